@@ -1,0 +1,232 @@
+package dev.saltbatch.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One batch, as its master's owner holds it in memory. Give it any number of inputs, then {@link #advance} it and
+ * take its {@link #decide decision}. Every input ends in those two, so none can free a slot and leave it empty.
+ */
+public final class Batch {
+    private final Scene scene;
+    private final Deadlines deadlines;
+    private final Admission admission;
+    private final Presence presence;
+    private final Prober prober;
+    private final Outcomes outcomes;
+    private final Dispatcher dispatcher;
+    private final Lookups lookups;
+    private final Lifecycle lifecycle;
+    private BatchStatus status;
+
+    /** Takes up a new batch or an interrupted one. Whatever happened since it was stored counts as a gap. */
+    public Batch(StoredBatch stored, Surroundings surroundings, Instant now) {
+        status = stored.status();
+        scene = new Scene(stored, surroundings, now);
+        deadlines = new Deadlines(scene);
+        admission = new Admission(scene);
+        presence = new Presence(scene, deadlines, admission);
+        prober = new Prober(scene, deadlines);
+        outcomes = new Outcomes(scene, admission, prober);
+        dispatcher = new Dispatcher(scene, prober, outcomes, status.checkpoint());
+        lookups = new Lookups(scene, prober, dispatcher, outcomes);
+        lifecycle = new Lifecycle(scene, presence, admission, outcomes, status);
+        scene.health.doubt(now);
+        lookups.catchUp();
+    }
+
+    /** The JIDs, published before it was taken up, whose events it must be given. */
+    public Set<Jid> earlierJids() {
+        Set<Jid> jids = new LinkedHashSet<>();
+        jids.add(scene.jid);
+        if (scene.pingJid != null) {
+            jids.add(scene.pingJid);
+        }
+        return jids;
+    }
+
+    public void published(Publish publish, PublishResult result, Instant now) {
+        scene.now = now;
+        switch (publish.purpose()) {
+            case PING -> presence.published(publish, result);
+            case JOB -> dispatcher.published(result);
+            case PROBE -> prober.published(publish, result);
+            case MARKER -> deadlines.markerPublished(publish, result);
+        }
+        if (result instanceof Failure failure) {
+            scene.health.failed(failure, now);
+            startListeningAnew();
+        } else if (scene.health.succeeded(now)) {
+            lookups.catchUp();
+        }
+    }
+
+    /** The master announced a publish on its bus. */
+    public void echoed(Jid jid, MinionId firstName, Instant now) {
+        scene.now = now;
+        Minion minion = scene.roster.find(firstName);
+        if (minion != null) {
+            dispatcher.evidenceFrom(minion, jid);
+        }
+    }
+
+    /** A minion answered under one of this batch's JIDs. */
+    public void returned(Jid jid, MinionId name, JobReturn returned, Instant now) {
+        scene.now = now;
+        if (presence.owns(jid)) {
+            if (!lifecycle.isFinished()) {
+                presence.answered(jid, name);
+            }
+        } else if (prober.owns(jid)) {
+            Minion working = prober.answered(jid, name, returned);
+            if (working != null) {
+                dispatcher.evidenceFrom(working, requireNonNull(working.jid));
+            }
+        } else {
+            jobReturned(jid, name, returned, false);
+        }
+    }
+
+    /** Duplicates, and returns from minions that were not sent this JID, change nothing. */
+    private void jobReturned(Jid jid, MinionId name, JobReturn returned, boolean fromCache) {
+        Minion minion = scene.roster.find(name);
+        if (minion == null || !jid.equals(minion.jid)) {
+            return;
+        }
+        if (minion.isAtWork()) {
+            dispatcher.evidenceFrom(minion, jid);
+            if (returned.trimmed() && !fromCache) {
+                prober.holdTrimmed(minion, returned);
+            } else {
+                outcomes.returned(minion, returned);
+            }
+        } else if (minion.state == MinionState.TIMED_OUT && !minion.late) {
+            outcomes.returnedLate(minion, returned);
+        }
+    }
+
+    public void cacheRead(CacheRead read, CacheResult result, Instant now) {
+        scene.now = now;
+        if (result instanceof CacheResult.Found found) {
+            found.returns().forEach((name, returned) -> jobReturned(read.jid(), name, returned, true));
+        }
+        lookups.read(result);
+    }
+
+    /**
+     * Events were, or may have been, missed.
+     *
+     * @param readCache false to leave missed returns to the probes, because reading the cache may be what broke the
+     *     stream
+     */
+    public void gap(boolean readCache, Instant now) {
+        scene.now = now;
+        scene.health.doubt(now);
+        startListeningAnew();
+        if (readCache) {
+            lookups.catchUp();
+        }
+    }
+
+    private void startListeningAnew() {
+        presence.restart();
+        prober.restart();
+        deadlines.forgetMarker();
+    }
+
+    /** A minion signed in to the master. That can be the only sign of a master restart. */
+    public void reconnected(MinionId name, Instant now) {
+        if (scene.roster.find(name) != null) {
+            scene.health.doubt(now);
+            presence.reconnected();
+        }
+    }
+
+    public void command(Command command, Instant now) {
+        scene.now = now;
+        lifecycle.obey(command);
+    }
+
+    /** Lets time pass, and fills the window. */
+    public void advance(Link link, Instant now) {
+        scene.now = now;
+        if (scene.link.stall() != null && link.stall() == null) {
+            scene.health.doubt(now); // a call hangs while the master restarts
+        }
+        scene.link = link;
+        if (lifecycle.isFinished()) {
+            return;
+        }
+        if (!lookups.isCatchingUp()) {
+            deadlines.takePassed().forEach(this::deadlinePassed);
+        }
+        lifecycle.advance(obstacle());
+    }
+
+    private void deadlinePassed(Deadlines.Deadline deadline) {
+        Minion minion = deadline.minion();
+        if (minion == null) {
+            presence.deadlinePassed();
+        } else if (minion.phase == Phase.CHECKING) {
+            outcomes.unreachable(minion, Reason.Code.LOST.because("It stopped answering before it was sent its job."));
+        } else if (deadline.kind() == Deadlines.Kind.ANSWER) {
+            prober.lost(minion);
+        } else {
+            String limit = Text.seconds(requireNonNull(scene.stepOf(minion).jobTimeout()));
+            prober.stop(
+                    minion, Reason.Code.JOB_TIMEOUT.because("The job was stopped after job_timeout, " + limit + "."));
+        }
+    }
+
+    /** Why no job can be published now. */
+    private @Nullable Reason obstacle() {
+        if (!scene.link.isOpen()) {
+            return scene.link.problem();
+        }
+        Reason problem = scene.health.problem();
+        boolean waiting = !scene.mayCall() || dispatcher.obstacle() != null;
+        return problem != null && waiting ? problem : dispatcher.obstacle();
+    }
+
+    /** Decides the calls to make, and hands over everything that changed since the last decision. */
+    public Decision decide() {
+        if (!lifecycle.isFinished()) {
+            if (lifecycle.isPinging()) {
+                presence.decide();
+            }
+            dispatcher.decide();
+            prober.decide();
+            lookups.decide();
+            deadlines.decide();
+        }
+        BatchStatus before = status;
+        var checkpoint = new Checkpoint(
+                scene.pingJid == null ? null : scene.pingJid.value(),
+                scene.answered,
+                dispatcher.slices(),
+                dispatcher.openSlice(),
+                scene.stop,
+                scene.notes);
+        status = lifecycle.status(trouble(), checkpoint);
+        return scene.takeDecision(status, !status.equals(before), deadlines.awaited());
+    }
+
+    /** What is wrong between us and the master. */
+    private @Nullable Reason trouble() {
+        return Stream.of(
+                        scene.link.problem(),
+                        scene.link.stall(),
+                        scene.health.problem(),
+                        lookups.problem(),
+                        dispatcher.unsettled())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+}

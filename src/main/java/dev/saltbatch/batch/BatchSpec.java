@@ -1,0 +1,33 @@
+package dev.saltbatch.batch;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the caller asked for, with every default filled in.
+ *
+ * @param saltOptions keys such as {@code ret} that go to Salt with each slice
+ */
+public record BatchSpec(
+        @Nullable String name,
+        Target target,
+        @Nullable String delimiter,
+        List<Step> steps,
+        Pacing pacing,
+        Timeouts timeouts,
+        boolean lateMinionsJoin,
+        Map<String, ?> metadata,
+        Map<String, ?> saltOptions) {
+
+    /** The functions of all steps, for people and for filters. */
+    public String fun() {
+        return steps.stream().map(step -> step.call().toString()).collect(Collectors.joining(","));
+    }
+
+    @Override
+    public String toString() {
+        return fun();
+    }
+}

@@ -1,0 +1,29 @@
+package dev.saltbatch.batch;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A Salt function with its arguments.
+ *
+ * @param compound whether Salt is given a list of functions, with one list in {@code arg} for each
+ */
+public record Call(List<String> functions, boolean compound, List<?> arg, Map<String, ?> kwarg) {
+    public static final String PING = "test.ping";
+    public static final String FIND_JOB = "saltutil.find_job";
+
+    public static Call of(String function, Object... arg) {
+        return new Call(List.of(function), false, List.of(arg), Map.of());
+    }
+
+    /** The value of Salt's {@code fun}. */
+    public Object fun() {
+        return compound ? functions : functions.get(0);
+    }
+
+    /** Never the arguments: they may be secret. */
+    @Override
+    public String toString() {
+        return String.join(",", functions);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.saltbatch.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The deadlines that blame a minion. One passes only when the bus has been read past it: the answer that it waits
+ * for may be lying unread in a slow stream.
+ */
+final class Deadlines {
+    private static final Duration BETWEEN_MARKERS = Duration.ofSeconds(1);
+
+    /** On a busy bus, a lost echo shows only when a later one arrives. */
+    private static final Duration BEFORE_REPEATING = Duration.ofSeconds(10);
+
+    /** What is awaited. */
+    enum Kind {
+        PRESENCE,
+        ANSWER,
+        JOB
+    }
+
+    /** The presence deadline is no one minion's. */
+    record Deadline(Kind kind, @Nullable Minion minion) {}
+
+    private final Scene scene;
+    private final Timers<Deadline> timers = new Timers<>();
+    private Instant markedAt = Instant.EPOCH;
+    private boolean markerOut;
+    private boolean markerMatchedNobody;
+    private @Nullable Instant awaited;
+
+    Deadlines(Scene scene) {
+        this.scene = scene;
+    }
+
+    void set(Kind kind, @Nullable Minion minion, Instant at) {
+        timers.set(new Deadline(kind, minion), at);
+    }
+
+    boolean isSet(Kind kind, @Nullable Minion minion) {
+        return timers.isSet(new Deadline(kind, minion));
+    }
+
+    void clear(Kind kind, @Nullable Minion minion) {
+        timers.clear(new Deadline(kind, minion));
+    }
+
+    List<Deadline> takePassed() {
+        return scene.link.isOpen() ? timers.takeDue(scene.link.heardUpTo()) : List.of();
+    }
+
+    /**
+     * Publishes a marker if a deadline is due and nothing sent since is on its way back. A marker is a probe for no
+     * job: every account may send one, and its echo moves {@link Link#heardUpTo}.
+     */
+    void decide() {
+        Instant next = timers.next();
+        awaited = next != null && next.isAfter(scene.link.heardUpTo()) ? next : null;
+        if (awaited == null || markerOut || !scene.hasCome(awaited)) {
+            return;
+        }
+        Duration pause = markedAt.isBefore(awaited) ? BETWEEN_MARKERS : BEFORE_REPEATING;
+        if (scene.mayCall() && scene.hasCome(markedAt.plus(pause))) {
+            Jid jid = scene.freshJid();
+            scene.publishes.add(
+                    new Publish(Publish.Purpose.MARKER, jid, markerTarget(), Call.of(Call.FIND_JOB, "0"), Map.of()));
+            markedAt = scene.now;
+            markerOut = true;
+        }
+    }
+
+    private Target markerTarget() {
+        Minion minion = requireNonNull(timers.nextKey()).minion();
+        if (minion == null) {
+            minion = scene.roster.all().stream()
+                    .filter(candidate -> candidate.state != MinionState.DOWN)
+                    .findFirst()
+                    .orElse(null);
+        }
+        return minion == null || markerMatchedNobody ? Target.EVERYONE : Target.listing(List.of(minion.id));
+    }
+
+    void markerPublished(Publish marker, PublishResult result) {
+        scene.forgotten.add(marker.jid());
+        markerOut = false;
+        markerMatchedNobody = result instanceof PublishResult.Accepted accepted && !accepted.onBus();
+        if (markerMatchedNobody) {
+            forgetMarker();
+        }
+    }
+
+    /** The last marker's echo may never come. */
+    void forgetMarker() {
+        markedAt = Instant.EPOCH;
+    }
+
+    @Nullable
+    Instant awaited() {
+        return awaited;
+    }
+}

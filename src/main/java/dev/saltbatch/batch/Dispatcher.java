@@ -1,0 +1,235 @@
+package dev.saltbatch.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes the job to the minions that are ready, one slice at a time, and settles each slice's fate. With one
+ * slice open, the job cache's record of the latest target tells whether the master took it.
+ */
+final class Dispatcher {
+    static final Reason UNKNOWN_MINION =
+            Reason.Code.UNKNOWN_MINION.because("The master has no accepted key of this name.");
+    private static final Reason PUBLISHING = Reason.Code.PUBLISHING.because("A publish is on its way to the master.");
+    private static final Reason SETTLING = Reason.Code.SETTLING_PUBLISH.because(
+            "It is not known whether the last publish reached the master; waiting for evidence.");
+    private static final Reason CHECKING =
+            Reason.Code.CHECKING.because("Pinging it again before it is sent work, as the master may have restarted.");
+
+    /** The open slice. */
+    private static final class Slice {
+        final int number;
+        final Jid jid;
+        final List<Minion> minions;
+        boolean taken;
+        boolean erred;
+
+        /** Set once no reply can be expected: after this time the publish cannot reach the bus any more. */
+        @Nullable
+        Instant graceEnd;
+
+        Slice(int number, Jid jid, List<Minion> minions) {
+            this.number = number;
+            this.jid = jid;
+            this.minions = minions;
+        }
+
+        boolean holds(Minion minion) {
+            return minion.slice == number && minion.isAtWork();
+        }
+
+        List<Minion> open() {
+            return minions.stream().filter(this::holds).toList();
+        }
+    }
+
+    private final Scene scene;
+    private final Prober prober;
+    private final Outcomes outcomes;
+    private @Nullable Slice slice;
+    private int slices;
+    private int errors;
+
+    Dispatcher(Scene scene, Prober prober, Outcomes outcomes, Checkpoint checkpoint) {
+        this.scene = scene;
+        this.prober = prober;
+        this.outcomes = outcomes;
+        this.slices = checkpoint.slices();
+        List<Minion> unsure = new ArrayList<>();
+        for (Minion minion : scene.roster.holders()) {
+            if (minion.isAtWork() && minion.slice == checkpoint.openSlice()) {
+                unsure.add(minion);
+            } else if (minion.phase != Phase.READY) {
+                prober.watch(minion);
+            }
+        }
+        if (!unsure.isEmpty()) {
+            slice = new Slice(checkpoint.openSlice(), requireNonNull(unsure.get(0).jid), unsure);
+            awaitEvidence(slice);
+        }
+    }
+
+    int slices() {
+        return slices;
+    }
+
+    int openSlice() {
+        return slice == null || slice.taken ? 0 : slice.number;
+    }
+
+    @Nullable
+    Reason obstacle() {
+        return slice == null ? null : slice.graceEnd == null ? PUBLISHING : SETTLING;
+    }
+
+    @Nullable
+    Reason unsettled() {
+        return slice == null || slice.graceEnd == null ? null : SETTLING;
+    }
+
+    void decide() {
+        if (slice != null || !scene.mayCall()) {
+            return;
+        }
+        var minions = new ArrayList<Minion>();
+        for (Minion minion : scene.roster.unsent()) {
+            if (minion.phase != Phase.READY) {
+                continue;
+            }
+            if (!scene.health.trusts(minion, scene.now)) {
+                scene.roster.hold(minion, Phase.CHECKING, CHECKING);
+                prober.watch(minion);
+            } else if (minions.size() < Target.PIECE) {
+                minions.add(minion);
+            }
+        }
+        if (!minions.isEmpty()) {
+            publish(new Slice(++slices, scene.jid, minions));
+        }
+    }
+
+    private void publish(Slice next) {
+        slice = next;
+        for (Minion minion : next.minions) {
+            minion.jid = next.jid;
+            minion.slice = next.number;
+            minion.since = scene.now;
+            scene.roster.hold(minion, Phase.SENT, null);
+        }
+        var options = new LinkedHashMap<String, Object>(scene.spec.saltOptions());
+        if (!scene.spec.metadata().isEmpty()) {
+            options.put("metadata", scene.spec.metadata());
+        }
+        Target target =
+                Target.listing(next.minions.stream().map(minion -> minion.id).toList());
+        scene.publishes.add(new Publish(
+                Publish.Purpose.JOB,
+                next.jid,
+                target,
+                scene.stepOf(next.minions.get(0)).call(),
+                options));
+    }
+
+    void published(PublishResult result) {
+        Slice open = requireNonNull(slice);
+        if (result instanceof PublishResult.Accepted accepted) {
+            Set<MinionId> known = new HashSet<>(accepted.minions());
+            for (Minion minion : open.open()) {
+                if (!known.contains(minion.id) && !scene.surroundings.master().syndic()) {
+                    takeBack(minion);
+                    outcomes.unreachable(minion, UNKNOWN_MINION);
+                }
+            }
+            confirm(open);
+        } else if (open.taken) {
+            confirm(open);
+        } else if (result instanceof Failure failure) {
+            switch (failure.kind()) {
+                case NOT_SENT -> takeBack(open);
+                case REFUSED -> refuse(open, failure.reason());
+                case UNKNOWN, ERROR -> {
+                    open.erred = failure.kind() == Failure.Kind.ERROR;
+                    awaitEvidence(open);
+                }
+            }
+        }
+    }
+
+    private void awaitEvidence(Slice open) {
+        open.graceEnd = scene.now.plus(scene.surroundings.master().deliveryGrace());
+        open.open().forEach(prober::watchUnsure);
+    }
+
+    /** An echo, a return or a probe has shown that the master took the publish that this minion was in. */
+    void evidenceFrom(Minion minion, Jid jid) {
+        Slice open = slice;
+        if (open != null && open.jid.equals(jid) && open.holds(minion)) {
+            open.taken = true;
+            if (open.graceEnd != null) {
+                confirm(open);
+            }
+        }
+    }
+
+    /** The JID to look up, once the open slice can no longer be on its way. */
+    @Nullable
+    Jid overdue() {
+        return slice != null && scene.hasCome(slice.graceEnd) ? slice.jid : null;
+    }
+
+    /** Weighs a cache record. Only a read that began when the slice was {@link #overdue} can show it lost. */
+    void cacheRead(Jid jid, CacheResult result, boolean overdue) {
+        Slice open = slice;
+        if (open == null || open.graceEnd == null || !open.jid.equals(jid)) {
+            return;
+        }
+        Set<MinionId> target = result instanceof CacheResult.Found found ? found.latestTarget() : null;
+        if (target != null && open.minions.stream().anyMatch(minion -> target.contains(minion.id))) {
+            confirm(open);
+        } else if (overdue && target == null && !(result instanceof CacheResult.NeverPublished)) {
+            confirm(open); // no evidence either way: it is never sent again, and the probes decide
+        } else if (overdue && open.erred && ++errors >= Health.STRIKES) {
+            refuse(
+                    open,
+                    Reason.Code.REFUSED.because(
+                            "The master keeps answering the job with an error. See the salt-api log."));
+        } else if (overdue) {
+            takeBack(open);
+        }
+    }
+
+    private void confirm(Slice open) {
+        errors = 0;
+        for (Minion minion : open.open()) {
+            minion.since = scene.now;
+            prober.watch(minion);
+        }
+        slice = null;
+    }
+
+    private void refuse(Slice open, Reason reason) {
+        List<Minion> minions = open.open();
+        takeBack(open);
+        scene.stopBecause(reason);
+        minions.forEach(minion -> outcomes.refused(minion, reason));
+    }
+
+    private void takeBack(Slice open) {
+        open.open().forEach(this::takeBack);
+        slice = null;
+    }
+
+    private void takeBack(Minion minion) {
+        prober.release(minion);
+        minion.jid = null;
+        minion.vouchedAt = -1;
+        scene.roster.hold(minion, Phase.READY, null);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.saltbatch.batch;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of a batch's history.
+ *
+ * @param by who did it; none for what the batch did by itself
+ */
+public record HistoryEntry(int number, Instant at, @Nullable String by, Kind kind, String text) {
+    /** What happened. */
+    public enum Kind {
+        STARTED,
+        CANCELLED,
+        STOPPED,
+        FINISHED
+    }
+}

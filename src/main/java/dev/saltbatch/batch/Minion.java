@@ -1,0 +1,78 @@
+package dev.saltbatch.batch;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** One targeted minion. Only {@link Roster} changes its state and phase. */
+final class Minion {
+    final MinionId id;
+    MinionState state;
+    Phase phase = Phase.NONE;
+
+    @Nullable
+    Reason reason;
+
+    @Nullable
+    Integer retcode;
+
+    boolean late;
+
+    @Nullable
+    Instant startedAt;
+
+    @Nullable
+    Instant finishedAt;
+
+    int step = 1;
+    int attempt = 1;
+
+    @Nullable
+    Jid jid;
+
+    int slice;
+    Instant since = Instant.EPOCH;
+    boolean seenRunning;
+
+    /** How many doubts {@link Health} had counted when it last proved that it gets publishes. Not stored. */
+    int vouchedAt = -1;
+
+    Minion(MinionId id, MinionState state) {
+        this.id = id;
+        this.state = state;
+    }
+
+    Minion(MinionRecord stored) {
+        this(stored.id(), stored.state());
+        reason = stored.reason();
+        retcode = stored.retcode();
+        late = stored.late();
+        startedAt = stored.startedAt();
+        finishedAt = stored.finishedAt();
+        MinionRecord.Work work = stored.work();
+        if (work != null) {
+            phase = work.phase();
+            step = work.step();
+            attempt = work.attempt();
+            jid = work.jid();
+            slice = work.slice();
+            since = work.since();
+            seenRunning = work.seenRunning();
+        }
+    }
+
+    /** Whether its current attempt was, or may have been, published. */
+    boolean isAtWork() {
+        return phase == Phase.SENT || phase == Phase.STOPPING;
+    }
+
+    /** Whether it holds a slot and has not been sent anything yet. */
+    boolean isUntouched() {
+        return (phase == Phase.READY || phase == Phase.CHECKING) && step == 1 && attempt == 1;
+    }
+
+    MinionRecord toRecord() {
+        var work =
+                startedAt == null ? null : new MinionRecord.Work(phase, step, attempt, jid, slice, since, seenRunning);
+        return new MinionRecord(id, state, reason, retcode, late, startedAt, finishedAt, work);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.saltbatch.batch;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A minion's row.
+ *
+ * @param work the attempt that it is at, or ended with; none before it first takes a slot
+ */
+public record MinionRecord(
+        MinionId id,
+        MinionState state,
+        @Nullable Reason reason,
+        @Nullable Integer retcode,
+        boolean late,
+        @Nullable Instant startedAt,
+        @Nullable Instant finishedAt,
+        @Nullable Work work) {
+
+    /**
+     * One attempt at one step, both counted from 1.
+     *
+     * @param jid set once the attempt may have been published
+     * @param seenRunning whether a probe has found the job on the minion
+     */
+    public record Work(
+            Phase phase, int step, int attempt, @Nullable Jid jid, int slice, Instant since, boolean seenRunning) {}
+}

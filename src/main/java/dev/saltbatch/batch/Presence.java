@@ -1,0 +1,187 @@
+package dev.saltbatch.batch;
+
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The presence ping: finds out whom the target names, and which of them are up. */
+final class Presence {
+    private final Scene scene;
+    private final Deadlines deadlines;
+    private final Admission admission;
+    private final boolean syndic;
+    private final Set<Jid> pings = new HashSet<>();
+
+    /** Answers that came before the reply which lists their minions. */
+    private final Set<MinionId> early = new LinkedHashSet<>();
+
+    private @Nullable Jid round;
+    private int repliesAwaited;
+    private boolean resolved;
+    private boolean timeIsUp;
+    private boolean sawReconnect;
+    private boolean repeatedForReconnect;
+    private @Nullable Instant patientUntil;
+    private Instant roundEnd = Instant.EPOCH;
+    private int errors;
+
+    Presence(Scene scene, Deadlines deadlines, Admission admission) {
+        this.scene = scene;
+        this.deadlines = deadlines;
+        this.admission = admission;
+        this.syndic = scene.surroundings.master().syndic();
+        if (scene.pingJid != null) {
+            pings.add(scene.pingJid);
+        }
+    }
+
+    boolean owns(Jid jid) {
+        return pings.contains(jid);
+    }
+
+    boolean isComplete() {
+        return resolved && (timeIsUp || (!syndic && scene.roster.count(MinionState.PINGING) == 0));
+    }
+
+    /** Calls everyone who has not answered down. */
+    void conclude() {
+        restart();
+        Reason silence = Reason.Code.NO_ANSWER.because("No answer to the presence ping within "
+                + Text.seconds(scene.spec.timeouts().presence()) + ".");
+        for (Minion minion : scene.roster.in(MinionState.PINGING)) {
+            scene.roster.move(minion, MinionState.DOWN, silence);
+        }
+    }
+
+    /** Answers may have been missed: the wait begins anew, with a new ping. */
+    void restart() {
+        round = null;
+        patientUntil = null;
+        deadlines.clear(Deadlines.Kind.PRESENCE, null);
+    }
+
+    /** Names in a list are targeted whatever becomes of the ping. */
+    void enrolListed() {
+        scene.spec.target().names().forEach(scene.roster::enrol);
+        resolved = scene.spec.target().isList();
+    }
+
+    void decide() {
+        if (round != null || repliesAwaited > 0 || !scene.mayCall()) {
+            return;
+        }
+        Jid jid = scene.freshJid();
+        round = jid;
+        pings.add(jid);
+        String delimiter = scene.spec.delimiter();
+        Map<String, ?> options = delimiter == null ? Map.of() : Map.of("delimiter", delimiter);
+        for (Target piece : pieces()) {
+            scene.publishes.add(new Publish(Publish.Purpose.PING, jid, piece, Call.of(Call.PING), options));
+            repliesAwaited++;
+        }
+    }
+
+    /**
+     * An expression is always sent as it is. The master lists minions that may not match a grain target, and only
+     * the minions themselves know: asked by name, they would all answer.
+     */
+    private List<Target> pieces() {
+        Target target = scene.spec.target();
+        return target.isList()
+                ? Target.inPieces(scene.roster.in(MinionState.PINGING).stream()
+                        .map(minion -> minion.id)
+                        .toList())
+                : List.of(target);
+    }
+
+    void published(Publish ping, PublishResult result) {
+        repliesAwaited--;
+        if (scene.startedAt != null) {
+            return;
+        }
+        if (result instanceof PublishResult.Accepted accepted) {
+            takeIn(ping, accepted);
+        } else if (result instanceof Failure failure) {
+            if (failure.kind() == Failure.Kind.REFUSED) {
+                scene.stopBecause(failure.reason());
+            } else if (failure.kind() == Failure.Kind.ERROR && ++errors >= Health.STRIKES) {
+                scene.stopBecause(Reason.Code.REFUSED.because("The master keeps answering the ping with an error."
+                        + " Check the target (an unknown nodegroup does this) and the salt-api log."));
+            }
+        }
+    }
+
+    private void takeIn(Publish ping, PublishResult.Accepted accepted) {
+        errors = 0;
+        resolved = true;
+        if (accepted.onBus()) {
+            scene.pingJid = ping.jid();
+        }
+        accepted.minions().forEach(scene.roster::enrol);
+        if (!syndic) {
+            Set<MinionId> known = new HashSet<>(accepted.minions());
+            ping.target().names().stream().filter(name -> !known.contains(name)).forEach(this::markUnknown);
+        }
+        early.forEach(name -> answered(ping.jid(), name));
+        early.clear();
+        if (repliesAwaited == 0 && ping.jid().equals(round)) {
+            if (patientUntil == null) {
+                patientUntil =
+                        scene.link.lastOutage().plus(scene.spec.timeouts().lostAfter());
+            }
+            roundEnd = scene.now.plus(scene.spec.timeouts().presence());
+            deadlines.set(Deadlines.Kind.PRESENCE, null, roundEnd);
+        }
+    }
+
+    private void markUnknown(MinionId name) {
+        Minion minion = scene.roster.enrol(name);
+        if (minion.state == MinionState.PINGING) {
+            scene.roster.move(minion, MinionState.DOWN, Dispatcher.UNKNOWN_MINION);
+        }
+    }
+
+    void answered(Jid ping, MinionId name) {
+        boolean open = scene.startedAt == null || (scene.spec.lateMinionsJoin() && scene.stop == null);
+        Minion minion =
+                open && syndic && !scene.spec.target().isList() ? scene.roster.enrol(name) : scene.roster.find(name);
+        if (minion == null) {
+            if (!resolved) {
+                early.add(name);
+            }
+        } else if (open && (minion.state == MinionState.PINGING || isSilent(minion))) {
+            admission.enqueue(minion);
+            if (ping.equals(round)) {
+                scene.health.vouchFor(minion);
+            }
+        }
+    }
+
+    private static boolean isSilent(Minion minion) {
+        return minion.state == MinionState.DOWN
+                && minion.reason != null
+                && minion.reason.code() == Reason.Code.NO_ANSWER;
+    }
+
+    /** A targeted minion has signed in anew, as all do after a master restart. The ping may have missed others. */
+    void reconnected() {
+        sawReconnect = true;
+    }
+
+    /** Pings again while minions may still be finding their way back to a restarted master. */
+    void deadlinePassed() {
+        boolean anySilent = scene.roster.count(MinionState.PINGING) > 0;
+        if (anySilent && patientUntil != null && roundEnd.isBefore(patientUntil)) {
+            round = null;
+        } else if (anySilent && sawReconnect && !repeatedForReconnect) {
+            repeatedForReconnect = true;
+            round = null;
+        } else {
+            timeIsUp = true;
+        }
+    }
+}

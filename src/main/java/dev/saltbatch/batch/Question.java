@@ -1,0 +1,36 @@
+package dev.saltbatch.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a probe asks.
+ *
+ * @param job the JID that it is about
+ */
+record Question(Kind kind, @Nullable Jid job) {
+    enum Kind {
+        PING,
+        FIND,
+        TERM,
+        KILL
+    }
+
+    Call call() {
+        return switch (kind) {
+            case PING -> Call.of(Call.PING);
+            case FIND -> aboutJob(Call.FIND_JOB);
+            case TERM -> aboutJob("saltutil.term_job");
+            case KILL -> aboutJob("saltutil.kill_job");
+        };
+    }
+
+    private Call aboutJob(String function) {
+        return Call.of(function, requireNonNull(job).value());
+    }
+
+    boolean isSignal() {
+        return kind == Kind.TERM || kind == Kind.KILL;
+    }
+}

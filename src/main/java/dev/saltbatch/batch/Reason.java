@@ -1,0 +1,57 @@
+package dev.saltbatch.batch;
+
+import org.jspecify.annotations.Nullable;
+
+/** Why something waits, or ended as it did. The text never holds arguments or returns: viewers read it. */
+public record Reason(Code code, String text) {
+    public static final Reason WINDOW_FULL = Code.WINDOW_FULL.because("Waiting for a free slot.");
+    public static final Reason PINGING = Code.PINGING.because("Waiting for an answer to the presence ping.");
+
+    /** The reason for programs. The API shows these names in lower case. */
+    public enum Code {
+        PINGING,
+        WINDOW_FULL,
+        BATCH_DELAY,
+        BATCH_WAIT,
+        PUBLISHING,
+        CHECKING,
+        SETTLING_PUBLISH,
+        MASTER_UNREACHABLE,
+        STREAM_DOWN,
+        LOGIN_REFUSED,
+        CLIENT_DISABLED,
+        REFUSED,
+        INTERNAL_ERROR,
+        NO_MATCH,
+        NOBODY_ANSWERED,
+        MINIONS_FAILED,
+        MINIONS_DOWN,
+        CANCELLED,
+        NO_ANSWER,
+        UNKNOWN_MINION,
+        JOB_FAILED,
+        STATES_FAILED,
+        STATE_ERRORS,
+        JOB_TIMEOUT,
+        JOB_GONE,
+        LOST,
+        DELIVERY_UNKNOWN,
+        RETURN_TRIMMED;
+
+        public Reason because(String text) {
+            return new Reason(this, text);
+        }
+    }
+
+    public static @Nullable String textOf(@Nullable Reason reason) {
+        return reason == null ? null : reason.text();
+    }
+
+    public static @Nullable String codeOf(@Nullable Reason reason) {
+        return reason == null ? null : Text.word(reason.code());
+    }
+
+    Reason and(String sentence) {
+        return new Reason(code, text + " " + sentence);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.saltbatch.batch;
+
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The minions of a batch. Every change goes through here, so the counts add up and no changed row is missed. */
+final class Roster {
+    private final Map<MinionId, Minion> minions = new LinkedHashMap<>();
+    private final Map<MinionState, Integer> counts = new EnumMap<>(MinionState.class);
+    private final Set<Minion> holders = new LinkedHashSet<>();
+    private final Set<Minion> unsent = new LinkedHashSet<>();
+    private Set<Minion> changed = new LinkedHashSet<>();
+
+    Roster(Counts stored, List<MinionRecord> records) {
+        for (MinionState state : MinionState.values()) {
+            counts.put(state, stored.of(state));
+        }
+        for (MinionRecord record : records) {
+            var minion = new Minion(record);
+            minions.put(minion.id, minion);
+            index(minion);
+        }
+    }
+
+    @Nullable
+    Minion find(MinionId id) {
+        return minions.get(id);
+    }
+
+    /** The minion of that name, added as pinging if it is new. */
+    Minion enrol(MinionId id) {
+        return minions.computeIfAbsent(id, name -> {
+            var minion = new Minion(name, MinionState.PINGING);
+            counts.merge(minion.state, 1, Integer::sum);
+            changed.add(minion);
+            return minion;
+        });
+    }
+
+    /** Puts a minion in a state that holds no slot. */
+    void move(Minion minion, MinionState state, @Nullable Reason reason) {
+        set(minion, state, Phase.NONE, reason);
+    }
+
+    /** Gives a minion a slot, or changes what it does with the one it has. */
+    void hold(Minion minion, Phase phase, @Nullable Reason reason) {
+        set(minion, MinionState.RUNNING, phase, reason);
+    }
+
+    private void set(Minion minion, MinionState state, Phase phase, @Nullable Reason reason) {
+        counts.merge(minion.state, -1, Integer::sum);
+        counts.merge(state, 1, Integer::sum);
+        minion.state = state;
+        minion.phase = phase;
+        minion.reason = reason;
+        index(minion);
+        touch(minion);
+    }
+
+    private void index(Minion minion) {
+        keepIf(minion.state == MinionState.RUNNING, holders, minion);
+        keepIf(minion.state == MinionState.RUNNING && !minion.isAtWork(), unsent, minion);
+    }
+
+    private static void keepIf(boolean belongs, Set<Minion> set, Minion minion) {
+        if (belongs) {
+            set.add(minion);
+        } else {
+            set.remove(minion);
+        }
+    }
+
+    void touch(Minion minion) {
+        changed.add(minion);
+    }
+
+    int count(MinionState state) {
+        return counts.getOrDefault(state, 0);
+    }
+
+    Counts counts() {
+        return Counts.from(this::count);
+    }
+
+    Collection<Minion> all() {
+        return minions.values();
+    }
+
+    /** Walks the whole fleet: not for anything that happens with each return. */
+    List<Minion> in(MinionState state) {
+        return minions.values().stream().filter(minion -> minion.state == state).toList();
+    }
+
+    List<Minion> holders() {
+        return List.copyOf(holders);
+    }
+
+    /** The holders whose next job has not been published. */
+    List<Minion> unsent() {
+        return List.copyOf(unsent);
+    }
+
+    List<MinionRecord> takeChanged() {
+        if (changed.isEmpty()) {
+            return List.of();
+        }
+        List<MinionRecord> records = changed.stream().map(Minion::toRecord).toList();
+        changed = new LinkedHashSet<>(); // clearing would cost its largest size every time
+        return records;
+    }
+}

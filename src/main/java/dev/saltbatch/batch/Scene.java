@@ -1,0 +1,103 @@
+package dev.saltbatch.batch;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the parts of one batch share: its stored facts, the present moment, and the decision being made. */
+final class Scene {
+    final Jid jid;
+    final BatchSpec spec;
+    final Surroundings surroundings;
+    final Roster roster;
+    final Health health;
+
+    Instant now;
+    Link link = Link.UNOPENED;
+
+    @Nullable
+    Instant startedAt;
+
+    @Nullable
+    Jid pingJid;
+
+    @Nullable
+    Reason stop;
+
+    int answered;
+    int notes;
+
+    final List<Attempt> attempts = new ArrayList<>();
+    final List<Announcement> announcements = new ArrayList<>();
+    final List<Publish> publishes = new ArrayList<>();
+    final List<CacheRead> cacheReads = new ArrayList<>();
+    final List<Jid> forgotten = new ArrayList<>();
+    private final List<HistoryEntry> history = new ArrayList<>();
+    private @Nullable Instant wakeAt;
+
+    Scene(StoredBatch stored, Surroundings surroundings, Instant now) {
+        Checkpoint checkpoint = stored.status().checkpoint();
+        this.jid = stored.jid();
+        this.spec = stored.spec();
+        this.surroundings = surroundings;
+        this.roster = new Roster(stored.status().counts(), stored.minions());
+        this.health = new Health(spec.timeouts().lostAfter(), surroundings.random());
+        this.now = now;
+        this.startedAt = stored.status().startedAt();
+        this.pingJid = checkpoint.pingJid() == null ? null : new Jid(checkpoint.pingJid());
+        this.stop = checkpoint.stop();
+        this.answered = checkpoint.answered();
+        this.notes = checkpoint.notes();
+    }
+
+    Step stepOf(Minion minion) {
+        return spec.steps().get(minion.step - 1);
+    }
+
+    Jid freshJid() {
+        return surroundings.freshJids().get();
+    }
+
+    /** Whether the master may be called now. Without a stream, nobody would hear the answers. */
+    boolean mayCall() {
+        return link.isOpen() && hasCome(health.retryAt());
+    }
+
+    /** Whether {@code time} has come. If not, the batch is woken when it does. */
+    boolean hasCome(@Nullable Instant time) {
+        if (time == null) {
+            return false;
+        }
+        if (time.isAfter(now) && (wakeAt == null || time.isBefore(wakeAt))) {
+            wakeAt = time;
+        }
+        return !time.isAfter(now);
+    }
+
+    /** No further minion starts. The first reason stands. */
+    void stopBecause(Reason reason) {
+        if (stop == null) {
+            stop = reason;
+            note(null, HistoryEntry.Kind.STOPPED, reason.text());
+        }
+    }
+
+    void note(@Nullable String by, HistoryEntry.Kind kind, String text) {
+        history.add(new HistoryEntry(++notes, now, by, kind, text));
+    }
+
+    Decision takeDecision(BatchStatus status, boolean statusChanged, @Nullable Instant wakeWhenHeard) {
+        var changes = new Changes(
+                jid, status, statusChanged, roster.takeChanged(), take(attempts), take(announcements), take(history));
+        var decision = new Decision(changes, take(publishes), take(cacheReads), take(forgotten), wakeAt, wakeWhenHeard);
+        wakeAt = null;
+        return decision;
+    }
+
+    private static <T> List<T> take(List<T> list) {
+        List<T> taken = List.copyOf(list);
+        list.clear();
+        return taken;
+    }
+}

@@ -1,0 +1,7 @@
+package dev.saltbatch.batch;
+
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+
+/** What the batches of one master share. The random source only spreads retries. */
+public record Surroundings(MasterProfile master, Supplier<Jid> freshJids, RandomGenerator random) {}

@@ -1,0 +1,33 @@
+package dev.saltbatch.batch;
+
+import org.jspecify.annotations.Nullable;
+
+/** How a batch ended. */
+record Verdict(BatchState state, @Nullable Reason reason) {
+    static Verdict of(Counts counts, @Nullable Reason stop) {
+        if (stop != null) {
+            return new Verdict(stop.code() == Reason.Code.CANCELLED ? BatchState.CANCELLED : BatchState.FAILED, stop);
+        }
+        if (counts.targeted() == 0) {
+            return failed(Reason.Code.NO_MATCH, "The target matched no minion.");
+        }
+        if (counts.failed() + counts.timedOut() > 0) {
+            return failed(
+                    Reason.Code.MINIONS_FAILED,
+                    "Of " + counts.targeted() + " minions, " + counts.failed() + " failed and " + counts.timedOut()
+                            + " timed out.");
+        }
+        if (counts.succeeded() == 0) {
+            return failed(Reason.Code.NOBODY_ANSWERED, "No targeted minion answered.");
+        }
+        if (counts.down() > 0) {
+            String text = counts.down() + " of " + counts.targeted() + " minions were down; all that ran succeeded.";
+            return new Verdict(BatchState.PARTIAL, Reason.Code.MINIONS_DOWN.because(text));
+        }
+        return new Verdict(BatchState.SUCCEEDED, null);
+    }
+
+    private static Verdict failed(Reason.Code code, String text) {
+        return new Verdict(BatchState.FAILED, code.because(text));
+    }
+}

@@ -1,0 +1,117 @@
+package dev.saltbatch.batch.request;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.BatchSpec;
+import dev.saltbatch.batch.MasterProfile;
+import dev.saltbatch.batch.Pacing;
+import dev.saltbatch.batch.Timeouts;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Turns a request into a {@link BatchSpec}. Requests are stored as they were sent, so this also reads the store. */
+public final class RequestReader {
+    public static final String DEFAULT_MASTER = "default";
+
+    /** It is repeated in every return, and must leave room for the names in the start and done events. */
+    private static final int METADATA_LENGTH = 65_536;
+
+    private static final List<String> OWN_FIELDS = List.of(
+            "tgt",
+            "tgt_type",
+            "expr_form",
+            "delimiter",
+            "batch",
+            "batch_delay",
+            "batch_wait",
+            "batch_presence_ping_timeout",
+            "timeout",
+            "gather_job_timeout",
+            "lost_after",
+            "late_minions",
+            "metadata",
+            "ret",
+            "ret_config",
+            "ret_kwargs",
+            "module_executors",
+            "executor_opts",
+            "master",
+            "name");
+
+    public static final List<String> FIELDS =
+            Stream.of(OWN_FIELDS, StepReader.FIELDS).flatMap(List::stream).toList();
+
+    private RequestReader() {}
+
+    /** The master that the request names. */
+    public static String master(Map<String, ?> request) {
+        return requireNonNullElse(new Fields(request, FIELDS, "").text("master"), DEFAULT_MASTER);
+    }
+
+    public static BatchSpec read(Map<String, ?> request, MasterProfile master) {
+        var fields = new Fields(request, FIELDS, "");
+        return new BatchSpec(
+                fields.text("name"),
+                TargetReader.read(fields),
+                fields.text("delimiter"),
+                StepReader.read(fields),
+                pacing(fields),
+                timeouts(fields, master),
+                fields.choice("late_minions", "skip", List.of("skip", "join")).equals("join"),
+                metadata(fields),
+                saltOptions(fields));
+    }
+
+    private static Pacing pacing(Fields fields) {
+        Object batch = fields.required("batch", "Give how many minions may work at once, such as 3 or \"10%\".");
+        return new Pacing(
+                fields.windowSize("batch", batch),
+                fields.duration("batch_delay").orElse(Duration.ofSeconds(1)),
+                fields.duration("batch_wait").orElse(Duration.ZERO));
+    }
+
+    private static Timeouts timeouts(Fields fields, MasterProfile master) {
+        Duration gather = fields.timeout("gather_job_timeout").orElse(master.gatherJobTimeout());
+        return new Timeouts(
+                fields.timeout("batch_presence_ping_timeout").orElse(gather),
+                fields.duration("timeout").orElse(master.timeout()),
+                gather,
+                fields.timeout("lost_after").orElse(master.lostAfter()));
+    }
+
+    private static Map<String, ?> metadata(Fields fields) {
+        Map<String, ?> metadata = fields.object("metadata");
+        if (metadata.toString().getBytes(UTF_8).length > METADATA_LENGTH) {
+            throw fields.bad("metadata", "is too large. Keep it under 64 KiB.");
+        }
+        return metadata;
+    }
+
+    private static Map<String, ?> saltOptions(Fields fields) {
+        var options = new LinkedHashMap<String, Object>();
+        for (String field : List.of("ret", "ret_config")) {
+            String text = fields.text(field);
+            if (text != null) {
+                options.put(field, text);
+            }
+        }
+        for (String field : List.of("ret_kwargs", "executor_opts")) {
+            if (fields.has(field)) {
+                options.put(field, fields.object(field));
+            }
+        }
+        Object executors = fields.get("module_executors");
+        if (executors instanceof String name) {
+            options.put("module_executors", List.of(name));
+        } else if (executors instanceof List<?> names && names.stream().allMatch(String.class::isInstance)) {
+            options.put("module_executors", names);
+        } else if (executors != null) {
+            throw fields.badValue("module_executors", "will not do. Give a list of names, such as [\"direct_call\"].");
+        }
+        return options;
+    }
+}
