@@ -1,0 +1,100 @@
+package dev.saltbatch.api;
+
+import dev.saltbatch.batch.BatchState;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.scheduler.Batches;
+import dev.saltbatch.scheduler.Database;
+import dev.saltbatch.scheduler.port.BatchReader;
+import dev.saltbatch.scheduler.port.BatchView;
+import dev.saltbatch.scheduler.port.StoreUnavailable;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.net.URI;
+import java.security.Principal;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+@RestController
+@RequestMapping(BatchController.PATH)
+@Tag(name = "Batches")
+class BatchController {
+    static final String PATH = "/api/v1/batches";
+
+    private final Batches batches;
+    private final BatchReader reader;
+    private final Database database;
+    private final JsonBodies bodies;
+
+    BatchController(Batches batches, BatchReader reader, Database database, JsonBodies bodies) {
+        this.batches = batches;
+        this.reader = reader;
+        this.database = database;
+        this.bodies = bodies;
+    }
+
+    @PostMapping
+    @Operation(summary = "Start a batch")
+    @ApiResponse(responseCode = "202", description = "The batch is stored, and will run.")
+    Mono<ResponseEntity<BatchJson>> submit(
+            @RequestParam(required = false) @Nullable String wait,
+            @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
+            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
+            Principal caller,
+            ServerHttpRequest request) {
+        Wait waiting = Wait.of(wait, waitTimeout);
+        String idempotencyKey = Parameters.text("Idempotency-Key", key);
+        return bodies.read(request)
+                .flatMap(body -> batches.submit(body, caller.getName(), idempotencyKey))
+                // It is stored: a 503 from here on would invite the caller to submit it again.
+                .flatMap(batch -> waiting.on(batches, batch).onErrorReturn(StoreUnavailable.class, batch))
+                .map(BatchController::accepted);
+    }
+
+    static ResponseEntity<BatchJson> accepted(BatchView batch) {
+        return ResponseEntity.accepted()
+                .location(URI.create(PATH + "/" + batch.jid()))
+                .body(BatchJson.of(batch));
+    }
+
+    @GetMapping("/{jid}")
+    @Operation(summary = "Read a batch")
+    Mono<BatchJson> get(
+            @PathVariable String jid,
+            @RequestParam(required = false) @Nullable String wait,
+            @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout) {
+        Wait waiting = Wait.of(wait, waitTimeout);
+        return batches.get(Parameters.jid(jid))
+                .flatMap(batch -> waiting.on(batches, batch))
+                .map(BatchJson::of);
+    }
+
+    @GetMapping
+    @Operation(summary = "List batches, newest first")
+    Mono<Page<BatchJson>> list(
+            @RequestParam(required = false) @Nullable String state,
+            @RequestParam(required = false) @Nullable String fun,
+            @RequestParam(required = false) @Nullable String minion,
+            @RequestParam(required = false) @Nullable String master,
+            @RequestParam(required = false) @Nullable String limit,
+            @RequestParam(required = false) @Nullable String cursor) {
+        var filter = new BatchReader.Filter(
+                Parameters.states(BatchState.class, state),
+                Parameters.text("fun", fun),
+                Parameters.text("minion", minion),
+                Parameters.text("master", master));
+        int size = Parameters.limit(limit);
+        String after = Page.positionOf(cursor, Jid::isValid);
+        return database.run(() -> reader.list(filter, after == null ? null : new Jid(after), size + 1))
+                .map(rows -> Page.of(rows, size, batch -> batch.jid().value(), BatchJson::of));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.saltbatch.api;
+
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import dev.saltbatch.batch.BatchStatus;
+import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.Reason;
+import dev.saltbatch.batch.Text;
+import dev.saltbatch.scheduler.port.BatchView;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A batch as the API shows it. It holds no arguments, so viewers get the same. */
+@Schema(name = "Batch")
+record BatchJson(
+        String jid,
+        @Nullable String name,
+        String master,
+        String state,
+        @Nullable String reason,
+        @Nullable String reasonCode,
+        @Nullable String warning,
+        @Nullable Integer window,
+        Map<String, Integer> counts,
+        String fun,
+        @JsonRawValue @Schema(types = {"string", "array"}) String tgt,
+        String tgtType,
+        @JsonRawValue @Schema(implementation = Map.class) String metadata,
+        String createdBy,
+        Instant createdAt,
+        @Nullable Instant startedAt,
+        @Nullable Instant finishedAt) {
+
+    static BatchJson of(BatchView batch) {
+        BatchStatus status = batch.status();
+        var counts = new LinkedHashMap<String, Integer>();
+        counts.put("targeted", status.counts().targeted());
+        for (MinionState state : MinionState.values()) {
+            counts.put(Text.word(state), status.counts().of(state));
+        }
+        return new BatchJson(
+                batch.jid().value(),
+                batch.name(),
+                batch.master(),
+                Text.word(status.state()),
+                Reason.textOf(status.reason()),
+                Reason.codeOf(status.reason()),
+                batch.warning(),
+                status.window(),
+                counts,
+                batch.fun(),
+                batch.tgtJson(),
+                batch.tgtType(),
+                batch.metadataJson(),
+                batch.createdBy(),
+                batch.createdAt(),
+                status.startedAt(),
+                status.finishedAt());
+    }
+}

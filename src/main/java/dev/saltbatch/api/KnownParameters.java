@@ -1,0 +1,39 @@
+package dev.saltbatch.api;
+
+import dev.saltbatch.batch.Text;
+import dev.saltbatch.batch.request.BadRequest;
+import dev.saltbatch.batch.request.Spelling;
+import java.util.List;
+import java.util.stream.Stream;
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.reactive.HandlerMapping;
+import org.springframework.web.server.ServerWebExchange;
+
+/** Refuses a query parameter that the route does not have: a mistyped filter would otherwise answer with everything. */
+@ControllerAdvice(basePackageClasses = KnownParameters.class)
+class KnownParameters {
+    @ModelAttribute
+    void check(ServerWebExchange exchange) {
+        if (!(exchange.getAttribute(HandlerMapping.BEST_MATCHING_HANDLER_ATTRIBUTE) instanceof HandlerMethod route)) {
+            return;
+        }
+        List<String> known = Stream.of(route.getMethod().getParameters())
+                .filter(parameter -> parameter.isAnnotationPresent(RequestParam.class))
+                .map(parameter -> {
+                    String name = parameter.getAnnotation(RequestParam.class).name();
+                    return name.isEmpty() ? parameter.getName() : name;
+                })
+                .toList();
+        for (String name : exchange.getRequest().getQueryParams().keySet()) {
+            if (!known.contains(name)) {
+                String hint = known.isEmpty()
+                        ? "This route takes none."
+                        : "Did you mean \"" + Spelling.nearest(name, known) + "\"?";
+                throw new BadRequest(Text.clip(name, 60), "no such parameter. " + hint);
+            }
+        }
+    }
+}

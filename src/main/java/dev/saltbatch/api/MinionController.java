@@ -1,0 +1,73 @@
+package dev.saltbatch.api;
+
+import dev.saltbatch.batch.MinionId;
+import dev.saltbatch.batch.MinionRecord;
+import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.request.BadRequest;
+import dev.saltbatch.scheduler.Batches;
+import dev.saltbatch.scheduler.Database;
+import dev.saltbatch.scheduler.Refusal;
+import dev.saltbatch.scheduler.port.BatchReader;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.core.authority.AuthorityUtils;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+@RestController
+@RequestMapping(BatchController.PATH + "/{jid}/minions")
+@Tag(name = "Minions")
+class MinionController {
+    private final Batches batches;
+    private final BatchReader reader;
+    private final Database database;
+
+    MinionController(Batches batches, BatchReader reader, Database database) {
+        this.batches = batches;
+        this.reader = reader;
+        this.database = database;
+    }
+
+    @GetMapping
+    @Operation(summary = "List a batch's minions")
+    Mono<Page<MinionJson>> listMinions(
+            @PathVariable String jid,
+            @RequestParam(required = false) @Nullable String state,
+            @RequestParam(required = false) @Nullable String limit,
+            @RequestParam(required = false) @Nullable String cursor) {
+        Set<MinionState> states = Parameters.states(MinionState.class, state);
+        int size = Parameters.limit(limit);
+        String after = Page.positionOf(cursor, MinionId::isValid);
+        return batches.get(Parameters.jid(jid))
+                .flatMap(batch -> database.run(() -> Page.of(
+                        reader.minions(batch.jid(), states, after, size + 1),
+                        size,
+                        minion -> minion.id().value(),
+                        minion -> MinionJson.of(batch, minion))));
+    }
+
+    @GetMapping("/{id}")
+    @Operation(summary = "Read a minion's attempts and its return")
+    Mono<MinionJson.Detail> getMinion(@PathVariable String jid, @PathVariable String id, Authentication caller) {
+        boolean operator =
+                AuthorityUtils.authorityListToSet(caller.getAuthorities()).contains("ROLE_OPERATOR");
+        return batches.get(Parameters.jid(jid))
+                .flatMap(batch -> database.run(() -> {
+                    MinionRecord minion = Optional.of(id)
+                            .filter(MinionId::isValid)
+                            .flatMap(name -> reader.minion(batch.jid(), new MinionId(name)))
+                            .orElseThrow(() -> new Refusal(
+                                    Refusal.Kind.NOT_FOUND,
+                                    "Batch " + jid + " has no minion " + BadRequest.show(id) + "."));
+                    return MinionJson.Detail.of(batch, minion, reader.attempts(batch.jid(), minion.id()), operator);
+                }));
+    }
+}

@@ -1,0 +1,120 @@
+package dev.saltbatch.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.saltbatch.batch.MinionRecord;
+import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.Reason;
+import dev.saltbatch.batch.Text;
+import dev.saltbatch.scheduler.port.AttemptView;
+import dev.saltbatch.scheduler.port.BatchView;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A minion as the API lists it. */
+@Schema(name = "Minion")
+record MinionJson(
+        String id,
+        String state,
+        @Nullable String reason,
+        @Nullable String reasonCode,
+        @Nullable Integer retcode,
+        boolean late,
+        @Nullable Instant startedAt,
+        @Nullable Instant finishedAt) {
+
+    static MinionJson of(BatchView batch, MinionRecord minion) {
+        Reason reason = batch.reasonOf(minion);
+        return new MinionJson(
+                minion.id().value(),
+                Text.word(minion.state()),
+                Reason.textOf(reason),
+                Reason.codeOf(reason),
+                minion.retcode(),
+                minion.late(),
+                minion.startedAt(),
+                minion.finishedAt());
+    }
+
+    /** A minion with its attempts. {@code return} is left out if none came, and for viewers. */
+    @Schema(name = "MinionDetail")
+    record Detail(
+            @JsonUnwrapped MinionJson minion,
+
+            @JsonProperty("return")
+            @JsonRawValue
+            @JsonInclude(JsonInclude.Include.NON_NULL)
+            @Schema(implementation = Object.class)
+            @Nullable
+            String returned,
+
+            List<AttemptJson> attempts) {
+
+        static Detail of(BatchView batch, MinionRecord minion, List<AttemptView> ended, boolean withReturns) {
+            var attempts = new ArrayList<AttemptJson>();
+            ended.forEach(attempt -> attempts.add(AttemptJson.of(attempt, withReturns)));
+            String latest = attempts.isEmpty()
+                    ? null
+                    : attempts.get(attempts.size() - 1).returned();
+            MinionRecord.Work work = minion.work();
+            boolean unended = work != null
+                    && work.jid() != null
+                    && minion.state() == MinionState.RUNNING
+                    && ended.stream().noneMatch(attempt -> attempt.jid().equals(work.jid()));
+            if (unended) {
+                attempts.add(AttemptJson.of(requireNonNull(work)));
+            }
+            return new Detail(MinionJson.of(batch, minion), latest, attempts);
+        }
+    }
+
+    @Schema(name = "Attempt")
+    record AttemptJson(
+            int step,
+            int attempt,
+            String jid,
+            String state,
+            @Nullable String reason,
+            @Nullable String reasonCode,
+            @Nullable Integer retcode,
+
+            @JsonProperty("return")
+            @JsonRawValue
+            @JsonInclude(JsonInclude.Include.NON_NULL)
+            @Schema(implementation = Object.class)
+            @Nullable
+            String returned,
+
+            boolean late,
+            Instant startedAt,
+            @Nullable Instant finishedAt) {
+
+        static AttemptJson of(AttemptView attempt, boolean withReturn) {
+            return new AttemptJson(
+                    attempt.step(),
+                    attempt.attempt(),
+                    attempt.jid().value(),
+                    Text.word(attempt.state()),
+                    Reason.textOf(attempt.reason()),
+                    Reason.codeOf(attempt.reason()),
+                    attempt.retcode(),
+                    withReturn ? attempt.returnJson() : null,
+                    attempt.late(),
+                    attempt.startedAt(),
+                    attempt.finishedAt());
+        }
+
+        static AttemptJson of(MinionRecord.Work work) {
+            String jid = requireNonNull(work.jid()).value();
+            return new AttemptJson(
+                    work.step(), work.attempt(), jid, "running", null, null, null, null, false, work.since(), null);
+        }
+    }
+}

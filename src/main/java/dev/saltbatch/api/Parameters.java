@@ -1,0 +1,52 @@
+package dev.saltbatch.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.Text;
+import dev.saltbatch.batch.request.Fields;
+import dev.saltbatch.scheduler.Batches;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads path and query parameters. An empty one counts as absent. */
+final class Parameters {
+    private static final int USUAL_PAGE = 100;
+    private static final int LARGEST_PAGE = 1000;
+
+    private Parameters() {}
+
+    static Jid jid(String text) {
+        if (!Jid.isValid(text)) {
+            throw Batches.noSuchBatch(text);
+        }
+        return new Jid(text);
+    }
+
+    /** One parameter, to be read as a body's field would be. */
+    static Fields field(String name, @Nullable String value) {
+        return new Fields(value == null || value.isBlank() ? Map.of() : Map.of(name, value), List.of(name), "");
+    }
+
+    static @Nullable String text(String name, @Nullable String value) {
+        return field(name, value).text(name);
+    }
+
+    static int limit(@Nullable String value) {
+        return field("limit", value).integer("limit", 1, LARGEST_PAGE).orElse(USUAL_PAGE);
+    }
+
+    /** States, separated by commas. */
+    static <E extends Enum<E>> Set<E> states(Class<E> type, @Nullable String value) {
+        List<String> known = EnumSet.allOf(type).stream().map(Text::word).toList();
+        return Stream.of(requireNonNullElse(value, "").split(",", -1))
+                .filter(word -> !word.isBlank())
+                .map(word -> Text.constant(type, field("state", word).choice("state", "", known)))
+                .collect(Collectors.toSet());
+    }
+}

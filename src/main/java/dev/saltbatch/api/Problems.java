@@ -1,0 +1,55 @@
+package dev.saltbatch.api;
+
+import dev.saltbatch.Redacted;
+import dev.saltbatch.batch.request.BadRequest;
+import dev.saltbatch.scheduler.Refusal;
+import dev.saltbatch.scheduler.port.StoreUnavailable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ProblemDetail;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.reactive.result.method.annotation.ResponseEntityExceptionHandler;
+
+/** Answers every error as an RFC 9457 problem. */
+@RestControllerAdvice
+class Problems extends ResponseEntityExceptionHandler {
+    private static final Logger log = LoggerFactory.getLogger(Problems.class);
+
+    @ExceptionHandler
+    ProblemDetail badRequest(BadRequest error) {
+        var problem = ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, error.getMessage());
+        problem.setProperty("field", error.field());
+        return problem;
+    }
+
+    @ExceptionHandler
+    ProblemDetail refused(Refusal refusal) {
+        HttpStatus status = switch (refusal.kind()) {
+            case NOT_FOUND -> HttpStatus.NOT_FOUND;
+            case WRONG_STATE -> HttpStatus.CONFLICT;
+            case KEY_REUSED -> HttpStatus.UNPROCESSABLE_CONTENT;
+        };
+        return ProblemDetail.forStatusAndDetail(status, refusal.getMessage());
+    }
+
+    @ExceptionHandler(StoreUnavailable.class)
+    ResponseEntity<ProblemDetail> databaseAway() {
+        return ResponseEntity.status(HttpStatus.SERVICE_UNAVAILABLE)
+                .header(HttpHeaders.RETRY_AFTER, "5")
+                .body(
+                        ProblemDetail.forStatusAndDetail(
+                                HttpStatus.SERVICE_UNAVAILABLE,
+                                "The database does not answer. Try again; submit with an Idempotency-Key, so that a repeat is safe."));
+    }
+
+    @ExceptionHandler
+    ProblemDetail unexpected(RuntimeException error) {
+        log.error("A request failed.", Redacted.of(error));
+        return ProblemDetail.forStatusAndDetail(
+                HttpStatus.INTERNAL_SERVER_ERROR, "Something went wrong; see the service's log.");
+    }
+}

@@ -1,0 +1,142 @@
+package dev.saltbatch.salt;
+
+import dev.saltbatch.batch.Reason;
+import dev.saltbatch.scheduler.port.BusEvent;
+import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakeException;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Schedulers;
+import reactor.netty.http.client.WebsocketClientSpec;
+
+/**
+ * Opens one event stream: the websocket where salt-api offers it, which is about ten times faster, and server-sent
+ * events elsewhere.
+ */
+final class BusListener {
+    /** Returns are cut at 1 MiB; a runner's result with many small values is not. */
+    private static final int LONGEST_FRAME = 32 << 20;
+
+    /** salt-api greets before the process that it forked has joined the bus. */
+    private static final Duration JOINING = Duration.ofMillis(300);
+
+    /** The stream was answered with this status instead. */
+    private static final class Rejected extends RuntimeException {
+        private static final long serialVersionUID = 1;
+        final int status;
+
+        Rejected(int status) {
+            super(null, null, false, false);
+            this.status = status;
+        }
+    }
+
+    private final SaltHttp http;
+    private final Login login;
+    private final MasterSettings.StreamKind kind;
+
+    BusListener(SaltHttp http, Login login, MasterSettings.StreamKind kind) {
+        this.http = http;
+        this.login = login;
+        this.kind = kind;
+    }
+
+    Runnable listen(Consumer<BusEvent> events) {
+        Mono<Void> stream = Mono.fromCallable(login::token)
+                .subscribeOn(Schedulers.boundedElastic())
+                .flatMap(token -> open(token, events).doOnError(BusListener::isDeadToken, dead -> login.forget(token)));
+        Disposable subscription = stream.onErrorResume(BusListener::isDeadToken, dead -> stream)
+                .then(Mono.just(
+                        Reason.Code.STREAM_DOWN.because("The master's event stream closed; opening a new one.")))
+                .onErrorResume(error -> Mono.just(reasonOf(error)))
+                .subscribe(reason -> events.accept(new BusEvent.Closed(reason)));
+        return subscription::dispose;
+    }
+
+    private Mono<Void> open(String token, Consumer<BusEvent> events) {
+        return switch (kind) {
+            case SSE -> serverSentEvents(token, events);
+            case WEBSOCKET -> websocket(token, events);
+            case AUTO ->
+                websocket(token, events)
+                        .onErrorResume(
+                                error -> error instanceof Rejected && !isDeadToken(error),
+                                noWebsocket -> serverSentEvents(token, events));
+        };
+    }
+
+    private Mono<Void> websocket(String token, Consumer<BusEvent> events) {
+        return http.streams()
+                .websocket(WebsocketClientSpec.builder()
+                        .maxFramePayloadLength(LONGEST_FRAME)
+                        .build())
+                .uri("/ws/" + token)
+                .handle((in, out) -> {
+                    var greeted = Sinks.<Boolean>one();
+                    Mono<Void> frames = in.aggregateFrames(LONGEST_FRAME)
+                            .receive()
+                            .asByteArray()
+                            .doOnNext(frame -> {
+                                if (EventParser.isData(frame)) {
+                                    events.accept(EventParser.parse(frame));
+                                } else {
+                                    greeted.emitValue(true, (signal, result) -> false);
+                                }
+                            })
+                            .then();
+                    Mono<Void> opening = out.sendString(Mono.just("websocket client ready"))
+                            .then()
+                            .then(greeted.asMono())
+                            .delayElement(JOINING)
+                            .doOnNext(done -> events.accept(new BusEvent.Opened()))
+                            .then(Mono.never());
+                    return Mono.firstWithSignal(frames, opening);
+                })
+                .then()
+                .onErrorMap(
+                        WebSocketClientHandshakeException.class,
+                        error -> new Rejected(
+                                error.response() == null
+                                        ? 0
+                                        : error.response().status().code()));
+    }
+
+    private Mono<Void> serverSentEvents(String token, Consumer<BusEvent> events) {
+        return http.streams()
+                .headers(headers -> headers.set(SaltHttp.TOKEN, token).set("Accept", "text/event-stream"))
+                .get()
+                .uri("/events")
+                .response((head, content) -> {
+                    if (head.status().code() != 200) {
+                        return Mono.error(new Rejected(head.status().code()));
+                    }
+                    var lines = new SseLines(LONGEST_FRAME, events);
+                    var opened = new AtomicBoolean();
+                    return content.asByteArray().doOnNext(chunk -> {
+                        if (!opened.getAndSet(true)) { // the first line is written once salt-api is on the bus
+                            events.accept(new BusEvent.Opened());
+                        }
+                        lines.accept(chunk);
+                    });
+                })
+                .then();
+    }
+
+    private static boolean isDeadToken(Throwable error) {
+        return error instanceof Rejected rejected && rejected.status == 401;
+    }
+
+    private static Reason reasonOf(Throwable error) {
+        if (error instanceof CallFailed failed) {
+            return failed.failure().reason();
+        }
+        if (error instanceof Rejected rejected) {
+            return Reason.Code.STREAM_DOWN.because("salt-api answered the request for its event stream with "
+                    + rejected.status + ". It must be rest_cherrypy; the websocket needs ws4py on the master.");
+        }
+        return Reason.Code.MASTER_UNREACHABLE.because(SaltHttp.describe(error));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.saltbatch.salt;
+
+import dev.saltbatch.batch.CacheResult;
+import dev.saltbatch.batch.Call;
+import dev.saltbatch.batch.JobReturn;
+import dev.saltbatch.batch.MinionId;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
+/** Reads a {@code jobs.list_job} reply as it streams in, keeping only the returns that are wanted. */
+final class CacheRecordParser {
+    private final JsonParser parser;
+    private final Set<MinionId> wanted;
+    private final Map<MinionId, ReturnReader> returns = new LinkedHashMap<>();
+    private @Nullable Set<MinionId> target;
+    private boolean isRecord;
+    private boolean unknown;
+    private boolean ofProbe;
+
+    private CacheRecordParser(JsonParser parser, Set<MinionId> wanted) {
+        this.parser = parser;
+        this.wanted = wanted;
+    }
+
+    /** Empty if the reply holds no record: while the master rewrites one, the runner answers with an error text. */
+    static Optional<CacheResult> parse(JsonParser parser, Set<MinionId> wanted) {
+        var record = new CacheRecordParser(parser, wanted);
+        parser.nextToken();
+        Wire.eachField(parser, name -> {
+            if (name.equals("return") && parser.currentToken() == JsonToken.START_ARRAY) {
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    Wire.eachField(parser, record::field);
+                }
+            }
+        });
+        return record.isRecord ? Optional.of(record.result()) : Optional.empty();
+    }
+
+    private void field(String name) {
+        switch (name) {
+            case "Error" -> unknown = true;
+            case "Function" -> ofProbe = Call.FIND_JOB.equals(parser.getValueAsString());
+            case "Target" -> readTarget();
+            case "Result" -> {
+                isRecord = parser.currentToken() == JsonToken.START_OBJECT;
+                Wire.eachField(parser, this::readReturn);
+            }
+            default -> {}
+        }
+    }
+
+    private void readTarget() {
+        if (parser.currentToken() != JsonToken.START_ARRAY) {
+            return;
+        }
+        Set<MinionId> names = new HashSet<>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            String name = parser.getValueAsString();
+            if (name != null && MinionId.isValid(name)) {
+                names.add(new MinionId(name));
+            }
+            parser.skipChildren();
+        }
+        target = names;
+    }
+
+    private void readReturn(String name) {
+        if (MinionId.isValid(name) && wanted.contains(new MinionId(name))) {
+            var reader = new ReturnReader(parser);
+            Wire.eachField(parser, reader::field);
+            returns.put(new MinionId(name), reader);
+        }
+    }
+
+    private CacheResult result() {
+        var found = new LinkedHashMap<MinionId, JobReturn>();
+        returns.forEach((minion, reader) -> {
+            JobReturn returned = reader.result(ofProbe);
+            if (returned != null) {
+                found.put(minion, returned);
+            }
+        });
+        return unknown && found.isEmpty() ? new CacheResult.NoRecord() : new CacheResult.Found(target, found);
+    }
+}

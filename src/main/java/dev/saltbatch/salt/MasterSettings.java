@@ -1,0 +1,70 @@
+package dev.saltbatch.salt;
+
+import dev.saltbatch.Seconds;
+import dev.saltbatch.SetupException;
+import dev.saltbatch.batch.MasterProfile;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** One entry of {@code saltbatch.masters}. The settings page of the manual explains each. */
+record MasterSettings(
+        @Nullable String url,
+        @Nullable String username,
+        @Nullable String password,
+        @DefaultValue("pam") String eauth,
+        @Nullable String sslBundle,
+        @DefaultValue("auto") StreamKind stream,
+        boolean syndic,
+        @Nullable String deliveryGrace,
+        @Nullable String timeout,
+        @Nullable String gatherJobTimeout,
+        @Nullable String lostAfter,
+        @Nullable String requestTimeout,
+        @Nullable String deafAfter) {
+
+    enum StreamKind {
+        AUTO,
+        WEBSOCKET,
+        SSE
+    }
+
+    MasterProfile profile(String prefix) {
+        MasterProfile usual = MasterProfile.USUAL;
+        return new MasterProfile(
+                syndic,
+                Seconds.parse(prefix + ".delivery-grace", deliveryGrace, usual.deliveryGrace()),
+                Seconds.parse(prefix + ".timeout", timeout, usual.timeout()),
+                Seconds.parse(prefix + ".gather-job-timeout", gatherJobTimeout, usual.gatherJobTimeout()),
+                Seconds.parse(prefix + ".lost-after", lostAfter, usual.lostAfter()));
+    }
+
+    /** The address without a closing slash. */
+    String address(String prefix) {
+        String address = required(prefix + ".url", url).strip().replaceAll("/+$", "");
+        if (!address.matches("https?://[^/@?#\\s]+(/[^?#\\s]*)?")) {
+            throw new SetupException(prefix + ".url is not a salt-api address. Give one such as"
+                    + " https://salt.example.com:8000, with no user name in it.");
+        }
+        return address;
+    }
+
+    Map<String, String> credentials(String prefix) {
+        return Map.of(
+                "username", required(prefix + ".username", username),
+                "password", required(prefix + ".password", password),
+                "eauth", eauth);
+    }
+
+    private static String required(String setting, @Nullable String value) {
+        if (value == null || value.isBlank()) {
+            throw new SetupException(setting + " is not set. Each master needs url, username and password.");
+        }
+        return value;
+    }
+
+    @Override
+    public String toString() {
+        return "the settings of a master";
+    }
+}

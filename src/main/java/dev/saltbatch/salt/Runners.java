@@ -1,0 +1,101 @@
+package dev.saltbatch.salt;
+
+import dev.saltbatch.batch.Announcement;
+import dev.saltbatch.batch.CacheRead;
+import dev.saltbatch.batch.CacheResult;
+import dev.saltbatch.batch.Failure;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.MinionId;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/** The two runners that the service uses: one reads the job cache, one puts events on the bus. Every method blocks. */
+final class Runners {
+    private static final String LIST_JOB = "jobs.list_job";
+    private static final String SEND_EVENT = "event.send";
+
+    /** A refusal is the answer for this long, without asking: the master logs each one, and puts some on its bus. */
+    private static final Duration REFUSAL_STANDS = Duration.ofMinutes(5);
+
+    private record Refused(CallFailed failure, Instant until) {}
+
+    private final SaltClient client;
+    private final Duration timeout;
+    private final Map<String, Refused> refusals = new ConcurrentHashMap<>();
+
+    Runners(SaltClient client, Duration timeout) {
+        this.client = client;
+        this.timeout = timeout;
+    }
+
+    CacheResult read(CacheRead read) {
+        CacheResult result = listJob(read.jid(), read.minions());
+        Jid witness = read.witness();
+        boolean cacheReachesBack = result instanceof CacheResult.NoRecord
+                && witness != null
+                && listJob(witness, Set.of()) instanceof CacheResult.Found;
+        return cacheReachesBack ? new CacheResult.NeverPublished() : result;
+    }
+
+    /** One binary return makes the whole record unwritable as JSON. YAML can carry it, and is far slower. */
+    private CacheResult listJob(Jid jid, Set<MinionId> wanted) {
+        Map<String, ?> arguments = Map.of("jid", jid.value());
+        Duration patience = timeout.multipliedBy(2); // the record holds every result of the JID
+        try {
+            return run(
+                    LIST_JOB,
+                    request(LIST_JOB, arguments, SaltHttp.JSON, patience, () -> true),
+                    body -> CacheRecordParser.parse(Wire.JSON.createParser(body), wanted));
+        } catch (CallFailed e) {
+            if (e.failure().kind() != Failure.Kind.ERROR) {
+                throw e;
+            }
+            return run(
+                    LIST_JOB,
+                    request(LIST_JOB, arguments, SaltHttp.YAML, patience, () -> true),
+                    body -> CacheRecordParser.parse(Wire.YAML.createParser(body), wanted));
+        }
+    }
+
+    void send(Announcement event, BooleanSupplier permit) {
+        Map<String, ?> arguments = Map.of("tag", event.tag(), "data", event.data());
+        run(
+                SEND_EVENT,
+                request(SEND_EVENT, arguments, SaltHttp.JSON, timeout, permit),
+                body -> Optional.of(Wire.JSON.readTree(body).at("/return/0"))
+                        .filter(sent -> sent.isBoolean() && sent.booleanValue()));
+    }
+
+    private static SaltHttp.Request request(
+            String fun, Map<String, ?> arguments, String accept, Duration patience, BooleanSupplier permit) {
+        var call = new LinkedHashMap<String, Object>(arguments);
+        call.put("client", "runner");
+        call.put("fun", fun);
+        call.put("timeout", patience.toSeconds() + 1); // or salt-api keeps a thread for five minutes
+        return new SaltHttp.Request("/", List.of(call), accept, patience, permit);
+    }
+
+    private <T> T run(String fun, SaltHttp.Request request, Function<InputStream, Optional<T>> reader) {
+        Refused refused = refusals.get(fun);
+        if (refused != null && Instant.now().isBefore(refused.until())) {
+            throw refused.failure();
+        }
+        try {
+            return client.call(request, "the runner " + fun, reader);
+        } catch (CallFailed e) {
+            if (e.failure().kind() == Failure.Kind.REFUSED) {
+                refusals.put(fun, new Refused(e, Instant.now().plus(REFUSAL_STANDS)));
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package dev.saltbatch.salt;
+
+import dev.saltbatch.Redacted;
+import dev.saltbatch.Seconds;
+import dev.saltbatch.batch.Announcement;
+import dev.saltbatch.batch.CacheRead;
+import dev.saltbatch.batch.CacheResult;
+import dev.saltbatch.batch.Failure;
+import dev.saltbatch.batch.MasterProfile;
+import dev.saltbatch.batch.MinionId;
+import dev.saltbatch.batch.Publish;
+import dev.saltbatch.batch.PublishResult;
+import dev.saltbatch.batch.Reason;
+import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import tools.jackson.databind.JsonNode;
+
+/** A stock Salt master behind {@code rest_cherrypy}. */
+final class SaltApiMaster implements SaltMaster {
+    private static final Logger log = LoggerFactory.getLogger(SaltApiMaster.class);
+
+    private final String name;
+    private final MasterProfile profile;
+    private final Duration deafAfter;
+    private final SaltClient client;
+    private final Runners runners;
+    private final BusListener listener;
+
+    /** As many threads as calls in flight, which the scheduler bounds. */
+    private final ExecutorService threads;
+
+    SaltApiMaster(String name, MasterSettings settings, SslBundles bundles) {
+        String prefix = "saltbatch.masters." + name;
+        String bundle = settings.sslBundle();
+        Duration timeout =
+                Seconds.parse(prefix + ".request-timeout", settings.requestTimeout(), Duration.ofSeconds(30));
+        var http = new SaltHttp(settings.address(prefix), bundle == null ? null : bundles.getBundle(bundle));
+        var login = new Login(http, settings.credentials(prefix), prefix, timeout);
+        var factory = new CustomizableThreadFactory("salt-" + name + "-");
+        factory.setDaemon(true);
+        this.name = name;
+        this.profile = settings.profile(prefix);
+        this.deafAfter = Seconds.parse(prefix + ".deaf-after", settings.deafAfter(), Duration.ofSeconds(5));
+        this.client = new SaltClient(http, login, timeout);
+        this.runners = new Runners(client, timeout);
+        this.listener = new BusListener(http, login, settings.stream());
+        this.threads = Executors.newCachedThreadPool(factory);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public MasterProfile profile() {
+        return profile;
+    }
+
+    @Override
+    public Duration deafAfter() {
+        return deafAfter;
+    }
+
+    @Override
+    public Runnable listen(Consumer<BusEvent> events) {
+        return listener.listen(events);
+    }
+
+    @Override
+    public void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply) {
+        inBackground(
+                () -> client.call(
+                        client.request(lowstate(publish), permit),
+                        publish.call().toString(),
+                        SaltApiMaster::accepted),
+                failure -> failure,
+                reply);
+    }
+
+    /** Built from named parts only, so that no {@code batch} key can reach Salt. */
+    private static Map<String, ?> lowstate(Publish publish) {
+        var call = new LinkedHashMap<String, Object>(publish.options());
+        call.put("client", "local_async");
+        call.put("jid", publish.jid().value());
+        call.put("tgt", publish.target().tgt());
+        call.put("tgt_type", publish.target().type());
+        call.put("fun", publish.call().fun());
+        call.put("arg", publish.call().arg());
+        if (!publish.call().kwarg().isEmpty()) {
+            call.put("kwarg", publish.call().kwarg());
+        }
+        return call;
+    }
+
+    private static Optional<PublishResult> accepted(InputStream body) {
+        JsonNode reply = Wire.JSON.readTree(body).at("/return/0");
+        if (reply.isObject() && reply.isEmpty()) {
+            return Optional.of(new PublishResult.Accepted(List.of(), false));
+        }
+        JsonNode minions = reply.path("minions");
+        if (!minions.isArray()) {
+            return Optional.empty();
+        }
+        List<MinionId> names = minions.valueStream()
+                .map(minion -> minion.asString(""))
+                .filter(MinionId::isValid)
+                .map(MinionId::new)
+                .toList();
+        return Optional.of(new PublishResult.Accepted(names, true));
+    }
+
+    @Override
+    public void readCache(CacheRead read, Consumer<CacheResult> reply) {
+        inBackground(() -> runners.read(read), failure -> failure, reply);
+    }
+
+    @Override
+    public void announce(Announcement announcement, BooleanSupplier permit, Consumer<Optional<Failure>> reply) {
+        Supplier<Optional<Failure>> send = () -> {
+            runners.send(announcement, permit);
+            return Optional.empty();
+        };
+        inBackground(send, Optional::of, reply);
+    }
+
+    private <T> void inBackground(Supplier<T> call, Function<Failure, T> ifFailed, Consumer<T> reply) {
+        threads.execute(() -> {
+            T result;
+            try {
+                result = call.get();
+            } catch (CallFailed e) {
+                result = ifFailed.apply(e.failure());
+            } catch (RuntimeException e) {
+                log.error("A call to master {} failed unexpectedly.", name, Redacted.of(e));
+                result = ifFailed.apply(new Failure(
+                        Failure.Kind.ERROR,
+                        Reason.Code.INTERNAL_ERROR.because("A call failed; see the service's log.")));
+            }
+            reply.accept(result);
+        });
+    }
+}

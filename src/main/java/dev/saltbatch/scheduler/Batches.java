@@ -1,0 +1,154 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.batch.BatchSpec;
+import dev.saltbatch.batch.BatchState;
+import dev.saltbatch.batch.BatchStatus;
+import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.Text;
+import dev.saltbatch.batch.request.BadRequest;
+import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.scheduler.port.BatchReader;
+import dev.saltbatch.scheduler.port.BatchView;
+import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.scheduler.port.RequestStore;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import dev.saltbatch.scheduler.port.Signals;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Submits, steers and awaits batches. It only touches the database, so it works on any replica. */
+@Service
+public class Batches {
+    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final Duration COMMAND_WAIT = Duration.ofSeconds(3);
+
+    /** The batch after a command; if it is not {@code applied} yet, it is stored and will be. */
+    public record Steered(BatchView batch, boolean applied) {}
+
+    private final Masters masters;
+    private final RequestStore requests;
+    private final BatchReader reader;
+    private final Signals signals;
+    private final Database database;
+    private final JidSource jids;
+    private final Limits limits;
+
+    Batches(
+            Masters masters,
+            RequestStore requests,
+            BatchReader reader,
+            Signals signals,
+            Database database,
+            JidSource jids,
+            Limits limits) {
+        this.masters = masters;
+        this.requests = requests;
+        this.reader = reader;
+        this.signals = signals;
+        this.database = database;
+        this.jids = jids;
+        this.limits = limits;
+    }
+
+    /** Answers once the batch is committed. */
+    public Mono<BatchView> submit(Map<String, ?> request, String by, @Nullable String idempotencyKey) {
+        return database.run(() -> require(store(request, by, idempotencyKey)));
+    }
+
+    private Jid store(Map<String, ?> request, String by, @Nullable String key) {
+        SaltMaster master = masterOf(request);
+        BatchSpec spec = RequestReader.read(request, master.profile());
+        if (spec.target().names().size() > limits.listNames()) {
+            throw new BadRequest(
+                    "tgt",
+                    spec.target().names().size() + " names are more than the limit of " + limits.listNames()
+                            + ". Split the list, or raise saltbatch.limits.list-names.");
+        }
+        while (true) {
+            Jid jid = jids.get();
+            if (requests.insert(new RequestStore.NewBatch(jid, master.name(), request, spec, by, Instant.now(), key))) {
+                return jid;
+            }
+            Jid first =
+                    key == null ? null : requests.findByIdempotencyKey(by, key).orElse(null);
+            if (first != null && requests.request(first).equals(request)) {
+                return first;
+            }
+            if (first != null) {
+                throw new Refusal(
+                        Refusal.Kind.KEY_REUSED,
+                        "Idempotency-Key: it was used for batch " + first
+                                + ", with another body. Send the same body, or a new key.");
+            }
+        }
+    }
+
+    private SaltMaster masterOf(Map<String, ?> request) {
+        String name = RequestReader.master(request);
+        String remedy = masters.all().isEmpty()
+                ? "Set saltbatch.masters.default.url, .username, .password and .eauth."
+                : "Give one of: " + String.join(", ", masters.names()) + ".";
+        return masters.named(name)
+                .orElseThrow(() -> new BadRequest("master", BadRequest.show(name) + " is not set up. " + remedy));
+    }
+
+    public Mono<BatchView> get(Jid jid) {
+        return database.run(() -> require(jid));
+    }
+
+    private BatchView require(Jid jid) {
+        return reader.find(jid).orElseThrow(() -> noSuchBatch(jid.value()));
+    }
+
+    public static Refusal noSuchBatch(String jid) {
+        return new Refusal(Refusal.Kind.NOT_FOUND, "There is no batch " + BadRequest.show(jid) + ".");
+    }
+
+    /** Answers when the batch meets the condition or, after {@code most}, as it stands. */
+    public Mono<BatchView> await(Jid jid, Predicate<BatchStatus> condition, Duration most) {
+        return whenever(jid, get(jid))
+                .filter(batch -> condition.test(batch.status()))
+                .next()
+                .timeout(most, get(jid));
+    }
+
+    public Mono<Steered> steer(Jid jid, Command command) {
+        return database.run(() -> {
+                    BatchState state = require(jid).status().state();
+                    if (!command.kind().isAllowedIn(state)) {
+                        throw new Refusal(
+                                Refusal.Kind.WRONG_STATE,
+                                "Cannot " + Text.word(command.kind()) + " batch " + jid + ": its state is "
+                                        + Text.word(state) + ".");
+                    }
+                    return requests.enqueue(jid, command);
+                })
+                .flatMap(id -> whenever(jid, database.run(() -> requests.isPending(id)))
+                        .any(pending -> !pending)
+                        .timeout(COMMAND_WAIT, Mono.just(false)))
+                .flatMap(applied -> get(jid).map(batch -> new Steered(batch, applied)));
+    }
+
+    /** Runs the query now, whenever the batch signals, and now and then in case a signal was lost. */
+    private <T> Flux<T> whenever(Jid jid, Mono<T> query) {
+        Flux<Long> signalled = Flux.create(sink -> {
+            Runnable unsubscribe = signals.subscribe(Signals.Topic.BATCH, subject -> {
+                if (subject.equals(jid.value())) {
+                    sink.next(0L);
+                }
+            });
+            sink.onDispose(unsubscribe::run);
+            sink.next(0L);
+        });
+        return Flux.merge(signalled, Flux.interval(POLL).onBackpressureDrop())
+                .onBackpressureLatest()
+                .concatMap(tick -> query, 0);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.batch.CacheRead;
+import dev.saltbatch.batch.CacheResult;
+import dev.saltbatch.batch.Failure;
+import dev.saltbatch.batch.Publish;
+import dev.saltbatch.batch.PublishResult;
+import dev.saltbatch.batch.Reason;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calls to one master: a few at a time, jobs first. The waiting lines are bounded because each batch has only
+ * one slice, one round of probes and one cache read out.
+ */
+final class Calls {
+    private static final int PUBLISHES_AT_ONCE = 8;
+    private static final int READS_AT_ONCE = 2;
+    private static final Duration OVERDUE = Duration.ofSeconds(5);
+    private static final Reason STALLED =
+            Reason.Code.MASTER_UNREACHABLE.because("The master is not answering; it may be down or overloaded.");
+
+    private static final class Outgoing {
+        final Publish publish;
+        final Consumer<PublishResult> reply;
+        Instant sentAt = Instant.EPOCH;
+
+        Outgoing(Publish publish, Consumer<PublishResult> reply) {
+            this.publish = publish;
+            this.reply = reply;
+        }
+    }
+
+    private record Read(CacheRead read, Consumer<CacheResult> reply) {}
+
+    private final SaltMaster master;
+    private final Tenure tenure;
+    private final Hearing hearing;
+    private final Deque<Outgoing> jobs = new ArrayDeque<>();
+    private final Deque<Outgoing> others = new ArrayDeque<>();
+    private final Deque<Outgoing> inFlight = new ArrayDeque<>();
+    private final Deque<Read> reads = new ArrayDeque<>();
+    private int reading;
+
+    Calls(SaltMaster master, Tenure tenure, Hearing hearing) {
+        this.master = master;
+        this.tenure = tenure;
+        this.hearing = hearing;
+    }
+
+    void publish(Publish publish, Consumer<PublishResult> reply) {
+        (publish.purpose() == Publish.Purpose.JOB ? jobs : others).add(new Outgoing(publish, reply));
+    }
+
+    void read(CacheRead read, Consumer<CacheResult> reply) {
+        reads.add(new Read(read, reply));
+    }
+
+    void send(Instant now) {
+        while (inFlight.size() < PUBLISHES_AT_ONCE && !(jobs.isEmpty() && others.isEmpty())) {
+            boolean jobsTurn = others.isEmpty() || (!jobs.isEmpty() && jobsInFlight() < PUBLISHES_AT_ONCE - 2);
+            Outgoing call = (jobsTurn ? jobs : others).remove();
+            call.sentAt = now;
+            inFlight.add(call);
+            hearing.publishing(call.publish);
+            master.publish(
+                    call.publish, tenure::isValid, result -> tenure.inbox().add(() -> replied(call, result)));
+        }
+        while (reading < READS_AT_ONCE && !reads.isEmpty()) {
+            Read call = reads.remove();
+            reading++;
+            hearing.readingCache();
+            master.readCache(
+                    call.read(),
+                    result -> tenure.inbox().add(() -> {
+                        reading--;
+                        hearing.cacheRead();
+                        call.reply().accept(result);
+                    }));
+        }
+    }
+
+    private void replied(Outgoing call, PublishResult result) {
+        inFlight.remove(call);
+        hearing.published(call.publish, result);
+        if (result instanceof Failure failure
+                && (failure.kind() == Failure.Kind.NOT_SENT || failure.kind() == Failure.Kind.UNKNOWN)) {
+            hearing.outage();
+            abandonWaiting(failure.reason());
+        }
+        call.reply.accept(result);
+    }
+
+    /** A publish that is never sent has a known fate, which is worth more than a try at a master that is away. */
+    void abandonWaiting(Reason reason) {
+        for (Deque<Outgoing> line : List.of(jobs, others)) {
+            while (!line.isEmpty()) {
+                line.remove().reply.accept(new Failure(Failure.Kind.NOT_SENT, reason));
+            }
+        }
+    }
+
+    long jobsInFlight() {
+        return inFlight.stream()
+                .filter(call -> call.publish.purpose() == Publish.Purpose.JOB)
+                .count();
+    }
+
+    Instant overdueAt() {
+        return inFlight.isEmpty() ? Instant.MAX : inFlight.element().sentAt.plus(OVERDUE);
+    }
+
+    @Nullable
+    Reason stall(Instant now) {
+        return now.isBefore(overdueAt()) ? null : STALLED;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.saltbatch.scheduler;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.Batch;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.JobReturn;
+import dev.saltbatch.batch.MinionRecord;
+import dev.saltbatch.batch.StoredBatch;
+import dev.saltbatch.batch.Surroundings;
+import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.scheduler.port.OwnerStore;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import dev.saltbatch.scheduler.port.StoreUnavailable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Brings in what waits in the database: new and interrupted batches, commands, and the owners of late returns. */
+final class Intake {
+    private static final Duration POLL = Duration.ofSeconds(1);
+    private static final long STRAY_BYTES = 8L << 20;
+
+    private final SaltMaster master;
+    private final OwnerStore store;
+    private final Surroundings surroundings;
+    private final Quarantine quarantine;
+    private final Map<OwnerStore.Errand, JobReturn> strays = new LinkedHashMap<>();
+    private final List<OwnerStore.Pending> applied = new ArrayList<>();
+    private long strayBytes;
+    private Instant nextPoll = Instant.EPOCH;
+
+    Intake(SaltMaster master, OwnerStore store, Surroundings surroundings, Quarantine quarantine) {
+        this.master = master;
+        this.store = store;
+        this.surroundings = surroundings;
+        this.quarantine = quarantine;
+    }
+
+    /** A return under no live batch's JID: somebody else's, or a late one for a batch that has finished. */
+    void stray(BusEvent.Returned returned) {
+        strays.putIfAbsent(new OwnerStore.Errand(returned.jid(), returned.minion()), returned.value());
+        strayBytes += returned.bytes();
+        if (strayBytes > STRAY_BYTES) {
+            pollSoon();
+        }
+    }
+
+    void pollSoon() {
+        nextPoll = Instant.EPOCH;
+    }
+
+    Instant nextPoll() {
+        return nextPoll;
+    }
+
+    void poll(LiveBatches batches, Instant now) {
+        if (now.isBefore(nextPoll)) {
+            return;
+        }
+        OwnerStore.Agenda agenda = store.agenda(master.name());
+        for (Jid jid : agenda.batches()) {
+            if (batches.find(jid) == null && !quarantine.holds(jid)) {
+                takeUp(jid, batches, now);
+            }
+        }
+        deliverStrays(batches, now);
+        for (OwnerStore.Pending pending : agenda.commands()) {
+            LiveBatches.Live live = batches.find(pending.batch());
+            if (live != null) {
+                batches.tell(live, (batch, time) -> batch.command(pending.command(), time));
+            }
+            applied.add(pending);
+        }
+        nextPoll = now.plus(POLL);
+    }
+
+    private void takeUp(Jid jid, LiveBatches batches, Instant now) {
+        try {
+            batches.add(jid, new Batch(store.load(jid, master.profile()), surroundings, now));
+        } catch (StoreUnavailable e) {
+            throw e;
+        } catch (RuntimeException e) {
+            quarantine.admit(jid, e);
+        }
+    }
+
+    private void deliverStrays(LiveBatches batches, Instant now) {
+        if (strays.isEmpty()) {
+            return;
+        }
+        for (StoredBatch stored : store.awaitingLateReturns(master.name(), master.profile(), strays.keySet())) {
+            LiveBatches.Live live = batches.add(stored.jid(), new Batch(stored, surroundings, now));
+            for (MinionRecord minion : stored.minions()) {
+                Jid jid = requireNonNull(requireNonNull(minion.work()).jid());
+                JobReturn value = strays.get(new OwnerStore.Errand(jid, minion.id()));
+                if (value != null) {
+                    batches.tell(live, (batch, time) -> batch.returned(jid, minion.id(), value, time));
+                }
+            }
+        }
+        strays.clear();
+        strayBytes = 0;
+    }
+
+    /** The commands that the next commit carries out. One whose batch has been set aside since stays stored. */
+    List<OwnerStore.Pending> takeApplied() {
+        List<OwnerStore.Pending> taken = applied.stream()
+                .filter(pending -> !quarantine.holds(pending.batch()))
+                .toList();
+        applied.clear();
+        return taken;
+    }
+}

@@ -1,0 +1,177 @@
+package dev.saltbatch.scheduler;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.Batch;
+import dev.saltbatch.batch.Decision;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.Link;
+import dev.saltbatch.batch.MinionId;
+import dev.saltbatch.batch.Timers;
+import dev.saltbatch.scheduler.port.BusEvent;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The batches that a master's owner holds in memory: routes inputs to them, and collects their decisions. */
+final class LiveBatches implements Hearing.Audience {
+    /** A batch in memory. Once it is dropped, replies to its calls go nowhere. */
+    static final class Live {
+        final Jid jid;
+        final Batch batch;
+        final Set<Jid> jids = new HashSet<>();
+
+        Live(Jid jid, Batch batch) {
+            this.jid = jid;
+            this.batch = batch;
+        }
+    }
+
+    record Decided(Live live, Decision decision) {}
+
+    private final InstantSource clock;
+    private final Quarantine quarantine;
+    private final Consumer<BusEvent.Returned> strays;
+    private final Map<Jid, Live> byBatch = new LinkedHashMap<>();
+    private final Map<Jid, Live> byJid = new HashMap<>();
+    private final Set<Live> touched = new LinkedHashSet<>();
+    private final Timers<Live> byTime = new Timers<>();
+    private final Timers<Live> byBus = new Timers<>();
+    private Link link = Link.UNOPENED;
+
+    LiveBatches(InstantSource clock, Quarantine quarantine, Consumer<BusEvent.Returned> strays) {
+        this.clock = clock;
+        this.quarantine = quarantine;
+        this.strays = strays;
+    }
+
+    @Nullable
+    Live find(Jid batch) {
+        return byBatch.get(batch);
+    }
+
+    Live add(Jid jid, Batch batch) {
+        var live = new Live(jid, batch);
+        byBatch.put(jid, live);
+        batch.earlierJids().forEach(earlier -> route(earlier, live));
+        touched.add(live);
+        return live;
+    }
+
+    private void route(Jid jid, Live live) {
+        live.jids.add(jid);
+        byJid.put(jid, live);
+    }
+
+    void drop(Live live) {
+        byBatch.remove(live.jid);
+        live.jids.forEach(byJid::remove);
+        touched.remove(live);
+        byTime.clear(live);
+        byBus.clear(live);
+    }
+
+    /** Whether nothing of any batch is left in memory. */
+    boolean isEmpty() {
+        return byBatch.isEmpty() && byJid.isEmpty() && byTime.next() == null && byBus.next() == null;
+    }
+
+    /** Gives a batch an input. A batch that throws is set aside, and the others go on. */
+    void tell(Live live, BiConsumer<Batch, Instant> input) {
+        if (live.equals(byBatch.get(live.jid))) {
+            touched.add(live);
+            guarded(live, () -> input.accept(live.batch, clock.instant()));
+        }
+    }
+
+    private void guarded(Live live, Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException e) {
+            setAside(live, e);
+        }
+    }
+
+    void setAside(Live live, RuntimeException cause) {
+        drop(live);
+        quarantine.admit(live.jid, cause);
+    }
+
+    @Override
+    public void heard(BusEvent event) {
+        if (event instanceof BusEvent.Returned returned) {
+            Live live = byJid.get(returned.jid());
+            if (live == null) {
+                strays.accept(returned);
+            } else {
+                tell(live, (batch, now) -> batch.returned(returned.jid(), returned.minion(), returned.value(), now));
+            }
+        } else if (event instanceof BusEvent.Echo echo) {
+            Live live = byJid.get(echo.jid());
+            MinionId first = echo.firstName();
+            if (live != null && first != null) {
+                tell(live, (batch, now) -> batch.echoed(echo.jid(), first, now));
+            }
+        } else if (event instanceof BusEvent.Reconnected reconnected) {
+            byBatch.values().forEach(live -> live.batch.reconnected(reconnected.minion(), clock.instant()));
+        }
+    }
+
+    @Override
+    public void gap(boolean readCache) {
+        List.copyOf(byBatch.values()).forEach(live -> tell(live, (batch, now) -> batch.gap(readCache, now)));
+    }
+
+    /** Advances every batch that had an input or is due, and takes their decisions. */
+    List<Decided> decide(Link current, Instant now) {
+        if (!Objects.equals(current.problem(), link.problem()) || !Objects.equals(current.stall(), link.stall())) {
+            touched.addAll(byBatch.values());
+        }
+        link = current;
+        touched.addAll(byTime.takeDue(now));
+        touched.addAll(byBus.takeDue(link.heardUpTo()));
+        for (Live live : List.copyOf(touched)) {
+            guarded(live, () -> live.batch.advance(current, now));
+        }
+        var decided = new ArrayList<Decided>();
+        for (Live live : List.copyOf(touched)) {
+            guarded(live, () -> decided.add(new Decided(live, schedule(live, live.batch.decide()))));
+        }
+        touched.clear();
+        return decided;
+    }
+
+    private Decision schedule(Live live, Decision decision) {
+        for (Jid forgotten : decision.forgotten()) {
+            live.jids.remove(forgotten);
+            byJid.remove(forgotten);
+        }
+        decision.publishes().forEach(publish -> route(publish.jid(), live));
+        setOrClear(byTime, live, decision.wakeAt());
+        setOrClear(byBus, live, decision.wakeWhenHeard());
+        return decision;
+    }
+
+    private static void setOrClear(Timers<Live> timers, Live live, @Nullable Instant time) {
+        if (time == null) {
+            timers.clear(live);
+        } else {
+            timers.set(live, time);
+        }
+    }
+
+    Instant nextWake() {
+        return touched.isEmpty() ? requireNonNullElse(byTime.next(), Instant.MAX) : Instant.EPOCH;
+    }
+}

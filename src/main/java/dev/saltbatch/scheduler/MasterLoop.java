@@ -1,0 +1,219 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.batch.Backoff;
+import dev.saltbatch.batch.CacheRead;
+import dev.saltbatch.batch.Decision;
+import dev.saltbatch.batch.Link;
+import dev.saltbatch.batch.Publish;
+import dev.saltbatch.batch.Reason;
+import dev.saltbatch.batch.Surroundings;
+import dev.saltbatch.scheduler.port.OwnerStore;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import dev.saltbatch.scheduler.port.StoreUnavailable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs one master's batches under one lease. It has no thread of its own: whoever calls {@link #turn} is the one
+ * logical thread, in the service and in the simulation alike.
+ */
+final class MasterLoop {
+    private static final int INPUTS_PER_TURN = 10_000;
+    private static final Reason HANDING_OVER =
+            Reason.Code.STREAM_DOWN.because("Waiting for a replica to take over this master.");
+    private static final Logger log = LoggerFactory.getLogger(MasterLoop.class);
+
+    /** A turn's decisions. Until they are committed, nothing else happens. */
+    private record Turn(
+            List<LiveBatches.Decided> decided,
+            List<OwnerStore.Pending> commands,
+            List<OwnerStore.Announced> announced) {
+        OwnerStore.Commit toCommit() {
+            return new OwnerStore.Commit(
+                    decided.stream()
+                            .map(one -> one.decision().changes())
+                            .filter(changes -> !changes.isEmpty())
+                            .toList(),
+                    commands.stream().map(OwnerStore.Pending::id).toList(),
+                    announced);
+        }
+
+        /** The same, as one turn for each batch and one for the rest. */
+        List<Turn> split() {
+            var turns = new ArrayList<Turn>();
+            for (LiveBatches.Decided one : decided) {
+                var own = commands.stream().filter(command -> command.batch().equals(one.live().jid));
+                turns.add(new Turn(List.of(one), own.toList(), List.of()));
+            }
+            turns.add(new Turn(List.of(), List.of(), announced));
+            return turns;
+        }
+    }
+
+    private final Tenure tenure;
+    private final OwnerStore store;
+    private final InstantSource clock;
+    private final Quarantine quarantine;
+    private final Intake intake;
+    private final LiveBatches batches;
+    private final Hearing hearing;
+    private final Calls calls;
+    private final Outbox outbox;
+    private final Backoff database;
+    private final Deque<Turn> uncommitted = new ArrayDeque<>();
+    private boolean databaseAway;
+
+    MasterLoop(Tenure tenure, SaltMaster master, OwnerStore store, InstantSource clock, Surroundings surroundings) {
+        this.tenure = tenure;
+        this.store = store;
+        this.clock = clock;
+        quarantine = new Quarantine(clock);
+        intake = new Intake(master, store, surroundings, quarantine);
+        batches = new LiveBatches(clock, quarantine, intake::stray);
+        hearing = new Hearing(master, tenure.inbox(), clock, surroundings.random(), batches);
+        calls = new Calls(master, tenure, hearing);
+        outbox = new Outbox(master, store, tenure, clock, surroundings.random());
+        database = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(2), surroundings.random());
+    }
+
+    /** May be called from any thread. */
+    void agendaChanged() {
+        tenure.inbox().add(intake::pollSoon);
+    }
+
+    /** Gathers inputs, decides, commits, then acts. Returns when the next turn is due if no input comes. */
+    Instant turn() {
+        Instant handOverBy = tenure.handOverBy();
+        Instant next = database.retryAt();
+        if (database.allows(clock.instant())) {
+            try {
+                next = work(handOverBy != null);
+                database.reset();
+                databaseAway = false;
+            } catch (StoreUnavailable e) {
+                if (!databaseAway) {
+                    log.warn(
+                            "The database does not answer; the batches of master {} wait.",
+                            tenure.lease().master());
+                }
+                databaseAway = true;
+                database.failed(clock.instant());
+                next = database.retryAt();
+            }
+        }
+        if (handOverBy == null) {
+            return next;
+        }
+        if (!clock.instant().isBefore(handOverBy)
+                || (!databaseAway && calls.jobsInFlight() == 0 && !outbox.isSending())) {
+            tenure.end();
+        }
+        return earliest(next, handOverBy);
+    }
+
+    /** Whether inputs must wait for the time that {@link #turn} returned. */
+    boolean isWaitingForDatabase() {
+        return databaseAway;
+    }
+
+    private Instant work(boolean handingOver) {
+        commitAndAct();
+        tenure.inbox().take(INPUTS_PER_TURN).forEach(Runnable::run);
+        Instant now = clock.instant();
+        Instant streamDue = hearing.tick(now);
+        if (handingOver) {
+            calls.abandonWaiting(HANDING_OVER);
+        } else {
+            intake.poll(batches, now);
+        }
+        uncommitted.add(new Turn(batches.decide(link(handingOver, now), now), intake.takeApplied(), outbox.takeDone()));
+        commitAndAct();
+        if (handingOver || tenure.hasEnded()) {
+            return Instant.MAX;
+        }
+        calls.send(clock.instant());
+        quarantine.explain(store, tenure.lease());
+        Instant overdue = calls.overdueAt().isAfter(now) ? calls.overdueAt() : Instant.MAX;
+        Instant due = earliest(streamDue, overdue, outbox.send(now), intake.nextPoll(), batches.nextWake());
+        return tenure.inbox().isEmpty() ? due : now;
+    }
+
+    private Link link(boolean handingOver, Instant now) {
+        Reason stall = calls.stall(now);
+        if (stall != null) {
+            hearing.outage();
+        }
+        return handingOver ? new Link(HANDING_OVER, null, Instant.EPOCH, Instant.EPOCH) : hearing.link(stall);
+    }
+
+    private void commitAndAct() {
+        while (!uncommitted.isEmpty()) {
+            Turn turn = uncommitted.element();
+            OwnerStore.Commit commit = turn.toCommit();
+            try {
+                if (!commit.isEmpty() && !store.commit(tenure.lease(), commit)) {
+                    tenure.end();
+                    uncommitted.clear();
+                    return;
+                }
+                turn.decided().forEach(this::act);
+            } catch (StoreUnavailable e) {
+                throw e;
+            } catch (RuntimeException e) {
+                isolate(turn, e);
+            }
+            uncommitted.remove();
+        }
+    }
+
+    /** The database refused something. Finds the batch that it belongs to, so that the others can go on. */
+    private void isolate(Turn turn, RuntimeException cause) {
+        if (turn.decided().size() > 1
+                || (turn.decided().size() == 1 && !turn.announced().isEmpty())) {
+            uncommitted.addAll(turn.split());
+        } else if (turn.decided().isEmpty()) {
+            throw cause;
+        } else {
+            batches.setAside(turn.decided().get(0).live(), cause);
+        }
+    }
+
+    private void act(LiveBatches.Decided decided) {
+        LiveBatches.Live live = decided.live();
+        Decision decision = decided.decision();
+        for (Publish publish : decision.publishes()) {
+            calls.publish(publish, result -> batches.tell(live, (batch, now) -> batch.published(publish, result, now)));
+        }
+        for (CacheRead read : decision.cacheReads()) {
+            calls.read(read, result -> batches.tell(live, (batch, now) -> batch.cacheRead(read, result, now)));
+        }
+        decision.changes().history().forEach(entry -> log.info("Batch {}: {}", live.jid, entry.text()));
+        if (!decision.changes().announcements().isEmpty()) {
+            outbox.filled();
+        }
+        if (decision.changes().status().state().isFinished()) {
+            batches.drop(live);
+        }
+    }
+
+    boolean holdsNoBatch() {
+        return batches.isEmpty();
+    }
+
+    void close() {
+        hearing.close();
+    }
+
+    private static Instant earliest(Instant... times) {
+        return Collections.min(Arrays.asList(times));
+    }
+}

@@ -1,0 +1,159 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.Redacted;
+import dev.saltbatch.batch.Surroundings;
+import dev.saltbatch.scheduler.port.LeaseStore;
+import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.scheduler.port.OwnerStore;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import dev.saltbatch.scheduler.port.Signals;
+import dev.saltbatch.scheduler.port.StoreUnavailable;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+
+/** Gives the lease keeper a thread, and each master that it wins one more. */
+@Component
+class Scheduler implements SmartLifecycle {
+    private static final Logger log = LoggerFactory.getLogger(Scheduler.class);
+
+    private final Masters masters;
+    private final OwnerStore store;
+    private final LeaseStore leases;
+    private final JidSource jids;
+    private final InstantSource clock;
+    private final LeaseKeeper keeper;
+    private final Map<MasterLoop, Thread> threads = new ConcurrentHashMap<>();
+    private final Map<String, MasterLoop> loops = new ConcurrentHashMap<>();
+    private final Semaphore leaseFreed = new Semaphore(0);
+    private final Thread keeperThread = new Thread(this::keepLeases, "leases");
+    private volatile boolean running;
+
+    Scheduler(
+            Masters masters,
+            OwnerStore store,
+            LeaseStore leases,
+            Signals signals,
+            JidSource jids,
+            InstantSource clock) {
+        this.masters = masters;
+        this.store = store;
+        this.leases = leases;
+        this.jids = jids;
+        this.clock = clock;
+        this.keeper = new LeaseKeeper(UUID.randomUUID().toString(), masters.names(), leases, jids, clock, this::own);
+        signals.subscribe(Signals.Topic.LEASE, master -> leaseFreed.release());
+        signals.subscribe(
+                Signals.Topic.AGENDA,
+                master -> Optional.ofNullable(loops.get(master)).ifPresent(MasterLoop::agendaChanged));
+    }
+
+    @Override
+    public void start() {
+        running = true;
+        keeper.tick(); // the API must not make a JID before this replica has its number
+        keeperThread.start();
+    }
+
+    /** Starts before the web server takes requests, and stops after it has answered the last. */
+    @Override
+    public int getPhase() {
+        return 0;
+    }
+
+    private void keepLeases() {
+        try {
+            while (running) {
+                boolean signalled = leaseFreed.tryAcquire(LeaseKeeper.INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+                if (signalled) {
+                    leaseFreed.drainPermits();
+                }
+                if (running) {
+                    unlessDatabaseIsAway(keeper::tick);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void own(Tenure tenure) {
+        SaltMaster master = masters.named(tenure.lease().master()).orElseThrow();
+        var loop = new MasterLoop(tenure, master, store, clock, new Surroundings(master.profile(), jids, new Random()));
+        var thread = new Thread(() -> run(loop, tenure), "master-" + master.name());
+        loops.put(master.name(), loop);
+        threads.put(loop, thread);
+        thread.start();
+    }
+
+    private void run(MasterLoop loop, Tenure tenure) {
+        try {
+            while (!tenure.hasEnded()) {
+                Instant next = loop.turn();
+                Duration idle = Duration.between(clock.instant(), next);
+                if (loop.isWaitingForDatabase()) {
+                    TimeUnit.MILLISECONDS.sleep(idle.toMillis() + 1);
+                } else {
+                    tenure.inbox().await(idle.isNegative() ? Duration.ZERO : idle);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException e) {
+            log.error(
+                    "The loop of master {} failed, and begins anew.",
+                    tenure.lease().master(),
+                    Redacted.of(e));
+        } finally {
+            tenure.end();
+            loop.close();
+            loops.remove(tenure.lease().master(), loop);
+            unlessDatabaseIsAway(() -> leases.release(tenure.lease()));
+            threads.remove(loop);
+            log.info(
+                    "No longer running the batches of master {}.",
+                    tenure.lease().master());
+        }
+    }
+
+    private static void unlessDatabaseIsAway(Runnable work) {
+        try {
+            work.run();
+        } catch (StoreUnavailable e) {
+            log.debug("The database does not answer; leases expire by themselves.");
+        } catch (RuntimeException e) {
+            log.error("The leases could not be kept.", Redacted.of(e));
+        }
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        leaseFreed.release();
+        try {
+            keeperThread.join(LeaseKeeper.TERM.toMillis());
+            unlessDatabaseIsAway(keeper::leave);
+            for (Thread thread : threads.values()) {
+                thread.join(LeaseKeeper.TERM.toMillis());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.saltbatch.scheduler;
+
+import java.time.InstantSource;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+@Configuration(proxyBeanMethods = false)
+class SchedulerConfiguration {
+    @Bean
+    InstantSource clock() {
+        return new SteadyClock();
+    }
+
+    @Bean
+    JidSource jidSource(InstantSource clock) {
+        return new JidSource(clock);
+    }
+}

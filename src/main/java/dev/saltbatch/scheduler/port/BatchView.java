@@ -1,0 +1,45 @@
+package dev.saltbatch.scheduler.port;
+
+import dev.saltbatch.batch.BatchStatus;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.MinionRecord;
+import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.Reason;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch without its arguments.
+ *
+ * @param warning trouble that did not change the outcome
+ */
+public record BatchView(
+        Jid jid,
+        String master,
+        @Nullable String name,
+        String fun,
+        String tgtJson,
+        String tgtType,
+        String metadataJson,
+        String createdBy,
+        Instant createdAt,
+        BatchStatus status,
+        @Nullable String warning) {
+
+    /** A waiting minion's row holds no reason, as that would change for all of them at once. */
+    public @Nullable Reason reasonOf(MinionRecord minion) {
+        if (minion.reason() != null
+                || (minion.state() != MinionState.PINGING && minion.state() != MinionState.QUEUED)) {
+            return minion.reason();
+        }
+        if (status.reason() != null) {
+            return status.reason();
+        }
+        if (minion.state() == MinionState.PINGING) {
+            return Reason.PINGING;
+        }
+        return status.startedAt() == null
+                ? Reason.Code.PINGING.because("Waiting for other minions to answer the presence ping.")
+                : Reason.WINDOW_FULL;
+    }
+}

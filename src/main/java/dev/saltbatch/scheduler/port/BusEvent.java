@@ -1,0 +1,31 @@
+package dev.saltbatch.scheduler.port;
+
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.JobReturn;
+import dev.saltbatch.batch.MinionId;
+import dev.saltbatch.batch.Reason;
+import org.jspecify.annotations.Nullable;
+
+/** What an event stream brings, reduced to what batches need. */
+public sealed interface BusEvent {
+    /** From here on, every event on the bus will come. */
+    record Opened() implements BusEvent {}
+
+    /** The stream has ended, or never opened. */
+    record Closed(Reason reason) implements BusEvent {}
+
+    /** The master announced a publish; {@code firstName} is the first of a list target. */
+    record Echo(Jid jid, @Nullable MinionId firstName) implements BusEvent {}
+
+    /** A minion answered; {@code bytes} is the size of the event. */
+    record Returned(Jid jid, MinionId minion, JobReturn value, int bytes) implements BusEvent {}
+
+    /** A minion signed in to the master. */
+    record Reconnected(MinionId minion) implements BusEvent {}
+
+    /** An event of no interest, which still shows that the stream is alive. */
+    record Noise() implements BusEvent {}
+
+    /** An event that could not be read or kept. */
+    record Missed() implements BusEvent {}
+}

@@ -1,0 +1,52 @@
+package dev.saltbatch.scheduler.port;
+
+import dev.saltbatch.batch.Announcement;
+import dev.saltbatch.batch.Changes;
+import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.MasterProfile;
+import dev.saltbatch.batch.MinionId;
+import dev.saltbatch.batch.Reason;
+import dev.saltbatch.batch.StoredBatch;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The database, as a master's owner uses it. Every method blocks, and may throw {@link StoreUnavailable}. */
+public interface OwnerStore {
+    /** A command that waits to be applied. */
+    record Pending(long id, Jid batch, Command command) {}
+
+    /** The master's unfinished batches, oldest first, and commands that were stored no later than they were read. */
+    record Agenda(List<Jid> batches, List<Pending> commands) {}
+
+    /** A minion's work under one JID. */
+    record Errand(Jid jid, MinionId minion) {}
+
+    /** An announcement that was sent, or given up with a warning. */
+    record Announced(
+            Jid batch, Announcement.Kind kind, @Nullable String warning) {}
+
+    /** Everything that one turn of the loop writes. Writing it twice is the same as writing it once. */
+    record Commit(List<Changes> changes, List<Long> commandsApplied, List<Announced> announced) {
+        public boolean isEmpty() {
+            return changes.isEmpty() && commandsApplied.isEmpty() && announced.isEmpty();
+        }
+    }
+
+    Agenda agenda(String master);
+
+    StoredBatch load(Jid batch, MasterProfile master);
+
+    /** The finished batches that still lack the return of one of these errands, each with just those minions. */
+    List<StoredBatch> awaitingLateReturns(String master, MasterProfile profile, Collection<Errand> errands);
+
+    /** The oldest announcements that have not been sent. */
+    List<Announcement> outbox(String master, int limit);
+
+    /** Writes all or nothing. Returns false, having written nothing, if the lease's epoch is no longer current. */
+    boolean commit(Lease lease, Commit commit);
+
+    /** Says on an unfinished batch why it is not being run, under the same condition as {@link #commit}. */
+    void explain(Lease lease, Jid batch, Reason reason);
+}

@@ -1,0 +1,35 @@
+package dev.saltbatch.scheduler.port;
+
+import dev.saltbatch.batch.BatchSpec;
+import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.Jid;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The database, as any replica writes to it for callers. Every method blocks. */
+public interface RequestStore {
+    /** A batch to store, with the request that its spec was read from. */
+    record NewBatch(
+            Jid jid,
+            String master,
+            Map<String, ?> request,
+            BatchSpec spec,
+            String createdBy,
+            Instant createdAt,
+            @Nullable String idempotencyKey) {}
+
+    /** Returns false, having stored nothing, if the JID or the caller's idempotency key is taken. */
+    boolean insert(NewBatch batch);
+
+    Optional<Jid> findByIdempotencyKey(String createdBy, String key);
+
+    /** The request as it was sent, arguments included. */
+    Map<String, ?> request(Jid batch);
+
+    /** Leaves a command for the master's owner, and returns its id. */
+    long enqueue(Jid batch, Command command);
+
+    boolean isPending(long command);
+}

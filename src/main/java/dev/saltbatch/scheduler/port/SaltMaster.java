@@ -1,0 +1,35 @@
+package dev.saltbatch.scheduler.port;
+
+import dev.saltbatch.batch.Announcement;
+import dev.saltbatch.batch.CacheRead;
+import dev.saltbatch.batch.CacheResult;
+import dev.saltbatch.batch.Failure;
+import dev.saltbatch.batch.MasterProfile;
+import dev.saltbatch.batch.Publish;
+import dev.saltbatch.batch.PublishResult;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * One Salt master. No method blocks; each answers through its consumer exactly once, on any thread. A call with a
+ * {@code permit} asks it at the last moment, and sends nothing if it says no.
+ */
+public interface SaltMaster {
+    String name();
+
+    MasterProfile profile();
+
+    /** How long a stream may be silent, when an event is known to be on the bus, before it counts as deaf. */
+    Duration deafAfter();
+
+    /** Opens a new event stream, which ends with {@link BusEvent.Closed} or when the returned action is run. */
+    Runnable listen(Consumer<BusEvent> events);
+
+    void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply);
+
+    void readCache(CacheRead read, Consumer<CacheResult> reply);
+
+    void announce(Announcement announcement, BooleanSupplier permit, Consumer<Optional<Failure>> reply);
+}

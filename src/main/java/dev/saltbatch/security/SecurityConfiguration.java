@@ -1,0 +1,93 @@
+package dev.saltbatch.security;
+
+import java.util.Map;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.security.authentication.BadCredentialsException;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.config.web.server.ServerHttpSecurity;
+import org.springframework.security.oauth2.server.resource.introspection.BadOpaqueTokenException;
+import org.springframework.security.oauth2.server.resource.introspection.ReactiveOpaqueTokenIntrospector;
+import org.springframework.security.web.server.SecurityWebFilterChain;
+import org.springframework.security.web.server.ServerAuthenticationEntryPoint;
+import org.springframework.security.web.server.authentication.HttpBasicServerAuthenticationEntryPoint;
+import org.springframework.security.web.server.context.NoOpServerSecurityContextRepository;
+import org.springframework.security.web.server.util.matcher.ServerWebExchangeMatchers;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.json.JsonMapper;
+
+@Configuration(proxyBeanMethods = false)
+class SecurityConfiguration {
+    private static final ServerAuthenticationEntryPoint ASK_FOR_TOKEN = (exchange, error) -> {
+        exchange.getResponse().getHeaders().set(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+        return problem(
+                exchange, HttpStatus.UNAUTHORIZED, "Send a valid token in the header Authorization: Bearer <token>.");
+    };
+
+    @Bean
+    ReactiveOpaqueTokenIntrospector introspector(Tokens tokens) {
+        return secret -> Mono.justOrEmpty(tokens.bearerOf(secret))
+                .switchIfEmpty(Mono.error(() -> new BadOpaqueTokenException("Unknown token.")));
+    }
+
+    /** A browser cannot send a bearer token for a page, so the API's own pages also take the token as a password. */
+    @Bean
+    @Order(1)
+    SecurityWebFilterChain apiPages(ServerHttpSecurity http, Tokens tokens) {
+        return stateless(http)
+                .securityMatcher(ServerWebExchangeMatchers.pathMatchers(
+                        HttpMethod.GET, "/swagger-ui.html", "/swagger-ui/**", "/v3/api-docs/**", "/v3/api-docs.yaml"))
+                .authorizeExchange(exchanges -> exchanges.anyExchange().authenticated())
+                .httpBasic(basic -> basic.authenticationManager(
+                        given -> Mono.justOrEmpty(tokens.bearerOf(String.valueOf(given.getCredentials())))
+                                .switchIfEmpty(Mono.error(() -> new BadCredentialsException("Unknown token.")))
+                                .map(user -> UsernamePasswordAuthenticationToken.authenticated(
+                                        user, null, user.getAuthorities()))))
+                .exceptionHandling(
+                        errors -> errors.authenticationEntryPoint(new HttpBasicServerAuthenticationEntryPoint()))
+                .build();
+    }
+
+    @Bean
+    @Order(2)
+    SecurityWebFilterChain api(ServerHttpSecurity http) {
+        return stateless(http)
+                .authorizeExchange(exchanges -> exchanges
+                        .pathMatchers("/actuator/health/**")
+                        .permitAll()
+                        .pathMatchers(HttpMethod.GET)
+                        .authenticated()
+                        .anyExchange()
+                        .hasRole(Role.OPERATOR.name()))
+                .exceptionHandling(errors -> errors.authenticationEntryPoint(ASK_FOR_TOKEN)
+                        .accessDeniedHandler((exchange, denied) ->
+                                problem(exchange, HttpStatus.FORBIDDEN, "This needs a token with the role operator.")))
+                .build();
+    }
+
+    /** No cookie is set or read, so there is nothing for another site to forge. */
+    private static ServerHttpSecurity stateless(ServerHttpSecurity http) {
+        return http.csrf(ServerHttpSecurity.CsrfSpec::disable)
+                .logout(ServerHttpSecurity.LogoutSpec::disable)
+                .requestCache(ServerHttpSecurity.RequestCacheSpec::disable)
+                .securityContextRepository(NoOpServerSecurityContextRepository.getInstance())
+                .oauth2ResourceServer(
+                        server -> server.authenticationEntryPoint(ASK_FOR_TOKEN).opaqueToken(opaque -> {}));
+    }
+
+    private static Mono<Void> problem(ServerWebExchange exchange, HttpStatus status, String detail) {
+        var response = exchange.getResponse();
+        response.setStatusCode(status);
+        response.getHeaders().setContentType(MediaType.APPLICATION_PROBLEM_JSON);
+        byte[] body = JsonMapper.shared()
+                .writeValueAsBytes(
+                        Map.of("title", status.getReasonPhrase(), "status", status.value(), "detail", detail));
+        return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
+    }
+}

@@ -1,0 +1,81 @@
+package dev.saltbatch.security;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.DataFolder;
+import dev.saltbatch.SetupException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.security.core.authority.AuthorityUtils;
+import org.springframework.security.oauth2.core.DefaultOAuth2AuthenticatedPrincipal;
+import org.springframework.security.oauth2.core.OAuth2AuthenticatedPrincipal;
+import org.springframework.stereotype.Component;
+
+/** The bearer tokens in the settings or, with none there, one generated into the data folder. */
+@Component
+class Tokens {
+    private static final String GENERATED = "admin";
+
+    record Token(
+            @Nullable String secret, @DefaultValue("viewer") Role role) {
+        @Override
+        public String toString() {
+            return "a token for the role " + role;
+        }
+    }
+
+    @ConfigurationProperties("saltbatch")
+    record Settings(@DefaultValue Map<String, Token> tokens) {}
+
+    private final Map<String, Token> tokens;
+
+    Tokens(Settings settings, DataFolder folder) {
+        tokens = settings.tokens().isEmpty() ? Map.of(GENERATED, generated(folder)) : settings.tokens();
+        Set<String> secrets = new HashSet<>();
+        tokens.forEach((name, token) -> {
+            String setting = "saltbatch.tokens." + name + ".secret";
+            if (token.secret() == null || !token.secret().matches("[\\w.~+/-]+=*")) {
+                throw new SetupException(setting + " is missing, or holds a character that a bearer token cannot."
+                        + " Make one with: openssl rand -hex 32");
+            }
+            if (!secrets.add(token.secret())) {
+                throw new SetupException(setting + " is also another token's secret. Give each its own.");
+            }
+        });
+    }
+
+    /** Shown on standard output and not logged: logs are shipped and kept. */
+    @SuppressWarnings("SystemOut")
+    private static Token generated(DataFolder folder) {
+        Path file = folder.resolve("token");
+        boolean first = !Files.exists(file);
+        String secret = folder.secret("token", HexFormat.of()::formatHex);
+        if (first) {
+            System.out.println("Your operator token, shown this once and kept in " + file + ": " + secret);
+        }
+        return new Token(secret, Role.OPERATOR);
+    }
+
+    Optional<OAuth2AuthenticatedPrincipal> bearerOf(String secret) {
+        byte[] given = secret.getBytes(UTF_8);
+        return tokens.entrySet().stream()
+                .filter(token -> MessageDigest.isEqual(
+                        given, requireNonNull(token.getValue().secret()).getBytes(UTF_8)))
+                .findFirst()
+                .map(token -> new DefaultOAuth2AuthenticatedPrincipal(
+                        token.getKey(),
+                        Map.of("sub", token.getKey()),
+                        AuthorityUtils.createAuthorityList(
+                                "ROLE_" + token.getValue().role())));
+    }
+}

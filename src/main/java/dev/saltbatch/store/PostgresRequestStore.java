@@ -1,0 +1,101 @@
+package dev.saltbatch.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.saltbatch.batch.BatchSpec;
+import dev.saltbatch.batch.BatchStatus;
+import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.Text;
+import dev.saltbatch.scheduler.port.RequestStore;
+import dev.saltbatch.scheduler.port.Signals;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+@Component
+class PostgresRequestStore implements RequestStore {
+    private final Sql sql;
+    private final Vault vault;
+    private final BatchRepository batches;
+
+    PostgresRequestStore(Sql sql, Vault vault, BatchRepository batches) {
+        this.sql = sql;
+        this.vault = vault;
+        this.batches = batches;
+    }
+
+    @Override
+    public boolean insert(NewBatch batch) {
+        BatchSpec spec = batch.spec();
+        BatchStatus status = BatchStatus.accepted();
+        return sql.run(jdbc -> !jdbc.sql("""
+                        WITH inserted AS (
+                            INSERT INTO batch (jid, master, name, fun, tgt, tgt_type, metadata, request, created_by,
+                                               created_at, idempotency_key, state, checkpoint)
+                            VALUES (:jid, :master, :name, :fun, :tgt, :tgt_type, :metadata, :request, :created_by,
+                                    :created_at, :key, :state, :checkpoint)
+                            ON CONFLICT DO NOTHING
+                            RETURNING master)
+                        SELECT pg_notify(:channel, master) FROM inserted
+                        """)
+                .param("jid", batch.jid().value())
+                .param("master", batch.master())
+                .param("name", spec.name())
+                .param("fun", spec.fun())
+                .param("tgt", StoredJson.write(spec.target().tgt()))
+                .param("tgt_type", spec.target().type())
+                .param("metadata", StoredJson.write(spec.metadata()))
+                .param(
+                        "request",
+                        vault.seal(
+                                batch.jid(), StoredJson.write(batch.request()).getBytes(UTF_8)))
+                .param("created_by", batch.createdBy())
+                .param("created_at", batch.createdAt().atOffset(ZoneOffset.UTC))
+                .param("key", batch.idempotencyKey())
+                .param("state", Text.word(status.state()))
+                .param("checkpoint", StoredJson.write(status.checkpoint()))
+                .param("channel", PostgresSignals.channel(Signals.Topic.AGENDA))
+                .query()
+                .singleColumn()
+                .isEmpty());
+    }
+
+    @Override
+    public Optional<Jid> findByIdempotencyKey(String createdBy, String key) {
+        return Sql.guarded(() -> batches.findByCreatedByAndIdempotencyKey(createdBy, key))
+                .map(batch -> new Jid(batch.jid));
+    }
+
+    @Override
+    public Map<String, ?> request(Jid batch) {
+        byte[] sealed = sql.run(jdbc -> jdbc.sql("SELECT request FROM batch WHERE jid = ?")
+                .param(batch.value())
+                .query((row, number) -> row.getBytes(1))
+                .single());
+        return StoredJson.readObject(new String(vault.open(batch, sealed), UTF_8));
+    }
+
+    @Override
+    public long enqueue(Jid batch, Command command) {
+        return sql.run(jdbc -> jdbc.sql("""
+                        WITH inserted AS (
+                            INSERT INTO command (batch, master, command)
+                            SELECT jid, master, ? FROM batch WHERE jid = ?
+                            RETURNING id, master)
+                        SELECT id, pg_notify(?, master) FROM inserted
+                        """)
+                .params(StoredJson.write(command), batch.value(), PostgresSignals.channel(Signals.Topic.AGENDA))
+                .query((row, number) -> row.getLong("id"))
+                .single());
+    }
+
+    @Override
+    public boolean isPending(long command) {
+        return sql.run(jdbc -> jdbc.sql("SELECT EXISTS (SELECT FROM command WHERE id = ?)")
+                .param(command)
+                .query(Boolean.class)
+                .single());
+    }
+}

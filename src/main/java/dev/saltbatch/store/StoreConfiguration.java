@@ -1,0 +1,48 @@
+package dev.saltbatch.store;
+
+import dev.saltbatch.DataFolder;
+import dev.saltbatch.SetupException;
+import java.io.IOException;
+import java.util.Base64;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Condition;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+
+@Configuration(proxyBeanMethods = false)
+class StoreConfiguration {
+    static class NoExternalDatabase implements Condition {
+        @Override
+        public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+            return isEmbedded(context.getEnvironment());
+        }
+    }
+
+    private static boolean isEmbedded(Environment environment) {
+        return environment.getProperty("spring.datasource.url", "").isBlank();
+    }
+
+    /** The data source depends on this bean, so PostgreSQL stops only after the pool has closed. */
+    @Bean
+    @Conditional(NoExternalDatabase.class)
+    EmbeddedDatabase embeddedDatabase(DataFolder folder) throws IOException {
+        return new EmbeddedDatabase(folder);
+    }
+
+    @Bean
+    Vault vault(Environment environment, DataFolder folder) {
+        String key = environment.getProperty("saltbatch.encryption-key", "");
+        if (!key.isBlank()) {
+            return new Vault(key);
+        }
+        if (!isEmbedded(environment)) {
+            throw new SetupException(
+                    "saltbatch.encryption-key is not set. With an external database, give every replica"
+                            + " the same key; make one with: openssl rand -base64 32");
+        }
+        return new Vault(folder.secret("encryption-key", Base64.getEncoder()::encodeToString));
+    }
+}

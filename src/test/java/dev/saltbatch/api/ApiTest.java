@@ -1,0 +1,261 @@
+package dev.saltbatch.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.fleet.SimulatedMaster;
+import dev.saltbatch.fleet.SimulatedSaltApi;
+import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Http;
+import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Scratch;
+import dev.saltbatch.lab.ServiceInJvm;
+import dev.saltbatch.lab.TestDatabase;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
+
+/** The REST API, on real PostgreSQL and a simulated fleet. */
+class ApiTest {
+    private static final String JOB = "tgt: 'web*', fun: 'cmd.run', arg: ['secret-argument'], batch: 2, batch_delay: 0";
+    private static final List<String> FLEET = List.of("web1", "web2", "web3", "odd name+é");
+
+    private static TestDatabase database;
+    private static SimulatedSaltApi salt;
+    private static ServiceInJvm service;
+    private static Api api;
+
+    @BeforeAll
+    static void start() {
+        database = TestDatabase.create();
+        salt = new SimulatedSaltApi(FLEET);
+        salt.with(master -> master.work = (job, minion) -> SimulatedMaster.Work.taking(
+                job.fun().equals("test.sleep") ? 3_600_000 : 0, "secret-return", minion.equals("web3") ? 1 : 0));
+        var settings = salt.settings("default");
+        settings.putAll(Map.of(
+                "saltbatch.masters.away.url", "http://127.0.0.1:" + Scratch.port(),
+                "saltbatch.masters.away.username", "u",
+                "saltbatch.masters.away.password", "p",
+                "saltbatch.limits.request-bytes", "100000",
+                "saltbatch.limits.list-names", "5"));
+        service = new ServiceInJvm(database, settings);
+        api = service.api();
+    }
+
+    @AfterAll
+    static void stop() {
+        service.close();
+        salt.close();
+    }
+
+    @Test
+    void submittingAnswersWithTheBatchAndItsAddress() {
+        var answer = api.post(
+                Api.BATCHES + "?wait=finished", Json.fields(JOB + ", name: 'patch', metadata: {ticket: 'OPS-1'}"));
+
+        JsonNode batch = answer.expect(202);
+        assertThat(answer.header("Location"))
+                .isEqualTo(Api.BATCHES + "/" + batch.get("jid").asString());
+        assertThat(Json.toMap(batch)).containsAllEntriesOf(Json.fields("""
+                state: 'failed', reason_code: 'minions_failed', window: 2, fun: 'cmd.run', tgt: 'web*', name: 'patch',
+                master: 'default', metadata: {ticket: 'OPS-1'}, created_by: 'portal',
+                counts: {targeted: 3, pinging: 0, queued: 0, running: 0, succeeded: 2, failed: 1, timed_out: 0, down: 0, skipped: 0}"""));
+        assertThat(Instant.parse(batch.get("finished_at").asString()))
+                .isAfter(Instant.parse(batch.get("started_at").asString()));
+        assertThat(List.copyOf(salt.calls)).noneMatch(call -> call.has("batch"));
+    }
+
+    @Test
+    void aBatchIsAcceptedWhileItsMasterIsAwayAndSaysWhyItWaits() {
+        JsonNode batch = api.post(Api.BATCHES + "?wait=started&wait_timeout=0.2", Json.fields(JOB + ", master: 'away'"))
+                .expect(202);
+        String jid = batch.get("jid").asString();
+        assertThat(batch.get("state").asString()).isEqualTo("pinging");
+
+        api.awaitValue(jid, "/reason_code", "master_unreachable");
+        api.steer(jid, "cancel");
+
+        assertThat(Api.outcome(api.finished(jid))).isEqualTo("cancelled/cancelled");
+        assertThat(api.steer(jid, "cancel").expect(409).get("detail").asString())
+                .contains("its state is cancelled");
+    }
+
+    @Test
+    void aRunningBatchShowsOpenAttemptsAndWhyMinionsWait() {
+        String jid = api.post(Api.BATCHES + "?wait=started", Json.fields(JOB + ", fun: 'test.sleep', batch: 1"))
+                .expect(202)
+                .get("jid")
+                .asString();
+
+        assertThat(api.minion(jid, "web1").at("/attempts/0/jid").asString()).isEqualTo(jid);
+        assertThat(Api.outcome(api.minion(jid, "web2"))).isEqualTo("queued/window_full");
+        api.steer(jid, "cancel");
+        salt.with(master -> master.fire(new SimulatedMaster.Returned(
+                master.cache.get(jid).latest, "web1", new SimulatedMaster.Result(true, 0))));
+        assertThat(api.finished(jid).at("/counts/skipped").asInt()).isEqualTo(2);
+    }
+
+    @Test
+    void anIdempotencyKeyReturnsTheFirstBatchUnlessTheBodyDiffers() {
+        Http keyed = api.with("Idempotency-Key", "once");
+        String body = "{\"tgt\": \"web1\", \"fun\": \"cmd.run\", \"batch\": 1, \"timeout\": 1.50}";
+        Set<String> jids = IntStream.range(0, 6)
+                .parallel()
+                .mapToObj(i ->
+                        keyed.post(Api.BATCHES, body).expect(202).get("jid").asString())
+                .collect(Collectors.toSet());
+
+        assertThat(jids).hasSize(1);
+        assertThat(keyed.post(Api.BATCHES, body.replace("web1", "web2"))
+                        .expect(422)
+                        .get("detail")
+                        .asString())
+                .contains(jids.iterator().next());
+    }
+
+    @Test
+    void listsAreFilteredAndPaged() {
+        List<String> jids = Stream.of("odd*", "*", "web1", "*")
+                .map(tgt -> api.submit(JOB + ", fun: 'paged.job', tgt: '" + tgt + "'"))
+                .toList();
+        jids.forEach(api::finished);
+
+        assertThat(all(Api.BATCHES + "?fun=paged.job&limit=3", "jid"))
+                .containsExactly(jids.get(3), jids.get(2), jids.get(1), jids.get(0));
+        assertThat(all(Api.BATCHES + "?fun=paged.job&state=succeeded&minion=web1&master=default", "jid"))
+                .containsExactly(jids.get(2));
+        assertThat(all(Api.BATCHES + "?fun=paged&state=&cursor=", "jid")).isEmpty();
+        String minions = Api.BATCHES + "/" + jids.get(1) + "/minions?limit=2";
+        assertThat(all(minions, "id")).containsExactlyInAnyOrderElementsOf(FLEET);
+        assertThat(all(minions + "&state=failed", "id")).containsExactly("web3");
+        assertThat(Api.outcome(api.minion(jids.get(0), "odd name+é"))).isEqualTo("succeeded");
+    }
+
+    private static List<String> all(String path, String field) {
+        var values = new ArrayList<String>();
+        for (JsonNode page = api.get(path).expect(200);
+                ;
+                page = api.get(path + "&cursor=" + page.get("next").asString()).expect(200)) {
+            page.get("items").forEach(item -> values.add(item.get(field).asString()));
+            if (page.get("next").isNull()) {
+                return values;
+            }
+        }
+    }
+
+    @Test
+    void aViewerSeesProgressButNoArgumentsOrReturnsAndChangesNothing() {
+        String jid = api.submit(JOB);
+        api.finished(jid);
+        var viewer = new Api(api.url(), Api.VIEWER);
+
+        assertThat(api.minion(jid, "web1").get("return").asString()).isEqualTo("secret-return");
+        assertThat(viewer.minion(jid, "web3").get("retcode").asInt()).isOne();
+        assertThat(viewer.minion(jid, "web1") + " " + viewer.batch(jid)
+                        + viewer.get(Api.BATCHES).body())
+                .doesNotContain("secret-");
+        viewer.post(Api.BATCHES, Json.fields(JOB)).expect(403);
+        viewer.steer(jid, "cancel").expect(403);
+    }
+
+    @Test
+    void onlyHealthIsOpenToAll() {
+        var nobody = new Http(api.url());
+
+        nobody.get("/actuator/health/liveness").expect(200);
+        nobody.get("/actuator/health/readiness").expect(200);
+        assertThat(Stream.of(Api.BATCHES, "/v3/api-docs", "/swagger-ui.html", "/actuator"))
+                .allMatch(path -> nobody.get(path).status() == 401);
+        new Api(api.url(), "wrong").get(Api.BATCHES).expect(401);
+    }
+
+    @Test
+    void theApiPageOpensInABrowserAndDescribesEveryField() {
+        var browser = new Http(api.url());
+        assertThat(browser.get("/swagger-ui/index.html").header("WWW-Authenticate"))
+                .startsWith("Basic");
+        Http signedIn = browser.with(
+                "Authorization", "Basic " + Base64.getEncoder().encodeToString(("me:" + Api.VIEWER).getBytes(UTF_8)));
+
+        assertThat(signedIn.get("/swagger-ui/index.html").body()).contains("swagger-ui-bundle.js");
+        JsonNode schemas = api.get("/v3/api-docs").expect(200).at("/components/schemas");
+        assertThat(schemas.at("/BatchRequest/properties").propertyNames())
+                .containsExactlyInAnyOrderElementsOf(RequestReader.FIELDS);
+        assertThat(schemas.at("/Batch/properties").propertyNames())
+                .containsExactlyInAnyOrderElementsOf(api.batch(api.submit(JOB)).propertyNames());
+    }
+
+    static Stream<Object[]> badBodies() {
+        String job = "\"fun\": \"never.sent\", \"tgt\": \"*\"";
+        return Stream.of(
+                new Object[] {"{" + job + ", \"batch\": \"0\"}", 400, "batch: \"0\" would never start a minion."},
+                new Object[] {"{" + job + "}", 400, "batch: is missing."},
+                new Object[] {"{" + job + ", \"batch\": 1, \"metdata\": {}}", 400, "Did you mean \"metadata\"?"},
+                new Object[] {"{" + job + ", \"batch\": 1, \"master\": \"x\"}", 400, "Give one of: away, default."},
+                new Object[] {"{" + job + ", \"batch\": 1, \"batch\": 99}", 400, "\"batch\" is given a second time"},
+                new Object[] {"{" + job + ",\n \"arg\": hunter2}", 400, "not valid JSON at line 2"},
+                new Object[] {"{" + job + ", \"batch\": 1} {}", 400, "not valid JSON"},
+                new Object[] {"[{" + job + "}]", 400, "not a JSON object"},
+                new Object[] {"", 400, "tgt: is missing."},
+                new Object[] {"{\"fun\": \"never.sent\", \"batch\": 1, \"tgt\": [1,2,3,4,5,6]}", 400, "limit of 5"},
+                new Object[] {
+                    "{" + job + ", \"arg\": " + "[".repeat(100) + "]".repeat(100) + "}", 400, "deeper than 100"
+                },
+                new Object[] {"{" + job + ", \"arg\": \"" + "x".repeat(100_000) + "\"}", 413, "larger than 100000 bytes"
+                });
+    }
+
+    @ParameterizedTest(name = "{2}")
+    @MethodSource("badBodies")
+    void aBadBodyGetsAClearProblemAndIsNeitherStoredNorSent(String body, int status, String detail) {
+        var answer = api.post(Api.BATCHES, body);
+
+        assertThat(answer.expect(status).get("detail").asString())
+                .contains(detail)
+                .doesNotContain("hunter2");
+        assertThat(answer.header("Content-Type")).startsWith("application/problem+json");
+        assertThat(database.count("batch WHERE fun = 'never.sent'")).isZero();
+        assertThat(salt.callsOf("never.sent")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ?stat=failed            | 400 | Did you mean "state"?
+            ?state=done             | 400 | state: "done" is not known.
+            ?limit=1001             | 400 | from 1 to 1000
+            ?cursor=zz              | 400 | cursor: "zz"
+            ?minion=a%00b           | 400 | minion:
+            /12345?wait=soon        | 400 | wait: "soon"
+            /12345                  | 404 | There is no batch "12345".
+            /20200101000000000000/minions | 404 | There is no batch
+            """)
+    void aBadQueryGetsAClearProblem(String query, int status, String detail) {
+        assertThat(api.get(Api.BATCHES + query).expect(status).get("detail").asString())
+                .contains(detail);
+    }
+
+    @Test
+    void aBodyWithAByteOrderMarkSentAsAFormIsAccepted() {
+        String body = "\uFEFF" + Json.write(Json.fields(JOB + ", metadata: {nul: 'a\\u0000b'}"));
+
+        JsonNode batch = api.with("Content-Type", "application/x-www-form-urlencoded")
+                .post(Api.BATCHES, body)
+                .expect(202);
+
+        assertThat(batch.at("/metadata/nul").asString()).isEqualTo("a\0b");
+    }
+}

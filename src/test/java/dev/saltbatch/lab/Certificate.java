@@ -1,0 +1,51 @@
+package dev.saltbatch.lab;
+
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import javax.net.ssl.KeyManagerFactory;
+
+/** A self-signed certificate, which stands for a private CA. */
+public record Certificate(Path keyStore, Path pem) {
+    public static final String PASSWORD = "changeit";
+
+    /** For a name such as {@code ip:127.0.0.1}. */
+    public static Certificate issue(String name) {
+        Path folder = Scratch.folder();
+        var certificate = new Certificate(folder.resolve("key.p12"), folder.resolve("ca.pem"));
+        Path keytool = Path.of(Shell.java()).resolveSibling("keytool");
+        Shell.check(
+                keytool,
+                "-genkeypair",
+                "-keyalg",
+                "EC",
+                "-dname",
+                "CN=test",
+                "-ext",
+                "san=" + name,
+                "-keystore",
+                certificate.keyStore,
+                "-storepass",
+                PASSWORD);
+        Shell.check(
+                keytool,
+                "-exportcert",
+                "-rfc",
+                "-file",
+                certificate.pem,
+                "-keystore",
+                certificate.keyStore,
+                "-storepass",
+                PASSWORD);
+        return certificate;
+    }
+
+    public SslContext forServer() throws IOException, GeneralSecurityException {
+        var keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        keys.init(KeyStore.getInstance(keyStore.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
+        return SslContextBuilder.forServer(keys).build();
+    }
+}

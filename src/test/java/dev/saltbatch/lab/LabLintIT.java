@@ -1,0 +1,28 @@
+package dev.saltbatch.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** The lab's Python passes its linter and its type checker. */
+class LabLintIT {
+    private final Path tools = Venv.orSkip(() -> Venv.with("lint", "ruff==0.14.0", "mypy==1.18.2"));
+
+    @Test
+    void ruff() {
+        assertThat(Shell.check(tools.resolve("ruff"), "check", "--no-cache", Lab.SOURCE))
+                .contains("All checks passed");
+    }
+
+    @Test
+    void mypy() {
+        String output = Shell.check(
+                tools.resolve("mypy"),
+                "--cache-dir=target/mypy",
+                "--config-file",
+                Lab.SOURCE.resolve("pyproject.toml"),
+                Lab.SOURCE);
+        assertThat(output).contains("Success");
+    }
+}

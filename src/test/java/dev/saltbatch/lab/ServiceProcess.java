@@ -1,0 +1,132 @@
+package dev.saltbatch.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The packaged jar, as a process. */
+public final class ServiceProcess implements AutoCloseable {
+    public static final Path JAR = Path.of("target/saltbatch.jar").toAbsolutePath();
+
+    private static ServiceProcess shared;
+
+    private final Path folder = Scratch.folder();
+    private final int port = Scratch.port();
+    private final Map<String, String> settings;
+    private final List<String> jvmOptions;
+    private Process process;
+
+    /** With the quick compiler only: the tests start many of these, and measure none. */
+    public ServiceProcess(Map<String, String> settings) {
+        this(settings, List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m"));
+    }
+
+    public ServiceProcess(Map<String, String> settings, List<String> jvmOptions) {
+        this.settings = Json.merged(Api.TOKENS, settings);
+        this.jvmOptions = jvmOptions;
+        Scratch.closeAtExit(this);
+    }
+
+    /** One on the embedded database and the shared lab. Tests may kill it if they start it again. */
+    public static synchronized ServiceProcess shared() {
+        if (shared == null) {
+            var settings = Lab.shared().settings();
+            settings.put("saltbatch.masters.default.delivery-grace", "5");
+            shared = new ServiceProcess(settings).start();
+        }
+        return shared;
+    }
+
+    public ServiceProcess start() {
+        return launch().awaitReady();
+    }
+
+    public ServiceProcess launch() {
+        var command = new ArrayList<>(List.of(Shell.java()));
+        command.addAll(jvmOptions);
+        command.addAll(List.of("-jar", JAR.toString(), "--server.port=" + port));
+        settings.forEach((name, value) -> command.add("--" + name + "=" + value));
+        try {
+            process = new ProcessBuilder(command)
+                    .directory(folder.toFile())
+                    .redirectErrorStream(true)
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                            folder.resolve("log").toFile()))
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return this;
+    }
+
+    public ServiceProcess awaitReady() {
+        Patience.until(() -> !isAlive() || isReady());
+        assertThat(isAlive()).as(log()).isTrue();
+        return this;
+    }
+
+    public boolean isReady() {
+        try {
+            return api().get("/actuator/health/readiness").status() == 200;
+        } catch (UncheckedIOException notListening) {
+            return false;
+        }
+    }
+
+    public boolean isAlive() {
+        return process != null && process.isAlive();
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    public Api api() {
+        return new Api("http://127.0.0.1:" + port, Api.OPERATOR);
+    }
+
+    public Path dataFolder() {
+        return folder.resolve("saltbatch-data");
+    }
+
+    public String log() {
+        return Scratch.read(folder.resolve("log"));
+    }
+
+    public void signal(String name) {
+        Shell.check("sh", "-c", "kill -" + name + " " + process.pid());
+    }
+
+    public void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
+    public void stop() {
+        process.destroy();
+        Patience.until(() -> !process.isAlive());
+    }
+
+    @Override
+    public void close() {
+        if (isAlive()) {
+            signal("CONT");
+            stop();
+        }
+        if (process != null) {
+            Scratch.write(Path.of("target/service-logs", port + ".log").toAbsolutePath(), log());
+            process = null;
+        }
+        // A PostgreSQL that outlived a killed service removes this file when it stops.
+        Scratch.read(dataFolder().resolve("postgres/postmaster.pid"))
+                .lines()
+                .findFirst()
+                .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)))
+                .filter(postgres -> postgres.info().commandLine().orElse("").contains(folder.toString()))
+                .ifPresent(ProcessHandle::destroy);
+    }
+}

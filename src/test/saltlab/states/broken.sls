@@ -1,0 +1,1 @@
+{{ this_does_not_compile(

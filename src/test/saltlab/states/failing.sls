@@ -1,0 +1,2 @@
+this-state-fails:
+  test.fail_without_changes

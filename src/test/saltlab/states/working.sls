@@ -1,0 +1,2 @@
+this-state-works:
+  test.succeed_with_changes
