@@ -25,6 +25,7 @@
 
   <properties>
     <java.version>17</java.version>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <start-class>dev.saltbatch.Saltbatch</start-class>
     <run.main>dev.saltbatch.demo.Demo</run.main>
     <postgres-binaries.version>17.11.0</postgres-binaries.version>
@@ -139,7 +140,6 @@
         <groupId>org.apache.maven.plugins</groupId>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <failOnWarning>true</failOnWarning>
           <annotationProcessorPaths>
             <path>
               <groupId>com.google.errorprone</groupId>

@@ -47,3 +47,6 @@ logging.level:
   org.hibernate.orm.deprecation: error
   org.hibernate.orm.jdbc.error: "off"
   reactor.netty: error
+  org.springframework.boot.jdbc.health: error
+  # It would log a failed statement's exception unredacted.
+  org.springframework.transaction.support.TransactionTemplate: "off"

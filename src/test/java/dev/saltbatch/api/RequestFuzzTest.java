@@ -1,0 +1,40 @@
+package dev.saltbatch.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.batch.BatchSpec;
+import dev.saltbatch.batch.MasterProfile;
+import dev.saltbatch.batch.Text;
+import dev.saltbatch.batch.request.BadRequest;
+import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.lab.Fuzzer;
+import dev.saltbatch.scheduler.Limits;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+class RequestFuzzTest {
+    private static final List<String> SAMPLES = List.of("""
+            {"tgt": ["a", "b"], "tgt_type": "list", "fun": "cmd.run", "arg": ["x"], "kwarg": {"k": 1.5}, "batch": "10%",
+             "batch_delay": 1, "timeout": "5", "job_timeout": 0.5, "metadata": {"m": true}, "name": "n", "master": "default"}""", """
+            {"tgt": "a,b", "expr_form": "list", "fun": ["a.b", "c.d"], "arg": [[], ["y"]], "batch": 3, "late_minions": "join",
+             "ret": "r", "ret_kwargs": {}, "module_executors": ["e"], "lost_after": 60}""");
+
+    @Test
+    void aDamagedRequestIsReadOrRefusedWithAMessage() {
+        var bodies = new JsonBodies(new Limits(100_000, 100, 100));
+        var accepted = new AtomicInteger();
+        Fuzzer.run(SAMPLES, body -> {
+            try {
+                BatchSpec spec = RequestReader.read(bodies.parse(body), MasterProfile.USUAL);
+                assertThat(Text.isStorable(
+                                spec.fun() + spec.name() + spec.target().type()))
+                        .isTrue();
+                accepted.incrementAndGet();
+            } catch (BadRequest refused) {
+                assertThat(refused.getMessage()).hasSizeLessThan(500).matches(Text::isStorable);
+            }
+        });
+        assertThat(accepted).hasPositiveValue();
+    }
+}

@@ -1,0 +1,176 @@
+package dev.saltbatch.batch;
+
+import static dev.saltbatch.batch.Story.givenBatch;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.function.BiFunction;
+import org.junit.jupiter.api.Test;
+
+class FaultStoriesTest {
+    private static final Reason AWAY = Reason.Code.MASTER_UNREACHABLE.because("Away.");
+    private static final Failure UNKNOWN = new Failure(Failure.Kind.UNKNOWN, AWAY);
+    private static final Failure NOT_SENT = new Failure(Failure.Kind.NOT_SENT, AWAY);
+    private static final Failure REFUSED = new Failure(Failure.Kind.REFUSED, Reason.Code.REFUSED.because("No."));
+
+    /** m1 has run, and the publish for m2 has just met the fault. */
+    private static Story secondSlice(BiFunction<Story, Publish, PublishResult> fault) {
+        var batch = givenBatch("batch: 1").on(3).started();
+        batch.publishFault = publish -> fault.apply(batch, publish);
+        batch.succeedsOn("m1");
+        batch.publishFault = publish -> null;
+        return batch;
+    }
+
+    @Test
+    void anErrorThatWasDeliveredAllTheSameIsSettledByItsEcho() {
+        var batch = secondSlice((story, publish) -> {
+            story.deliver(publish);
+            return UNKNOWN;
+        });
+        batch.succeedsOn("m2");
+        batch.secondsPass(1);
+
+        assertThat(batch.slices()).containsExactly("[m1]", "[m2]", "[m3]");
+    }
+
+    @Test
+    void aPublishThatLeftNoTraceIsSentAgainOnlyAfterTheGrace() {
+        var batch = secondSlice((story, publish) -> UNKNOWN);
+        batch.secondsPass(119);
+        assertThat(batch.outcome()).isEqualTo("running/settling_publish");
+        assertThat(batch.running()).containsExactly("m2");
+
+        batch.secondsPass(1);
+
+        assertThat(batch.starts).containsExactly("m1", "m2");
+        assertThat(batch.sent(Publish.Purpose.JOB))
+                .allMatch(slice -> slice.jid().equals(Story.JID));
+    }
+
+    @Test
+    void aCrashBetweenCommitAndCallIsSettledTheSameWay() {
+        var batch = secondSlice((story, publish) -> UNKNOWN);
+        batch.serviceRestarts();
+        batch.secondsPass(100);
+        batch.deliver(batch.sent(Publish.Purpose.JOB).get(1)); // it was on its way after all
+        batch.secondsPass(600);
+
+        assertThat(batch.slices()).containsExactly("[m1]", "[m2]");
+        assertThat(batch.running()).containsExactly("m2");
+    }
+
+    @Test
+    void withoutEvidenceTheJobIsNotSentAgain() {
+        var batch = secondSlice((story, publish) -> UNKNOWN);
+        batch.cacheFault = read -> new CacheResult.NoRecord();
+        batch.secondsPass(200);
+
+        assertThat(batch.outcomeOf("m2")).isEqualTo("timed_out/delivery_unknown");
+        assertThat(batch.slices()).containsExactly("[m1]", "[m2]", "[m3]");
+    }
+
+    @Test
+    void anAcceptedPublishThatReachedNobodyIsNotSentAgain() {
+        var batch = secondSlice(
+                (story, publish) -> new PublishResult.Accepted(publish.target().names(), true));
+        batch.secondsPass(15);
+
+        assertThat(batch.outcomeOf("m2")).isEqualTo("timed_out/delivery_unknown");
+        assertThat(batch.starts).containsExactly("m1", "m3");
+    }
+
+    @Test
+    void aRefusedConnectionNeedsNoWaitButTheMinionIsPingedFirst() {
+        var batch = secondSlice((story, publish) -> NOT_SENT);
+        batch.silent.add("m2");
+        batch.secondsPass(17);
+        assertThat(batch.outcomeOf("m2")).isEqualTo("running/checking");
+
+        batch.silent.clear();
+        batch.secondsPass(10);
+
+        assertThat(batch.starts).containsExactly("m1", "m2");
+    }
+
+    @Test
+    void aSignInHintsAtARestartSoTheNextMinionIsPingedFirst() {
+        var batch = givenBatch("batch: 1").on(2).started();
+        batch.silent.add("m2");
+
+        batch.tell((rules, now) -> rules.reconnected(new MinionId("m1"), now));
+        batch.succeedsOn("m1");
+
+        assertThat(batch.outcomeOf("m2")).isEqualTo("running/checking");
+    }
+
+    @Test
+    void anHourWithoutTheMasterBlamesNobodyAndFewCallsAreMade() {
+        var batch = givenBatch("batch: 2").on(3).started();
+        batch.publishFault = publish -> NOT_SENT;
+        batch.secondsPass(3600);
+        assertThat(batch.outcome()).isEqualTo("running/master_unreachable");
+        assertThat(batch.published.size()).isBetween(360, 730);
+
+        batch.publishFault = publish -> null;
+        batch.finishesUnheard("m1", true, 0);
+        batch.secondsPass(11);
+
+        assertThat(batch.running()).containsExactly("m2", "m3");
+    }
+
+    @Test
+    void afterAnOutageThePingWaitsForMinionsToFindTheirWayBack() {
+        var batch = givenBatch("batch: 2")
+                .withDeadKeys("m1")
+                .with(story -> story.publishFault = publish -> NOT_SENT)
+                .started();
+        batch.secondsPass(30);
+        batch.publishFault = publish -> null;
+        batch.secondsPass(27);
+
+        batch.comesBack("m1");
+        batch.secondsPass(10);
+
+        assertThat(batch.running()).containsExactly("m1");
+    }
+
+    @Test
+    void noDeadlinePassesWhileTheStreamLags() {
+        var batch = givenBatch("batch: 2, job_timeout: 30")
+                .on(2)
+                .with(Story::streamLags)
+                .started();
+        batch.secondsPass(300);
+        assertThat(batch.outcome()).isEqualTo("pinging");
+
+        batch.streamCatchesUp();
+        batch.streamLags();
+        batch.succeedsOn("m1", "m2");
+        batch.secondsPass(300);
+        batch.streamCatchesUp();
+
+        assertThat(batch.outcome()).isEqualTo("succeeded");
+    }
+
+    @Test
+    void aRefusedSliceEndsTheBatchAfterOneTry() {
+        var batch = secondSlice((story, publish) -> REFUSED);
+        batch.secondsPass(600);
+
+        assertThat(batch.outcome()).isEqualTo("failed/refused");
+        assertThat(batch.in(MinionState.SKIPPED)).containsExactly("m2", "m3");
+        assertThat(batch.slices()).hasSize(2);
+    }
+
+    @Test
+    void aJobThatMayNotBeStoppedKeepsItsSlot() {
+        var batch = givenBatch("batch: 1, job_timeout: 5").on(2).started();
+        batch.publishFault = publish -> publish.call().toString().equals("saltutil.term_job") ? REFUSED : null;
+        batch.secondsPass(600);
+
+        assertThat(batch.outcomeOf("m1")).isEqualTo("running/refused");
+        assertThat(batch.published)
+                .filteredOn(publish -> publish.call().toString().endsWith("term_job"))
+                .hasSize(1);
+    }
+}

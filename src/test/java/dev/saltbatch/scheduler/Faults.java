@@ -1,0 +1,90 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.fleet.SimulatedMinion;
+import java.time.Instant;
+import java.util.List;
+import java.util.random.RandomGenerator;
+
+/** Draws one run's faults, lets them strike, and heals them all. */
+final class Faults {
+    private static final int PERIOD = 20_000;
+    private static final int HOUR = 3_600_000;
+
+    final double callRate;
+    final double eventRate;
+    final double statementRate;
+    final double refusalRate;
+    boolean healed;
+
+    private final Simulation world;
+    private final RandomGenerator random;
+    private long end = PERIOD;
+    private int masterCrashes;
+
+    Faults(Simulation world) {
+        this.world = world;
+        this.random = world.random;
+        callRate = sometimes(0.3);
+        eventRate = sometimes(0.2);
+        statementRate = sometimes(0.1);
+        refusalRate = sometimes(0.05);
+    }
+
+    private double sometimes(double most) {
+        return random.nextInt(3) == 0 ? random.nextDouble(most) : 0;
+    }
+
+    boolean strikes(double rate) {
+        return rate > 0 && !healed && random.nextDouble() < rate;
+    }
+
+    void plan() {
+        for (int faults = random.nextInt(9); faults > 0; faults--) {
+            int at = random.nextInt(PERIOD);
+            int lasting = random.nextInt(3000) == 0 ? HOUR : 200 + random.nextInt(random.nextBoolean() ? 3000 : 15_000);
+            world.time.after(at, () -> strike(lasting));
+            end = Math.max(end, (long) at + lasting);
+        }
+        world.time.after(end, () -> healed = true);
+    }
+
+    private void strike(int lasting) {
+        SimulatedReplica replica = world.pick(world.replicas);
+        Site site = world.pick(List.copyOf(world.sites.values()));
+        Instant until = world.time.instant().plusMillis(lasting);
+        switch (random.nextInt(11)) {
+            case 0, 1 -> replica.crashAfter(random.nextInt(40));
+            case 2 -> replica.freeze(lasting);
+            case 3 -> replica.stop();
+            case 4 -> replica.session.cutUntil = until;
+            case 5 -> world.database.awayUntil = until;
+            case 6 -> {
+                site.apiAwayUntil = until;
+                List.copyOf(site.streams).forEach(stream -> stream.breakDown(false));
+            }
+            case 7 -> List.copyOf(site.streams).forEach(stream -> stream.breakDown(random.nextBoolean()));
+            case 8 -> {
+                site.lagsUntil = until;
+                site.lagMillis = random.nextInt(15_000);
+            }
+            case 9 -> crashMaster(site, lasting);
+            default -> {
+                SimulatedMinion minion = world.pick(List.copyOf(site.master.minions.values()));
+                site.master.kill(minion);
+                world.referee.brokenMachines.add(minion);
+                world.time.after(lasting, () -> site.master.revive(minion));
+            }
+        }
+    }
+
+    /** Twice at most: more could keep a minion away for longer than {@code lost_after}, the promises' own bound. */
+    private void crashMaster(Site site, int lasting) {
+        if (site.master.isUp() && masterCrashes++ < 2) {
+            site.master.crash();
+            List.copyOf(site.streams).stream()
+                    .filter(stream -> random.nextBoolean())
+                    .forEach(stream -> stream.breakDown(true));
+            world.time.after(lasting, () -> site.master.restart(() -> random.nextInt(2000)));
+        }
+    }
+}

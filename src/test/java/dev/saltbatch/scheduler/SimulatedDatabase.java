@@ -1,0 +1,230 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.batch.Announcement;
+import dev.saltbatch.batch.Changes;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.MasterProfile;
+import dev.saltbatch.batch.MinionRecord;
+import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.Reason;
+import dev.saltbatch.batch.StoredBatch;
+import dev.saltbatch.batch.StoredRows;
+import dev.saltbatch.scheduler.port.Lease;
+import dev.saltbatch.scheduler.port.LeaseStore;
+import dev.saltbatch.scheduler.port.OwnerStore;
+import dev.saltbatch.scheduler.port.StoreUnavailable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The tables that the scheduler uses, in memory. {@link Session} is one replica's way to them. */
+final class SimulatedDatabase {
+    /** A batch's rows, and what belongs to them. */
+    record Row(String master, StoredRows rows, Instant createdAt) {}
+
+    private static final class LeaseRow {
+        String owner;
+        long epoch;
+        Instant expiresAt = Instant.EPOCH;
+    }
+
+    final Map<Jid, Row> batches = new LinkedHashMap<>();
+    final List<OwnerStore.Pending> commands = new ArrayList<>();
+    final List<Announcement> unsent = new ArrayList<>();
+    Instant awayUntil = Instant.EPOCH;
+
+    private final Simulation world;
+    private final Map<String, LeaseRow> leases = new TreeMap<>();
+    private final Map<String, Instant> replicas = new LinkedHashMap<>();
+
+    SimulatedDatabase(Simulation world) {
+        this.world = world;
+    }
+
+    boolean isCurrent(Lease lease) {
+        return leases.get(lease.master()).epoch == lease.epoch();
+    }
+
+    private void write(OwnerStore.Commit commit) {
+        for (Changes changes : commit.changes()) {
+            Row row = batches.get(changes.batch());
+            changes.announcements().stream()
+                    .filter(event -> !row.rows().announcements.containsKey(event.kind()))
+                    .forEach(unsent::add);
+            world.referee.beforeWrite(row, changes);
+            row.rows().write(changes);
+        }
+        commands.removeIf(command -> commit.commandsApplied().contains(command.id()));
+        commit.announced()
+                .forEach(done ->
+                        unsent.removeIf(event -> event.batch().equals(done.batch()) && event.kind() == done.kind()));
+        world.referee.afterCommit();
+    }
+
+    final class Session implements OwnerStore, LeaseStore {
+        private final SimulatedReplica replica;
+        Instant cutUntil = Instant.EPOCH;
+        private Commit deferred;
+
+        Session(SimulatedReplica replica) {
+            this.replica = replica;
+        }
+
+        /** The replica may die, or lose its connection, on either side of any statement. */
+        private <T> T statement(Supplier<T> work) {
+            hazard();
+            T result = work.get();
+            hazard();
+            return result;
+        }
+
+        private void hazard() {
+            replica.step();
+            Instant now = world.time.instant();
+            if (now.isBefore(awayUntil) || now.isBefore(cutUntil) || world.faults.strikes(world.faults.statementRate)) {
+                throw new StoreUnavailable(null);
+            }
+        }
+
+        private Stream<StoredRows> of(String master) {
+            return batches.values().stream()
+                    .filter(row -> row.master().equals(master))
+                    .map(Row::rows);
+        }
+
+        @Override
+        public Agenda agenda(String master) {
+            return statement(() -> new Agenda(
+                    of(master)
+                            .filter(rows -> !rows.status.state().isFinished())
+                            .map(rows -> rows.jid)
+                            .toList(),
+                    commands.stream()
+                            .filter(command ->
+                                    batches.get(command.batch()).master().equals(master))
+                            .toList()));
+        }
+
+        @Override
+        public StoredBatch load(Jid batch, MasterProfile master) {
+            return statement(batches.get(batch).rows()::load);
+        }
+
+        @Override
+        public List<StoredBatch> awaitingLateReturns(String master, MasterProfile profile, Collection<Errand> errands) {
+            Predicate<MinionRecord> awaited = minion -> minion.state() == MinionState.TIMED_OUT
+                    && minion.work().jid() != null
+                    && errands.contains(new Errand(minion.work().jid(), minion.id()));
+            return statement(() -> of(master)
+                    .filter(rows -> rows.status.state().isFinished())
+                    .map(rows -> new StoredBatch(
+                            rows.jid,
+                            rows.spec,
+                            rows.status,
+                            rows.minions.values().stream().filter(awaited).toList()))
+                    .filter(stored -> !stored.minions().isEmpty())
+                    .toList());
+        }
+
+        @Override
+        public List<Announcement> outbox(String master, int limit) {
+            return statement(() -> unsent.stream()
+                    .filter(event -> batches.get(event.batch()).master().equals(master))
+                    .limit(limit)
+                    .toList());
+        }
+
+        @Override
+        public boolean commit(Lease lease, Commit commit) {
+            return statement(() -> {
+                if (world.sabotage != Simulation.Sabotage.NO_EPOCH_CHECK && !isCurrent(lease)) {
+                    return false;
+                }
+                writeDeferred();
+                if (world.sabotage == Simulation.Sabotage.PUBLISH_BEFORE_COMMIT
+                        && commit.changes().stream()
+                                .allMatch(changes -> changes.announcements().isEmpty())
+                        && commit.announced().isEmpty()) {
+                    deferred = commit;
+                    world.time.after(10, () -> replica.run(this::writeDeferred));
+                } else {
+                    write(commit);
+                }
+                return true;
+            });
+        }
+
+        private void writeDeferred() {
+            if (deferred != null) {
+                write(deferred);
+                deferred = null;
+            }
+        }
+
+        @Override
+        public void explain(Lease lease, Jid batch, Reason reason) {
+            throw new AssertionError("The rules threw on batch " + batch);
+        }
+
+        @Override
+        public Standing renew(String me, List<String> masters, Duration term) {
+            return statement(() -> {
+                Instant now = world.time.instant();
+                replicas.put(me, now.plus(term));
+                Set<Lease> held = new LinkedHashSet<>();
+                Set<String> taken = new HashSet<>();
+                leases.forEach((master, lease) -> {
+                    if (me.equals(lease.owner)) {
+                        lease.expiresAt = now.plus(term);
+                        held.add(new Lease(master, lease.epoch));
+                    } else if (lease.owner != null && lease.expiresAt.isAfter(now)) {
+                        taken.add(master);
+                    }
+                });
+                int peers =
+                        (int) replicas.values().stream().filter(now::isBefore).count();
+                return new Standing(Integer.parseInt(me), peers, held, taken);
+            });
+        }
+
+        @Override
+        public Optional<Lease> acquire(String master, String me, Duration term) {
+            return statement(() -> {
+                LeaseRow lease = leases.computeIfAbsent(master, name -> new LeaseRow());
+                if (lease.owner != null && !lease.owner.equals(me) && lease.expiresAt.isAfter(world.time.instant())) {
+                    return Optional.empty();
+                }
+                lease.owner = me;
+                lease.expiresAt = world.time.instant().plus(term);
+                return Optional.of(new Lease(master, ++lease.epoch));
+            });
+        }
+
+        @Override
+        public void release(Lease lease) {
+            statement(() -> {
+                if (isCurrent(lease)) {
+                    leases.get(lease.master()).owner = null;
+                }
+                return null;
+            });
+        }
+
+        @Override
+        public void leave(String me) {
+            statement(() -> replicas.remove(me));
+        }
+    }
+}

@@ -1,0 +1,254 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.batch.Announcement;
+import dev.saltbatch.batch.CacheRead;
+import dev.saltbatch.batch.CacheResult;
+import dev.saltbatch.batch.Failure;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.JobReturn;
+import dev.saltbatch.batch.MasterProfile;
+import dev.saltbatch.batch.MinionId;
+import dev.saltbatch.batch.Publish;
+import dev.saltbatch.batch.PublishResult;
+import dev.saltbatch.batch.Reason;
+import dev.saltbatch.fleet.SimulatedMaster;
+import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.scheduler.port.Lease;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** The way from one owner to one master, on which calls and events are delayed, lost and repeated. */
+final class SimulatedLink implements SaltMaster {
+    static final Duration GRACE = Duration.ofSeconds(10);
+    private static final long REQUEST_TIMEOUT = 7000;
+    private static final Reason AWAY = Reason.Code.MASTER_UNREACHABLE.because("Away.");
+    private static final Failure NOT_SENT = new Failure(Failure.Kind.NOT_SENT, AWAY);
+    private static final Failure UNKNOWN = new Failure(Failure.Kind.UNKNOWN, AWAY);
+    private static final Failure REFUSED = new Failure(Failure.Kind.REFUSED, Reason.Code.REFUSED.because("Refused."));
+
+    private final Simulation world;
+    private final Site site;
+    private final SimulatedReplica replica;
+    private final Lease lease;
+    private EventStream current;
+
+    SimulatedLink(Simulation world, Site site, SimulatedReplica replica, Lease lease) {
+        this.world = world;
+        this.site = site;
+        this.replica = replica;
+        this.lease = lease;
+    }
+
+    static MasterProfile profileOf(Site site) {
+        return new MasterProfile(false, GRACE, Duration.ofSeconds(1), Duration.ofSeconds(1), Duration.ofSeconds(8));
+    }
+
+    @Override
+    public String name() {
+        return site.name;
+    }
+
+    @Override
+    public MasterProfile profile() {
+        return profileOf(site);
+    }
+
+    @Override
+    public Duration deafAfter() {
+        return Duration.ofSeconds(3);
+    }
+
+    final class EventStream {
+        private final Consumer<BusEvent> events;
+        private long lastAt;
+
+        EventStream(Consumer<BusEvent> events) {
+            this.events = events;
+        }
+
+        void carry(SimulatedMaster.Event event) {
+            if (event instanceof SimulatedMaster.Returned returned) {
+                if (returned.result().value() instanceof byte[]) {
+                    breakDown(world.random.nextBoolean());
+                    return;
+                }
+                var arrival = new BusEvent.Returned(
+                        new Jid(returned.job().jid()),
+                        new MinionId(returned.minion()),
+                        valueOf(returned.result()),
+                        100);
+                boolean ofJob = returned.job().fun().equals(Scenario.JOB);
+                if (!(ofJob && world.faults.strikes(world.faults.eventRate))) {
+                    push(arrival);
+                }
+                if (world.faults.strikes(world.faults.eventRate)) {
+                    push(arrival);
+                }
+            } else if (event instanceof SimulatedMaster.Published published) {
+                if (world.sabotage != Simulation.Sabotage.DEADLINE_IGNORES_STREAM
+                        && !world.faults.strikes(world.faults.eventRate)) {
+                    push(echoOf(published.job()));
+                }
+            } else {
+                push(
+                        event instanceof SimulatedMaster.SignedIn signedIn
+                                ? new BusEvent.Reconnected(new MinionId(signedIn.minion()))
+                                : new BusEvent.Noise());
+            }
+        }
+
+        private void push(BusEvent event) {
+            long now = world.time.millis();
+            lastAt = Math.max(lastAt, now + 1 + (world.time.instant().isBefore(site.lagsUntil) ? site.lagMillis : 0));
+            world.time.after(lastAt - now, () -> replica.run(() -> events.accept(event)));
+        }
+
+        void breakDown(boolean silently) {
+            if (site.streams.remove(this) && !silently) {
+                push(new BusEvent.Closed(AWAY));
+            }
+        }
+    }
+
+    private static BusEvent echoOf(SimulatedMaster.Job job) {
+        return new BusEvent.Echo(
+                new Jid(job.jid()),
+                job.tgt() instanceof List<?> names ? new MinionId(names.get(0).toString()) : null);
+    }
+
+    private static JobReturn valueOf(SimulatedMaster.Result result) {
+        return new JobReturn(
+                result.value() instanceof byte[] ? "binary" : result.value(), result.retcode(), true, false);
+    }
+
+    @Override
+    public Runnable listen(Consumer<BusEvent> events) {
+        var stream = new EventStream(events);
+        current = stream;
+        if (isApiAway() || !site.master.isUp()) {
+            stream.push(new BusEvent.Closed(AWAY));
+        } else {
+            site.streams.add(stream);
+            stream.push(new BusEvent.Opened());
+        }
+        return () -> site.streams.remove(stream);
+    }
+
+    private boolean isApiAway() {
+        return world.time.instant().isBefore(site.apiAwayUntil);
+    }
+
+    @Override
+    public void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply) {
+        var job = new SimulatedMaster.Job(
+                publish.jid().value(),
+                publish.target().tgt(),
+                publish.call().fun(),
+                publish.call().arg(),
+                Map.of(),
+                null);
+        Supplier<PublishResult> effect = () -> {
+            if (publish.purpose() == Publish.Purpose.JOB && world.faults.strikes(world.faults.refusalRate)) {
+                return REFUSED;
+            }
+            if (world.sabotage == Simulation.Sabotage.DEADLINE_IGNORES_STREAM && current != null) {
+                replica.run(() -> current.events.accept(echoOf(job))); // ahead of whatever the stream still holds
+            }
+            List<String> minions = site.master.publish(job);
+            if (!minions.isEmpty() && world.faults.strikes(world.faults.callRate)) {
+                site.master.fire(new SimulatedMaster.Published(job, minions)); // a slow master repeats itself
+            }
+            return new PublishResult.Accepted(
+                    minions.stream().map(MinionId::new).toList(), !minions.isEmpty());
+        };
+        call(permit, effect, failure -> failure, reply);
+    }
+
+    @Override
+    public void readCache(CacheRead read, Consumer<CacheResult> reply) {
+        call(null, () -> site.refusesRunners ? REFUSED : lookUp(read), failure -> failure, reply);
+    }
+
+    private CacheResult lookUp(CacheRead read) {
+        SimulatedMaster.Entry entry = site.master.cache.get(read.jid().value());
+        if (entry == null) {
+            boolean reachesBack = read.witness() != null
+                    && site.master.cache.containsKey(read.witness().value());
+            return reachesBack ? new CacheResult.NeverPublished() : new CacheResult.NoRecord();
+        }
+        var returns = new LinkedHashMap<MinionId, JobReturn>();
+        entry.results.forEach((minion, result) -> {
+            if (result.value() instanceof byte[]) {
+                List.copyOf(site.streams).forEach(stream -> stream.breakDown(world.random.nextBoolean()));
+            }
+            if (read.minions().contains(new MinionId(minion))) {
+                returns.put(new MinionId(minion), valueOf(result));
+            }
+        });
+        Set<MinionId> target = ((List<?>) entry.latest.tgt())
+                .stream().map(name -> new MinionId(name.toString())).collect(Collectors.toSet());
+        return new CacheResult.Found(target, returns);
+    }
+
+    @Override
+    public void announce(Announcement event, BooleanSupplier permit, Consumer<Optional<Failure>> reply) {
+        Supplier<Optional<Failure>> effect = () -> {
+            world.referee.announced(event);
+            return site.refusesRunners ? Optional.of(REFUSED) : Optional.empty();
+        };
+        call(permit, effect, Optional::of, reply);
+    }
+
+    private <T> void call(BooleanSupplier permit, Supplier<T> effect, Function<Failure, T> failed, Consumer<T> reply) {
+        replica.step();
+        var answered = new AtomicBoolean();
+        Consumer<T> answer = result -> {
+            if (!answered.getAndSet(true)) {
+                world.time.after(world.random.nextInt(30), () -> replica.run(() -> reply.accept(result)));
+            }
+        };
+        world.time.after(
+                world.random.nextInt(5),
+                () -> replica.run(() -> {
+                    if (isApiAway() || (permit != null && !permit.getAsBoolean())) {
+                        answer.accept(failed.apply(NOT_SENT));
+                        return;
+                    }
+                    if (permit != null && !world.database.isCurrent(lease)) {
+                        throw new AssertionError("A replica published without its lease.");
+                    }
+                    long graceEnd = world.time.millis() + GRACE.toMillis();
+                    int travel = 20 + world.random.nextInt(80);
+                    if (world.faults.strikes(world.faults.callRate)) {
+                        travel = world.random.nextInt((int) GRACE.toMillis() * 3 / 2); // beyond the grace, it is lost
+                        world.time.after(
+                                world.random.nextInt((int) REQUEST_TIMEOUT),
+                                () -> answer.accept(failed.apply(UNKNOWN)));
+                    }
+                    world.time.after(REQUEST_TIMEOUT, () -> answer.accept(failed.apply(UNKNOWN)));
+                    world.time.after(travel, () -> arrive(graceEnd, () -> answer.accept(effect.get())));
+                }));
+    }
+
+    /** salt-api keeps trying while the master is down. */
+    private void arrive(long graceEnd, Runnable effect) {
+        if (world.time.millis() < graceEnd) {
+            if (site.master.isUp()) {
+                effect.run();
+            } else {
+                world.time.after(400, () -> arrive(graceEnd, effect));
+            }
+        }
+    }
+}
