@@ -2,6 +2,8 @@
 
 CREATE TABLE batch (
     jid             text COLLATE "C" PRIMARY KEY CONSTRAINT batch_jid_has_20_digits CHECK (jid ~ '^[0-9]{20}$'),
+    origin          text        NOT NULL,
+    retry_of        text,
     master          text        NOT NULL,
     name            text,
     fun             text        NOT NULL,
@@ -44,6 +46,7 @@ CREATE TABLE minion (
         ('pinging', 'queued', 'running', 'succeeded', 'failed', 'timed_out', 'down', 'skipped')),
     reason_code  text,
     reason       text,
+    group_name   text,
     retcode      integer,
     late         boolean NOT NULL,
     started_at   timestamptz,
@@ -56,6 +59,7 @@ CREATE TABLE minion (
     slice        integer,
     since        timestamptz,
     seen_running boolean,
+    incarnation  text, -- JSON: the process that a restart is to replace
     PRIMARY KEY (batch, id)
 ) WITH (fillfactor = 50);
 CREATE INDEX minion_by_id ON minion (id, batch);
@@ -66,7 +70,8 @@ CREATE TABLE attempt (
     step        integer     NOT NULL,
     attempt     integer     NOT NULL,
     jid         text COLLATE "C" NOT NULL,
-    state       text        NOT NULL CONSTRAINT attempt_has_ended CHECK (state IN ('succeeded', 'failed', 'timed_out')),
+    state       text        NOT NULL CONSTRAINT attempt_state_is_known
+        CHECK (state IN ('running','succeeded', 'failed', 'timed_out')),
     reason_code text,
     reason      text,
     retcode     integer,

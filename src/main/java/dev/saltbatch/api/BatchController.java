@@ -2,16 +2,18 @@ package dev.saltbatch.api;
 
 import dev.saltbatch.batch.BatchState;
 import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.Text;
 import dev.saltbatch.scheduler.Batches;
 import dev.saltbatch.scheduler.Database;
 import dev.saltbatch.scheduler.port.BatchReader;
 import dev.saltbatch.scheduler.port.BatchView;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
+import dev.saltbatch.scheduler.port.Submission;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.net.URI;
 import java.security.Principal;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -54,9 +56,8 @@ class BatchController {
         Wait waiting = Wait.of(wait, waitTimeout);
         String idempotencyKey = Parameters.text("Idempotency-Key", key);
         return bodies.read(request)
-                .flatMap(body -> batches.submit(body, caller.getName(), idempotencyKey))
-                // It is stored: a 503 from here on would invite the caller to submit it again.
-                .flatMap(batch -> waiting.on(batches, batch).onErrorReturn(StoreUnavailable.class, batch))
+                .flatMap(body -> batches.submit(new Submission(body, caller.getName(), idempotencyKey)))
+                .flatMap(batch -> waiting.afterStoring(batches, batch))
                 .map(BatchController::accepted);
     }
 
@@ -96,5 +97,20 @@ class BatchController {
         String after = Page.positionOf(cursor, Jid::isValid);
         return database.run(() -> reader.list(filter, after == null ? null : new Jid(after), size + 1))
                 .map(rows -> Page.of(rows, size, batch -> batch.jid().value(), BatchJson::of));
+    }
+
+    record HistoryLine(Instant at, @Nullable String by, String kind, String text) {}
+
+    @GetMapping("/{jid}/history")
+    @Operation(summary = "Read who did what and when, and why the batch paused or stopped")
+    Mono<Page<HistoryLine>> history(@PathVariable String jid) {
+        return batches.get(Parameters.jid(jid))
+                .flatMap(batch -> database.run(() -> reader.history(batch)))
+                .map(entries -> new Page<>(
+                        entries.stream()
+                                .map(entry ->
+                                        new HistoryLine(entry.at(), entry.by(), Text.word(entry.kind()), entry.text()))
+                                .toList(),
+                        null));
     }
 }

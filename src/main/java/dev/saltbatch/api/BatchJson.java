@@ -10,6 +10,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A batch as the API shows it. It holds no arguments, so viewers get the same. */
@@ -23,11 +24,15 @@ record BatchJson(
         @Nullable String reasonCode,
         @Nullable String warning,
         @Nullable Integer window,
+        int stage,
+        int stages,
+        @Nullable Integer failuresLeft,
         Map<String, Integer> counts,
         String fun,
         @JsonRawValue @Schema(types = {"string", "array"}) String tgt,
         String tgtType,
         @JsonRawValue @Schema(implementation = Map.class) String metadata,
+        @Nullable String retryOf,
         String createdBy,
         Instant createdAt,
         @Nullable Instant startedAt,
@@ -49,11 +54,15 @@ record BatchJson(
                 Reason.codeOf(status.reason()),
                 batch.warning(),
                 status.window(),
+                status.checkpoint().stage().number(),
+                status.checkpoint().stage().of(),
+                status.checkpoint().budget().left(),
                 counts,
                 batch.fun(),
                 batch.tgtJson(),
                 batch.tgtType(),
                 batch.metadataJson(),
+                Objects.toString(batch.retryOf(), null),
                 batch.createdBy(),
                 batch.createdAt(),
                 status.startedAt(),

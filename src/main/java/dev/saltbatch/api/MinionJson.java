@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 record MinionJson(
         String id,
         String state,
+        @Nullable String group,
+        @Nullable Integer step,
         @Nullable String reason,
         @Nullable String reasonCode,
         @Nullable Integer retcode,
@@ -35,6 +37,8 @@ record MinionJson(
         return new MinionJson(
                 minion.id().value(),
                 Text.word(minion.state()),
+                minion.group(),
+                minion.work() == null ? null : minion.work().step(),
                 Reason.textOf(reason),
                 Reason.codeOf(reason),
                 minion.retcode(),
@@ -108,7 +112,7 @@ record MinionJson(
                     withReturn ? attempt.returnJson() : null,
                     attempt.late(),
                     attempt.startedAt(),
-                    attempt.finishedAt());
+                    attempt.state() == MinionState.RUNNING ? null : attempt.finishedAt());
         }
 
         static AttemptJson of(MinionRecord.Work work) {

@@ -6,7 +6,6 @@ import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.Text;
 import dev.saltbatch.batch.request.Fields;
 import dev.saltbatch.scheduler.Batches;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,7 +42,7 @@ final class Parameters {
 
     /** States, separated by commas. */
     static <E extends Enum<E>> Set<E> states(Class<E> type, @Nullable String value) {
-        List<String> known = EnumSet.allOf(type).stream().map(Text::word).toList();
+        List<String> known = Text.words(type);
         return Stream.of(requireNonNullElse(value, "").split(",", -1))
                 .filter(word -> !word.isBlank())
                 .map(word -> Text.constant(type, field("state", word).choice("state", "", known)))

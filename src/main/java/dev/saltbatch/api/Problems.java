@@ -30,6 +30,7 @@ class Problems extends ResponseEntityExceptionHandler {
     ProblemDetail refused(Refusal refusal) {
         HttpStatus status = switch (refusal.kind()) {
             case NOT_FOUND -> HttpStatus.NOT_FOUND;
+            case MASTER_FAILED -> HttpStatus.BAD_GATEWAY;
             case WRONG_STATE -> HttpStatus.CONFLICT;
             case KEY_REUSED -> HttpStatus.UNPROCESSABLE_CONTENT;
         };

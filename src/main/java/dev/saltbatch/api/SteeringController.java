@@ -1,32 +1,78 @@
 package dev.saltbatch.api;
 
 import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.request.BadRequest;
+import dev.saltbatch.batch.request.RequestReader;
 import dev.saltbatch.scheduler.Batches;
+import dev.saltbatch.scheduler.FollowUps;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.security.Principal;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
-/** Each route answers 200 once the master's owner has applied the command, or 202 if it is only stored so far. */
+/** A command answers 200 once the master's owner has applied it, or 202 if it is only stored so far. */
 @RestController
-@RequestMapping(BatchController.PATH + "/{jid}")
+@RequestMapping(BatchController.PATH)
 @Tag(name = "Steering")
 class SteeringController {
     private final Batches batches;
+    private final FollowUps followUps;
+    private final JsonBodies bodies;
 
-    SteeringController(Batches batches) {
+    SteeringController(Batches batches, FollowUps followUps, JsonBodies bodies) {
         this.batches = batches;
+        this.followUps = followUps;
+        this.bodies = bodies;
     }
 
-    @PostMapping("/cancel")
-    @Operation(summary = "Start no further minion")
-    Mono<ResponseEntity<BatchJson>> cancel(@PathVariable String jid, Principal caller) {
-        return steer(jid, new Command(Command.Kind.CANCEL, caller.getName()));
+    @PostMapping("/{jid}/pause")
+    @Operation(summary = "Start no further minion until the batch is resumed")
+    Mono<ResponseEntity<BatchJson>> pause(@PathVariable String jid, Principal caller) {
+        return steer(jid, new Command(Command.Kind.PAUSE, caller.getName()));
+    }
+
+    @PostMapping("/{jid}/resume")
+    @Operation(summary = "Go on after a pause, or approve the next stage")
+    Mono<ResponseEntity<BatchJson>> resume(@PathVariable String jid, Principal caller) {
+        return steer(jid, new Command(Command.Kind.RESUME, caller.getName()));
+    }
+
+    @PostMapping("/{jid}/cancel")
+    @Operation(summary = "Start no further minion; with kill, stop the running jobs too")
+    Mono<ResponseEntity<BatchJson>> cancel(
+            @PathVariable String jid,
+            @RequestParam(required = false) @Nullable String kill,
+            Principal caller,
+            ServerHttpRequest request) {
+        boolean kills =
+                Parameters.field("kill", "".equals(kill) ? "true" : kill).flag("kill", false);
+        return bodies.read(request).flatMap(body -> {
+            if (!body.isEmpty()) { // a kill sent here must not pass for a plain cancel
+                throw new BadRequest(
+                        "body", "cancel takes none. To stop the running jobs, add ?kill=true to the address.");
+            }
+            return steer(jid, new Command(kills ? Command.Kind.KILL : Command.Kind.CANCEL, caller.getName()));
+        });
+    }
+
+    @PatchMapping("/{jid}")
+    @Operation(summary = "Change the window, the waits or the failure budget")
+    Mono<ResponseEntity<BatchJson>> change(@PathVariable String jid, Principal caller, ServerHttpRequest request) {
+        return bodies.read(request)
+                .flatMap(body ->
+                        steer(jid, new Command(Command.Kind.CHANGE, caller.getName(), RequestReader.tuning(body))));
     }
 
     private Mono<ResponseEntity<BatchJson>> steer(String jid, Command command) {
@@ -34,5 +80,35 @@ class SteeringController {
                 .map(steered -> steered.applied()
                         ? ResponseEntity.ok(BatchJson.of(steered.batch()))
                         : BatchController.accepted(steered.batch()));
+    }
+
+    @PostMapping("/{jid}/retry")
+    @Operation(summary = "Start a new batch for the minions that failed, were down or were skipped")
+    @ApiResponse(responseCode = "202", description = "The new batch.")
+    Mono<ResponseEntity<BatchJson>> retry(
+            @PathVariable String jid,
+            @RequestParam(required = false) @Nullable String wait,
+            @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
+            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
+            Principal caller,
+            ServerHttpRequest request) {
+        Wait waiting = Wait.of(wait, waitTimeout);
+        return bodies.read(request)
+                .flatMap(body -> followUps.retry(
+                        Parameters.jid(jid), body, caller.getName(), Parameters.text("Idempotency-Key", key)))
+                .flatMap(batch -> waiting.afterStoring(batches, batch))
+                .map(BatchController::accepted);
+    }
+
+    @PostMapping("/preview")
+    @Operation(summary = "Ping only, and show what a batch would do")
+    Mono<PlanJson> preview(
+            @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
+            Principal caller,
+            ServerHttpRequest request) {
+        Duration most = Wait.of(null, waitTimeout).most();
+        return bodies.read(request)
+                .flatMap(body -> followUps.preview(body, caller.getName(), most))
+                .map(PlanJson::of);
     }
 }

@@ -4,6 +4,7 @@ import dev.saltbatch.batch.BatchStatus;
 import dev.saltbatch.batch.request.Fields;
 import dev.saltbatch.scheduler.Batches;
 import dev.saltbatch.scheduler.port.BatchView;
+import dev.saltbatch.scheduler.port.StoreUnavailable;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -27,5 +28,10 @@ record Wait(@Nullable Predicate<BatchStatus> until, Duration most) {
 
     Mono<BatchView> on(Batches batches, BatchView batch) {
         return until == null || until.test(batch.status()) ? Mono.just(batch) : batches.await(batch.jid(), until, most);
+    }
+
+    /** The batch is stored: a 503 from here on would invite the caller to submit it again. */
+    Mono<BatchView> afterStoring(Batches batches, BatchView batch) {
+        return on(batches, batch).onErrorReturn(StoreUnavailable.class, batch);
     }
 }

@@ -1,96 +1,131 @@
 package dev.saltbatch.batch;
 
-import static java.util.Objects.requireNonNull;
-
-import java.time.Instant;
-import java.util.Comparator;
-import java.util.PriorityQueue;
-import java.util.TreeSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Hands free slots to queued minions, and says why when it leaves a slot empty. */
 final class Admission {
-    private static final Reason DELAYED = Reason.Code.BATCH_DELAY.because("Gathering returns before the next refill.");
-    private static final Reason RESTING = Reason.Code.BATCH_WAIT.because("Freed slots are resting.");
+    private static final Reason MASTER_FULL =
+            Reason.Code.MAX_RUNNING.because("The master's max-running is reached; its slots are shared among batches.");
+    private static final Reason OUTSIDE_SUBSET = Reason.Code.SUBSET.because("It is outside the subset.");
 
     private final Scene scene;
-    private final TreeSet<Minion> queue = new TreeSet<>(Comparator.comparing(minion -> minion.id));
-    private final PriorityQueue<Instant> freedAt = new PriorityQueue<>();
-    private @Nullable Instant firstFreedAt;
+    private final Stages stages;
+    private final Pacer pacer;
+    private final Lineup lineup;
+    private final List<Limit> limits;
     private @Nullable Reason hold;
 
-    Admission(Scene scene) {
+    Admission(Scene scene, Stages stages, FailureBudget budget, Lineup lineup) {
         this.scene = scene;
+        this.stages = stages;
+        this.pacer = new Pacer(scene, stages);
+        this.lineup = lineup;
+        this.limits = List.of(stages, budget, pacer);
+        scene.fleet.freeAll(scene.jid);
         for (Minion minion : scene.roster.all()) {
-            if (minion.state == MinionState.QUEUED) {
-                queue.add(minion);
-            } else if (minion.finishedAt != null && !minion.late) {
-                freedAt.add(minion.finishedAt);
+            if (minion.state == MinionState.QUEUED && minion.reason != null) {
+                enqueue(minion); // whether another batch still has it is found out anew
+            } else if (minion.state == MinionState.QUEUED) {
+                lineup.add(minion);
+            } else if (minion.state == MinionState.RUNNING) {
+                occupy(minion);
             }
         }
-    }
-
-    int window() {
-        return scene.spec.pacing().window().outOf(scene.answered);
     }
 
     void enqueue(Minion minion) {
         scene.roster.move(minion, MinionState.QUEUED, null);
-        queue.add(minion);
+        lineup.add(minion);
+    }
+
+    /** Skips the queued minions, but for the first {@code kept}. */
+    private void skip(int kept, Reason reason) {
+        lineup.inOrder().stream().skip(kept).forEach(minion -> {
+            lineup.remove(minion);
+            scene.roster.move(minion, MinionState.SKIPPED, reason);
+        });
+    }
+
+    void skipQueued(Reason reason) {
+        if (scene.roster.count(MinionState.QUEUED) > 0) {
+            skip(0, reason);
+        }
+    }
+
+    void keepSubset() {
+        WindowSize subset = scene.spec.rollout().subset();
+        if (subset != null) {
+            skip(subset.outOf(scene.roster.count(MinionState.QUEUED)), OUTSIDE_SUBSET);
+        }
     }
 
     /** Takes back the slot of a minion that was sent nothing. */
     void withdraw(Minion minion, MinionState state, @Nullable Reason reason) {
+        vacate(minion);
+        stages.count(-1);
         minion.startedAt = null;
-        minion.jid = null;
+        minion.beginAttempt(1, 1, scene.now);
         scene.roster.move(minion, state, reason);
+        if (state == MinionState.QUEUED) {
+            lineup.add(minion);
+        }
     }
 
     /** Frees the slot of a minion whose work has ended. */
     void release(Minion minion, MinionState state, @Nullable Reason reason) {
+        vacate(minion);
+        pacer.slotFreed();
         minion.finishedAt = scene.now;
         scene.roster.move(minion, state, reason);
-        freedAt.add(scene.now);
-        if (firstFreedAt == null) {
-            firstFreedAt = scene.now;
-        }
     }
 
-    void skipQueued(Reason reason) {
-        queue.forEach(minion -> scene.roster.move(minion, MinionState.SKIPPED, reason));
-        queue.clear();
-    }
-
-    /** Fills the window, unless {@code obstacle} keeps a publish from going out. */
+    /** Fills the window, unless {@code obstacle} keeps minions from starting. */
     void fill(@Nullable Reason obstacle) {
-        Pacing pacing = scene.spec.pacing();
-        while (!freedAt.isEmpty() && scene.hasCome(freedAt.peek().plus(pacing.rest()))) {
-            freedAt.remove();
-        }
-        boolean delayed = firstFreedAt != null && !scene.hasCome(firstFreedAt.plus(pacing.delay()));
+        lineup.refresh();
         hold = null;
-        while (hold == null && !queue.isEmpty() && freeSlots() > 0) {
-            if (obstacle != null) {
-                hold = obstacle;
-            } else if (freeSlots() <= freedAt.size()) {
-                hold = RESTING;
-            } else if (delayed) {
-                hold = DELAYED;
-            } else {
-                admit(requireNonNull(queue.pollFirst()));
+        while (hold == null
+                && scene.roster.count(MinionState.QUEUED) > 0
+                && scene.roster.count(MinionState.RUNNING) < stages.window()) {
+            hold = obstacle != null ? obstacle : admitNext();
+        }
+        if (!MASTER_FULL.equals(hold)) {
+            scene.fleet.leaveLine(scene.jid);
+        }
+    }
+
+    private @Nullable Reason admitNext() {
+        for (Limit limit : limits) {
+            Reason objection = limit.objection();
+            if (objection != null) {
+                return objection;
             }
         }
-    }
-
-    private int freeSlots() {
-        return window() - scene.roster.count(MinionState.RUNNING);
-    }
-
-    private void admit(Minion minion) {
-        firstFreedAt = null;
+        Minion minion = lineup.next();
+        if (minion == null) {
+            return lineup.whyNobody();
+        }
+        if (!scene.fleet.hasRoomFor(scene.jid)) {
+            return MASTER_FULL;
+        }
+        lineup.remove(minion);
+        occupy(minion);
+        stages.count(1);
+        pacer.slotTaken();
         minion.startedAt = scene.now;
         minion.since = scene.now;
         scene.roster.hold(minion, Phase.READY, null);
+        return null;
+    }
+
+    private void occupy(Minion minion) {
+        lineup.countRunning(minion, 1);
+        scene.fleet.take(scene.jid, minion.id);
+    }
+
+    private void vacate(Minion minion) {
+        lineup.countRunning(minion, -1);
+        scene.fleet.free(scene.jid, minion.id);
     }
 
     /** Why a slot is empty while a minion is queued. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -16,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class Batch {
     private final Scene scene;
     private final Deadlines deadlines;
-    private final Admission admission;
+    private final Stages stages;
+    private final FailureBudget budget;
+    private final Lineup lineup;
+    private final Steering steering;
     private final Presence presence;
     private final Prober prober;
     private final Outcomes outcomes;
@@ -30,20 +34,27 @@ public final class Batch {
         status = stored.status();
         scene = new Scene(stored, surroundings, now);
         deadlines = new Deadlines(scene);
-        admission = new Admission(scene);
+        Checkpoint checkpoint = status.checkpoint();
+        stages = new Stages(scene, checkpoint.stage());
+        budget = new FailureBudget(scene, checkpoint.budget());
+        lineup = new Lineup(scene, stored.spec().rollout().order().of(stored), checkpoint.turn());
+        var admission = new Admission(scene, stages, budget, lineup);
         presence = new Presence(scene, deadlines, admission);
         prober = new Prober(scene, deadlines);
         outcomes = new Outcomes(scene, admission, prober);
-        dispatcher = new Dispatcher(scene, prober, outcomes, status.checkpoint());
+        dispatcher = new Dispatcher(scene, prober, outcomes, checkpoint.slices());
         lookups = new Lookups(scene, prober, dispatcher, outcomes);
-        lifecycle = new Lifecycle(scene, presence, admission, outcomes, status);
+        steering = new Steering(scene, presence, budget);
+        lifecycle =
+                new Lifecycle(scene, presence, admission, outcomes, prober, List.of(budget::check, stages::advance));
+        lifecycle.restore(status);
         scene.health.doubt(now);
         lookups.catchUp();
     }
 
     /** The JIDs, published before it was taken up, whose events it must be given. */
     public Set<Jid> earlierJids() {
-        Set<Jid> jids = new LinkedHashSet<>();
+        Set<Jid> jids = new LinkedHashSet<>(dispatcher.laterJids());
         jids.add(scene.jid);
         if (scene.pingJid != null) {
             jids.add(scene.pingJid);
@@ -56,7 +67,7 @@ public final class Batch {
         switch (publish.purpose()) {
             case PING -> presence.published(publish, result);
             case JOB -> dispatcher.published(result);
-            case PROBE -> prober.published(publish, result);
+            case PROBE -> prober.published(publish, result, outcomes::abandon);
             case MARKER -> deadlines.markerPublished(publish, result);
         }
         if (result instanceof Failure failure) {
@@ -80,33 +91,50 @@ public final class Batch {
     public void returned(Jid jid, MinionId name, JobReturn returned, Instant now) {
         scene.now = now;
         if (presence.owns(jid)) {
-            if (!lifecycle.isFinished()) {
-                presence.answered(jid, name);
+            if (!isFinished()) {
+                presence.answered(jid, name, returned);
             }
         } else if (prober.owns(jid)) {
-            Minion working = prober.answered(jid, name, returned);
-            if (working != null) {
-                dispatcher.evidenceFrom(working, requireNonNull(working.jid));
-            }
+            probeAnswered(jid, name, returned);
         } else {
             jobReturned(jid, name, returned, false);
+        }
+    }
+
+    private void probeAnswered(Jid probe, MinionId name, JobReturn answer) {
+        Prober.Finding finding = prober.answered(probe, name, answer);
+        Minion minion = scene.roster.find(name);
+        if (minion == null || finding == Prober.Finding.NOTHING) {
+            return;
+        }
+        if (finding == Prober.Finding.UNIDENTIFIABLE) {
+            outcomes.fail(
+                    minion,
+                    MinionState.FAILED,
+                    Reason.Code.JOB_FAILED.because(
+                            "It reports no pid grain, so a restart could not be recognised. The step was not sent."));
+            return;
+        }
+        dispatcher.evidenceFrom(minion, requireNonNull(minion.jid));
+        if (finding == Prober.Finding.RESTARTED) {
+            outcomes.succeeded(minion, null);
         }
     }
 
     /** Duplicates, and returns from minions that were not sent this JID, change nothing. */
     private void jobReturned(Jid jid, MinionId name, JobReturn returned, boolean fromCache) {
         Minion minion = scene.roster.find(name);
-        if (minion == null || !jid.equals(minion.jid)) {
+        if (minion == null || !jid.equals(minion.jid) || minion.retcode != null) {
             return;
         }
         if (minion.isAtWork()) {
             dispatcher.evidenceFrom(minion, jid);
-            if (returned.trimmed() && !fromCache) {
+            if (returned.trimmed() && !fromCache && !scene.stepOf(minion).restarts()) {
                 prober.holdTrimmed(minion, returned);
             } else {
                 outcomes.returned(minion, returned);
             }
-        } else if (minion.state == MinionState.TIMED_OUT && !minion.late) {
+        } else if (minion.state == MinionState.TIMED_OUT) {
             outcomes.returnedLate(minion, returned);
         }
     }
@@ -142,15 +170,26 @@ public final class Batch {
 
     /** A minion signed in to the master. That can be the only sign of a master restart. */
     public void reconnected(MinionId name, Instant now) {
-        if (scene.roster.find(name) != null) {
+        scene.now = now;
+        Minion minion = scene.roster.find(name);
+        if (minion != null) {
             scene.health.doubt(now);
             presence.reconnected();
+            prober.hurry(minion);
         }
+    }
+
+    public boolean targets(MinionId name) {
+        return scene.roster.find(name) != null;
+    }
+
+    private boolean isFinished() {
+        return lifecycle.state().isFinished();
     }
 
     public void command(Command command, Instant now) {
         scene.now = now;
-        lifecycle.obey(command);
+        steering.obey(command, lifecycle.state());
     }
 
     /** Lets time pass, and fills the window. */
@@ -160,7 +199,8 @@ public final class Batch {
             scene.health.doubt(now); // a call hangs while the master restarts
         }
         scene.link = link;
-        if (lifecycle.isFinished()) {
+        if (isFinished()) {
+            scene.fleet.stopWaking(scene.jid);
             return;
         }
         if (!lookups.isCatchingUp()) {
@@ -177,6 +217,8 @@ public final class Batch {
             outcomes.unreachable(minion, Reason.Code.LOST.because("It stopped answering before it was sent its job."));
         } else if (deadline.kind() == Deadlines.Kind.ANSWER) {
             prober.lost(minion);
+        } else if (deadline.kind() == Deadlines.Kind.RESTART) {
+            prober.restartOverdue(minion);
         } else {
             String limit = Text.seconds(requireNonNull(scene.stepOf(minion).jobTimeout()));
             prober.stop(
@@ -196,8 +238,8 @@ public final class Batch {
 
     /** Decides the calls to make, and hands over everything that changed since the last decision. */
     public Decision decide() {
-        if (!lifecycle.isFinished()) {
-            if (lifecycle.isPinging()) {
+        if (!isFinished()) {
+            if (lifecycle.state() == BatchState.PINGING) {
                 presence.decide();
             }
             dispatcher.decide();
@@ -209,11 +251,13 @@ public final class Batch {
         var checkpoint = new Checkpoint(
                 scene.pingJid == null ? null : scene.pingJid.value(),
                 scene.answered,
-                dispatcher.slices(),
-                dispatcher.openSlice(),
-                scene.stop,
-                scene.notes);
-        status = lifecycle.status(trouble(), checkpoint);
+                scene.notes,
+                dispatcher.checkpoint(),
+                new Checkpoint.Controls(scene.stop, scene.kill, scene.pause, scene.tuning),
+                stages.checkpoint(),
+                budget.checkpoint(),
+                lineup.turn());
+        status = lifecycle.status(trouble(), stages.window(), checkpoint);
         return scene.takeDecision(status, !status.equals(before), deadlines.awaited());
     }
 

@@ -2,20 +2,24 @@ package dev.saltbatch.batch;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the caller asked for, with every default filled in.
  *
+ * @param limitTo if set, only these of the target's minions count
  * @param saltOptions keys such as {@code ret} that go to Salt with each slice
  */
 public record BatchSpec(
         @Nullable String name,
         Target target,
+        @Nullable Set<MinionId> limitTo,
         @Nullable String delimiter,
         List<Step> steps,
         Pacing pacing,
+        Rollout rollout,
         Timeouts timeouts,
         boolean lateMinionsJoin,
         Map<String, ?> metadata,

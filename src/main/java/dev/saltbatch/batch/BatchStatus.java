@@ -18,7 +18,9 @@ public record BatchStatus(
         Checkpoint checkpoint) {
 
     /** A batch that is stored, and that its master's owner has not looked at yet. */
-    public static BatchStatus accepted() {
-        return new BatchStatus(BatchState.PINGING, null, null, Counts.NONE, null, null, Checkpoint.NEW);
+    public static BatchStatus accepted(BatchSpec spec, Instant now) {
+        Instant notBefore = spec.rollout().notBefore();
+        BatchState state = notBefore != null && notBefore.isAfter(now) ? BatchState.SCHEDULED : BatchState.PINGING;
+        return new BatchStatus(state, null, null, Counts.NONE, null, null, Checkpoint.NEW);
     }
 }

@@ -1,5 +1,6 @@
 package dev.saltbatch.batch;
 
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,17 +8,58 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pingJid the latest presence ping that the master took
  * @param answered the base of every percentage
- * @param slices how many slices have been decided
- * @param openSlice the slice that the master is not known to have taken, or 0
- * @param stop why no further minion starts
  * @param notes how many history entries exist
+ * @param turn with {@code groups_in_turn}, the group whose turn it is
  */
 public record Checkpoint(
         @Nullable String pingJid,
         int answered,
-        int slices,
-        int openSlice,
-        @Nullable Reason stop,
-        int notes) {
-    static final Checkpoint NEW = new Checkpoint(null, 0, 0, 0, null, 0);
+        int notes,
+        Slices slices,
+        Controls controls,
+        Stage stage,
+        Budget budget,
+        @Nullable String turn) {
+
+    static final Checkpoint NEW = new Checkpoint(
+            null,
+            0,
+            0,
+            new Slices(0, 0, Map.of()),
+            new Controls(null, false, null, Tuning.NONE),
+            new Stage(1, 1, 0),
+            new Budget(0, null),
+            null);
+
+    /**
+     * The job's publishes.
+     *
+     * @param open the slice that the master is not known to have taken, or 0
+     * @param jids the JID of each later attempt, under {@code step.attempt}
+     */
+    public record Slices(int count, int open, Map<String, String> jids) {}
+
+    /**
+     * Where operators and policies have set the batch.
+     *
+     * @param stop why no further minion starts
+     * @param kill whether running jobs are stopped too
+     */
+    public record Controls(
+            @Nullable Reason stop, boolean kill, @Nullable Reason pause, Tuning tuning) {}
+
+    /**
+     * The current stage, from 1. The last is the sliding window.
+     *
+     * @param started how many minions have taken a slot in it
+     */
+    public record Stage(int number, int of, int started) {}
+
+    /**
+     * The failure budget.
+     *
+     * @param forgiven the failures that a resume has written off
+     * @param left how many more may fail without tripping it; none without a budget
+     */
+    public record Budget(int forgiven, @Nullable Integer left) {}
 }

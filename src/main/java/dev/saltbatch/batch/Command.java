@@ -1,13 +1,30 @@
 package dev.saltbatch.batch;
 
+import org.jspecify.annotations.Nullable;
+
 /** What an operator asks of a live batch. */
-public record Command(Kind kind, String by) {
+public record Command(Kind kind, String by, @Nullable Tuning tuning) {
+    public Command(Kind kind, String by) {
+        this(kind, by, null);
+    }
+
     /** The verb. */
     public enum Kind {
-        CANCEL;
+        PAUSE,
+        RESUME,
+        CHANGE,
+        CANCEL,
+        /** Cancel, and stop the running jobs. */
+        KILL;
 
         public boolean isAllowedIn(BatchState state) {
-            return !state.isFinished();
+            return !state.isFinished()
+                    && switch (this) {
+                        case PAUSE -> state != BatchState.PAUSED && state != BatchState.STOPPING;
+                        case RESUME -> state == BatchState.PAUSED;
+                        case CHANGE -> state != BatchState.STOPPING;
+                        case CANCEL, KILL -> true;
+                    };
         }
     }
 }

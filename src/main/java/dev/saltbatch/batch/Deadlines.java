@@ -22,7 +22,8 @@ final class Deadlines {
     enum Kind {
         PRESENCE,
         ANSWER,
-        JOB
+        JOB,
+        RESTART
     }
 
     /** The presence deadline is no one minion's. */

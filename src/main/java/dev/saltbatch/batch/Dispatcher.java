@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +22,12 @@ final class Dispatcher {
     private static final Reason PUBLISHING = Reason.Code.PUBLISHING.because("A publish is on its way to the master.");
     private static final Reason SETTLING = Reason.Code.SETTLING_PUBLISH.because(
             "It is not known whether the last publish reached the master; waiting for evidence.");
-    private static final Reason CHECKING =
-            Reason.Code.CHECKING.because("Pinging it again before it is sent work, as the master may have restarted.");
+    private static final Reason CHECKING = Reason.Code.CHECKING.because("Pinging it again before it is sent work.");
+
+    private static final Reason IDENTIFYING =
+            Reason.Code.CHECKING.because("Asking which process it is, to know it from the restarted one.");
+    private static final Reason RESTARTING =
+            Reason.Code.RESTARTING.because("Waiting for it to answer as a new process.");
 
     /** The open slice. */
     private static final class Slice {
@@ -54,34 +60,45 @@ final class Dispatcher {
     private final Prober prober;
     private final Outcomes outcomes;
     private @Nullable Slice slice;
+    private final Map<String, String> laterJids;
     private int slices;
     private int errors;
 
-    Dispatcher(Scene scene, Prober prober, Outcomes outcomes, Checkpoint checkpoint) {
+    Dispatcher(Scene scene, Prober prober, Outcomes outcomes, Checkpoint.Slices stored) {
         this.scene = scene;
         this.prober = prober;
         this.outcomes = outcomes;
-        this.slices = checkpoint.slices();
+        this.slices = stored.count();
+        this.laterJids = new TreeMap<>(stored.jids());
         List<Minion> unsure = new ArrayList<>();
         for (Minion minion : scene.roster.holders()) {
-            if (minion.isAtWork() && minion.slice == checkpoint.openSlice()) {
+            if (minion.isAtWork() && minion.slice == stored.open()) {
                 unsure.add(minion);
-            } else if (minion.phase != Phase.READY) {
+            } else if (minion.isAtWork() || minion.phase == Phase.CHECKING) {
                 prober.watch(minion);
             }
         }
         if (!unsure.isEmpty()) {
-            slice = new Slice(checkpoint.openSlice(), requireNonNull(unsure.get(0).jid), unsure);
+            slice = new Slice(stored.open(), requireNonNull(unsure.get(0).jid), unsure);
             awaitEvidence(slice);
         }
     }
 
-    int slices() {
-        return slices;
+    Checkpoint.Slices checkpoint() {
+        return new Checkpoint.Slices(slices, slice == null || slice.taken ? 0 : slice.number, Map.copyOf(laterJids));
     }
 
-    int openSlice() {
-        return slice == null || slice.taken ? 0 : slice.number;
+    List<Jid> laterJids() {
+        return laterJids.values().stream().map(Jid::new).toList();
+    }
+
+    /** Each later attempt has a JID of its own, shared by the minions that reach it: a minion drops one that it knows. */
+    private Jid jidFor(Minion minion) {
+        return minion.step == 1 && minion.attempt == 1
+                ? scene.jid
+                : new Jid(laterJids.computeIfAbsent(
+                        minion.step + "." + minion.attempt,
+                        key -> scene.freshJid().value()));
     }
 
     @Nullable
@@ -103,15 +120,19 @@ final class Dispatcher {
             if (minion.phase != Phase.READY) {
                 continue;
             }
-            if (!scene.health.trusts(minion, scene.now)) {
-                scene.roster.hold(minion, Phase.CHECKING, CHECKING);
+            boolean unidentified = scene.stepOf(minion).restarts() && minion.before == null;
+            if (unidentified || !scene.health.trusts(minion, scene.now)) {
+                scene.roster.hold(minion, Phase.CHECKING, unidentified ? IDENTIFYING : CHECKING);
                 prober.watch(minion);
-            } else if (minions.size() < Target.PIECE) {
+            } else if (minions.isEmpty()
+                    || (minions.size() < Target.PIECE
+                            && minion.step == minions.get(0).step
+                            && minion.attempt == minions.get(0).attempt)) {
                 minions.add(minion);
             }
         }
         if (!minions.isEmpty()) {
-            publish(new Slice(++slices, scene.jid, minions));
+            publish(new Slice(++slices, jidFor(minions.get(0)), minions));
         }
     }
 
@@ -121,7 +142,7 @@ final class Dispatcher {
             minion.jid = next.jid;
             minion.slice = next.number;
             minion.since = scene.now;
-            scene.roster.hold(minion, Phase.SENT, null);
+            scene.roster.hold(minion, Phase.SENT, scene.stepOf(minion).restarts() ? RESTARTING : null);
         }
         var options = new LinkedHashMap<String, Object>(scene.spec.saltOptions());
         if (!scene.spec.metadata().isEmpty()) {
@@ -218,7 +239,7 @@ final class Dispatcher {
         List<Minion> minions = open.open();
         takeBack(open);
         scene.stopBecause(reason);
-        minions.forEach(minion -> outcomes.refused(minion, reason));
+        minions.forEach(minion -> outcomes.abandon(minion, reason));
     }
 
     private void takeBack(Slice open) {
@@ -229,6 +250,7 @@ final class Dispatcher {
     private void takeBack(Minion minion) {
         prober.release(minion);
         minion.jid = null;
+        minion.before = null;
         minion.vouchedAt = -1;
         scene.roster.hold(minion, Phase.READY, null);
     }

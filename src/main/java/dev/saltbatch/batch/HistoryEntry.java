@@ -11,7 +11,13 @@ import org.jspecify.annotations.Nullable;
 public record HistoryEntry(int number, Instant at, @Nullable String by, Kind kind, String text) {
     /** What happened. */
     public enum Kind {
+        SUBMITTED,
         STARTED,
+        STAGE_ENDED,
+        AWAITING_APPROVAL,
+        PAUSED,
+        RESUMED,
+        CHANGED,
         CANCELLED,
         STOPPED,
         FINISHED

@@ -1,101 +1,174 @@
 package dev.saltbatch.batch;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a batch from its ping to its end, each once. */
 final class Lifecycle {
+    private static final Reason PREVIEWED = Reason.Code.PREVIEW.because("This is a preview.");
+    private static final Reason KILLED = Reason.Code.KILLED.because("The batch was cancelled with kill.");
+
     private final Scene scene;
     private final Presence presence;
     private final Admission admission;
     private final Outcomes outcomes;
+    private final Prober prober;
+    private final List<Runnable> policies;
     private @Nullable Verdict verdict;
     private @Nullable Instant finishedAt;
 
-    Lifecycle(Scene scene, Presence presence, Admission admission, Outcomes outcomes, BatchStatus stored) {
+    /** The {@code policies} may stop or pause the batch before each refill. */
+    Lifecycle(
+            Scene scene,
+            Presence presence,
+            Admission admission,
+            Outcomes outcomes,
+            Prober prober,
+            List<Runnable> policies) {
         this.scene = scene;
         this.presence = presence;
         this.admission = admission;
         this.outcomes = outcomes;
+        this.prober = prober;
+        this.policies = policies;
+    }
+
+    void restore(BatchStatus stored) {
         if (stored.state().isFinished()) {
             verdict = new Verdict(stored.state(), stored.reason());
             finishedAt = stored.finishedAt();
-        } else if (scene.startedAt == null) {
-            presence.enrolListed();
         }
     }
 
-    boolean isFinished() {
-        return verdict != null;
-    }
-
-    boolean isPinging() {
-        return scene.startedAt == null;
-    }
-
-    void obey(Command command) {
-        if (!isFinished() && scene.stop == null) {
-            scene.stop = Reason.Code.CANCELLED.because("Cancelled by " + command.by() + ".");
-            scene.note(command.by(), HistoryEntry.Kind.CANCELLED, "Cancelled; running minions may finish.");
+    BatchState state() {
+        if (verdict != null) {
+            return verdict.state();
         }
+        if (scene.isHalted()) {
+            return scene.stop != null ? BatchState.STOPPING : BatchState.PAUSED;
+        }
+        if (scene.startedAt != null) {
+            return BatchState.RUNNING;
+        }
+        Instant notBefore = scene.spec.rollout().notBefore();
+        return notBefore == null || scene.origin == Origin.PREVIEW || scene.hasCome(notBefore)
+                ? BatchState.PINGING
+                : BatchState.SCHEDULED;
     }
 
     void advance(@Nullable Reason obstacle) {
-        if (scene.startedAt == null) {
-            if (scene.stop == null && !presence.isComplete()) {
-                return;
-            }
-            start();
+        stopIfTimeRanOut();
+        if (scene.startedAt == null && !tryToStart()) {
+            scene.fleet.stopWaking(scene.jid);
+            return;
         }
-        Reason stop = scene.stop;
-        if (stop != null) {
-            admission.skipQueued(stop);
-            scene.roster.unsent().stream().filter(Minion::isUntouched).forEach(minion -> outcomes.skip(minion, stop));
+        outcomes.advance();
+        policies.forEach(Runnable::run);
+        if (scene.isHalted()) {
+            halt();
         }
-        admission.fill(obstacle);
+        admission.fill(scene.pause != null ? scene.pause : obstacle);
         if (scene.roster.count(MinionState.RUNNING) + scene.roster.count(MinionState.QUEUED) == 0) {
             finish();
         }
     }
 
-    private void start() {
-        if (scene.stop != null) {
+    private void stopIfTimeRanOut() {
+        Instant notAfter = scene.spec.rollout().notAfter();
+        boolean anyUnstarted =
+                scene.startedAt == null || scene.roster.count(MinionState.QUEUED) + scene.roster.untouchedCount() > 0;
+        if (anyUnstarted && scene.origin != Origin.PREVIEW && scene.hasCome(notAfter)) {
+            scene.stopBecause(Reason.Code.NOT_AFTER.because("Time ran out: no minion starts after " + notAfter + "."));
+        }
+    }
+
+    private boolean tryToStart() {
+        if (state() != BatchState.PINGING && scene.stop == null) {
+            return false;
+        }
+        presence.enrolListed();
+        Reason stop = scene.stop;
+        if (stop != null) {
             scene.roster
                     .in(MinionState.PINGING)
-                    .forEach(minion -> scene.roster.move(minion, MinionState.SKIPPED, scene.stop));
+                    .forEach(minion -> scene.roster.move(minion, MinionState.SKIPPED, stop));
+            admission.skipQueued(stop);
+        } else if (!presence.isComplete()) {
+            return false;
         }
         presence.conclude();
         scene.startedAt = scene.now;
+        int up = scene.roster.count(MinionState.QUEUED);
+        admission.keepSubset();
         scene.answered = scene.roster.count(MinionState.QUEUED);
-        scene.announcements.add(Announcement.of(Announcement.Kind.START, scene));
-        scene.note(
-                null,
-                HistoryEntry.Kind.STARTED,
-                scene.answered + " of " + scene.roster.counts().targeted() + " minions answered the ping.");
+        announce(Announcement.Kind.START);
+        if (stop == null) {
+            scene.note(
+                    null,
+                    HistoryEntry.Kind.STARTED,
+                    up + " of " + scene.roster.counts().targeted() + " minions answered the ping.");
+        }
+        if (scene.origin == Origin.PREVIEW) {
+            admission.skipQueued(PREVIEWED);
+        }
+        return true;
+    }
+
+    /** A minion that has begun goes through all its steps, unless the jobs are killed. */
+    private void halt() {
+        Reason stop = scene.stop;
+        for (Minion minion : scene.kill ? scene.roster.holders() : scene.roster.unsent()) {
+            if (minion.isUntouched() && stop == null) {
+                outcomes.requeue(minion);
+            } else if (minion.isUntouched() && stop != null) {
+                outcomes.abandon(minion, stop);
+            } else if (scene.kill && minion.isAtWork()) {
+                prober.stop(minion, KILLED);
+            } else if (scene.kill) {
+                outcomes.abandon(minion, KILLED);
+            }
+        }
+        if (stop != null) {
+            admission.skipQueued(stop);
+        }
     }
 
     private void finish() {
         verdict = Verdict.of(scene.roster.counts(), scene.stop);
         finishedAt = scene.now;
-        scene.announcements.add(Announcement.of(Announcement.Kind.DONE, scene));
+        announce(Announcement.Kind.DONE);
         String why = verdict.reason() == null ? "" : " " + verdict.reason().text();
         scene.note(null, HistoryEntry.Kind.FINISHED, "Ended " + Text.word(verdict.state()) + "." + why);
     }
 
-    BatchStatus status(@Nullable Reason trouble, Checkpoint checkpoint) {
-        BatchState state;
+    private void announce(Announcement.Kind kind) {
+        if (scene.origin.announces()) {
+            scene.announcements.add(Announcement.of(kind, scene));
+        }
+    }
+
+    BatchStatus status(@Nullable Reason trouble, int window, Checkpoint checkpoint) {
+        BatchState state = state();
+        Reason halt = scene.stop != null ? scene.stop : scene.pause;
         Reason reason;
         if (verdict != null) {
-            state = verdict.state();
             reason = verdict.reason();
-        } else if (scene.stop != null) {
-            state = BatchState.STOPPING;
-            reason = trouble == null || trouble.equals(scene.stop) ? scene.stop : scene.stop.and(trouble.text());
+        } else if (halt != null) {
+            reason = trouble == null || halt.text().contains(trouble.text()) ? halt : halt.and(trouble.text());
+        } else if (state == BatchState.SCHEDULED) {
+            reason = Reason.Code.NOT_BEFORE.because(
+                    "It starts at " + scene.spec.rollout().notBefore() + ".");
         } else {
-            state = scene.startedAt == null ? BatchState.PINGING : BatchState.RUNNING;
             reason = trouble != null ? trouble : admission.hold();
         }
-        Integer window = scene.startedAt == null ? null : admission.window();
-        return new BatchStatus(state, reason, window, scene.roster.counts(), scene.startedAt, finishedAt, checkpoint);
+        return new BatchStatus(
+                state,
+                reason,
+                scene.startedAt == null ? null : window,
+                scene.roster.counts(),
+                scene.startedAt,
+                finishedAt,
+                checkpoint);
     }
 }

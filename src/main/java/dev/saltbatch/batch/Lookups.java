@@ -114,9 +114,10 @@ final class Lookups {
         if (watch.trimmed != null) {
             outcomes.returned(watch.minion, watch.trimmed);
         } else {
+            Reason suspicion = requireNonNull(watch.suspicion);
             String cache =
                     result instanceof Failure failure ? failure.reason().text() : "The job cache holds no return.";
-            outcomes.timedOut(watch.minion, requireNonNull(watch.suspicion).and(cache));
+            outcomes.timedOut(watch.minion, watch.restarts ? suspicion : suspicion.and(cache));
         }
     }
 

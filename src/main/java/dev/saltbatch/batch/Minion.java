@@ -13,6 +13,10 @@ final class Minion {
     Reason reason;
 
     @Nullable
+    String group;
+
+    /** Set once the current attempt has returned. */
+    @Nullable
     Integer retcode;
 
     boolean late;
@@ -33,6 +37,9 @@ final class Minion {
     Instant since = Instant.EPOCH;
     boolean seenRunning;
 
+    @Nullable
+    Incarnation before;
+
     /** How many doubts {@link Health} had counted when it last proved that it gets publishes. Not stored. */
     int vouchedAt = -1;
 
@@ -44,6 +51,7 @@ final class Minion {
     Minion(MinionRecord stored) {
         this(stored.id(), stored.state());
         reason = stored.reason();
+        group = stored.group();
         retcode = stored.retcode();
         late = stored.late();
         startedAt = stored.startedAt();
@@ -57,6 +65,7 @@ final class Minion {
             slice = work.slice();
             since = work.since();
             seenRunning = work.seenRunning();
+            before = work.before();
         }
     }
 
@@ -70,9 +79,26 @@ final class Minion {
         return (phase == Phase.READY || phase == Phase.CHECKING) && step == 1 && attempt == 1;
     }
 
+    void beginAttempt(int step, int attempt, Instant since) {
+        this.step = step;
+        this.attempt = attempt;
+        this.since = since;
+        jid = null;
+        slice = 0;
+        retcode = null;
+        seenRunning = false;
+        before = null;
+    }
+
+    /** False once the master has refused to pass a signal on. */
+    boolean mayBeStopped() {
+        return phase == Phase.SENT && (reason == null || reason.code() == Reason.Code.RESTARTING);
+    }
+
     MinionRecord toRecord() {
-        var work =
-                startedAt == null ? null : new MinionRecord.Work(phase, step, attempt, jid, slice, since, seenRunning);
-        return new MinionRecord(id, state, reason, retcode, late, startedAt, finishedAt, work);
+        var work = startedAt == null
+                ? null
+                : new MinionRecord.Work(phase, step, attempt, jid, slice, since, seenRunning, before);
+        return new MinionRecord(id, state, group, reason, retcode, late, startedAt, finishedAt, work);
     }
 }

@@ -6,11 +6,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A minion's row.
  *
+ * @param group its value of the {@code group_by} grain
  * @param work the attempt that it is at, or ended with; none before it first takes a slot
  */
 public record MinionRecord(
         MinionId id,
         MinionState state,
+        @Nullable String group,
         @Nullable Reason reason,
         @Nullable Integer retcode,
         boolean late,
@@ -23,7 +25,15 @@ public record MinionRecord(
      *
      * @param jid set once the attempt may have been published
      * @param seenRunning whether a probe has found the job on the minion
+     * @param before for a step that restarts the minion: the process that is to be replaced
      */
     public record Work(
-            Phase phase, int step, int attempt, @Nullable Jid jid, int slice, Instant since, boolean seenRunning) {}
+            Phase phase,
+            int step,
+            int attempt,
+            @Nullable Jid jid,
+            int slice,
+            Instant since,
+            boolean seenRunning,
+            @Nullable Incarnation before) {}
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** Ends a minion's attempt, records it, and frees the slot. */
+/** Ends a minion's attempt, records it, and moves the minion on: to another attempt, the next step, or its end. */
 final class Outcomes {
     private static final Reason TRIMMED = Reason.Code.RETURN_TRIMMED.because(
             "The master cut a part of the return out. Raise max_event_size on the master to get it whole.");
@@ -12,63 +12,147 @@ final class Outcomes {
     private final Scene scene;
     private final Admission admission;
     private final Prober prober;
+    private final Timers<Minion> retries = new Timers<>();
 
     Outcomes(Scene scene, Admission admission, Prober prober) {
         this.scene = scene;
         this.admission = admission;
         this.prober = prober;
+        scene.roster.unsent().stream()
+                .filter(minion -> minion.phase == Phase.RESTING)
+                .forEach(minion -> retries.set(minion, minion.since));
     }
 
     void returned(Minion minion, JobReturn returned) {
-        Attempt attempt = judge(minion, returned);
-        end(minion, attempt.state(), attempt.reason());
+        Step step = scene.stepOf(minion);
+        Reason failure = judge(minion, returned);
+        if (failure == null && step.restarts()) {
+            record(minion, MinionState.RUNNING, null, returned); // only a new process shows that it is back
+            scene.roster.touch(minion);
+        } else if (failure == null) {
+            succeeded(minion, returned);
+        } else if (minion.phase == Phase.STOPPING) { // our own signal made it fail
+            record(minion, MinionState.TIMED_OUT, minion.reason, returned);
+            end(minion, MinionState.TIMED_OUT, ofStep(minion, requireNonNull(minion.reason)));
+        } else {
+            record(minion, MinionState.FAILED, failure, returned);
+            failed(minion, step, failure);
+        }
     }
 
-    /** Corrects the minion's state, and nothing else. */
+    private @Nullable Reason judge(Minion minion, JobReturn returned) {
+        minion.retcode = returned.retcode();
+        Reason failure = Judge.failureOf(scene.stepOf(minion).call(), returned);
+        return failure != null && returned.trimmed() ? failure.and(TRIMMED.text()) : failure;
+    }
+
+    void succeeded(Minion minion, @Nullable JobReturn returned) {
+        Reason remark = returned != null && returned.trimmed() ? TRIMMED : null;
+        record(minion, MinionState.SUCCEEDED, remark, returned);
+        if (isAtLastStep(minion)) {
+            end(minion, MinionState.SUCCEEDED, remark);
+        } else {
+            prober.release(minion);
+            minion.beginAttempt(minion.step + 1, 1, scene.now);
+            scene.roster.hold(minion, Phase.READY, null);
+        }
+    }
+
+    private void failed(Minion minion, Step step, Reason failure) {
+        if (minion.attempt > step.retries()) {
+            end(minion, MinionState.FAILED, ofStep(minion, failure));
+            return;
+        }
+        prober.release(minion);
+        String text = "Attempt " + minion.attempt + " of " + (step.retries() + 1) + " failed; it is tried again.";
+        minion.beginAttempt(minion.step, minion.attempt + 1, scene.now.plus(step.retryDelay()));
+        scene.roster.hold(minion, Phase.RESTING, ofStep(minion, Reason.Code.RETRY_DELAY.because(text)));
+        retries.set(minion, minion.since);
+    }
+
+    /** Readies the minions whose {@code retry_delay} is over. */
+    void advance() {
+        while (scene.hasCome(retries.next())) {
+            retries.takeDue(scene.now).forEach(minion -> scene.roster.hold(minion, Phase.READY, null));
+        }
+    }
+
+    /** Corrects the minion's state, and nothing else. One whose work is still incomplete stays timed out. */
     void returnedLate(Minion minion, JobReturn returned) {
         minion.late = true;
-        Attempt attempt = judge(minion, returned);
-        scene.roster.move(minion, attempt.state(), attempt.reason());
-    }
-
-    private Attempt judge(Minion minion, JobReturn returned) {
-        Reason failure = Judge.failureOf(scene.stepOf(minion).call(), returned);
-        minion.retcode = returned.retcode();
-        if (failure == null) {
-            return record(minion, MinionState.SUCCEEDED, returned.trimmed() ? TRIMMED : null, returned);
+        Reason failure = judge(minion, returned);
+        if (failure != null) {
+            record(minion, MinionState.FAILED, failure, returned);
+            scene.roster.move(minion, MinionState.FAILED, ofStep(minion, failure));
+        } else if (scene.stepOf(minion).restarts()) {
+            record(minion, MinionState.TIMED_OUT, minion.reason, returned);
+            scene.roster.touch(minion);
+        } else if (isAtLastStep(minion)) {
+            record(minion, MinionState.SUCCEEDED, null, returned);
+            scene.roster.move(minion, MinionState.SUCCEEDED, returned.trimmed() ? TRIMMED : null);
+        } else {
+            record(minion, MinionState.SUCCEEDED, null, returned);
+            Reason reason =
+                    requireNonNull(minion.reason).and("The step succeeded after all; the later steps did not run.");
+            scene.roster.move(minion, MinionState.TIMED_OUT, reason);
         }
-        return record(minion, MinionState.FAILED, returned.trimmed() ? failure.and(TRIMMED.text()) : failure, returned);
     }
 
     void timedOut(Minion minion, Reason reason) {
         record(minion, MinionState.TIMED_OUT, reason, null);
-        end(minion, MinionState.TIMED_OUT, reason);
+        end(minion, MinionState.TIMED_OUT, ofStep(minion, reason));
     }
 
-    /** Its next job could not be sent to it. */
+    /** Its next job cannot reach it. */
     void unreachable(Minion minion, Reason reason) {
-        prober.release(minion);
-        admission.withdraw(minion, MinionState.DOWN, reason);
+        withoutNextJob(minion, MinionState.DOWN, MinionState.TIMED_OUT, reason);
     }
 
-    /** The master will not take its next job. */
-    void refused(Minion minion, Reason reason) {
-        skip(minion, reason);
+    /** Its next job is not to be sent. */
+    void abandon(Minion minion, Reason reason) {
+        withoutNextJob(minion, MinionState.SKIPPED, MinionState.FAILED, reason);
     }
 
-    /** Takes the slot from a minion that was sent nothing. */
-    void skip(Minion minion, Reason reason) {
+    /** A minion that has been sent something is half done, and counts as a failure. */
+    private void withoutNextJob(Minion minion, MinionState ifUntouched, MinionState otherwise, Reason reason) {
+        if (minion.isUntouched()) {
+            prober.release(minion);
+            admission.withdraw(minion, ifUntouched, reason);
+        } else {
+            fail(minion, otherwise, reason);
+        }
+    }
+
+    /** Ends a minion without an attempt at its step. */
+    void fail(Minion minion, MinionState state, Reason reason) {
+        end(minion, state, ofStep(minion, reason));
+    }
+
+    void requeue(Minion minion) {
         prober.release(minion);
-        admission.withdraw(minion, MinionState.SKIPPED, reason);
+        admission.withdraw(minion, MinionState.QUEUED, null);
+    }
+
+    private boolean isAtLastStep(Minion minion) {
+        return minion.step == scene.spec.steps().size();
+    }
+
+    private Reason ofStep(Minion minion, Reason reason) {
+        return scene.spec.steps().size() == 1
+                ? reason
+                : reason.code()
+                        .because("Step " + minion.step + ", "
+                                + scene.stepOf(minion).call() + ": " + reason.text());
     }
 
     private void end(Minion minion, MinionState state, @Nullable Reason reason) {
+        retries.clear(minion);
         prober.release(minion);
         admission.release(minion, state, reason);
     }
 
-    private Attempt record(Minion minion, MinionState state, @Nullable Reason reason, @Nullable JobReturn returned) {
-        var attempt = new Attempt(
+    private void record(Minion minion, MinionState state, @Nullable Reason reason, @Nullable JobReturn returned) {
+        scene.attempts.add(new Attempt(
                 minion.id,
                 minion.step,
                 minion.attempt,
@@ -78,8 +162,6 @@ final class Outcomes {
                 returned,
                 minion.late,
                 minion.since,
-                scene.now);
-        scene.attempts.add(attempt);
-        return attempt;
+                scene.now));
     }
 }

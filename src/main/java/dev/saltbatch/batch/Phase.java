@@ -11,5 +11,7 @@ public enum Phase {
     /** Its job was, or may have been, published. */
     SENT,
     /** Its job is being stopped. */
-    STOPPING
+    STOPPING,
+    /** It waits out {@code retry_delay}. */
+    RESTING
 }

@@ -2,9 +2,10 @@ package dev.saltbatch.batch;
 
 import java.time.Instant;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ final class Presence {
     private final Set<Jid> pings = new HashSet<>();
 
     /** Answers that came before the reply which lists their minions. */
-    private final Set<MinionId> early = new LinkedHashSet<>();
+    private final Map<MinionId, JobReturn> early = new LinkedHashMap<>();
 
     private @Nullable Jid round;
     private int repliesAwaited;
@@ -60,14 +61,34 @@ final class Presence {
     /** Answers may have been missed: the wait begins anew, with a new ping. */
     void restart() {
         round = null;
+        timeIsUp = false;
         patientUntil = null;
         deadlines.clear(Deadlines.Kind.PRESENCE, null);
     }
 
     /** Names in a list are targeted whatever becomes of the ping. */
     void enrolListed() {
-        scene.spec.target().names().forEach(scene.roster::enrol);
-        resolved = scene.spec.target().isList();
+        if (!resolved && scene.spec.target().isList()) {
+            scene.spec.target().names().stream().filter(this::counts).forEach(scene.roster::enrol);
+            resolved = true;
+        }
+    }
+
+    private boolean counts(MinionId name) {
+        return scene.spec.limitTo() == null || scene.spec.limitTo().contains(name);
+    }
+
+    /** With groups, the ping asks for the grain: any answer shows that a minion is up, and none is up without its group. */
+    private Call question() {
+        Rollout.Groups groups = scene.spec.rollout().groups();
+        return groups == null ? Call.of(Call.PING) : Call.of("grains.get", groups.grain());
+    }
+
+    private @Nullable String groupIn(JobReturn answer) {
+        String value = Objects.toString(answer.value(), "");
+        return scene.spec.rollout().groups() == null || answer.retcode() != 0 || value.isEmpty()
+                ? null
+                : Text.clip(value, 200);
     }
 
     void decide() {
@@ -80,7 +101,7 @@ final class Presence {
         String delimiter = scene.spec.delimiter();
         Map<String, ?> options = delimiter == null ? Map.of() : Map.of("delimiter", delimiter);
         for (Target piece : pieces()) {
-            scene.publishes.add(new Publish(Publish.Purpose.PING, jid, piece, Call.of(Call.PING), options));
+            scene.publishes.add(new Publish(Publish.Purpose.PING, jid, piece, question(), options));
             repliesAwaited++;
         }
     }
@@ -121,12 +142,12 @@ final class Presence {
         if (accepted.onBus()) {
             scene.pingJid = ping.jid();
         }
-        accepted.minions().forEach(scene.roster::enrol);
+        accepted.minions().stream().filter(this::counts).forEach(scene.roster::enrol);
         if (!syndic) {
             Set<MinionId> known = new HashSet<>(accepted.minions());
             ping.target().names().stream().filter(name -> !known.contains(name)).forEach(this::markUnknown);
         }
-        early.forEach(name -> answered(ping.jid(), name));
+        early.forEach((name, answer) -> answered(ping.jid(), name, answer));
         early.clear();
         if (repliesAwaited == 0 && ping.jid().equals(round)) {
             if (patientUntil == null) {
@@ -145,15 +166,17 @@ final class Presence {
         }
     }
 
-    void answered(Jid ping, MinionId name) {
+    void answered(Jid ping, MinionId name, JobReturn answer) {
         boolean open = scene.startedAt == null || (scene.spec.lateMinionsJoin() && scene.stop == null);
-        Minion minion =
-                open && syndic && !scene.spec.target().isList() ? scene.roster.enrol(name) : scene.roster.find(name);
+        Minion minion = open && syndic && counts(name) && !scene.spec.target().isList()
+                ? scene.roster.enrol(name)
+                : scene.roster.find(name);
         if (minion == null) {
             if (!resolved) {
-                early.add(name);
+                early.put(name, answer);
             }
         } else if (open && (minion.state == MinionState.PINGING || isSilent(minion))) {
+            minion.group = groupIn(answer);
             admission.enqueue(minion);
             if (ping.equals(round)) {
                 scene.health.vouchFor(minion);

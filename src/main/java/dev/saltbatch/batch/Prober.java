@@ -3,11 +3,15 @@ package dev.saltbatch.batch;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Watches the minions that hold a slot, and draws the conclusions from their answers and their silence. */
@@ -39,9 +43,16 @@ final class Prober {
             return;
         }
         probes.askFrom(watch, minion.since.plus(timeouts.firstProbe()));
-        Duration limit = scene.stepOf(minion).jobTimeout();
-        if (limit != null && minion.reason == null) {
-            deadlines.set(Deadlines.Kind.JOB, minion, minion.since.plus(limit));
+        Step step = scene.stepOf(minion);
+        if (step.restartTimeout() != null) {
+            // A minion that we have only just begun to hear again gets the time to answer that any other does.
+            Instant earliest = minion.since.equals(scene.now) ? scene.now : scene.now.plus(timeouts.lostAfter());
+            deadlines.set(
+                    Deadlines.Kind.RESTART,
+                    minion,
+                    Collections.max(List.of(minion.since.plus(step.restartTimeout()), earliest)));
+        } else if (step.jobTimeout() != null && minion.mayBeStopped()) {
+            deadlines.set(Deadlines.Kind.JOB, minion, minion.since.plus(step.jobTimeout()));
         }
     }
 
@@ -51,7 +62,7 @@ final class Prober {
 
     private Watch begin(Minion minion, boolean unsure) {
         release(minion);
-        var watch = new Watch(minion, unsure);
+        var watch = new Watch(minion, unsure, scene.stepOf(minion));
         watches.put(minion, watch);
         return watch;
     }
@@ -61,8 +72,7 @@ final class Prober {
         if (watch != null) {
             suspects.remove(watch);
             probes.stopAsking(watch);
-            deadlines.clear(Deadlines.Kind.ANSWER, minion);
-            deadlines.clear(Deadlines.Kind.JOB, minion);
+            EnumSet.allOf(Deadlines.Kind.class).forEach(kind -> deadlines.clear(kind, minion));
         }
     }
 
@@ -77,9 +87,34 @@ final class Prober {
         }
     }
 
+    /** Does nothing while the job may still be on its way, or is already known to have ended. */
     void stop(Minion minion, Reason why) {
-        scene.roster.hold(minion, Phase.STOPPING, why);
-        watch(minion);
+        Watch watch = watches.get(minion);
+        if (watch != null && !watch.unsure && watch.trimmed == null && minion.mayBeStopped()) {
+            scene.roster.hold(minion, Phase.STOPPING, why);
+            watch(minion);
+        }
+    }
+
+    /** Asks a restarting minion at once: it has just shown a sign of life. */
+    void hurry(Minion minion) {
+        Watch watch = watches.get(minion);
+        if (watch != null && watch.restarts && !suspects.contains(watch)) {
+            probes.askAt(watch, scene.now);
+        }
+    }
+
+    void restartOverdue(Minion minion) {
+        Watch watch = requireNonNull(watches.get(minion));
+        if (watch.overdue) {
+            String limit = Text.seconds(requireNonNull(scene.stepOf(minion).restartTimeout()));
+            suspect(
+                    watch,
+                    Reason.Code.RESTART_TIMEOUT.because("It did not answer as a new process within " + limit + "."));
+        } else {
+            watch.overdue = true;
+            probes.askAt(watch, scene.now);
+        }
     }
 
     void decide() {
@@ -90,7 +125,8 @@ final class Prober {
         return probes.find(jid) != null;
     }
 
-    void published(Publish piece, PublishResult result) {
+    /** A minion that must be asked before its next job, and may not be, goes to {@code unaskable}. */
+    void published(Publish piece, PublishResult result, BiConsumer<Minion, Reason> unaskable) {
         Probes.Probe probe = probes.replied(piece, result);
         for (MinionId name : piece.target().names()) {
             Watch watch = probe.watches().get(name);
@@ -100,7 +136,7 @@ final class Prober {
             if (result instanceof PublishResult.Accepted) {
                 asked(watch, probe);
             } else if (result instanceof Failure failure && failure.kind() == Failure.Kind.REFUSED) {
-                refused(watch.minion, probe.question(), failure.reason());
+                refused(watch.minion, probe.question(), failure.reason(), unaskable);
             }
         }
     }
@@ -110,10 +146,16 @@ final class Prober {
         if (minion.phase == Phase.STOPPING && !deadlines.isSet(Deadlines.Kind.ANSWER, minion)) {
             deadlines.set(Deadlines.Kind.ANSWER, minion, scene.now.plus(timeouts.lostAfter()));
         }
+        if (watch.overdue && !deadlines.isSet(Deadlines.Kind.RESTART, minion)) {
+            deadlines.set(Deadlines.Kind.RESTART, minion, scene.now.plus(timeouts.probeInterval()));
+        }
         if (watch.hasAnswered(probe.jid())) {
             return;
         }
         probes.askFrom(watch, scene.now.plus(timeouts.probeInterval()));
+        if (watch.restarts && minion.isAtWork()) {
+            return;
+        }
         Duration left = timeouts.lostAfter().minus(watch.silence);
         watch.silence = watch.silence.plus(timeouts.probeInterval());
         if (!watch.unsure
@@ -123,21 +165,30 @@ final class Prober {
         }
     }
 
-    private void refused(Minion minion, Question question, Reason why) {
+    private void refused(Minion minion, Question question, Reason why, BiConsumer<Minion, Reason> unaskable) {
         if (question.isSignal()) {
             scene.roster.hold(minion, Phase.SENT, why.and("The job runs on, and keeps its slot."));
         } else {
             scene.stopBecause(why);
+            if (minion.phase == Phase.CHECKING) {
+                unaskable.accept(minion, why);
+            }
         }
     }
 
-    /** Takes an answer to a probe. Returns the minion if the answer shows that it has its job. */
-    @Nullable
-    Minion answered(Jid jid, MinionId name, JobReturn answer) {
+    /** What an answer to a probe has shown, where others must act on it. */
+    enum Finding {
+        NOTHING,
+        HAS_ITS_JOB,
+        RESTARTED,
+        UNIDENTIFIABLE
+    }
+
+    Finding answered(Jid jid, MinionId name, JobReturn answer) {
         Probes.Probe probe = requireNonNull(probes.find(jid));
         Watch watch = probe.watches().get(name);
         if (watch == null || !isCurrent(watch) || watch.hasAnswered(jid) || watch.trimmed != null) {
-            return null;
+            return Finding.NOTHING;
         }
         Minion minion = watch.minion;
         watch.lastAnswered = jid;
@@ -145,10 +196,11 @@ final class Prober {
         if (minion.phase != Phase.STOPPING) {
             deadlines.clear(Deadlines.Kind.ANSWER, minion);
         }
+        if (probe.question().kind() == Question.Kind.IDENTITY) {
+            return identified(watch, probe, Incarnation.from(answer));
+        }
         if (probe.question().kind() == Question.Kind.PING) {
-            release(minion);
-            scene.health.vouchFor(minion);
-            scene.roster.hold(minion, Phase.READY, null);
+            checked(minion);
         } else if (probe.question().isSignal()) {
             watch.signalled = true;
             watch.signalDue = false;
@@ -159,9 +211,32 @@ final class Prober {
             gone(watch, probe);
         } else {
             running(watch, probe);
-            return minion;
+            return Finding.HAS_ITS_JOB;
         }
-        return null;
+        return Finding.NOTHING;
+    }
+
+    private void checked(Minion minion) {
+        release(minion);
+        scene.health.vouchFor(minion);
+        scene.roster.hold(minion, Phase.READY, null);
+    }
+
+    private Finding identified(Watch watch, Probes.Probe probe, @Nullable Incarnation now) {
+        Minion minion = watch.minion;
+        if (minion.phase == Phase.CHECKING) {
+            if (now == null) {
+                return Finding.UNIDENTIFIABLE;
+            }
+            minion.before = now;
+            checked(minion);
+        } else if (now != null && now.follows(requireNonNull(minion.before))) {
+            scene.health.vouchFor(minion);
+            return Finding.RESTARTED;
+        } else {
+            probes.askFrom(watch, probe.sentAt().plus(timeouts.probeInterval()));
+        }
+        return Finding.NOTHING;
     }
 
     private void running(Watch watch, Probes.Probe probe) {

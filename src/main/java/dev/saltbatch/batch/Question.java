@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 record Question(Kind kind, @Nullable Jid job) {
     enum Kind {
         PING,
+        IDENTITY,
         FIND,
         TERM,
         KILL
@@ -20,6 +21,7 @@ record Question(Kind kind, @Nullable Jid job) {
     Call call() {
         return switch (kind) {
             case PING -> Call.of(Call.PING);
+            case IDENTITY -> Incarnation.QUESTION;
             case FIND -> aboutJob(Call.FIND_JOB);
             case TERM -> aboutJob("saltutil.term_job");
             case KILL -> aboutJob("saltutil.kill_job");

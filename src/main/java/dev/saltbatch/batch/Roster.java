@@ -2,6 +2,7 @@ package dev.saltbatch.batch;
 
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,6 +16,7 @@ final class Roster {
     private final Map<MinionState, Integer> counts = new EnumMap<>(MinionState.class);
     private final Set<Minion> holders = new LinkedHashSet<>();
     private final Set<Minion> unsent = new LinkedHashSet<>();
+    private final Set<Minion> untouched = new HashSet<>();
     private Set<Minion> changed = new LinkedHashSet<>();
 
     Roster(Counts stored, List<MinionRecord> records) {
@@ -66,6 +68,7 @@ final class Roster {
     private void index(Minion minion) {
         keepIf(minion.state == MinionState.RUNNING, holders, minion);
         keepIf(minion.state == MinionState.RUNNING && !minion.isAtWork(), unsent, minion);
+        keepIf(minion.isUntouched(), untouched, minion);
     }
 
     private static void keepIf(boolean belongs, Set<Minion> set, Minion minion) {
@@ -82,6 +85,10 @@ final class Roster {
 
     int count(MinionState state) {
         return counts.getOrDefault(state, 0);
+    }
+
+    int untouchedCount() {
+        return untouched.size();
     }
 
     Counts counts() {

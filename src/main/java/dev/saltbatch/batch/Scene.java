@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
 /** What the parts of one batch share: its stored facts, the present moment, and the decision being made. */
 final class Scene {
     final Jid jid;
+    final Origin origin;
     final BatchSpec spec;
     final Surroundings surroundings;
+    final Fleet fleet;
     final Roster roster;
     final Health health;
 
@@ -25,6 +27,11 @@ final class Scene {
     @Nullable
     Reason stop;
 
+    @Nullable
+    Reason pause;
+
+    boolean kill;
+    Tuning tuning;
     int answered;
     int notes;
 
@@ -46,13 +53,26 @@ final class Scene {
         this.now = now;
         this.startedAt = stored.status().startedAt();
         this.pingJid = checkpoint.pingJid() == null ? null : new Jid(checkpoint.pingJid());
-        this.stop = checkpoint.stop();
+        this.origin = stored.origin();
+        this.fleet = surroundings.fleet();
+        this.stop = checkpoint.controls().stop();
+        this.kill = checkpoint.controls().kill();
+        this.pause = checkpoint.controls().pause();
+        this.tuning = checkpoint.controls().tuning();
         this.answered = checkpoint.answered();
         this.notes = checkpoint.notes();
     }
 
     Step stepOf(Minion minion) {
         return spec.steps().get(minion.step - 1);
+    }
+
+    Pacing pacing() {
+        return tuning.over(spec.pacing());
+    }
+
+    boolean isHalted() {
+        return stop != null || pause != null;
     }
 
     Jid freshJid() {

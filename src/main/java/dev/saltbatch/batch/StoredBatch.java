@@ -3,4 +3,4 @@ package dev.saltbatch.batch;
 import java.util.List;
 
 /** A batch as the store holds it. Of a finished batch, only the minions that an input concerns are needed. */
-public record StoredBatch(Jid jid, BatchSpec spec, BatchStatus status, List<MinionRecord> minions) {}
+public record StoredBatch(Jid jid, Origin origin, BatchSpec spec, BatchStatus status, List<MinionRecord> minions) {}

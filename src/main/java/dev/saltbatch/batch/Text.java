@@ -2,6 +2,8 @@ package dev.saltbatch.batch;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 
 /** Small helpers for the words that a batch stores and shows. */
@@ -30,7 +32,15 @@ public final class Text {
         return Enum.valueOf(type, word.toUpperCase(Locale.ROOT));
     }
 
+    public static <E extends Enum<E>> List<String> words(Class<E> type) {
+        return EnumSet.allOf(type).stream().map(Text::word).toList();
+    }
+
     public static String seconds(Duration duration) {
-        return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
+        return inSeconds(duration) + " s";
+    }
+
+    static String inSeconds(Duration duration) {
+        return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString();
     }
 }

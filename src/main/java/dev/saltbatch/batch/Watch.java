@@ -10,6 +10,12 @@ final class Watch {
     /** Its publish may still be on its way, so neither silence nor "not running" counts against it. */
     final boolean unsure;
 
+    /** Its step restarts it, so silence is expected, and only a new process is news. */
+    final boolean restarts;
+
+    /** Its {@code restart_timeout} is over, and it is asked one last time. */
+    boolean overdue;
+
     /** Grows only with probes that the master took, so that no outage of the master adds to it. */
     Duration silence = Duration.ZERO;
 
@@ -29,13 +35,17 @@ final class Watch {
     @Nullable
     JobReturn trimmed;
 
-    Watch(Minion minion, boolean unsure) {
+    Watch(Minion minion, boolean unsure, Step step) {
         this.minion = minion;
         this.unsure = unsure;
+        this.restarts = step.restarts() && minion.phase != Phase.STOPPING;
         this.signalDue = minion.phase == Phase.STOPPING;
     }
 
     Question question() {
+        if (restarts) {
+            return new Question(Question.Kind.IDENTITY, null);
+        }
         if (minion.phase == Phase.CHECKING) {
             return new Question(Question.Kind.PING, null);
         }

@@ -22,6 +22,7 @@ final class EventParser {
     private static final byte[] PREFIX = "data:".getBytes(UTF_8);
     private static final Pattern JOB = Pattern.compile("salt/job/(\\d{20})/(?:new|ret/(.+))", Pattern.DOTALL);
     private static final String AUTH = "salt/auth";
+    private static final Pattern STARTED = Pattern.compile("salt/minion/.+/start");
     private static final BusEvent NOISE = new BusEvent.Noise();
 
     private final JsonParser parser;
@@ -46,7 +47,9 @@ final class EventParser {
                 return read(frame, "data", EventParser::keepData)
                         .jobEvent(new Jid(job.group(1)), job.group(2), frame.length);
             }
-            return tag.equals(AUTH) ? read(frame, "data", EventParser::keepData).signIn() : NOISE;
+            return tag.equals(AUTH) || STARTED.matcher(tag).matches()
+                    ? read(frame, "data", EventParser::keepData).signIn()
+                    : NOISE;
         } catch (RuntimeException unreadable) {
             return new BusEvent.Missed();
         }
@@ -110,7 +113,9 @@ final class EventParser {
 
     private BusEvent signIn() {
         MinionId minion = minion("id");
-        return minion != null && "accept".equals(texts.get("act")) ? new BusEvent.Reconnected(minion) : NOISE;
+        return minion != null && texts.getOrDefault("act", "accept").equals("accept")
+                ? new BusEvent.Reconnected(minion)
+                : NOISE;
     }
 
     private @Nullable MinionId minion(String field) {

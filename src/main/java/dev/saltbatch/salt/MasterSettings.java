@@ -1,5 +1,7 @@
 package dev.saltbatch.salt;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.Seconds;
 import dev.saltbatch.SetupException;
 import dev.saltbatch.batch.MasterProfile;
@@ -16,6 +18,7 @@ record MasterSettings(
         @Nullable String sslBundle,
         @DefaultValue("auto") StreamKind stream,
         boolean syndic,
+        @Nullable Integer maxRunning,
         @Nullable String deliveryGrace,
         @Nullable String timeout,
         @Nullable String gatherJobTimeout,
@@ -30,13 +33,18 @@ record MasterSettings(
     }
 
     MasterProfile profile(String prefix) {
+        if (maxRunning != null && maxRunning < 1) {
+            throw new SetupException(
+                    prefix + ".max-running: " + maxRunning + " would never start a minion. Give 1 or more.");
+        }
         MasterProfile usual = MasterProfile.USUAL;
         return new MasterProfile(
                 syndic,
                 Seconds.parse(prefix + ".delivery-grace", deliveryGrace, usual.deliveryGrace()),
                 Seconds.parse(prefix + ".timeout", timeout, usual.timeout()),
                 Seconds.parse(prefix + ".gather-job-timeout", gatherJobTimeout, usual.gatherJobTimeout()),
-                Seconds.parse(prefix + ".lost-after", lostAfter, usual.lostAfter()));
+                Seconds.parse(prefix + ".lost-after", lostAfter, usual.lostAfter()),
+                requireNonNullElse(maxRunning, usual.maxRunning()));
     }
 
     /** The address without a closing slash. */

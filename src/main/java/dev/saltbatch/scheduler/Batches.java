@@ -14,11 +14,11 @@ import dev.saltbatch.scheduler.port.Masters;
 import dev.saltbatch.scheduler.port.RequestStore;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import dev.saltbatch.scheduler.port.Signals;
+import dev.saltbatch.scheduler.port.Submission;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -58,11 +58,13 @@ public class Batches {
     }
 
     /** Answers once the batch is committed. */
-    public Mono<BatchView> submit(Map<String, ?> request, String by, @Nullable String idempotencyKey) {
-        return database.run(() -> require(store(request, by, idempotencyKey)));
+    public Mono<BatchView> submit(Submission submission) {
+        return database.run(() -> require(store(submission)));
     }
 
-    private Jid store(Map<String, ?> request, String by, @Nullable String key) {
+    private Jid store(Submission submission) {
+        Map<String, ?> request = submission.request();
+        String key = submission.idempotencyKey();
         SaltMaster master = masterOf(request);
         BatchSpec spec = RequestReader.read(request, master.profile());
         if (spec.target().names().size() > limits.listNames()) {
@@ -73,11 +75,12 @@ public class Batches {
         }
         while (true) {
             Jid jid = jids.get();
-            if (requests.insert(new RequestStore.NewBatch(jid, master.name(), request, spec, by, Instant.now(), key))) {
+            if (requests.insert(new RequestStore.NewBatch(jid, master.name(), submission, spec, Instant.now()))) {
                 return jid;
             }
-            Jid first =
-                    key == null ? null : requests.findByIdempotencyKey(by, key).orElse(null);
+            Jid first = key == null
+                    ? null
+                    : requests.findByIdempotencyKey(submission.by(), key).orElse(null);
             if (first != null && requests.request(first).equals(request)) {
                 return first;
             }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.Batch;
 import dev.saltbatch.batch.Decision;
+import dev.saltbatch.batch.Fleet;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.Link;
 import dev.saltbatch.batch.MinionId;
@@ -41,6 +42,7 @@ final class LiveBatches implements Hearing.Audience {
     record Decided(Live live, Decision decision) {}
 
     private final InstantSource clock;
+    private final Fleet fleet;
     private final Quarantine quarantine;
     private final Consumer<BusEvent.Returned> strays;
     private final Map<Jid, Live> byBatch = new LinkedHashMap<>();
@@ -50,8 +52,9 @@ final class LiveBatches implements Hearing.Audience {
     private final Timers<Live> byBus = new Timers<>();
     private Link link = Link.UNOPENED;
 
-    LiveBatches(InstantSource clock, Quarantine quarantine, Consumer<BusEvent.Returned> strays) {
+    LiveBatches(InstantSource clock, Fleet fleet, Quarantine quarantine, Consumer<BusEvent.Returned> strays) {
         this.clock = clock;
+        this.fleet = fleet;
         this.quarantine = quarantine;
         this.strays = strays;
     }
@@ -76,6 +79,7 @@ final class LiveBatches implements Hearing.Audience {
 
     void drop(Live live) {
         byBatch.remove(live.jid);
+        fleet.stopWaking(live.jid);
         live.jids.forEach(byJid::remove);
         touched.remove(live);
         byTime.clear(live);
@@ -124,7 +128,10 @@ final class LiveBatches implements Hearing.Audience {
                 tell(live, (batch, now) -> batch.echoed(echo.jid(), first, now));
             }
         } else if (event instanceof BusEvent.Reconnected reconnected) {
-            byBatch.values().forEach(live -> live.batch.reconnected(reconnected.minion(), clock.instant()));
+            byBatch.values().stream()
+                    .filter(live -> live.batch.targets(reconnected.minion()))
+                    .toList()
+                    .forEach(live -> tell(live, (batch, now) -> batch.reconnected(reconnected.minion(), now)));
         }
     }
 
@@ -143,6 +150,15 @@ final class LiveBatches implements Hearing.Audience {
         touched.addAll(byBus.takeDue(link.heardUpTo()));
         for (Live live : List.copyOf(touched)) {
             guarded(live, () -> live.batch.advance(current, now));
+        }
+        for (Jid woken = fleet.nextToWake(); woken != null; woken = fleet.nextToWake()) {
+            Live live = byBatch.get(woken);
+            if (live == null) {
+                fleet.stopWaking(woken);
+            } else {
+                touched.add(live);
+                guarded(live, () -> live.batch.advance(current, now));
+            }
         }
         var decided = new ArrayList<Decided>();
         for (Live live : List.copyOf(touched)) {

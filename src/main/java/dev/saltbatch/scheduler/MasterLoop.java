@@ -78,7 +78,7 @@ final class MasterLoop {
         this.clock = clock;
         quarantine = new Quarantine(clock);
         intake = new Intake(master, store, surroundings, quarantine);
-        batches = new LiveBatches(clock, quarantine, intake::stray);
+        batches = new LiveBatches(clock, surroundings.fleet(), quarantine, intake::stray);
         hearing = new Hearing(master, tenure.inbox(), clock, surroundings.random(), batches);
         calls = new Calls(master, tenure, hearing);
         outbox = new Outbox(master, store, tenure, clock, surroundings.random());

@@ -8,7 +8,8 @@ public final class Refusal extends RuntimeException {
     public enum Kind {
         NOT_FOUND,
         WRONG_STATE,
-        KEY_REUSED
+        KEY_REUSED,
+        MASTER_FAILED
     }
 
     private final Kind kind;

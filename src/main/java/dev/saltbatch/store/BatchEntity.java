@@ -5,6 +5,7 @@ import dev.saltbatch.batch.BatchStatus;
 import dev.saltbatch.batch.Checkpoint;
 import dev.saltbatch.batch.Counts;
 import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.Origin;
 import dev.saltbatch.batch.Text;
 import dev.saltbatch.scheduler.port.BatchView;
 import jakarta.persistence.Embedded;
@@ -22,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 class BatchEntity {
     @Id
     String jid;
+
+    String origin;
+
+    @Nullable
+    String retryOf;
 
     String master;
 
@@ -80,6 +86,18 @@ class BatchEntity {
 
     BatchView toView() {
         return new BatchView(
-                new Jid(jid), master, name, fun, tgt, tgtType, metadata, createdBy, createdAt, toStatus(), warning);
+                new Jid(jid),
+                Text.constant(Origin.class, origin),
+                retryOf == null ? null : new Jid(retryOf),
+                master,
+                name,
+                fun,
+                tgt,
+                tgtType,
+                metadata,
+                createdBy,
+                createdAt,
+                toStatus(),
+                warning);
     }
 }

@@ -99,26 +99,31 @@ final class CommitWriter {
                 .add(work, MinionRecord.Work::jid)
                 .add(work, MinionRecord.Work::slice)
                 .add(work, MinionRecord.Work::since)
-                .add(work, MinionRecord.Work::seenRunning);
+                .add(work, MinionRecord.Work::seenRunning)
+                .add(work, present -> present.before() == null ? null : StoredJson.write(present.before()))
+                .add(Row::value, MinionRecord::group);
         statements.add(new Statement("""
                 INSERT INTO minion (batch, id, state, reason_code, reason, retcode, late, started_at, finished_at,
-                                           phase, step, attempt, jid, slice, since, seen_running)
+                                           phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name)
                 SELECT * FROM unnest(?, ?, ?, ?, ?, ?::int[], ?::boolean[], ?::timestamptz[], ?::timestamptz[],
-                                     ?, ?::int[], ?::int[], ?, ?::int[], ?::timestamptz[], ?::boolean[])
+                                     ?, ?::int[], ?::int[], ?, ?::int[], ?::timestamptz[], ?::boolean[], ?, ?)
                 ON CONFLICT (batch, id) DO UPDATE
                 SET (state, reason_code, reason, retcode, late, started_at, finished_at,
-                     phase, step, attempt, jid, slice, since, seen_running)
+                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name)
                   = (excluded.state, excluded.reason_code, excluded.reason, excluded.retcode, excluded.late,
                      excluded.started_at, excluded.finished_at, excluded.phase, excluded.step, excluded.attempt,
-                     excluded.jid, excluded.slice, excluded.since, excluded.seen_running)
+                     excluded.jid, excluded.slice, excluded.since, excluded.seen_running, excluded.incarnation,
+                     excluded.group_name)
                 """, columns));
     }
 
     private void attempts(List<Row<Attempt>> all) {
         // A time-out and its late return can fall in one turn, and one statement may not write a row twice.
         var latest = new LinkedHashMap<List<?>, Row<Attempt>>();
-        all.forEach(row -> latest.put(
-                List.of(row.batch(), row.value().minion(), row.value().jid()), row));
+        all.forEach(row -> latest.merge(
+                List.of(row.batch(), row.value().minion(), row.value().jid()),
+                row,
+                (earlier, later) -> new Row<>(row.batch(), later.value().after(earlier.value()))));
         Function<Row<Attempt>, @Nullable JobReturn> returned =
                 row -> row.value().returned();
         var columns = new Columns<>(List.copyOf(latest.values()))
@@ -141,8 +146,8 @@ final class CommitWriter {
                                      ?::timestamptz[], ?::timestamptz[])
                 ON CONFLICT (batch, minion, step, attempt) DO UPDATE
                 SET (state, reason_code, reason, retcode, returned, late, finished_at)
-                  = (excluded.state, excluded.reason_code, excluded.reason, excluded.retcode, excluded.returned,
-                     excluded.late, excluded.finished_at)
+                  = (excluded.state, excluded.reason_code, excluded.reason, coalesce(excluded.retcode, attempt.retcode),
+                     coalesce(excluded.returned, attempt.returned), excluded.late, excluded.finished_at)
                 """, columns));
     }
 

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.BatchState;
+import dev.saltbatch.batch.HistoryEntry;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.MinionRecord;
 import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.Origin;
 import dev.saltbatch.batch.Text;
 import dev.saltbatch.scheduler.port.AttemptView;
 import dev.saltbatch.scheduler.port.BatchReader;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.domain.Sort;
@@ -28,8 +31,11 @@ class JpaBatchReader implements BatchReader {
     private final BatchRepository batches;
     private final MinionRepository minions;
     private final AttemptRepository attempts;
+    private final HistoryRepository history;
 
-    JpaBatchReader(BatchRepository batches, MinionRepository minions, AttemptRepository attempts) {
+    JpaBatchReader(
+            BatchRepository batches, MinionRepository minions, AttemptRepository attempts, HistoryRepository history) {
+        this.history = history;
         this.batches = batches;
         this.minions = minions;
         this.attempts = attempts;
@@ -51,6 +57,7 @@ class JpaBatchReader implements BatchReader {
     private static Specification<BatchEntity> matching(Filter filter, @Nullable Jid olderThan) {
         return (batch, query, where) -> {
             var conditions = new ArrayList<Predicate>();
+            conditions.add(where.notEqual(batch.get("origin"), Text.word(Origin.PREVIEW)));
             if (olderThan != null) {
                 conditions.add(where.lessThan(batch.get("jid"), olderThan.value()));
             }
@@ -99,6 +106,19 @@ class JpaBatchReader implements BatchReader {
                         batch.value(), minion.value()))
                 .stream()
                 .map(AttemptEntity::toView)
+                .toList();
+    }
+
+    @Override
+    public List<HistoryEntry> history(BatchView batch) {
+        String text = batch.retryOf() == null ? "Submitted." : "Submitted as a retry of batch " + batch.retryOf() + ".";
+        return Stream.concat(
+                        Stream.of(new HistoryEntry(
+                                0, batch.createdAt(), batch.createdBy(), HistoryEntry.Kind.SUBMITTED, text)),
+                        Sql.guarded(() -> history.findByKeyBatchOrderByKeyNumber(
+                                        batch.jid().value()))
+                                .stream()
+                                .map(HistoryEntity::toEntry))
                 .toList();
     }
 

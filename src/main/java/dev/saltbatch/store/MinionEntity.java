@@ -1,5 +1,6 @@
 package dev.saltbatch.store;
 
+import dev.saltbatch.batch.Incarnation;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.MinionRecord;
@@ -28,6 +29,9 @@ class MinionEntity {
 
     String state;
 
+    @Nullable
+    String groupName;
+
     @Embedded
     @Nullable
     ReasonColumns reason;
@@ -55,7 +59,8 @@ class MinionEntity {
             @Nullable String jid,
             Integer slice,
             Instant since,
-            Boolean seenRunning) {
+            Boolean seenRunning,
+            @Nullable String incarnation) {
         MinionRecord.Work toWork() {
             return new MinionRecord.Work(
                     Text.constant(Phase.class, phase),
@@ -64,7 +69,8 @@ class MinionEntity {
                     jid == null ? null : new Jid(jid),
                     slice,
                     since,
-                    seenRunning);
+                    seenRunning,
+                    incarnation == null ? null : StoredJson.read(incarnation, Incarnation.class));
         }
     }
 
@@ -72,6 +78,7 @@ class MinionEntity {
         return new MinionRecord(
                 new MinionId(key.id()),
                 Text.constant(MinionState.class, state),
+                groupName,
                 ReasonColumns.toReason(reason),
                 retcode,
                 late,

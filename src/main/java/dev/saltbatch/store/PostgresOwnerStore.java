@@ -12,6 +12,7 @@ import dev.saltbatch.batch.StoredBatch;
 import dev.saltbatch.batch.Text;
 import dev.saltbatch.batch.request.RequestReader;
 import dev.saltbatch.scheduler.port.BatchReader;
+import dev.saltbatch.scheduler.port.BatchView;
 import dev.saltbatch.scheduler.port.Lease;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.scheduler.port.RequestStore;
@@ -79,7 +80,8 @@ class PostgresOwnerStore implements OwnerStore {
 
     private StoredBatch stored(Jid batch, MasterProfile master, List<MinionRecord> minions) {
         BatchSpec spec = RequestReader.read(requests.request(batch), master);
-        return new StoredBatch(batch, spec, reader.find(batch).orElseThrow().status(), minions);
+        BatchView view = reader.find(batch).orElseThrow();
+        return new StoredBatch(batch, view.origin(), spec, view.status(), minions);
     }
 
     @Override

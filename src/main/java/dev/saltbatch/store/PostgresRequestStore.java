@@ -9,8 +9,10 @@ import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.Text;
 import dev.saltbatch.scheduler.port.RequestStore;
 import dev.saltbatch.scheduler.port.Signals;
+import dev.saltbatch.scheduler.port.Submission;
 import java.time.ZoneOffset;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -29,13 +31,14 @@ class PostgresRequestStore implements RequestStore {
     @Override
     public boolean insert(NewBatch batch) {
         BatchSpec spec = batch.spec();
-        BatchStatus status = BatchStatus.accepted();
+        BatchStatus status = BatchStatus.accepted(spec, batch.createdAt());
+        Submission submission = batch.submission();
         return sql.run(jdbc -> !jdbc.sql("""
                         WITH inserted AS (
                             INSERT INTO batch (jid, master, name, fun, tgt, tgt_type, metadata, request, created_by,
-                                               created_at, idempotency_key, state, checkpoint)
+                                               created_at, idempotency_key, state, checkpoint, origin, retry_of)
                             VALUES (:jid, :master, :name, :fun, :tgt, :tgt_type, :metadata, :request, :created_by,
-                                    :created_at, :key, :state, :checkpoint)
+                                    :created_at, :key, :state, :checkpoint, :origin, :retry_of)
                             ON CONFLICT DO NOTHING
                             RETURNING master)
                         SELECT pg_notify(:channel, master) FROM inserted
@@ -50,10 +53,13 @@ class PostgresRequestStore implements RequestStore {
                 .param(
                         "request",
                         vault.seal(
-                                batch.jid(), StoredJson.write(batch.request()).getBytes(UTF_8)))
-                .param("created_by", batch.createdBy())
+                                batch.jid(),
+                                StoredJson.write(submission.request()).getBytes(UTF_8)))
+                .param("created_by", submission.by())
                 .param("created_at", batch.createdAt().atOffset(ZoneOffset.UTC))
-                .param("key", batch.idempotencyKey())
+                .param("key", submission.idempotencyKey())
+                .param("origin", Text.word(submission.origin()))
+                .param("retry_of", Objects.toString(submission.retryOf(), null))
                 .param("state", Text.word(status.state()))
                 .param("checkpoint", StoredJson.write(status.checkpoint()))
                 .param("channel", PostgresSignals.channel(Signals.Topic.AGENDA))
@@ -97,5 +103,12 @@ class PostgresRequestStore implements RequestStore {
                 .param(command)
                 .query(Boolean.class)
                 .single());
+    }
+
+    @Override
+    public void delete(Jid finishedBatch) {
+        sql.run(jdbc -> jdbc.sql("DELETE FROM batch WHERE jid = ? AND finished_at IS NOT NULL")
+                .param(finishedBatch.value())
+                .update());
     }
 }

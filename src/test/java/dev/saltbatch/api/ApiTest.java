@@ -199,6 +199,69 @@ class ApiTest {
                 .containsExactlyInAnyOrderElementsOf(api.batch(api.submit(JOB)).propertyNames());
     }
 
+    @Test
+    void aPreviewPingsAndLeavesNothingBehind() {
+        salt.with(master -> Stream.of("web1", "web3")
+                .forEach(name -> master.minions.get(name).grains.put("rack", "r1")));
+
+        JsonNode plan = api.post(
+                        Api.BATCHES + "/preview",
+                        Json.fields(
+                                "tgt: ['web3', 'web2', 'web1', 'typo'], fun: 'previewed.job', order: 'given',"
+                                        + "batch: [1, '100%'], group_by: 'rack', groups_in_turn: true, not_before: '2999-01-01T00:00:00Z'"))
+                .expect(200);
+
+        assertThat(plan).isEqualTo(Json.tree("""
+        {order: ['web3', 'web1', 'web2'], down: ['typo'], outside_subset: [], max_failures: 0,
+         stages: [{window: 1, minions: ['web3']}, {window: 3, minions: ['web1', 'web2']}],
+         groups: [{name: 'r1', minions: ['web3', 'web1']}, {name: null, minions: ['web2']}],
+         notes: ['Minions without the group_by grain form one group: 1 of 3.']}"""));
+        assertThat(salt.callsOf("previewed.job")).isEmpty();
+        assertThat(database.count("batch WHERE fun = 'previewed.job'")).isZero();
+        assertThat(api.post(Api.BATCHES + "/preview?wait_timeout=0.5", Json.fields(JOB + ", master: 'away'"))
+                        .expect(502)
+                        .get("detail")
+                        .asString())
+                .contains("did not end in time");
+    }
+
+    @Test
+    void steeringIsRefusedWhereTheStateForbidsItAndIsRecorded() {
+        String jid = api.submit(JOB + ", not_before: '2999-01-01T00:00:00Z'");
+        String path = Api.BATCHES + "/" + jid;
+        api.steer(jid, "resume").expect(409);
+        api.steer(jid, "retry").expect(409);
+        assertThat(api.send("PATCH", path, Json.fields("fun: 'a.b'"))
+                        .expect(400)
+                        .get("detail")
+                        .asString())
+                .contains("cannot be changed");
+        assertThat(api.post(path + "/cancel", Json.fields("kill: true"))
+                        .expect(400)
+                        .get("detail")
+                        .asString())
+                .contains("?kill=true");
+
+        api.steer(jid, "pause");
+        api.awaitValue(jid, "/state", "paused");
+        api.send("PATCH", path, Json.fields("batch: '50%', batch_wait: 0.5"));
+        api.steer(jid, "resume");
+        api.awaitValue(jid, "/reason_code", "not_before");
+        api.steer(jid, "cancel");
+        api.finished(jid);
+
+        assertThat(api.get(path + "/history").expect(200).get("items"))
+                .extracting(line ->
+                        line.get("kind").asString() + " " + line.get("by").asString("-"))
+                .containsExactly(
+                        "submitted portal",
+                        "paused portal",
+                        "changed portal",
+                        "resumed portal",
+                        "cancelled portal",
+                        "finished -");
+    }
+
     static Stream<Object[]> badBodies() {
         String job = "\"fun\": \"never.sent\", \"tgt\": \"*\"";
         return Stream.of(

@@ -18,7 +18,10 @@ class RequestFuzzTest {
             {"tgt": ["a", "b"], "tgt_type": "list", "fun": "cmd.run", "arg": ["x"], "kwarg": {"k": 1.5}, "batch": "10%",
              "batch_delay": 1, "timeout": "5", "job_timeout": 0.5, "metadata": {"m": true}, "name": "n", "master": "default"}""", """
             {"tgt": "a,b", "expr_form": "list", "fun": ["a.b", "c.d"], "arg": [[], ["y"]], "batch": 3, "late_minions": "join",
-             "ret": "r", "ret_kwargs": {}, "module_executors": ["e"], "lost_after": 60}""");
+             "ret": "r", "ret_kwargs": {}, "module_executors": ["e"], "lost_after": 60}""", """
+            {"tgt": "*", "batch": [1, "25%"], "max_failures": 1, "waves": true, "group_by": "rack", "group_limit": 2,
+             "not_before": "2027-01-01T00:00:00Z", "subset": "50%", "order": "shuffle", "limit_to": ["a"],
+             "steps": [{"fun": "a.b", "retries": 2, "restarts": true, "restart_timeout": 5}]}""");
 
     @Test
     void aDamagedRequestIsReadOrRefusedWithAMessage() {

@@ -108,7 +108,12 @@ class PresenceTest {
         var batch = givenBatch("batch: 2")
                 .on("web1")
                 .with(story -> story.master = new MasterProfile(
-                        syndic, usual.deliveryGrace(), usual.timeout(), usual.gatherJobTimeout(), usual.lostAfter()))
+                        syndic,
+                        usual.deliveryGrace(),
+                        usual.timeout(),
+                        usual.gatherJobTimeout(),
+                        usual.lostAfter(),
+                        usual.maxRunning()))
                 .started();
         batch.arrives(batch.published.get(0).jid(), "remote", PONG);
         assertThat(batch.outcome()).isEqualTo(syndic ? "pinging" : "running");

@@ -2,6 +2,7 @@ package dev.saltbatch.batch;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,14 +19,14 @@ public final class StoredRows {
     public final Map<Integer, HistoryEntry> history = new TreeMap<>();
     public BatchStatus status;
 
-    public StoredRows(Jid jid, BatchSpec spec, BatchStatus status) {
+    public StoredRows(Jid jid, BatchSpec spec, Instant now) {
         this.jid = jid;
         this.spec = spec;
-        this.status = status;
+        this.status = BatchStatus.accepted(spec, now);
     }
 
     public StoredBatch load() {
-        return new StoredBatch(jid, spec, status, List.copyOf(minions.values()));
+        return new StoredBatch(jid, Origin.API, spec, status, List.copyOf(minions.values()));
     }
 
     public void write(Changes changes) {
@@ -35,8 +36,13 @@ public final class StoredRows {
         }
         changes.minions().forEach(this::write);
         for (Attempt attempt : changes.attempts()) {
-            Attempt old = attempts.put(List.of(attempt.minion(), attempt.step(), attempt.attempt()), attempt);
-            promise(4, old == null || old.returned() == null || old.equals(attempt), "a stored result was replaced");
+            List<Object> key = List.of(attempt.minion(), attempt.step(), attempt.attempt());
+            Attempt old = attempts.get(key);
+            Attempt merged = attempts.merge(key, attempt, (earlier, later) -> later.after(earlier));
+            promise(
+                    4,
+                    old == null || old.returned() == null || old.returned().equals(merged.returned()),
+                    "a stored result was replaced");
         }
         for (Announcement announcement : changes.announcements()) {
             Announcement old = announcements.put(announcement.kind(), announcement);

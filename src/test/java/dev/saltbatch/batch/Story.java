@@ -95,7 +95,7 @@ final class Story {
     }
 
     Story started() {
-        rows = new StoredRows(JID, RequestReader.read(request, master), BatchStatus.accepted());
+        rows = new StoredRows(JID, RequestReader.read(request, master), now);
         serviceRestarts();
         return this;
     }

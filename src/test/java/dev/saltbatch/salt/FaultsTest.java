@@ -244,8 +244,8 @@ class FaultsTest {
         String unwritable = run("poison", minion -> SimulatedMaster.Work.taking(0, SECRET, 66));
         api.awaitValue(unwritable, "/reason_code", "internal_error");
         database.jdbc().sql("""
-                INSERT INTO batch (jid, master, fun, tgt, tgt_type, metadata, request, created_by, created_at, state, checkpoint)
-                SELECT '20200101000000000000', master, fun, tgt, tgt_type, metadata, 'under another key', created_by, created_at, 'pinging', '{}'
+                INSERT INTO batch (jid, master, fun, tgt, tgt_type, metadata, request, created_by, created_at, state, checkpoint, origin)
+                SELECT '20200101000000000000', master, fun, tgt, tgt_type, metadata, 'under another key', created_by, created_at, 'pinging', checkpoint, origin
                 FROM batch WHERE jid = ?""").param(unwritable).update();
         assertThat(api.awaitValue("20200101000000000000", "/reason_code", "internal_error")
                         .get("reason")

@@ -43,6 +43,7 @@ final class Referee {
                 started.add(
                         List.of(rows.jid, minion, job.arg().get(1), row.work().attempt())),
                 minion + " ran a job twice");
+        world.rollouts.jobStarts(rows, row, (Integer) job.arg().get(1));
     }
 
     void beforeWrite(SimulatedDatabase.Row batch, Changes changes) {
@@ -79,12 +80,20 @@ final class Referee {
                     // The ping itself was lost in a restart of the master; the manual names this limit.
                     case NO_ANSWER -> !minion.lastUnreachable.isBefore(batch.createdAt());
                     // These blame the job or its delivery, and checkResult holds them against the job cache.
-                    case DELIVERY_UNKNOWN, JOB_GONE, JOB_TIMEOUT -> true;
+                    case KILLED, RESTART_TIMEOUT, DELIVERY_UNKNOWN, JOB_GONE, JOB_TIMEOUT -> true;
                     default -> false;
                 };
     }
 
     private void checkResult(Site site, StoredRows rows, Attempt attempt, Changes changes) {
+        if (attempt.state() == MinionState.SUCCEEDED
+                && rows.spec.steps().get(attempt.step() - 1).restartTimeout() != null) {
+            rows.promise(
+                    1,
+                    brokenMachines.contains(
+                            site.master.minions.get(attempt.minion().value())),
+                    attempt.minion() + " never restarted");
+        }
         SimulatedMaster.Entry entry = site.master.cache.get(attempt.jid().value());
         SimulatedMaster.Result truth =
                 entry == null ? null : entry.results.get(attempt.minion().value());
@@ -94,12 +103,11 @@ final class Referee {
         if (attempt.returned() != null) {
             rows.promise(4, attempt.returned().retcode() == truth.retcode(), "a wrong result was stored");
         } else if (!brokenMachines.contains(
-                site.master.minions.get(attempt.minion().value()))) {
+                        site.master.minions.get(attempt.minion().value()))
+                && rows.spec.steps().get(attempt.step() - 1).restartTimeout() == null) {
             rows.promise(4, false, "the master has the result of " + attempt + " in " + changes.batch());
         }
     }
-
-    void afterCommit() {}
 
     void announced(Announcement event) {
         StoredRows rows = world.database.batches.get(event.batch()).rows();

@@ -1,10 +1,11 @@
 package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.BatchSpec;
-import dev.saltbatch.batch.BatchStatus;
+import dev.saltbatch.batch.BatchState;
 import dev.saltbatch.batch.Command;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.StoredRows;
+import dev.saltbatch.batch.Tuning;
 import dev.saltbatch.batch.request.RequestReader;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedMinion;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 
 /** Draws one run's fleet, its batches, and what operators do to them. */
 final class Scenario {
@@ -34,6 +36,9 @@ final class Scenario {
         var site = new Site(name, new SimulatedMaster(world.time));
         for (int number = 1 + random.nextInt(6); number > 0; number--) {
             SimulatedMinion minion = site.master.add("m" + number);
+            if (!oneIn(5)) {
+                minion.grains.put("rack", "r" + random.nextInt(3));
+            }
             if (oneIn(12)) {
                 site.master.kill(minion);
                 world.referee.brokenMachines.add(minion);
@@ -41,10 +46,15 @@ final class Scenario {
         }
         site.master.hasCache = !oneIn(10);
         site.refusesRunners = oneIn(20);
+        site.maxRunning = oneIn(4) ? 1 + random.nextInt(3) : Integer.MAX_VALUE;
         boolean binary = oneIn(10);
         int failures = 2 + random.nextInt(20);
         site.master.work = (job, minion) -> {
             world.referee.jobStarts(job, minion);
+            if (job.arg().get(2).equals(true) && !oneIn(6)) {
+                world.referee.brokenMachines.add(site.master.minions.get(minion));
+                return new SimulatedMaster.Work(random.nextInt(1500), null, 1L + random.nextInt(12_000));
+            }
             Object value = binary && oneIn(3) ? new byte[0] : true;
             return SimulatedMaster.Work.taking(random.nextInt(oneIn(4) ? 6000 : 1500), value, oneIn(failures) ? 1 : 0);
         };
@@ -55,9 +65,10 @@ final class Scenario {
         for (int batches = 1 + random.nextInt(3); batches > 0; batches--) {
             world.time.after(random.nextInt(10_000), this::submit);
         }
-        for (int actions = random.nextInt(4); actions > 0; actions--) {
+        for (int actions = random.nextInt(6); actions > 0; actions--) {
             world.time.after(random.nextInt(LAST_ACTION), this::steer);
         }
+        world.time.after(LAST_ACTION, this::resumeAll);
     }
 
     private void submit() {
@@ -69,12 +80,60 @@ final class Scenario {
         request.put("batch_delay", random.nextInt(2) * 0.5);
         request.put("batch_wait", oneIn(5) ? 0.7 : 0);
         request.put("late_minions", oneIn(4) ? "join" : "skip");
-        request.putAll(step(jid, 1));
+        if (oneIn(4)) {
+            request.put(
+                    "steps",
+                    IntStream.rangeClosed(1, 1 + random.nextInt(3))
+                            .mapToObj(number -> step(jid, number))
+                            .toList());
+        } else {
+            request.putAll(step(jid, 1));
+        }
+        if (!oneIn(4)) {
+            addRolloutControls(request);
+        }
         BatchSpec spec = RequestReader.read(request, SimulatedLink.profileOf(site));
         world.database.batches.put(
                 jid,
                 new SimulatedDatabase.Row(
-                        site.name, new StoredRows(jid, spec, BatchStatus.accepted()), world.time.instant()));
+                        site.name, new StoredRows(jid, spec, world.time.instant()), world.time.instant()));
+    }
+
+    private void addRolloutControls(Map<String, Object> request) {
+        if (oneIn(3)) {
+            request.put("batch", oneIn(2) ? List.of(size(), size()) : List.of(1, size(), size()));
+            request.put("approve_stages", oneIn(3));
+        }
+        if (oneIn(2)) {
+            request.put("max_failures", oneIn(3) ? "34%" : (Object) random.nextInt(3));
+            request.put("on_failure", oneIn(2) ? "pause" : "stop");
+            request.put("strict_failures", oneIn(2));
+        } else {
+            request.put("failhard", oneIn(5));
+        }
+        if (oneIn(3)) {
+            request.put("group_by", "rack");
+            request.put("group_limit", oneIn(4) ? null : size());
+            request.put("groups_in_turn", oneIn(3));
+        }
+        if (oneIn(5)) {
+            request.put("subset", size());
+            request.remove("late_minions");
+        }
+        request.put("waves", oneIn(5));
+        request.put("exclusive", !oneIn(4));
+        request.put("order", oneIn(2) ? "shuffle" : request.get("tgt") instanceof List ? "given" : "name");
+        request.put(
+                "not_before",
+                oneIn(6) ? world.time.instant().plusMillis(random.nextInt(4000)).toString() : null);
+        request.put(
+                "not_after",
+                oneIn(6)
+                        ? world.time
+                                .instant()
+                                .plusMillis(4000L + random.nextInt(10_000))
+                                .toString()
+                        : null);
     }
 
     private Object size() {
@@ -83,19 +142,37 @@ final class Scenario {
 
     /** The arguments tell the referee whose job it is. */
     private Map<String, Object> step(Jid batch, int number) {
-        var step = new HashMap<String, Object>(Map.of("fun", JOB, "arg", List.of(batch.value(), number)));
-        if (oneIn(5)) {
+        boolean restarts = oneIn(12);
+        var step = new HashMap<String, Object>(Map.of("fun", JOB, "arg", List.of(batch.value(), number, restarts)));
+        if (oneIn(4)) {
+            step.putAll(Map.of("retries", 1 + random.nextInt(2), "retry_delay", random.nextInt(2)));
+        }
+        if (restarts) {
+            step.putAll(Map.of("restarts", true, "restart_timeout", 10));
+        } else if (oneIn(5)) {
             step.put("job_timeout", 3);
         }
         return step;
     }
 
     private void steer() {
-        if (!world.database.batches.isEmpty() && oneIn(4)) {
-            send(
-                    world.pick(List.copyOf(world.database.batches.keySet())),
-                    new Command(Command.Kind.CANCEL, "operator"));
+        Command.Kind kind = oneIn(2)
+                ? world.pick(List.of(Command.Kind.values()))
+                : oneIn(2) ? Command.Kind.PAUSE : Command.Kind.RESUME;
+        String field = world.pick(List.of("batch", "batch_delay", "batch_wait", "max_failures"));
+        Tuning tuning = kind == Command.Kind.CHANGE ? RequestReader.tuning(Map.of(field, 1 + random.nextInt(3))) : null;
+        if (!world.database.batches.isEmpty()) {
+            send(world.pick(List.copyOf(world.database.batches.keySet())), new Command(kind, "operator", tuning));
         }
+    }
+
+    /** A paused batch ends only if somebody resumes it. */
+    private void resumeAll() {
+        world.database.batches.values().stream()
+                .filter(batch -> batch.rows().status.state() == BatchState.PAUSED && world.database.commands.isEmpty())
+                .toList()
+                .forEach(batch -> send(batch.rows().jid, new Command(Command.Kind.RESUME, "operator")));
+        world.time.after(2000, this::resumeAll);
     }
 
     private void send(Jid batch, Command command) {

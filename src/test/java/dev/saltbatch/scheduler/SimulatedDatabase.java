@@ -6,6 +6,7 @@ import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MasterProfile;
 import dev.saltbatch.batch.MinionRecord;
 import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.Origin;
 import dev.saltbatch.batch.Reason;
 import dev.saltbatch.batch.StoredBatch;
 import dev.saltbatch.batch.StoredRows;
@@ -64,13 +65,13 @@ final class SimulatedDatabase {
                     .filter(event -> !row.rows().announcements.containsKey(event.kind()))
                     .forEach(unsent::add);
             world.referee.beforeWrite(row, changes);
-            row.rows().write(changes);
+            world.rollouts.write(row.rows(), changes);
         }
         commands.removeIf(command -> commit.commandsApplied().contains(command.id()));
         commit.announced()
                 .forEach(done ->
                         unsent.removeIf(event -> event.batch().equals(done.batch()) && event.kind() == done.kind()));
-        world.referee.afterCommit();
+        world.rollouts.checkAcrossBatches();
     }
 
     final class Session implements OwnerStore, LeaseStore {
@@ -131,6 +132,7 @@ final class SimulatedDatabase {
                     .filter(rows -> rows.status.state().isFinished())
                     .map(rows -> new StoredBatch(
                             rows.jid,
+                            Origin.API,
                             rows.spec,
                             rows.status,
                             rows.minions.values().stream().filter(awaited).toList()))
@@ -158,7 +160,7 @@ final class SimulatedDatabase {
                                 .allMatch(changes -> changes.announcements().isEmpty())
                         && commit.announced().isEmpty()) {
                     deferred = commit;
-                    world.time.after(10, () -> replica.run(this::writeDeferred));
+                    world.time.after(150, () -> replica.run(this::writeDeferred));
                 } else {
                     write(commit);
                 }

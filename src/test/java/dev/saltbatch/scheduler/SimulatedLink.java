@@ -51,7 +51,8 @@ final class SimulatedLink implements SaltMaster {
     }
 
     static MasterProfile profileOf(Site site) {
-        return new MasterProfile(false, GRACE, Duration.ofSeconds(1), Duration.ofSeconds(1), Duration.ofSeconds(8));
+        return new MasterProfile(
+                false, GRACE, Duration.ofSeconds(1), Duration.ofSeconds(1), Duration.ofSeconds(8), site.maxRunning);
     }
 
     @Override

@@ -31,6 +31,7 @@ final class Simulation {
     final List<SimulatedReplica> replicas = new ArrayList<>();
     final SimulatedDatabase database = new SimulatedDatabase(this);
     final Referee referee = new Referee(this);
+    final RolloutReferee rollouts = new RolloutReferee(this);
     final Faults faults;
     private final Scenario scenario;
     private int processes;

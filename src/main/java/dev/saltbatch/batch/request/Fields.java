@@ -6,12 +6,16 @@ import dev.saltbatch.batch.Share;
 import dev.saltbatch.batch.Text;
 import dev.saltbatch.batch.WindowSize;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
@@ -123,6 +127,43 @@ public final class Fields {
         return value instanceof String text && NUMBER.matcher(text.strip()).matches()
                 ? Double.parseDouble(text.strip())
                 : Double.NaN;
+    }
+
+    public boolean flag(String field, boolean usual) {
+        String word =
+                Objects.toString(get(field), Boolean.toString(usual)).strip().toLowerCase(Locale.ROOT);
+        if (!word.equals("true") && !word.equals("false")) {
+            throw badValue(field, "will not do. Give true or false.");
+        }
+        return word.equals("true");
+    }
+
+    @Nullable
+    Instant instant(String field) {
+        String text = text(field);
+        try {
+            return text == null
+                    ? null
+                    : OffsetDateTime.parse(text.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d) ", "$1T"))
+                            .toInstant();
+        } catch (DateTimeParseException e) {
+            throw badValue(field, "is not a time with its offset. Give one such as \"2027-01-31T22:00:00+01:00\".");
+        }
+    }
+
+    /** A count or a percentage, which may be zero. */
+    @Nullable
+    Share share(String field) {
+        return !has(field)
+                ? null
+                : Share.parse(String.valueOf(get(field)))
+                        .orElseThrow(() ->
+                                badValue(field, "will not do. Give a count of 0 or more, or a share such as \"10%\"."));
+    }
+
+    @Nullable
+    WindowSize size(String field) {
+        return has(field) ? windowSize(field, get(field)) : null;
     }
 
     WindowSize windowSize(String field, @Nullable Object value) {

@@ -6,7 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.BatchSpec;
 import dev.saltbatch.batch.MasterProfile;
 import dev.saltbatch.batch.Pacing;
+import dev.saltbatch.batch.Step;
+import dev.saltbatch.batch.Target;
 import dev.saltbatch.batch.Timeouts;
+import dev.saltbatch.batch.Tuning;
+import dev.saltbatch.batch.WindowSize;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +29,8 @@ public final class RequestReader {
             "tgt_type",
             "expr_form",
             "delimiter",
+            "limit_to",
+            "steps",
             "batch",
             "batch_delay",
             "batch_wait",
@@ -42,8 +48,9 @@ public final class RequestReader {
             "master",
             "name");
 
-    public static final List<String> FIELDS =
-            Stream.of(OWN_FIELDS, StepReader.FIELDS).flatMap(List::stream).toList();
+    public static final List<String> FIELDS = Stream.of(OWN_FIELDS, StepReader.FIELDS, RolloutReader.FIELDS)
+            .flatMap(List::stream)
+            .toList();
 
     private RequestReader() {}
 
@@ -54,22 +61,60 @@ public final class RequestReader {
 
     public static BatchSpec read(Map<String, ?> request, MasterProfile master) {
         var fields = new Fields(request, FIELDS, "");
+        Target target = TargetReader.read(fields);
+        List<Step> steps = StepReader.read(fields);
+        List<WindowSize> sizes = sizes(fields);
         return new BatchSpec(
                 fields.text("name"),
-                TargetReader.read(fields),
+                target,
+                TargetReader.limit(fields),
                 fields.text("delimiter"),
-                StepReader.read(fields),
-                pacing(fields),
+                steps,
+                pacing(fields, sizes.get(sizes.size() - 1)),
+                RolloutReader.read(fields, target, sizes.subList(0, sizes.size() - 1)),
                 timeouts(fields, master),
                 fields.choice("late_minions", "skip", List.of("skip", "join")).equals("join"),
                 metadata(fields),
                 saltOptions(fields));
     }
 
-    private static Pacing pacing(Fields fields) {
+    /** Reads a change to a live batch. */
+    public static Tuning tuning(Map<String, ?> request) {
+        List<String> changeable = List.of("batch", "batch_delay", "batch_wait", "max_failures");
+        String remedy = "Give any of: " + String.join(", ", changeable) + ".";
+        var fields = new Fields(request, FIELDS, "");
+        for (String field : request.keySet()) {
+            if (!changeable.contains(field)) {
+                throw fields.bad(field, "cannot be changed on a live batch. " + remedy);
+            }
+        }
+        if (fields.get("batch") instanceof List) {
+            throw fields.bad("batch", "stages cannot be changed. Give one size, for the sliding window.");
+        }
+        var tuning = new Tuning(
+                fields.size("batch"),
+                fields.duration("batch_delay").orElse(null),
+                fields.duration("batch_wait").orElse(null),
+                fields.share("max_failures"));
+        if (tuning.asFields().isEmpty()) {
+            throw new BadRequest("body", "it changes nothing. " + remedy);
+        }
+        return tuning;
+    }
+
+    /** The stages, if any, and last the window. */
+    private static List<WindowSize> sizes(Fields fields) {
         Object batch = fields.required("batch", "Give how many minions may work at once, such as 3 or \"10%\".");
+        List<?> sizes = batch instanceof List<?> list ? list : List.of(batch);
+        if (sizes.isEmpty()) {
+            throw fields.bad("batch", "the list is empty. Give stages and last the window, such as [1, \"25%\"].");
+        }
+        return sizes.stream().map(size -> fields.windowSize("batch", size)).toList();
+    }
+
+    private static Pacing pacing(Fields fields, WindowSize window) {
         return new Pacing(
-                fields.windowSize("batch", batch),
+                window,
                 fields.duration("batch_delay").orElse(Duration.ofSeconds(1)),
                 fields.duration("batch_wait").orElse(Duration.ZERO));
     }

@@ -3,6 +3,7 @@ package dev.saltbatch.batch.request;
 import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.Target;
 import dev.saltbatch.batch.Text;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +33,7 @@ final class TargetReader {
         Object tgt = fields.required("tgt", "Give a Salt target, such as \"web*\".");
         String type = type(fields, tgt instanceof List ? Target.LIST : "glob");
         if (type.equals(Target.LIST)) {
-            return Target.listing(names(fields, tgt));
+            return Target.listing(names(fields, "tgt", tgt));
         }
         if (tgt instanceof List) {
             throw fields.bad(
@@ -54,7 +55,12 @@ final class TargetReader {
         return type;
     }
 
-    private static List<MinionId> names(Fields fields, Object tgt) {
+    static @Nullable Set<MinionId> limit(Fields fields) {
+        Object names = fields.get("limit_to");
+        return names == null ? null : new HashSet<>(names(fields, "limit_to", names));
+    }
+
+    private static List<MinionId> names(Fields fields, String field, Object tgt) {
         List<?> items = tgt instanceof List<?> list
                 ? list
                 : tgt instanceof String text ? List.of(text.split(",", -1)) : List.of(tgt);
@@ -63,7 +69,7 @@ final class TargetReader {
             String name = item == null ? "" : nameOf(item);
             if (name == null || !(name.isEmpty() || MinionId.isValid(name))) {
                 throw fields.bad(
-                        "tgt",
+                        field,
                         BadRequest.show(item) + " is not a minion's name. Give texts of at most " + MinionId.MAX_LENGTH
                                 + " characters.");
             }
@@ -72,7 +78,7 @@ final class TargetReader {
             }
         }
         if (names.isEmpty()) {
-            throw fields.bad("tgt", "the list names no minion. Give at least one name.");
+            throw fields.bad(field, "the list names no minion. Give at least one name.");
         }
         return List.copyOf(names);
     }

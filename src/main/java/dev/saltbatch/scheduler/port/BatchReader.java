@@ -1,6 +1,7 @@
 package dev.saltbatch.scheduler.port;
 
 import dev.saltbatch.batch.BatchState;
+import dev.saltbatch.batch.HistoryEntry;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.MinionRecord;
@@ -30,4 +31,7 @@ public interface BatchReader {
     Optional<MinionRecord> minion(Jid batch, MinionId minion);
 
     List<AttemptView> attempts(Jid batch, MinionId minion);
+
+    /** Oldest first, from the submission on. */
+    List<HistoryEntry> history(BatchView batch);
 }

@@ -4,6 +4,7 @@ import dev.saltbatch.batch.BatchStatus;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MinionRecord;
 import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.Origin;
 import dev.saltbatch.batch.Reason;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record BatchView(
         Jid jid,
+        Origin origin,
+        @Nullable Jid retryOf,
         String master,
         @Nullable String name,
         String fun,

@@ -6,19 +6,11 @@ import dev.saltbatch.batch.Jid;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The database, as any replica writes to it for callers. Every method blocks. */
 public interface RequestStore {
-    /** A batch to store, with the request that its spec was read from. */
-    record NewBatch(
-            Jid jid,
-            String master,
-            Map<String, ?> request,
-            BatchSpec spec,
-            String createdBy,
-            Instant createdAt,
-            @Nullable String idempotencyKey) {}
+    /** A batch to store, with the submission that its spec was read from. */
+    record NewBatch(Jid jid, String master, Submission submission, BatchSpec spec, Instant createdAt) {}
 
     /** Returns false, having stored nothing, if the JID or the caller's idempotency key is taken. */
     boolean insert(NewBatch batch);
@@ -32,4 +24,6 @@ public interface RequestStore {
     long enqueue(Jid batch, Command command);
 
     boolean isPending(long command);
+
+    void delete(Jid finishedBatch);
 }

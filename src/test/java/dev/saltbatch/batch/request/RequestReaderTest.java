@@ -6,8 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.saltbatch.batch.BatchSpec;
 import dev.saltbatch.batch.MasterProfile;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Scratch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class RequestReaderTest {
     private static BatchSpec read(String fields) {
@@ -46,6 +51,14 @@ class RequestReaderTest {
             late_minions: 'wait'        | late_minions: "wait" is not known. Give one of: skip, join.
             name: 'a\\u0000b'           | name: "a?b" will not do.
             module_executors: [1]       | module_executors: a list will not do.
+            batch: []                   | batch: the list is empty.
+            batch: [1, 0]               | batch: 0 would never start a minion.
+            waves: 'yes'                | waves: "yes" will not do. Give true or false.
+            max_failures: -1            | max_failures: -1 will not do.
+            not_before: '2027-01-01T10:00' | not_before: "2027-01-01T10:00" is not a time with its offset.
+            fun: null, steps: [{fun: 'a.b'}, {fnu: 'c.d'}] | steps[1].fnu: no such field. Did you mean "fun"?
+            fun: null, steps: ['a.b']   | steps[0]: is not a step.
+            retries: 1.5                | retries: 1.5 will not do.
             """)
     void aBadFieldIsNamedWithItsValueAndNoSecret(String fields, String message) {
         assertThatThrownBy(() -> read(fields))
@@ -70,5 +83,44 @@ class RequestReaderTest {
             """)
     void whatPeopleSendMeansWhatTheyMean(String sent, String meant) {
         assertThat(read(sent)).isEqualTo(read(meant));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            steps: [{fun: 'a.b'}]                  | fun             | steps
+            failhard: true, max_failures: 2        | failhard        | max_failures
+            strict_failures: true                  | strict_failures | max_failures
+            on_failure: 'pause'                    | on_failure      | max_failures
+            approve_stages: true                   | approve_stages  | batch
+            group_limit: 1                         | group_limit     | group_by
+            groups_in_turn: true                   | groups_in_turn  | group_by
+            order: 'given'                         | order           | tgt_type
+            subset: 2, late_minions: 'join'        | subset          | late_minions
+            restarts: true, job_timeout: 5         | job_timeout     | restarts
+            restart_timeout: 5                     | restart_timeout | restarts
+            not_before: '2027-01-02T00:00:00Z', not_after: '2027-01-01T00:00:00Z' | not_after | not_before
+            """)
+    void optionsThatCannotCombineAreBothNamed(String fields, String one, String other) {
+        assertThatThrownBy(() -> read(fields))
+                .isInstanceOf(BadRequest.class)
+                .hasMessageStartingWith(one + ": ")
+                .hasMessageContaining(other);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"rollouts.md, 1", "cookbook.md, 5", "api.md, 1"})
+    void everyRequestInTheManualIsValid(String page, int requests) {
+        List<JsonNode> examples = Pattern.compile("(?s)```json\\n(.*?)```")
+                .matcher(Scratch.read(Path.of("docs", page)))
+                .results()
+                .map(block -> Json.strict(block.group(1)))
+                .filter(example -> example.has("batch"))
+                .toList();
+
+        assertThat(examples)
+                .hasSize(requests)
+                .allSatisfy(example -> assertThat(RequestReader.read(Json.toMap(example), MasterProfile.USUAL)
+                                .steps())
+                        .isNotEmpty());
     }
 }

@@ -1,0 +1,59 @@
+package dev.saltbatch.batch;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Canary stages: each runs its number of minions to the end before the next begins. */
+final class Stages implements Limit {
+    private final Scene scene;
+    private final List<WindowSize> sizes;
+    private int number;
+    private int started;
+
+    Stages(Scene scene, Checkpoint.Stage stored) {
+        this.scene = scene;
+        this.sizes = scene.spec.rollout().stages();
+        this.number = stored.number();
+        this.started = stored.started();
+    }
+
+    private boolean isLast() {
+        return number > sizes.size();
+    }
+
+    int window() {
+        return (isLast() ? scene.pacing().window() : sizes.get(number - 1)).outOf(scene.answered);
+    }
+
+    @Override
+    public @Nullable Reason objection() {
+        return isLast() || started < window()
+                ? null
+                : Reason.Code.STAGE.because("Waiting for stage " + number + " to end.");
+    }
+
+    /** A minion that gives its slot back unused does not count: a canary has to have run. */
+    void count(int minions) {
+        started += minions;
+    }
+
+    void advance() {
+        boolean ended = objection() != null && scene.roster.count(MinionState.RUNNING) == 0;
+        if (!ended || scene.roster.count(MinionState.QUEUED) == 0 || scene.isHalted()) {
+            return;
+        }
+        String done = "Stage " + number + " of " + (sizes.size() + 1) + " has ended.";
+        number++;
+        started = 0;
+        if (scene.spec.rollout().approveStages()) {
+            scene.pause = Reason.Code.AWAITING_APPROVAL.because(done + " Resume to approve the next.");
+            scene.note(null, HistoryEntry.Kind.AWAITING_APPROVAL, scene.pause.text());
+        } else {
+            scene.note(null, HistoryEntry.Kind.STAGE_ENDED, done);
+        }
+    }
+
+    Checkpoint.Stage checkpoint() {
+        return new Checkpoint.Stage(number, sizes.size() + 1, started);
+    }
+}

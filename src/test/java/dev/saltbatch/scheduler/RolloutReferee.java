@@ -1,0 +1,191 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.batch.Attempt;
+import dev.saltbatch.batch.BatchState;
+import dev.saltbatch.batch.Changes;
+import dev.saltbatch.batch.Checkpoint;
+import dev.saltbatch.batch.Counts;
+import dev.saltbatch.batch.MinionId;
+import dev.saltbatch.batch.MinionRecord;
+import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.Rollout;
+import dev.saltbatch.batch.Share;
+import dev.saltbatch.batch.StoredRows;
+import dev.saltbatch.fleet.SimulatedMaster;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Holds every commit of the simulation against what the rollout controls promise. */
+final class RolloutReferee {
+    private final Simulation world;
+
+    RolloutReferee(Simulation world) {
+        this.world = world;
+    }
+
+    private static void require(StoredRows rows, boolean kept, String breach) {
+        rows.promise(1, kept, breach);
+    }
+
+    /** Writes the changes, and checks that each minion that they start was allowed to. */
+    void write(StoredRows rows, Changes changes) {
+        List<MinionRecord> admitted = changes.minions().stream()
+                .filter(minion -> minion.state() == MinionState.RUNNING)
+                .filter(minion -> !rows.minions.containsKey(minion.id())
+                        || !minion.startedAt()
+                                .equals(rows.minions.get(minion.id()).startedAt()))
+                .toList();
+        rows.write(changes);
+        if (!admitted.isEmpty()) {
+            checkTime(rows, admitted.get(0).startedAt());
+            checkBudget(rows);
+            checkShape(rows, admitted);
+            checkGroups(rows);
+        }
+    }
+
+    private static void checkTime(StoredRows rows, Instant start) {
+        Rollout rollout = rows.spec.rollout();
+        require(rows, rows.status.state() == BatchState.RUNNING, "a minion started in a batch that was not running");
+        require(
+                rows,
+                rollout.notBefore() == null || !start.isBefore(rollout.notBefore()),
+                "a minion started too early");
+        require(rows, rollout.notAfter() == null || !start.isAfter(rollout.notAfter()), "a minion started too late");
+    }
+
+    private static void checkBudget(StoredRows rows) {
+        Checkpoint checkpoint = rows.status.checkpoint();
+        Rollout.Failures policy = rows.spec.rollout().failures();
+        Share most = checkpoint.controls().tuning().maxFailures() != null
+                ? checkpoint.controls().tuning().maxFailures()
+                : policy.most();
+        if (most != null) {
+            Counts counts = rows.status.counts();
+            int left = most.outOf(checkpoint.answered())
+                    - (counts.failed() + counts.timedOut() - checkpoint.budget().forgiven());
+            require(rows, left >= 0, "a minion started with the failure budget overdrawn");
+            require(rows, !policy.strict() || counts.running() <= left + 1, "too many minions can still fail");
+        }
+    }
+
+    private static void checkShape(StoredRows rows, List<MinionRecord> admitted) {
+        Rollout rollout = rows.spec.rollout();
+        Checkpoint checkpoint = rows.status.checkpoint();
+        List<MinionRecord> begun = rows.minions.values().stream()
+                .filter(minion -> minion.startedAt() != null)
+                .toList();
+        int stage = checkpoint.stage().number();
+        IntUnaryOperator upTo = stages -> rollout.stages().stream()
+                .limit(stages)
+                .mapToInt(size -> size.outOf(checkpoint.answered()))
+                .sum();
+        long ended =
+                begun.stream().filter(minion -> minion.finishedAt() != null).count();
+        require(
+                rows,
+                stage > rollout.stages().size() || begun.size() <= upTo.applyAsInt(stage),
+                "a stage took too many minions");
+        require(rows, ended >= upTo.applyAsInt(stage - 1), "a stage began before the last had ended");
+        long approvals = rows.history.values().stream()
+                .filter(entry -> entry.text().startsWith("Approved"))
+                .count();
+        require(rows, !rollout.approveStages() || approvals >= stage - 1, "a stage began without approval");
+        require(
+                rows,
+                rollout.subset() == null || begun.size() <= rollout.subset().outOf(rows.minions.size()),
+                "the subset was exceeded");
+        boolean othersAtWork = running(rows)
+                .anyMatch(minion -> minion.work().jid() != null
+                        && minion.work().since().isBefore(admitted.get(0).startedAt()));
+        require(rows, !rollout.waves() || !othersAtWork, "a wave began before the last had ended");
+    }
+
+    private void checkGroups(StoredRows rows) {
+        Rollout.Groups groups = rows.spec.rollout().groups();
+        if (groups != null) {
+            SimulatedMaster master =
+                    world.sites.get(world.database.batches.get(rows.jid).master()).master;
+            Map<Object, Long> running = running(rows)
+                    .collect(Collectors.groupingBy(
+                            minion -> master.minions
+                                    .get(minion.id().value())
+                                    .grains
+                                    .getOrDefault("rack", ""),
+                            Collectors.counting()));
+            require(rows, !groups.inTurn() || running.size() == 1, "two groups ran at once");
+            require(
+                    rows,
+                    groups.limit() == null
+                            || Collections.max(running.values())
+                                    <= groups.limit()
+                                            .outOf(rows.status.checkpoint().answered()),
+                    "a group's limit was exceeded");
+        }
+    }
+
+    void checkAcrossBatches() {
+        for (Site site : world.sites.values()) {
+            Map<MinionId, List<Map.Entry<StoredRows, Instant>>> holders = new HashMap<>();
+            int total = 0;
+            for (SimulatedDatabase.Row batch : world.database.batches.values()) {
+                if (batch.master().equals(site.name)) {
+                    total += batch.rows().status.counts().running();
+                    require(batch.rows(), total <= site.maxRunning, "max-running was exceeded");
+                    running(batch.rows())
+                            .forEach(minion -> holders.computeIfAbsent(minion.id(), id -> new ArrayList<>())
+                                    .add(Map.entry(batch.rows(), minion.startedAt())));
+                }
+            }
+            holders.values().forEach(RolloutReferee::checkExclusive);
+        }
+    }
+
+    private static void checkExclusive(List<Map.Entry<StoredRows, Instant>> holders) {
+        for (var later : holders) {
+            for (var earlier : holders) {
+                boolean joined = !later.equals(earlier)
+                        && (earlier.getValue().isBefore(later.getValue())
+                                || (earlier.getValue().equals(later.getValue())
+                                        && earlier.getKey().spec.rollout().exclusive()));
+                require(
+                        later.getKey(),
+                        !joined || !later.getKey().spec.rollout().exclusive(),
+                        "an exclusive batch took a busy minion");
+            }
+        }
+    }
+
+    void jobStarts(StoredRows rows, MinionRecord minion, int step) {
+        int attempt = minion.work().attempt();
+        require(
+                rows,
+                step == minion.work().step()
+                        && attempt <= rows.spec.steps().get(step - 1).retries() + 1,
+                "the wrong job was sent");
+        Attempt before = rows.attempts.get(List.of(minion.id(), step, attempt - 1));
+        rows.promise(
+                3,
+                attempt == 1 || before.state() == MinionState.FAILED,
+                "a retry followed something other than a failed return");
+        require(
+                rows,
+                step == 1
+                        || rows.attempts.values().stream()
+                                .anyMatch(earlier -> earlier.minion().equals(minion.id())
+                                        && earlier.step() == step - 1
+                                        && earlier.state() == MinionState.SUCCEEDED),
+                "a step began before the last had succeeded");
+    }
+
+    private static Stream<MinionRecord> running(StoredRows rows) {
+        return rows.minions.values().stream().filter(minion -> minion.state() == MinionState.RUNNING);
+    }
+}
