@@ -11,6 +11,7 @@ CREATE TABLE batch (
     tgt_type        text        NOT NULL,
     metadata        text        NOT NULL, -- JSON
     request         bytea       NOT NULL, -- the request as it was sent, encrypted
+    credentials     bytea, -- a gateway caller's, encrypted
     created_by      text        NOT NULL,
     created_at      timestamptz NOT NULL,
     idempotency_key text,
@@ -33,6 +34,8 @@ CREATE TABLE batch (
     checkpoint      text        NOT NULL, -- JSON
     CONSTRAINT batch_finished_has_a_time
         CHECK ((finished_at IS NOT NULL) = (state IN ('succeeded', 'partial', 'failed', 'cancelled'))),
+    CONSTRAINT batch_from_the_gateway_has_credentials_until_it_ends
+        CHECK ((credentials IS NOT NULL) = (origin IN ('local_async', 'local_batch') AND finished_at IS NULL)),
     CONSTRAINT batch_finished_holds_no_slot CHECK (finished_at IS NULL OR pinging + queued + running = 0)
 );
 CREATE UNIQUE INDEX batch_by_idempotency_key ON batch (created_by, idempotency_key) WHERE idempotency_key IS NOT NULL;

@@ -53,7 +53,25 @@ components:
             additionalProperties: false
             properties:
               states: {type: array, items: {type: string, enum: [failed, down, skipped, timed_out, succeeded]}}
+              credentials: {$ref: "#/components/schemas/Credentials"}
+    resume:
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            properties:
+              credentials: {$ref: "#/components/schemas/Credentials"}
   schemas:
+    Credentials:
+      type: object
+      description: For a batch from the gateway, those of its Salt user.
+      required: [username, password, eauth]
+      additionalProperties: false
+      properties:
+        username: {type: string}
+        password: {type: string, format: password}
+        eauth: {type: string}
     Step:
       type: object
       required: [fun]

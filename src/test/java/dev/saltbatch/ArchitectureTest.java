@@ -29,6 +29,7 @@ class ArchitectureTest {
         "salt,      batch.. scheduler.port",
         "store,     batch.. scheduler.port",
         "api,       batch.. scheduler..",
+        "gateway,   batch.. scheduler..",
         "security,  ''"
     })
     void aPackageImportsOnlyWhatItMay(String name, String allowed) {

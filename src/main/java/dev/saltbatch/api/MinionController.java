@@ -67,7 +67,8 @@ class MinionController {
                             .orElseThrow(() -> new Refusal(
                                     Refusal.Kind.NOT_FOUND,
                                     "Batch " + jid + " has no minion " + BadRequest.show(id) + "."));
-                    return MinionJson.Detail.of(batch, minion, reader.attempts(batch.jid(), minion.id()), operator);
+                    return MinionJson.Detail.of(
+                            batch, minion, reader.attempts(batch.jid(), minion.id(), minion.id()), operator);
                 }));
     }
 }

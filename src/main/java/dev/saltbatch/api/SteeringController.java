@@ -45,8 +45,10 @@ class SteeringController {
 
     @PostMapping("/{jid}/resume")
     @Operation(summary = "Go on after a pause, or approve the next stage")
-    Mono<ResponseEntity<BatchJson>> resume(@PathVariable String jid, Principal caller) {
-        return steer(jid, new Command(Command.Kind.RESUME, caller.getName()));
+    Mono<ResponseEntity<BatchJson>> resume(@PathVariable String jid, Principal caller, ServerHttpRequest request) {
+        return bodies.read(request)
+                .flatMap(body -> batches.resume(Parameters.jid(jid), body, caller.getName()))
+                .map(SteeringController::answer);
     }
 
     @PostMapping("/{jid}/cancel")
@@ -76,10 +78,13 @@ class SteeringController {
     }
 
     private Mono<ResponseEntity<BatchJson>> steer(String jid, Command command) {
-        return batches.steer(Parameters.jid(jid), command)
-                .map(steered -> steered.applied()
-                        ? ResponseEntity.ok(BatchJson.of(steered.batch()))
-                        : BatchController.accepted(steered.batch()));
+        return batches.steer(Parameters.jid(jid), command).map(SteeringController::answer);
+    }
+
+    private static ResponseEntity<BatchJson> answer(Batches.Steered steered) {
+        return steered.applied()
+                ? ResponseEntity.ok(BatchJson.of(steered.batch()))
+                : BatchController.accepted(steered.batch());
     }
 
     @PostMapping("/{jid}/retry")

@@ -62,6 +62,21 @@ public final class Batch {
         return jids;
     }
 
+    /** The ping that the gateway sent before it stored this batch, if that can spare the batch its own. */
+    public @Nullable Jid adoptablePing() {
+        return presence.adoptable();
+    }
+
+    /** That ping's echo was heard, and no event since has been missed. */
+    public void adoptPing(List<MinionId> listed, Instant now) {
+        scene.now = now;
+        presence.adopt(requireNonNull(presence.adoptable()), listed);
+    }
+
+    public void useCredentials(@Nullable Credentials credentials) {
+        scene.credentials = credentials;
+    }
+
     public void published(Publish publish, PublishResult result, Instant now) {
         scene.now = now;
         switch (publish.purpose()) {
@@ -71,7 +86,10 @@ public final class Batch {
             case MARKER -> deadlines.markerPublished(publish, result);
         }
         if (result instanceof Failure failure) {
-            scene.health.failed(failure, now);
+            if (failure.reason().code()
+                    != Reason.Code.CREDENTIALS_EXPIRED) { // which says nothing about the service's own calls
+                scene.health.failed(failure, now);
+            }
             startListeningAnew();
         } else if (scene.health.succeeded(now)) {
             lookups.catchUp();
@@ -115,9 +133,10 @@ public final class Batch {
                             "It reports no pid grain, so a restart could not be recognised. The step was not sent."));
             return;
         }
-        dispatcher.evidenceFrom(minion, requireNonNull(minion.jid));
         if (finding == Prober.Finding.RESTARTED) {
             outcomes.succeeded(minion, null);
+        } else {
+            dispatcher.evidenceFrom(minion, requireNonNull(minion.jid));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.saltbatch.batch;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +29,18 @@ public record BatchSpec(
     /** The functions of all steps, for people and for filters. */
     public String fun() {
         return steps.stream().map(step -> step.call().toString()).collect(Collectors.joining(","));
+    }
+
+    /** Uyuni ignores a ping's returns only if they carry the metadata of its call. */
+    public Map<String, ?> pingOptions(boolean withMetadata) {
+        var options = new LinkedHashMap<String, Object>();
+        if (delimiter != null) {
+            options.put("delimiter", delimiter);
+        }
+        if (withMetadata && !metadata.isEmpty()) {
+            options.put("metadata", metadata);
+        }
+        return options;
     }
 
     @Override

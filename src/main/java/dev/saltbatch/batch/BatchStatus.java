@@ -17,10 +17,18 @@ public record BatchStatus(
         @Nullable Instant finishedAt,
         Checkpoint checkpoint) {
 
-    /** A batch that is stored, and that its master's owner has not looked at yet. */
-    public static BatchStatus accepted(BatchSpec spec, Instant now) {
+    /** A batch that is stored, and that its master's owner has not looked at yet. The gateway's {@code ping} counts only if it asked what the batch would, when the batch would. */
+    public static BatchStatus accepted(BatchSpec spec, @Nullable Jid ping, Instant now) {
         Instant notBefore = spec.rollout().notBefore();
         BatchState state = notBefore != null && notBefore.isAfter(now) ? BatchState.SCHEDULED : BatchState.PINGING;
-        return new BatchStatus(state, null, null, Counts.NONE, null, null, Checkpoint.NEW);
+        return new BatchStatus(
+                state,
+                null,
+                null,
+                Counts.NONE,
+                null,
+                null,
+                Checkpoint.NEW.withPing(
+                        spec.rollout().groups() == null && spec.rollout().notBefore() == null ? ping : null));
     }
 }

@@ -1,5 +1,6 @@
 package dev.saltbatch.batch;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -19,6 +20,20 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
     /** The value of Salt's {@code fun}. */
     public Object fun() {
         return compound ? functions : functions.get(0);
+    }
+
+    /** The salt-api call that publishes it. It is built from named parts only, so no {@code batch} key can reach Salt. */
+    public Map<String, Object> lowstateFor(Target target) {
+        var lowstate = new LinkedHashMap<String, Object>();
+        lowstate.put("client", "local_async");
+        lowstate.put("tgt", target.tgt());
+        lowstate.put("tgt_type", target.type());
+        lowstate.put("fun", fun());
+        lowstate.put("arg", arg);
+        if (!kwarg.isEmpty()) {
+            lowstate.put("kwarg", kwarg);
+        }
+        return lowstate;
     }
 
     /** Never the arguments: they may be secret. */

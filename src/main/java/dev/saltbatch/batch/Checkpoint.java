@@ -1,6 +1,7 @@
 package dev.saltbatch.batch;
 
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,10 @@ public record Checkpoint(
             new Stage(1, 1, 0),
             new Budget(0, null),
             null);
+
+    Checkpoint withPing(@Nullable Jid ping) {
+        return new Checkpoint(Objects.toString(ping, null), answered, notes, slices, controls, stage, budget, turn);
+    }
 
     /**
      * The job's publishes.

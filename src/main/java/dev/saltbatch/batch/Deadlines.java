@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,8 +68,7 @@ final class Deadlines {
         Duration pause = markedAt.isBefore(awaited) ? BETWEEN_MARKERS : BEFORE_REPEATING;
         if (scene.mayCall() && scene.hasCome(markedAt.plus(pause))) {
             Jid jid = scene.freshJid();
-            scene.publishes.add(
-                    new Publish(Publish.Purpose.MARKER, jid, markerTarget(), Call.of(Call.FIND_JOB, "0"), Map.of()));
+            scene.publishes.add(new Publish(Publish.Purpose.MARKER, jid, markerTarget(), Call.of(Call.FIND_JOB, "0")));
             markedAt = scene.now;
             markerOut = true;
         }

@@ -112,7 +112,7 @@ final class Dispatcher {
     }
 
     void decide() {
-        if (slice != null || !scene.mayCall()) {
+        if (slice != null || scene.lacksCredentials() || !scene.mayCall()) {
             return;
         }
         var minions = new ArrayList<Minion>();
@@ -155,7 +155,8 @@ final class Dispatcher {
                 next.jid,
                 target,
                 scene.stepOf(next.minions.get(0)).call(),
-                options));
+                options,
+                scene.credentials));
     }
 
     void published(PublishResult result) {
@@ -238,8 +239,10 @@ final class Dispatcher {
     private void refuse(Slice open, Reason reason) {
         List<Minion> minions = open.open();
         takeBack(open);
-        scene.stopBecause(reason);
-        minions.forEach(minion -> outcomes.abandon(minion, reason));
+        scene.refused(reason);
+        if (!scene.lacksCredentials()) {
+            minions.forEach(minion -> outcomes.abandon(minion, reason));
+        }
     }
 
     private void takeBack(Slice open) {

@@ -127,6 +127,8 @@ final class Lifecycle {
                 prober.stop(minion, KILLED);
             } else if (scene.kill) {
                 outcomes.abandon(minion, KILLED);
+            } else if (stop != null && scene.lacksCredentials()) {
+                outcomes.abandon(minion, stop);
             }
         }
         if (stop != null) {

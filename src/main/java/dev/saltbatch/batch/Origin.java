@@ -4,9 +4,17 @@ package dev.saltbatch.batch;
 public enum Origin {
     API,
     /** It only pings, fires no event, and is not listed. */
-    PREVIEW;
+    PREVIEW,
+    /** A salt-api call through the gateway. */
+    LOCAL_ASYNC,
+    /** The same, whose caller waits for the results. Like Salt's, it fires no event. */
+    LOCAL_BATCH;
+
+    public boolean isGateway() {
+        return this == LOCAL_ASYNC || this == LOCAL_BATCH;
+    }
 
     boolean announces() {
-        return this != PREVIEW;
+        return this == API || this == LOCAL_ASYNC;
     }
 }

@@ -98,10 +98,10 @@ final class Presence {
         Jid jid = scene.freshJid();
         round = jid;
         pings.add(jid);
-        String delimiter = scene.spec.delimiter();
-        Map<String, ?> options = delimiter == null ? Map.of() : Map.of("delimiter", delimiter);
+        Map<String, ?> options = scene.spec.pingOptions(
+                scene.origin.isGateway() && scene.spec.rollout().groups() == null);
         for (Target piece : pieces()) {
-            scene.publishes.add(new Publish(Publish.Purpose.PING, jid, piece, question(), options));
+            scene.publishes.add(new Publish(Publish.Purpose.PING, jid, piece, question(), options, scene.credentials));
             repliesAwaited++;
         }
     }
@@ -119,6 +119,22 @@ final class Presence {
                 : List.of(target);
     }
 
+    /** Takes a ping that the gateway sent, and that has been heard from its echo on, as the first round. */
+    void adopt(Jid ping, List<MinionId> listed) {
+        enrolListed();
+        round = ping;
+        takeIn(
+                new Publish(Publish.Purpose.PING, ping, scene.spec.target(), question()),
+                new PublishResult.Accepted(listed, true));
+    }
+
+    /** The stored ping, if it went out in one piece and no answer to it has been taken yet. */
+    @Nullable
+    Jid adoptable() {
+        boolean whole = scene.spec.target().names().size() <= Target.PIECE;
+        return whole && scene.startedAt == null && scene.roster.all().isEmpty() ? scene.pingJid : null;
+    }
+
     void published(Publish ping, PublishResult result) {
         repliesAwaited--;
         if (scene.startedAt != null) {
@@ -128,7 +144,7 @@ final class Presence {
             takeIn(ping, accepted);
         } else if (result instanceof Failure failure) {
             if (failure.kind() == Failure.Kind.REFUSED) {
-                scene.stopBecause(failure.reason());
+                scene.refused(failure.reason());
             } else if (failure.kind() == Failure.Kind.ERROR && ++errors >= Health.STRIKES) {
                 scene.stopBecause(Reason.Code.REFUSED.because("The master keeps answering the ping with an error."
                         + " Check the target (an unknown nodegroup does this) and the salt-api log."));

@@ -230,7 +230,8 @@ final class Prober {
             }
             minion.before = now;
             checked(minion);
-        } else if (now != null && now.follows(requireNonNull(minion.before))) {
+        } else if (now != null && !watch.unsure && now.follows(requireNonNull(minion.before))) {
+            // While the job may still be on its way, a restart could be somebody else's.
             scene.health.vouchFor(minion);
             return Finding.RESTARTED;
         } else {

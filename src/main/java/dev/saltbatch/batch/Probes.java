@@ -78,7 +78,7 @@ final class Probes {
             Jid jid = scene.freshJid();
             open.put(jid, new Probe(jid, question, asked, scene.now, inRound));
             for (Target piece : Target.inPieces(List.copyOf(asked.keySet()))) {
-                scene.publishes.add(new Publish(Publish.Purpose.PROBE, jid, piece, question.call(), Map.of()));
+                scene.publishes.add(new Publish(Publish.Purpose.PROBE, jid, piece, question.call()));
                 repliesAwaited++;
             }
         });

@@ -7,8 +7,18 @@ import org.jspecify.annotations.Nullable;
  * A request to put a job on the master's bus.
  *
  * @param options further keys for Salt, such as {@code metadata}
+ * @param as whose credentials publish it; none for the service's own
  */
-public record Publish(Purpose purpose, Jid jid, Target target, Call call, Map<String, ?> options) {
+public record Publish(
+        Purpose purpose,
+        Jid jid,
+        Target target,
+        Call call,
+        Map<String, ?> options,
+        @Nullable Credentials as) {
+    Publish(Purpose purpose, Jid jid, Target target, Call call) {
+        this(purpose, jid, target, call, Map.of(), null);
+    }
     /** Why it is sent. Only a {@code JOB} does harm when it runs twice. */
     public enum Purpose {
         PING,

@@ -23,6 +23,7 @@ public record Reason(Code code, String text) {
         NOT_BEFORE,
         PAUSED,
         AWAITING_APPROVAL,
+        CREDENTIALS_EXPIRED,
         RETRY_DELAY,
         RESTARTING,
         PUBLISHING,

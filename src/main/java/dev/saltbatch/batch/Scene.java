@@ -30,6 +30,9 @@ final class Scene {
     @Nullable
     Reason pause;
 
+    @Nullable
+    Credentials credentials;
+
     boolean kill;
     Tuning tuning;
     int answered;
@@ -54,6 +57,7 @@ final class Scene {
         this.startedAt = stored.status().startedAt();
         this.pingJid = checkpoint.pingJid() == null ? null : new Jid(checkpoint.pingJid());
         this.origin = stored.origin();
+        this.credentials = stored.credentials();
         this.fleet = surroundings.fleet();
         this.stop = checkpoint.controls().stop();
         this.kill = checkpoint.controls().kill();
@@ -69,6 +73,21 @@ final class Scene {
 
     Pacing pacing() {
         return tuning.over(spec.pacing());
+    }
+
+    /** Whether nothing can be published in the caller's name. */
+    boolean lacksCredentials() {
+        return pause != null && pause.code() == Reason.Code.CREDENTIALS_EXPIRED;
+    }
+
+    /** The master will not take the ping or the job. New credentials can mend that; nothing else can. */
+    void refused(Reason reason) {
+        if (reason.code() != Reason.Code.CREDENTIALS_EXPIRED) {
+            stopBecause(reason);
+        } else if (!lacksCredentials()) {
+            pause = reason;
+            note(null, HistoryEntry.Kind.PAUSED, reason.text());
+        }
     }
 
     boolean isHalted() {

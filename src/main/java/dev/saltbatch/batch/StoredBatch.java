@@ -1,6 +1,13 @@
 package dev.saltbatch.batch;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A batch as the store holds it. Of a finished batch, only the minions that an input concerns are needed. */
-public record StoredBatch(Jid jid, Origin origin, BatchSpec spec, BatchStatus status, List<MinionRecord> minions) {}
+public record StoredBatch(
+        Jid jid,
+        Origin origin,
+        BatchSpec spec,
+        BatchStatus status,
+        List<MinionRecord> minions,
+        @Nullable Credentials credentials) {}

@@ -19,7 +19,7 @@ public record Target(String type, String expression, List<MinionId> names) {
         return new Target(LIST, "", List.copyOf(names));
     }
 
-    static List<Target> inPieces(List<MinionId> names) {
+    public static List<Target> inPieces(List<MinionId> names) {
         var pieces = new ArrayList<Target>();
         for (int from = 0; from < names.size(); from += PIECE) {
             pieces.add(listing(names.subList(from, Math.min(names.size(), from + PIECE))));

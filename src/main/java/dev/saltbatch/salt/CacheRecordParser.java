@@ -6,6 +6,7 @@ import dev.saltbatch.batch.JobReturn;
 import dev.saltbatch.batch.MinionId;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -18,7 +19,7 @@ final class CacheRecordParser {
     private final JsonParser parser;
     private final Set<MinionId> wanted;
     private final Map<MinionId, ReturnReader> returns = new LinkedHashMap<>();
-    private @Nullable Set<MinionId> target;
+    private @Nullable List<MinionId> target;
     private boolean isRecord;
     private boolean unknown;
     private boolean ofProbe;
@@ -46,28 +47,13 @@ final class CacheRecordParser {
         switch (name) {
             case "Error" -> unknown = true;
             case "Function" -> ofProbe = Call.FIND_JOB.equals(parser.getValueAsString());
-            case "Target" -> readTarget();
+            case "Target" -> target = Wire.names(parser);
             case "Result" -> {
                 isRecord = parser.currentToken() == JsonToken.START_OBJECT;
                 Wire.eachField(parser, this::readReturn);
             }
             default -> {}
         }
-    }
-
-    private void readTarget() {
-        if (parser.currentToken() != JsonToken.START_ARRAY) {
-            return;
-        }
-        Set<MinionId> names = new HashSet<>();
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-            String name = parser.getValueAsString();
-            if (name != null && MinionId.isValid(name)) {
-                names.add(new MinionId(name));
-            }
-            parser.skipChildren();
-        }
-        target = names;
     }
 
     private void readReturn(String name) {
@@ -86,6 +72,8 @@ final class CacheRecordParser {
                 found.put(minion, returned);
             }
         });
-        return unknown && found.isEmpty() ? new CacheResult.NoRecord() : new CacheResult.Found(target, found);
+        return unknown && found.isEmpty()
+                ? new CacheResult.NoRecord()
+                : new CacheResult.Found(target == null ? null : new HashSet<>(target), found);
     }
 }

@@ -9,6 +9,7 @@ import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.scheduler.port.BusEvent;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -28,6 +29,9 @@ final class EventParser {
     private final JsonParser parser;
     private final ReturnReader returned;
     private final Map<String, String> texts = new HashMap<>();
+
+    private @Nullable List<MinionId> listed;
+    private @Nullable List<MinionId> matched;
 
     private EventParser(JsonParser parser) {
         this.parser = parser;
@@ -76,7 +80,8 @@ final class EventParser {
         Wire.eachField(parser, name -> {
             switch (name) {
                 case "id", "fun", "act" -> keepText(name);
-                case "tgt" -> keepFirstName();
+                case "tgt" -> listed = Wire.names(parser);
+                case "minions" -> matched = Wire.names(parser);
                 default -> returned.field(name);
             }
         });
@@ -88,21 +93,15 @@ final class EventParser {
         }
     }
 
-    private void keepFirstName() {
-        if (parser.currentToken() == JsonToken.START_ARRAY) {
-            while (parser.nextToken() != JsonToken.END_ARRAY) {
-                if (!texts.containsKey("tgt")) {
-                    keepText("tgt");
-                }
-                parser.skipChildren();
-            }
-        }
-    }
-
     /** A minion can fire events under any tag, but the master sets their {@code id}. */
     private BusEvent jobEvent(Jid jid, @Nullable String returner, int bytes) {
         if (returner == null) {
-            return texts.containsKey("id") ? NOISE : new BusEvent.Echo(jid, minion("tgt"));
+            return texts.containsKey("id")
+                    ? NOISE
+                    : new BusEvent.Echo(
+                            jid,
+                            listed == null || listed.isEmpty() ? null : listed.get(0),
+                            Call.PING.equals(texts.get("fun")) ? matched : null);
         }
         MinionId minion = minion("id");
         JobReturn value = returned.result(Call.FIND_JOB.equals(texts.get("fun")));

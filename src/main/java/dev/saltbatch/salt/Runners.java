@@ -10,13 +10,13 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
 
 /** The two runners that the service uses: one reads the job cache, one puts events on the bus. Every method blocks. */
 final class Runners {
@@ -66,6 +66,18 @@ final class Runners {
         }
     }
 
+    Optional<String> publisherOf(Jid jid) {
+        try {
+            JsonNode record = run(
+                    LIST_JOB,
+                    request(LIST_JOB, Map.of("jid", jid.value()), SaltHttp.JSON, timeout, () -> true),
+                    body -> Optional.of(Wire.JSON.readTree(body).at("/return/0")));
+            return record.has("Error") ? Optional.empty() : record.path("User").stringValueOpt();
+        } catch (CallFailed e) {
+            return Optional.empty();
+        }
+    }
+
     void send(Announcement event, BooleanSupplier permit) {
         Map<String, ?> arguments = Map.of("tag", event.tag(), "data", event.data());
         run(
@@ -81,7 +93,7 @@ final class Runners {
         call.put("client", "runner");
         call.put("fun", fun);
         call.put("timeout", patience.toSeconds() + 1); // or salt-api keeps a thread for five minutes
-        return new SaltHttp.Request("/", List.of(call), accept, patience, permit);
+        return new SaltHttp.Request("/", call, accept, patience, permit);
     }
 
     private <T> T run(String fun, SaltHttp.Request request, Function<InputStream, Optional<T>> reader) {
@@ -90,7 +102,7 @@ final class Runners {
             throw refused.failure();
         }
         try {
-            return client.call(request, "the runner " + fun, reader);
+            return client.call(request, null, "the runner " + fun, reader);
         } catch (CallFailed e) {
             if (e.failure().kind() == Failure.Kind.REFUSED) {
                 refusals.put(fun, new Refused(e, Instant.now().plus(REFUSAL_STANDS)));

@@ -6,6 +6,7 @@ import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.CacheRead;
 import dev.saltbatch.batch.CacheResult;
 import dev.saltbatch.batch.Failure;
+import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MasterProfile;
 import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.Publish;
@@ -29,6 +30,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import reactor.netty.http.client.HttpClient;
 import tools.jackson.databind.JsonNode;
 
 /** A stock Salt master behind {@code rest_cherrypy}. */
@@ -38,6 +40,7 @@ final class SaltApiMaster implements SaltMaster {
     private final String name;
     private final MasterProfile profile;
     private final Duration deafAfter;
+    private final SaltHttp http;
     private final SaltClient client;
     private final Runners runners;
     private final BusListener listener;
@@ -50,7 +53,7 @@ final class SaltApiMaster implements SaltMaster {
         String bundle = settings.sslBundle();
         Duration timeout =
                 Seconds.parse(prefix + ".request-timeout", settings.requestTimeout(), Duration.ofSeconds(30));
-        var http = new SaltHttp(settings.address(prefix), bundle == null ? null : bundles.getBundle(bundle));
+        this.http = new SaltHttp(settings.address(prefix), bundle == null ? null : bundles.getBundle(bundle));
         var login = new Login(http, settings.credentials(prefix), prefix, timeout);
         var factory = new CustomizableThreadFactory("salt-" + name + "-");
         factory.setDaemon(true);
@@ -78,6 +81,14 @@ final class SaltApiMaster implements SaltMaster {
         return deafAfter;
     }
 
+    HttpClient direct() {
+        return http.direct();
+    }
+
+    Optional<String> publisherOf(Jid jid) {
+        return runners.publisherOf(jid);
+    }
+
     @Override
     public Runnable listen(Consumer<BusEvent> events) {
         return listener.listen(events);
@@ -88,24 +99,17 @@ final class SaltApiMaster implements SaltMaster {
         inBackground(
                 () -> client.call(
                         client.request(lowstate(publish), permit),
+                        publish.as(),
                         publish.call().toString(),
                         SaltApiMaster::accepted),
                 failure -> failure,
                 reply);
     }
 
-    /** Built from named parts only, so that no {@code batch} key can reach Salt. */
     private static Map<String, ?> lowstate(Publish publish) {
         var call = new LinkedHashMap<String, Object>(publish.options());
-        call.put("client", "local_async");
+        call.putAll(publish.call().lowstateFor(publish.target()));
         call.put("jid", publish.jid().value());
-        call.put("tgt", publish.target().tgt());
-        call.put("tgt_type", publish.target().type());
-        call.put("fun", publish.call().fun());
-        call.put("arg", publish.call().arg());
-        if (!publish.call().kwarg().isEmpty()) {
-            call.put("kwarg", publish.call().kwarg());
-        }
         return call;
     }
 

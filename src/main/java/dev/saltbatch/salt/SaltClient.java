@@ -1,6 +1,9 @@
 package dev.saltbatch.salt;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.Call;
+import dev.saltbatch.batch.Credentials;
 import dev.saltbatch.batch.Failure;
 import dev.saltbatch.batch.Reason;
 import java.io.InputStream;
@@ -10,8 +13,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Makes salt-api calls as the service, and works out what each kind of "no" means. Every method blocks. */
+/** Makes salt-api calls, and works out what each kind of "no" means. Every method blocks. */
 final class SaltClient {
     /** Every ACL allows this, and as it matches nobody it puts nothing on the bus: a test of the token and the master. */
     private static final Map<String, ?> HARMLESS = Map.of(
@@ -37,26 +41,31 @@ final class SaltClient {
     }
 
     SaltHttp.Request request(Map<String, ?> call, BooleanSupplier permit) {
-        return new SaltHttp.Request("/", List.of(call), SaltHttp.JSON, timeout, permit);
+        return new SaltHttp.Request("/", call, SaltHttp.JSON, timeout, permit);
     }
 
     /**
      * Sends a call and returns what {@code reader} makes of its reply; an empty answer from the reader is an error.
      *
+     * @param caller whose credentials make the call; none for the service's own
      * @param permission what the account needs in {@code external_auth}, for the reason of a refusal
      */
-    <T> T call(SaltHttp.Request request, String permission, Function<InputStream, Optional<T>> reader) {
+    <T> T call(
+            SaltHttp.Request request,
+            @Nullable Credentials caller,
+            String permission,
+            Function<InputStream, Optional<T>> reader) {
         for (int logins = 0; ; logins++) {
-            String token = login.token();
-            SaltHttp.Reply<Optional<T>> reply = http.post(request, token, reader);
+            Credentials as = caller != null ? caller : new Credentials(login.token(), Map.of());
+            SaltHttp.Reply<Optional<T>> reply = post(request, as, reader);
             Optional<T> body = reply.body();
             if (body != null && body.isPresent()) {
                 return body.get();
             }
             if (reply.status() != 401) {
-                throw failure(reply, token, permission);
+                throw failure(reply, as, permission);
             }
-            int test = test(token); // a dead token and an ACL refusal are both 401
+            int test = test(as); // dead credentials and an ACL refusal are both 401
             if (test == 200 || test == 400) {
                 throw new CallFailed(
                         Failure.Kind.REFUSED,
@@ -64,31 +73,38 @@ final class SaltClient {
                         "The master does not let this account run " + permission
                                 + " here. Allow it in external_auth, and check publisher_acl_blacklist.");
             }
-
             if (test != 401) {
                 throw CallFailed.unreachable(Failure.Kind.NOT_SENT, "salt-api refused a call, then stopped answering.");
             }
-            login.forget(token);
+            if (caller != null) {
+                throw new CallFailed(
+                        Failure.Kind.REFUSED,
+                        Reason.Code.CREDENTIALS_EXPIRED,
+                        "The caller's Salt token or password no longer works. Resume with that user's credentials.");
+            }
+            login.forget(requireNonNull(as.session()));
             if (logins == 1) {
                 throw new CallFailed(
                         Failure.Kind.REFUSED,
                         Reason.Code.REFUSED,
-                        "The master refuses every call of this"
-                                + " account. Check its entry in external_auth, and publisher_acl_blacklist.");
+                        "The master refuses every call of this account. Check its entry in external_auth, and publisher_acl_blacklist.");
             }
         }
     }
 
-    private int test(String token) {
+    private <T> SaltHttp.Reply<T> post(SaltHttp.Request request, Credentials as, Function<InputStream, T> reader) {
+        return http.post(as.session() == null ? request.withCredentials(as.fields()) : request, as.session(), reader);
+    }
+
+    private int test(Credentials as) {
         try {
-            return http.post(request(HARMLESS, () -> true), token, Wire.JSON::readTree)
-                    .status();
+            return post(request(HARMLESS, () -> true), as, Wire.JSON::readTree).status();
         } catch (CallFailed e) {
             return 0;
         }
     }
 
-    private CallFailed failure(SaltHttp.Reply<?> reply, String token, String permission) {
+    private CallFailed failure(SaltHttp.Reply<?> reply, Credentials as, String permission) {
         int status = reply.status();
         if (status == 400 && reply.errorPage().contains("Client disabled")) {
             return new CallFailed(
@@ -113,7 +129,7 @@ final class SaltClient {
         }
         String what = status == 200 ? "an error in place of a result" : Integer.toString(status);
         boolean ownFault = (status == 200 || status == 500)
-                && (reply.errorPage().contains("Could not serialize") || test(token) == 200);
+                && (reply.errorPage().contains("Could not serialize") || test(as) == 200);
         return CallFailed.unreachable(
                 ownFault ? Failure.Kind.ERROR : Failure.Kind.UNKNOWN,
                 "salt-api answered " + permission + " with " + what + ".");

@@ -1,9 +1,13 @@
 package dev.saltbatch.salt;
 
+import dev.saltbatch.batch.Jid;
 import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.scheduler.port.SaltApis;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import java.util.ArrayList;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -11,6 +15,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import reactor.netty.http.client.HttpClient;
 
 @Configuration(proxyBeanMethods = false)
 class SaltConfiguration {
@@ -28,5 +33,22 @@ class SaltConfiguration {
         var masters = new ArrayList<SaltMaster>();
         settings.masters().forEach((name, master) -> masters.add(new SaltApiMaster(name, master, bundles)));
         return new Masters(masters);
+    }
+
+    @Bean
+    SaltApis saltApis(Masters masters) {
+        Function<String, SaltApiMaster> named =
+                name -> (SaltApiMaster) masters.named(name).orElseThrow();
+        return new SaltApis() {
+            @Override
+            public HttpClient client(String master) {
+                return named.apply(master).direct();
+            }
+
+            @Override
+            public Optional<String> publisherOf(String master, Jid jid) {
+                return named.apply(master).publisherOf(jid);
+            }
+        };
     }
 }

@@ -12,6 +12,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.ConnectException;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -44,7 +47,19 @@ final class SaltHttp {
     private static final int LONGEST_ERROR = 8192;
 
     /** What to send, and how long to wait for the whole reply. */
-    record Request(String path, Object body, String accept, Duration timeout, BooleanSupplier permit) {}
+    record Request(String path, Map<String, ?> call, String accept, Duration timeout, BooleanSupplier permit) {
+        /** The same call with credentials in it, for the path that needs no session. */
+        Request withCredentials(Map<String, String> credentials) {
+            var both = new LinkedHashMap<String, Object>(call);
+            both.putAll(credentials);
+            return new Request("/run", both, accept, timeout, permit);
+        }
+
+        @Override
+        public String toString() {
+            return "a request for " + path;
+        }
+    }
 
     /** A 200's body as its reader made it, or the start of an error page. */
     record Reply<T>(int status, @Nullable T body, String errorPage) {}
@@ -54,7 +69,7 @@ final class SaltHttp {
 
     SaltHttp(String address, @Nullable SslBundle bundle) {
         var pool = ConnectionProvider.builder("salt")
-                .maxConnections(64)
+                .maxConnections(1000)
                 .maxIdleTime(IDLE)
                 .lifo()
                 .build();
@@ -80,6 +95,11 @@ final class SaltHttp {
         }
     }
 
+    /** For the gateway, whose calls may last hours. */
+    HttpClient direct() {
+        return client;
+    }
+
     /** For long-lived responses, each on a connection of its own. */
     HttpClient streams() {
         return streams;
@@ -87,7 +107,7 @@ final class SaltHttp {
 
     /** Blocks. The reader runs while the body streams in. */
     <T> Reply<T> post(Request request, @Nullable String token, Function<InputStream, T> reader) {
-        byte[] body = Wire.JSON.writeValueAsBytes(request.body());
+        byte[] body = Wire.JSON.writeValueAsBytes(List.of(request.call()));
         var left = new AtomicBoolean();
         try {
             return requireNonNull(client.headers(headers -> {

@@ -1,6 +1,10 @@
 package dev.saltbatch.salt;
 
+import dev.saltbatch.batch.MinionId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -51,5 +55,21 @@ final class Wire {
             field.accept(name);
             parser.skipChildren();
         }
+    }
+
+    /** The minions in the list that the parser is at; null if it is at something else. */
+    static @Nullable List<MinionId> names(JsonParser parser) {
+        if (parser.currentToken() != JsonToken.START_ARRAY) {
+            return null;
+        }
+        var names = new ArrayList<MinionId>();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            String name = parser.getValueAsString();
+            if (name != null && MinionId.isValid(name)) {
+                names.add(new MinionId(name));
+            }
+            parser.skipChildren();
+        }
+        return names;
     }
 }

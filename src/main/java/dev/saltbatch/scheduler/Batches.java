@@ -4,10 +4,16 @@ import dev.saltbatch.batch.BatchSpec;
 import dev.saltbatch.batch.BatchState;
 import dev.saltbatch.batch.BatchStatus;
 import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.Credentials;
 import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.MinionId;
+import dev.saltbatch.batch.MinionRecord;
+import dev.saltbatch.batch.Reason;
 import dev.saltbatch.batch.Text;
 import dev.saltbatch.batch.request.BadRequest;
+import dev.saltbatch.batch.request.Fields;
 import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.scheduler.port.AttemptView;
 import dev.saltbatch.scheduler.port.BatchReader;
 import dev.saltbatch.scheduler.port.BatchView;
 import dev.saltbatch.scheduler.port.Masters;
@@ -17,8 +23,12 @@ import dev.saltbatch.scheduler.port.Signals;
 import dev.saltbatch.scheduler.port.Submission;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -26,6 +36,7 @@ import reactor.core.publisher.Mono;
 /** Submits, steers and awaits batches. It only touches the database, so it works on any replica. */
 @Service
 public class Batches {
+    private static final int RESULTS_PAGE = 100;
     private static final Duration POLL = Duration.ofSeconds(1);
     private static final Duration COMMAND_WAIT = Duration.ofSeconds(3);
 
@@ -59,20 +70,34 @@ public class Batches {
 
     /** Answers once the batch is committed. */
     public Mono<BatchView> submit(Submission submission) {
-        return database.run(() -> require(store(submission)));
+        return database.run(() -> require(insert(submission)));
     }
 
-    private Jid store(Submission submission) {
+    /** The same, for a caller that needs only the JID. */
+    public Mono<Jid> store(Submission submission) {
+        return database.run(() -> insert(submission));
+    }
+
+    /** Throws {@link BadRequest} if the request could not be submitted. */
+    public BatchSpec check(Map<String, ?> request) {
+        BatchSpec spec = RequestReader.read(request, masterOf(request).profile());
+        int names = Math.max(
+                spec.target().names().size(),
+                spec.limitTo() == null ? 0 : spec.limitTo().size());
+        if (names > limits.listNames()) {
+            throw new BadRequest(
+                    "tgt",
+                    names + " names are more than the limit of " + limits.listNames()
+                            + ". Split the list, or raise saltbatch.limits.list-names.");
+        }
+        return spec;
+    }
+
+    private Jid insert(Submission submission) {
         Map<String, ?> request = submission.request();
         String key = submission.idempotencyKey();
         SaltMaster master = masterOf(request);
-        BatchSpec spec = RequestReader.read(request, master.profile());
-        if (spec.target().names().size() > limits.listNames()) {
-            throw new BadRequest(
-                    "tgt",
-                    spec.target().names().size() + " names are more than the limit of " + limits.listNames()
-                            + ". Split the list, or raise saltbatch.limits.list-names.");
-        }
+        BatchSpec spec = check(request);
         while (true) {
             Jid jid = jids.get();
             if (requests.insert(new RequestStore.NewBatch(jid, master.name(), submission, spec, Instant.now()))) {
@@ -120,6 +145,59 @@ public class Batches {
                 .filter(batch -> condition.test(batch.status()))
                 .next()
                 .timeout(most, get(jid));
+    }
+
+    /** A minion, with its latest attempt that has a record. */
+    public record Result(MinionRecord minion, @Nullable AttemptView attempt) {}
+
+    /** Every minion's result, read a few at a time as they are asked for. */
+    public Flux<Result> results(BatchView batch) {
+        return resultsAfter(batch.jid(), null)
+                .expand(
+                        page -> page.size() < RESULTS_PAGE
+                                ? Mono.empty()
+                                : resultsAfter(
+                                        batch.jid(),
+                                        page.get(RESULTS_PAGE - 1).minion().id().value()),
+                        1)
+                .concatMapIterable(page -> page, 1);
+    }
+
+    private Mono<List<Result>> resultsAfter(Jid jid, @Nullable String after) {
+        return database.run(() -> {
+            List<MinionRecord> minions = reader.minions(jid, Set.of(), after, RESULTS_PAGE);
+            var latest = new HashMap<MinionId, AttemptView>();
+            if (!minions.isEmpty()) {
+                reader.attempts(
+                                jid,
+                                minions.get(0).id(),
+                                minions.get(minions.size() - 1).id())
+                        .forEach(attempt -> latest.put(attempt.minion(), attempt));
+            }
+            return minions.stream()
+                    .map(minion -> new Result(minion, latest.get(minion.id())))
+                    .toList();
+        });
+    }
+
+    /** Resumes a batch. One from the gateway takes new credentials of its Salt user, and needs them if the old have died. */
+    public Mono<Steered> resume(Jid jid, Map<String, ?> body, String by) {
+        var fields = new Fields(body, List.of("credentials"), "");
+        return database.run(() -> {
+                    BatchView batch = require(jid);
+                    Reason pause = batch.status().checkpoint().controls().pause();
+                    Credentials credentials = SaltUser.credentials(
+                            batch,
+                            fields,
+                            batch.status().state() == BatchState.PAUSED
+                                    && pause != null
+                                    && pause.code() == Reason.Code.CREDENTIALS_EXPIRED);
+                    if (credentials != null && batch.status().state() == BatchState.PAUSED) {
+                        requests.replaceCredentials(jid, credentials);
+                    }
+                    return batch;
+                })
+                .then(steer(jid, new Command(Command.Kind.RESUME, by)));
     }
 
     public Mono<Steered> steer(Jid jid, Command command) {

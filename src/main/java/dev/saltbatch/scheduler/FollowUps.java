@@ -2,6 +2,7 @@ package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.BatchStatus;
 import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.Credentials;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MasterProfile;
 import dev.saltbatch.batch.MinionState;
@@ -42,10 +43,23 @@ public class FollowUps {
     }
 
     public Mono<BatchView> retry(Jid jid, Map<String, ?> body, String by, @Nullable String idempotencyKey) {
-        Set<MinionState> states = RetryRequest.states(new Fields(body, List.of("states"), ""));
+        var fields = new Fields(body, List.of("states", "credentials"), "");
+        Set<MinionState> states = RetryRequest.states(fields);
         return batches.get(jid)
-                .flatMap(batch -> database.run(() -> retryRequest(batch, states)))
-                .flatMap(request -> batches.submit(new Submission(request, by, idempotencyKey, Origin.API, jid)));
+                .flatMap(batch -> database.run(() -> {
+                    Map<String, ?> request = retryRequest(batch, states);
+                    Credentials credentials =
+                            SaltUser.credentials(batch, fields, batch.origin().isGateway());
+                    return new Submission(
+                            request,
+                            credentials == null ? by : batch.createdBy(),
+                            idempotencyKey,
+                            batch.origin(),
+                            jid,
+                            credentials,
+                            null);
+                }))
+                .flatMap(batches::submit);
     }
 
     private Map<String, ?> retryRequest(BatchView batch, Set<MinionState> states) {
@@ -65,7 +79,7 @@ public class FollowUps {
 
     /** The master's owner pings, as for any batch; then the batch is removed. */
     public Mono<Plan> preview(Map<String, ?> request, String by, Duration most) {
-        return batches.submit(new Submission(request, by, null, Origin.PREVIEW, null))
+        return batches.submit(new Submission(request, by, null, Origin.PREVIEW, null, null, null))
                 .flatMap(batch -> batches.await(batch.jid(), status -> status.finishedAt() != null, most))
                 .flatMap(batch -> database.run(() -> planOf(batch, by)));
     }

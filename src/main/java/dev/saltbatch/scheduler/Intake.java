@@ -3,6 +3,7 @@ package dev.saltbatch.scheduler;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.Batch;
+import dev.saltbatch.batch.Command;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.JobReturn;
 import dev.saltbatch.batch.MinionRecord;
@@ -68,6 +69,13 @@ final class Intake {
             }
         }
         deliverStrays(batches, now);
+        for (OwnerStore.Pending pending : agenda.commands()) {
+            LiveBatches.Live live = batches.find(pending.batch());
+            if (live != null && pending.command().kind() == Command.Kind.RESUME) {
+                live.batch.useCredentials(store.credentials(live.jid));
+            }
+        }
+        // Nothing below can fail on the database, so no command is applied twice.
         for (OwnerStore.Pending pending : agenda.commands()) {
             LiveBatches.Live live = batches.find(pending.batch());
             if (live != null) {

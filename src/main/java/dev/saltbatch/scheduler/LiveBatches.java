@@ -45,6 +45,7 @@ final class LiveBatches implements Hearing.Audience {
     private final Fleet fleet;
     private final Quarantine quarantine;
     private final Consumer<BusEvent.Returned> strays;
+    private final OverheardPings overheard = new OverheardPings();
     private final Map<Jid, Live> byBatch = new LinkedHashMap<>();
     private final Map<Jid, Live> byJid = new HashMap<>();
     private final Set<Live> touched = new LinkedHashSet<>();
@@ -69,6 +70,14 @@ final class LiveBatches implements Hearing.Audience {
         byBatch.put(jid, live);
         batch.earlierJids().forEach(earlier -> route(earlier, live));
         touched.add(live);
+        Jid pingJid = batch.adoptablePing();
+        OverheardPings.Ping ping = pingJid == null ? null : overheard.take(pingJid);
+        if (pingJid != null && ping != null) {
+            tell(live, (adopter, now) -> {
+                adopter.adoptPing(ping.minions(), now);
+                ping.answers().forEach((minion, answer) -> adopter.returned(pingJid, minion, answer, now));
+            });
+        }
         return live;
     }
 
@@ -117,6 +126,7 @@ final class LiveBatches implements Hearing.Audience {
         if (event instanceof BusEvent.Returned returned) {
             Live live = byJid.get(returned.jid());
             if (live == null) {
+                overheard.heard(event, clock.instant());
                 strays.accept(returned);
             } else {
                 tell(live, (batch, now) -> batch.returned(returned.jid(), returned.minion(), returned.value(), now));
@@ -124,7 +134,9 @@ final class LiveBatches implements Hearing.Audience {
         } else if (event instanceof BusEvent.Echo echo) {
             Live live = byJid.get(echo.jid());
             MinionId first = echo.firstName();
-            if (live != null && first != null) {
+            if (live == null) {
+                overheard.heard(event, clock.instant());
+            } else if (first != null) {
                 tell(live, (batch, now) -> batch.echoed(echo.jid(), first, now));
             }
         } else if (event instanceof BusEvent.Reconnected reconnected) {
@@ -137,6 +149,7 @@ final class LiveBatches implements Hearing.Audience {
 
     @Override
     public void gap(boolean readCache) {
+        overheard.forget();
         List.copyOf(byBatch.values()).forEach(live -> tell(live, (batch, now) -> batch.gap(readCache, now)));
     }
 

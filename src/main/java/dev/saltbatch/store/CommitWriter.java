@@ -69,7 +69,8 @@ final class CommitWriter {
         }
         statements.add(new Statement("""
                 UPDATE batch
-                SET (state, reason_code, reason, window_size, started_at, finished_at, checkpoint,
+                SET credentials = CASE WHEN new.finished_at IS NULL THEN credentials END,
+                    (state, reason_code, reason, window_size, started_at, finished_at, checkpoint,
                      pinging, queued, running, succeeded, failed, timed_out, down, skipped)
                   = (new.state, new.reason_code, new.reason, new.window_size, new.started_at, new.finished_at, new.checkpoint,
                      new.pinging, new.queued, new.running, new.succeeded, new.failed, new.timed_out, new.down, new.skipped)

@@ -101,10 +101,8 @@ class JpaBatchReader implements BatchReader {
     }
 
     @Override
-    public List<AttemptView> attempts(Jid batch, MinionId minion) {
-        return Sql.guarded(() -> attempts.findByKeyBatchAndKeyMinionOrderByKeyStepAscKeyAttemptAsc(
-                        batch.value(), minion.value()))
-                .stream()
+    public List<AttemptView> attempts(Jid batch, MinionId first, MinionId last) {
+        return Sql.guarded(() -> attempts.findOfMinions(batch.value(), first.value(), last.value())).stream()
                 .map(AttemptEntity::toView)
                 .toList();
     }

@@ -3,6 +3,7 @@ package dev.saltbatch.store;
 import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.BatchSpec;
 import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.Credentials;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MasterProfile;
 import dev.saltbatch.batch.MinionId;
@@ -15,7 +16,6 @@ import dev.saltbatch.scheduler.port.BatchReader;
 import dev.saltbatch.scheduler.port.BatchView;
 import dev.saltbatch.scheduler.port.Lease;
 import dev.saltbatch.scheduler.port.OwnerStore;
-import dev.saltbatch.scheduler.port.RequestStore;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -23,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -31,10 +32,10 @@ class PostgresOwnerStore implements OwnerStore {
     private static final int LOAD_PAGE = 10_000;
 
     private final Sql sql;
-    private final RequestStore requests;
+    private final PostgresRequestStore requests;
     private final BatchReader reader;
 
-    PostgresOwnerStore(Sql sql, RequestStore requests, BatchReader reader) {
+    PostgresOwnerStore(Sql sql, PostgresRequestStore requests, BatchReader reader) {
         this.sql = sql;
         this.requests = requests;
         this.reader = reader;
@@ -81,7 +82,18 @@ class PostgresOwnerStore implements OwnerStore {
     private StoredBatch stored(Jid batch, MasterProfile master, List<MinionRecord> minions) {
         BatchSpec spec = RequestReader.read(requests.request(batch), master);
         BatchView view = reader.find(batch).orElseThrow();
-        return new StoredBatch(batch, view.origin(), spec, view.status(), minions);
+        return new StoredBatch(
+                batch,
+                view.origin(),
+                spec,
+                view.status(),
+                minions,
+                view.origin().isGateway() ? credentials(batch) : null);
+    }
+
+    @Override
+    public @Nullable Credentials credentials(Jid batch) {
+        return requests.credentials(batch);
     }
 
     @Override

@@ -5,15 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.saltbatch.batch.BatchSpec;
 import dev.saltbatch.batch.BatchStatus;
 import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.Credentials;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.Text;
 import dev.saltbatch.scheduler.port.RequestStore;
 import dev.saltbatch.scheduler.port.Signals;
 import dev.saltbatch.scheduler.port.Submission;
+import java.sql.Types;
 import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 @Component
@@ -31,14 +34,15 @@ class PostgresRequestStore implements RequestStore {
     @Override
     public boolean insert(NewBatch batch) {
         BatchSpec spec = batch.spec();
-        BatchStatus status = BatchStatus.accepted(spec, batch.createdAt());
+        BatchStatus status = BatchStatus.accepted(spec, batch.submission().ping(), batch.createdAt());
         Submission submission = batch.submission();
         return sql.run(jdbc -> !jdbc.sql("""
                         WITH inserted AS (
                             INSERT INTO batch (jid, master, name, fun, tgt, tgt_type, metadata, request, created_by,
-                                               created_at, idempotency_key, state, checkpoint, origin, retry_of)
+                                               created_at, idempotency_key, state, checkpoint, origin, retry_of,
+                                               credentials)
                             VALUES (:jid, :master, :name, :fun, :tgt, :tgt_type, :metadata, :request, :created_by,
-                                    :created_at, :key, :state, :checkpoint, :origin, :retry_of)
+                                    :created_at, :key, :state, :checkpoint, :origin, :retry_of, :credentials)
                             ON CONFLICT DO NOTHING
                             RETURNING master)
                         SELECT pg_notify(:channel, master) FROM inserted
@@ -50,14 +54,11 @@ class PostgresRequestStore implements RequestStore {
                 .param("tgt", StoredJson.write(spec.target().tgt()))
                 .param("tgt_type", spec.target().type())
                 .param("metadata", StoredJson.write(spec.metadata()))
-                .param(
-                        "request",
-                        vault.seal(
-                                batch.jid(),
-                                StoredJson.write(submission.request()).getBytes(UTF_8)))
+                .param("request", encrypted(batch.jid(), submission.request()))
                 .param("created_by", submission.by())
                 .param("created_at", batch.createdAt().atOffset(ZoneOffset.UTC))
                 .param("key", submission.idempotencyKey())
+                .param("credentials", encrypted(batch.jid(), submission.credentials()), Types.BINARY)
                 .param("origin", Text.word(submission.origin()))
                 .param("retry_of", Objects.toString(submission.retryOf(), null))
                 .param("state", Text.word(status.state()))
@@ -103,6 +104,30 @@ class PostgresRequestStore implements RequestStore {
                 .param(command)
                 .query(Boolean.class)
                 .single());
+    }
+
+    private byte @Nullable [] encrypted(Jid batch, @Nullable Object secret) {
+        return secret == null
+                ? null
+                : vault.seal(batch, StoredJson.write(secret).getBytes(UTF_8));
+    }
+
+    @Nullable
+    Credentials credentials(Jid batch) {
+        return sql.run(jdbc -> jdbc.sql("SELECT credentials FROM batch WHERE jid = ? AND credentials IS NOT NULL")
+                        .param(batch.value())
+                        .query((row, number) -> row.getBytes(1))
+                        .optional())
+                .map(bytes -> StoredJson.read(new String(vault.open(batch, bytes), UTF_8), Credentials.class))
+                .orElse(null);
+    }
+
+    @Override
+    public void replaceCredentials(Jid unfinishedBatch, Credentials credentials) {
+        sql.run(jdbc -> jdbc.sql("UPDATE batch SET credentials = ? WHERE jid = ? AND finished_at IS NULL")
+                .param(encrypted(unfinishedBatch, credentials))
+                .param(unfinishedBatch.value())
+                .update());
     }
 
     @Override

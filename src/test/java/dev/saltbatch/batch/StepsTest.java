@@ -90,6 +90,21 @@ class StepsTest {
     }
 
     @Test
+    void aRestartProvesNothingWhileTheJobMayStillBeOnItsWay() {
+        var unknown = new Failure(Failure.Kind.UNKNOWN, Reason.Code.MASTER_UNREACHABLE.because("Away."));
+        var batch = givenBatch("batch: 1, restarts: true")
+                .on(2)
+                .with(story ->
+                        story.publishFault = publish -> publish.purpose() == Publish.Purpose.JOB ? unknown : null)
+                .started();
+
+        batch.comesBack("m1");
+        batch.secondsPass(100);
+
+        assertThat(batch.running()).containsExactly("m1");
+    }
+
+    @Test
     void aMinionThatNeverComesBackCountsAgainstTheBudget() {
         var batch = givenBatch("batch: 1, restarts: true, restart_timeout: 100, failhard: true")
                 .on(2)

@@ -22,11 +22,11 @@ public final class StoredRows {
     public StoredRows(Jid jid, BatchSpec spec, Instant now) {
         this.jid = jid;
         this.spec = spec;
-        this.status = BatchStatus.accepted(spec, now);
+        this.status = BatchStatus.accepted(spec, null, now);
     }
 
     public StoredBatch load() {
-        return new StoredBatch(jid, Origin.API, spec, status, List.copyOf(minions.values()));
+        return new StoredBatch(jid, Origin.API, spec, status, List.copyOf(minions.values()), null);
     }
 
     public void write(Changes changes) {

@@ -74,7 +74,7 @@ class ParsersTest {
                     .containsExactly(
                             parse(RETURN),
                             new BusEvent.Missed(),
-                            new BusEvent.Echo(new Jid(JID), new MinionId("web1")));
+                            new BusEvent.Echo(new Jid(JID), new MinionId("web1"), null));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.Changes;
+import dev.saltbatch.batch.Credentials;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MasterProfile;
 import dev.saltbatch.batch.MinionRecord;
@@ -124,6 +125,11 @@ final class SimulatedDatabase {
         }
 
         @Override
+        public Credentials credentials(Jid batch) {
+            return statement(() -> null);
+        }
+
+        @Override
         public List<StoredBatch> awaitingLateReturns(String master, MasterProfile profile, Collection<Errand> errands) {
             Predicate<MinionRecord> awaited = minion -> minion.state() == MinionState.TIMED_OUT
                     && minion.work().jid() != null
@@ -135,7 +141,8 @@ final class SimulatedDatabase {
                             Origin.API,
                             rows.spec,
                             rows.status,
-                            rows.minions.values().stream().filter(awaited).toList()))
+                            rows.minions.values().stream().filter(awaited).toList(),
+                            null))
                     .filter(stored -> !stored.minions().isEmpty())
                     .toList());
         }

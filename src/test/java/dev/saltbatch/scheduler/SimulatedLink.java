@@ -125,7 +125,8 @@ final class SimulatedLink implements SaltMaster {
     private static BusEvent echoOf(SimulatedMaster.Job job) {
         return new BusEvent.Echo(
                 new Jid(job.jid()),
-                job.tgt() instanceof List<?> names ? new MinionId(names.get(0).toString()) : null);
+                job.tgt() instanceof List<?> names ? new MinionId(names.get(0).toString()) : null,
+                null);
     }
 
     private static JobReturn valueOf(SimulatedMaster.Result result) {

@@ -30,7 +30,8 @@ public interface BatchReader {
 
     Optional<MinionRecord> minion(Jid batch, MinionId minion);
 
-    List<AttemptView> attempts(Jid batch, MinionId minion);
+    /** The attempts of the minions from {@code first} to {@code last}, in the order of minion, step and attempt. */
+    List<AttemptView> attempts(Jid batch, MinionId first, MinionId last);
 
     /** Oldest first, from the submission on. */
     List<HistoryEntry> history(BatchView batch);

@@ -4,6 +4,7 @@ import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.JobReturn;
 import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.Reason;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What an event stream brings, reduced to what batches need. */
@@ -14,8 +15,9 @@ public sealed interface BusEvent {
     /** The stream has ended, or never opened. */
     record Closed(Reason reason) implements BusEvent {}
 
-    /** The master announced a publish; {@code firstName} is the first of a list target. */
-    record Echo(Jid jid, @Nullable MinionId firstName) implements BusEvent {}
+    /** The master announced a publish; {@code firstName} is the first of a list target, {@code pinged} the minions of a {@code test.ping}. */
+    record Echo(
+            Jid jid, @Nullable MinionId firstName, @Nullable List<MinionId> pinged) implements BusEvent {}
 
     /** A minion answered; {@code bytes} is the size of the event. */
     record Returned(Jid jid, MinionId minion, JobReturn value, int bytes) implements BusEvent {}

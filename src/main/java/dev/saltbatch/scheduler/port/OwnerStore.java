@@ -3,6 +3,7 @@ package dev.saltbatch.scheduler.port;
 import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.Changes;
 import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.Credentials;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MasterProfile;
 import dev.saltbatch.batch.MinionId;
@@ -37,6 +38,10 @@ public interface OwnerStore {
     Agenda agenda(String master);
 
     StoredBatch load(Jid batch, MasterProfile master);
+
+    /** The caller's credentials as they are now: a resume may have brought new ones. */
+    @Nullable
+    Credentials credentials(Jid batch);
 
     /** The finished batches that still lack the return of one of these errands, each with just those minions. */
     List<StoredBatch> awaitingLateReturns(String master, MasterProfile profile, Collection<Errand> errands);

@@ -2,6 +2,7 @@ package dev.saltbatch.scheduler.port;
 
 import dev.saltbatch.batch.BatchSpec;
 import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.Credentials;
 import dev.saltbatch.batch.Jid;
 import java.time.Instant;
 import java.util.Map;
@@ -24,6 +25,8 @@ public interface RequestStore {
     long enqueue(Jid batch, Command command);
 
     boolean isPending(long command);
+
+    void replaceCredentials(Jid unfinishedBatch, Credentials credentials);
 
     void delete(Jid finishedBatch);
 }

@@ -1,0 +1,121 @@
+package dev.saltbatch.gateway;
+
+import dev.saltbatch.SaltYaml;
+import dev.saltbatch.batch.BatchSpec;
+import dev.saltbatch.batch.MasterProfile;
+import dev.saltbatch.batch.request.Fields;
+import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A salt-api call that asks for a batch, as the request that it amounts to. */
+record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Object> request) {
+    private static final String PING_TIMEOUT = "batch_presence_ping_timeout";
+    private static final String PING_GATHER = "batch_presence_ping_gather_job_timeout";
+
+    /** What a call can hold and still mean the same to Salt once its batch keys are gone. */
+    private static final Set<String> PLAIN = Set.of(
+            "tgt",
+            "tgt_type",
+            "fun",
+            "arg",
+            "kwarg",
+            "metadata",
+            "timeout",
+            "gather_job_timeout",
+            "ret",
+            "ret_config",
+            "ret_kwargs",
+            "module_executors",
+            "executor_opts",
+            "batch",
+            "batch_delay",
+            "batch_wait",
+            PING_TIMEOUT);
+
+    static boolean isOne(Map<String, Object> lowstate) {
+        Object client = lowstate.get("client");
+        return "local_batch".equals(client) || ("local_async".equals(client) && lowstate.get("batch") != null);
+    }
+
+    /** Keys that mean nothing here are ignored, as they are by salt-api. */
+    static BatchedCall of(Map<String, Object> lowstate, SaltMaster master) {
+        var request = new LinkedHashMap<>(lowstate);
+        request.keySet().retainAll(RequestReader.FIELDS);
+        request.values().removeIf(Objects::isNull);
+        request.put("master", master.name());
+        request.putIfAbsent("exclusive", isQueuedStateRun(lowstate));
+        boolean waits = "local_batch".equals(lowstate.get("client"));
+        if (waits) {
+            request.putIfAbsent("batch", "10%");
+            request.put("batch_delay", 0);
+            request.put(
+                    PING_TIMEOUT,
+                    presenceOf(new Fields(lowstate, lowstate.keySet(), ""), master.profile())
+                                    .toMillis()
+                            / 1000.0);
+        }
+        return new BatchedCall(lowstate, waits, request);
+    }
+
+    private static Duration presenceOf(Fields call, MasterProfile master) {
+        Duration first =
+                call.duration(PING_TIMEOUT).or(() -> call.duration("timeout")).orElse(master.timeout());
+        return first.plus(call.duration(PING_GATHER)
+                .or(() -> call.duration("gather_job_timeout"))
+                .orElse(master.gatherJobTimeout()));
+    }
+
+    /** Salt queues a state run only behind older JIDs, and a batch's JID soon is the older one. */
+    private static boolean isQueuedStateRun(Map<String, Object> lowstate) {
+        Object arg = lowstate.get("arg");
+        Stream<?> arguments = Stream.concat(
+                arg instanceof List<?> list ? list.stream() : Stream.ofNullable(arg),
+                Stream.ofNullable(lowstate.get("kwarg")));
+        return String.valueOf(lowstate.get("fun")).contains("state.") && arguments.anyMatch(BatchedCall::asksToQueue);
+    }
+
+    private static boolean asksToQueue(@Nullable Object argument) {
+        Object queue = argument instanceof Map<?, ?> keywords
+                ? keywords.get("queue")
+                : argument instanceof String text && text.startsWith("queue=")
+                        ? SaltYaml.argument(text.substring("queue=".length()))
+                        : null;
+        return queue != null && !queue.equals(false) && !queue.equals(0);
+    }
+
+    /** A call with a rollout control in it is always batched: Salt would ignore the control. */
+    boolean isBelow(int threshold, BatchSpec spec) {
+        int listed = spec.target().names().size();
+        return !waits
+                && spec.target().isList()
+                && spec.rollout().stages().isEmpty()
+                && lowstate.keySet().stream()
+                        .filter(RequestReader.FIELDS::contains)
+                        .allMatch(PLAIN::contains)
+                && listed < (threshold < 0 ? spec.pacing().window().outOf(listed) : threshold);
+    }
+
+    Map<String, Object> unbatched() {
+        var plain = new LinkedHashMap<>(lowstate);
+        plain.keySet().removeIf(key -> key.equals("batch") || key.startsWith("batch_"));
+        return plain;
+    }
+
+    boolean isRaw() {
+        return new Fields(lowstate, lowstate.keySet(), "").flag("raw", false);
+    }
+
+    /** Never the call: it holds a password. */
+    @Override
+    public String toString() {
+        return "a batched call";
+    }
+}

@@ -1,0 +1,14 @@
+package dev.saltbatch.scheduler.port;
+
+import dev.saltbatch.batch.Jid;
+import java.util.Optional;
+import reactor.netty.http.client.HttpClient;
+
+/** Direct ways to a master's salt-api, for the gateway. */
+public interface SaltApis {
+    /** A client with the master's address and TLS settings, no credentials and no timeouts. */
+    HttpClient client(String master);
+
+    /** Who published a job, by the master's job cache. Blocks. */
+    Optional<String> publisherOf(String master, Jid jid);
+}
