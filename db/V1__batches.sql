@@ -7,6 +7,7 @@ CREATE TABLE batch (
     master          text        NOT NULL,
     name            text,
     fun             text        NOT NULL,
+    steps           integer     NOT NULL DEFAULT 1,
     tgt             text        NOT NULL, -- JSON
     tgt_type        text        NOT NULL,
     metadata        text        NOT NULL, -- JSON
@@ -79,6 +80,7 @@ CREATE TABLE attempt (
     reason      text,
     retcode     integer,
     returned    text, -- JSON; null if no return came
+    error       text, -- the most telling line of a failed return
     late        boolean     NOT NULL,
     started_at  timestamptz NOT NULL,
     finished_at timestamptz NOT NULL,
@@ -129,6 +131,29 @@ CREATE TABLE lease (
     owner      text,
     epoch      bigint      NOT NULL,
     expires_at timestamptz NOT NULL,
+    problem    text, -- what the owner last found wrong with the master
     -- Makes the epoch part of a key: a commit's FOR KEY SHARE then blocks a takeover, and not a renewal.
     UNIQUE (master, epoch)
 );
+
+-- One row for each commit that changed a batch. A master has one writer, so its rows become visible in the order of id.
+CREATE TABLE event (
+    id     bigint GENERATED ALWAYS AS IDENTITY,
+    batch  text COLLATE "C" NOT NULL REFERENCES batch ON DELETE CASCADE,
+    master text NOT NULL,
+    data   text NOT NULL, -- JSON
+    PRIMARY KEY (batch, id)
+);
+CREATE INDEX event_by_master ON event (master, id);
+
+-- A message for one receiver about one line of a batch's history.
+CREATE TABLE webhook (
+    receiver text        NOT NULL,
+    batch    text COLLATE "C" NOT NULL REFERENCES batch ON DELETE CASCADE,
+    number   integer     NOT NULL,
+    status   text        NOT NULL, -- JSON: the batch at that moment
+    tries    integer     NOT NULL DEFAULT 0,
+    due_at   timestamptz DEFAULT now(), -- null once delivered or given up
+    PRIMARY KEY (batch, receiver, number)
+);
+CREATE INDEX webhook_due ON webhook (receiver, due_at) WHERE due_at IS NOT NULL;

@@ -1,18 +1,31 @@
 package dev.saltbatch;
 
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /** YAML as Salt reads it: version 1.1, but a date stays a text and a leading zero does not mean octal. */
 public final class SaltYaml {
+    private static final Pattern KEYWORD =
+            Pattern.compile("([^\\d\\W][\\w.-]*)=(?!=)(.*)", Pattern.UNICODE_CHARACTER_CLASS);
+
     private static final class SaltConstructor extends SafeConstructor {
         SaltConstructor(LoaderOptions options) {
             super(options);
@@ -55,5 +68,82 @@ public final class SaltYaml {
         boolean unintended =
                 (value instanceof Map && !text.startsWith("{")) || (value instanceof List && !text.startsWith("["));
         return unintended ? text : value;
+    }
+
+    /** Words as {@code salt} reads them, as a request's {@code arg} and {@code kwarg}. Either is left out if empty. */
+    public static Map<String, Object> arguments(List<String> words) {
+        var arg = new ArrayList<@Nullable Object>();
+        var kwarg = new LinkedHashMap<String, @Nullable Object>();
+        for (String word : words) {
+            Matcher keyword = KEYWORD.matcher(word);
+            if (keyword.matches()) {
+                kwarg.put(keyword.group(1), argument(keyword.group(2)));
+            } else {
+                arg.add(argument(word));
+            }
+        }
+        var fields = new HashMap<String, Object>(Map.of("arg", arg, "kwarg", kwarg));
+        fields.values().removeIf(value -> value.equals(List.of()) || value.equals(Map.of()));
+        return fields;
+    }
+
+    /** A request that a person wrote, as YAML or JSON. An {@link IllegalArgumentException} names the line. */
+    public static Map<String, Object> fields(String text) {
+        Object value;
+        try {
+            value = load(asYaml(text));
+        } catch (MarkedYAMLException e) {
+            boolean unfinished =
+                    e.getContextMark() != null && String.valueOf(e.getContext()).contains("while scanning");
+            int line = (unfinished ? e.getContextMark() : e.getProblemMark()).getLine() + 1;
+            throw new IllegalArgumentException(
+                    "line " + line + ": " + e.getProblem()
+                            + ". Indent with spaces, and put quotes around values such as '*'.",
+                    e);
+        } catch (YAMLException e) {
+            throw new IllegalArgumentException("line 1 or later: it is not YAML or JSON text. Save it as UTF-8.", e);
+        }
+        if (value != null && !(value instanceof Map)) {
+            throw new IllegalArgumentException("line 1: it is not a set of fields. Give lines such as \"batch: 10%\".");
+        }
+        var fields = new LinkedHashMap<String, Object>();
+        if (value instanceof Map<?, ?> map) {
+            map.forEach((name, field) -> fields.put(String.valueOf(name), field));
+        }
+        return fields;
+    }
+
+    /** JSON is YAML, but for tabs between its tokens and the escape for a slash. */
+    private static String asYaml(String text) {
+        return text.stripLeading().startsWith("{")
+                ? text.replace('\t', ' ').replaceAll("(?<!\\\\)((?:\\\\\\\\)*)\\\\/", "$1/")
+                : text;
+    }
+
+    /** The line of a field such as {@code steps[1].fun}, or of the nearest thing around it, in a text that {@link #fields} reads. */
+    public static OptionalInt lineOf(String text, String field) {
+        Node node = new Yaml(new SafeConstructor(new LoaderOptions())).compose(new StringReader(asYaml(text)));
+        OptionalInt line = OptionalInt.empty();
+        for (String part : field.replace("]", "").split("[.\\[]", -1)) {
+            Node named = null;
+            if (node instanceof MappingNode map) {
+                var entry = map.getValue().stream()
+                        .filter(one -> one.getKeyNode() instanceof ScalarNode key
+                                && key.getValue().equals(part))
+                        .findFirst();
+                named = entry.map(one -> one.getKeyNode()).orElse(null);
+                node = entry.map(one -> one.getValueNode()).orElse(null);
+            } else if (node instanceof SequenceNode list
+                    && part.matches("\\d{1,9}")
+                    && Integer.parseInt(part) < list.getValue().size()) {
+                named = list.getValue().get(Integer.parseInt(part));
+                node = named;
+            }
+            if (named == null) {
+                break;
+            }
+            line = OptionalInt.of(named.getStartMark().getLine() + 1);
+        }
+        return line;
     }
 }

@@ -1,14 +1,18 @@
 package dev.saltbatch;
 
+import dev.saltbatch.cli.Cli;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 
-/** The service. */
+/** The service or, given a command, its command line. */
 @SpringBootApplication(proxyBeanMethods = false)
 @ConfigurationPropertiesScan
 public class Saltbatch {
     public static void main(String[] args) {
+        if (Cli.isCommand(args)) {
+            System.exit(Cli.execute(args));
+        }
         SpringApplication.run(Saltbatch.class, args);
     }
 }

@@ -28,7 +28,10 @@ class ArchitectureTest {
         "scheduler, batch..",
         "salt,      batch.. scheduler.port",
         "store,     batch.. scheduler.port",
-        "api,       batch.. scheduler..",
+        "api,       batch.. scheduler.. security",
+        "dashboard, batch.. scheduler.. security",
+        "webhook,   batch.. scheduler.port",
+        "cli,       ''",
         "gateway,   batch.. scheduler..",
         "security,  ''"
     })

@@ -2,9 +2,9 @@ package dev.saltbatch.api;
 
 import dev.saltbatch.batch.BatchState;
 import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.Text;
 import dev.saltbatch.scheduler.Batches;
 import dev.saltbatch.scheduler.Database;
+import dev.saltbatch.scheduler.port.BatchEvent;
 import dev.saltbatch.scheduler.port.BatchReader;
 import dev.saltbatch.scheduler.port.BatchView;
 import dev.saltbatch.scheduler.port.Submission;
@@ -13,7 +13,6 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.net.URI;
 import java.security.Principal;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -74,7 +73,7 @@ class BatchController {
             @RequestParam(required = false) @Nullable String wait,
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout) {
         Wait waiting = Wait.of(wait, waitTimeout);
-        return batches.get(Parameters.jid(jid))
+        return batches.get(Batches.jid(jid))
                 .flatMap(batch -> waiting.on(batches, batch))
                 .map(BatchJson::of);
     }
@@ -99,18 +98,12 @@ class BatchController {
                 .map(rows -> Page.of(rows, size, batch -> batch.jid().value(), BatchJson::of));
     }
 
-    record HistoryLine(Instant at, @Nullable String by, String kind, String text) {}
-
     @GetMapping("/{jid}/history")
     @Operation(summary = "Read who did what and when, and why the batch paused or stopped")
-    Mono<Page<HistoryLine>> history(@PathVariable String jid) {
-        return batches.get(Parameters.jid(jid))
+    Mono<Page<BatchEvent.Line>> history(@PathVariable String jid) {
+        return batches.get(Batches.jid(jid))
                 .flatMap(batch -> database.run(() -> reader.history(batch)))
-                .map(entries -> new Page<>(
-                        entries.stream()
-                                .map(entry ->
-                                        new HistoryLine(entry.at(), entry.by(), Text.word(entry.kind()), entry.text()))
-                                .toList(),
-                        null));
+                .map(entries ->
+                        new Page<>(entries.stream().map(BatchEvent.Line::of).toList(), null));
     }
 }

@@ -2,13 +2,11 @@ package dev.saltbatch.api;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.saltbatch.batch.BatchStatus;
-import dev.saltbatch.batch.MinionState;
 import dev.saltbatch.batch.Reason;
 import dev.saltbatch.batch.Text;
 import dev.saltbatch.scheduler.port.BatchView;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -40,11 +38,7 @@ record BatchJson(
 
     static BatchJson of(BatchView batch) {
         BatchStatus status = batch.status();
-        var counts = new LinkedHashMap<String, Integer>();
-        counts.put("targeted", status.counts().targeted());
-        for (MinionState state : MinionState.values()) {
-            counts.put(Text.word(state), status.counts().of(state));
-        }
+
         return new BatchJson(
                 batch.jid().value(),
                 batch.name(),
@@ -57,7 +51,7 @@ record BatchJson(
                 status.checkpoint().stage().number(),
                 status.checkpoint().stage().of(),
                 status.checkpoint().budget().left(),
-                counts,
+                status.counts().byName(),
                 batch.fun(),
                 batch.tgtJson(),
                 batch.tgtType(),

@@ -1,20 +1,16 @@
 package dev.saltbatch.api;
 
 import dev.saltbatch.batch.MinionId;
-import dev.saltbatch.batch.MinionRecord;
 import dev.saltbatch.batch.MinionState;
-import dev.saltbatch.batch.request.BadRequest;
 import dev.saltbatch.scheduler.Batches;
 import dev.saltbatch.scheduler.Database;
-import dev.saltbatch.scheduler.Refusal;
 import dev.saltbatch.scheduler.port.BatchReader;
+import dev.saltbatch.security.Role;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.Authentication;
-import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -46,7 +42,7 @@ class MinionController {
         Set<MinionState> states = Parameters.states(MinionState.class, state);
         int size = Parameters.limit(limit);
         String after = Page.positionOf(cursor, MinionId::isValid);
-        return batches.get(Parameters.jid(jid))
+        return batches.get(Batches.jid(jid))
                 .flatMap(batch -> database.run(() -> Page.of(
                         reader.minions(batch.jid(), states, after, size + 1),
                         size,
@@ -57,18 +53,9 @@ class MinionController {
     @GetMapping("/{id}")
     @Operation(summary = "Read a minion's attempts and its return")
     Mono<MinionJson.Detail> getMinion(@PathVariable String jid, @PathVariable String id, Authentication caller) {
-        boolean operator =
-                AuthorityUtils.authorityListToSet(caller.getAuthorities()).contains("ROLE_OPERATOR");
-        return batches.get(Parameters.jid(jid))
-                .flatMap(batch -> database.run(() -> {
-                    MinionRecord minion = Optional.of(id)
-                            .filter(MinionId::isValid)
-                            .flatMap(name -> reader.minion(batch.jid(), new MinionId(name)))
-                            .orElseThrow(() -> new Refusal(
-                                    Refusal.Kind.NOT_FOUND,
-                                    "Batch " + jid + " has no minion " + BadRequest.show(id) + "."));
-                    return MinionJson.Detail.of(
-                            batch, minion, reader.attempts(batch.jid(), minion.id(), minion.id()), operator);
-                }));
+        return batches.get(Batches.jid(jid))
+                .flatMap(batch -> batches.minion(batch, id)
+                        .map(work -> MinionJson.Detail.of(
+                                batch, work.minion(), work.attempts(), Role.OPERATOR.isHeldBy(caller))));
     }
 }

@@ -47,6 +47,13 @@ record MinionJson(
                 minion.finishedAt());
     }
 
+    /** A line of the results. */
+    record Result(
+            @JsonUnwrapped MinionJson minion,
+
+            @JsonProperty("return") @JsonRawValue @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String returned) {}
+
     /** A minion with its attempts. {@code return} is left out if none came, and for viewers. */
     @Schema(name = "MinionDetail")
     record Detail(

@@ -2,10 +2,8 @@ package dev.saltbatch.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.Text;
 import dev.saltbatch.batch.request.Fields;
-import dev.saltbatch.scheduler.Batches;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,19 +11,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads path and query parameters. An empty one counts as absent. */
+/** Reads query parameters. An empty one counts as absent. */
 final class Parameters {
     private static final int USUAL_PAGE = 100;
     private static final int LARGEST_PAGE = 1000;
 
     private Parameters() {}
-
-    static Jid jid(String text) {
-        if (!Jid.isValid(text)) {
-            throw Batches.noSuchBatch(text);
-        }
-        return new Jid(text);
-    }
 
     /** One parameter, to be read as a body's field would be. */
     static Fields field(String name, @Nullable String value) {

@@ -28,13 +28,7 @@ class Problems extends ResponseEntityExceptionHandler {
 
     @ExceptionHandler
     ProblemDetail refused(Refusal refusal) {
-        HttpStatus status = switch (refusal.kind()) {
-            case NOT_FOUND -> HttpStatus.NOT_FOUND;
-            case MASTER_FAILED -> HttpStatus.BAD_GATEWAY;
-            case WRONG_STATE -> HttpStatus.CONFLICT;
-            case KEY_REUSED -> HttpStatus.UNPROCESSABLE_CONTENT;
-        };
-        return ProblemDetail.forStatusAndDetail(status, refusal.getMessage());
+        return ProblemDetail.forStatusAndDetail(refusal.kind().status(), refusal.getMessage());
     }
 
     @ExceptionHandler(StoreUnavailable.class)

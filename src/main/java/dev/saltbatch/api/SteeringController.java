@@ -47,7 +47,7 @@ class SteeringController {
     @Operation(summary = "Go on after a pause, or approve the next stage")
     Mono<ResponseEntity<BatchJson>> resume(@PathVariable String jid, Principal caller, ServerHttpRequest request) {
         return bodies.read(request)
-                .flatMap(body -> batches.resume(Parameters.jid(jid), body, caller.getName()))
+                .flatMap(body -> batches.resume(Batches.jid(jid), body, caller.getName()))
                 .map(SteeringController::answer);
     }
 
@@ -78,7 +78,7 @@ class SteeringController {
     }
 
     private Mono<ResponseEntity<BatchJson>> steer(String jid, Command command) {
-        return batches.steer(Parameters.jid(jid), command).map(SteeringController::answer);
+        return batches.steer(Batches.jid(jid), command).map(SteeringController::answer);
     }
 
     private static ResponseEntity<BatchJson> answer(Batches.Steered steered) {
@@ -100,7 +100,7 @@ class SteeringController {
         Wait waiting = Wait.of(wait, waitTimeout);
         return bodies.read(request)
                 .flatMap(body -> followUps.retry(
-                        Parameters.jid(jid), body, caller.getName(), Parameters.text("Idempotency-Key", key)))
+                        Batches.jid(jid), body, caller.getName(), Parameters.text("Idempotency-Key", key)))
                 .flatMap(batch -> waiting.afterStoring(batches, batch))
                 .map(BatchController::accepted);
     }

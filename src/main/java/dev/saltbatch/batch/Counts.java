@@ -1,5 +1,7 @@
 package dev.saltbatch.batch;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.ToIntFunction;
 
 /** How many minions are in each state. */
@@ -30,6 +32,16 @@ public record Counts(
             case DOWN -> down;
             case SKIPPED -> skipped;
         };
+    }
+
+    /** As JSON shows them. */
+    public Map<String, Integer> byName() {
+        var counts = new LinkedHashMap<String, Integer>();
+        counts.put("targeted", targeted());
+        for (MinionState state : MinionState.values()) {
+            counts.put(Text.word(state), of(state));
+        }
+        return counts;
     }
 
     public int targeted() {

@@ -14,8 +14,8 @@ record Verdict(BatchState state, @Nullable Reason reason) {
         if (counts.failed() + counts.timedOut() > 0) {
             return failed(
                     Reason.Code.MINIONS_FAILED,
-                    "Of " + counts.targeted() + " minions, " + counts.failed() + " failed and " + counts.timedOut()
-                            + " timed out.");
+                    counts.failed() + " failed and " + counts.timedOut() + " timed out, of " + counts.targeted()
+                            + " targeted.");
         }
         if (counts.succeeded() == 0) {
             return failed(Reason.Code.NOBODY_ANSWERED, "No targeted minion answered.");

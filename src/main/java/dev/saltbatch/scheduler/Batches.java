@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -135,7 +136,28 @@ public class Batches {
         return reader.find(jid).orElseThrow(() -> noSuchBatch(jid.value()));
     }
 
-    public static Refusal noSuchBatch(String jid) {
+    /** A text that is no JID names no batch. */
+    public static Jid jid(String text) {
+        if (!Jid.isValid(text)) {
+            throw noSuchBatch(text);
+        }
+        return new Jid(text);
+    }
+
+    /** A minion with all its attempts that have a record. */
+    public record Work(MinionRecord minion, List<AttemptView> attempts) {}
+
+    public Mono<Work> minion(BatchView batch, String name) {
+        return database.run(() -> Optional.of(name)
+                .filter(MinionId::isValid)
+                .flatMap(id -> reader.minion(batch.jid(), new MinionId(id)))
+                .map(minion -> new Work(minion, reader.attempts(batch.jid(), minion.id(), minion.id())))
+                .orElseThrow(() -> new Refusal(
+                        Refusal.Kind.NOT_FOUND,
+                        "Batch " + batch.jid() + " has no minion " + BadRequest.show(name) + ".")));
+    }
+
+    private static Refusal noSuchBatch(String jid) {
         return new Refusal(Refusal.Kind.NOT_FOUND, "There is no batch " + BadRequest.show(jid) + ".");
     }
 

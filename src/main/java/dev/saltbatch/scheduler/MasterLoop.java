@@ -19,6 +19,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -71,6 +73,7 @@ final class MasterLoop {
     private final Backoff database;
     private final Deque<Turn> uncommitted = new ArrayDeque<>();
     private boolean databaseAway;
+    private @Nullable Reason reported = HANDING_OVER;
 
     MasterLoop(Tenure tenure, SaltMaster master, OwnerStore store, InstantSource clock, Surroundings surroundings) {
         this.tenure = tenure;
@@ -142,9 +145,18 @@ final class MasterLoop {
         }
         calls.send(clock.instant());
         quarantine.explain(store, tenure.lease());
+        report(hearing.link(calls.stall(now)));
         Instant overdue = calls.overdueAt().isAfter(now) ? calls.overdueAt() : Instant.MAX;
         Instant due = earliest(streamDue, overdue, outbox.send(now), intake.nextPoll(), batches.nextWake());
         return tenure.inbox().isEmpty() ? due : now;
+    }
+
+    private void report(Link link) {
+        Reason problem = link.problem() != null ? link.problem() : link.stall();
+        if (!Objects.equals(problem, reported)) {
+            store.report(tenure.lease(), problem);
+            reported = problem;
+        }
     }
 
     private Link link(boolean handingOver, Instant now) {

@@ -1,5 +1,7 @@
 package dev.saltbatch.scheduler;
 
+import org.springframework.http.HttpStatus;
+
 /** A well-formed request that cannot be granted. The message is for the caller. */
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -9,7 +11,16 @@ public final class Refusal extends RuntimeException {
         NOT_FOUND,
         WRONG_STATE,
         KEY_REUSED,
-        MASTER_FAILED
+        MASTER_FAILED;
+
+        public HttpStatus status() {
+            return switch (this) {
+                case NOT_FOUND -> HttpStatus.NOT_FOUND;
+                case WRONG_STATE -> HttpStatus.CONFLICT;
+                case KEY_REUSED -> HttpStatus.UNPROCESSABLE_CONTENT;
+                case MASTER_FAILED -> HttpStatus.BAD_GATEWAY;
+            };
+        }
     }
 
     private final Kind kind;

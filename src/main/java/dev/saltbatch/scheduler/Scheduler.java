@@ -21,6 +21,8 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
 /** Gives the lease keeper a thread, and each master that it wins one more. */
@@ -66,7 +68,7 @@ class Scheduler implements SmartLifecycle {
         keeperThread.start();
     }
 
-    /** Starts before the web server takes requests, and stops after it has answered the last. */
+    /** Starts before the web server takes requests. */
     @Override
     public int getPhase() {
         return 0;
@@ -137,7 +139,9 @@ class Scheduler implements SmartLifecycle {
         }
     }
 
+    /** Runs as soon as the service begins to stop: the hand-over must not wait for the last response. */
     @Override
+    @EventListener(ContextClosedEvent.class)
     public void stop() {
         running = false;
         leaseFreed.release();

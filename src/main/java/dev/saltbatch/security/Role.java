@@ -1,7 +1,17 @@
 package dev.saltbatch.security;
 
+import org.springframework.security.core.Authentication;
+
 /** An operator does everything; a viewer sees progress, but no arguments or returns. */
-enum Role {
+public enum Role {
     OPERATOR,
-    VIEWER
+    VIEWER;
+
+    String authority() {
+        return "ROLE_" + name();
+    }
+
+    public boolean isHeldBy(Authentication caller) {
+        return caller.getAuthorities().stream().anyMatch(granted -> authority().equals(granted.getAuthority()));
+    }
 }

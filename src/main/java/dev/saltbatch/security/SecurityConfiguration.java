@@ -8,8 +8,6 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
-import org.springframework.security.authentication.BadCredentialsException;
-import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.config.web.server.ServerHttpSecurity;
 import org.springframework.security.oauth2.server.resource.introspection.BadOpaqueTokenException;
 import org.springframework.security.oauth2.server.resource.introspection.ReactiveOpaqueTokenIntrospector;
@@ -44,11 +42,7 @@ class SecurityConfiguration {
                 .securityMatcher(ServerWebExchangeMatchers.pathMatchers(
                         HttpMethod.GET, "/swagger-ui.html", "/swagger-ui/**", "/v3/api-docs/**", "/v3/api-docs.yaml"))
                 .authorizeExchange(exchanges -> exchanges.anyExchange().authenticated())
-                .httpBasic(basic -> basic.authenticationManager(
-                        given -> Mono.justOrEmpty(tokens.bearerOf(String.valueOf(given.getCredentials())))
-                                .switchIfEmpty(Mono.error(() -> new BadCredentialsException("Unknown token.")))
-                                .map(user -> UsernamePasswordAuthenticationToken.authenticated(
-                                        user, null, user.getAuthorities()))))
+                .httpBasic(basic -> basic.authenticationManager(tokens::signIn))
                 .exceptionHandling(
                         errors -> errors.authenticationEntryPoint(new HttpBasicServerAuthenticationEntryPoint()))
                 .build();
@@ -58,6 +52,7 @@ class SecurityConfiguration {
     @Order(2)
     SecurityWebFilterChain api(ServerHttpSecurity http) {
         return stateless(http)
+                .securityMatcher(ServerWebExchangeMatchers.pathMatchers("/api/**", "/actuator/**"))
                 .authorizeExchange(exchanges -> exchanges
                         .pathMatchers("/actuator/health/**")
                         .permitAll()

@@ -4,22 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.DataFolder;
+import dev.saltbatch.Hmac;
 import dev.saltbatch.SetupException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.util.Base64;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.security.authentication.BadCredentialsException;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
+import org.springframework.security.core.Authentication;
 import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.oauth2.core.DefaultOAuth2AuthenticatedPrincipal;
 import org.springframework.security.oauth2.core.OAuth2AuthenticatedPrincipal;
 import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
 
 /** The bearer tokens in the settings or, with none there, one generated into the data folder. */
 @Component
@@ -72,10 +79,35 @@ class Tokens {
                 .filter(token -> MessageDigest.isEqual(
                         given, requireNonNull(token.getValue().secret()).getBytes(UTF_8)))
                 .findFirst()
-                .map(token -> new DefaultOAuth2AuthenticatedPrincipal(
-                        token.getKey(),
-                        Map.of("sub", token.getKey()),
-                        AuthorityUtils.createAuthorityList(
-                                "ROLE_" + token.getValue().role())));
+                .map(token -> named(token.getKey()));
+    }
+
+    OAuth2AuthenticatedPrincipal named(String name) {
+        return new DefaultOAuth2AuthenticatedPrincipal(
+                name,
+                Map.of("sub", name),
+                AuthorityUtils.createAuthorityList(
+                        requireNonNull(tokens.get(name)).role().authority()));
+    }
+
+    /** For browsers, which give the token as a password. */
+    Mono<Authentication> signIn(Authentication given) {
+        return Mono.justOrEmpty(
+                        bearerOf(Objects.toString(given.getCredentials(), "").strip()))
+                .map(Tokens::signedIn)
+                .switchIfEmpty(Mono.error(() -> new BadCredentialsException("Unknown token.")));
+    }
+
+    static Authentication signedIn(OAuth2AuthenticatedPrincipal user) {
+        return UsernamePasswordAuthenticationToken.authenticated(user, null, user.getAuthorities());
+    }
+
+    /** Signs a text with the named token's secret. Empty if there is no such token. */
+    Optional<String> signatureOf(String name, String text) {
+        return Optional.ofNullable(tokens.get(name))
+                .map(token -> Base64.getUrlEncoder()
+                        .withoutPadding()
+                        .encodeToString(
+                                Hmac.sha256(requireNonNull(token.secret()).getBytes(UTF_8), text)));
     }
 }

@@ -35,6 +35,7 @@ class BatchEntity {
     String name;
 
     String fun;
+    int steps;
     String tgt;
     String tgtType;
     String metadata;
@@ -92,6 +93,7 @@ class BatchEntity {
                 master,
                 name,
                 fun,
+                steps,
                 tgt,
                 tgtType,
                 metadata,

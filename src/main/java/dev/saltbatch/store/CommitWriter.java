@@ -1,5 +1,6 @@
 package dev.saltbatch.store;
 
+import dev.saltbatch.Highstate;
 import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.Attempt;
 import dev.saltbatch.batch.BatchStatus;
@@ -9,7 +10,10 @@ import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.JobReturn;
 import dev.saltbatch.batch.MinionRecord;
 import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.Text;
+import dev.saltbatch.scheduler.port.BatchEvent;
 import dev.saltbatch.scheduler.port.OwnerStore;
+import dev.saltbatch.scheduler.port.Receivers;
 import dev.saltbatch.scheduler.port.Signals;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,7 +31,7 @@ final class CommitWriter {
     private final List<Statement> statements = new ArrayList<>();
     private final List<String> signalled;
 
-    CommitWriter(String master, OwnerStore.Commit commit) {
+    CommitWriter(String master, OwnerStore.Commit commit, Receivers receivers) {
         List<Changes> changes = commit.changes();
         batches(changes.stream().filter(Changes::statusChanged).toList());
         minions(rows(changes, Changes::minions));
@@ -35,6 +39,8 @@ final class CommitWriter {
         history(rows(changes, Changes::history));
         announcements(master, rows(changes, Changes::announcements));
         announced(commit.announced());
+        events(master, changes);
+        webhooks(changes, receivers);
         statements.add(new Statement(
                 "DELETE FROM command WHERE id = ANY (?::bigint[])",
                 new Columns<>(commit.commandsApplied()).add(id -> id)));
@@ -139,16 +145,59 @@ final class CommitWriter {
                 .add(returned, present -> StoredJson.write(present.value()))
                 .add(Row::value, Attempt::late)
                 .add(Row::value, Attempt::startedAt)
-                .add(Row::value, Attempt::finishedAt);
+                .add(Row::value, Attempt::finishedAt)
+                .add(Row::value, CommitWriter::errorOf);
         statements.add(new Statement("""
                 INSERT INTO attempt (batch, minion, step, attempt, jid, state, reason_code, reason, retcode, returned, late,
-                                     started_at, finished_at)
+                                     started_at, finished_at, error)
                 SELECT * FROM unnest(?, ?, ?::int[], ?::int[], ?, ?, ?, ?, ?::int[], ?, ?::boolean[],
-                                     ?::timestamptz[], ?::timestamptz[])
+                                     ?::timestamptz[], ?::timestamptz[], ?)
                 ON CONFLICT (batch, minion, step, attempt) DO UPDATE
-                SET (state, reason_code, reason, retcode, returned, late, finished_at)
+                SET (state, reason_code, reason, retcode, returned, late, finished_at, error)
                   = (excluded.state, excluded.reason_code, excluded.reason, coalesce(excluded.retcode, attempt.retcode),
-                     coalesce(excluded.returned, attempt.returned), excluded.late, excluded.finished_at)
+                     coalesce(excluded.returned, attempt.returned), excluded.late, excluded.finished_at, excluded.error)
+                """, columns));
+    }
+
+    private static @Nullable String errorOf(Attempt attempt) {
+        return attempt.state() == MinionState.FAILED && attempt.returned() != null
+                ? Text.clip(Highstate.cause(attempt.returned().value()), 300)
+                : null;
+    }
+
+    /** A repeated commit repeats its events, which readers are told to expect. */
+    private void events(String master, List<Changes> rows) {
+        var columns = new Columns<>(rows)
+                .add(Changes::batch)
+                .add(row -> master)
+                .add(row -> StoredJson.write(BatchEvent.of(row.batch(), row.status(), row.minions(), row.history())));
+        statements.add(new Statement("""
+                INSERT INTO event (batch, master, data)
+                SELECT new.* FROM unnest(?, ?, ?) AS new (batch, master, data)
+                JOIN batch ON batch.jid = new.batch AND batch.origin <> 'preview'
+                """, columns));
+    }
+
+    private void webhooks(List<Changes> changes, Receivers receivers) {
+        record Message(String receiver, Changes batch, HistoryEntry line) {}
+        var rows = new ArrayList<Message>();
+        receivers
+                .wanted()
+                .forEach((receiver, kinds) -> changes.forEach(batch -> batch.history().stream()
+                        .filter(line -> kinds.contains(line.kind()))
+                        .forEach(line -> rows.add(new Message(receiver, batch, line)))));
+        var columns = new Columns<>(rows)
+                .add(Message::receiver)
+                .add(Message::batch, Changes::batch)
+                .add(Message::line, HistoryEntry::number)
+                .add(
+                        Message::batch,
+                        batch -> StoredJson.write(BatchEvent.of(batch.batch(), batch.status(), List.of(), List.of())));
+        statements.add(new Statement("""
+                INSERT INTO webhook (receiver, batch, number, status)
+                SELECT new.* FROM unnest(?, ?, ?::int[], ?) AS new (receiver, batch, number, status)
+                JOIN batch ON batch.jid = new.batch AND batch.origin <> 'preview'
+                ON CONFLICT DO NOTHING
                 """, columns));
     }
 

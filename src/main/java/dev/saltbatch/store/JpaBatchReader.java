@@ -16,7 +16,9 @@ import dev.saltbatch.scheduler.port.BatchReader;
 import dev.saltbatch.scheduler.port.BatchView;
 import jakarta.persistence.criteria.Predicate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -32,9 +34,15 @@ class JpaBatchReader implements BatchReader {
     private final MinionRepository minions;
     private final AttemptRepository attempts;
     private final HistoryRepository history;
+    private final Sql sql;
 
     JpaBatchReader(
-            BatchRepository batches, MinionRepository minions, AttemptRepository attempts, HistoryRepository history) {
+            BatchRepository batches,
+            MinionRepository minions,
+            AttemptRepository attempts,
+            HistoryRepository history,
+            Sql sql) {
+        this.sql = sql;
         this.history = history;
         this.batches = batches;
         this.minions = minions;
@@ -118,6 +126,29 @@ class JpaBatchReader implements BatchReader {
                                 .stream()
                                 .map(HistoryEntity::toEntry))
                 .toList();
+    }
+
+    @Override
+    public Map<MinionId, String> errors(Jid batch) {
+        return sql.run(jdbc -> {
+            var errors = new HashMap<MinionId, String>();
+            jdbc.sql("SELECT minion, error FROM attempt WHERE batch = ? AND error IS NOT NULL ORDER BY step, attempt")
+                    .param(batch.value())
+                    .query(row -> {
+                        errors.put(new MinionId(row.getString("minion")), row.getString("error"));
+                    });
+            return errors;
+        });
+    }
+
+    @Override
+    public MasterHealth health(String master) {
+        return sql.run(jdbc -> jdbc.sql(
+                                "SELECT problem FROM lease WHERE master = ? AND owner IS NOT NULL AND expires_at > now()")
+                        .param(master)
+                        .query((row, number) -> new MasterHealth(master, row.getString("problem")))
+                        .optional())
+                .orElse(new MasterHealth(master, "No replica is running its batches."));
     }
 
     private static List<String> words(Set<? extends Enum<?>> states) {

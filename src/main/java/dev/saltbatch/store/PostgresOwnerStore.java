@@ -16,6 +16,7 @@ import dev.saltbatch.scheduler.port.BatchReader;
 import dev.saltbatch.scheduler.port.BatchView;
 import dev.saltbatch.scheduler.port.Lease;
 import dev.saltbatch.scheduler.port.OwnerStore;
+import dev.saltbatch.scheduler.port.Receivers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -34,8 +35,10 @@ class PostgresOwnerStore implements OwnerStore {
     private final Sql sql;
     private final PostgresRequestStore requests;
     private final BatchReader reader;
+    private final Receivers receivers;
 
-    PostgresOwnerStore(Sql sql, PostgresRequestStore requests, BatchReader reader) {
+    PostgresOwnerStore(Sql sql, PostgresRequestStore requests, BatchReader reader, Receivers receivers) {
+        this.receivers = receivers;
         this.sql = sql;
         this.requests = requests;
         this.reader = reader;
@@ -134,7 +137,7 @@ class PostgresOwnerStore implements OwnerStore {
 
     @Override
     public boolean commit(Lease lease, Commit commit) {
-        var writer = new CommitWriter(lease.master(), commit); // encodes everything before any lock is taken
+        var writer = new CommitWriter(lease.master(), commit, receivers); // encodes everything before any lock is taken
         return underLease(lease, writer::write);
     }
 
@@ -145,6 +148,14 @@ class PostgresOwnerStore implements OwnerStore {
                 jdbc -> jdbc.sql("UPDATE batch SET reason_code = ?, reason = ? WHERE jid = ? AND finished_at IS NULL")
                         .params(Text.word(reason.code()), reason.text(), batch.value())
                         .update());
+    }
+
+    @Override
+    public void report(Lease lease, @Nullable Reason problem) {
+        sql.run(jdbc -> jdbc.sql("UPDATE lease SET problem = ? WHERE master = ? AND epoch = ?")
+                .param(Reason.textOf(problem))
+                .params(lease.master(), lease.epoch())
+                .update());
     }
 
     /** The lock lasts until the commit, so a takeover comes either before all of this or after all of it. */

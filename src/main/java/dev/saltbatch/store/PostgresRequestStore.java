@@ -40,9 +40,9 @@ class PostgresRequestStore implements RequestStore {
                         WITH inserted AS (
                             INSERT INTO batch (jid, master, name, fun, tgt, tgt_type, metadata, request, created_by,
                                                created_at, idempotency_key, state, checkpoint, origin, retry_of,
-                                               credentials)
+                                               credentials, steps)
                             VALUES (:jid, :master, :name, :fun, :tgt, :tgt_type, :metadata, :request, :created_by,
-                                    :created_at, :key, :state, :checkpoint, :origin, :retry_of, :credentials)
+                                    :created_at, :key, :state, :checkpoint, :origin, :retry_of, :credentials, :steps)
                             ON CONFLICT DO NOTHING
                             RETURNING master)
                         SELECT pg_notify(:channel, master) FROM inserted
@@ -51,6 +51,7 @@ class PostgresRequestStore implements RequestStore {
                 .param("master", batch.master())
                 .param("name", spec.name())
                 .param("fun", spec.fun())
+                .param("steps", spec.steps().size())
                 .param("tgt", StoredJson.write(spec.target().tgt()))
                 .param("tgt_type", spec.target().type())
                 .param("metadata", StoredJson.write(spec.metadata()))

@@ -38,13 +38,17 @@ public final class Demo {
         watchSample(new Api(service.url(), token));
         System.out.printf("""
 
-                Saltbatch is up at %1$s
-                Token:    %2$s
-                API page: %1$s/swagger-ui.html (any user name; the token is the password)
+                Dashboard: %1$s/
+                Token:     %2$s
+                API page:  %1$s/swagger-ui.html (any user name; the token is the password)
 
                 Try:
                 curl -H 'Authorization: Bearer %2$s' '%1$s/api/v1/batches?wait=finished' \\
                   -d '%3$s'
+
+                or, in another terminal:
+                ./mvnw -q package -DskipTests
+                SALTBATCH_URL=%1$s SALTBATCH_TOKEN=%2$s bin/saltbatch run -b 2 '*' test.version
 
                 Ctrl-C stops everything.
                 """, service.url(), token, SAMPLE);

@@ -183,6 +183,11 @@ final class SimulatedDatabase {
         }
 
         @Override
+        public void report(Lease lease, Reason problem) {
+            statement(() -> null);
+        }
+
+        @Override
         public void explain(Lease lease, Jid batch, Reason reason) {
             throw new AssertionError("The rules threw on batch " + batch);
         }

@@ -8,9 +8,11 @@ import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.scheduler.port.Lease;
 import dev.saltbatch.scheduler.port.LeaseStore;
 import dev.saltbatch.scheduler.port.OwnerStore;
+import dev.saltbatch.scheduler.port.Receivers;
 import dev.saltbatch.scheduler.port.StoreUnavailable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,7 +25,7 @@ class LeasesTest {
     private final TestDatabase database = TestDatabase.create();
     private final Sql sql = new Sql(database.dataSource());
     private final LeaseStore leases = new PostgresLeaseStore(sql);
-    private final OwnerStore store = new PostgresOwnerStore(sql, null, null);
+    private final OwnerStore store = new PostgresOwnerStore(sql, null, null, new Receivers(Map.of()));
 
     @BeforeEach
     void migrate() {

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.MinionRecord;
 import dev.saltbatch.batch.MinionState;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -35,4 +36,12 @@ public interface BatchReader {
 
     /** Oldest first, from the submission on. */
     List<HistoryEntry> history(BatchView batch);
+
+    /** For each failed minion, the most telling line of its last return. */
+    Map<MinionId, String> errors(Jid batch);
+
+    /** A master, and what is wrong with it. */
+    record MasterHealth(String master, @Nullable String problem) {}
+
+    MasterHealth health(String master);
 }

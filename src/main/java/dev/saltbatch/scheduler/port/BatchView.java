@@ -21,6 +21,7 @@ public record BatchView(
         String master,
         @Nullable String name,
         String fun,
+        int steps,
         String tgtJson,
         String tgtType,
         String metadataJson,
@@ -28,6 +29,12 @@ public record BatchView(
         Instant createdAt,
         BatchStatus status,
         @Nullable String warning) {
+
+    /** The function of a step, counted from 1. A list of functions in one step makes that uncertain, and then all are named. */
+    public String functionOf(int step) {
+        String[] functions = fun.split(",", -1);
+        return functions.length == steps ? functions[step - 1] : fun;
+    }
 
     /** A waiting minion's row holds no reason, as that would change for all of them at once. */
     public @Nullable Reason reasonOf(MinionRecord minion) {

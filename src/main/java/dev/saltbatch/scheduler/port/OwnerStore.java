@@ -54,4 +54,7 @@ public interface OwnerStore {
 
     /** Says on an unfinished batch why it is not being run, under the same condition as {@link #commit}. */
     void explain(Lease lease, Jid batch, Reason reason);
+
+    /** Records what is wrong with the master, for every replica to show. */
+    void report(Lease lease, @Nullable Reason problem);
 }

@@ -1,0 +1,161 @@
+package dev.saltbatch.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.request.BadRequest;
+import dev.saltbatch.scheduler.Batches;
+import dev.saltbatch.scheduler.Closing;
+import dev.saltbatch.scheduler.Database;
+import dev.saltbatch.scheduler.port.EventStore;
+import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.scheduler.port.StoreUnavailable;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.codec.ServerSentEvent;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Live events. Each reader pulls from the database at its own pace, so a slow one delays nothing and misses nothing. */
+@RestController
+@Tag(name = "Events")
+class EventController {
+    private static final int PAGE = 20;
+    private static final Duration POLL = Duration.ofMillis(250);
+    private static final Duration HEARTBEAT = Duration.ofSeconds(15);
+    private static final String LAST_ID = "Last-Event-ID";
+    private static final ServerSentEvent<String> STILL_HERE =
+            ServerSentEvent.<String>builder().comment("").build();
+
+    private record Round(List<ServerSentEvent<String>> events, boolean last) {}
+
+    private final Batches batches;
+    private final EventStore store;
+    private final Database database;
+    private final List<String> masters;
+    private final Closing closing;
+
+    EventController(Batches batches, EventStore store, Database database, Masters masters, Closing closing) {
+        this.batches = batches;
+        this.store = store;
+        this.database = database;
+        this.masters = masters.names();
+        this.closing = closing;
+    }
+
+    @GetMapping(path = BatchController.PATH + "/{jid}/events", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
+    @Operation(summary = "Follow a batch from its beginning, or from Last-Event-ID, to its end")
+    Mono<ResponseEntity<Flux<ServerSentEvent<String>>>> batchEvents(
+            @PathVariable String jid, @RequestHeader(name = LAST_ID, defaultValue = "0") String lastId) {
+        Jid batch = Batches.jid(jid);
+        var position = new AtomicLong(number(lastId));
+        // Read in this order, a finished batch with no further event has none to come.
+        Mono<Round> round = batches.get(batch)
+                .flatMap(view -> database.run(() -> {
+                    List<EventStore.Stored> stored = store.ofBatch(batch, position.get(), PAGE);
+                    stored.forEach(event -> position.set(event.id()));
+                    return new Round(
+                            stored.stream()
+                                    .map(event -> message(Long.toString(event.id()), event))
+                                    .toList(),
+                            stored.size() < PAGE && view.status().finishedAt() != null);
+                }));
+        return round.map(first -> first.last() && first.events().isEmpty()
+                ? ResponseEntity.noContent().build() // which tells a browser not to reconnect
+                : ResponseEntity.ok(follow(first, round)));
+    }
+
+    @GetMapping(path = "/api/v1/events", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
+    @Operation(summary = "Follow all batches from now, or from Last-Event-ID")
+    Mono<ResponseEntity<Flux<ServerSentEvent<String>>>> allEvents(
+            @RequestHeader(name = LAST_ID, defaultValue = "") String lastId) {
+        Map<String, Long> positions = positionsIn(lastId);
+        Mono<Round> round = database.run(() -> {
+            var stored = new ArrayList<EventStore.Stored>();
+            positions.forEach((master, position) -> stored.addAll(store.ofMaster(master, position, PAGE)));
+            var events = new ArrayList<ServerSentEvent<String>>();
+            for (EventStore.Stored event : stored) {
+                positions.put(event.master(), event.id());
+                events.add(message(idOf(positions), event));
+            }
+            return new Round(events, false);
+        });
+        return database.run(() -> {
+            masters.forEach(
+                    master -> positions.computeIfAbsent(master, name -> lastId.isEmpty() ? store.latest(name) : 0));
+            var hello = ServerSentEvent.<String>builder()
+                    .id(idOf(positions))
+                    .comment("")
+                    .build();
+            return ResponseEntity.ok(follow(new Round(List.of(hello), false), round));
+        });
+    }
+
+    private Flux<ServerSentEvent<String>> follow(Round first, Mono<Round> next) {
+        Mono<Round> patient = next.onErrorReturn(StoreUnavailable.class, new Round(List.of(), false))
+                .delayUntil(round -> round.events().isEmpty() && !round.last() ? Mono.delay(POLL) : Mono.empty());
+        var quietSince = new AtomicReference<>(Instant.EPOCH);
+        return Mono.just(first)
+                .concatWith(patient.repeat())
+                .takeUntil(Round::last)
+                .concatMap(
+                        round -> {
+                            if (round.events().isEmpty()
+                                    && Instant.now()
+                                            .isBefore(requireNonNull(quietSince.get())
+                                                    .plus(HEARTBEAT))) {
+                                return Flux.empty();
+                            }
+                            quietSince.set(Instant.now());
+                            return Flux.fromIterable(round.events()).defaultIfEmpty(STILL_HERE);
+                        },
+                        0)
+                .takeUntilOther(closing.begun());
+    }
+
+    private static ServerSentEvent<String> message(String id, EventStore.Stored event) {
+        return ServerSentEvent.builder(event.json()).id(id).build();
+    }
+
+    /** Only one master's events have an order, so a place in all of them is one number for each master. */
+    private static String idOf(Map<String, Long> positions) {
+        return positions.entrySet().stream()
+                .map(place -> place.getKey() + ":" + place.getValue())
+                .collect(Collectors.joining(","));
+    }
+
+    private Map<String, Long> positionsIn(String id) {
+        var positions = new ConcurrentSkipListMap<String, Long>();
+        for (String place : id.isEmpty() ? new String[0] : id.split(",", -1)) {
+            int colon = place.lastIndexOf(':');
+            long position = number(colon < 0 ? id + "?" : place.substring(colon + 1));
+            if (masters.contains(place.substring(0, colon))) {
+                positions.put(place.substring(0, colon), position);
+            }
+        }
+        return positions;
+    }
+
+    private static long number(String text) {
+        if (!text.matches("\\d{1,18}")) {
+            throw new BadRequest(
+                    LAST_ID, "it is not an id from this stream. Give the last one that you read, or leave it out.");
+        }
+        return Long.parseLong(text);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.saltbatch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The REST API, at {@code SALTBATCH_URL} with {@code SALTBATCH_TOKEN}. A token is never a flag: others can read those. */
+final class Client {
+    private static final String USUAL_URL = "http://127.0.0.1:8080";
+
+    private final String url = requireNonNullElse(System.getenv("SALTBATCH_URL"), USUAL_URL)
+            .strip()
+            .replaceAll("/+$", "");
+    private final String token =
+            requireNonNullElse(System.getenv("SALTBATCH_TOKEN"), "").strip();
+    private final HttpClient http;
+
+    Client() {
+        if (!token.matches("[!-~]+")) {
+            throw new Exit.Now(
+                    Exit.BAD_INPUT,
+                    "Set SALTBATCH_TOKEN to your token, and SALTBATCH_URL unless it is " + USUAL_URL + ".");
+        }
+        if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
+            throw new Exit.Now(Exit.BAD_INPUT, "SALTBATCH_URL is not an address such as " + USUAL_URL + ".");
+        }
+        http = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(Duration.ofSeconds(10))
+                .build();
+    }
+
+    static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    JsonNode get(String path) {
+        return send("GET", path, null);
+    }
+
+    /** The path is what follows {@code /api/v1/batches}. */
+    JsonNode send(String method, String path, @Nullable Object body) {
+        try (InputStream answer = open(method, path, body, Map.of())) {
+            return JsonMapper.shared().readTree(answer);
+        } catch (IOException | JacksonException e) {
+            throw unreachable(e);
+        }
+    }
+
+    void eachLine(String path, Map<String, String> headers, Consumer<String> consumer) {
+        try (var lines = new BufferedReader(new InputStreamReader(open("GET", path, null, headers), UTF_8))) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                consumer.accept(line);
+            }
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    private InputStream open(String method, String path, @Nullable Object body, Map<String, String> headers)
+            throws IOException {
+        var request = HttpRequest.newBuilder(URI.create(url + "/api/v1/batches" + path))
+                .timeout(Duration.ofMinutes(6))
+                .header("Authorization", "Bearer " + token)
+                .header("Content-Type", "application/json")
+                .method(
+                        method,
+                        body == null
+                                ? HttpRequest.BodyPublishers.noBody()
+                                : HttpRequest.BodyPublishers.ofByteArray(
+                                        JsonMapper.shared().writeValueAsBytes(body)));
+        headers.forEach(request::header);
+        try {
+            HttpResponse<InputStream> response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
+            if (response.statusCode() >= 300) {
+                throw refusal(response);
+            }
+            return response.body();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException(e);
+        }
+    }
+
+    private Exit.Now refusal(HttpResponse<InputStream> response) throws IOException {
+        int status = response.statusCode();
+        String body = new String(response.body().readAllBytes(), UTF_8);
+        JsonNode problem = JsonMapper.shared()
+                .readTree(
+                        response.headers().firstValue("Content-Type").orElse("").contains("json") ? body : "{}");
+        String detail = status == 401
+                ? url + " does not accept SALTBATCH_TOKEN."
+                : problem.path("detail").asString(url + " answered " + status + ".");
+        return new Exit.Now(
+                status >= 500 ? Exit.NO_SERVICE : Exit.BAD_INPUT,
+                detail,
+                problem.path("field").asString(""));
+    }
+
+    private Exit.Now unreachable(Exception cause) {
+        return new Exit.Now(
+                Exit.NO_SERVICE,
+                "No answer from " + url + " (" + cause.getClass().getSimpleName()
+                        + "). Check SALTBATCH_URL, and that the service runs.");
+    }
+}

@@ -1,0 +1,176 @@
+package dev.saltbatch.cli;
+
+import dev.saltbatch.SaltYaml;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+/** A request from the command line, with the flags of {@code salt}. They override a file's fields. */
+final class RequestOptions {
+    static final class TargetType {
+        @Option(
+                names = {"-L", "--list"},
+                description = "The target is a list of names, with commas.")
+        boolean list;
+
+        @Option(
+                names = {"-G", "--grain"},
+                description = "The target is a grain, such as os:SLES.")
+        boolean grain;
+
+        @Option(
+                names = {"-C", "--compound"},
+                description = "The target is a compound expression.")
+        boolean compound;
+
+        @Option(
+                names = {"-E", "--pcre"},
+                description = "The target is a regular expression.")
+        boolean pcre;
+
+        @Option(
+                names = {"-N", "--nodegroup"},
+                description = "The target is a nodegroup.")
+        boolean nodegroup;
+
+        @Option(
+                names = {"-I", "--pillar"},
+                description = "The target is a pillar value.")
+        boolean pillar;
+
+        String name() {
+            Map<String, Boolean> given = Map.of(
+                    "list",
+                    list,
+                    "grain",
+                    grain,
+                    "compound",
+                    compound,
+                    "pcre",
+                    pcre,
+                    "nodegroup",
+                    nodegroup,
+                    "pillar",
+                    pillar);
+            return given.entrySet().stream()
+                    .filter(Map.Entry::getValue)
+                    .findFirst()
+                    .orElseThrow()
+                    .getKey();
+        }
+    }
+
+    @ArgGroup
+    @Nullable
+    TargetType targetType;
+
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "A request as YAML or JSON; - is standard input.")
+    @Nullable
+    String fileName;
+
+    @Option(
+            names = {"-b", "--batch", "--batch-size"},
+            paramLabel = "SIZE",
+            split = ",",
+            description = "The window, such as 3 or 10%%; with stages, 1,10%%,25%%.")
+    List<String> batch = new ArrayList<>();
+
+    @Option(names = "--batch-wait", paramLabel = "SECONDS", description = "Each freed slot rests this long.")
+    @Nullable
+    String batchWait;
+
+    @Option(
+            names = {"-t", "--timeout"},
+            paramLabel = "SECONDS",
+            description = "Wait before the first probe.")
+    @Nullable
+    String timeout;
+
+    @Option(names = "--failhard", description = "Start no further minion after the first failure.")
+    boolean failhard;
+
+    @Option(names = "--max-failures", paramLabel = "SIZE", description = "The same, after more than this many.")
+    @Nullable
+    String maxFailures;
+
+    @Option(
+            names = "--subset",
+            paramLabel = "SIZE",
+            description = "Only this many minions, drawn at random as in salt.")
+    @Nullable
+    String subset;
+
+    @Option(names = "--name", description = "A label for people.")
+    @Nullable
+    String name;
+
+    @Option(names = "--master", description = "Which master.")
+    @Nullable
+    String master;
+
+    @Option(names = "--set", paramLabel = "FIELD=VALUE", description = "Any other field, such as group_by=rack.")
+    Map<String, String> others = new LinkedHashMap<>();
+
+    @Parameters(
+            paramLabel = "TARGET FUNCTION ARGUMENTS",
+            hideParamSyntax = true,
+            description = "As for salt. Arguments that begin with - go after --.")
+    List<String> words = new ArrayList<>();
+
+    /** Posts the request. */
+    JsonNode sendTo(String path, Supplier<Client> client) {
+        RolloutFile file = fileName == null ? null : RolloutFile.read(fileName);
+        if (file == null ? words.size() < 2 : words.size() > 1) {
+            throw new Exit.Now(
+                    Exit.BAD_INPUT,
+                    "Give a target and a function, as in: saltbatch run -b 10% 'web*' state.apply nginx\n"
+                            + "or a file and at most a target, as in: saltbatch run -f rollout.yaml");
+        }
+        var request = new LinkedHashMap<String, @Nullable Object>(file == null ? Map.of() : file.fields());
+        Map<String, @Nullable Object> flags = flags();
+        request.putAll(flags);
+        if (subset != null) {
+            request.putIfAbsent("order", "shuffle");
+        }
+        try {
+            return client.get().send("POST", path, request);
+        } catch (Exit.Now complaint) {
+            throw file == null || flags.containsKey(complaint.field) ? complaint : file.locate(complaint);
+        }
+    }
+
+    private Map<String, @Nullable Object> flags() {
+        var flags = new LinkedHashMap<String, @Nullable Object>();
+        flags.put("batch", batch.isEmpty() ? null : batch);
+        flags.put("batch_wait", batchWait);
+        flags.put("timeout", timeout);
+        flags.put("failhard", failhard ? true : null);
+        flags.put("max_failures", maxFailures);
+        flags.put("subset", subset);
+        flags.put("name", name);
+        flags.put("master", master);
+        flags.put("tgt_type", targetType != null ? targetType.name() : words.isEmpty() ? null : "glob");
+        flags.values().removeIf(Objects::isNull);
+        if (!words.isEmpty()) {
+            flags.put(
+                    "tgt", targetType != null && targetType.list ? words.get(0).replace(' ', ',') : words.get(0));
+        }
+        if (words.size() > 1) {
+            flags.put("fun", words.get(1));
+            flags.putAll(SaltYaml.arguments(words.subList(2, words.size())));
+        }
+        others.forEach((field, value) -> flags.put(field, SaltYaml.argument(value)));
+        return flags;
+    }
+}

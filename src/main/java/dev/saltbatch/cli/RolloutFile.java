@@ -1,0 +1,66 @@
+package dev.saltbatch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.saltbatch.SaltYaml;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Set;
+
+/** A request in a file, as people save it: JSON or YAML, any line ending, UTF-8, or UTF-16 with its mark. */
+record RolloutFile(String name, String text) {
+    static RolloutFile read(String name) {
+        byte[] bytes;
+        try {
+            bytes = name.equals("-") ? System.in.readAllBytes() : Files.readAllBytes(Path.of(name));
+        } catch (IOException e) {
+            throw new Exit.Now(
+                    Exit.BAD_INPUT, name + " cannot be read (" + e.getClass().getSimpleName() + ").");
+        }
+        boolean utf16 = bytes.length >= 2
+                && Set.of("fffe", "feff").contains(HexFormat.of().formatHex(bytes, 0, 2));
+        Charset charset = utf16 ? StandardCharsets.UTF_16 : UTF_8;
+        ByteBuffer input = ByteBuffer.wrap(bytes);
+        try {
+            return new RolloutFile(
+                    name,
+                    charset.newDecoder()
+                            .decode(input)
+                            .toString()
+                            .replaceFirst("^\uFEFF", "")
+                            .replaceAll("\r\n?", "\n"));
+        } catch (CharacterCodingException e) { // guessing the encoding could change a command's arguments
+            long line = new String(bytes, 0, input.position(), charset)
+                            .chars()
+                            .filter(c -> c == '\n')
+                            .count()
+                    + 1;
+            throw new Exit.Now(
+                    Exit.BAD_INPUT, name + ", line " + line + ": this is not UTF-8. Save the file as UTF-8.");
+        }
+    }
+
+    Map<String, Object> fields() {
+        try {
+            return SaltYaml.fields(text);
+        } catch (IllegalArgumentException e) {
+            throw new Exit.Now(Exit.BAD_INPUT, name + ", " + e.getMessage());
+        }
+    }
+
+    /** Adds to the service's complaint the line of the field that it is about. */
+    Exit.Now locate(Exit.Now complaint) {
+        String place = SaltYaml.lineOf(text, complaint.field).stream()
+                .mapToObj(line -> name + ", line " + line + ": ")
+                .findFirst()
+                .orElse("");
+        return new Exit.Now(complaint.code, place + complaint.getMessage());
+    }
+}

@@ -1,0 +1,155 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.Command;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.request.BadRequest;
+import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.scheduler.Batches;
+import dev.saltbatch.scheduler.FollowUps;
+import dev.saltbatch.scheduler.Refusal;
+import dev.saltbatch.scheduler.port.BatchView;
+import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.scheduler.port.Submission;
+import java.security.Principal;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.reactive.result.view.Rendering;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+/** The forms that start and steer batches. Each ends by going to the batch's page. */
+@Controller
+class ActionController {
+    private static final Duration PREVIEW_WAIT = Duration.ofMinutes(5);
+    private static final Set<String> CONFIRMED = Set.of("cancel", "kill", "retry", "change", "resume");
+
+    private final Batches batches;
+    private final FollowUps followUps;
+    private final Masters masters;
+
+    ActionController(Batches batches, FollowUps followUps, Masters masters) {
+        this.batches = batches;
+        this.followUps = followUps;
+        this.masters = masters;
+    }
+
+    @GetMapping("/new")
+    Rendering blankForm() {
+        return form(Map.of("batch", "10%", "master", RequestReader.DEFAULT_MASTER))
+                .build();
+    }
+
+    private Rendering.Builder<?> form(Map<String, String> values) {
+        return Rendering.view("new").modelAttribute("form", values).modelAttribute("masters", masters.names());
+    }
+
+    /** A start is only offered for the very form that was previewed. */
+    @PostMapping("/new")
+    Mono<Rendering> previewOrStart(Principal caller, ServerWebExchange exchange) {
+        return formOf(exchange)
+                .flatMap(values -> Mono.defer(() -> {
+                            Map<String, ?> request = StartForm.request(values);
+                            String key = values.get("start");
+                            if (key != null && key.endsWith(StartForm.fingerprint(request))) {
+                                return batches.submit(new Submission(request, caller.getName(), key))
+                                        .map(ActionController::goTo);
+                            }
+                            return followUps
+                                    .preview(request, caller.getName(), PREVIEW_WAIT)
+                                    .map(plan -> form(values)
+                                            .modelAttribute("plan", plan)
+                                            .modelAttribute("start", UUID.randomUUID() + StartForm.fingerprint(request))
+                                            .build());
+                        })
+                        .onErrorResume(
+                                error -> error instanceof BadRequest || error instanceof Refusal,
+                                error -> Mono.just(form(values)
+                                        .status(HttpStatus.BAD_REQUEST)
+                                        .modelAttribute("problem", String.valueOf(error.getMessage()))
+                                        .build())));
+    }
+
+    @GetMapping("/batches/{jid}/confirm/{action}")
+    Mono<Rendering> confirm(@PathVariable String jid, @PathVariable String action) {
+        if (!CONFIRMED.contains(action)) {
+            throw noSuchAction();
+        }
+        return batches.get(Batches.jid(jid))
+                .map(batch -> Rendering.view("confirm")
+                        .modelAttribute("batch", batch)
+                        .modelAttribute("action", action)
+                        .modelAttribute("key", UUID.randomUUID())
+                        .build());
+    }
+
+    @PostMapping("/batches/{jid}/{action}")
+    Mono<Rendering> act(
+            @PathVariable String jid, @PathVariable String action, Principal caller, ServerWebExchange exchange) {
+        Jid batch = Batches.jid(jid);
+        String by = caller.getName();
+        return formOf(exchange)
+                .flatMap(form -> {
+                    Map<String, ?> credentials = form.containsKey("password")
+                            ? Map.of("credentials", only(form, "username", "password", "eauth"))
+                            : Map.of();
+                    if (action.equals("retry")) {
+                        var body = new HashMap<String, Object>(credentials);
+                        body.put(
+                                "states",
+                                List.copyOf(only(form, "failed", "down", "skipped", "timed_out")
+                                        .keySet()));
+                        return followUps.retry(batch, body, by, form.get("key"));
+                    }
+                    Mono<Batches.Steered> steered = switch (action) {
+                        case "pause" -> batches.steer(batch, new Command(Command.Kind.PAUSE, by));
+                        case "resume" -> batches.resume(batch, credentials, by);
+                        case "cancel" -> batches.steer(batch, new Command(Command.Kind.CANCEL, by));
+                        case "kill" -> batches.steer(batch, new Command(Command.Kind.KILL, by));
+                        case "change" ->
+                            batches.steer(
+                                    batch,
+                                    new Command(
+                                            Command.Kind.CHANGE,
+                                            by,
+                                            RequestReader.tuning(
+                                                    only(form, "batch", "batch_delay", "batch_wait", "max_failures"))));
+                        default -> throw noSuchAction();
+                    };
+                    return steered.map(Batches.Steered::batch);
+                })
+                .map(ActionController::goTo);
+    }
+
+    private static Refusal noSuchAction() {
+        return new Refusal(Refusal.Kind.NOT_FOUND, "There is no such action.");
+    }
+
+    /** The fields that were filled in. */
+    private static Mono<Map<String, String>> formOf(ServerWebExchange exchange) {
+        return exchange.getFormData().map(data -> {
+            var form = new HashMap<>(data.toSingleValueMap());
+            form.values().removeIf(value -> value == null || value.isBlank());
+            return form;
+        });
+    }
+
+    private static Map<String, String> only(Map<String, String> form, String... names) {
+        var some = new TreeMap<>(form);
+        some.keySet().retainAll(List.of(names));
+        return some;
+    }
+
+    private static Rendering goTo(BatchView batch) {
+        return Rendering.redirectTo("/batches/" + batch.jid()).build();
+    }
+}

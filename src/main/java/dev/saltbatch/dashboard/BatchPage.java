@@ -1,0 +1,125 @@
+package dev.saltbatch.dashboard;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.BatchState;
+import dev.saltbatch.batch.BatchStatus;
+import dev.saltbatch.batch.HistoryEntry;
+import dev.saltbatch.batch.MinionId;
+import dev.saltbatch.batch.MinionRecord;
+import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.Reason;
+import dev.saltbatch.scheduler.port.BatchView;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the page of one batch shows.
+ *
+ * @param tiles the minions, if there are few enough to name; otherwise {@code map} draws them
+ */
+public record BatchPage(
+        BatchView batch,
+        @Nullable String timeLeft,
+        List<MinionRecord> tiles,
+        @Nullable FleetMap map,
+        @Nullable SlotTimeline timeline,
+        List<Cause> causes,
+        List<HistoryEntry> history) {
+
+    private static final int MOST_TILES = 200;
+    private static final int MOST_CAUSES = 20;
+    private static final int EXAMPLES = 8;
+    private static final Set<MinionState> TROUBLE =
+            EnumSet.of(MinionState.FAILED, MinionState.TIMED_OUT, MinionState.DOWN);
+
+    /** Minions that ended badly in the same way. {@code error} comes from their returns. */
+    public record Cause(MinionState state, String reason, String error, int count, List<MinionId> examples) {}
+
+    /** {@code errors} is empty for viewers. */
+    static BatchPage of(
+            BatchView batch,
+            List<MinionRecord> all,
+            Map<MinionId, String> errors,
+            List<HistoryEntry> history,
+            Instant now) {
+        List<MinionRecord> minions =
+                all.stream().sorted(Comparator.comparing(MinionRecord::id)).toList();
+        boolean few = minions.size() <= MOST_TILES;
+        return new BatchPage(
+                batch,
+                timeLeft(batch.status(), minions, now),
+                few ? minions : List.of(),
+                few ? null : FleetMap.of(minions),
+                SlotTimeline.of(minions, now),
+                causes(minions, errors),
+                history);
+    }
+
+    /** Seconds between refreshes: the page costs more with each minion. */
+    public int refresh() {
+        return 1 + batch.status().counts().targeted() / 3000;
+    }
+
+    /** The work that is left, at the usual duration so far, through the slots that the batch really gets. */
+    private static @Nullable String timeLeft(BatchStatus status, List<MinionRecord> minions, Instant now) {
+        var usual = minions.stream()
+                .filter(minion -> minion.state() == MinionState.SUCCEEDED && !minion.late())
+                .mapToLong(minion -> Duration.between(
+                                requireNonNull(minion.startedAt()), requireNonNull(minion.finishedAt()))
+                        .toMillis())
+                .average();
+        if (usual.isEmpty() || status.state() != BatchState.RUNNING) {
+            return null;
+        }
+        double each = usual.getAsDouble();
+        double unfinished = minions.stream()
+                .filter(minion -> minion.state() == MinionState.RUNNING)
+                .mapToDouble(minion -> Math.max(
+                        each / 10,
+                        each
+                                - Duration.between(requireNonNull(minion.startedAt()), now)
+                                        .toMillis()))
+                .sum();
+        int running = status.counts().running();
+        int slots = running > 0 ? running : requireNonNullElse(status.window(), 1);
+        return Look.duration(Duration.ofMillis(
+                Math.round((unfinished + each * status.counts().queued()) / slots)));
+    }
+
+    private static List<Cause> causes(List<MinionRecord> minions, Map<MinionId, String> errors) {
+        record Key(MinionState state, String reason, String error) {}
+        var groups = new LinkedHashMap<Key, List<MinionId>>();
+        for (MinionRecord minion : minions) {
+            if (TROUBLE.contains(minion.state())) {
+                String error = (minion.state() == MinionState.FAILED && minion.retcode() != null
+                                ? errors.getOrDefault(minion.id(), "")
+                                : "")
+                        .replaceAll("(?<!\\w)" + Pattern.quote(minion.id().value()) + "(?!\\w)", "‹minion›");
+                var key = new Key(minion.state(), requireNonNullElse(Reason.textOf(minion.reason()), ""), error);
+                groups.computeIfAbsent(key, same -> new ArrayList<>()).add(minion.id());
+            }
+        }
+        return groups.entrySet().stream()
+                .map(group -> new Cause(
+                        group.getKey().state(),
+                        group.getKey().reason(),
+                        group.getKey().error(),
+                        group.getValue().size(),
+                        group.getValue().stream().limit(EXAMPLES).toList()))
+                .sorted(Comparator.comparing((Cause cause) -> cause.state() == MinionState.DOWN)
+                        .thenComparing(cause -> -cause.count()))
+                .limit(MOST_CAUSES)
+                .toList();
+    }
+}

@@ -1,0 +1,45 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.request.BadRequest;
+import dev.saltbatch.scheduler.Refusal;
+import dev.saltbatch.scheduler.port.StoreUnavailable;
+import dev.saltbatch.security.Role;
+import org.springframework.core.Ordered;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpStatus;
+import org.springframework.security.core.Authentication;
+import org.springframework.security.web.server.csrf.CsrfToken;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.reactive.result.view.Rendering;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+/** What every page needs, and the page for an error. */
+@ControllerAdvice(basePackageClasses = PageAdvice.class)
+@Order(Ordered.HIGHEST_PRECEDENCE)
+class PageAdvice {
+    @ModelAttribute
+    Mono<Void> common(Model model, ServerWebExchange exchange) {
+        model.addAttribute("look", Look.INSTANCE).addAttribute("operator", false);
+        Mono<CsrfToken> csrf = exchange.getRequiredAttribute(CsrfToken.class.getName());
+        return csrf.doOnNext(token -> model.addAttribute("csrf", token))
+                .then(exchange.<Authentication>getPrincipal())
+                .doOnNext(caller -> model.addAttribute("user", caller.getName())
+                        .addAttribute("operator", Role.OPERATOR.isHeldBy(caller)))
+                .then();
+    }
+
+    @ExceptionHandler({BadRequest.class, Refusal.class, StoreUnavailable.class})
+    Rendering problem(RuntimeException error) {
+        HttpStatus status = error instanceof Refusal refusal
+                ? refusal.kind().status()
+                : error instanceof BadRequest ? HttpStatus.BAD_REQUEST : HttpStatus.SERVICE_UNAVAILABLE;
+        return Rendering.view("problem")
+                .status(status)
+                .modelAttribute("problem", String.valueOf(error.getMessage()))
+                .build();
+    }
+}

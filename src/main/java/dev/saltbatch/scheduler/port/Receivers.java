@@ -1,0 +1,8 @@
+package dev.saltbatch.scheduler.port;
+
+import dev.saltbatch.batch.HistoryEntry;
+import java.util.Map;
+import java.util.Set;
+
+/** The webhook receivers in the settings, and the kinds of history line that each wants to be told of. */
+public record Receivers(Map<String, Set<HistoryEntry.Kind>> wanted) {}

@@ -1,0 +1,31 @@
+package dev.saltbatch.scheduler.port;
+
+import dev.saltbatch.batch.HistoryEntry;
+import dev.saltbatch.batch.Jid;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The outbox of webhook messages. Every method blocks. */
+public interface WebhookStore {
+    /**
+     * A message that is due.
+     *
+     * @param status the batch when the line was written
+     * @param tries this one included
+     */
+    record Message(
+            String receiver,
+            Jid batch,
+            @Nullable String name,
+            String master,
+            HistoryEntry line,
+            BatchEvent status,
+            int tries) {}
+
+    /** Takes the next due message whose batch has no earlier one pending. Unless it is settled, it is due again after {@code claim}. */
+    Optional<Message> claim(String receiver, Duration claim);
+
+    /** With no {@code retryAfter}, the message is done with. */
+    void settle(Message message, @Nullable Duration retryAfter);
+}

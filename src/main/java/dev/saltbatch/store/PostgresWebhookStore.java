@@ -1,0 +1,75 @@
+package dev.saltbatch.store;
+
+import dev.saltbatch.batch.HistoryEntry;
+import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.Text;
+import dev.saltbatch.scheduler.port.BatchEvent;
+import dev.saltbatch.scheduler.port.WebhookStore;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+@Component
+class PostgresWebhookStore implements WebhookStore {
+    private final Sql sql;
+
+    PostgresWebhookStore(Sql sql) {
+        this.sql = sql;
+    }
+
+    @Override
+    public Optional<Message> claim(String receiver, Duration claim) {
+        return sql.run(jdbc -> jdbc.sql("""
+                        WITH next AS (
+                            SELECT batch, number FROM webhook
+                            WHERE receiver = :receiver AND due_at <= now() AND NOT EXISTS (
+                                SELECT FROM webhook earlier
+                                WHERE (earlier.batch, earlier.receiver) = (webhook.batch, webhook.receiver)
+                                  AND earlier.number < webhook.number AND earlier.due_at IS NOT NULL)
+                            ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
+                        UPDATE webhook SET due_at = now() + :claim::interval, tries = tries + 1
+                        FROM next JOIN history USING (batch, number) JOIN batch ON batch.jid = next.batch
+                        WHERE (webhook.batch, webhook.receiver, webhook.number) = (next.batch, :receiver, next.number)
+                        RETURNING batch.jid, batch.name, batch.master, history.number, history.at, history.actor, history.kind,
+                                  history.text, webhook.status, webhook.tries
+                        """)
+                .params(Map.of("receiver", receiver, "claim", claim.toString()))
+                .query((row, number) -> message(receiver, row))
+                .optional());
+    }
+
+    private static Message message(String receiver, ResultSet row) throws SQLException {
+        var line = new HistoryEntry(
+                row.getInt("number"),
+                row.getObject("at", OffsetDateTime.class).toInstant(),
+                row.getString("actor"),
+                Text.constant(HistoryEntry.Kind.class, row.getString("kind")),
+                row.getString("text"));
+        return new Message(
+                receiver,
+                new Jid(row.getString("jid")),
+                row.getString("name"),
+                row.getString("master"),
+                line,
+                StoredJson.read(row.getString("status"), BatchEvent.class),
+                row.getInt("tries"));
+    }
+
+    @Override
+    public void settle(Message message, @Nullable Duration retryAfter) {
+        sql.run(jdbc -> jdbc.sql(
+                        "UPDATE webhook SET due_at = now() + ?::interval WHERE (batch, receiver, number) = (?, ?, ?)")
+                .param(Objects.toString(retryAfter, null))
+                .params(
+                        message.batch().value(),
+                        message.receiver(),
+                        message.line().number())
+                .update());
+    }
+}

@@ -1,0 +1,63 @@
+package dev.saltbatch.webhook;
+
+import dev.saltbatch.Hmac;
+import dev.saltbatch.SetupException;
+import dev.saltbatch.batch.HistoryEntry;
+import java.net.URI;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** One entry of {@code saltbatch.webhooks}. Only the settings name receivers, so no caller can aim the service anywhere. */
+final class Receiver {
+    static final Map<HistoryEntry.Kind, String> TYPES = Map.of(
+            HistoryEntry.Kind.STARTED, "batch.started",
+            HistoryEntry.Kind.PAUSED, "batch.paused",
+            HistoryEntry.Kind.AWAITING_APPROVAL, "batch.awaiting_approval",
+            HistoryEntry.Kind.FINISHED, "batch.ended");
+
+    record Settings(
+            @DefaultValue("") String url,
+            @DefaultValue("") String secret,
+            @DefaultValue List<String> events) {
+        @Override
+        public String toString() {
+            return "the settings of a webhook";
+        }
+    }
+
+    final String name;
+    final URI url;
+    final Set<HistoryEntry.Kind> kinds;
+    private final byte[] key;
+
+    Receiver(String name, Settings settings) {
+        String prefix = "saltbatch.webhooks." + name;
+        if (!settings.url().matches("https?://[\\w.:\\[\\]-]+([/?][!-~&&[^\"<>\\\\^`{|}]]*)?")) {
+            throw new SetupException(
+                    prefix + ".url is missing, or is not an http or https address without a user name.");
+        }
+        if (!settings.secret().matches("(whsec_)?([A-Za-z0-9+/]{4}){8,}([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")) {
+            throw new SetupException(
+                    prefix
+                            + ".secret must be 24 bytes or more in base64. Make one with: echo whsec_$(openssl rand -base64 32)");
+        }
+        if (!TYPES.values().containsAll(settings.events())) {
+            throw new SetupException(prefix + ".events: give any of " + new TreeSet<>(TYPES.values()) + ".");
+        }
+        this.name = name;
+        this.url = URI.create(settings.url());
+        this.key = Base64.getDecoder().decode(settings.secret().replaceFirst("^whsec_", ""));
+        this.kinds = TYPES.keySet().stream()
+                .filter(kind -> settings.events().isEmpty() || settings.events().contains(TYPES.get(kind)))
+                .collect(Collectors.toSet());
+    }
+
+    String sign(String id, long timestamp, String body) {
+        return "v1," + Base64.getEncoder().encodeToString(Hmac.sha256(key, id + "." + timestamp + "." + body));
+    }
+}

@@ -1,0 +1,145 @@
+package dev.saltbatch.lab;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+
+/** Headless Chromium, from the PATH. */
+public final class Browser implements AutoCloseable {
+    private final ChromeDriver driver;
+    private final String base;
+
+    public Browser(String base) {
+        this.base = base;
+        var options = new ChromeOptions()
+                .setBinary(
+                        onPath("chromium", "chromium-browser", "google-chrome").toFile())
+                .addArguments(
+                        "--headless",
+                        "--disable-gpu",
+                        "--disable-quic",
+                        "--no-first-run",
+                        "--disable-background-networking",
+                        "--disable-component-update",
+                        "--disable-sync",
+                        "--no-proxy-server",
+                        "--hide-scrollbars",
+                        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+                        "--user-data-dir=" + Scratch.folder());
+        if (System.getProperty("user.name").equals("root")) {
+            options.addArguments("--no-sandbox");
+        }
+        options.setCapability("goog:loggingPrefs", Map.of("browser", "ALL"));
+        driver = new ChromeDriver(
+                new ChromeDriverService.Builder()
+                        .usingDriverExecutable(onPath("chromedriver").toFile())
+                        .build(),
+                options);
+        resize(1280, 800);
+    }
+
+    private static Path onPath(String... names) {
+        return Stream.of(System.getenv("PATH").split(":", -1))
+                .flatMap(folder -> Stream.of(names).map(name -> Path.of(folder, name)))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(names[0] + " is not on the PATH."));
+    }
+
+    public void open(String path) {
+        driver.get(base + path);
+    }
+
+    public String path() {
+        return URI.create(driver.getCurrentUrl()).getPath();
+    }
+
+    public Object run(String script, Object... arguments) {
+        return driver.executeScript(script, arguments);
+    }
+
+    /** Read in one step, since parts of a page are replaced every second. */
+    public String text(String selector) {
+        return String.valueOf(run("return document.querySelector(arguments[0])?.innerText ?? ''", selector));
+    }
+
+    public long count(String selector) {
+        return (Long) run("return document.querySelectorAll(arguments[0]).length", selector);
+    }
+
+    public void awaitText(String selector, String part) {
+        Patience.until(() -> text(selector), text -> text.contains(part));
+    }
+
+    public void type(String field, CharSequence... keys) {
+        var input = driver.findElement(By.name(field));
+        input.clear();
+        input.sendKeys(keys);
+    }
+
+    /** Clicks something that leads to another page, and waits for that page. */
+    public void follow(String selector) {
+        Patience.until(() -> count(selector) > 0);
+        run("window.left = true; document.querySelector(arguments[0]).click()", selector);
+        Patience.until(() -> {
+            try {
+                return run("return !window.left && document.readyState === 'complete'")
+                        .equals(true);
+            } catch (WebDriverException betweenPages) {
+                return false;
+            }
+        });
+    }
+
+    /** What the content security policy has blocked, and what scripts have thrown. */
+    public List<String> errors() {
+        return driver.manage().logs().get("browser").getAll().stream()
+                .map(entry -> entry.getMessage())
+                .filter(message -> message.contains("Content Security Policy")
+                        || message.contains("Uncaught")
+                        || message.contains("status of 5"))
+                .toList();
+    }
+
+    public void resize(int width, int height) {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    public void useDarkScheme(boolean dark) {
+        driver.executeCdpCommand(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", dark ? "dark" : "light"))));
+    }
+
+    /** Saves the whole page under {@code target/screenshots}, for people to look at, and checks that it fits its width. */
+    public void photograph(String name) throws IOException {
+        int width = ((Long) run("return innerWidth")).intValue();
+        assertThat((Long) run("return document.documentElement.scrollWidth"))
+                .as("the width of " + name)
+                .isLessThanOrEqualTo(width);
+        resize(width, Math.min(2000, ((Long) run("return document.body.offsetHeight")).intValue()));
+        Files.write(
+                Files.createDirectories(Path.of("target/screenshots")).resolve(name + ".png"),
+                driver.getScreenshotAs(OutputType.BYTES));
+        resize(width, 800);
+    }
+
+    @Override
+    public void close() {
+        driver.quit();
+    }
+}

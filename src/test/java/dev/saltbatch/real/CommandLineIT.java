@@ -1,0 +1,132 @@
+package dev.saltbatch.real;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Ledger;
+import dev.saltbatch.lab.Patience;
+import dev.saltbatch.lab.Scratch;
+import dev.saltbatch.lab.ServiceProcess;
+import dev.saltbatch.lab.Shell;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The command line as a process, through its launcher, against real Salt. */
+class CommandLineIT {
+    private static final String LAUNCHER =
+            Path.of("bin/saltbatch").toAbsolutePath().toString();
+
+    private final Api api = ServiceProcess.shared().api();
+    private final Map<String, String> environment = Map.of("SALTBATCH_URL", api.url(), "SALTBATCH_TOKEN", Api.OPERATOR);
+    private final Ledger ledger = new Ledger();
+
+    private Shell.Result saltbatch(String words, String... more) {
+        return Shell.run(
+                environment,
+                Stream.of(new String[] {LAUNCHER}, words.split(" ", -1), more)
+                        .flatMap(Stream::of)
+                        .toArray());
+    }
+
+    private String output(int exitCode, String words, String... more) {
+        Shell.Result result = saltbatch(words, more);
+        assertThat(result.exitCode()).as(result.output()).isEqualTo(exitCode);
+        return result.output();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            run -b 50% -L web-00,db-01 test.ping         | 0 | succeeded (2 succeeded)
+            run -b 1 -E web-0[0] state.apply failing     | 1 | ID: this-state-fails
+            run -b 0 * test.ping                         | 2 | would never start a minion
+            run -b 1 -L -G a test.ping                   | 2 | mutually exclusive
+            run -b 1 -L web-00,typo test.ping            | 3 | typo: down
+            preview -b 1,2 -G rack:r1 a.b --set limit_to=db-01,db-05 | 0 | Stage 2, window 2: db-05
+            show 20200101000000000000                    | 2 | There is no batch
+            completion                                   | 0 | complete -F _complete_saltbatch
+            """)
+    void theExitCodeTellsTheOutcome(String words, int exitCode, String text) {
+        assertThat(output(exitCode, words)).contains(text).doesNotContain("\033");
+    }
+
+    @Test
+    void withoutTheServiceOrAGoodTokenItSaysWhatToCheck() {
+        Shell.Result away = Shell.run(
+                Json.merged(environment, Map.of("SALTBATCH_URL", "http://127.0.0.1:" + Scratch.port())),
+                LAUNCHER,
+                "list");
+        Shell.Result refused =
+                Shell.run(Json.merged(environment, Map.of("SALTBATCH_TOKEN", "wrong")), LAUNCHER, "list");
+
+        assertThat(List.of(away.exitCode(), refused.exitCode())).containsExactly(5, 2);
+        assertThat(away.output() + refused.output()).contains("Check SALTBATCH_URL", "does not accept SALTBATCH_TOKEN");
+    }
+
+    @Test
+    void aFileIsRunItsReturnsAreHarmlessAndItsMistakesHaveALine() {
+        String yaml = "\uFEFFtgt: web-00\r\nbatch: 1\r\nfun: test.echo\r\narg: [\"a\\e[2Jb\"]\r\n";
+        Path file = Scratch.write(Scratch.folder().resolve("rollout.yaml"), yaml);
+
+        String jid = Json.strict(output(0, "run --out json -f " + file)
+                        .lines()
+                        .reduce((first, last) -> last)
+                        .orElseThrow())
+                .get("jid")
+                .asString();
+
+        assertThat(output(0, "results " + jid)).isEqualTo("web-00: succeeded\n    ab\n");
+        assertThat(Json.strict(output(0, "results --out json " + jid))
+                        .get("return")
+                        .asString())
+                .isEqualTo("a\033[2Jb");
+        assertThat(output(2, "run -f " + Scratch.write(file, yaml + "max_failure: 1\r\n")))
+                .contains("line 5: max_failure", "max_failures");
+    }
+
+    @Test
+    void aBatchIsSteeredAndCtrlCOnlyDetaches() throws Exception {
+        String jid = output(
+                        0,
+                        "run --async -b 1 -L web-00,web-02,web-04 lab.work median=0 ledger=" + ledger.path(),
+                        "gated=[web-00, web-02]")
+                .strip();
+        Path seen = Scratch.folder().resolve("terminal");
+        // Python gives it a terminal, and there the byte 3 is Ctrl-C.
+        var builder = new ProcessBuilder(
+                        "python3",
+                        "-c",
+                        "import os, pty, signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL);"
+                                + " sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))",
+                        LAUNCHER,
+                        "watch",
+                        jid)
+                .redirectOutput(seen.toFile());
+        builder.environment().putAll(environment);
+        Process watcher = builder.start();
+        Patience.until(() -> Scratch.read(seen).contains("] 0/3 1 running, 2 queued"));
+        watcher.getOutputStream().write(3);
+        watcher.getOutputStream().flush();
+        assertThat(watcher.waitFor()).isEqualTo(130);
+        assertThat(Scratch.read(seen)).contains("saltbatch watch " + jid, "saltbatch cancel " + jid);
+
+        output(0, "pause " + jid);
+        output(0, "resize " + jid + " 2");
+        output(0, "resume " + jid);
+        ledger.awaitStarts(2);
+        output(0, "cancel " + jid);
+        api.awaitValue(jid, "/state", "stopping");
+        ledger.openGate();
+
+        assertThat(output(4, "watch " + jid)).contains("web-02: succeeded", "cancelled (2 succeeded, 1 skipped)");
+        assertThat(output(0, "show " + jid)).contains("Changed batch to 2. (portal)");
+        assertThat(output(0, "list --state cancelled")).startsWith(jid);
+        assertThat(output(0, "retry " + jid)).contains("web-04: succeeded");
+        assertThat(ledger.started()).containsExactly("web-00", "web-02", "web-04");
+    }
+}
