@@ -10,6 +10,7 @@ import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
@@ -17,9 +18,12 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeId;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.representer.Representer;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /** YAML as Salt reads it: version 1.1, but a date stays a text and a leading zero does not mean octal. */
 public final class SaltYaml {
@@ -40,15 +44,32 @@ public final class SaltYaml {
         }
     }
 
+    /** To Salt a float has a dot, and its exponent a sign: {@code 1234e56} is a commit's hash. */
+    private static final class SaltResolver extends Resolver {
+        private static final Pattern PYTHON_FLOAT = Pattern.compile(
+                "(?:[-+]?\\d[\\d_]*\\.[\\d_]*|\\.\\d[\\d_]*)(?:[eE][-+]\\d+)?|[-+]?\\d[\\d_]*(?::[0-5]?\\d)+\\.[\\d_]*|[-+]?\\.(?:inf|Inf|INF)|\\.(?:nan|NaN|NAN)");
+
+        @Override
+        public Tag resolve(NodeId kind, String value, boolean implicit) {
+            Tag tag = super.resolve(kind, value, implicit);
+            return tag.equals(Tag.FLOAT) && !PYTHON_FLOAT.matcher(value).matches() ? Tag.STR : tag;
+        }
+    }
+
     private SaltYaml() {}
 
     /** Throws {@link YAMLException}, whose message quotes the text. */
     public static @Nullable Object load(String text) {
+        return load(text, new SaltResolver());
+    }
+
+    private static @Nullable Object load(String text, Resolver resolver) {
         var options = new LoaderOptions();
         options.setAllowDuplicateKeys(false);
         options.setCodePointLimit(Integer.MAX_VALUE); // callers limit the text
         options.setMaxAliasesForCollections(10); // each can double the size of what it is written out to
-        return new Yaml(new SaltConstructor(options)).load(text);
+        var unused = new DumperOptions();
+        return new Yaml(new SaltConstructor(options), new Representer(unused), unused, options, resolver).load(text);
     }
 
     /** One argument from a command line or a form: {@code 3}, {@code True} and {@code [a, b]} get their types. */
@@ -91,7 +112,7 @@ public final class SaltYaml {
     public static Map<String, Object> fields(String text) {
         Object value;
         try {
-            value = load(asYaml(text));
+            value = isJson(text) ? load(asYaml(text), new Resolver()) : load(text);
         } catch (MarkedYAMLException e) {
             boolean unfinished =
                     e.getContextMark() != null && String.valueOf(e.getContext()).contains("while scanning");
@@ -113,11 +134,13 @@ public final class SaltYaml {
         return fields;
     }
 
+    private static boolean isJson(String text) {
+        return text.stripLeading().startsWith("{");
+    }
+
     /** JSON is YAML, but for tabs between its tokens and the escape for a slash. */
     private static String asYaml(String text) {
-        return text.stripLeading().startsWith("{")
-                ? text.replace('\t', ' ').replaceAll("(?<!\\\\)((?:\\\\\\\\)*)\\\\/", "$1/")
-                : text;
+        return isJson(text) ? text.replace('\t', ' ').replaceAll("(?<!\\\\)((?:\\\\\\\\)*)\\\\/", "$1/") : text;
     }
 
     /** The line of a field such as {@code steps[1].fun}, or of the nearest thing around it, in a text that {@link #fields} reads. */

@@ -60,12 +60,14 @@ class ResultsController {
         return COLUMNS.stream().map(column -> cell(result.path(column))).collect(Collectors.joining(",", "", "\r\n"));
     }
 
-    /** A spreadsheet runs a cell that begins like a formula; an apostrophe makes it text. */
+    /** A spreadsheet runs a cell that begins like a formula; an apostrophe makes it text. Control characters may be stripped on the way there, and uncover one. */
     private static String cell(JsonNode value) {
         if (value.isMissingNode() || value.isNull() || value.isNumber()) {
             return value.asString("");
         }
         String text = value.isString() ? value.stringValue() : value.toString();
-        return '"' + text.replaceFirst("^(?=\\s*[=+\\-@＝＋－＠]|[\\t\\r\\n])", "'").replace("\"", "\"\"") + '"';
+        return '"'
+                + text.replaceFirst("^(?=\\s*[=+\\-@＝＋－＠\\p{Cc}\\p{Cf}])", "'").replace("\"", "\"\"")
+                + '"';
     }
 }

@@ -68,8 +68,9 @@ public final class Batch {
     }
 
     /** That ping's echo was heard, and no event since has been missed. */
-    public void adoptPing(List<MinionId> listed, Instant now) {
+    public void adoptPing(List<MinionId> listed, Link link, Instant now) {
         scene.now = now;
+        scene.link = link;
         presence.adopt(requireNonNull(presence.adoptable()), listed);
     }
 

@@ -1,5 +1,6 @@
 package dev.saltbatch.batch;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,24 @@ public record BatchSpec(
     /** The functions of all steps, for people and for filters. */
     public String fun() {
         return steps.stream().map(step -> step.call().toString()).collect(Collectors.joining(","));
+    }
+
+    /** Everything that running it can publish, apart from pings and {@code find_job}: what its caller must be allowed. */
+    public List<Call> calls() {
+        var calls = new ArrayList<Call>();
+        for (Step step : steps) {
+            calls.add(step.call());
+            if (step.jobTimeout() != null) {
+                calls.addAll(List.of(Call.of(Call.TERM_JOB, "0"), Call.of(Call.KILL_JOB, "0")));
+            }
+            if (step.restarts()) {
+                calls.add(Incarnation.QUESTION);
+            }
+        }
+        if (rollout.groups() != null) {
+            calls.add(rollout.groups().question());
+        }
+        return calls;
     }
 
     /** Uyuni ignores a ping's returns only if they carry the metadata of its call. */

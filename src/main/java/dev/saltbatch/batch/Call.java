@@ -13,6 +13,9 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
     public static final String PING = "test.ping";
     public static final String FIND_JOB = "saltutil.find_job";
 
+    static final String TERM_JOB = "saltutil.term_job";
+    static final String KILL_JOB = "saltutil.kill_job";
+
     public static Call of(String function, Object... arg) {
         return new Call(List.of(function), false, List.of(arg), Map.of());
     }

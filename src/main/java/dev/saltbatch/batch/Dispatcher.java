@@ -29,13 +29,15 @@ final class Dispatcher {
     private static final Reason RESTARTING =
             Reason.Code.RESTARTING.because("Waiting for it to answer as a new process.");
 
+    /** After this many slices in a row have left no trace, the job itself must be at fault. */
+    private static final int MOST_LOST = 5;
+
     /** The open slice. */
     private static final class Slice {
         final int number;
         final Jid jid;
         final List<Minion> minions;
         boolean taken;
-        boolean erred;
 
         /** Set once no reply can be expected: after this time the publish cannot reach the bus any more. */
         @Nullable
@@ -62,7 +64,7 @@ final class Dispatcher {
     private @Nullable Slice slice;
     private final Map<String, String> laterJids;
     private int slices;
-    private int errors;
+    private int lost;
 
     Dispatcher(Scene scene, Prober prober, Outcomes outcomes, Checkpoint.Slices stored) {
         this.scene = scene;
@@ -176,10 +178,7 @@ final class Dispatcher {
             switch (failure.kind()) {
                 case NOT_SENT -> takeBack(open);
                 case REFUSED -> refuse(open, failure.reason());
-                case UNKNOWN, ERROR -> {
-                    open.erred = failure.kind() == Failure.Kind.ERROR;
-                    awaitEvidence(open);
-                }
+                case UNKNOWN, ERROR -> awaitEvidence(open);
             }
         }
     }
@@ -217,18 +216,18 @@ final class Dispatcher {
             confirm(open);
         } else if (overdue && target == null && !(result instanceof CacheResult.NeverPublished)) {
             confirm(open); // no evidence either way: it is never sent again, and the probes decide
-        } else if (overdue && open.erred && ++errors >= Health.STRIKES) {
+        } else if (overdue && ++lost >= MOST_LOST) {
             refuse(
                     open,
-                    Reason.Code.REFUSED.because(
-                            "The master keeps answering the job with an error. See the salt-api log."));
+                    Reason.Code.REFUSED.because("The master answers other calls, and lost this job " + MOST_LOST
+                            + " times. See the salt-api log, and max_request_body_size."));
         } else if (overdue) {
             takeBack(open);
         }
     }
 
     private void confirm(Slice open) {
-        errors = 0;
+        lost = 0;
         for (Minion minion : open.open()) {
             minion.since = scene.now;
             prober.watch(minion);

@@ -81,7 +81,7 @@ final class Presence {
     /** With groups, the ping asks for the grain: any answer shows that a minion is up, and none is up without its group. */
     private Call question() {
         Rollout.Groups groups = scene.spec.rollout().groups();
-        return groups == null ? Call.of(Call.PING) : Call.of("grains.get", groups.grain());
+        return groups == null ? Call.of(Call.PING) : groups.question();
     }
 
     private @Nullable String groupIn(JobReturn answer) {
@@ -112,11 +112,14 @@ final class Presence {
      */
     private List<Target> pieces() {
         Target target = scene.spec.target();
-        return target.isList()
-                ? Target.inPieces(scene.roster.in(MinionState.PINGING).stream()
-                        .map(minion -> minion.id)
-                        .toList())
-                : List.of(target);
+        if (!target.isList()) {
+            return List.of(target);
+        }
+        List<MinionId> silent = scene.roster.in(MinionState.PINGING).stream()
+                .map(minion -> minion.id)
+                .toList();
+        return Target.inPieces(
+                silent.isEmpty() ? target.names() : silent); // a syndic's wait needs a ping to count from
     }
 
     /** Takes a ping that the gateway sent, and that has been heard from its echo on, as the first round. */

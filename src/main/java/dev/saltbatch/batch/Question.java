@@ -23,8 +23,8 @@ record Question(Kind kind, @Nullable Jid job) {
             case PING -> Call.of(Call.PING);
             case IDENTITY -> Incarnation.QUESTION;
             case FIND -> aboutJob(Call.FIND_JOB);
-            case TERM -> aboutJob("saltutil.term_job");
-            case KILL -> aboutJob("saltutil.kill_job");
+            case TERM -> aboutJob(Call.TERM_JOB);
+            case KILL -> aboutJob(Call.KILL_JOB);
         };
     }
 

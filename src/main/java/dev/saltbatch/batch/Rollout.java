@@ -25,5 +25,9 @@ public record Rollout(
     public record Failures(@Nullable Share most, boolean pauses, boolean strict) {}
 
     /** Minions with the same value of {@code grain} form a group. */
-    public record Groups(String grain, @Nullable WindowSize limit, boolean inTurn) {}
+    public record Groups(String grain, @Nullable WindowSize limit, boolean inTurn) {
+        Call question() {
+            return Call.of("grains.get", grain);
+        }
+    }
 }

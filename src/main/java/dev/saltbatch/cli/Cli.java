@@ -94,6 +94,14 @@ public final class Cli {
         }
     }
 
+    private void steer(String method, String path, @Nullable Object body) {
+        print(client().send(method, path, body), Reports::summary);
+        if (client().onlyAccepted()) {
+            terminal.remark(
+                    "The command is stored, and not applied yet: it waits for a replica to run this batch's master.");
+        }
+    }
+
     private static String at(String jid) {
         return "/" + Client.encode(jid);
     }
@@ -170,24 +178,24 @@ public final class Cli {
 
     @Command(description = "Start no further minion until the batch is resumed.")
     void pause(@Parameters(paramLabel = JID) String jid) {
-        print(client().send("POST", at(jid) + "/pause", null), Reports::summary);
+        steer("POST", at(jid) + "/pause", null);
     }
 
     @Command(description = "Go on after a pause, or approve the next stage.")
     void resume(@Parameters(paramLabel = JID) String jid) {
-        print(client().send("POST", at(jid) + "/resume", null), Reports::summary);
+        steer("POST", at(jid) + "/resume", null);
     }
 
     @Command(description = "Change the window. A smaller one stops nothing that runs.")
     void resize(@Parameters(paramLabel = JID) String jid, @Parameters(paramLabel = "SIZE") String size) {
-        print(client().send("PATCH", at(jid), Map.of("batch", size)), Reports::summary);
+        steer("PATCH", at(jid), Map.of("batch", size));
     }
 
     @Command(description = "Start no further minion.")
     void cancel(
             @Parameters(paramLabel = JID) String jid,
             @Option(names = "--kill", description = "Stop the running jobs too.") boolean kill) {
-        print(client().send("POST", at(jid) + "/cancel?kill=" + kill, null), Reports::summary);
+        steer("POST", at(jid) + "/cancel?kill=" + kill, null);
     }
 
     @Command(description = "Start a new batch for the minions that failed, were down or were skipped, and watch it.")

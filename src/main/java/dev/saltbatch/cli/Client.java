@@ -30,6 +30,7 @@ final class Client {
     private final String token =
             requireNonNullElse(System.getenv("SALTBATCH_TOKEN"), "").strip();
     private final HttpClient http;
+    private int lastStatus;
 
     Client() {
         if (!token.matches("[!-~]+")) {
@@ -48,6 +49,11 @@ final class Client {
 
     static String encode(String text) {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    /** Whether the last answer was a 202. */
+    boolean onlyAccepted() {
+        return lastStatus == 202;
     }
 
     JsonNode get(String path) {
@@ -88,7 +94,8 @@ final class Client {
         headers.forEach(request::header);
         try {
             HttpResponse<InputStream> response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
-            if (response.statusCode() >= 300) {
+            lastStatus = response.statusCode();
+            if (lastStatus >= 300) {
                 throw refusal(response);
             }
             return response.body();

@@ -112,11 +112,16 @@ final class Watcher {
             terminal.json(batch);
             return Exit.of(batch).orElseThrow();
         }
-        for (JsonNode failed : client.get("/" + jid + "/minions?state=failed&limit=" + FAILURES_SHOWN)
-                .path("items")) {
-            terminal.line("\n"
-                    + Reports.result(client.get("/" + jid + "/minions/"
-                            + Client.encode(failed.path("id").asString()))));
+        try {
+            for (JsonNode failed : client.get("/" + jid + "/minions?state=failed&limit=" + FAILURES_SHOWN)
+                    .path("items")) {
+                terminal.line("\n"
+                        + Reports.result(client.get("/" + jid + "/minions/"
+                                + Client.encode(failed.path("id").asString()))));
+            }
+        } catch (Exit.Now e) {
+            terminal.remark(
+                    "The failures cannot be shown. " + e.getMessage()); // the outcome still decides the exit code
         }
         terminal.line("\n" + Reports.summary(batch) + "\nAll returns: saltbatch results " + jid);
         return Exit.of(batch).orElseThrow();

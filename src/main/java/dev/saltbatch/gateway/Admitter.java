@@ -10,6 +10,7 @@ import dev.saltbatch.batch.Target;
 import dev.saltbatch.batch.Text;
 import dev.saltbatch.scheduler.Batches;
 import dev.saltbatch.scheduler.JidSource;
+import dev.saltbatch.scheduler.SaltUser;
 import dev.saltbatch.scheduler.port.SaltApis;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import dev.saltbatch.scheduler.port.Submission;
@@ -70,8 +71,8 @@ final class Admitter {
         Credentials credentials = caller.credentialsIn(call.lowstate());
         Known known = callers.get(digestOf(credentials));
         Jid ping = jids.get();
-        return Flux.fromIterable(spec.steps())
-                .concatMap(step -> checkPermission(step.call(), caller, credentials, known))
+        return Flux.fromIterable(spec.calls())
+                .concatMap(needed -> checkPermission(needed, caller, credentials, known))
                 .thenMany(Flux.fromIterable(
                         spec.target().isList() ? Target.inPieces(spec.target().names()) : List.of(spec.target())))
                 .concatMap(
@@ -139,7 +140,7 @@ final class Admitter {
                         .subscribeOn(Schedulers.boundedElastic())
                         .doOnNext(name -> known.name = name))
                 .map(name -> Text.clip(name, 255))
-                .defaultIfEmpty("(unknown Salt user)");
+                .defaultIfEmpty(SaltUser.UNKNOWN);
     }
 
     private static String digestOf(Credentials credentials) {

@@ -47,7 +47,7 @@ final class BatchReplies {
 
     private static List<?> unlessRefused(BatchView batch, List<?> items) {
         Reason reason = batch.status().reason();
-        if (items.isEmpty() && reason != null && reason.code() == Reason.Code.REFUSED) {
+        if (reason != null && reason.code() == Reason.Code.REFUSED) {
             throw Rejection.of(HttpStatus.UNAUTHORIZED, reason.text());
         }
         return items;

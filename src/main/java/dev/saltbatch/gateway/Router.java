@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +36,9 @@ import reactor.netty.http.server.HttpServerResponse;
 @Component
 @ConditionalOnProperty("saltbatch.gateway.port")
 class Router {
+    /** The paths at which salt-api runs the calls in a body as they are. */
+    private static final Set<String> TAKES_CALLS = Set.of("", "index", "jobs", "run");
+
     private static final Logger log = LoggerFactory.getLogger(Router.class);
 
     private final SaltMaster master;
@@ -62,7 +66,7 @@ class Router {
         return Mono.defer(() -> dispatch(request, response))
                 .onErrorResume(error -> response.hasSentHeaders()
                         ? Mono.fromRunnable(() -> request.withConnection(connection -> connection.dispose()))
-                        : rejectionOf(error).sendTo(response));
+                        : rejectionOf(error).sendTo(allowOrigin(request, response)));
     }
 
     private Mono<Void> dispatch(HttpServerRequest request, HttpServerResponse response) {
@@ -73,14 +77,14 @@ class Router {
             return passThrough.websocket(request, response);
         }
         String path = request.fullPath().replace("/", "");
-        if (!request.method().equals(HttpMethod.POST) || !(path.isEmpty() || path.equals("run"))) {
+        if (!request.method().equals(HttpMethod.POST) || !TAKES_CALLS.contains(path)) {
             return passThrough.forward(request, null, response);
         }
         return bodyOf(request).flatMap(body -> {
             Optional<List<Map<String, Object>>> calls =
                     Lowstates.read(request.requestHeaders().get("Content-Type", ""), body);
             if (calls.isPresent() && calls.get().stream().anyMatch(BatchedCall::isOne)) {
-                return answer(calls.get(), new Caller(salt, request, !path.isEmpty()), request, response);
+                return answer(calls.get(), new Caller(salt, request, path.equals("run")), request, response);
             }
             if (calls.isEmpty()
                     && new String(body, UTF_8).contains("batch")) { // if Salt can read it, it runs it all at once
@@ -112,7 +116,8 @@ class Router {
         String type = Lowstates.replyType(request.requestHeaders().get("Accept", ""));
         return Flux.concat(steps)
                 .collect(ArrayList<Object>::new, List::addAll)
-                .flatMap(returns -> response.header("Content-Type", type)
+                .flatMap(returns -> allowOrigin(request, response)
+                        .header("Content-Type", type)
                         .sendByteArray(Mono.just(Lowstates.reply(type, returns)))
                         .then());
     }
@@ -135,6 +140,14 @@ class Router {
         return admitted.<List<?>>map(
                         batch -> List.of(new TreeMap<>(Map.of("jid", batch.jid().value(), "minions", batch.minions()))))
                 .defaultIfEmpty(List.of(Map.of()));
+    }
+
+    /** The headers that salt-api puts on every reply. Without them a browser hides the answer to a call that has run. */
+    private static HttpServerResponse allowOrigin(HttpServerRequest request, HttpServerResponse response) {
+        return response.header(
+                        "Access-Control-Allow-Origin", request.requestHeaders().get("Origin", "*"))
+                .header("Access-Control-Expose-Headers", "GET, POST")
+                .header("Access-Control-Allow-Credentials", "true");
     }
 
     private static Rejection rejectionOf(Throwable error) {

@@ -8,6 +8,7 @@ final class CallFailed extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final transient Failure failure;
+    private boolean oneRequest;
 
     CallFailed(Failure.Kind kind, Reason.Code code, String text) {
         super(text, null, false, false);
@@ -16,6 +17,16 @@ final class CallFailed extends RuntimeException {
 
     static CallFailed unreachable(Failure.Kind kind, String text) {
         return new CallFailed(kind, Reason.Code.MASTER_UNREACHABLE, text);
+    }
+
+    /** Marks a refusal, such as of a body too large, that says nothing about the next call. */
+    CallFailed ofOneRequest() {
+        oneRequest = true;
+        return this;
+    }
+
+    boolean concernsOneRequest() {
+        return oneRequest;
     }
 
     Failure failure() {

@@ -37,7 +37,21 @@ final class Runners {
         this.timeout = timeout;
     }
 
+    /** A record too large to arrive in time never will, and must not be asked for for ever. */
     CacheResult read(CacheRead read) {
+        try {
+            return readWithWitness(read);
+        } catch (CallFailed e) {
+            if (e.failure().kind() == Failure.Kind.UNKNOWN && client.masterAnswers()) {
+                throw CallFailed.unreachable(
+                        Failure.Kind.ERROR,
+                        "The job cache could not be read in time; raise the master's request-timeout.");
+            }
+            throw e;
+        }
+    }
+
+    private CacheResult readWithWitness(CacheRead read) {
         CacheResult result = listJob(read.jid(), read.minions());
         Jid witness = read.witness();
         boolean cacheReachesBack = result instanceof CacheResult.NoRecord
@@ -104,7 +118,7 @@ final class Runners {
         try {
             return client.call(request, null, "the runner " + fun, reader);
         } catch (CallFailed e) {
-            if (e.failure().kind() == Failure.Kind.REFUSED) {
+            if (e.failure().kind() == Failure.Kind.REFUSED && !e.concernsOneRequest()) {
                 refusals.put(fun, new Refused(e, Instant.now().plus(REFUSAL_STANDS)));
             }
             throw e;

@@ -96,6 +96,10 @@ final class SaltClient {
         return http.post(as.session() == null ? request.withCredentials(as.fields()) : request, as.session(), reader);
     }
 
+    boolean masterAnswers() {
+        return test(new Credentials(login.token(), Map.of())) == 200;
+    }
+
     private int test(Credentials as) {
         try {
             return post(request(HARMLESS, () -> true), as, Wire.JSON::readTree).status();
@@ -115,10 +119,11 @@ final class SaltClient {
         }
         if (status == 400 || status == 403 || status == 413) {
             return new CallFailed(
-                    Failure.Kind.REFUSED,
-                    Reason.Code.REFUSED,
-                    "salt-api refused " + permission + " with " + status
-                            + ". See its log, and check max_request_body_size and authorized_ips under rest_cherrypy.");
+                            Failure.Kind.REFUSED,
+                            Reason.Code.REFUSED,
+                            "salt-api refused " + permission + " with " + status
+                                    + ". See its log, and check max_request_body_size and authorized_ips under rest_cherrypy.")
+                    .ofOneRequest();
         }
         if (status == 503 && reply.errorPage().contains("Salt Master is not available")) {
             return CallFailed.unreachable(Failure.Kind.NOT_SENT, "salt-api says that the master is not running.");

@@ -1,5 +1,7 @@
 package dev.saltbatch.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.BatchStatus;
 import dev.saltbatch.batch.Command;
 import dev.saltbatch.batch.Credentials;
@@ -52,7 +54,7 @@ public class FollowUps {
                             SaltUser.credentials(batch, fields, batch.origin().isGateway());
                     return new Submission(
                             request,
-                            credentials == null ? by : batch.createdBy(),
+                            credentials == null ? by : Text.clip(requireNonNull(credentials.username()), 255),
                             idempotencyKey,
                             batch.origin(),
                             jid,

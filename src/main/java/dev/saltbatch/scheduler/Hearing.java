@@ -140,7 +140,8 @@ final class Hearing {
     }
 
     private void echoed(Echo echo) {
-        Expected arrived = expected.remove(echo);
+        // Salt turns a range target into a list before it publishes it.
+        Expected arrived = expected.remove(expected.containsKey(echo) ? echo : new Echo(echo.jid(), null));
         if (arrived == null) {
             return;
         }

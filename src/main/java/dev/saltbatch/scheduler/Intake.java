@@ -1,7 +1,5 @@
 package dev.saltbatch.scheduler;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.saltbatch.batch.Batch;
 import dev.saltbatch.batch.Command;
 import dev.saltbatch.batch.Jid;
@@ -81,7 +79,9 @@ final class Intake {
             if (live != null) {
                 batches.tell(live, (batch, time) -> batch.command(pending.command(), time));
             }
-            applied.add(pending);
+            if (live != null || !agenda.batches().contains(pending.batch())) {
+                applied.add(pending);
+            }
         }
         nextPoll = now.plus(POLL);
     }
@@ -103,9 +103,9 @@ final class Intake {
         for (StoredBatch stored : store.awaitingLateReturns(master.name(), master.profile(), strays.keySet())) {
             LiveBatches.Live live = batches.add(stored.jid(), new Batch(stored, surroundings, now));
             for (MinionRecord minion : stored.minions()) {
-                Jid jid = requireNonNull(requireNonNull(minion.work()).jid());
-                JobReturn value = strays.get(new OwnerStore.Errand(jid, minion.id()));
-                if (value != null) {
+                Jid jid = minion.work() == null ? null : minion.work().jid();
+                JobReturn value = jid == null ? null : strays.get(new OwnerStore.Errand(jid, minion.id()));
+                if (jid != null && value != null) {
                     batches.tell(live, (batch, time) -> batch.returned(jid, minion.id(), value, time));
                 }
             }

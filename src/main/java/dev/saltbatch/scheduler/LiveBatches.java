@@ -74,7 +74,7 @@ final class LiveBatches implements Hearing.Audience {
         OverheardPings.Ping ping = pingJid == null ? null : overheard.take(pingJid);
         if (pingJid != null && ping != null) {
             tell(live, (adopter, now) -> {
-                adopter.adoptPing(ping.minions(), now);
+                adopter.adoptPing(ping.minions(), link, now);
                 ping.answers().forEach((minion, answer) -> adopter.returned(pingJid, minion, answer, now));
             });
         }

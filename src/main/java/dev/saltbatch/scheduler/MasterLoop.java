@@ -129,6 +129,9 @@ final class MasterLoop {
     }
 
     private Instant work(boolean handingOver) {
+        if (databaseAway) {
+            store.report(tenure.lease(), reported); // until this works, inputs stay in the inbox, which is bounded
+        }
         commitAndAct();
         tenure.inbox().take(INPUTS_PER_TURN).forEach(Runnable::run);
         Instant now = clock.instant();
@@ -141,7 +144,7 @@ final class MasterLoop {
         uncommitted.add(new Turn(batches.decide(link(handingOver, now), now), intake.takeApplied(), outbox.takeDone()));
         commitAndAct();
         if (handingOver || tenure.hasEnded()) {
-            return Instant.MAX;
+            return now.plus(LeaseKeeper.HAND_OVER);
         }
         calls.send(clock.instant());
         quarantine.explain(store, tenure.lease());

@@ -9,7 +9,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A batch from the gateway goes on only with its own Salt user's rights, never with the service's. */
-final class SaltUser {
+public final class SaltUser {
+    /** Stands for a caller with a token, where the master keeps no record of whose it is. Any user may then take over. */
+    public static final String UNKNOWN = "(unknown Salt user)";
+
     private static final List<String> PARTS = List.of("username", "password", "eauth");
 
     private SaltUser() {}
@@ -37,7 +40,7 @@ final class SaltUser {
             }
             credentials.put(part, text);
         }
-        if (!batch.createdBy().equals(credentials.get("username"))) {
+        if (!batch.createdBy().equals(UNKNOWN) && !batch.createdBy().equals(credentials.get("username"))) {
             throw new Refusal(
                     Refusal.Kind.WRONG_STATE,
                     "Batch " + batch.jid() + " runs as the Salt user " + batch.createdBy()

@@ -18,6 +18,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
@@ -117,6 +118,7 @@ class Scheduler implements SmartLifecycle {
                     "The loop of master {} failed, and begins anew.",
                     tenure.lease().master(),
                     Redacted.of(e));
+            LockSupport.parkNanos(LeaseKeeper.INTERVAL.toNanos()); // or a lasting fault would spin
         } finally {
             tenure.end();
             loop.close();

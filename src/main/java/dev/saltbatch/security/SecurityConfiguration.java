@@ -15,6 +15,8 @@ import org.springframework.security.web.server.SecurityWebFilterChain;
 import org.springframework.security.web.server.ServerAuthenticationEntryPoint;
 import org.springframework.security.web.server.authentication.HttpBasicServerAuthenticationEntryPoint;
 import org.springframework.security.web.server.context.NoOpServerSecurityContextRepository;
+import org.springframework.security.web.server.firewall.ServerWebExchangeFirewall;
+import org.springframework.security.web.server.firewall.StrictServerWebExchangeFirewall;
 import org.springframework.security.web.server.util.matcher.ServerWebExchangeMatchers;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
@@ -32,6 +34,15 @@ class SecurityConfiguration {
     ReactiveOpaqueTokenIntrospector introspector(Tokens tokens) {
         return secret -> Mono.justOrEmpty(tokens.bearerOf(secret))
                 .switchIfEmpty(Mono.error(() -> new BadOpaqueTokenException("Unknown token.")));
+    }
+
+    /** A minion's name, which is a part of some paths, may hold these. */
+    @Bean
+    ServerWebExchangeFirewall firewall() {
+        var firewall = new StrictServerWebExchangeFirewall();
+        firewall.setAllowUrlEncodedPercent(true);
+        firewall.setAllowSemicolon(true);
+        return firewall;
     }
 
     /** A browser cannot send a bearer token for a page, so the API's own pages also take the token as a password. */

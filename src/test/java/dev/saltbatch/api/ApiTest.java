@@ -9,6 +9,7 @@ import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Http;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
@@ -32,7 +33,7 @@ import tools.jackson.databind.JsonNode;
 /** The REST API, on real PostgreSQL and a simulated fleet. */
 class ApiTest {
     private static final String JOB = "tgt: 'web*', fun: 'cmd.run', arg: ['secret-argument'], batch: 2, batch_delay: 0";
-    private static final List<String> FLEET = List.of("web1", "web2", "web3", "odd name+é");
+    private static final List<String> FLEET = List.of("web1", "web2", "web3", "odd name+é%;");
 
     private static TestDatabase database;
     private static SimulatedSaltApi salt;
@@ -96,11 +97,14 @@ class ApiTest {
 
     @Test
     void aRunningBatchShowsOpenAttemptsAndWhyMinionsWait() {
-        String jid = api.post(Api.BATCHES + "?wait=started", Json.fields(JOB + ", fun: 'test.sleep', batch: 1"))
+        String jid = api.post(
+                        Api.BATCHES + "?wait=started",
+                        Json.fields(JOB + ", fun: 'test.sleep', batch: 1, exclusive: false"))
                 .expect(202)
                 .get("jid")
                 .asString();
 
+        Patience.until(() -> !salt.callsOf("test.sleep").isEmpty());
         assertThat(api.minion(jid, "web1").at("/attempts/0/jid").asString()).isEqualTo(jid);
         assertThat(Api.outcome(api.minion(jid, "web2"))).isEqualTo("queued/window_full");
         api.steer(jid, "cancel");
@@ -142,7 +146,7 @@ class ApiTest {
         String minions = Api.BATCHES + "/" + jids.get(1) + "/minions?limit=2";
         assertThat(all(minions, "id")).containsExactlyInAnyOrderElementsOf(FLEET);
         assertThat(all(minions + "&state=failed", "id")).containsExactly("web3");
-        assertThat(Api.outcome(api.minion(jids.get(0), "odd name+é"))).isEqualTo("succeeded");
+        assertThat(Api.outcome(api.minion(jids.get(0), "odd name+é%;"))).isEqualTo("succeeded");
     }
 
     private static List<String> all(String path, String field) {

@@ -47,7 +47,7 @@ class FollowingTest {
                 Stream.concat(FLEET.stream(), Stream.of("=cmd()")).toList());
         salt.with(master -> master.work = (job, minion) -> SimulatedMaster.Work.taking(
                 20,
-                minion.equals("=cmd()") ? "@SUM(1), \"two\"\nlines" : Map.of("a", 1),
+                minion.equals("=cmd()") ? "\1@SUM(1), \"two\"\nlines" : Map.of("a", 1),
                 minion.equals("=cmd()") ? -1 : 0));
         database = TestDatabase.create();
         var settings = Json.merged(salt.settings("default"), salt.settings("second"));
@@ -191,7 +191,7 @@ class FollowingTest {
         assertThat(other.api().with("Accept", "text/csv").get(path).body())
                 .startsWith(
                         "id,state,reason_code,reason,retcode,started_at,finished_at,return\r\n\"'=cmd()\",\"failed\",")
-                .contains(",-1,", "\"'@SUM(1), \"\"two\"\"\nlines\"\r\n", "\"{\"\"a\"\":1}\"");
+                .contains(",-1,", "\"'\1@SUM(1), \"\"two\"\"\nlines\"\r\n", "\"{\"\"a\"\":1}\"");
         assertThat(new Api(one.url(), Api.VIEWER).get(path).body())
                 .contains("=cmd()")
                 .doesNotContain("SUM");

@@ -153,6 +153,19 @@ class FaultStoriesTest {
     }
 
     @Test
+    void aJobThatIsAlwaysLostIsGivenUp() {
+        var batch = givenBatch("batch: 1")
+                .on(2)
+                .with(story ->
+                        story.publishFault = publish -> publish.purpose() == Publish.Purpose.JOB ? UNKNOWN : null)
+                .started();
+        batch.secondsPass(3600);
+
+        assertThat(batch.outcome()).isEqualTo("failed/refused");
+        assertThat(batch.slices()).hasSize(5);
+    }
+
+    @Test
     void aRefusedSliceEndsTheBatchAfterOneTry() {
         var batch = secondSlice((story, publish) -> REFUSED);
         batch.secondsPass(600);

@@ -124,6 +124,21 @@ class PresenceTest {
     }
 
     @Test
+    void aSyndicsWaitBeginsAnewAfterARestartEvenIfAllHaveAnswered() {
+        MasterProfile usual = MasterProfile.USUAL;
+        var batch = givenBatch("batch: 1, tgt: ['web1']")
+                .on("web1")
+                .with(story -> story.master = new MasterProfile(
+                        true, usual.deliveryGrace(), usual.timeout(), usual.gatherJobTimeout(), usual.lostAfter(), 9))
+                .started();
+
+        batch.serviceRestarts();
+        batch.secondsPass(10);
+
+        assertThat(batch.running()).containsExactly("web1");
+    }
+
+    @Test
     void aGrainTargetIsNeverPingedAgainByName() {
         var batch = givenBatch("batch: 1, tgt: 'os:SLES', tgt_type: 'grain'")
                 .on("web1")

@@ -60,6 +60,8 @@ class InputTest {
     void argumentsReadAsInSalt() {
         List<String> words = List.of(
                 "010",
+                "1234e56",
+                "1.5",
                 "2026-01-01",
                 "a: b",
                 "echo # x",
@@ -73,7 +75,7 @@ class InputTest {
         assertThat(SaltYaml.arguments(words))
                 .isEqualTo(
                         Json.fields(
-                                "arg: [10, '2026-01-01', 'a: b', 'echo # x', '1_000', null, 'a==b'], kwarg: {test: true, pillar: {a: [1]}, cmd: 'x=1'}"));
+                                "arg: [10, '1234e56', 1.5, '2026-01-01', 'a: b', 'echo # x', '1_000', null, 'a==b'], kwarg: {test: true, pillar: {a: [1]}, cmd: 'x=1'}"));
     }
 
     @Test

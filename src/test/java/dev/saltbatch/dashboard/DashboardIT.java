@@ -169,7 +169,8 @@ class DashboardIT {
         String jid = service.api()
                 .submit("name: 'nginx 1.26', tgt: 'node*', fun: 'state.sls', batch: [1, '10%'], max_failures: '1%',"
                         + "batch_delay: 0, batch_presence_ping_timeout: 100, timeout: 3600");
-        service.api().awaitValue(jid, "/counts/queued", 2999);
+        service.api().awaitValue(jid, "/counts/succeeded", 5965);
+        service.api().awaitValue(jid, "/counts/failed", 36);
 
         browser.open("/batches/" + jid);
 

@@ -172,9 +172,10 @@ class ChaosIT {
                             .as(jid + " " + stored)
                             .isEqualTo(received.get(minion).get("return"));
                 }
+                // A publish that a just-restarted master takes can reach nobody, a ping as well as a job.
                 assertThat(Api.outcome(stored))
                         .as(jid + " " + stored)
-                        .isIn("succeeded", "timed_out/delivery_unknown", "timed_out/job_gone");
+                        .isIn("succeeded", "down/no_answer", "timed_out/delivery_unknown", "timed_out/job_gone");
                 assertThat(!stored.has("return") || ledger.ended().contains(minion))
                         .isTrue();
             }

@@ -234,6 +234,7 @@ class GatewayIT {
             return List.of(
                     answer.status(),
                     answer.header("Content-Type"),
+                    String.valueOf(answer.header("Access-Control-Allow-Origin")),
                     accept.contains("yaml") ? SaltYaml.load(answer.body()) : answer.body());
         };
 
@@ -262,6 +263,8 @@ class GatewayIT {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             pinger | tgt: 'web-*'                    | 401 | 0
+            pinger | tgt: 'web-*', fun: 'test.ping', job_timeout: 5 | 401 | 0
+            pinger | tgt: 'web-*', fun: 'test.ping', group_by: 'rack' | 401 | 0
             webops | tgt: 'web-*'                    | 200 | 2
             webops | tgt: ['web-00', 'db-01'], tgt_type: 'list' | 401 | 0
             webops | tgt: '*'                        | 401 | 0

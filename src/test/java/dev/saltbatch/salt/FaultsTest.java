@@ -45,6 +45,7 @@ class FaultsTest {
             "garbled",
             "database",
             "poison",
+            "slowcache",
             "locked");
     private static final Map<String, SimulatedSaltApi> SALT = new HashMap<>();
 
@@ -257,6 +258,25 @@ class FaultsTest {
         String other = api.submit("master: 'poison', tgt: ['m4', 'm5'], fun: 'cmd.run', batch: 1, batch_delay: 0");
 
         assertThat(Api.outcome(api.finished(other))).isEqualTo("succeeded");
+    }
+
+    @Test
+    void aCacheThatAlwaysTimesOutAndAnEventThatIsTooLargeStopNothingElse() {
+        SimulatedSaltApi salt = SALT.get("slowcache");
+        salt.fault = (call, passOn) -> call.get("fun").asString().equals("jobs.list_job")
+                ? SimulatedSaltApi.Reply.page(504, "Timeout")
+                : call.path("tag").asString("").endsWith("/start")
+                        ? SimulatedSaltApi.Reply.page(413, "Too large")
+                        : passOn.get();
+
+        String jid = run(
+                "slowcache",
+                minion ->
+                        new SimulatedMaster.Work(0, new SimulatedMaster.Result(true, 0), minion.equals("m1") ? 1 : 0));
+
+        api.finished(jid);
+        assertThat(api.minion(jid, "m1").get("reason").asString()).contains("request-timeout");
+        Patience.until(() -> salt.callsOf("event.send").size() == 2);
     }
 
     @Test
