@@ -45,6 +45,7 @@ components:
               batch_delay: {type: number}
               batch_wait: {type: number}
               max_failures: {type: [integer, string]}
+    changeByPost: {$ref: "#/components/requestBodies/change"}
     retry:
       content:
         application/json:

@@ -119,7 +119,7 @@ public final class SaltYaml {
             int line = (unfinished ? e.getContextMark() : e.getProblemMark()).getLine() + 1;
             throw new IllegalArgumentException(
                     "line " + line + ": " + e.getProblem()
-                            + ". Indent with spaces, and put quotes around values such as '*'.",
+                            + ". Use plain spaces, and put quotes around values such as '*'.",
                     e);
         } catch (YAMLException e) {
             throw new IllegalArgumentException("line 1 or later: it is not YAML or JSON text. Save it as UTF-8.", e);

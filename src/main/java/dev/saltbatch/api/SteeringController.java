@@ -77,6 +77,13 @@ class SteeringController {
                         steer(jid, new Command(Command.Kind.CHANGE, caller.getName(), RequestReader.tuning(body))));
     }
 
+    @PostMapping("/{jid}/change")
+    @Operation(summary = "The same as PATCH, for clients that cannot send it")
+    Mono<ResponseEntity<BatchJson>> changeByPost(
+            @PathVariable String jid, Principal caller, ServerHttpRequest request) {
+        return change(jid, caller, request);
+    }
+
     private Mono<ResponseEntity<BatchJson>> steer(String jid, Command command) {
         return batches.steer(Batches.jid(jid), command).map(SteeringController::answer);
     }

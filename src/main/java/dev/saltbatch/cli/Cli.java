@@ -65,6 +65,9 @@ public final class Cli {
     }
 
     public static int execute(String... args) {
+        var warmUp = new Thread(() -> JsonMapper.shared().readTree("{}")); // loads Jackson while picocli loads
+        warmUp.setDaemon(true);
+        warmUp.start();
         var cli = new Cli();
         return new CommandLine(cli)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -94,8 +97,8 @@ public final class Cli {
         }
     }
 
-    private void steer(String method, String path, @Nullable Object body) {
-        print(client().send(method, path, body), Reports::summary);
+    private void steer(String path, @Nullable Object body) {
+        print(client().send("POST", path, body), Reports::summary);
         if (client().onlyAccepted()) {
             terminal.remark(
                     "The command is stored, and not applied yet: it waits for a replica to run this batch's master.");
@@ -178,24 +181,24 @@ public final class Cli {
 
     @Command(description = "Start no further minion until the batch is resumed.")
     void pause(@Parameters(paramLabel = JID) String jid) {
-        steer("POST", at(jid) + "/pause", null);
+        steer(at(jid) + "/pause", null);
     }
 
     @Command(description = "Go on after a pause, or approve the next stage.")
     void resume(@Parameters(paramLabel = JID) String jid) {
-        steer("POST", at(jid) + "/resume", null);
+        steer(at(jid) + "/resume", null);
     }
 
     @Command(description = "Change the window. A smaller one stops nothing that runs.")
     void resize(@Parameters(paramLabel = JID) String jid, @Parameters(paramLabel = "SIZE") String size) {
-        steer("PATCH", at(jid), Map.of("batch", size));
+        steer(at(jid) + "/change", Map.of("batch", size));
     }
 
     @Command(description = "Start no further minion.")
     void cancel(
             @Parameters(paramLabel = JID) String jid,
             @Option(names = "--kill", description = "Stop the running jobs too.") boolean kill) {
-        steer("POST", at(jid) + "/cancel?kill=" + kill, null);
+        steer(at(jid) + "/cancel?kill=" + kill, null);
     }
 
     @Command(description = "Start a new batch for the minions that failed, were down or were skipped, and watch it.")

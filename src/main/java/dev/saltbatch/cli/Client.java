@@ -7,12 +7,10 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +27,6 @@ final class Client {
             .replaceAll("/+$", "");
     private final String token =
             requireNonNullElse(System.getenv("SALTBATCH_TOKEN"), "").strip();
-    private final HttpClient http;
     private int lastStatus;
 
     Client() {
@@ -41,10 +38,6 @@ final class Client {
         if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
             throw new Exit.Now(Exit.BAD_INPUT, "SALTBATCH_URL is not an address such as " + USUAL_URL + ".");
         }
-        http = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(Duration.ofSeconds(10))
-                .build();
     }
 
     static String encode(String text) {
@@ -79,38 +72,40 @@ final class Client {
         }
     }
 
+    /** Not the JDK's newer client: that one takes most of a second to start and stop. */
     private InputStream open(String method, String path, @Nullable Object body, Map<String, String> headers)
             throws IOException {
-        var request = HttpRequest.newBuilder(URI.create(url + "/api/v1/batches" + path))
-                .timeout(Duration.ofMinutes(6))
-                .header("Authorization", "Bearer " + token)
-                .header("Content-Type", "application/json")
-                .method(
-                        method,
-                        body == null
-                                ? HttpRequest.BodyPublishers.noBody()
-                                : HttpRequest.BodyPublishers.ofByteArray(
-                                        JsonMapper.shared().writeValueAsBytes(body)));
-        headers.forEach(request::header);
-        try {
-            HttpResponse<InputStream> response = http.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
-            lastStatus = response.statusCode();
-            if (lastStatus >= 300) {
-                throw refusal(response);
+        var connection = (HttpURLConnection)
+                URI.create(url + "/api/v1/batches" + path).toURL().openConnection();
+        connection.setRequestMethod(method);
+        connection.setInstanceFollowRedirects(false);
+        connection.setConnectTimeout(10_000);
+        connection.setReadTimeout(360_000); // a preview may take five minutes
+        connection.setRequestProperty("Authorization", "Bearer " + token);
+        connection.setRequestProperty("Accept", "*/*");
+        headers.forEach(connection::setRequestProperty);
+        if (method.equals("POST")) {
+            byte[] bytes = body == null ? new byte[0] : JsonMapper.shared().writeValueAsBytes(body);
+            connection.setRequestProperty("Content-Type", "application/json");
+            connection.setFixedLengthStreamingMode(bytes.length); // which also keeps it from repeating a failed POST
+            connection.setDoOutput(true);
+            try (OutputStream out = connection.getOutputStream()) {
+                out.write(bytes);
             }
-            return response.body();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IOException(e);
         }
+        lastStatus = connection.getResponseCode();
+        if (lastStatus >= 300) {
+            throw refusal(connection, lastStatus);
+        }
+        return connection.getInputStream();
     }
 
-    private Exit.Now refusal(HttpResponse<InputStream> response) throws IOException {
-        int status = response.statusCode();
-        String body = new String(response.body().readAllBytes(), UTF_8);
-        JsonNode problem = JsonMapper.shared()
-                .readTree(
-                        response.headers().firstValue("Content-Type").orElse("").contains("json") ? body : "{}");
+    private Exit.Now refusal(HttpURLConnection connection, int status) {
+        InputStream body = connection.getErrorStream();
+        JsonNode problem =
+                body != null && String.valueOf(connection.getContentType()).contains("json")
+                        ? JsonMapper.shared().readTree(body)
+                        : JsonMapper.shared().missingNode();
         String detail = status == 401
                 ? url + " does not accept SALTBATCH_TOKEN."
                 : problem.path("detail").asString(url + " answered " + status + ".");

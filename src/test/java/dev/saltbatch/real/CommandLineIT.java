@@ -62,7 +62,7 @@ class CommandLineIT {
                 LAUNCHER,
                 "list");
         Shell.Result refused =
-                Shell.run(Json.merged(environment, Map.of("SALTBATCH_TOKEN", "wrong")), LAUNCHER, "list");
+                Shell.run(Json.merged(environment, Map.of("SALTBATCH_TOKEN", "wrong")), LAUNCHER, "pause", "1");
 
         assertThat(List.of(away.exitCode(), refused.exitCode())).containsExactly(5, 2);
         assertThat(away.output() + refused.output()).contains("Check SALTBATCH_URL", "does not accept SALTBATCH_TOKEN");
