@@ -36,6 +36,7 @@ springdoc:
   default-produces-media-type: application/json
   api-docs.enabled: true
   swagger-ui.enabled: true
+  swagger-ui.disable-swagger-default-url: true
   writer-with-order-by-keys: true
 
 logging.level:

@@ -155,8 +155,8 @@ class GatewayIT {
 
         assertThat(run.apply("web-00 test.echo hi").at("/0/web-00/ret").asString())
                 .isEqualTo("hi");
-        assertThat(run.apply("--client runner test.arg x=1").at("/0/kwargs").has("x"))
-                .isTrue();
+        assertThat(run.apply("--client runner test.arg x=1").findValue("kwargs"))
+                .isEqualTo(Json.tree("{x: 1}"));
         assertThat(run.apply("--client local_batch --batch 1 web-* lab.work ledger=" + ledger.path() + " median=0.3"))
                 .isEqualTo(Json.tree("[{'web-00': 'xx'}, {'web-02': 'xx'}]"));
         assertThat(ledger.peak()).isOne();
