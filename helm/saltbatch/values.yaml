@@ -1,0 +1,146 @@
+# No secret is a value. Each is named as {name: SECRET, key: KEY}, and that Secret must exist in the namespace.
+
+image:
+  # Required: where you pushed the image that the Dockerfile builds.
+  repository: ""
+  # The chart's appVersion if empty.
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+replicas: 2
+
+database:
+  # Required, such as jdbc:postgresql://db-rw:5432/saltbatch. No pooler in transaction mode.
+  url: ""
+  # Required: a Secret with the keys "username" and "password".
+  credentialsSecret: ""
+  # Optional: mounted as database/ca.crt, for ?sslmode=verify-full&sslrootcert=database/ca.crt in the URL.
+  ca: {}
+  # After restoring the database, set this to a label that it has not had before, such as the date.
+  restored: ""
+
+encryption:
+  # Required: 32 bytes in base64.
+  key: {}
+  # Keys that are only read with, while one is rotated.
+  otherKeys: []
+
+# At least one. A request that names no master uses "default".
+masters: {}
+#  default:
+#    url: https://salt.example.com:8000
+#    username: saltbatch
+#    eauth: pam
+#    password: {name: saltbatch, key: salt-password}
+#    ca: {name: salt-ca, key: ca.crt}
+#    settings: {max-running: 500}
+
+# At least one, unless oidc.issuer is set.
+tokens: {}
+#  portal:
+#    secret: {name: saltbatch, key: portal-token}
+#    role: operator
+#    masters: [default]
+#    functions: ["state.*"]
+
+oidc:
+  issuer: ""
+  # With these two, the dashboard offers single sign-on.
+  clientId: ""
+  clientSecret: {}
+  ca: {}
+  # Further keys of saltbatch.oidc, such as roles-claim.
+  settings: {}
+
+webhooks: {}
+#  chat:
+#    url: {name: saltbatch, key: chat-url}
+#    secret: {name: saltbatch, key: chat-secret}
+#    events: [batch.ended]
+
+gateway:
+  enabled: false
+  port: 8443
+  master: default
+  threshold: 1
+  # Required with the gateway, whose callers send Salt passwords: a Secret with tls.crt and tls.key.
+  tlsSecret: ""
+
+listen:
+  address: 0.0.0.0
+  port: 8080
+
+retention: 90d
+jsonLogs: true
+
+# Further settings, as in application.yaml, such as {saltbatch.limits.unfinished-batches: 200}.
+settings: {}
+extraEnv: []
+
+# How long a stopping pod goes on serving after it has handed its masters over and become unready.
+shutdownDelaySeconds: 10
+
+javaOptions: -XX:MaxRAMPercentage=60 -XX:+ExitOnOutOfMemoryError
+resources:
+  requests: {cpu: 250m, memory: 1Gi}
+  limits: {memory: 1Gi}
+
+service:
+  type: ClusterIP
+  port: 80
+  annotations: {}
+
+ingress:
+  enabled: false
+  className: ""
+  host: ""
+  tlsSecret: ""
+  annotations: {}
+
+networkPolicy:
+  enabled: false
+  # NetworkPolicy peers that may connect, beside this release's own pods. Remember Prometheus and the ingress controller.
+  from: []
+  # NetworkPolicy egress rules. If there are any, only they, DNS and this release's pods are allowed.
+  egress: []
+
+serviceMonitor:
+  enabled: false
+  # Which of "tokens" Prometheus scrapes with. A viewer is enough.
+  token: ""
+  interval: 30s
+  labels: {}
+
+prometheusRule:
+  enabled: false
+  labels: {}
+
+grafanaDashboard:
+  enabled: false
+  labels: {grafana_dashboard: "1"}
+
+disruptionBudget:
+  enabled: true
+  maxUnavailable: 1
+
+# If empty, pods spread over nodes and zones where they can.
+topologySpreadConstraints: []
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+podAnnotations: {}
+podLabels: {}
+
+# Set runAsUser, runAsGroup and fsGroup to null where the platform chooses them.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+  seccompProfile: {type: RuntimeDefault}
+
+test:
+  # The minions that "helm test" pings.
+  target: "*"
