@@ -33,6 +33,7 @@ CREATE TABLE batch (
     started_at      timestamptz,
     finished_at     timestamptz,
     checkpoint      text        NOT NULL, -- JSON
+    expired         boolean     NOT NULL DEFAULT false, -- hidden, and being removed piece by piece
     CONSTRAINT batch_finished_has_a_time
         CHECK ((finished_at IS NOT NULL) = (state IN ('succeeded', 'partial', 'failed', 'cancelled'))),
     CONSTRAINT batch_from_the_gateway_has_credentials_until_it_ends
@@ -41,6 +42,7 @@ CREATE TABLE batch (
 );
 CREATE UNIQUE INDEX batch_by_idempotency_key ON batch (created_by, idempotency_key) WHERE idempotency_key IS NOT NULL;
 CREATE INDEX batch_unfinished ON batch (master, jid) WHERE finished_at IS NULL;
+CREATE INDEX batch_expired ON batch (jid) WHERE expired;
 
 -- Rows change several times each. No changing column is indexed and pages keep room, so updates stay in place.
 CREATE TABLE minion (
@@ -117,6 +119,13 @@ CREATE TABLE outbox (
     PRIMARY KEY (batch, kind)
 );
 CREATE INDEX outbox_unsent ON outbox (master, id) WHERE data IS NOT NULL;
+
+-- Where this database was when a service last started on it. If it is found elsewhere, it has been restored.
+CREATE TABLE home (
+    single boolean PRIMARY KEY DEFAULT true CONSTRAINT home_has_one_row CHECK (single),
+    place  text NOT NULL,
+    label  text NOT NULL -- the last value of saltbatch.restored
+);
 
 CREATE TABLE replica (
     id         text PRIMARY KEY,

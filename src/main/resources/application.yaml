@@ -26,11 +26,12 @@ spring:
       logServerErrorDetail: false
 
 management:
-  endpoints.web.exposure.include: health
+  endpoints.web.exposure.include: health,prometheus
   endpoint.health:
     probes.enabled: true
     group.readiness.include: readinessState,db
   health.diskspace.enabled: false
+  metrics.enable.http.client: false
 
 springdoc:
   default-produces-media-type: application/json

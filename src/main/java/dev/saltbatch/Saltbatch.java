@@ -1,6 +1,7 @@
 package dev.saltbatch;
 
 import dev.saltbatch.cli.Cli;
+import dev.saltbatch.doctor.Doctor;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
@@ -11,7 +12,7 @@ import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 public class Saltbatch {
     public static void main(String[] args) {
         if (Cli.isCommand(args)) {
-            System.exit(Cli.execute(args));
+            System.exit(Cli.execute(Doctor::examine, args));
         }
         SpringApplication.run(Saltbatch.class, args);
     }

@@ -28,9 +28,11 @@ class ArchitectureTest {
         "scheduler, batch..",
         "salt,      batch.. scheduler.port",
         "store,     batch.. scheduler.port",
-        "api,       batch.. scheduler.. security",
-        "dashboard, batch.. scheduler.. security",
+        "api,       batch.. scheduler..",
+        "dashboard, batch.. scheduler..",
         "webhook,   batch.. scheduler.port",
+        "metrics,   batch.. scheduler.port",
+        "doctor,    salt store",
         "cli,       ''",
         "gateway,   batch.. scheduler..",
         "security,  ''"

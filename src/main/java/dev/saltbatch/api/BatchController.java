@@ -1,5 +1,6 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.Account;
 import dev.saltbatch.batch.BatchState;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.scheduler.Batches;
@@ -12,10 +13,10 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.net.URI;
-import java.security.Principal;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -50,12 +51,12 @@ class BatchController {
             @RequestParam(required = false) @Nullable String wait,
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
             @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
-            Principal caller,
+            @AuthenticationPrincipal Account caller,
             ServerHttpRequest request) {
         Wait waiting = Wait.of(wait, waitTimeout);
         String idempotencyKey = Parameters.text("Idempotency-Key", key);
         return bodies.read(request)
-                .flatMap(body -> batches.submit(new Submission(body, caller.getName(), idempotencyKey)))
+                .flatMap(body -> batches.submit(new Submission(body, caller.name(), idempotencyKey), caller))
                 .flatMap(batch -> waiting.afterStoring(batches, batch))
                 .map(BatchController::accepted);
     }

@@ -1,16 +1,16 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.Account;
 import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.MinionState;
 import dev.saltbatch.scheduler.Batches;
 import dev.saltbatch.scheduler.Database;
 import dev.saltbatch.scheduler.port.BatchReader;
-import dev.saltbatch.security.Role;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.security.core.Authentication;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestMapping;
@@ -52,10 +52,11 @@ class MinionController {
 
     @GetMapping("/{id}")
     @Operation(summary = "Read a minion's attempts and its return")
-    Mono<MinionJson.Detail> getMinion(@PathVariable String jid, @PathVariable String id, Authentication caller) {
+    Mono<MinionJson.Detail> getMinion(
+            @PathVariable String jid, @PathVariable String id, @AuthenticationPrincipal Account caller) {
         return batches.get(Batches.jid(jid))
                 .flatMap(batch -> batches.minion(batch, id)
                         .map(work -> MinionJson.Detail.of(
-                                batch, work.minion(), work.attempts(), Role.OPERATOR.isHeldBy(caller))));
+                                batch, work.minion(), work.attempts(), batch.isOperatedBy(caller))));
     }
 }

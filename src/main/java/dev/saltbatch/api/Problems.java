@@ -27,8 +27,12 @@ class Problems extends ResponseEntityExceptionHandler {
     }
 
     @ExceptionHandler
-    ProblemDetail refused(Refusal refusal) {
-        return ProblemDetail.forStatusAndDetail(refusal.kind().status(), refusal.getMessage());
+    ResponseEntity<ProblemDetail> refused(Refusal refusal) {
+        var answer = ResponseEntity.status(refusal.kind().status());
+        if (refusal.kind() == Refusal.Kind.TOO_MANY) {
+            answer.header(HttpHeaders.RETRY_AFTER, "30");
+        }
+        return answer.body(ProblemDetail.forStatusAndDetail(refusal.kind().status(), refusal.getMessage()));
     }
 
     @ExceptionHandler(StoreUnavailable.class)

@@ -2,14 +2,14 @@ package dev.saltbatch.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.saltbatch.Account;
 import dev.saltbatch.scheduler.Batches;
-import dev.saltbatch.security.Role;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.springframework.http.MediaType;
-import org.springframework.security.core.Authentication;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
@@ -37,14 +37,14 @@ class ResultsController {
 
     @GetMapping(BatchController.PATH + "/{jid}/results")
     @Operation(summary = "Export every minion's result: NDJSON, or CSV if Accept asks for text/csv")
-    Mono<Void> results(@PathVariable String jid, Authentication caller, ServerWebExchange exchange) {
+    Mono<Void> results(@PathVariable String jid, @AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
         boolean csv = exchange.getRequest().getHeaders().getAccept().stream().anyMatch(CSV::equalsTypeAndSubtype);
         var response = exchange.getResponse();
         return batches.get(Batches.jid(jid)).flatMap(batch -> {
             Flux<String> objects = batches.results(batch)
                     .map(result -> json.writeValueAsString(new MinionJson.Result(
                             MinionJson.of(batch, result.minion()),
-                            result.attempt() == null || !Role.OPERATOR.isHeldBy(caller)
+                            result.attempt() == null || !batch.isOperatedBy(caller)
                                     ? null
                                     : result.attempt().returnJson())));
             Flux<String> lines = csv

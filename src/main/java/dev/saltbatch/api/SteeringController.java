@@ -1,18 +1,19 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.Account;
 import dev.saltbatch.batch.Command;
 import dev.saltbatch.batch.request.BadRequest;
-import dev.saltbatch.batch.request.RequestReader;
 import dev.saltbatch.scheduler.Batches;
+import dev.saltbatch.scheduler.Commands;
 import dev.saltbatch.scheduler.FollowUps;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import java.security.Principal;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -28,10 +29,12 @@ import reactor.core.publisher.Mono;
 @Tag(name = "Steering")
 class SteeringController {
     private final Batches batches;
+    private final Commands commands;
     private final FollowUps followUps;
     private final JsonBodies bodies;
 
-    SteeringController(Batches batches, FollowUps followUps, JsonBodies bodies) {
+    SteeringController(Batches batches, Commands commands, FollowUps followUps, JsonBodies bodies) {
+        this.commands = commands;
         this.batches = batches;
         this.followUps = followUps;
         this.bodies = bodies;
@@ -39,15 +42,16 @@ class SteeringController {
 
     @PostMapping("/{jid}/pause")
     @Operation(summary = "Start no further minion until the batch is resumed")
-    Mono<ResponseEntity<BatchJson>> pause(@PathVariable String jid, Principal caller) {
-        return steer(jid, new Command(Command.Kind.PAUSE, caller.getName()));
+    Mono<ResponseEntity<BatchJson>> pause(@PathVariable String jid, @AuthenticationPrincipal Account caller) {
+        return steer(jid, Command.Kind.PAUSE, caller);
     }
 
     @PostMapping("/{jid}/resume")
     @Operation(summary = "Go on after a pause, or approve the next stage")
-    Mono<ResponseEntity<BatchJson>> resume(@PathVariable String jid, Principal caller, ServerHttpRequest request) {
+    Mono<ResponseEntity<BatchJson>> resume(
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
         return bodies.read(request)
-                .flatMap(body -> batches.resume(Batches.jid(jid), body, caller.getName()))
+                .flatMap(body -> commands.resume(Batches.jid(jid), body, caller))
                 .map(SteeringController::answer);
     }
 
@@ -56,7 +60,7 @@ class SteeringController {
     Mono<ResponseEntity<BatchJson>> cancel(
             @PathVariable String jid,
             @RequestParam(required = false) @Nullable String kill,
-            Principal caller,
+            @AuthenticationPrincipal Account caller,
             ServerHttpRequest request) {
         boolean kills =
                 Parameters.field("kill", "".equals(kill) ? "true" : kill).flag("kill", false);
@@ -65,30 +69,31 @@ class SteeringController {
                 throw new BadRequest(
                         "body", "cancel takes none. To stop the running jobs, add ?kill=true to the address.");
             }
-            return steer(jid, new Command(kills ? Command.Kind.KILL : Command.Kind.CANCEL, caller.getName()));
+            return steer(jid, kills ? Command.Kind.KILL : Command.Kind.CANCEL, caller);
         });
     }
 
     @PatchMapping("/{jid}")
     @Operation(summary = "Change the window, the waits or the failure budget")
-    Mono<ResponseEntity<BatchJson>> change(@PathVariable String jid, Principal caller, ServerHttpRequest request) {
+    Mono<ResponseEntity<BatchJson>> change(
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
         return bodies.read(request)
-                .flatMap(body ->
-                        steer(jid, new Command(Command.Kind.CHANGE, caller.getName(), RequestReader.tuning(body))));
+                .flatMap(body -> commands.change(Batches.jid(jid), body, caller))
+                .map(SteeringController::answer);
     }
 
     @PostMapping("/{jid}/change")
     @Operation(summary = "The same as PATCH, for clients that cannot send it")
     Mono<ResponseEntity<BatchJson>> changeByPost(
-            @PathVariable String jid, Principal caller, ServerHttpRequest request) {
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
         return change(jid, caller, request);
     }
 
-    private Mono<ResponseEntity<BatchJson>> steer(String jid, Command command) {
-        return batches.steer(Batches.jid(jid), command).map(SteeringController::answer);
+    private Mono<ResponseEntity<BatchJson>> steer(String jid, Command.Kind kind, Account caller) {
+        return commands.steer(Batches.jid(jid), kind, caller).map(SteeringController::answer);
     }
 
-    private static ResponseEntity<BatchJson> answer(Batches.Steered steered) {
+    private static ResponseEntity<BatchJson> answer(Commands.Steered steered) {
         return steered.applied()
                 ? ResponseEntity.ok(BatchJson.of(steered.batch()))
                 : BatchController.accepted(steered.batch());
@@ -102,12 +107,12 @@ class SteeringController {
             @RequestParam(required = false) @Nullable String wait,
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
             @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
-            Principal caller,
+            @AuthenticationPrincipal Account caller,
             ServerHttpRequest request) {
         Wait waiting = Wait.of(wait, waitTimeout);
         return bodies.read(request)
-                .flatMap(body -> followUps.retry(
-                        Batches.jid(jid), body, caller.getName(), Parameters.text("Idempotency-Key", key)))
+                .flatMap(body ->
+                        followUps.retry(Batches.jid(jid), body, caller, Parameters.text("Idempotency-Key", key)))
                 .flatMap(batch -> waiting.afterStoring(batches, batch))
                 .map(BatchController::accepted);
     }
@@ -116,11 +121,11 @@ class SteeringController {
     @Operation(summary = "Ping only, and show what a batch would do")
     Mono<PlanJson> preview(
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
-            Principal caller,
+            @AuthenticationPrincipal Account caller,
             ServerHttpRequest request) {
         Duration most = Wait.of(null, waitTimeout).most();
         return bodies.read(request)
-                .flatMap(body -> followUps.preview(body, caller.getName(), most))
+                .flatMap(body -> followUps.preview(body, caller, most))
                 .map(PlanJson::of);
     }
 }

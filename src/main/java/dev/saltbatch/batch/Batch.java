@@ -25,6 +25,7 @@ public final class Batch {
     private final Prober prober;
     private final Outcomes outcomes;
     private final Dispatcher dispatcher;
+    private final Audit audit;
     private final Lookups lookups;
     private final Lifecycle lifecycle;
     private BatchStatus status;
@@ -43,10 +44,11 @@ public final class Batch {
         prober = new Prober(scene, deadlines);
         outcomes = new Outcomes(scene, admission, prober);
         dispatcher = new Dispatcher(scene, prober, outcomes, checkpoint.slices());
-        lookups = new Lookups(scene, prober, dispatcher, outcomes);
-        steering = new Steering(scene, presence, budget);
-        lifecycle =
-                new Lifecycle(scene, presence, admission, outcomes, prober, List.of(budget::check, stages::advance));
+        audit = new Audit(scene, presence, admission, outcomes);
+        lookups = new Lookups(scene, prober, dispatcher, outcomes, audit);
+        steering = new Steering(scene, presence, budget, audit);
+        lifecycle = new Lifecycle(
+                scene, presence, admission, outcomes, prober, List.of(audit::advance, budget::check, stages::advance));
         lifecycle.restore(status);
         scene.health.doubt(now);
         lookups.catchUp();
@@ -72,6 +74,11 @@ public final class Batch {
         scene.now = now;
         scene.link = link;
         presence.adopt(requireNonNull(presence.adoptable()), listed);
+    }
+
+    /** It was stored before this owner began, so the database may have lost some of it meanwhile. */
+    public void audit() {
+        audit.begin();
     }
 
     public void useCredentials(@Nullable Credentials credentials) {
@@ -226,7 +233,11 @@ public final class Batch {
         if (!lookups.isCatchingUp()) {
             deadlines.takePassed().forEach(this::deadlinePassed);
         }
-        lifecycle.advance(obstacle());
+        if (audit.freezes()) {
+            scene.fleet.stopWaking(scene.jid);
+        } else {
+            lifecycle.advance(obstacle());
+        }
     }
 
     private void deadlinePassed(Deadlines.Deadline deadline) {
@@ -252,8 +263,8 @@ public final class Batch {
             return scene.link.problem();
         }
         Reason problem = scene.health.problem();
-        boolean waiting = !scene.mayCall() || dispatcher.obstacle() != null;
-        return problem != null && waiting ? problem : dispatcher.obstacle();
+        Reason own = audit.obstacle() != null ? audit.obstacle() : dispatcher.obstacle();
+        return problem != null && (own != null || !scene.mayCall()) ? problem : own;
     }
 
     /** Decides the calls to make, and hands over everything that changed since the last decision. */
@@ -262,7 +273,9 @@ public final class Batch {
             if (lifecycle.state() == BatchState.PINGING) {
                 presence.decide();
             }
-            dispatcher.decide();
+            if (audit.obstacle() == null) {
+                dispatcher.decide();
+            }
             prober.decide();
             lookups.decide();
             deadlines.decide();

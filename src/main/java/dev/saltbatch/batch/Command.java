@@ -15,7 +15,9 @@ public record Command(Kind kind, String by, @Nullable Tuning tuning) {
         CHANGE,
         CANCEL,
         /** Cancel, and stop the running jobs. */
-        KILL;
+        KILL,
+        /** Not an operator's: the service found that the database has come from a backup. */
+        RESTORED;
 
         public boolean isAllowedIn(BatchState state) {
             return !state.isFinished()
@@ -23,7 +25,7 @@ public record Command(Kind kind, String by, @Nullable Tuning tuning) {
                         case PAUSE -> state != BatchState.PAUSED && state != BatchState.STOPPING;
                         case RESUME -> state == BatchState.PAUSED;
                         case CHANGE -> state != BatchState.STOPPING;
-                        case CANCEL, KILL -> true;
+                        case CANCEL, KILL, RESTORED -> true;
                     };
         }
     }

@@ -17,12 +17,14 @@ final class Lookups {
     private static final Duration BETWEEN_READS = Duration.ofSeconds(1);
 
     /** A read under way, with the conclusions that it may draw: those whose other evidence was in when it began. */
-    private record Reading(CacheRead read, List<Watch> suspects, boolean settlesSlice, boolean fillsGap) {}
+    private record Reading(
+            CacheRead read, List<Watch> suspects, boolean settlesSlice, boolean fillsGap, int auditRound) {}
 
     private final Scene scene;
     private final Prober prober;
     private final Dispatcher dispatcher;
     private final Outcomes outcomes;
+    private final Audit audit;
     private final Set<Jid> gaps = new LinkedHashSet<>();
     private final Backoff retries;
     private @Nullable Reading reading;
@@ -30,7 +32,8 @@ final class Lookups {
     private int errors;
     private @Nullable Reason problem;
 
-    Lookups(Scene scene, Prober prober, Dispatcher dispatcher, Outcomes outcomes) {
+    Lookups(Scene scene, Prober prober, Dispatcher dispatcher, Outcomes outcomes, Audit audit) {
+        this.audit = audit;
         this.scene = scene;
         this.prober = prober;
         this.dispatcher = dispatcher;
@@ -52,6 +55,9 @@ final class Lookups {
     }
 
     void decide() {
+        if (audit.obstacle() != null && reading == null) {
+            gaps.add(scene.jid);
+        }
         Jid overdue = dispatcher.overdue();
         Jid jid = overdue != null ? overdue : gaps.stream().findFirst().orElseGet(this::firstSuspected);
         if (jid == null || reading != null || !scene.mayCall() || !scene.hasCome(nextRead)) {
@@ -64,11 +70,14 @@ final class Lookups {
                 wanted.add(minion.id);
             }
         }
+        if (jid.equals(scene.jid)) {
+            audit.unaccounted().forEach(minion -> wanted.add(minion.id));
+        }
         List<Watch> suspects = prober.suspects().stream()
                 .filter(watch -> jid.equals(watch.minion.jid))
                 .toList();
         var read = new CacheRead(jid, wanted, overdue == null ? null : scene.pingJid);
-        reading = new Reading(read, suspects, overdue != null, gaps.remove(jid));
+        reading = new Reading(read, suspects, overdue != null, gaps.remove(jid), audit.round());
         scene.cacheReads.add(read);
     }
 
@@ -95,6 +104,9 @@ final class Lookups {
         retries.reset();
         nextRead = scene.now.plus(BETWEEN_READS);
         dispatcher.cacheRead(jid, result, done.settlesSlice() && jid.equals(dispatcher.overdue()));
+        if (jid.equals(scene.jid)) {
+            audit.read(result, done.auditRound());
+        }
         for (Watch watch : done.suspects()) {
             if (prober.suspects().contains(watch)) {
                 conclude(watch, result);

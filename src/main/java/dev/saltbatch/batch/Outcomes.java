@@ -103,6 +103,20 @@ final class Outcomes {
         end(minion, MinionState.TIMED_OUT, ofStep(minion, reason));
     }
 
+    /** Ends a minion that holds no slot as if it had been sent the first step and not been heard from in time. */
+    void presumeSent(Minion minion, Reason reason, @Nullable JobReturn returned) {
+        minion.beginAttempt(1, 1, scene.now);
+        minion.jid = scene.jid;
+        minion.startedAt = scene.now;
+        minion.finishedAt = scene.now;
+        scene.roster.move(minion, MinionState.TIMED_OUT, reason);
+        if (returned == null) {
+            record(minion, MinionState.TIMED_OUT, reason, null);
+        } else {
+            returnedLate(minion, returned);
+        }
+    }
+
     /** Its next job cannot reach it. */
     void unreachable(Minion minion, Reason reason) {
         withoutNextJob(minion, MinionState.DOWN, MinionState.TIMED_OUT, reason);

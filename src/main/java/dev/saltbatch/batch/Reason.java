@@ -43,6 +43,7 @@ public record Reason(Code code, String text) {
         KILLED,
         MAX_FAILURES,
         NOT_AFTER,
+        RESTORED,
         SUBSET,
         PREVIEW,
         NO_ANSWER,

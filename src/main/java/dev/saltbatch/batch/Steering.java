@@ -10,8 +10,10 @@ final class Steering {
     private final Scene scene;
     private final Presence presence;
     private final FailureBudget budget;
+    private final Audit audit;
 
-    Steering(Scene scene, Presence presence, FailureBudget budget) {
+    Steering(Scene scene, Presence presence, FailureBudget budget, Audit audit) {
+        this.audit = audit;
         this.scene = scene;
         this.presence = presence;
         this.budget = budget;
@@ -31,6 +33,7 @@ final class Steering {
             case CHANGE -> change(by, requireNonNull(command.tuning()));
             case CANCEL -> cancel(by, false);
             case KILL -> cancel(by, true);
+            case RESTORED -> audit.restored();
         }
     }
 

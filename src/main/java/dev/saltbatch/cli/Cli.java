@@ -1,5 +1,7 @@
 package dev.saltbatch.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -9,6 +11,7 @@ import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
@@ -54,6 +57,10 @@ public final class Cli {
             description = "text or json; for results, also csv.")
     Format format = Format.TEXT;
 
+    @CommandLine.Spec
+    @Nullable
+    CommandSpec spec;
+
     private final Terminal terminal = new Terminal();
     private @Nullable Client client;
 
@@ -64,12 +71,13 @@ public final class Cli {
         return args.length > 0 && (!args[0].matches("(?s)--[^=]*[.=].*|--debug") || args[0].startsWith("--out="));
     }
 
-    public static int execute(String... args) {
+    public static int execute(DoctorCommand.Examination examination, String... args) {
         var warmUp = new Thread(() -> JsonMapper.shared().readTree("{}")); // loads Jackson while picocli loads
         warmUp.setDaemon(true);
         warmUp.start();
         var cli = new Cli();
         return new CommandLine(cli)
+                .addSubcommand(new DoctorCommand(examination, cli.terminal, () -> cli.format == Format.JSON))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((error, command, parsed) -> {
@@ -219,6 +227,6 @@ public final class Cli {
 
     @Command(description = "Print completion for bash and zsh: source <(saltbatch completion)")
     void completion() {
-        terminal.line(AutoComplete.bash("saltbatch", new CommandLine(this)));
+        terminal.line(AutoComplete.bash("saltbatch", requireNonNull(spec).commandLine()));
     }
 }

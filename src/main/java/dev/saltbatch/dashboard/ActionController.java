@@ -1,16 +1,17 @@
 package dev.saltbatch.dashboard;
 
+import dev.saltbatch.Account;
 import dev.saltbatch.batch.Command;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.request.BadRequest;
 import dev.saltbatch.batch.request.RequestReader;
 import dev.saltbatch.scheduler.Batches;
+import dev.saltbatch.scheduler.Commands;
 import dev.saltbatch.scheduler.FollowUps;
 import dev.saltbatch.scheduler.Refusal;
 import dev.saltbatch.scheduler.port.BatchView;
 import dev.saltbatch.scheduler.port.Masters;
 import dev.saltbatch.scheduler.port.Submission;
-import java.security.Principal;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -34,10 +36,12 @@ class ActionController {
     private static final Set<String> CONFIRMED = Set.of("cancel", "kill", "retry", "change", "resume");
 
     private final Batches batches;
+    private final Commands commands;
     private final FollowUps followUps;
     private final Masters masters;
 
-    ActionController(Batches batches, FollowUps followUps, Masters masters) {
+    ActionController(Batches batches, Commands commands, FollowUps followUps, Masters masters) {
+        this.commands = commands;
         this.batches = batches;
         this.followUps = followUps;
         this.masters = masters;
@@ -55,17 +59,17 @@ class ActionController {
 
     /** A start is only offered for the very form that was previewed. */
     @PostMapping("/new")
-    Mono<Rendering> previewOrStart(Principal caller, ServerWebExchange exchange) {
+    Mono<Rendering> previewOrStart(@AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
         return formOf(exchange)
                 .flatMap(values -> Mono.defer(() -> {
                             Map<String, ?> request = StartForm.request(values);
                             String key = values.get("start");
                             if (key != null && key.endsWith(StartForm.fingerprint(request))) {
-                                return batches.submit(new Submission(request, caller.getName(), key))
+                                return batches.submit(new Submission(request, caller.name(), key), caller)
                                         .map(ActionController::goTo);
                             }
                             return followUps
-                                    .preview(request, caller.getName(), PREVIEW_WAIT)
+                                    .preview(request, caller, PREVIEW_WAIT)
                                     .map(plan -> form(values)
                                             .modelAttribute("plan", plan)
                                             .modelAttribute("start", UUID.randomUUID() + StartForm.fingerprint(request))
@@ -94,9 +98,12 @@ class ActionController {
 
     @PostMapping("/batches/{jid}/{action}")
     Mono<Rendering> act(
-            @PathVariable String jid, @PathVariable String action, Principal caller, ServerWebExchange exchange) {
+            @PathVariable String jid,
+            @PathVariable String action,
+            @AuthenticationPrincipal Account caller,
+            ServerWebExchange exchange) {
         Jid batch = Batches.jid(jid);
-        String by = caller.getName();
+
         return formOf(exchange)
                 .flatMap(form -> {
                     Map<String, ?> credentials = form.containsKey("password")
@@ -108,24 +115,19 @@ class ActionController {
                                 "states",
                                 List.copyOf(only(form, "failed", "down", "skipped", "timed_out")
                                         .keySet()));
-                        return followUps.retry(batch, body, by, form.get("key"));
+                        return followUps.retry(batch, body, caller, form.get("key"));
                     }
-                    Mono<Batches.Steered> steered = switch (action) {
-                        case "pause" -> batches.steer(batch, new Command(Command.Kind.PAUSE, by));
-                        case "resume" -> batches.resume(batch, credentials, by);
-                        case "cancel" -> batches.steer(batch, new Command(Command.Kind.CANCEL, by));
-                        case "kill" -> batches.steer(batch, new Command(Command.Kind.KILL, by));
+                    Mono<Commands.Steered> steered = switch (action) {
+                        case "pause" -> commands.steer(batch, Command.Kind.PAUSE, caller);
+                        case "resume" -> commands.resume(batch, credentials, caller);
+                        case "cancel" -> commands.steer(batch, Command.Kind.CANCEL, caller);
+                        case "kill" -> commands.steer(batch, Command.Kind.KILL, caller);
                         case "change" ->
-                            batches.steer(
-                                    batch,
-                                    new Command(
-                                            Command.Kind.CHANGE,
-                                            by,
-                                            RequestReader.tuning(
-                                                    only(form, "batch", "batch_delay", "batch_wait", "max_failures"))));
+                            commands.change(
+                                    batch, only(form, "batch", "batch_delay", "batch_wait", "max_failures"), caller);
                         default -> throw noSuchAction();
                     };
-                    return steered.map(Batches.Steered::batch);
+                    return steered.map(Commands.Steered::batch);
                 })
                 .map(ActionController::goTo);
     }

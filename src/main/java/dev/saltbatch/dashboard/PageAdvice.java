@@ -1,9 +1,9 @@
 package dev.saltbatch.dashboard;
 
+import dev.saltbatch.Account;
 import dev.saltbatch.batch.request.BadRequest;
 import dev.saltbatch.scheduler.Refusal;
 import dev.saltbatch.scheduler.port.StoreUnavailable;
-import dev.saltbatch.security.Role;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpStatus;
@@ -27,8 +27,10 @@ class PageAdvice {
         Mono<CsrfToken> csrf = exchange.getRequiredAttribute(CsrfToken.class.getName());
         return csrf.doOnNext(token -> model.addAttribute("csrf", token))
                 .then(exchange.<Authentication>getPrincipal())
-                .doOnNext(caller -> model.addAttribute("user", caller.getName())
-                        .addAttribute("operator", Role.OPERATOR.isHeldBy(caller)))
+                .mapNotNull(Authentication::getPrincipal)
+                .ofType(Account.class)
+                .doOnNext(
+                        caller -> model.addAttribute("user", caller.name()).addAttribute("operator", caller.operator()))
                 .then();
     }
 

@@ -2,6 +2,7 @@ package dev.saltbatch.dashboard;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.Account;
 import dev.saltbatch.Highstate;
 import dev.saltbatch.batch.BatchState;
 import dev.saltbatch.batch.Jid;
@@ -15,17 +16,18 @@ import dev.saltbatch.scheduler.port.AttemptView;
 import dev.saltbatch.scheduler.port.BatchReader;
 import dev.saltbatch.scheduler.port.BatchView;
 import dev.saltbatch.scheduler.port.Masters;
-import dev.saltbatch.security.Role;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.security.core.Authentication;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -53,8 +55,15 @@ class ViewController {
     private final BatchReader reader;
     private final Database database;
     private final Masters masters;
+    private final boolean singleSignOn;
 
-    ViewController(Batches batches, BatchReader reader, Database database, Masters masters) {
+    ViewController(
+            Batches batches,
+            BatchReader reader,
+            Database database,
+            Masters masters,
+            @Value("${saltbatch.oidc.client-id:}") String oidcClient) {
+        this.singleSignOn = !oidcClient.isEmpty();
         this.batches = batches;
         this.reader = reader;
         this.database = database;
@@ -63,9 +72,11 @@ class ViewController {
 
     @GetMapping("/sign-in")
     Rendering signIn(ServerWebExchange exchange) {
+        var query = exchange.getRequest().getQueryParams();
         return Rendering.view("sign-in")
                 .modelAttribute(
-                        "refused", exchange.getRequest().getQueryParams().containsKey("error"))
+                        "refused", query.containsKey("error") ? Objects.toString(query.getFirst("error"), "") : "none")
+                .modelAttribute("singleSignOn", singleSignOn)
                 .build();
     }
 
@@ -114,17 +125,18 @@ class ViewController {
     }
 
     @GetMapping("/batches/{jid}")
-    Mono<Rendering> batch(@PathVariable String jid, Authentication caller) {
+    Mono<Rendering> batch(@PathVariable String jid, @AuthenticationPrincipal Account caller) {
         return batches.get(Batches.jid(jid))
                 .flatMap(batch -> database.run(() -> {
                     var page = BatchPage.of(
                             batch,
                             reader.minions(batch.jid(), Set.of(), null, Integer.MAX_VALUE),
-                            Role.OPERATOR.isHeldBy(caller) ? reader.errors(batch.jid()) : Map.of(),
+                            batch.isOperatedBy(caller) ? reader.errors(batch.jid()) : Map.of(),
                             reader.history(batch),
                             Instant.now());
                     return Rendering.view("batch")
                             .modelAttribute("page", page)
+                            .modelAttribute("steers", batch.isOperatedBy(caller))
                             .modelAttribute("batch", batch)
                             .build();
                 }));
@@ -152,7 +164,7 @@ class ViewController {
     }
 
     @GetMapping("/batches/{jid}/minion")
-    Mono<Rendering> minion(@PathVariable String jid, @RequestParam String id, Authentication caller) {
+    Mono<Rendering> minion(@PathVariable String jid, @RequestParam String id, @AuthenticationPrincipal Account caller) {
         return batches.get(Batches.jid(jid))
                 .flatMap(batch -> batches.minion(batch, id)
                         .map(work -> Rendering.view("minion")
@@ -163,7 +175,7 @@ class ViewController {
                                         work.attempts().stream()
                                                 .sorted(Comparator.comparing(AttemptView::startedAt)
                                                         .reversed())
-                                                .map(attempt -> show(batch, attempt, Role.OPERATOR.isHeldBy(caller)))
+                                                .map(attempt -> show(batch, attempt, batch.isOperatedBy(caller)))
                                                 .toList())
                                 .build()));
     }

@@ -91,7 +91,7 @@ final class Admitter {
                                 null,
                                 credentials,
                                 ping))
-                        .flatMap(batches::store)
+                        .flatMap(submission -> batches.store(submission, spec))
                         .map(jid -> new Admitted(jid, minions)));
     }
 

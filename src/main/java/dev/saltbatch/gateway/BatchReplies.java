@@ -24,7 +24,6 @@ import reactor.util.retry.Retry;
 
 /** The answer to {@code local_batch}: one item for each minion that ran, in the order in which they ended. */
 final class BatchReplies {
-    private static final Duration FOR_GOOD = Duration.ofDays(365);
 
     private final Batches batches;
 
@@ -33,7 +32,7 @@ final class BatchReplies {
     }
 
     Mono<List<?>> whenFinished(Jid jid, boolean raw) {
-        return batches.await(jid, status -> status.finishedAt() != null, FOR_GOOD)
+        return batches.await(jid, status -> status.finishedAt() != null, Mono.never())
                 .flatMap(batch -> batches.results(batch)
                         .filter(result -> result.attempt() != null)
                         .map(result -> requireNonNull(result.attempt()))

@@ -3,10 +3,10 @@ package dev.saltbatch.gateway;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.SetupException;
-import io.netty.handler.ssl.SslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import javax.net.ssl.SSLException;
+import dev.saltbatch.Tls;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.util.concurrent.GlobalEventExecutor;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,6 +23,7 @@ import reactor.netty.http.server.HttpServer;
 @Component
 @ConditionalOnProperty("saltbatch.gateway.port")
 class GatewayServer implements SmartLifecycle {
+    private static final Duration LAST_CALLS = Duration.ofSeconds(3);
     private static final Logger log = LoggerFactory.getLogger(GatewayServer.class);
 
     private final HttpServer http;
@@ -33,18 +34,11 @@ class GatewayServer implements SmartLifecycle {
                 .host(requireNonNullElse(settings.address(), environment.getRequiredProperty("server.address")))
                 .port(requireNonNull(settings.port()))
                 .httpRequestDecoder(decoder -> decoder.maxHeaderSize(65_536))
+                .channelGroup(
+                        new DefaultChannelGroup(GlobalEventExecutor.INSTANCE)) // so that stopping waits for open calls
                 .handle(router::route);
-        String bundle = settings.sslBundle();
-        this.http = bundle == null ? plain : plain.secure(tls -> tls.sslContext(contextOf(bundles.getBundle(bundle))));
-    }
-
-    private static SslContext contextOf(SslBundle bundle) {
-        try {
-            return SslContextBuilder.forServer(bundle.getManagers().getKeyManagerFactory())
-                    .build();
-        } catch (SSLException e) {
-            throw new SetupException("saltbatch.gateway.ssl-bundle cannot be used: " + e.getMessage());
-        }
+        SslBundle bundle = Tls.bundle(bundles, "saltbatch.gateway.ssl-bundle", settings.sslBundle());
+        this.http = bundle == null ? plain : plain.secure(tls -> tls.sslContext(Tls.serving(bundle)));
     }
 
     @Override
@@ -59,12 +53,22 @@ class GatewayServer implements SmartLifecycle {
         DisposableServer bound = server;
         server = null;
         if (bound != null) {
-            bound.disposeNow();
+            try {
+                bound.disposeNow(LAST_CALLS);
+            } catch (IllegalStateException stillOpen) {
+                log.info("Closing the gateway's open streams and calls; their batches go on.");
+            }
         }
     }
 
     @Override
     public boolean isRunning() {
         return server != null;
+    }
+
+    /** Stops with the web server, after the shutdown delay. */
+    @Override
+    public int getPhase() {
+        return DEFAULT_PHASE - 1024;
     }
 }

@@ -9,6 +9,7 @@ import dev.saltbatch.batch.request.BadRequest;
 import dev.saltbatch.scheduler.Batches;
 import dev.saltbatch.scheduler.JidSource;
 import dev.saltbatch.scheduler.Limits;
+import dev.saltbatch.scheduler.Refusal;
 import dev.saltbatch.scheduler.port.Masters;
 import dev.saltbatch.scheduler.port.SaltApis;
 import dev.saltbatch.scheduler.port.SaltMaster;
@@ -156,6 +157,9 @@ class Router {
         }
         if (error instanceof BadRequest) {
             return Rejection.of(HttpStatus.BAD_REQUEST, error.getMessage());
+        }
+        if (error instanceof Refusal refusal) {
+            return Rejection.of(refusal.kind().status(), refusal.getMessage());
         }
         if (error instanceof StoreUnavailable) {
             return Rejection.of(HttpStatus.SERVICE_UNAVAILABLE, error.getMessage());

@@ -1,6 +1,5 @@
 package dev.saltbatch.salt;
 
-import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.CacheRead;
 import dev.saltbatch.batch.CacheResult;
 import dev.saltbatch.batch.Failure;
@@ -20,8 +19,8 @@ import tools.jackson.databind.JsonNode;
 
 /** The two runners that the service uses: one reads the job cache, one puts events on the bus. Every method blocks. */
 final class Runners {
-    private static final String LIST_JOB = "jobs.list_job";
-    private static final String SEND_EVENT = "event.send";
+    static final String LIST_JOB = "jobs.list_job";
+    static final String SEND_EVENT = "event.send";
 
     /** A refusal is the answer for this long, without asking: the master logs each one, and puts some on its bus. */
     private static final Duration REFUSAL_STANDS = Duration.ofMinutes(5);
@@ -92,9 +91,9 @@ final class Runners {
         }
     }
 
-    void send(Announcement event, BooleanSupplier permit) {
-        Map<String, ?> arguments = Map.of("tag", event.tag(), "data", event.data());
-        run(
+    JsonNode send(String tag, Map<String, ?> data, BooleanSupplier permit) {
+        Map<String, ?> arguments = Map.of("tag", tag, "data", data);
+        return run(
                 SEND_EVENT,
                 request(SEND_EVENT, arguments, SaltHttp.JSON, timeout, permit),
                 body -> Optional.of(Wire.JSON.readTree(body).at("/return/0"))

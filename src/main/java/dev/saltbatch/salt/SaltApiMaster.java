@@ -2,6 +2,7 @@ package dev.saltbatch.salt;
 
 import dev.saltbatch.Redacted;
 import dev.saltbatch.Seconds;
+import dev.saltbatch.Tls;
 import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.CacheRead;
 import dev.saltbatch.batch.CacheResult;
@@ -41,6 +42,7 @@ final class SaltApiMaster implements SaltMaster {
     private final MasterProfile profile;
     private final Duration deafAfter;
     private final SaltHttp http;
+    private final Login login;
     private final SaltClient client;
     private final Runners runners;
     private final BusListener listener;
@@ -53,8 +55,8 @@ final class SaltApiMaster implements SaltMaster {
         String bundle = settings.sslBundle();
         Duration timeout =
                 Seconds.parse(prefix + ".request-timeout", settings.requestTimeout(), Duration.ofSeconds(30));
-        this.http = new SaltHttp(settings.address(prefix), bundle == null ? null : bundles.getBundle(bundle));
-        var login = new Login(http, settings.credentials(prefix), prefix, timeout);
+        this.http = new SaltHttp(settings.address(prefix), Tls.bundle(bundles, prefix + ".ssl-bundle", bundle));
+        this.login = new Login(http, settings.credentials(prefix), prefix, timeout);
         var factory = new CustomizableThreadFactory("salt-" + name + "-");
         factory.setDaemon(true);
         this.name = name;
@@ -62,7 +64,7 @@ final class SaltApiMaster implements SaltMaster {
         this.deafAfter = Seconds.parse(prefix + ".deaf-after", settings.deafAfter(), Duration.ofSeconds(5));
         this.client = new SaltClient(http, login, timeout);
         this.runners = new Runners(client, timeout);
-        this.listener = new BusListener(http, login, settings.stream());
+        this.listener = listener(settings.stream());
         this.threads = Executors.newCachedThreadPool(factory);
     }
 
@@ -79,6 +81,27 @@ final class SaltApiMaster implements SaltMaster {
     @Override
     public Duration deafAfter() {
         return deafAfter;
+    }
+
+    Login login() {
+        return login;
+    }
+
+    Runners runners() {
+        return runners;
+    }
+
+    BusListener listener(MasterSettings.StreamKind kind) {
+        return new BusListener(http, login, kind);
+    }
+
+    /** Blocks. Returns salt-api's answer to one call. */
+    JsonNode publishNow(Map<String, ?> lowstate, String fun) {
+        return client.call(
+                client.request(lowstate, () -> true),
+                null,
+                fun,
+                body -> Optional.of(Wire.JSON.readTree(body).at("/return/0")));
     }
 
     HttpClient direct() {
@@ -138,7 +161,7 @@ final class SaltApiMaster implements SaltMaster {
     @Override
     public void announce(Announcement announcement, BooleanSupplier permit, Consumer<Optional<Failure>> reply) {
         Supplier<Optional<Failure>> send = () -> {
-            runners.send(announcement, permit);
+            runners.send(announcement.tag(), announcement.data(), permit);
             return Optional.empty();
         };
         inBackground(send, Optional::of, reply);

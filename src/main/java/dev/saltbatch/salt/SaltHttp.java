@@ -3,10 +3,10 @@ package dev.saltbatch.salt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.SetupException;
+import dev.saltbatch.Tls;
 import dev.saltbatch.batch.Failure;
 import io.netty.channel.ChannelOption;
-import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.NotSslRecordException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -19,7 +19,6 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.SslBundle;
@@ -40,6 +39,8 @@ final class SaltHttp {
     static final String TOKEN = "X-Auth-Token";
     static final String JSON = "application/json";
     static final String YAML = "application/x-yaml";
+    static final String UNTRUSTED =
+            "salt-api's TLS certificate is not accepted. It must name the host in the master's url; for a private CA, set the master's ssl-bundle.";
 
     /** CherryPy drops a connection after 10 idle seconds. A request that meets that close has an unknown fate. */
     private static final Duration IDLE = Duration.ofSeconds(3);
@@ -80,19 +81,7 @@ final class SaltHttp {
     private static HttpClient configure(HttpClient client, String address, @Nullable SslBundle bundle) {
         HttpClient plain =
                 client.baseUrl(address).disableRetry(true).option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 5000);
-        if (bundle == null || !address.startsWith("https:")) {
-            return plain;
-        }
-        try {
-            var context = SslContextBuilder.forClient()
-                    .trustManager(bundle.getManagers().getTrustManagerFactory())
-                    .keyManager(bundle.getManagers().getKeyManagerFactory())
-                    .endpointIdentificationAlgorithm("HTTPS")
-                    .build();
-            return plain.secure(tls -> tls.sslContext(context));
-        } catch (SSLException e) {
-            throw new SetupException("The SSL bundle for " + address + " cannot be used: " + e.getMessage());
-        }
+        return Tls.trusting(plain, address.startsWith("https:") ? bundle : null);
     }
 
     /** For the gateway, whose calls may last hours. */
@@ -164,8 +153,10 @@ final class SaltHttp {
     static String describe(Throwable error) {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof SSLHandshakeException) {
-                return "salt-api's TLS certificate is not accepted. It must name the host in the master's url; for a"
-                        + " private CA, set the master's ssl-bundle.";
+                return UNTRUSTED;
+            }
+            if (cause instanceof NotSslRecordException) {
+                return "salt-api does not speak TLS on this port. Set ssl_crt and ssl_key under rest_cherrypy, or use http:// in the master's url.";
             }
         }
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(error);
@@ -175,6 +166,7 @@ final class SaltHttp {
         if (cause instanceof ConnectException) {
             return "salt-api takes no connection. Check that it runs, and the master's url.";
         }
-        return "The connection to salt-api failed (" + cause.getClass().getSimpleName() + ").";
+        return "The connection to salt-api failed (" + cause.getClass().getSimpleName()
+                + "). Check the master's url, and whether it needs https.";
     }
 }

@@ -1,17 +1,12 @@
 package dev.saltbatch.scheduler;
 
+import dev.saltbatch.Account;
 import dev.saltbatch.batch.BatchSpec;
-import dev.saltbatch.batch.BatchState;
 import dev.saltbatch.batch.BatchStatus;
-import dev.saltbatch.batch.Command;
-import dev.saltbatch.batch.Credentials;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.MinionRecord;
-import dev.saltbatch.batch.Reason;
-import dev.saltbatch.batch.Text;
 import dev.saltbatch.batch.request.BadRequest;
-import dev.saltbatch.batch.request.Fields;
 import dev.saltbatch.batch.request.RequestReader;
 import dev.saltbatch.scheduler.port.AttemptView;
 import dev.saltbatch.scheduler.port.BatchReader;
@@ -34,15 +29,11 @@ import org.springframework.stereotype.Service;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Submits, steers and awaits batches. It only touches the database, so it works on any replica. */
+/** Submits, reads and awaits batches. It only touches the database, so it works on any replica. */
 @Service
 public class Batches {
     private static final int RESULTS_PAGE = 100;
     private static final Duration POLL = Duration.ofSeconds(1);
-    private static final Duration COMMAND_WAIT = Duration.ofSeconds(3);
-
-    /** The batch after a command; if it is not {@code applied} yet, it is stored and will be. */
-    public record Steered(BatchView batch, boolean applied) {}
 
     private final Masters masters;
     private final RequestStore requests;
@@ -51,6 +42,7 @@ public class Batches {
     private final Database database;
     private final JidSource jids;
     private final Limits limits;
+    private final Closing closing;
 
     Batches(
             Masters masters,
@@ -59,7 +51,9 @@ public class Batches {
             Signals signals,
             Database database,
             JidSource jids,
-            Limits limits) {
+            Limits limits,
+            Closing closing) {
+        this.closing = closing;
         this.masters = masters;
         this.requests = requests;
         this.reader = reader;
@@ -70,13 +64,23 @@ public class Batches {
     }
 
     /** Answers once the batch is committed. */
-    public Mono<BatchView> submit(Submission submission) {
-        return database.run(() -> require(insert(submission)));
+    public Mono<BatchView> submit(Submission submission, Account by) {
+        return database.run(() -> {
+            BatchSpec spec = check(submission.request());
+            permit(by, RequestReader.master(submission.request()), spec.fun());
+            return require(insert(submission, spec));
+        });
     }
 
-    /** The same, for a caller that needs only the JID. */
-    public Mono<Jid> store(Submission submission) {
-        return database.run(() -> insert(submission));
+    /** The same, for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
+    public Mono<Jid> store(Submission submission, BatchSpec spec) {
+        return database.run(() -> insert(submission, spec));
+    }
+
+    private static void permit(Account account, String master, String fun) {
+        account.objection(master, fun).ifPresent(why -> {
+            throw new Refusal(Refusal.Kind.FORBIDDEN, why);
+        });
     }
 
     /** Throws {@link BadRequest} if the request could not be submitted. */
@@ -94,14 +98,16 @@ public class Batches {
         return spec;
     }
 
-    private Jid insert(Submission submission) {
+    private Jid insert(Submission submission, BatchSpec spec) {
         Map<String, ?> request = submission.request();
         String key = submission.idempotencyKey();
         SaltMaster master = masterOf(request);
-        BatchSpec spec = check(request);
         while (true) {
             Jid jid = jids.get();
-            if (requests.insert(new RequestStore.NewBatch(jid, master.name(), submission, spec, Instant.now()))) {
+            boolean full = requests.countUnfinished(master.name()) >= limits.unfinishedBatches();
+            if (!full
+                    && requests.insert(
+                            new RequestStore.NewBatch(jid, master.name(), submission, spec, Instant.now()))) {
                 return jid;
             }
             Jid first = key == null
@@ -115,6 +121,12 @@ public class Batches {
                         Refusal.Kind.KEY_REUSED,
                         "Idempotency-Key: it was used for batch " + first
                                 + ", with another body. Send the same body, or a new key.");
+            }
+            if (full) {
+                throw new Refusal(
+                        Refusal.Kind.TOO_MANY,
+                        "Master " + master.name() + " has " + limits.unfinishedBatches()
+                                + " unfinished batches. Wait for some to end, cancel some, or raise saltbatch.limits.unfinished-batches.");
             }
         }
     }
@@ -130,6 +142,11 @@ public class Batches {
 
     public Mono<BatchView> get(Jid jid) {
         return database.run(() -> require(jid));
+    }
+
+    /** The batch, for an account that may steer it. */
+    Mono<BatchView> getToOperate(Jid jid, Account by) {
+        return get(jid).doOnNext(batch -> permit(by, batch.master(), batch.fun()));
     }
 
     private BatchView require(Jid jid) {
@@ -161,12 +178,17 @@ public class Batches {
         return new Refusal(Refusal.Kind.NOT_FOUND, "There is no batch " + BadRequest.show(jid) + ".");
     }
 
-    /** Answers when the batch meets the condition or, after {@code most}, as it stands. */
-    public Mono<BatchView> await(Jid jid, Predicate<BatchStatus> condition, Duration most) {
+    /** Answers when the batch meets the condition or, once {@code giveUp} fires, as it stands. */
+    public Mono<BatchView> await(Jid jid, Predicate<BatchStatus> condition, Mono<?> giveUp) {
         return whenever(jid, get(jid))
                 .filter(batch -> condition.test(batch.status()))
                 .next()
-                .timeout(most, get(jid));
+                .timeout(giveUp, get(jid));
+    }
+
+    /** The same after {@code most}, or sooner if this replica stops. */
+    public Mono<BatchView> await(Jid jid, Predicate<BatchStatus> condition, Duration most) {
+        return await(jid, condition, Mono.firstWithSignal(Mono.delay(most), closing.begun()));
     }
 
     /** A minion, with its latest attempt that has a record. */
@@ -202,45 +224,8 @@ public class Batches {
         });
     }
 
-    /** Resumes a batch. One from the gateway takes new credentials of its Salt user, and needs them if the old have died. */
-    public Mono<Steered> resume(Jid jid, Map<String, ?> body, String by) {
-        var fields = new Fields(body, List.of("credentials"), "");
-        return database.run(() -> {
-                    BatchView batch = require(jid);
-                    Reason pause = batch.status().checkpoint().controls().pause();
-                    Credentials credentials = SaltUser.credentials(
-                            batch,
-                            fields,
-                            batch.status().state() == BatchState.PAUSED
-                                    && pause != null
-                                    && pause.code() == Reason.Code.CREDENTIALS_EXPIRED);
-                    if (credentials != null && batch.status().state() == BatchState.PAUSED) {
-                        requests.replaceCredentials(jid, credentials);
-                    }
-                    return batch;
-                })
-                .then(steer(jid, new Command(Command.Kind.RESUME, by)));
-    }
-
-    public Mono<Steered> steer(Jid jid, Command command) {
-        return database.run(() -> {
-                    BatchState state = require(jid).status().state();
-                    if (!command.kind().isAllowedIn(state)) {
-                        throw new Refusal(
-                                Refusal.Kind.WRONG_STATE,
-                                "Cannot " + Text.word(command.kind()) + " batch " + jid + ": its state is "
-                                        + Text.word(state) + ".");
-                    }
-                    return requests.enqueue(jid, command);
-                })
-                .flatMap(id -> whenever(jid, database.run(() -> requests.isPending(id)))
-                        .any(pending -> !pending)
-                        .timeout(COMMAND_WAIT, Mono.just(false)))
-                .flatMap(applied -> get(jid).map(batch -> new Steered(batch, applied)));
-    }
-
     /** Runs the query now, whenever the batch signals, and now and then in case a signal was lost. */
-    private <T> Flux<T> whenever(Jid jid, Mono<T> query) {
+    <T> Flux<T> whenever(Jid jid, Mono<T> query) {
         Flux<Long> signalled = Flux.create(sink -> {
             Runnable unsubscribe = signals.subscribe(Signals.Topic.BATCH, subject -> {
                 if (subject.equals(jid.value())) {

@@ -6,9 +6,11 @@ import dev.saltbatch.batch.Failure;
 import dev.saltbatch.batch.Publish;
 import dev.saltbatch.batch.PublishResult;
 import dev.saltbatch.batch.Reason;
+import dev.saltbatch.scheduler.port.Meter;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -28,10 +30,12 @@ final class Calls {
 
     private static final class Outgoing {
         final Publish publish;
+        final @Nullable Instant returnedAt;
         final Consumer<PublishResult> reply;
         Instant sentAt = Instant.EPOCH;
 
-        Outgoing(Publish publish, Consumer<PublishResult> reply) {
+        Outgoing(Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
+            this.returnedAt = returnedAt;
             this.publish = publish;
             this.reply = reply;
         }
@@ -42,20 +46,25 @@ final class Calls {
     private final SaltMaster master;
     private final Tenure tenure;
     private final Hearing hearing;
+    private final InstantSource clock;
+    private final Meter meter;
     private final Deque<Outgoing> jobs = new ArrayDeque<>();
     private final Deque<Outgoing> others = new ArrayDeque<>();
     private final Deque<Outgoing> inFlight = new ArrayDeque<>();
     private final Deque<Read> reads = new ArrayDeque<>();
     private int reading;
 
-    Calls(SaltMaster master, Tenure tenure, Hearing hearing) {
+    Calls(SaltMaster master, Tenure tenure, Hearing hearing, InstantSource clock, Meter meter) {
+        this.clock = clock;
+        this.meter = meter;
         this.master = master;
         this.tenure = tenure;
         this.hearing = hearing;
     }
 
-    void publish(Publish publish, Consumer<PublishResult> reply) {
-        (publish.purpose() == Publish.Purpose.JOB ? jobs : others).add(new Outgoing(publish, reply));
+    /** {@code returnedAt} is when the return arrived that led to it, if one did. */
+    void publish(Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
+        (publish.purpose() == Publish.Purpose.JOB ? jobs : others).add(new Outgoing(publish, returnedAt, reply));
     }
 
     void read(CacheRead read, Consumer<CacheResult> reply) {
@@ -70,7 +79,7 @@ final class Calls {
             inFlight.add(call);
             hearing.publishing(call.publish);
             master.publish(
-                    call.publish, tenure::isValid, result -> tenure.inbox().add(() -> replied(call, result)));
+                    call.publish, () -> mayLeave(call), result -> tenure.inbox().add(() -> replied(call, result)));
         }
         while (reading < READS_AT_ONCE && !reads.isEmpty()) {
             Read call = reads.remove();
@@ -81,13 +90,23 @@ final class Calls {
                     result -> tenure.inbox().add(() -> {
                         reading--;
                         hearing.cacheRead();
+                        meter.cacheRead(!(result instanceof Failure));
                         call.reply().accept(result);
                     }));
         }
     }
 
+    /** Asked on another thread, just before the publish is written to the socket. */
+    private boolean mayLeave(Outgoing call) {
+        if (call.returnedAt != null && call.publish.purpose() == Publish.Purpose.JOB) {
+            meter.refilled(Duration.between(call.returnedAt, clock.instant()));
+        }
+        return tenure.isValid();
+    }
+
     private void replied(Outgoing call, PublishResult result) {
         inFlight.remove(call);
+        meter.published(call.publish.purpose(), !(result instanceof Failure));
         hearing.published(call.publish, result);
         if (result instanceof Failure failure
                 && (failure.kind() == Failure.Kind.NOT_SENT || failure.kind() == Failure.Kind.UNKNOWN)) {

@@ -1,22 +1,51 @@
 package dev.saltbatch.scheduler;
 
-import org.springframework.context.event.ContextClosedEvent;
-import org.springframework.context.event.EventListener;
+import dev.saltbatch.Seconds;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
-/** Tells open-ended responses that the service is stopping, so that their readers move to another replica. */
+/**
+ * The first thing to stop. Readiness already says no by then, so it goes on serving for {@code shutdown-delay}, until
+ * those who follow readiness have heard. Then it ends the open-ended responses, whose readers move to another replica.
+ */
 @Component
-public class Closing {
+public class Closing implements SmartLifecycle {
     private final Sinks.One<Boolean> begun = Sinks.one();
+    private final Duration delay;
+    private volatile boolean running;
 
-    @EventListener(ContextClosedEvent.class)
-    void begin() {
-        begun.tryEmitValue(true);
+    Closing(@Value("${saltbatch.shutdown-delay:0}") String delay) {
+        this.delay =
+                delay.equals("0") ? Duration.ZERO : Seconds.parse("saltbatch.shutdown-delay", delay, Duration.ZERO);
     }
 
     public Mono<Boolean> begun() {
         return begun.asMono();
+    }
+
+    @Override
+    public void start() {
+        running = true;
+    }
+
+    @Override
+    public void stop() {
+        try {
+            TimeUnit.MILLISECONDS.sleep(delay.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        running = false;
+        begun.tryEmitValue(true);
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
     }
 }

@@ -2,6 +2,7 @@ package dev.saltbatch.scheduler;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.Account;
 import dev.saltbatch.batch.BatchStatus;
 import dev.saltbatch.batch.Command;
 import dev.saltbatch.batch.Credentials;
@@ -44,24 +45,24 @@ public class FollowUps {
         this.database = database;
     }
 
-    public Mono<BatchView> retry(Jid jid, Map<String, ?> body, String by, @Nullable String idempotencyKey) {
+    public Mono<BatchView> retry(Jid jid, Map<String, ?> body, Account by, @Nullable String idempotencyKey) {
         var fields = new Fields(body, List.of("states", "credentials"), "");
         Set<MinionState> states = RetryRequest.states(fields);
-        return batches.get(jid)
+        return batches.getToOperate(jid, by)
                 .flatMap(batch -> database.run(() -> {
                     Map<String, ?> request = retryRequest(batch, states);
                     Credentials credentials =
                             SaltUser.credentials(batch, fields, batch.origin().isGateway());
                     return new Submission(
                             request,
-                            credentials == null ? by : Text.clip(requireNonNull(credentials.username()), 255),
+                            credentials == null ? by.name() : Text.clip(requireNonNull(credentials.username()), 255),
                             idempotencyKey,
                             batch.origin(),
                             jid,
                             credentials,
                             null);
                 }))
-                .flatMap(batches::submit);
+                .flatMap(submission -> batches.submit(submission, by));
     }
 
     private Map<String, ?> retryRequest(BatchView batch, Set<MinionState> states) {
@@ -80,10 +81,10 @@ public class FollowUps {
     }
 
     /** The master's owner pings, as for any batch; then the batch is removed. */
-    public Mono<Plan> preview(Map<String, ?> request, String by, Duration most) {
-        return batches.submit(new Submission(request, by, null, Origin.PREVIEW, null, null, null))
+    public Mono<Plan> preview(Map<String, ?> request, Account by, Duration most) {
+        return batches.submit(new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null), by)
                 .flatMap(batch -> batches.await(batch.jid(), status -> status.finishedAt() != null, most))
-                .flatMap(batch -> database.run(() -> planOf(batch, by)));
+                .flatMap(batch -> database.run(() -> planOf(batch, by.name())));
     }
 
     private Plan planOf(BatchView preview, String by) {

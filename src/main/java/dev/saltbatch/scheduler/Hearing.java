@@ -9,6 +9,7 @@ import dev.saltbatch.batch.PublishResult;
 import dev.saltbatch.batch.Reason;
 import dev.saltbatch.batch.Target;
 import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.scheduler.port.Meter;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,7 +35,7 @@ final class Hearing {
 
     /** Who hears what the stream brings. */
     interface Audience {
-        void heard(BusEvent event);
+        void heard(BusEvent event, Instant arrivedAt);
 
         void gap(boolean readCache);
     }
@@ -56,6 +57,7 @@ final class Hearing {
     private final Inbox inbox;
     private final InstantSource clock;
     private final Audience audience;
+    private final Meter meter;
     private final Backoff reopening;
     private final Map<Echo, Expected> expected = new LinkedHashMap<>();
     private @Nullable Runnable closeStream;
@@ -67,7 +69,14 @@ final class Hearing {
     private Instant lastCacheRead = Instant.EPOCH;
     private int cacheReads;
 
-    Hearing(SaltMaster master, Inbox inbox, InstantSource clock, RandomGenerator random, Audience audience) {
+    Hearing(
+            SaltMaster master,
+            Inbox inbox,
+            InstantSource clock,
+            RandomGenerator random,
+            Audience audience,
+            Meter meter) {
+        this.meter = meter;
         this.master = master;
         this.inbox = inbox;
         this.clock = clock;
@@ -105,16 +114,17 @@ final class Hearing {
     }
 
     private void post(int number, BusEvent event) {
-        Runnable work = () -> receive(number, event);
+        Instant now = clock.instant();
+        Runnable work = () -> receive(number, event, now);
         if (event instanceof BusEvent.Opened || event instanceof BusEvent.Closed) {
             inbox.add(work);
         } else {
             int size = event instanceof BusEvent.Returned returned ? returned.bytes() : 0;
-            inbox.offer(work, size, () -> receive(number, new BusEvent.Missed()));
+            inbox.offer(work, size, () -> receive(number, new BusEvent.Missed(), now));
         }
     }
 
-    private void receive(int number, BusEvent event) {
+    private void receive(int number, BusEvent event, Instant arrivedAt) {
         if (number != stream || closeStream == null) {
             return;
         }
@@ -135,7 +145,7 @@ final class Hearing {
             if (event instanceof BusEvent.Echo echo) {
                 echoed(new Echo(echo.jid(), echo.firstName()));
             }
-            audience.heard(event);
+            audience.heard(event, arrivedAt);
         }
     }
 
@@ -145,6 +155,7 @@ final class Hearing {
         if (arrived == null) {
             return;
         }
+        meter.echoed(Duration.between(arrived.sentAt, clock.instant()));
         Instant before = arrived.sentAt.minus(OVERTAKING);
         if (expected.values().stream().anyMatch(other -> other.repliedAt != null && other.repliedAt.isBefore(before))) {
             gap(); // an older echo is missing, and who knows what else
@@ -171,6 +182,7 @@ final class Hearing {
         if (!reason.equals(problem)) {
             log.warn("Master {}: {}", master.name(), reason.text());
         }
+        meter.streamReplaced();
         close();
         problem = reason;
         reopening.failed(clock.instant());

@@ -30,6 +30,7 @@ final class Intake {
     private final Map<OwnerStore.Errand, JobReturn> strays = new LinkedHashMap<>();
     private final List<OwnerStore.Pending> applied = new ArrayList<>();
     private long strayBytes;
+    private boolean polledBefore;
     private Instant nextPoll = Instant.EPOCH;
 
     Intake(SaltMaster master, OwnerStore store, Surroundings surroundings, Quarantine quarantine) {
@@ -83,12 +84,17 @@ final class Intake {
                 applied.add(pending);
             }
         }
+        polledBefore = true;
         nextPoll = now.plus(POLL);
     }
 
     private void takeUp(Jid jid, LiveBatches batches, Instant now) {
         try {
-            batches.add(jid, new Batch(store.load(jid, master.profile()), surroundings, now));
+            var batch = new Batch(store.load(jid, master.profile()), surroundings, now);
+            if (!polledBefore) {
+                batch.audit();
+            }
+            batches.add(jid, batch);
         } catch (StoreUnavailable e) {
             throw e;
         } catch (RuntimeException e) {

@@ -33,13 +33,16 @@ final class LiveBatches implements Hearing.Audience {
         final Batch batch;
         final Set<Jid> jids = new HashSet<>();
 
+        /** When the first return since its last decision arrived. */
+        private @Nullable Instant returnedAt;
+
         Live(Jid jid, Batch batch) {
             this.jid = jid;
             this.batch = batch;
         }
     }
 
-    record Decided(Live live, Decision decision) {}
+    record Decided(Live live, Decision decision, @Nullable Instant returnedAt) {}
 
     private final InstantSource clock;
     private final Fleet fleet;
@@ -122,13 +125,14 @@ final class LiveBatches implements Hearing.Audience {
     }
 
     @Override
-    public void heard(BusEvent event) {
+    public void heard(BusEvent event, Instant arrivedAt) {
         if (event instanceof BusEvent.Returned returned) {
             Live live = byJid.get(returned.jid());
             if (live == null) {
                 overheard.heard(event, clock.instant());
                 strays.accept(returned);
             } else {
+                live.returnedAt = requireNonNullElse(live.returnedAt, arrivedAt);
                 tell(live, (batch, now) -> batch.returned(returned.jid(), returned.minion(), returned.value(), now));
             }
         } else if (event instanceof BusEvent.Echo echo) {
@@ -175,7 +179,8 @@ final class LiveBatches implements Hearing.Audience {
         }
         var decided = new ArrayList<Decided>();
         for (Live live : List.copyOf(touched)) {
-            guarded(live, () -> decided.add(new Decided(live, schedule(live, live.batch.decide()))));
+            guarded(live, () -> decided.add(new Decided(live, schedule(live, live.batch.decide()), live.returnedAt)));
+            live.returnedAt = null;
         }
         touched.clear();
         return decided;

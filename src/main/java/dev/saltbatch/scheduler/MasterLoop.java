@@ -1,5 +1,6 @@
 package dev.saltbatch.scheduler;
 
+import dev.saltbatch.BatchLog;
 import dev.saltbatch.batch.Backoff;
 import dev.saltbatch.batch.CacheRead;
 import dev.saltbatch.batch.Decision;
@@ -7,6 +8,7 @@ import dev.saltbatch.batch.Link;
 import dev.saltbatch.batch.Publish;
 import dev.saltbatch.batch.Reason;
 import dev.saltbatch.batch.Surroundings;
+import dev.saltbatch.scheduler.port.Meter;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import dev.saltbatch.scheduler.port.StoreUnavailable;
@@ -64,6 +66,7 @@ final class MasterLoop {
     private final Tenure tenure;
     private final OwnerStore store;
     private final InstantSource clock;
+    private final Meter meter;
     private final Quarantine quarantine;
     private final Intake intake;
     private final LiveBatches batches;
@@ -75,15 +78,22 @@ final class MasterLoop {
     private boolean databaseAway;
     private @Nullable Reason reported = HANDING_OVER;
 
-    MasterLoop(Tenure tenure, SaltMaster master, OwnerStore store, InstantSource clock, Surroundings surroundings) {
+    MasterLoop(
+            Tenure tenure,
+            SaltMaster master,
+            OwnerStore store,
+            InstantSource clock,
+            Surroundings surroundings,
+            Meter meter) {
+        this.meter = meter;
         this.tenure = tenure;
         this.store = store;
         this.clock = clock;
         quarantine = new Quarantine(clock);
         intake = new Intake(master, store, surroundings, quarantine);
         batches = new LiveBatches(clock, surroundings.fleet(), quarantine, intake::stray);
-        hearing = new Hearing(master, tenure.inbox(), clock, surroundings.random(), batches);
-        calls = new Calls(master, tenure, hearing);
+        hearing = new Hearing(master, tenure.inbox(), clock, surroundings.random(), batches, meter);
+        calls = new Calls(master, tenure, hearing, clock, meter);
         outbox = new Outbox(master, store, tenure, clock, surroundings.random());
         database = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(2), surroundings.random());
     }
@@ -206,12 +216,16 @@ final class MasterLoop {
         LiveBatches.Live live = decided.live();
         Decision decision = decided.decision();
         for (Publish publish : decision.publishes()) {
-            calls.publish(publish, result -> batches.tell(live, (batch, now) -> batch.published(publish, result, now)));
+            calls.publish(
+                    publish,
+                    decided.returnedAt(),
+                    result -> batches.tell(live, (batch, now) -> batch.published(publish, result, now)));
         }
         for (CacheRead read : decision.cacheReads()) {
             calls.read(read, result -> batches.tell(live, (batch, now) -> batch.cacheRead(read, result, now)));
         }
-        decision.changes().history().forEach(entry -> log.info("Batch {}: {}", live.jid, entry.text()));
+        decision.changes().history().forEach(entry -> BatchLog.write(log.atInfo(), live.jid, entry.text()));
+        meter.committed(decision.changes());
         if (!decision.changes().announcements().isEmpty()) {
             outbox.filled();
         }

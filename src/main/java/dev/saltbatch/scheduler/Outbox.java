@@ -1,5 +1,6 @@
 package dev.saltbatch.scheduler;
 
+import dev.saltbatch.BatchLog;
 import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.Backoff;
 import dev.saltbatch.batch.Failure;
@@ -83,7 +84,7 @@ final class Outbox {
         if (failure != null) {
             warning = "The " + Text.word(sent.kind()) + " event was not sent. "
                     + failure.reason().text();
-            log.warn("Batch {}: {}", sent.batch(), warning);
+            BatchLog.write(log.atWarn(), sent.batch(), warning);
         }
         done.add(new OwnerStore.Announced(sent.batch(), sent.kind(), warning));
         errors = 0;

@@ -1,5 +1,6 @@
 package dev.saltbatch.scheduler;
 
+import dev.saltbatch.BatchLog;
 import dev.saltbatch.Redacted;
 import dev.saltbatch.SetupException;
 import dev.saltbatch.batch.Jid;
@@ -30,7 +31,8 @@ final class Quarantine {
     }
 
     void admit(Jid batch, RuntimeException cause) {
-        log.error("Batch {} is set aside for {}.", batch, Text.seconds(STAY), Redacted.of(cause));
+        BatchLog.write(
+                log.atError().setCause(Redacted.of(cause)), batch, "It is set aside for " + Text.seconds(STAY) + ".");
         until.put(batch, clock.instant().plus(STAY));
         String detail = cause instanceof SetupException ? " " + cause.getMessage() : " See the service's log.";
         unexplained.put(

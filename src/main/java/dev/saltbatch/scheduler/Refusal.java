@@ -8,13 +8,17 @@ public final class Refusal extends RuntimeException {
 
     /** Why not. */
     public enum Kind {
+        FORBIDDEN,
         NOT_FOUND,
         WRONG_STATE,
+        TOO_MANY,
         KEY_REUSED,
         MASTER_FAILED;
 
         public HttpStatus status() {
             return switch (this) {
+                case FORBIDDEN -> HttpStatus.FORBIDDEN;
+                case TOO_MANY -> HttpStatus.TOO_MANY_REQUESTS;
                 case NOT_FOUND -> HttpStatus.NOT_FOUND;
                 case WRONG_STATE -> HttpStatus.CONFLICT;
                 case KEY_REUSED -> HttpStatus.UNPROCESSABLE_CONTENT;

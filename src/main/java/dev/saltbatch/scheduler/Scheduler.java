@@ -4,6 +4,7 @@ import dev.saltbatch.Redacted;
 import dev.saltbatch.batch.Surroundings;
 import dev.saltbatch.scheduler.port.LeaseStore;
 import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.scheduler.port.Meter;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import dev.saltbatch.scheduler.port.Signals;
@@ -36,6 +37,7 @@ class Scheduler implements SmartLifecycle {
     private final LeaseStore leases;
     private final JidSource jids;
     private final InstantSource clock;
+    private final Meter.Source meters;
     private final LeaseKeeper keeper;
     private final Map<MasterLoop, Thread> threads = new ConcurrentHashMap<>();
     private final Map<String, MasterLoop> loops = new ConcurrentHashMap<>();
@@ -49,7 +51,9 @@ class Scheduler implements SmartLifecycle {
             LeaseStore leases,
             Signals signals,
             JidSource jids,
-            InstantSource clock) {
+            InstantSource clock,
+            Meter.Source meters) {
+        this.meters = meters;
         this.masters = masters;
         this.store = store;
         this.leases = leases;
@@ -93,7 +97,13 @@ class Scheduler implements SmartLifecycle {
 
     private void own(Tenure tenure) {
         SaltMaster master = masters.named(tenure.lease().master()).orElseThrow();
-        var loop = new MasterLoop(tenure, master, store, clock, new Surroundings(master.profile(), jids, new Random()));
+        var loop = new MasterLoop(
+                tenure,
+                master,
+                store,
+                clock,
+                new Surroundings(master.profile(), jids, new Random()),
+                meters.of(master.name()));
         var thread = new Thread(() -> run(loop, tenure), "master-" + master.name());
         loops.put(master.name(), loop);
         threads.put(loop, thread);
@@ -101,6 +111,8 @@ class Scheduler implements SmartLifecycle {
     }
 
     private void run(MasterLoop loop, Tenure tenure) {
+        Meter meter = meters.of(tenure.lease().master());
+        meter.owning(true);
         try {
             while (!tenure.hasEnded()) {
                 Instant next = loop.turn();
@@ -122,6 +134,7 @@ class Scheduler implements SmartLifecycle {
         } finally {
             tenure.end();
             loop.close();
+            meter.owning(false);
             loops.remove(tenure.lease().master(), loop);
             unlessDatabaseIsAway(() -> leases.release(tenure.lease()));
             threads.remove(loop);

@@ -17,17 +17,20 @@ import org.springframework.security.web.server.savedrequest.CookieServerRequestC
 /** Everything that is not the API: pages behind a sign-in, with CSRF tokens and no script or style but our own. */
 @Configuration(proxyBeanMethods = false)
 class DashboardSecurity {
-    private static final String SIGN_IN = "/sign-in";
+    static final String SIGN_IN = "/sign-in";
     private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
             + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
     @Bean
     @Order(3)
-    SecurityWebFilterChain dashboard(ServerHttpSecurity http, Tokens tokens) {
+    SecurityWebFilterChain dashboard(ServerHttpSecurity http, Tokens tokens, OidcSettings oidc, Issuer issuer) {
         var wantedPage = new CookieServerRequestCache();
         var signedOut = new RedirectServerLogoutSuccessHandler();
         signedOut.setLogoutSuccessUrl(URI.create(SIGN_IN));
-        return http.securityContextRepository(new SessionCookie(tokens))
+        if (oidc.offersSignIn()) {
+            http.oauth2Login(new SingleSignOn(oidc, issuer)::configure);
+        }
+        return http.securityContextRepository(new SessionCookie(tokens, oidc))
                 .authorizeExchange(exchanges -> exchanges
                         .pathMatchers(SIGN_IN, "/assets/**", "/webjars/htmx.org/**")
                         .permitAll()

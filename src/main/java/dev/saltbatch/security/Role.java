@@ -1,17 +1,18 @@
 package dev.saltbatch.security;
 
+import dev.saltbatch.Account;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.Authentication;
+import org.springframework.security.core.authority.AuthorityUtils;
 
 /** An operator does everything; a viewer sees progress, but no arguments or returns. */
-public enum Role {
+enum Role {
     OPERATOR,
     VIEWER;
 
-    String authority() {
-        return "ROLE_" + name();
-    }
-
-    public boolean isHeldBy(Authentication caller) {
-        return caller.getAuthorities().stream().anyMatch(granted -> authority().equals(granted.getAuthority()));
+    static Authentication signIn(Account account) {
+        Role role = account.operator() ? OPERATOR : VIEWER;
+        return UsernamePasswordAuthenticationToken.authenticated(
+                account, null, AuthorityUtils.createAuthorityList("ROLE_" + role.name()));
     }
 }

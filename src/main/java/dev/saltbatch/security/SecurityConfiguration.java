@@ -9,10 +9,9 @@ import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.security.config.web.server.ServerHttpSecurity;
-import org.springframework.security.oauth2.server.resource.introspection.BadOpaqueTokenException;
-import org.springframework.security.oauth2.server.resource.introspection.ReactiveOpaqueTokenIntrospector;
+import org.springframework.security.core.AuthenticationException;
+import org.springframework.security.oauth2.jwt.BadJwtException;
 import org.springframework.security.web.server.SecurityWebFilterChain;
-import org.springframework.security.web.server.ServerAuthenticationEntryPoint;
 import org.springframework.security.web.server.authentication.HttpBasicServerAuthenticationEntryPoint;
 import org.springframework.security.web.server.context.NoOpServerSecurityContextRepository;
 import org.springframework.security.web.server.firewall.ServerWebExchangeFirewall;
@@ -24,18 +23,6 @@ import tools.jackson.databind.json.JsonMapper;
 
 @Configuration(proxyBeanMethods = false)
 class SecurityConfiguration {
-    private static final ServerAuthenticationEntryPoint ASK_FOR_TOKEN = (exchange, error) -> {
-        exchange.getResponse().getHeaders().set(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-        return problem(
-                exchange, HttpStatus.UNAUTHORIZED, "Send a valid token in the header Authorization: Bearer <token>.");
-    };
-
-    @Bean
-    ReactiveOpaqueTokenIntrospector introspector(Tokens tokens) {
-        return secret -> Mono.justOrEmpty(tokens.bearerOf(secret))
-                .switchIfEmpty(Mono.error(() -> new BadOpaqueTokenException("Unknown token.")));
-    }
-
     /** A minion's name, which is a part of some paths, may hold these. */
     @Bean
     ServerWebExchangeFirewall firewall() {
@@ -48,12 +35,12 @@ class SecurityConfiguration {
     /** A browser cannot send a bearer token for a page, so the API's own pages also take the token as a password. */
     @Bean
     @Order(1)
-    SecurityWebFilterChain apiPages(ServerHttpSecurity http, Tokens tokens) {
-        return stateless(http)
+    SecurityWebFilterChain apiPages(ServerHttpSecurity http, Bearers bearers) {
+        return stateless(http, bearers)
                 .securityMatcher(ServerWebExchangeMatchers.pathMatchers(
                         HttpMethod.GET, "/swagger-ui.html", "/swagger-ui/**", "/v3/api-docs/**", "/v3/api-docs.yaml"))
                 .authorizeExchange(exchanges -> exchanges.anyExchange().authenticated())
-                .httpBasic(basic -> basic.authenticationManager(tokens::signIn))
+                .httpBasic(basic -> basic.authenticationManager(bearers))
                 .exceptionHandling(
                         errors -> errors.authenticationEntryPoint(new HttpBasicServerAuthenticationEntryPoint()))
                 .build();
@@ -61,8 +48,8 @@ class SecurityConfiguration {
 
     @Bean
     @Order(2)
-    SecurityWebFilterChain api(ServerHttpSecurity http) {
-        return stateless(http)
+    SecurityWebFilterChain api(ServerHttpSecurity http, Bearers bearers) {
+        return stateless(http, bearers)
                 .securityMatcher(ServerWebExchangeMatchers.pathMatchers("/api/**", "/actuator/**"))
                 .authorizeExchange(exchanges -> exchanges
                         .pathMatchers("/actuator/health/**")
@@ -71,20 +58,33 @@ class SecurityConfiguration {
                         .authenticated()
                         .anyExchange()
                         .hasRole(Role.OPERATOR.name()))
-                .exceptionHandling(errors -> errors.authenticationEntryPoint(ASK_FOR_TOKEN)
+                .exceptionHandling(errors -> errors.authenticationEntryPoint(SecurityConfiguration::refuse)
                         .accessDeniedHandler((exchange, denied) ->
                                 problem(exchange, HttpStatus.FORBIDDEN, "This needs a token with the role operator.")))
                 .build();
     }
 
     /** No cookie is set or read, so there is nothing for another site to forge. */
-    private static ServerHttpSecurity stateless(ServerHttpSecurity http) {
+    private static ServerHttpSecurity stateless(ServerHttpSecurity http, Bearers bearers) {
         return http.csrf(ServerHttpSecurity.CsrfSpec::disable)
                 .logout(ServerHttpSecurity.LogoutSpec::disable)
                 .requestCache(ServerHttpSecurity.RequestCacheSpec::disable)
                 .securityContextRepository(NoOpServerSecurityContextRepository.getInstance())
-                .oauth2ResourceServer(
-                        server -> server.authenticationEntryPoint(ASK_FOR_TOKEN).opaqueToken(opaque -> {}));
+                .oauth2ResourceServer(server -> server.authenticationEntryPoint(SecurityConfiguration::refuse)
+                        .authenticationManagerResolver(exchange -> Mono.just(bearers)));
+    }
+
+    private static Mono<Void> refuse(ServerWebExchange exchange, AuthenticationException error) {
+        if (error instanceof Bearers.NoRole || error instanceof Issuer.Away) {
+            HttpStatus status = error instanceof Issuer.Away ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.FORBIDDEN;
+            return problem(exchange, status, String.valueOf(error.getMessage()));
+        }
+        String why = error.getCause() instanceof BadJwtException ? error.getMessage() + " " : "";
+        exchange.getResponse().getHeaders().set(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
+        return problem(
+                exchange,
+                HttpStatus.UNAUTHORIZED,
+                why + "Send a valid token in the header Authorization: Bearer <token>.");
     }
 
     private static Mono<Void> problem(ServerWebExchange exchange, HttpStatus status, String detail) {

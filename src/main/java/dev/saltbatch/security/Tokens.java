@@ -3,15 +3,15 @@ package dev.saltbatch.security;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.Account;
 import dev.saltbatch.DataFolder;
-import dev.saltbatch.Hmac;
 import dev.saltbatch.SetupException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.util.Base64;
 import java.util.HashSet;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,21 +20,20 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.security.authentication.BadCredentialsException;
-import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.Authentication;
-import org.springframework.security.core.authority.AuthorityUtils;
-import org.springframework.security.oauth2.core.DefaultOAuth2AuthenticatedPrincipal;
-import org.springframework.security.oauth2.core.OAuth2AuthenticatedPrincipal;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** The bearer tokens in the settings or, with none there, one generated into the data folder. */
+/** The bearer tokens in the settings or, with none there and no OIDC issuer, one generated into the data folder. */
 @Component
 class Tokens {
     private static final String GENERATED = "admin";
 
     record Token(
-            @Nullable String secret, @DefaultValue("viewer") Role role) {
+            @Nullable String secret,
+            @DefaultValue("viewer") Role role,
+            @DefaultValue List<String> masters,
+            @DefaultValue List<String> functions) {
         @Override
         public String toString() {
             return "a token for the role " + role;
@@ -46,8 +45,10 @@ class Tokens {
 
     private final Map<String, Token> tokens;
 
-    Tokens(Settings settings, DataFolder folder) {
-        tokens = settings.tokens().isEmpty() ? Map.of(GENERATED, generated(folder)) : settings.tokens();
+    Tokens(Settings settings, OidcSettings oidc, DataFolder folder) {
+        tokens = settings.tokens().isEmpty() && !oidc.takesTokens()
+                ? Map.of(GENERATED, generated(folder))
+                : settings.tokens();
         Set<String> secrets = new HashSet<>();
         tokens.forEach((name, token) -> {
             String setting = "saltbatch.tokens." + name + ".secret";
@@ -70,10 +71,10 @@ class Tokens {
         if (first) {
             System.out.println("Your operator token, shown this once and kept in " + file + ": " + secret);
         }
-        return new Token(secret, Role.OPERATOR);
+        return new Token(secret, Role.OPERATOR, List.of(), List.of());
     }
 
-    Optional<OAuth2AuthenticatedPrincipal> bearerOf(String secret) {
+    Optional<Account> bearerOf(String secret) {
         byte[] given = secret.getBytes(UTF_8);
         return tokens.entrySet().stream()
                 .filter(token -> MessageDigest.isEqual(
@@ -82,32 +83,20 @@ class Tokens {
                 .map(token -> named(token.getKey()));
     }
 
-    OAuth2AuthenticatedPrincipal named(String name) {
-        return new DefaultOAuth2AuthenticatedPrincipal(
-                name,
-                Map.of("sub", name),
-                AuthorityUtils.createAuthorityList(
-                        requireNonNull(tokens.get(name)).role().authority()));
+    Account named(String name) {
+        Token token = requireNonNull(tokens.get(name));
+        return new Account(name, token.role() == Role.OPERATOR, token.masters(), token.functions());
     }
 
     /** For browsers, which give the token as a password. */
     Mono<Authentication> signIn(Authentication given) {
         return Mono.justOrEmpty(
                         bearerOf(Objects.toString(given.getCredentials(), "").strip()))
-                .map(Tokens::signedIn)
+                .map(Role::signIn)
                 .switchIfEmpty(Mono.error(() -> new BadCredentialsException("Unknown token.")));
     }
 
-    static Authentication signedIn(OAuth2AuthenticatedPrincipal user) {
-        return UsernamePasswordAuthenticationToken.authenticated(user, null, user.getAuthorities());
-    }
-
-    /** Signs a text with the named token's secret. Empty if there is no such token. */
-    Optional<String> signatureOf(String name, String text) {
-        return Optional.ofNullable(tokens.get(name))
-                .map(token -> Base64.getUrlEncoder()
-                        .withoutPadding()
-                        .encodeToString(
-                                Hmac.sha256(requireNonNull(token.secret()).getBytes(UTF_8), text)));
+    Optional<String> secretOf(String name) {
+        return Optional.ofNullable(tokens.get(name)).map(Token::secret);
     }
 }

@@ -14,12 +14,14 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
 import org.hibernate.annotations.Immutable;
+import org.hibernate.annotations.SQLRestriction;
 import org.jspecify.annotations.Nullable;
 
 /** A row of {@code batch}, without the encrypted request. */
 @Entity
 @Immutable
 @Table(name = "batch")
+@SQLRestriction("NOT expired")
 class BatchEntity {
     @Id
     String jid;

@@ -11,11 +11,14 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.util.FileSystemUtils;
 
 /** A real PostgreSQL in the data folder. The library is made for tests, so most of this undoes its defaults. */
@@ -71,6 +74,37 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         log.info("Using the embedded PostgreSQL in {}.", data);
     }
 
+    /** The way to the folder's PostgreSQL, if a service is running it. */
+    static Optional<DataSource> running(DataFolder folder) throws IOException {
+        Path data = folder.resolve("postgres");
+        checkUsable(data);
+        List<String> lines = pidFile(data);
+        return postmaster(lines)
+                .filter(process -> serves(process, data) && lines.size() > 3)
+                .map(process -> new DriverManagerDataSource(
+                        urlOf(lines.get(3).strip()),
+                        USER,
+                        folder.secret("postgres-password", HexFormat.of()::formatHex)));
+    }
+
+    /** Its first line is the process id, and its fourth the port. */
+    private static List<String> pidFile(Path data) throws IOException {
+        Path file = data.resolve("postmaster.pid");
+        return Files.exists(file) ? Files.readAllLines(file) : List.of();
+    }
+
+    private static Optional<ProcessHandle> postmaster(List<String> pidFile) {
+        return pidFile.stream()
+                .findFirst()
+                .map(String::strip)
+                .filter(number -> number.matches("\\d{1,9}"))
+                .flatMap(number -> ProcessHandle.of(Long.parseLong(number)));
+    }
+
+    private static String urlOf(Object port) {
+        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres";
+    }
+
     private static FileChannel lock(Path file) throws IOException {
         FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         if (channel.tryLock() == null) {
@@ -112,17 +146,13 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
 
     /** After {@code kill -9} of the service, its PostgreSQL lives on. The number in the file may be a stranger's by now. */
     private static void stopOrphan(Path data) throws IOException {
-        Path pidFile = data.resolve("postmaster.pid");
-        String pid = Files.exists(pidFile)
-                ? Files.readAllLines(pidFile).stream().findFirst().orElse("").strip()
-                : "";
-        Optional<ProcessHandle> orphan = Optional.of(pid)
-                .filter(number -> number.matches("\\d{1,9}"))
-                .flatMap(number -> ProcessHandle.of(Long.parseLong(number)));
+        Optional<ProcessHandle> orphan = postmaster(pidFile(data));
         if (orphan.isPresent() && serves(orphan.get(), data)) {
             log.info("Stopping the PostgreSQL that an earlier run left behind.");
             try {
-                new ProcessBuilder("sh", "-c", "kill -INT " + pid).start().waitFor(); // SIGTERM would wait for clients
+                new ProcessBuilder("sh", "-c", "kill -INT " + orphan.get().pid())
+                        .start()
+                        .waitFor(); // SIGTERM would wait for clients
                 for (int tries = 0; tries < 1200 && serves(orphan.get(), data); tries++) {
                     TimeUnit.MILLISECONDS.sleep(50);
                 }
@@ -131,7 +161,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
             }
         }
         if (orphan.isEmpty() || !serves(orphan.get(), data)) {
-            Files.deleteIfExists(pidFile);
+            Files.deleteIfExists(data.resolve("postmaster.pid"));
         }
     }
 
@@ -154,7 +184,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
 
     @Override
     public String getJdbcUrl() {
-        return "jdbc:postgresql://127.0.0.1:" + postgres.getPort() + "/postgres";
+        return urlOf(postgres.getPort());
     }
 
     @Override

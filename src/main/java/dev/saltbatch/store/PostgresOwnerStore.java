@@ -108,6 +108,7 @@ class PostgresOwnerStore implements OwnerStore {
                         JOIN attempt USING (jid, minion)
                         JOIN batch ON batch.jid = attempt.batch
                         WHERE attempt.returned IS NULL AND batch.finished_at IS NOT NULL AND batch.master = ?
+                  AND NOT batch.expired
                         """)
                 .params(columns.parameters())
                 .param(master)

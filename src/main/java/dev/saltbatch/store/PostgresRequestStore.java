@@ -71,6 +71,14 @@ class PostgresRequestStore implements RequestStore {
     }
 
     @Override
+    public int countUnfinished(String master) {
+        return sql.run(jdbc -> jdbc.sql("SELECT count(*) FROM batch WHERE master = ? AND finished_at IS NULL")
+                .param(master)
+                .query(Integer.class)
+                .single());
+    }
+
+    @Override
     public Optional<Jid> findByIdempotencyKey(String createdBy, String key) {
         return Sql.guarded(() -> batches.findByCreatedByAndIdempotencyKey(createdBy, key))
                 .map(batch -> new Jid(batch.jid));

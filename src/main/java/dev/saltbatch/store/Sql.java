@@ -15,7 +15,6 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.stereotype.Component;
-import org.springframework.transaction.TransactionException;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Runs SQL, and tells a database that is away from one that refuses a statement. */
@@ -55,7 +54,6 @@ class Sql {
     private static boolean isPassing(Throwable error) {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLTransientException
-                    || cause instanceof TransactionException
                     || (cause instanceof SQLException sql
                             && (sql.getSQLState() == null
                                     || PASSING_STATES.stream().anyMatch(sql.getSQLState()::startsWith)))) {

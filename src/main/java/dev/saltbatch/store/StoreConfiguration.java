@@ -4,6 +4,9 @@ import dev.saltbatch.DataFolder;
 import dev.saltbatch.SetupException;
 import java.io.IOException;
 import java.util.Base64;
+import java.util.List;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
 import org.springframework.context.annotation.ConditionContext;
@@ -21,7 +24,7 @@ class StoreConfiguration {
         }
     }
 
-    private static boolean isEmbedded(Environment environment) {
+    static boolean isEmbedded(Environment environment) {
         return environment.getProperty("spring.datasource.url", "").isBlank();
     }
 
@@ -34,15 +37,22 @@ class StoreConfiguration {
 
     @Bean
     Vault vault(Environment environment, DataFolder folder) {
+        return vaultOf(environment, folder);
+    }
+
+    static Vault vaultOf(Environment environment, DataFolder folder) {
+        List<String> others = Binder.get(environment)
+                .bind("saltbatch.other-encryption-keys", Bindable.listOf(String.class))
+                .orElseGet(List::of);
         String key = environment.getProperty("saltbatch.encryption-key", "");
         if (!key.isBlank()) {
-            return new Vault(key);
+            return new Vault(key, others);
         }
         if (!isEmbedded(environment)) {
             throw new SetupException(
                     "saltbatch.encryption-key is not set. With an external database, give every replica"
                             + " the same key; make one with: openssl rand -base64 32");
         }
-        return new Vault(folder.secret("encryption-key", Base64.getEncoder()::encodeToString));
+        return new Vault(folder.secret("encryption-key", Base64.getEncoder()::encodeToString), others);
     }
 }

@@ -10,6 +10,10 @@ import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
@@ -23,39 +27,54 @@ final class Vault {
     private static final int NONCE = 12;
 
     private final SecureRandom random = new SecureRandom();
-    private final SecretKeySpec key;
-    private final byte[] fingerprint;
+    private final Map<String, SecretKeySpec> keys = new LinkedHashMap<>();
+    private final String current;
 
-    Vault(String base64Key) {
-        byte[] bytes = decode(base64Key);
-        key = new SecretKeySpec(bytes, "AES");
-        try {
-            fingerprint = Arrays.copyOf(MessageDigest.getInstance("SHA-256").digest(bytes), FINGERPRINT);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException(e);
-        }
+    /** Seals with {@code key}, and opens with the others too. */
+    Vault(String key, List<String> others) {
+        current = add("saltbatch.encryption-key", key);
+        others.stream()
+                .filter(other -> !other.isBlank())
+                .forEach(other -> add("A key in saltbatch.other-encryption-keys", other));
     }
 
-    private static byte[] decode(String base64Key) {
+    private String add(String setting, String base64Key) {
         try {
             byte[] bytes = Base64.getDecoder().decode(base64Key.strip());
             if (bytes.length == 32) {
-                return bytes;
+                String fingerprint =
+                        fingerprintOf(MessageDigest.getInstance("SHA-256").digest(bytes));
+                keys.put(fingerprint, new SecretKeySpec(bytes, "AES"));
+                return fingerprint;
             }
         } catch (IllegalArgumentException notBase64) {
             // reported below, without the value
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
         }
-        throw new SetupException(
-                "saltbatch.encryption-key is not 32 bytes in base64. Make one with: openssl rand -base64 32");
+        throw new SetupException(setting + " is not 32 bytes in base64. Make one with: openssl rand -base64 32");
+    }
+
+    private static String fingerprintOf(byte[] bytes) {
+        return HexFormat.of().formatHex(bytes, 0, FINGERPRINT);
+    }
+
+    /** In hexadecimal, like the others. */
+    String fingerprint() {
+        return current;
+    }
+
+    List<String> otherFingerprints() {
+        return keys.keySet().stream().filter(other -> !other.equals(current)).toList();
     }
 
     byte[] seal(Jid batch, byte[] plain) {
         byte[] nonce = new byte[NONCE];
         random.nextBytes(nonce);
         try {
-            byte[] secret = cipher(Cipher.ENCRYPT_MODE, batch, nonce).doFinal(plain);
+            byte[] secret = cipher(Cipher.ENCRYPT_MODE, current, batch, nonce).doFinal(plain);
             return ByteBuffer.allocate(FINGERPRINT + NONCE + secret.length)
-                    .put(fingerprint)
+                    .put(HexFormat.of().parseHex(current))
                     .put(nonce)
                     .put(secret)
                     .array();
@@ -65,19 +84,30 @@ final class Vault {
     }
 
     byte[] open(Jid batch, byte[] sealed) {
-        if (!Arrays.equals(sealed, 0, FINGERPRINT, fingerprint, 0, FINGERPRINT)) {
-            throw new SetupException("It was stored under another key. Set saltbatch.encryption-key to that one.");
-        }
         try {
             int start = FINGERPRINT + NONCE;
-            return cipher(Cipher.DECRYPT_MODE, batch, Arrays.copyOfRange(sealed, FINGERPRINT, start))
+            return cipher(
+                            Cipher.DECRYPT_MODE,
+                            fingerprintOf(sealed),
+                            batch,
+                            Arrays.copyOfRange(sealed, FINGERPRINT, start))
                     .doFinal(sealed, start, sealed.length - start);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
     }
 
-    private Cipher cipher(int mode, Jid batch, byte[] nonce) throws GeneralSecurityException {
+    /** A value under a key that is not known here stays as it is. */
+    byte[] reseal(Jid batch, byte[] value) {
+        return keys.containsKey(fingerprintOf(value)) ? seal(batch, open(batch, value)) : value;
+    }
+
+    private Cipher cipher(int mode, String fingerprint, Jid batch, byte[] nonce) throws GeneralSecurityException {
+        SecretKeySpec key = keys.get(fingerprint);
+        if (key == null) {
+            throw new SetupException(
+                    "It is not stored under saltbatch.encryption-key. Add its key to saltbatch.other-encryption-keys.");
+        }
         Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
         cipher.init(mode, key, new GCMParameterSpec(128, nonce));
         cipher.updateAAD(batch.value().getBytes(UTF_8));

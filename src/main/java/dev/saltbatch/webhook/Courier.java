@@ -1,5 +1,6 @@
 package dev.saltbatch.webhook;
 
+import dev.saltbatch.BatchLog;
 import dev.saltbatch.Redacted;
 import dev.saltbatch.scheduler.port.StoreUnavailable;
 import dev.saltbatch.scheduler.port.WebhookStore;
@@ -69,12 +70,11 @@ final class Courier implements SmartLifecycle {
             boolean again = problem != null
                     && Instant.now().isBefore(message.line().at().plus(GIVE_UP_AFTER));
             if (problem != null) {
-                log.warn(
-                        "Batch {}: webhook {} {}; {}.",
+                BatchLog.write(
+                        log.atWarn(),
                         message.batch(),
-                        receiver.name,
-                        problem,
-                        again ? "it is tried again" : "it is given up");
+                        "Webhook " + receiver.name + " " + problem
+                                + (again ? "; it is tried again." : "; it is given up."));
             }
             long pause = Math.min(LONGEST_PAUSE.toMillis(), 1000L << Math.min(message.tries(), 20));
             store.settle(

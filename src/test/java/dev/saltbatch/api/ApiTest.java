@@ -13,6 +13,7 @@ import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -201,6 +202,17 @@ class ApiTest {
                 .containsExactlyInAnyOrderElementsOf(RequestReader.FIELDS);
         assertThat(schemas.at("/Batch/properties").propertyNames())
                 .containsExactlyInAnyOrderElementsOf(api.batch(api.submit(JOB)).propertyNames());
+    }
+
+    /** Programs are written against that file. Add to it, and take nothing out. */
+    @Test
+    void theOpenApiDocumentIsTheCommittedOne() {
+        var served = api.get("/v3/api-docs").expect(200).asObject().without("servers");
+        Path fresh = Scratch.write(Path.of("target/openapi.json"), served.toPrettyString() + "\n");
+
+        assertThat(served.equals(Json.strict(Scratch.read(Path.of("docs/openapi.json")))))
+                .as("The API has changed. If no client breaks: cp %s docs/", fresh)
+                .isTrue();
     }
 
     @Test

@@ -25,7 +25,7 @@ class RequestFuzzTest {
 
     @Test
     void aDamagedRequestIsReadOrRefusedWithAMessage() {
-        var bodies = new JsonBodies(new Limits(100_000, 100, 100));
+        var bodies = new JsonBodies(new Limits(100_000, 100, 100, 100));
         var accepted = new AtomicInteger();
         Fuzzer.run(SAMPLES, body -> {
             try {

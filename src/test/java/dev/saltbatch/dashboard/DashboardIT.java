@@ -1,5 +1,6 @@
 package dev.saltbatch.dashboard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.fleet.SimulatedMaster;
@@ -11,8 +12,9 @@ import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
-import dev.saltbatch.lab.Venv;
+import dev.saltbatch.lab.Tools;
 import java.io.IOException;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -40,7 +42,7 @@ class DashboardIT {
                 Stream.concat(SIX.stream(), IntStream.range(0, 10_000).mapToObj(number -> "node" + number))
                         .toList());
         service = new ServiceInJvm(TestDatabase.create(), salt.settings("default"));
-        browser = Venv.orSkip(() -> new Browser(service.url()));
+        browser = Tools.orSkip(() -> new Browser(service.url()));
         browser.open("/");
         browser.type("password", "wrong", Keys.ENTER);
         browser.awaitText("main", "That token is not known.");
@@ -225,7 +227,11 @@ class DashboardIT {
                     .startsWith("default-src 'none'")
                     .doesNotContain("unsafe");
             assertThat(new Http(service.url())
-                            .with("Cookie", "saltbatch_session=portal.99999999999.forged")
+                            .with(
+                                    "Cookie",
+                                    "saltbatch_session="
+                                            + Base64.getEncoder().encodeToString("token:portal".getBytes(UTF_8))
+                                            + ".99999999999.forged")
                             .get("/")
                             .status())
                     .isEqualTo(302);

@@ -31,11 +31,15 @@ import reactor.netty.DisposableServer;
 import reactor.netty.http.server.HttpServer;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
+import reactor.netty.resources.LoopResources;
 import tools.jackson.databind.JsonNode;
 
 /** A {@code rest_cherrypy} on loopback in front of a simulated master. It can misbehave as the real one does. */
 public final class SimulatedSaltApi implements AutoCloseable {
     public static final String PASSWORD = "simulated-password";
+
+    /** Not the global ones: a service that stops in this JVM takes those with it. */
+    private static final LoopResources LOOPS = LoopResources.create("simulated-api", 2, true);
 
     public record Reply(int status, String body) {
         public static Reply page(int status, String message) {
@@ -88,7 +92,8 @@ public final class SimulatedSaltApi implements AutoCloseable {
         minions.forEach(master::add);
         master.bus.add(this::broadcast);
         tls = certificate != null;
-        HttpServer http = HttpServer.create().host("127.0.0.1").port(Scratch.port());
+        HttpServer http =
+                HttpServer.create().host("127.0.0.1").port(Scratch.port()).runOn(LOOPS);
         server = (tls ? http.secure(spec -> spec.sslContext(certificate)) : http)
                 .route(routes -> routes.post("/login", (in, out) -> answer(in, out, body -> login(body.get(0))))
                         .post("/", (in, out) -> answer(in, out, body -> call(in, body.get(0))))

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.util.Base64;
 import javax.net.ssl.KeyManagerFactory;
 
 /** A self-signed certificate, which stands for a private CA. */
@@ -21,7 +22,7 @@ public record Certificate(Path keyStore, Path pem) {
                 keytool,
                 "-genkeypair",
                 "-keyalg",
-                "EC",
+                "RSA",
                 "-dname",
                 "CN=test",
                 "-ext",
@@ -47,5 +48,19 @@ public record Certificate(Path keyStore, Path pem) {
         var keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         keys.init(KeyStore.getInstance(keyStore.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
         return SslContextBuilder.forServer(keys).build();
+    }
+
+    public String keyPem() {
+        try {
+            byte[] key = KeyStore.getInstance(keyStore.toFile(), PASSWORD.toCharArray())
+                    .getKey("mykey", PASSWORD.toCharArray())
+                    .getEncoded();
+            return "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
+                    .formatted(
+                            "PRIVATE KEY",
+                            Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(key));
+        } catch (IOException | GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
     }
 }

@@ -46,7 +46,7 @@ public final class Lab implements AutoCloseable {
     /** Eight minions, a dead key and forty stand-ins, for tests that leave them as they found them. */
     public static synchronized Lab shared() {
         if (shared == null) {
-            shared = new Lab(Venv.orSkip(Venv::salt), 8, 40, Map.of());
+            shared = new Lab(Tools.orSkip(Venv::salt), 8, 40, Map.of());
         }
         return shared;
     }

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 
 /** The lab's Python passes its linter and its type checker. */
 class LabLintIT {
-    private final Path tools = Venv.orSkip(() -> Venv.with("lint", "ruff==0.14.0", "mypy==1.18.2"));
+    private final Path tools = Tools.orSkip(() -> Venv.with("lint", "ruff==0.14.0", "mypy==1.18.2"));
 
     @Test
     void ruff() {

@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 
 /** Waits for conditions. The limit is only there to end a test that hangs. */
 public final class Patience {
-    public static final Duration LIMIT = Duration.ofMinutes(2);
+    public static final Duration LIMIT = Duration.ofSeconds(Long.getLong("patience", 120));
 
     private Patience() {}
 

@@ -12,6 +12,7 @@ import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.TcpProxy;
 import dev.saltbatch.lab.TestDatabase;
+import dev.saltbatch.lab.Tools;
 import dev.saltbatch.lab.Venv;
 import dev.saltbatch.store.EmbeddedDatabase;
 import java.io.IOException;
@@ -56,7 +57,7 @@ class ChaosIT {
 
     @Test
     void nothingIsLostOrRepeated() throws IOException {
-        lab = new Lab(Venv.orSkip(Venv::salt), MINIONS.size(), 0, Map.of());
+        lab = new Lab(Tools.orSkip(Venv::salt), MINIONS.size(), 0, Map.of());
         postgres = new EmbeddedDatabase(data, databasePort);
         try (var toSalt = new TcpProxy(lab.port());
                 var toDatabase = new TcpProxy(databasePort)) {

@@ -15,6 +15,7 @@ import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
+import dev.saltbatch.lab.Tools;
 import dev.saltbatch.lab.Venv;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -54,7 +55,7 @@ class GatewayIT {
 
     @BeforeAll
     static void start() {
-        lab = new Lab(Venv.orSkip(Venv::salt), 4, 0, Map.of());
+        lab = new Lab(Tools.orSkip(Venv::salt), 4, 0, Map.of());
         database = TestDatabase.create();
         int port = Scratch.port();
         var settings = Json.merged(lab.settings(), database.settings());
@@ -127,7 +128,7 @@ class GatewayIT {
 
     @Test
     void pepper() {
-        Path pepper = Venv.orSkip(() -> Venv.with("pepper", "salt-pepper==0.7.6", "setuptools<81"))
+        Path pepper = Tools.orSkip(() -> Venv.with("pepper", "salt-pepper==0.7.6", "setuptools<81"))
                 .resolve("pepper");
         var environment = Map.of(
                 "SALTAPI_URL",

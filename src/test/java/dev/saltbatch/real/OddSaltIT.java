@@ -10,6 +10,7 @@ import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
+import dev.saltbatch.lab.Tools;
 import dev.saltbatch.lab.Venv;
 import java.nio.file.Path;
 import java.util.Map;
@@ -30,7 +31,7 @@ class OddSaltIT {
 
     @BeforeAll
     static void start() {
-        lab = new Lab(Venv.orSkip(Venv::salt), 2, 0, Map.of());
+        lab = new Lab(Tools.orSkip(Venv::salt), 2, 0, Map.of());
         var settings = lab.settings();
         Stream.of("webops", "noping", "norunner").forEach(user -> settings.putAll(lab.settings(user, user)));
         settings.putAll(lab.settings("sse", "saltbatch"));

@@ -19,6 +19,9 @@ import java.util.Set;
 final class Referee {
     final Set<SimulatedMinion> brokenMachines = new HashSet<>();
 
+    /** No simulated database loses a commit, so only these may end as restored. */
+    final Set<Jid> declaredRestored = new HashSet<>();
+
     private final Simulation world;
     private final Set<List<Object>> started = new HashSet<>();
     private final Set<String> announced = new HashSet<>();
@@ -81,6 +84,7 @@ final class Referee {
                     case NO_ANSWER -> !minion.lastUnreachable.isBefore(batch.createdAt());
                     // These blame the job or its delivery, and checkResult holds them against the job cache.
                     case KILLED, RESTART_TIMEOUT, DELIVERY_UNKNOWN, JOB_GONE, JOB_TIMEOUT -> true;
+                    case RESTORED -> declaredRestored.contains(batch.rows().jid);
                     default -> false;
                 };
     }

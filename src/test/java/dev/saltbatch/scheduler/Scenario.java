@@ -176,6 +176,9 @@ final class Scenario {
     }
 
     private void send(Jid batch, Command command) {
+        if (command.kind() == Command.Kind.RESTORED) {
+            world.referee.declaredRestored.add(batch);
+        }
         world.database.commands.add(new OwnerStore.Pending(++commands, batch, command));
     }
 

@@ -1,6 +1,7 @@
 package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.Surroundings;
+import dev.saltbatch.scheduler.port.Meter;
 import dev.saltbatch.scheduler.port.StoreUnavailable;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -90,8 +91,13 @@ final class SimulatedReplica {
     private void own(Tenure tenure) {
         var owner = new Owner(tenure);
         var link = new SimulatedLink(world, world.sites.get(tenure.lease().master()), this, tenure.lease());
-        owner.loop =
-                new MasterLoop(tenure, link, session, world.time, new Surroundings(link.profile(), jids, world.random));
+        owner.loop = new MasterLoop(
+                tenure,
+                link,
+                session,
+                world.time,
+                new Surroundings(link.profile(), jids, world.random),
+                new Meter() {});
         owners.add(owner);
         owner.wakeIn(0);
     }

@@ -1,5 +1,6 @@
 package dev.saltbatch.scheduler.port;
 
+import dev.saltbatch.Account;
 import dev.saltbatch.batch.BatchStatus;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MinionRecord;
@@ -29,6 +30,11 @@ public record BatchView(
         Instant createdAt,
         BatchStatus status,
         @Nullable String warning) {
+
+    /** Whether the account may steer it and read its returns. */
+    public boolean isOperatedBy(Account account) {
+        return account.operates(master, fun);
+    }
 
     /** The function of a step, counted from 1. A list of functions in one step makes that uncertain, and then all are named. */
     public String functionOf(int step) {

@@ -16,6 +16,8 @@ public interface RequestStore {
     /** Returns false, having stored nothing, if the JID or the caller's idempotency key is taken. */
     boolean insert(NewBatch batch);
 
+    int countUnfinished(String master);
+
     Optional<Jid> findByIdempotencyKey(String createdBy, String key);
 
     /** The request as it was sent, arguments included. */

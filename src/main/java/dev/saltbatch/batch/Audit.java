@@ -1,0 +1,110 @@
+package dev.saltbatch.batch;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Guards against a database that has lost commits, as after a restore: minions that it shows as waiting may have run.
+ * Such a batch sends nothing more. Its waiting minions end {@code timed_out}, or with their result in the job cache.
+ */
+final class Audit {
+    private static final Reason READING =
+            Reason.Code.CHECKING.because("Comparing the stored batch with the master's job cache before it goes on.");
+    private static final Reason RESTORED = Reason.Code.RESTORED.because(
+            "The database was restored or has lost commits, so it is not known which minions ran. None is sent work.");
+    private static final Reason MAY_HAVE_RUN = Reason.Code.RESTORED.because(
+            "It may have run in the time that the database has lost, so it is not sent the job.");
+
+    private final Scene scene;
+    private final Presence presence;
+    private final Admission admission;
+    private final Outcomes outcomes;
+    private boolean pending;
+
+    /** Counts the times that what is wanted from the cache has changed, so that an older read settles nothing. */
+    private int round;
+
+    Audit(Scene scene, Presence presence, Admission admission, Outcomes outcomes) {
+        this.scene = scene;
+        this.presence = presence;
+        this.admission = admission;
+        this.outcomes = outcomes;
+        this.pending = isRestored();
+    }
+
+    void begin() {
+        pending = true;
+        round++;
+    }
+
+    void restored() {
+        if (!isRestored()) {
+            scene.stop = RESTORED;
+            scene.note(null, HistoryEntry.Kind.STOPPED, RESTORED.text());
+            presence.enrolListed();
+            begin();
+        }
+    }
+
+    private boolean isRestored() {
+        return scene.stop != null && scene.stop.code() == Reason.Code.RESTORED;
+    }
+
+    /** Why no job may be published yet. */
+    @Nullable
+    Reason obstacle() {
+        return pending ? READING : null;
+    }
+
+    /** Whether the batch must stay as it is: stopping it would skip minions whose results are being looked for. */
+    boolean freezes() {
+        return pending && isRestored();
+    }
+
+    int round() {
+        return round;
+    }
+
+    /** The minions whose returns a read must bring, beyond those at work. */
+    List<Minion> unaccounted() {
+        return freezes() ? scene.roster.all().stream().filter(Audit::isWaiting).toList() : List.of();
+    }
+
+    private static boolean isWaiting(@Nullable Minion minion) {
+        return minion == null
+                || minion.state == MinionState.PINGING
+                || minion.state == MinionState.QUEUED
+                || minion.isUntouched();
+    }
+
+    /** Weighs the record of the batch's own JID, from a read that began in {@code ofRound}. */
+    void read(CacheResult result, int ofRound) {
+        if (!pending || ofRound != round) {
+            return;
+        }
+        pending = false;
+        var found = result instanceof CacheResult.Found record ? record : new CacheResult.Found(null, Map.of());
+        if (isRestored()) {
+            writeOff(found.returns());
+        } else if (found.latestTarget() != null
+                && found.latestTarget().stream().map(scene.roster::find).anyMatch(Audit::isWaiting)) {
+            restored();
+        }
+    }
+
+    private void writeOff(Map<MinionId, JobReturn> returns) {
+        List<Minion> waiting =
+                scene.roster.all().stream().filter(Audit::isWaiting).toList();
+        waiting.stream().filter(Minion::isUntouched).forEach(outcomes::requeue);
+        admission.skipQueued(MAY_HAVE_RUN);
+        waiting.forEach(minion -> outcomes.presumeSent(minion, MAY_HAVE_RUN, returns.get(minion.id)));
+    }
+
+    /** A later step or attempt may have run too, under a JID that was lost with the rest. */
+    void advance() {
+        if (isRestored()) {
+            scene.roster.unsent().forEach(minion -> outcomes.fail(minion, MinionState.TIMED_OUT, MAY_HAVE_RUN));
+        }
+    }
+}

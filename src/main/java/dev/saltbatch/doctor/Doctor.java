@@ -1,0 +1,53 @@
+package dev.saltbatch.doctor;
+
+import dev.saltbatch.DataFolder;
+import dev.saltbatch.Finding;
+import dev.saltbatch.salt.MasterCheckup;
+import dev.saltbatch.store.DatabaseCheckup;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.Environment;
+
+/** Checks the database and the masters with the service's own settings. It needs no running service. */
+public final class Doctor {
+    private Doctor() {}
+
+    /** Reports the findings under their subjects. {@code settings} are arguments as the service takes them. */
+    public static void examine(List<String> settings, String target, BiConsumer<String, Finding> report) {
+        String[] arguments = Stream.concat(
+                        settings.stream(), Stream.of("--logging.level.root=off", "--logging.level.dev.saltbatch=off"))
+                .toArray(String[]::new);
+        try (var context = new SpringApplicationBuilder(SslAutoConfiguration.class, DataFolder.class)
+                .web(WebApplicationType.NONE)
+                .registerShutdownHook(false)
+                .run(arguments)) {
+            Environment environment = context.getEnvironment();
+            new DatabaseCheckup(
+                            environment, context.getBean(DataFolder.class), found -> report.accept("database", found))
+                    .run();
+            var masters = MasterCheckup.all(environment, context.getBean(SslBundles.class), target);
+            masters.forEach((name, checkup) -> checkup.accept(found -> report.accept("master " + name, found)));
+            if (masters.isEmpty()) {
+                report.accept(
+                        "masters",
+                        Finding.fault(
+                                "settings",
+                                "None is set up. Set saltbatch.masters.default.url, .username, .password and .eauth."));
+            }
+        } catch (RuntimeException e) {
+            String place = e instanceof BindException bind ? bind.getName() + ": " : "";
+            report.accept(
+                    "service",
+                    Finding.fault(
+                            "settings",
+                            place + NestedExceptionUtils.getMostSpecificCause(e).getMessage()));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.saltbatch.security;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.Account;
+import dev.saltbatch.SetupException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** {@code saltbatch.oidc}. The operations page of the manual explains each. */
+@ConfigurationProperties("saltbatch.oidc")
+record OidcSettings(
+        @DefaultValue("") String issuer,
+        @DefaultValue("saltbatch") String audience,
+        @DefaultValue("") String clientId,
+        @DefaultValue("") String clientSecret,
+        @DefaultValue({"openid", "profile"}) List<String> scopes,
+        @DefaultValue("preferred_username") String nameClaim,
+        @DefaultValue("roles") String rolesClaim,
+        @DefaultValue("saltbatch-operator") List<String> operatorRoles,
+        @DefaultValue("saltbatch-viewer") List<String> viewerRoles,
+        @Nullable String clockSkew,
+        @Nullable String sslBundle) {
+
+    OidcSettings {
+        if (issuer.isEmpty() ? !clientId.isEmpty() : !issuer.matches("https?://[^/@?#\\s]+(/[^?#\\s]*)?")) {
+            throw new SetupException("saltbatch.oidc.issuer is missing, or is not an address. Give the iss of your"
+                    + " tokens, such as https://sso.example.com/realms/ops.");
+        }
+        if (clientId.isEmpty() != clientSecret.isEmpty()) {
+            throw new SetupException(
+                    "Sign-in to the dashboard needs both saltbatch.oidc.client-id and .client-secret.");
+        }
+    }
+
+    boolean takesTokens() {
+        return !issuer.isEmpty();
+    }
+
+    boolean offersSignIn() {
+        return !clientId.isEmpty();
+    }
+
+    /** Empty if the claims give neither role. */
+    Optional<Account> accountOf(Map<String, Object> claims) {
+        Object claim = at(claims, rolesClaim);
+        Collection<?> roles = claim instanceof Collection<?> many ? many : Collections.singleton(claim);
+        boolean operator = operatorRoles.stream().anyMatch(roles::contains);
+        String name = String.valueOf(requireNonNullElse(at(claims, nameClaim), claims.getOrDefault("sub", "?")))
+                .replaceAll("[\\p{Cc}\\p{Cs}]", "?");
+        return operator || viewerRoles.stream().anyMatch(roles::contains)
+                ? Optional.of(new Account(name, operator))
+                : Optional.empty();
+    }
+
+    /** Dots lead into nested claims, unless a claim has that very name: some issuers name theirs by a URL. */
+    private static @Nullable Object at(Map<?, ?> claims, String path) {
+        int dot = path.indexOf('.');
+        if (dot < 0 || claims.containsKey(path)) {
+            return claims.get(path);
+        }
+        return claims.get(path.substring(0, dot)) instanceof Map<?, ?> inner
+                ? at(inner, path.substring(dot + 1))
+                : null;
+    }
+
+    String missingRole() {
+        return "The claim " + rolesClaim + " holds none of "
+                + Stream.concat(operatorRoles.stream(), viewerRoles.stream()).collect(Collectors.joining(", ")) + ".";
+    }
+
+    @Override
+    public String toString() {
+        return "the OIDC settings";
+    }
+}

@@ -1,0 +1,57 @@
+package dev.saltbatch.security;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.oauth2.client.web.server.ServerAuthorizationRequestRepository;
+import org.springframework.security.oauth2.core.endpoint.OAuth2AuthorizationRequest;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Keeps a single sign-on that has begun in a cookie, so that the browser may come back to any replica. */
+final class PendingSignIn implements ServerAuthorizationRequestRepository<OAuth2AuthorizationRequest> {
+    private static final SignedCookie COOKIE = new SignedCookie("saltbatch_sign_in", Duration.ofMinutes(15));
+
+    /** The attributes hold the nonce and the PKCE verifier. */
+    record Stored(
+            String address,
+            @Nullable String redirect,
+            @Nullable String state,
+            Map<String, Object> attributes) {}
+
+    private final OidcSettings settings;
+
+    PendingSignIn(OidcSettings settings) {
+        this.settings = settings;
+    }
+
+    @Override
+    public Mono<Void> saveAuthorizationRequest(OAuth2AuthorizationRequest request, ServerWebExchange exchange) {
+        var stored = new Stored(
+                request.getAuthorizationUri(), request.getRedirectUri(), request.getState(), request.getAttributes());
+        COOKIE.write(exchange, JsonMapper.shared().writeValueAsString(stored), settings.clientSecret());
+        return Mono.empty();
+    }
+
+    @Override
+    public Mono<OAuth2AuthorizationRequest> loadAuthorizationRequest(ServerWebExchange exchange) {
+        return Mono.justOrEmpty(COOKIE.read(exchange, text -> Optional.of(settings.clientSecret())))
+                .map(text -> JsonMapper.shared().readValue(text, Stored.class))
+                .map(stored -> OAuth2AuthorizationRequest.authorizationCode()
+                        .authorizationUri(stored.address())
+                        .clientId(settings.clientId())
+                        .scopes(Set.copyOf(settings.scopes()))
+                        .redirectUri(stored.redirect())
+                        .state(stored.state())
+                        .attributes(stored.attributes())
+                        .build());
+    }
+
+    @Override
+    public Mono<OAuth2AuthorizationRequest> removeAuthorizationRequest(ServerWebExchange exchange) {
+        return loadAuthorizationRequest(exchange).doOnNext(request -> COOKIE.clear(exchange));
+    }
+}

@@ -1,0 +1,123 @@
+package dev.saltbatch.store;
+
+import dev.saltbatch.DataFolder;
+import dev.saltbatch.Finding;
+import dev.saltbatch.SetupException;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.env.Environment;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/** The database's part of {@code saltbatch doctor}. It changes nothing, and starts no embedded PostgreSQL. */
+public final class DatabaseCheckup {
+    private final Environment environment;
+    private final DataFolder folder;
+    private final Consumer<Finding> report;
+
+    public DatabaseCheckup(Environment environment, DataFolder folder, Consumer<Finding> report) {
+        this.environment = environment;
+        this.folder = folder;
+        this.report = report;
+    }
+
+    public void run() {
+        try {
+            Optional<DataSource> source = StoreConfiguration.isEmbedded(environment)
+                    ? EmbeddedDatabase.running(folder)
+                    : Optional.of(new DriverManagerDataSource(
+                            environment.getRequiredProperty("spring.datasource.url"),
+                            environment.getProperty("spring.datasource.username", ""),
+                            environment.getProperty("spring.datasource.password", "")));
+            if (source.isEmpty()) {
+                report.accept(Finding.ok("connection", "Embedded, and not running; the service starts it."));
+            } else if (connects(source.get())) {
+                examine(source.get());
+            }
+        } catch (SetupException e) {
+            report.accept(Finding.fault("set-up", e.getMessage()));
+        } catch (IOException | DataAccessException | FlywayException e) {
+            report.accept(Finding.fault(
+                    "set-up", NestedExceptionUtils.getMostSpecificCause(e).getMessage()));
+        }
+    }
+
+    private boolean connects(DataSource source) {
+        try (Connection connection = source.getConnection()) {
+            report.accept(Finding.ok(
+                    "connection", "PostgreSQL " + connection.getMetaData().getDatabaseProductVersion() + "."));
+            return true;
+        } catch (SQLException e) {
+            String state = String.valueOf(e.getSQLState());
+            report.accept(Finding.fault(
+                    "connection",
+                    state.startsWith("28")
+                            ? "PostgreSQL refuses the login. Check spring.datasource.username and .password, and pg_hba.conf."
+                            : state.equals("3D000")
+                                    ? "The database in spring.datasource.url does not exist. Make it with CREATE DATABASE."
+                                    : "No connection (SQL state " + state + "). Check that PostgreSQL runs, and that"
+                                            + " spring.datasource.url reads jdbc:postgresql://HOST:5432/DATABASE."));
+            return false;
+        }
+    }
+
+    private void examine(DataSource source) {
+        JdbcClient jdbc = JdbcClient.create(source);
+        Predicate<String> holds = condition ->
+                jdbc.sql("SELECT " + condition).query(Boolean.class).single();
+        if (holds.test("pg_is_in_recovery()")) {
+            report.accept(Finding.fault("durability", "It is a standby. Point spring.datasource.url at the primary."));
+        } else if (holds.test("'off' IN (current_setting('fsync'), current_setting('synchronous_commit'))")) {
+            report.accept(Finding.fault(
+                    "durability",
+                    "A crash can lose commits, and jobs would then run twice. In postgresql.conf, set fsync = on and"
+                            + " synchronous_commit = on."));
+        } else {
+            report.accept(Finding.ok("durability", "Commits are flushed to disk."));
+        }
+        int pending =
+                Schema.pendingMigrations(Flyway.configure().dataSource(source).load());
+        if (pending > 0 && !holds.test("coalesce(has_schema_privilege(current_schema(), 'CREATE'), false)")) {
+            report.accept(Finding.fault(
+                    "schema", "The user may not create tables. Run: ALTER DATABASE ... OWNER TO the service's user."));
+        } else {
+            report.accept(
+                    Finding.ok("schema", pending == 0 ? "Up to date." : "The service migrates it at its next start."));
+        }
+        Vault vault = StoreConfiguration.vaultOf(environment, folder);
+        if (holds.test("to_regclass('batch') IS NOT NULL")) {
+            report.accept(keys(jdbc, vault));
+        }
+    }
+
+    private static Finding keys(JdbcClient jdbc, Vault vault) {
+        List<String> inUse = new ArrayList<>(
+                jdbc.sql("""
+                SELECT DISTINCT encode(substring(secret FOR 4), 'hex')
+                FROM batch, LATERAL (VALUES (request), (credentials)) AS columns (secret) WHERE secret IS NOT NULL
+                """).query((row, number) -> row.getString(1)).list());
+        inUse.remove(vault.fingerprint());
+        if (!vault.otherFingerprints().containsAll(inUse)) {
+            return Finding.fault(
+                    "encryption",
+                    "Some batches are stored under a key that is not set. Add it to saltbatch.other-encryption-keys.");
+        }
+        return inUse.isEmpty()
+                ? Finding.ok("encryption", "Everything is stored under saltbatch.encryption-key.")
+                : Finding.warning(
+                        "encryption",
+                        "Some batches are still under an earlier key. Keep saltbatch.other-encryption-keys until the"
+                                + " service has moved them.");
+    }
+}

@@ -1,0 +1,56 @@
+package dev.saltbatch.batch;
+
+import static dev.saltbatch.batch.Story.givenBatch;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class AuditTest {
+    private static final Command RESTORED = new Command(Command.Kind.RESTORED, "saltbatch");
+
+    @Test
+    void afterARestoreNoLaterStepIsSentEither() {
+        var batch = givenBatch("batch: 1, steps: [{fun: 'first.step'}, {fun: 'second.step'}]")
+                .on(2)
+                .started();
+
+        batch.command(RESTORED);
+        batch.serviceRestarts();
+        batch.succeedsOn("m1");
+
+        assertThat(batch.starts).containsExactly("m1");
+        assertThat(List.of(batch.outcomeOf("m1"), batch.outcomeOf("m2"))).containsOnly("timed_out/restored");
+        assertThat(batch.outcome()).isEqualTo("failed/restored");
+    }
+
+    @Test
+    void aMasterThatRefusesItsJobCacheHoldsUpNeitherATakeoverNorARestore() {
+        var batch = givenBatch("batch: 1").on(3).started();
+        batch.cacheFault = read -> new Failure(Failure.Kind.REFUSED, Reason.Code.REFUSED.because("No."));
+
+        batch.tell((rules, now) -> rules.audit());
+        batch.succeedsOn("m1");
+        assertThat(batch.running()).containsExactly("m2");
+
+        batch.command(RESTORED);
+        batch.succeedsOn("m2");
+        batch.secondsPass(2);
+        assertThat(batch.outcomeOf("m3")).isEqualTo("timed_out/restored");
+    }
+
+    @Test
+    void nothingIsSentWhileTheJobCacheHasNotAnswered() {
+        var batch = givenBatch("batch: 1").on(2).started();
+        batch.cacheFault = read -> new Failure(Failure.Kind.NOT_SENT, Reason.Code.MASTER_UNREACHABLE.because("Away."));
+        batch.tell((rules, now) -> rules.audit());
+
+        batch.succeedsOn("m1");
+        batch.secondsPass(60);
+        assertThat(batch.starts).containsExactly("m1");
+
+        batch.cacheFault = read -> null;
+        batch.secondsPass(20);
+        assertThat(batch.starts).containsExactly("m1", "m2");
+    }
+}

@@ -1,0 +1,73 @@
+package dev.saltbatch.lab;
+
+import java.nio.file.Path;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+import org.springframework.util.FileSystemUtils;
+
+/** Programs that the tests need and the build does not. Each is fetched once into the user's cache folder. */
+public final class Tools {
+    private Tools() {}
+
+    /** The {@code bin} folder with helm, kubectl, kube-apiserver and etcd. It needs {@code micromamba}. */
+    public static Path kubernetes() {
+        String packages = "kubernetes-helm=4.2.0 kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd";
+        return once(
+                        "kubernetes",
+                        packages,
+                        folder -> Shell.check(Stream.concat(
+                                        Stream.of(
+                                                "micromamba",
+                                                "create",
+                                                "--yes",
+                                                "--quiet",
+                                                "--channel",
+                                                "conda-forge",
+                                                "--prefix",
+                                                folder),
+                                        Stream.of(packages.split(" ", -1)))
+                                .toArray()))
+                .resolve("bin");
+    }
+
+    public static Path keycloak() {
+        String artifact = "org.keycloak:keycloak-quarkus-dist:26.4.7:tar.gz";
+        return once(
+                        "keycloak",
+                        artifact,
+                        folder -> Shell.check(
+                                "./mvnw",
+                                "--quiet",
+                                "dependency:unpack",
+                                "-Dartifact=" + artifact,
+                                "-Dmdep.overWriteReleases",
+                                "-DoutputDirectory=" + folder))
+                .resolve("keycloak-26.4.7");
+    }
+
+    /** The folder of that name, filled by {@code install} unless it holds {@code wanted} already. */
+    static synchronized Path once(String name, String wanted, Consumer<Path> install) {
+        String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
+        Path folder = Path.of(cache, "saltbatch", name);
+        Path complete = folder.resolve("installed");
+        if (!Scratch.read(complete).equals(wanted)) {
+            System.out.println("Installing " + wanted + " into " + folder + " (once).");
+            FileSystemUtils.deleteRecursively(folder.toFile());
+            install.accept(folder);
+            Scratch.write(complete, wanted);
+        }
+        return folder;
+    }
+
+    /** Skips the test if a tool cannot be had; with {@code CI=true} that is a failure. */
+    public static <T> T orSkip(Supplier<T> tool) {
+        try {
+            return tool.get();
+        } catch (RuntimeException e) {
+            Assumptions.assumeTrue("true".equals(System.getenv("CI")), e.getMessage());
+            throw e;
+        }
+    }
+}

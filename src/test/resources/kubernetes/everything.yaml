@@ -1,0 +1,25 @@
+# Every option, on top of the chart's example.
+encryption: {otherKeys: [{name: saltbatch, key: old-key}]}
+database: {restored: 20260101}
+oidc:
+  issuer: https://sso.example.com/realms/ops
+  clientId: saltbatch
+  clientSecret: {name: saltbatch, key: oidc}
+  ca: {name: saltbatch, key: sso-ca.crt}
+  settings: {roles-claim: groups}
+webhooks:
+  chat: {url: {name: saltbatch, key: chat-url}, secret: {name: saltbatch, key: chat-secret}, events: [batch.ended]}
+gateway: {enabled: true, tlsSecret: gateway-tls}
+extraEnv: [{name: TZ, value: UTC}]
+ingress: {enabled: true, className: nginx, host: saltbatch.example.com, tlsSecret: web-tls}
+networkPolicy:
+  enabled: true
+  from: [{namespaceSelector: {}}]
+  egress: [{ports: [{port: 5432}, {port: 8000}]}]
+serviceMonitor: {enabled: true, token: prometheus, labels: {release: prometheus}}
+prometheusRule: {enabled: true}
+grafanaDashboard: {enabled: true}
+image: {pullSecrets: [{name: registry}]}
+nodeSelector: {kubernetes.io/os: linux}
+tolerations: [{key: dedicated, operator: Exists}]
+podLabels: {team: platform}
