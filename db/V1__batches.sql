@@ -42,6 +42,8 @@ CREATE TABLE batch (
 );
 CREATE UNIQUE INDEX batch_by_idempotency_key ON batch (created_by, idempotency_key) WHERE idempotency_key IS NOT NULL;
 CREATE INDEX batch_unfinished ON batch (master, jid) WHERE finished_at IS NULL;
+CREATE INDEX batch_by_name ON batch (left(name, 100), jid) WHERE name IS NOT NULL;
+CREATE INDEX batch_by_fun ON batch (left(fun, 100), jid);
 CREATE INDEX batch_expired ON batch (jid) WHERE expired;
 
 -- Rows change several times each. No changing column is indexed and pages keep room, so updates stay in place.
@@ -57,6 +59,7 @@ CREATE TABLE minion (
     late         boolean NOT NULL,
     started_at   timestamptz,
     finished_at  timestamptz,
+    expected_millis bigint, -- from earlier batches
     -- The attempt that the minion is at, or ended with.
     phase        text,
     step         integer,
@@ -124,7 +127,7 @@ CREATE INDEX outbox_unsent ON outbox (master, id) WHERE data IS NOT NULL;
 CREATE TABLE home (
     single boolean PRIMARY KEY DEFAULT true CONSTRAINT home_has_one_row CHECK (single),
     place  text NOT NULL,
-    label  text NOT NULL -- the last value of saltbatch.restored
+    labels text[] NOT NULL -- every value that saltbatch.restored has had
 );
 
 CREATE TABLE replica (
@@ -140,6 +143,8 @@ CREATE TABLE lease (
     owner      text,
     epoch      bigint      NOT NULL,
     expires_at timestamptz NOT NULL,
+    -- The server's start time when the lease was taken. Another server, as after a failover, may lack some commits.
+    server     timestamptz,
     problem    text, -- what the owner last found wrong with the master
     -- Makes the epoch part of a key: a commit's FOR KEY SHARE then blocks a takeover, and not a renewal.
     UNIQUE (master, epoch)

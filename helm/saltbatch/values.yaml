@@ -17,7 +17,7 @@ database:
   credentialsSecret: ""
   # Optional: mounted as database/ca.crt, for ?sslmode=verify-full&sslrootcert=database/ca.crt in the URL.
   ca: {}
-  # After restoring the database, set this to a label that it has not had before, such as the date.
+  # Restore the database only with replicas: 0. Then set this to a label that it has not had before, such as the date.
   restored: ""
 
 encryption:

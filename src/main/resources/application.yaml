@@ -7,11 +7,15 @@ spring:
   lifecycle.timeout-per-shutdown-phase: 5s
   jackson.property-naming-strategy: SNAKE_CASE
   flyway.connect-retries: 5
-  jpa:
-    open-in-view: false
-    properties.hibernate:
-      boot.allow_jdbc_metadata_access: false
-    database-platform: org.hibernate.dialect.PostgreSQLDialect
+  # Unused, and each costs time at every start.
+  autoconfigure.exclude:
+    - org.springframework.boot.autoconfigure.aop.AopAutoConfiguration
+    - org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration
+    - org.springframework.boot.jdbc.autoconfigure.DataSourceTransactionManagerAutoConfiguration
+    - org.springframework.boot.jdbc.autoconfigure.JdbcTemplateAutoConfiguration
+    - org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration
+    - org.springframework.boot.security.oauth2.server.resource.autoconfigure.reactive.ReactiveOAuth2ResourceServerAutoConfiguration
+  sql.init.mode: never
   datasource.hikari:
     maximum-pool-size: 12
     minimum-idle: 2
@@ -33,21 +37,11 @@ management:
   health.diskspace.enabled: false
   metrics.enable.http.client: false
 
-springdoc:
-  default-produces-media-type: application/json
-  api-docs.enabled: true
-  swagger-ui.enabled: true
-  swagger-ui.disable-swagger-default-url: true
-  writer-with-order-by-keys: true
-
 logging.level:
   root: warn
   dev.saltbatch: info
   org.springframework.boot.reactor.netty: info
-  org.springdoc: error
   com.zaxxer.hikari: error
-  org.hibernate.orm.deprecation: error
-  org.hibernate.orm.jdbc.error: "off"
   reactor.netty: error
   org.springframework.boot.jdbc.health: error
   # It would log a failed statement's exception unredacted.

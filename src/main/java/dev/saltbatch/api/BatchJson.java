@@ -34,6 +34,7 @@ record BatchJson(
         String createdBy,
         Instant createdAt,
         @Nullable Instant startedAt,
+        @Nullable Instant expectedEnd,
         @Nullable Instant finishedAt) {
 
     static BatchJson of(BatchView batch) {
@@ -60,6 +61,7 @@ record BatchJson(
                 batch.createdBy(),
                 batch.createdAt(),
                 status.startedAt(),
+                status.checkpoint().expectedEnd(),
                 status.finishedAt());
     }
 }

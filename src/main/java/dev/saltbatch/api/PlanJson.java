@@ -15,6 +15,7 @@ record PlanJson(
         List<Stage> stages,
         List<Group> groups,
         @Nullable Integer maxFailures,
+        @Nullable Double expectedSeconds,
         List<String> notes) {
 
     @Schema(name = "PreviewStage")
@@ -35,6 +36,7 @@ record PlanJson(
                         .map(group -> new Group(group.name(), names(group.minions())))
                         .toList(),
                 plan.maxFailures(),
+                plan.expectedTime() == null ? null : plan.expectedTime().toMillis() / 1000.0,
                 plan.notes());
     }
 

@@ -84,10 +84,12 @@ final class Admission {
     void fill(@Nullable Reason obstacle) {
         lineup.refresh();
         hold = null;
+        // More than a slice would be stored twice, as ready and as sent. But a wave, or a delayed refill, is one fill.
+        int room = scene.spec.rollout().waves() || !scene.pacing().delay().isZero() ? Integer.MAX_VALUE : Target.PIECE;
         while (hold == null
                 && scene.roster.count(MinionState.QUEUED) > 0
                 && scene.roster.count(MinionState.RUNNING) < stages.window()) {
-            hold = obstacle != null ? obstacle : admitNext();
+            hold = obstacle != null ? obstacle : room-- > 0 ? admitNext() : Dispatcher.PUBLISHING;
         }
         if (!MASTER_FULL.equals(hold)) {
             scene.fleet.leaveLine(scene.jid);
@@ -101,6 +103,7 @@ final class Admission {
                 return objection;
             }
         }
+
         Minion minion = lineup.next();
         if (minion == null) {
             return lineup.whyNobody();

@@ -1,7 +1,11 @@
 package dev.saltbatch.batch;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +63,10 @@ final class Audit {
 
     /** Whether the batch must stay as it is: stopping it would skip minions whose results are being looked for. */
     boolean freezes() {
-        return pending && isRestored();
+        return pending
+                && (isRestored()
+                        || (scene.stop == null
+                                && scene.hasCome(scene.spec.rollout().notAfter())));
     }
 
     int round() {
@@ -68,7 +75,7 @@ final class Audit {
 
     /** The minions whose returns a read must bring, beyond those at work. */
     List<Minion> unaccounted() {
-        return freezes() ? scene.roster.all().stream().filter(Audit::isWaiting).toList() : List.of();
+        return pending ? scene.roster.all().stream().filter(Audit::isWaiting).toList() : List.of();
     }
 
     private static boolean isWaiting(@Nullable Minion minion) {
@@ -87,8 +94,11 @@ final class Audit {
         var found = result instanceof CacheResult.Found record ? record : new CacheResult.Found(null, Map.of());
         if (isRestored()) {
             writeOff(found.returns());
-        } else if (found.latestTarget() != null
-                && found.latestTarget().stream().map(scene.roster::find).anyMatch(Audit::isWaiting)) {
+        } else if (Stream.concat(
+                        requireNonNullElse(found.latestTarget(), Set.<MinionId>of()).stream(),
+                        found.returns().keySet().stream())
+                .map(scene.roster::find)
+                .anyMatch(Audit::isWaiting)) {
             restored();
         }
     }

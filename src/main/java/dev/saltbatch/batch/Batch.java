@@ -2,9 +2,11 @@ package dev.saltbatch.batch;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -22,10 +24,13 @@ public final class Batch {
     private final Lineup lineup;
     private final Steering steering;
     private final Presence presence;
+    private final Probes probes;
     private final Prober prober;
+    private final Answers answers;
     private final Outcomes outcomes;
     private final Dispatcher dispatcher;
     private final Audit audit;
+    private final Forecast forecast;
     private final Lookups lookups;
     private final Lifecycle lifecycle;
     private BatchStatus status;
@@ -40,15 +45,24 @@ public final class Batch {
         budget = new FailureBudget(scene, checkpoint.budget());
         lineup = new Lineup(scene, stored.spec().rollout().order().of(stored), checkpoint.turn());
         var admission = new Admission(scene, stages, budget, lineup);
+        forecast = new Forecast(scene, stages, lineup);
         presence = new Presence(scene, deadlines, admission);
-        prober = new Prober(scene, deadlines);
+        probes = new Probes(scene);
+        prober = new Prober(scene, deadlines, probes);
         outcomes = new Outcomes(scene, admission, prober);
         dispatcher = new Dispatcher(scene, prober, outcomes, checkpoint.slices());
+        answers = new Answers(scene, probes, prober, dispatcher, outcomes);
         audit = new Audit(scene, presence, admission, outcomes);
         lookups = new Lookups(scene, prober, dispatcher, outcomes, audit);
         steering = new Steering(scene, presence, budget, audit);
         lifecycle = new Lifecycle(
-                scene, presence, admission, outcomes, prober, List.of(audit::advance, budget::check, stages::advance));
+                scene,
+                presence,
+                forecast,
+                admission,
+                outcomes,
+                prober,
+                List.of(audit::advance, budget::check, stages::advance));
         lifecycle.restore(status);
         scene.health.doubt(now);
         lookups.catchUp();
@@ -78,7 +92,14 @@ public final class Batch {
 
     /** It was stored before this owner began, so the database may have lost some of it meanwhile. */
     public void audit() {
-        audit.begin();
+        if (lifecycle.state() != BatchState.SCHEDULED) {
+            audit.begin();
+        }
+    }
+
+    /** The answer to {@link Decision#toLookUp}. */
+    public void expect(Map<MinionId, Duration> times) {
+        forecast.learn(times);
     }
 
     public void useCredentials(@Nullable Credentials credentials) {
@@ -92,6 +113,9 @@ public final class Batch {
             case JOB -> dispatcher.published(result);
             case PROBE -> prober.published(publish, result, outcomes::abandon);
             case MARKER -> deadlines.markerPublished(publish, result);
+        }
+        if (result.equals(Failure.WITHDRAWN)) {
+            return;
         }
         if (result instanceof Failure failure) {
             if (failure.reason().code()
@@ -116,35 +140,15 @@ public final class Batch {
     /** A minion answered under one of this batch's JIDs. */
     public void returned(Jid jid, MinionId name, JobReturn returned, Instant now) {
         scene.now = now;
+        Probes.Probe probe = probes.find(jid);
         if (presence.owns(jid)) {
             if (!isFinished()) {
                 presence.answered(jid, name, returned);
             }
-        } else if (prober.owns(jid)) {
-            probeAnswered(jid, name, returned);
+        } else if (probe != null) {
+            answers.weigh(probe, name, returned);
         } else {
             jobReturned(jid, name, returned, false);
-        }
-    }
-
-    private void probeAnswered(Jid probe, MinionId name, JobReturn answer) {
-        Prober.Finding finding = prober.answered(probe, name, answer);
-        Minion minion = scene.roster.find(name);
-        if (minion == null || finding == Prober.Finding.NOTHING) {
-            return;
-        }
-        if (finding == Prober.Finding.UNIDENTIFIABLE) {
-            outcomes.fail(
-                    minion,
-                    MinionState.FAILED,
-                    Reason.Code.JOB_FAILED.because(
-                            "It reports no pid grain, so a restart could not be recognised. The step was not sent."));
-            return;
-        }
-        if (finding == Prober.Finding.RESTARTED) {
-            outcomes.succeeded(minion, null);
-        } else {
-            dispatcher.evidenceFrom(minion, requireNonNull(minion.jid));
         }
     }
 
@@ -276,7 +280,7 @@ public final class Batch {
             if (audit.obstacle() == null) {
                 dispatcher.decide();
             }
-            prober.decide();
+            probes.decide();
             lookups.decide();
             deadlines.decide();
         }
@@ -289,9 +293,14 @@ public final class Batch {
                 new Checkpoint.Controls(scene.stop, scene.kill, scene.pause, scene.tuning),
                 stages.checkpoint(),
                 budget.checkpoint(),
-                lineup.turn());
+                lineup.turn(),
+                forecast.end(lifecycle.state(), lifecycle.hold()));
         status = lifecycle.status(trouble(), stages.window(), checkpoint);
-        return scene.takeDecision(status, !status.equals(before), deadlines.awaited());
+        return scene.takeDecision(
+                status,
+                !status.equals(before),
+                isFinished() ? List.of() : forecast.takeQuestion(),
+                deadlines.awaited());
     }
 
     /** What is wrong between us and the master. */
@@ -301,7 +310,8 @@ public final class Batch {
                         scene.link.stall(),
                         scene.health.problem(),
                         lookups.problem(),
-                        dispatcher.unsettled())
+                        dispatcher.unsettled(),
+                        audit.freezes() ? audit.obstacle() : null)
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);

@@ -1,5 +1,6 @@
 package dev.saltbatch.batch;
 
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param answered the base of every percentage
  * @param notes how many history entries exist
  * @param turn with {@code groups_in_turn}, the group whose turn it is
+ * @param expectedEnd only for readers; none unless it is running, with something to go by
  */
 public record Checkpoint(
         @Nullable String pingJid,
@@ -20,7 +22,8 @@ public record Checkpoint(
         Controls controls,
         Stage stage,
         Budget budget,
-        @Nullable String turn) {
+        @Nullable String turn,
+        @Nullable Instant expectedEnd) {
 
     static final Checkpoint NEW = new Checkpoint(
             null,
@@ -30,10 +33,12 @@ public record Checkpoint(
             new Controls(null, false, null, Tuning.NONE),
             new Stage(1, 1, 0),
             new Budget(0, null),
+            null,
             null);
 
     Checkpoint withPing(@Nullable Jid ping) {
-        return new Checkpoint(Objects.toString(ping, null), answered, notes, slices, controls, stage, budget, turn);
+        return new Checkpoint(
+                Objects.toString(ping, null), answered, notes, slices, controls, stage, budget, turn, expectedEnd);
     }
 
     /**

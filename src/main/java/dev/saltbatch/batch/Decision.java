@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What a batch decided. The changes must be committed before any call is made.
  *
  * @param forgotten JIDs whose events no longer matter
+ * @param toLookUp if any, the batch waits to be told their times in earlier batches
  * @param wakeAt when to ask again if nothing happens
  * @param wakeWhenHeard ask again also once the bus has been read past this time
  */
@@ -16,5 +17,16 @@ public record Decision(
         List<Publish> publishes,
         List<CacheRead> cacheReads,
         List<Jid> forgotten,
+        List<MinionId> toLookUp,
         @Nullable Instant wakeAt,
-        @Nullable Instant wakeWhenHeard) {}
+        @Nullable Instant wakeWhenHeard) {
+
+    /** Whether nothing waits for its commit: it makes no call, and is no step in the batch's history. */
+    public boolean isQuiet() {
+        return publishes.isEmpty()
+                && cacheReads.isEmpty()
+                && changes.announcements().isEmpty()
+                && changes.history().isEmpty()
+                && !changes.status().state().isFinished();
+    }
+}

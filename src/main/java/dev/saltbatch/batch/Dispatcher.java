@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher {
     static final Reason UNKNOWN_MINION =
             Reason.Code.UNKNOWN_MINION.because("The master has no accepted key of this name.");
-    private static final Reason PUBLISHING = Reason.Code.PUBLISHING.because("A publish is on its way to the master.");
+    static final Reason PUBLISHING = Reason.Code.PUBLISHING.because("A publish is on its way to the master.");
     private static final Reason SETTLING = Reason.Code.SETTLING_PUBLISH.because(
             "It is not known whether the last publish reached the master; waiting for evidence.");
     private static final Reason CHECKING = Reason.Code.CHECKING.because("Pinging it again before it is sent work.");

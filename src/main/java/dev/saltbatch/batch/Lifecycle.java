@@ -11,6 +11,7 @@ final class Lifecycle {
 
     private final Scene scene;
     private final Presence presence;
+    private final Forecast forecast;
     private final Admission admission;
     private final Outcomes outcomes;
     private final Prober prober;
@@ -22,12 +23,14 @@ final class Lifecycle {
     Lifecycle(
             Scene scene,
             Presence presence,
+            Forecast forecast,
             Admission admission,
             Outcomes outcomes,
             Prober prober,
             List<Runnable> policies) {
         this.scene = scene;
         this.presence = presence;
+        this.forecast = forecast;
         this.admission = admission;
         this.outcomes = outcomes;
         this.prober = prober;
@@ -94,7 +97,7 @@ final class Lifecycle {
                     .in(MinionState.PINGING)
                     .forEach(minion -> scene.roster.move(minion, MinionState.SKIPPED, stop));
             admission.skipQueued(stop);
-        } else if (!presence.isComplete()) {
+        } else if (!presence.isComplete() || !forecast.isReady()) {
             return false;
         }
         presence.conclude();
@@ -148,6 +151,11 @@ final class Lifecycle {
         if (scene.origin.announces()) {
             scene.announcements.add(Announcement.of(kind, scene));
         }
+    }
+
+    @Nullable
+    Reason hold() {
+        return admission.hold();
     }
 
     BatchStatus status(@Nullable Reason trouble, int window, Checkpoint checkpoint) {

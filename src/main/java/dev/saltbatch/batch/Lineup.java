@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The queue. It offers the first minion whose group has room and that no other batch is using. */
@@ -43,10 +44,10 @@ final class Lineup {
     private final Set<Minion> busyElsewhere = new HashSet<>();
     private @Nullable Group turn;
 
-    Lineup(Scene scene, Comparator<MinionId> byName, @Nullable String storedTurn) {
+    Lineup(Scene scene, Comparator<Minion> order, @Nullable String storedTurn) {
         Rollout.Groups grouping = scene.spec.rollout().groups();
         this.scene = scene;
-        this.order = Comparator.comparing(minion -> minion.id, byName);
+        this.order = order;
         this.limit = grouping == null ? null : grouping.limit();
         this.inTurn = grouping != null && grouping.inTurn();
         this.withRoom = new TreeSet<>(Comparator.comparing(group -> group.queue.first(), order));
@@ -83,6 +84,11 @@ final class Lineup {
 
     List<Minion> inOrder() {
         return scene.roster.in(MinionState.QUEUED).stream().sorted(order).toList();
+    }
+
+    /** Group by group, which needs no sorting. */
+    Stream<Minion> roughlyInOrder() {
+        return Stream.concat(groups.values().stream().flatMap(group -> group.queue.stream()), busyElsewhere.stream());
     }
 
     /** Takes back the minions that other batches have finished with. */

@@ -1,5 +1,6 @@
 package dev.saltbatch.batch;
 
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ final class Minion {
 
     @Nullable
     String group;
+
+    @Nullable
+    Duration expected;
 
     /** Set once the current attempt has returned. */
     @Nullable
@@ -52,6 +56,7 @@ final class Minion {
         this(stored.id(), stored.state());
         reason = stored.reason();
         group = stored.group();
+        expected = stored.expected();
         retcode = stored.retcode();
         late = stored.late();
         startedAt = stored.startedAt();
@@ -99,6 +104,6 @@ final class Minion {
         var work = startedAt == null
                 ? null
                 : new MinionRecord.Work(phase, step, attempt, jid, slice, since, seenRunning, before);
-        return new MinionRecord(id, state, group, reason, retcode, late, startedAt, finishedAt, work);
+        return new MinionRecord(id, state, group, reason, retcode, late, startedAt, finishedAt, work, expected);
     }
 }

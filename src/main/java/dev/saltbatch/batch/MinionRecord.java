@@ -1,5 +1,6 @@
 package dev.saltbatch.batch;
 
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param group its value of the {@code group_by} grain
  * @param work the attempt that it is at, or ended with; none before it first takes a slot
+ * @param expected its time in earlier batches
  */
 public record MinionRecord(
         MinionId id,
@@ -18,7 +20,8 @@ public record MinionRecord(
         boolean late,
         @Nullable Instant startedAt,
         @Nullable Instant finishedAt,
-        @Nullable Work work) {
+        @Nullable Work work,
+        @Nullable Duration expected) {
 
     /**
      * One attempt at one step, both counted from 1.

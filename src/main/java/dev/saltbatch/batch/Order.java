@@ -10,23 +10,32 @@ import java.util.SplittableRandom;
 public enum Order {
     NAME,
     GIVEN,
-    SHUFFLE;
+    SHUFFLE,
+    /** By the time expected from earlier batches. A minion with none may be the slowest of all. */
+    SLOWEST_FIRST;
 
-    Comparator<MinionId> of(StoredBatch batch) {
-        Comparator<MinionId> first = switch (this) {
-            case NAME -> Comparator.naturalOrder();
-            case GIVEN -> asListed(batch.spec().target().names());
-            case SHUFFLE ->
-                Comparator.comparingLong(name -> scatter(
-                        scatter(batch.jid().value().hashCode()) + name.value().hashCode()));
+    Comparator<Minion> of(StoredBatch batch) {
+        Comparator<Minion> byName = Comparator.comparing(minion -> minion.id);
+        return switch (this) {
+            case NAME -> byName;
+            case GIVEN -> asListed(batch.spec().target().names()).thenComparing(byName);
+            case SHUFFLE -> shuffled(scatter(batch.jid().value().hashCode())).thenComparing(byName);
+            case SLOWEST_FIRST ->
+                Comparator.<Minion>comparingLong(
+                                minion -> minion.expected == null ? Long.MIN_VALUE : -minion.expected.toMillis())
+                        .thenComparing(byName);
         };
-        return first.thenComparing(Comparator.naturalOrder());
     }
 
-    private static Comparator<MinionId> asListed(List<MinionId> names) {
+    private static Comparator<Minion> asListed(List<MinionId> names) {
         Map<MinionId, Integer> places = new HashMap<>();
         names.forEach(name -> places.put(name, places.size()));
-        return Comparator.comparingInt(name -> places.getOrDefault(name, 0));
+        return Comparator.comparingInt(minion -> places.getOrDefault(minion.id, 0));
+    }
+
+    private static Comparator<Minion> shuffled(long seed) {
+        return Comparator.comparingLong(
+                minion -> scatter(seed + minion.id.value().hashCode()));
     }
 
     private static long scatter(long seed) {

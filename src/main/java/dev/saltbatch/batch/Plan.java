@@ -1,11 +1,15 @@
 package dev.saltbatch.batch;
 
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param order the minions that would run, as they are queued
  * @param stages the last is the sliding window
+ * @param expectedTime from earlier batches, without waits for approval, groups or other batches
  */
 public record Plan(
         List<MinionId> order,
@@ -20,7 +25,9 @@ public record Plan(
         List<MinionId> outsideSubset,
         List<Stage> stages,
         List<Group> groups,
-        @Nullable Integer maxFailures) {
+        @Nullable Integer maxFailures,
+        @Nullable Duration expectedTime,
+        int withoutHistory) {
 
     /** Group limits can swap a stage's minions for later ones. */
     public record Stage(int window, List<MinionId> minions) {}
@@ -31,7 +38,9 @@ public record Plan(
     public static Plan of(StoredBatch preview) {
         Rollout rollout = preview.spec().rollout();
         List<MinionRecord> all = preview.minions().stream()
-                .sorted(Comparator.comparing(MinionRecord::id, rollout.order().of(preview)))
+                .map(Minion::new)
+                .sorted(rollout.order().of(preview))
+                .map(Minion::toRecord)
                 .toList();
         List<MinionRecord> chosen =
                 all.stream().filter(endedFor(Reason.Code.PREVIEW)).toList();
@@ -42,18 +51,36 @@ public record Plan(
         List<MinionId> order = grouping != null && grouping.inTurn()
                 ? byGroup.values().stream().flatMap(List::stream).toList()
                 : namesOf(chosen, minion -> true);
+        List<Stage> stages = stages(preview.spec(), order);
+        Map<MinionId, Long> times = chosen.stream()
+                .filter(minion -> minion.expected() != null)
+                .collect(Collectors.toMap(
+                        MinionRecord::id,
+                        minion -> requireNonNull(minion.expected()).toMillis()));
         Share most = rollout.failures().most();
         return new Plan(
                 order,
                 namesOf(all, minion -> minion.state() == MinionState.DOWN),
                 namesOf(all, endedFor(Reason.Code.SUBSET)),
-                stages(preview.spec(), order),
+                stages,
                 grouping == null
                         ? List.of()
                         : byGroup.entrySet().stream()
                                 .map(group -> new Group(group.getKey().orElse(null), group.getValue()))
                                 .toList(),
-                most == null ? null : most.outOf(order.size()));
+                most == null ? null : most.outOf(order.size()),
+                times.isEmpty() ? null : length(preview.spec(), stages, times),
+                rollout.order() == Order.SLOWEST_FIRST || !times.isEmpty() ? order.size() - times.size() : 0);
+    }
+
+    private static Duration length(BatchSpec spec, List<Stage> stages, Map<MinionId, Long> times) {
+        long usual = times.values().stream().mapToLong(Long::longValue).sum() / times.size();
+        var schedule = new Schedule(spec.pacing(), spec.rollout().waves());
+        for (Stage stage : stages) {
+            stage.minions().forEach(minion -> schedule.start(times.getOrDefault(minion, usual), stage.window()));
+            schedule.awaitAll();
+        }
+        return schedule.length();
     }
 
     /** What a person should know before starting it. */
@@ -66,6 +93,9 @@ public record Plan(
                 .filter(group -> group.name() == null)
                 .forEach(group -> notes.add("Minions without the group_by grain form one group: "
                         + group.minions().size() + " of " + order.size() + "."));
+        if (withoutHistory > 0) {
+            notes.add("Minions with no earlier run to go by: " + withoutHistory + " of " + order.size() + ".");
+        }
         return notes;
     }
 

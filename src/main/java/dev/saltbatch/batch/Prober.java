@@ -14,13 +14,8 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Watches the minions that hold a slot, and draws the conclusions from their answers and their silence. */
+/** Watches the minions that hold a slot, has them asked in time, and draws the conclusions from their silence. */
 final class Prober {
-    private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(1);
-    private static final Reason GONE =
-            Reason.Code.JOB_GONE.because("The job was seen running and is gone, but no return came.");
-    private static final Reason NEVER_SEEN = Reason.Code.DELIVERY_UNKNOWN.because(
-            "Delivery unknown: the job is not running and no return came. It may have run, so it is not sent again.");
 
     private final Scene scene;
     private final Deadlines deadlines;
@@ -29,10 +24,10 @@ final class Prober {
     private final Map<Minion, Watch> watches = new LinkedHashMap<>();
     private final Set<Watch> suspects = new LinkedHashSet<>();
 
-    Prober(Scene scene, Deadlines deadlines) {
+    Prober(Scene scene, Deadlines deadlines, Probes probes) {
         this.scene = scene;
         this.deadlines = deadlines;
-        this.probes = new Probes(scene);
+        this.probes = probes;
         this.timeouts = scene.spec.timeouts();
     }
 
@@ -117,14 +112,6 @@ final class Prober {
         }
     }
 
-    void decide() {
-        probes.decide();
-    }
-
-    boolean owns(Jid jid) {
-        return probes.find(jid) != null;
-    }
-
     /** A minion that must be asked before its next job, and may not be, goes to {@code unaskable}. */
     void published(Publish piece, PublishResult result, BiConsumer<Minion, Reason> unaskable) {
         Probes.Probe probe = probes.replied(piece, result);
@@ -176,100 +163,19 @@ final class Prober {
         }
     }
 
-    /** What an answer to a probe has shown, where others must act on it. */
-    enum Finding {
-        NOTHING,
-        HAS_ITS_JOB,
-        RESTARTED,
-        UNIDENTIFIABLE
-    }
-
-    Finding answered(Jid jid, MinionId name, JobReturn answer) {
-        Probes.Probe probe = requireNonNull(probes.find(jid));
+    /** Ends a minion's silence. Returns its watch, unless the answer is a repeat or out of date. */
+    @Nullable
+    Watch answered(Probes.Probe probe, MinionId name) {
         Watch watch = probe.watches().get(name);
-        if (watch == null || !isCurrent(watch) || watch.hasAnswered(jid) || watch.trimmed != null) {
-            return Finding.NOTHING;
+        if (watch == null || !isCurrent(watch) || watch.hasAnswered(probe.jid()) || watch.trimmed != null) {
+            return null;
         }
-        Minion minion = watch.minion;
-        watch.lastAnswered = jid;
+        watch.lastAnswered = probe.jid();
         watch.silence = Duration.ZERO;
-        if (minion.phase != Phase.STOPPING) {
-            deadlines.clear(Deadlines.Kind.ANSWER, minion);
+        if (watch.minion.phase != Phase.STOPPING) {
+            deadlines.clear(Deadlines.Kind.ANSWER, watch.minion);
         }
-        if (probe.question().kind() == Question.Kind.IDENTITY) {
-            return identified(watch, probe, Incarnation.from(answer));
-        }
-        if (probe.question().kind() == Question.Kind.PING) {
-            checked(minion);
-        } else if (probe.question().isSignal()) {
-            watch.signalled = true;
-            watch.signalDue = false;
-            probes.askAt(watch, scene.now);
-        } else if (!(answer.value() instanceof Map<?, ?> job)) {
-            probes.askFrom(watch, scene.now.plus(timeouts.lostAfter())); // an error: alive, but no word on the job
-        } else if (job.isEmpty()) {
-            gone(watch, probe);
-        } else {
-            running(watch, probe);
-            return Finding.HAS_ITS_JOB;
-        }
-        return Finding.NOTHING;
-    }
-
-    private void checked(Minion minion) {
-        release(minion);
-        scene.health.vouchFor(minion);
-        scene.roster.hold(minion, Phase.READY, null);
-    }
-
-    private Finding identified(Watch watch, Probes.Probe probe, @Nullable Incarnation now) {
-        Minion minion = watch.minion;
-        if (minion.phase == Phase.CHECKING) {
-            if (now == null) {
-                return Finding.UNIDENTIFIABLE;
-            }
-            minion.before = now;
-            checked(minion);
-        } else if (now != null && !watch.unsure && now.follows(requireNonNull(minion.before))) {
-            // While the job may still be on its way, a restart could be somebody else's.
-            scene.health.vouchFor(minion);
-            return Finding.RESTARTED;
-        } else {
-            probes.askFrom(watch, probe.sentAt().plus(timeouts.probeInterval()));
-        }
-        return Finding.NOTHING;
-    }
-
-    private void running(Watch watch, Probes.Probe probe) {
-        Minion minion = watch.minion;
-        if (!minion.seenRunning) {
-            minion.seenRunning = true;
-            scene.roster.touch(minion);
-        }
-        watch.timesGone = 0;
-        Duration pause = timeouts.probeInterval();
-        if (minion.phase == Phase.STOPPING) {
-            watch.signalDue = true;
-        } else {
-            suspects.remove(watch);
-            watch.suspicion = null;
-            pause = pause.multipliedBy(1L << Math.min(watch.timesRunning++, 10));
-            pause = pause.compareTo(timeouts.lostAfter()) < 0 ? pause : timeouts.lostAfter();
-        }
-        probes.askFrom(watch, probe.sentAt().plus(pause));
-    }
-
-    /** Once is no proof: a job that is starting, or sending its return, is not listed. */
-    private void gone(Watch watch, Probes.Probe probe) {
-        Minion minion = watch.minion;
-        boolean stopping = minion.phase == Phase.STOPPING;
-        if (!watch.unsure && ++watch.timesGone >= 2) {
-            suspect(watch, stopping ? requireNonNull(minion.reason) : minion.seenRunning ? GONE : NEVER_SEEN);
-        } else if (stopping) {
-            probes.askAt(watch, scene.now.plus(AFTER_A_SIGNAL));
-        } else {
-            probes.askFrom(watch, probe.sentAt().plus(timeouts.probeInterval()));
-        }
+        return watch;
     }
 
     void lost(Minion minion) {
@@ -292,7 +198,12 @@ final class Prober {
         suspects.add(watch);
     }
 
-    private void suspect(Watch watch, Reason suspicion) {
+    void acquit(Watch watch) {
+        suspects.remove(watch);
+        watch.suspicion = null;
+    }
+
+    void suspect(Watch watch, Reason suspicion) {
         watch.suspicion = suspicion;
         suspects.add(watch);
         probes.stopAsking(watch);

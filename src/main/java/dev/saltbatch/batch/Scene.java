@@ -126,10 +126,12 @@ final class Scene {
         history.add(new HistoryEntry(++notes, now, by, kind, text));
     }
 
-    Decision takeDecision(BatchStatus status, boolean statusChanged, @Nullable Instant wakeWhenHeard) {
+    Decision takeDecision(
+            BatchStatus status, boolean statusChanged, List<MinionId> toLookUp, @Nullable Instant wakeWhenHeard) {
         var changes = new Changes(
                 jid, status, statusChanged, roster.takeChanged(), take(attempts), take(announcements), take(history));
-        var decision = new Decision(changes, take(publishes), take(cacheReads), take(forgotten), wakeAt, wakeWhenHeard);
+        var decision = new Decision(
+                changes, take(publishes), take(cacheReads), take(forgotten), toLookUp, wakeAt, wakeWhenHeard);
         wakeAt = null;
         return decision;
     }

@@ -1,10 +1,14 @@
 package dev.saltbatch.batch;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Canary stages: each runs its number of minions to the end before the next begins. */
 final class Stages implements Limit {
+    /** How many minions are still to start in a stage. */
+    record Rest(int minions, int window) {}
+
     private final Scene scene;
     private final List<WindowSize> sizes;
     private int number;
@@ -51,6 +55,17 @@ final class Stages implements Limit {
         } else {
             scene.note(null, HistoryEntry.Kind.STAGE_ENDED, done);
         }
+    }
+
+    /** The current stage and all after it. */
+    List<Rest> rest() {
+        var rest = new ArrayList<Rest>();
+        for (int stage = number; stage <= sizes.size(); stage++) {
+            int size = sizes.get(stage - 1).outOf(scene.answered);
+            rest.add(new Rest(stage == number ? size - started : size, size));
+        }
+        rest.add(new Rest(Integer.MAX_VALUE, scene.pacing().window().outOf(scene.answered)));
+        return rest;
     }
 
     Checkpoint.Stage checkpoint() {

@@ -12,8 +12,14 @@ public final class Text {
 
     /** PostgreSQL's text holds neither NUL nor half a surrogate pair. */
     public static boolean isStorable(String text) {
-        return text.codePoints()
-                .noneMatch(c -> c == 0 || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE));
+        for (int at = 0; at < text.length(); ) {
+            int c = text.codePointAt(at);
+            if (c == 0 || (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE)) {
+                return false;
+            }
+            at += Character.charCount(c);
+        }
+        return true;
     }
 
     /** Makes any text storable and at most {@code max} characters long. */

@@ -66,7 +66,8 @@ final class Reports {
 
     static String details(JsonNode batch, JsonNode history) {
         var lines = new ArrayList<>(List.of(summary(batch), "%-14s %s".formatted("target", target(batch))));
-        for (String field : List.of("name", "fun", "master", "window", "failures_left", "retry_of", "warning")) {
+        for (String field :
+                List.of("name", "fun", "master", "window", "failures_left", "expected_end", "retry_of", "warning")) {
             if (batch.hasNonNull(field)) {
                 lines.add("%-14s %s".formatted(field.replace('_', ' '), Terminal.cell(batch.get(field))));
             }
@@ -116,6 +117,10 @@ final class Reports {
                 lines.add(label + names(plan.get(field)));
             }
         });
+        if (plan.hasNonNull("expected_seconds")) {
+            lines.add("Expected to take about "
+                    + Math.round(plan.get("expected_seconds").asDouble()) + " s.");
+        }
         plan.path("notes").forEach(note -> lines.add(note.asString()));
         return String.join("\n", lines);
     }

@@ -1,9 +1,7 @@
 package dev.saltbatch.dashboard;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.BatchState;
 import dev.saltbatch.batch.BatchStatus;
 import dev.saltbatch.batch.HistoryEntry;
 import dev.saltbatch.batch.MinionId;
@@ -58,7 +56,7 @@ public record BatchPage(
         boolean few = minions.size() <= MOST_TILES;
         return new BatchPage(
                 batch,
-                timeLeft(batch.status(), minions, now),
+                timeLeft(batch.status(), now),
                 few ? minions : List.of(),
                 few ? null : FleetMap.of(minions),
                 SlotTimeline.of(minions, now),
@@ -71,30 +69,9 @@ public record BatchPage(
         return 1 + batch.status().counts().targeted() / 3000;
     }
 
-    /** The work that is left, at the usual duration so far, through the slots that the batch really gets. */
-    private static @Nullable String timeLeft(BatchStatus status, List<MinionRecord> minions, Instant now) {
-        var usual = minions.stream()
-                .filter(minion -> minion.state() == MinionState.SUCCEEDED && !minion.late())
-                .mapToLong(minion -> Duration.between(
-                                requireNonNull(minion.startedAt()), requireNonNull(minion.finishedAt()))
-                        .toMillis())
-                .average();
-        if (usual.isEmpty() || status.state() != BatchState.RUNNING) {
-            return null;
-        }
-        double each = usual.getAsDouble();
-        double unfinished = minions.stream()
-                .filter(minion -> minion.state() == MinionState.RUNNING)
-                .mapToDouble(minion -> Math.max(
-                        each / 10,
-                        each
-                                - Duration.between(requireNonNull(minion.startedAt()), now)
-                                        .toMillis()))
-                .sum();
-        int running = status.counts().running();
-        int slots = running > 0 ? running : requireNonNullElse(status.window(), 1);
-        return Look.duration(Duration.ofMillis(
-                Math.round((unfinished + each * status.counts().queued()) / slots)));
+    private static @Nullable String timeLeft(BatchStatus status, Instant now) {
+        Instant end = status.checkpoint().expectedEnd();
+        return end == null ? null : end.isBefore(now) ? "overdue" : Look.duration(Duration.between(now, end));
     }
 
     private static List<Cause> causes(List<MinionRecord> minions, Map<MinionId, String> errors) {

@@ -80,7 +80,7 @@ public final class Look {
         return from == null ? "–" : duration(Duration.between(from, requireNonNullElse(to, Instant.now())));
     }
 
-    static String duration(Duration time) {
+    public static String duration(Duration time) {
         if (time.toSeconds() < 10) {
             return String.format(Locale.ROOT, "%.1f s", Math.max(0, time.toMillis()) / 1000.0);
         }

@@ -45,22 +45,27 @@ final class EventParser {
     /** Reads {@code data: {"tag": ..., "data": ...}}. The tag may come last, and most data is of no interest. */
     static BusEvent parse(byte[] frame) {
         try {
-            String tag = read(frame, "tag", EventParser::keepTag).texts.getOrDefault("tag", "");
+            String json = new String(
+                    frame,
+                    PREFIX.length,
+                    frame.length - PREFIX.length,
+                    UTF_8); // from bytes, each parser would need new buffers
+            String tag = read(json, "tag", EventParser::keepTag).texts.getOrDefault("tag", "");
             Matcher job = JOB.matcher(tag);
             if (job.matches()) {
-                return read(frame, "data", EventParser::keepData)
+                return read(json, "data", EventParser::keepData)
                         .jobEvent(new Jid(job.group(1)), job.group(2), frame.length);
             }
             return tag.equals(AUTH) || STARTED.matcher(tag).matches()
-                    ? read(frame, "data", EventParser::keepData).signIn()
+                    ? read(json, "data", EventParser::keepData).signIn()
                     : NOISE;
         } catch (RuntimeException unreadable) {
             return new BusEvent.Missed();
         }
     }
 
-    private static EventParser read(byte[] frame, String field, Consumer<EventParser> keeper) {
-        try (JsonParser parser = Wire.JSON.createParser(frame, PREFIX.length, frame.length - PREFIX.length)) {
+    private static EventParser read(String json, String field, Consumer<EventParser> keeper) {
+        try (JsonParser parser = Wire.JSON.createParser(json)) {
             var event = new EventParser(parser);
             parser.nextToken();
             Wire.eachField(parser, name -> {

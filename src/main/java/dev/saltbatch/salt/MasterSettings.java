@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.Seconds;
 import dev.saltbatch.SetupException;
 import dev.saltbatch.batch.MasterProfile;
+import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -19,6 +20,7 @@ record MasterSettings(
         @DefaultValue("auto") StreamKind stream,
         boolean syndic,
         @Nullable Integer maxRunning,
+        @Nullable Double maxPublishesPerSecond,
         @Nullable String deliveryGrace,
         @Nullable String timeout,
         @Nullable String gatherJobTimeout,
@@ -45,6 +47,16 @@ record MasterSettings(
                 Seconds.parse(prefix + ".gather-job-timeout", gatherJobTimeout, usual.gatherJobTimeout()),
                 Seconds.parse(prefix + ".lost-after", lostAfter, usual.lostAfter()),
                 requireNonNullElse(maxRunning, usual.maxRunning()));
+    }
+
+    Duration publishSpacing(String prefix) {
+        if (maxPublishesPerSecond != null && !(maxPublishesPerSecond >= 0.1)) {
+            throw new SetupException(prefix + ".max-publishes-per-second: " + maxPublishesPerSecond
+                    + " is too few to run a batch. Give 0.1 or more.");
+        }
+        return maxPublishesPerSecond == null
+                ? Duration.ZERO
+                : Duration.ofNanos(Math.round(1e9 / maxPublishesPerSecond));
     }
 
     /** The address without a closing slash. */

@@ -41,6 +41,7 @@ final class SaltApiMaster implements SaltMaster {
     private final String name;
     private final MasterProfile profile;
     private final Duration deafAfter;
+    private final Duration publishSpacing;
     private final SaltHttp http;
     private final Login login;
     private final SaltClient client;
@@ -62,6 +63,7 @@ final class SaltApiMaster implements SaltMaster {
         this.name = name;
         this.profile = settings.profile(prefix);
         this.deafAfter = Seconds.parse(prefix + ".deaf-after", settings.deafAfter(), Duration.ofSeconds(5));
+        this.publishSpacing = settings.publishSpacing(prefix);
         this.client = new SaltClient(http, login, timeout);
         this.runners = new Runners(client, timeout);
         this.listener = listener(settings.stream());
@@ -81,6 +83,11 @@ final class SaltApiMaster implements SaltMaster {
     @Override
     public Duration deafAfter() {
         return deafAfter;
+    }
+
+    @Override
+    public Duration publishSpacing() {
+        return publishSpacing;
     }
 
     Login login() {

@@ -67,7 +67,12 @@ public class Batches {
     public Mono<BatchView> submit(Submission submission, Account by) {
         return database.run(() -> {
             BatchSpec spec = check(submission.request());
-            permit(by, RequestReader.master(submission.request()), spec.fun());
+            permit(
+                    by,
+                    RequestReader.master(submission.request()),
+                    spec.rollout().groups() == null
+                            ? spec.fun()
+                            : spec.fun() + ",grains.get"); // the groups show the grain
             return require(insert(submission, spec));
         });
     }

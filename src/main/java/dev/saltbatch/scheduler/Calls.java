@@ -3,6 +3,7 @@ package dev.saltbatch.scheduler;
 import dev.saltbatch.batch.CacheRead;
 import dev.saltbatch.batch.CacheResult;
 import dev.saltbatch.batch.Failure;
+import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.Publish;
 import dev.saltbatch.batch.PublishResult;
 import dev.saltbatch.batch.Reason;
@@ -29,14 +30,16 @@ final class Calls {
             Reason.Code.MASTER_UNREACHABLE.because("The master is not answering; it may be down or overloaded.");
 
     private static final class Outgoing {
+        final Jid batch;
         final Publish publish;
         final @Nullable Instant returnedAt;
         final Consumer<PublishResult> reply;
         Instant sentAt = Instant.EPOCH;
 
-        Outgoing(Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
+        Outgoing(Jid batch, Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
             this.returnedAt = returnedAt;
             this.publish = publish;
+            this.batch = batch;
             this.reply = reply;
         }
     }
@@ -53,6 +56,8 @@ final class Calls {
     private final Deque<Outgoing> inFlight = new ArrayDeque<>();
     private final Deque<Read> reads = new ArrayDeque<>();
     private int reading;
+    private Instant nextPublish = Instant.EPOCH;
+    private boolean lastWasJob;
 
     Calls(SaltMaster master, Tenure tenure, Hearing hearing, InstantSource clock, Meter meter) {
         this.clock = clock;
@@ -63,18 +68,20 @@ final class Calls {
     }
 
     /** {@code returnedAt} is when the return arrived that led to it, if one did. */
-    void publish(Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
-        (publish.purpose() == Publish.Purpose.JOB ? jobs : others).add(new Outgoing(publish, returnedAt, reply));
+    void publish(Jid batch, Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
+        (publish.purpose() == Publish.Purpose.JOB ? jobs : others).add(new Outgoing(batch, publish, returnedAt, reply));
     }
 
     void read(CacheRead read, Consumer<CacheResult> reply) {
         reads.add(new Read(read, reply));
     }
 
-    void send(Instant now) {
-        while (inFlight.size() < PUBLISHES_AT_ONCE && !(jobs.isEmpty() && others.isEmpty())) {
-            boolean jobsTurn = others.isEmpty() || (!jobs.isEmpty() && jobsInFlight() < PUBLISHES_AT_ONCE - 2);
-            Outgoing call = (jobsTurn ? jobs : others).remove();
+    /** Returns when to call again, if the cap on publishes holds one back. */
+    Instant send(Instant now) {
+        while (hasOneToSend() && !now.isBefore(nextPublish)) {
+            Outgoing call = nextLine().remove();
+            nextPublish = now.plus(master.publishSpacing());
+            lastWasJob = call.publish.purpose() == Publish.Purpose.JOB;
             call.sentAt = now;
             inFlight.add(call);
             hearing.publishing(call.publish);
@@ -94,6 +101,18 @@ final class Calls {
                         call.reply().accept(result);
                     }));
         }
+        return hasOneToSend() ? nextPublish : Instant.MAX;
+    }
+
+    private boolean hasOneToSend() {
+        return inFlight.size() < PUBLISHES_AT_ONCE && !(jobs.isEmpty() && others.isEmpty());
+    }
+
+    /** Jobs go first, but never keep pings and probes out: they leave them room and, under a cap, every second turn. */
+    private Deque<Outgoing> nextLine() {
+        boolean yields = jobsInFlight() >= PUBLISHES_AT_ONCE - 2
+                || (lastWasJob && !master.publishSpacing().isZero());
+        return others.isEmpty() || (!jobs.isEmpty() && !yields) ? jobs : others;
     }
 
     /** Asked on another thread, just before the publish is written to the socket. */
@@ -123,6 +142,14 @@ final class Calls {
                 line.remove().reply.accept(new Failure(Failure.Kind.NOT_SENT, reason));
             }
         }
+    }
+
+    /** Takes back the batch's slice, if it has not left. */
+    void withdrawJob(Jid batch) {
+        jobs.stream().filter(call -> call.batch.equals(batch)).findFirst().ifPresent(call -> {
+            jobs.remove(call);
+            call.reply.accept(Failure.WITHDRAWN);
+        });
     }
 
     long jobsInFlight() {

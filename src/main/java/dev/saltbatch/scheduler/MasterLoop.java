@@ -2,9 +2,12 @@ package dev.saltbatch.scheduler;
 
 import dev.saltbatch.BatchLog;
 import dev.saltbatch.batch.Backoff;
+import dev.saltbatch.batch.BatchState;
 import dev.saltbatch.batch.CacheRead;
+import dev.saltbatch.batch.Changes;
 import dev.saltbatch.batch.Decision;
 import dev.saltbatch.batch.Link;
+import dev.saltbatch.batch.MinionState;
 import dev.saltbatch.batch.Publish;
 import dev.saltbatch.batch.Reason;
 import dev.saltbatch.batch.Surroundings;
@@ -32,36 +35,16 @@ import org.slf4j.LoggerFactory;
  */
 final class MasterLoop {
     private static final int INPUTS_PER_TURN = 10_000;
+
+    /** How long progress that leads to no call may stay uncommitted. A crash meanwhile is a gap like any other. */
+    private static final Duration LINGER = Duration.ofMillis(200);
+
+    /** Added for each minion that is being pinged, so that a large fleet's rows are written once, with their answers. */
+    private static final Duration LINGER_PER_ROW = Duration.ofNanos(60_000);
+
     private static final Reason HANDING_OVER =
             Reason.Code.STREAM_DOWN.because("Waiting for a replica to take over this master.");
     private static final Logger log = LoggerFactory.getLogger(MasterLoop.class);
-
-    /** A turn's decisions. Until they are committed, nothing else happens. */
-    private record Turn(
-            List<LiveBatches.Decided> decided,
-            List<OwnerStore.Pending> commands,
-            List<OwnerStore.Announced> announced) {
-        OwnerStore.Commit toCommit() {
-            return new OwnerStore.Commit(
-                    decided.stream()
-                            .map(one -> one.decision().changes())
-                            .filter(changes -> !changes.isEmpty())
-                            .toList(),
-                    commands.stream().map(OwnerStore.Pending::id).toList(),
-                    announced);
-        }
-
-        /** The same, as one turn for each batch and one for the rest. */
-        List<Turn> split() {
-            var turns = new ArrayList<Turn>();
-            for (LiveBatches.Decided one : decided) {
-                var own = commands.stream().filter(command -> command.batch().equals(one.live().jid));
-                turns.add(new Turn(List.of(one), own.toList(), List.of()));
-            }
-            turns.add(new Turn(List.of(), List.of(), announced));
-            return turns;
-        }
-    }
 
     private final Tenure tenure;
     private final OwnerStore store;
@@ -75,6 +58,8 @@ final class MasterLoop {
     private final Outbox outbox;
     private final Backoff database;
     private final Deque<Turn> uncommitted = new ArrayDeque<>();
+    private final List<LiveBatches.Decided> lingering = new ArrayList<>();
+    private Instant commitBy = Instant.MAX;
     private boolean databaseAway;
     private @Nullable Reason reported = HANDING_OVER;
 
@@ -151,17 +136,51 @@ final class MasterLoop {
         } else {
             intake.poll(batches, now);
         }
-        uncommitted.add(new Turn(batches.decide(link(handingOver, now), now), intake.takeApplied(), outbox.takeDone()));
+        queue(
+                new Turn(batches.decide(link(handingOver, now), now), intake.takeApplied(), outbox.takeDone()),
+                now,
+                handingOver);
         commitAndAct();
         if (handingOver || tenure.hasEnded()) {
             return now.plus(LeaseKeeper.HAND_OVER);
         }
-        calls.send(clock.instant());
+        Instant callsDue = calls.send(clock.instant());
+        intake.answer(batches);
         quarantine.explain(store, tenure.lease());
         report(hearing.link(calls.stall(now)));
         Instant overdue = calls.overdueAt().isAfter(now) ? calls.overdueAt() : Instant.MAX;
-        Instant due = earliest(streamDue, overdue, outbox.send(now), intake.nextPoll(), batches.nextWake());
+        Instant due = earliest(
+                commitBy,
+                streamDue,
+                callsDue,
+                overdue,
+                outbox.send(now, calls.jobsInFlight() > 0),
+                intake.nextPoll(),
+                batches.nextWake());
         return tenure.inbox().isEmpty() ? due : now;
+    }
+
+    private void queue(Turn turn, Instant now, boolean handingOver) {
+        turn.decided().forEach(intake::lookUpFor);
+        if (turn.isQuiet() && !quarantine.hasNews() && !handingOver && now.isBefore(commitBy)) {
+            for (LiveBatches.Decided one : turn.decided()) {
+                Changes changes = one.decision().changes();
+                if (!changes.isEmpty()) {
+                    int unanswered = changes.status().startedAt() == null
+                            ? (int) changes.minions().stream()
+                                    .filter(row -> row.state() == MinionState.PINGING)
+                                    .count()
+                            : 0;
+                    commitBy = (lingering.isEmpty() ? now.plus(LINGER) : commitBy)
+                            .plus(LINGER_PER_ROW.multipliedBy(unanswered));
+                    lingering.add(one);
+                }
+            }
+        } else {
+            uncommitted.add(turn.after(lingering));
+            lingering.clear();
+            commitBy = Instant.MAX;
+        }
     }
 
     private void report(Link link) {
@@ -202,8 +221,7 @@ final class MasterLoop {
 
     /** The database refused something. Finds the batch that it belongs to, so that the others can go on. */
     private void isolate(Turn turn, RuntimeException cause) {
-        if (turn.decided().size() > 1
-                || (turn.decided().size() == 1 && !turn.announced().isEmpty())) {
+        if (turn.isMixed()) {
             uncommitted.addAll(turn.split());
         } else if (turn.decided().isEmpty()) {
             throw cause;
@@ -215,8 +233,14 @@ final class MasterLoop {
     private void act(LiveBatches.Decided decided) {
         LiveBatches.Live live = decided.live();
         Decision decision = decided.decision();
+        BatchState state = decision.changes().status().state();
+        if ((state == BatchState.PAUSED || state == BatchState.STOPPING)
+                && !decision.changes().history().isEmpty()) {
+            calls.withdrawJob(live.jid);
+        }
         for (Publish publish : decision.publishes()) {
             calls.publish(
+                    live.jid,
                     publish,
                     decided.returnedAt(),
                     result -> batches.tell(live, (batch, now) -> batch.published(publish, result, now)));
@@ -225,11 +249,12 @@ final class MasterLoop {
             calls.read(read, result -> batches.tell(live, (batch, now) -> batch.cacheRead(read, result, now)));
         }
         decision.changes().history().forEach(entry -> BatchLog.write(log.atInfo(), live.jid, entry.text()));
+
         meter.committed(decision.changes());
         if (!decision.changes().announcements().isEmpty()) {
             outbox.filled();
         }
-        if (decision.changes().status().state().isFinished()) {
+        if (state.isFinished()) {
             batches.drop(live);
         }
     }

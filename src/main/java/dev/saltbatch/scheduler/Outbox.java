@@ -1,5 +1,7 @@
 package dev.saltbatch.scheduler;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.BatchLog;
 import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.Backoff;
@@ -23,6 +25,10 @@ import org.slf4j.LoggerFactory;
 final class Outbox {
     private static final int PAGE = 16;
     private static final int MOST_ERRORS = 5;
+
+    /** How long an event lets job publishes go first: salt-api is one Python process, and the runner would slow them. */
+    private static final Duration YIELD = Duration.ofMillis(500);
+
     private static final Logger log = LoggerFactory.getLogger(Outbox.class);
 
     private final SaltMaster master;
@@ -35,6 +41,7 @@ final class Outbox {
     private boolean mayHaveMore = true;
     private boolean sending;
     private int errors;
+    private @Nullable Instant yieldsUntil;
 
     Outbox(SaltMaster master, OwnerStore store, Tenure tenure, InstantSource clock, RandomGenerator random) {
         this.master = master;
@@ -53,7 +60,7 @@ final class Outbox {
     }
 
     /** Call only when all that {@link #takeDone} gave is committed. Returns when to call again. */
-    Instant send(Instant now) {
+    Instant send(Instant now, boolean jobOnItsWay) {
         if (page.isEmpty() && mayHaveMore) {
             page.addAll(store.outbox(master.name(), PAGE));
             mayHaveMore = page.size() == PAGE;
@@ -64,6 +71,13 @@ final class Outbox {
         if (!backoff.allows(now)) {
             return backoff.retryAt();
         }
+        if (jobOnItsWay) {
+            yieldsUntil = requireNonNullElse(yieldsUntil, now.plus(YIELD));
+            if (now.isBefore(yieldsUntil)) {
+                return yieldsUntil;
+            }
+        }
+        yieldsUntil = null;
         sending = true;
         master.announce(
                 page.element(), tenure::isValid, failure -> tenure.inbox().add(() -> replied(failure.orElse(null))));

@@ -45,6 +45,11 @@ final class Quarantine {
         return until.containsKey(batch);
     }
 
+    /** Whether {@link #explain} will write a reason, which an older commit must not replace. */
+    boolean hasNews() {
+        return !unexplained.isEmpty();
+    }
+
     void explain(OwnerStore store, Lease lease) {
         unexplained.forEach((batch, reason) -> store.explain(lease, batch, reason));
         unexplained.clear();

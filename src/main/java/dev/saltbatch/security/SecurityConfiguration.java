@@ -35,10 +35,10 @@ class SecurityConfiguration {
     /** A browser cannot send a bearer token for a page, so the API's own pages also take the token as a password. */
     @Bean
     @Order(1)
-    SecurityWebFilterChain apiPages(ServerHttpSecurity http, Bearers bearers) {
+    SecurityWebFilterChain apiInBrowser(ServerHttpSecurity http, Bearers bearers) {
         return stateless(http, bearers)
                 .securityMatcher(ServerWebExchangeMatchers.pathMatchers(
-                        HttpMethod.GET, "/swagger-ui.html", "/swagger-ui/**", "/v3/api-docs/**", "/v3/api-docs.yaml"))
+                        HttpMethod.GET, "/swagger-ui.html", "/swagger-ui/**", "/v3/api-docs/**"))
                 .authorizeExchange(exchanges -> exchanges.anyExchange().authenticated())
                 .httpBasic(basic -> basic.authenticationManager(bearers))
                 .exceptionHandling(

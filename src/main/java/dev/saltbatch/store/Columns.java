@@ -20,12 +20,18 @@ final class Columns<R> {
     /** Every column travels as text, and the statement casts it. */
     Columns<R> add(Function<R, @Nullable Object> column) {
         @Nullable String[] values = new String[rows.size()];
+        Object previous = null; // neighbours often share a value, and a time is slow to write out
         for (int i = 0; i < values.length; i++) {
             Object value = column.apply(rows.get(i));
-            values[i] = value == null ? null : value instanceof Enum<?> word ? Text.word(word) : value.toString();
+            values[i] = value == null ? null : value.equals(previous) ? values[i - 1] : textOf(value);
+            previous = value;
         }
         arrays.add(values);
         return this;
+    }
+
+    private static String textOf(Object value) {
+        return value instanceof Enum<?> word ? Text.word(word) : value.toString();
     }
 
     /** A column of a part that some rows lack. */

@@ -15,6 +15,7 @@ import dev.saltbatch.scheduler.port.BatchEvent;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.scheduler.port.Receivers;
 import dev.saltbatch.scheduler.port.Signals;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -108,19 +109,20 @@ final class CommitWriter {
                 .add(work, MinionRecord.Work::since)
                 .add(work, MinionRecord.Work::seenRunning)
                 .add(work, present -> present.before() == null ? null : StoredJson.write(present.before()))
-                .add(Row::value, MinionRecord::group);
+                .add(Row::value, MinionRecord::group)
+                .add(row -> row.value().expected(), Duration::toMillis);
         statements.add(new Statement("""
                 INSERT INTO minion (batch, id, state, reason_code, reason, retcode, late, started_at, finished_at,
-                                           phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name)
+                                           phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis)
                 SELECT * FROM unnest(?, ?, ?, ?, ?, ?::int[], ?::boolean[], ?::timestamptz[], ?::timestamptz[],
-                                     ?, ?::int[], ?::int[], ?, ?::int[], ?::timestamptz[], ?::boolean[], ?, ?)
+                                     ?, ?::int[], ?::int[], ?, ?::int[], ?::timestamptz[], ?::boolean[], ?, ?, ?::bigint[])
                 ON CONFLICT (batch, id) DO UPDATE
                 SET (state, reason_code, reason, retcode, late, started_at, finished_at,
-                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name)
+                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis)
                   = (excluded.state, excluded.reason_code, excluded.reason, excluded.retcode, excluded.late,
                      excluded.started_at, excluded.finished_at, excluded.phase, excluded.step, excluded.attempt,
                      excluded.jid, excluded.slice, excluded.since, excluded.seen_running, excluded.incarnation,
-                     excluded.group_name)
+                     excluded.group_name, excluded.expected_millis)
                 """, columns));
     }
 

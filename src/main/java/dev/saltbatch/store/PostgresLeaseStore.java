@@ -84,7 +84,8 @@ class PostgresLeaseStore implements LeaseStore {
                     .param(master)
                     .update();
             return jdbc.sql("""
-                            UPDATE lease SET owner = :me, epoch = epoch + 1, expires_at = now() + :term::interval
+                            UPDATE lease SET owner = :me, epoch = epoch + 1, expires_at = now() + :term::interval,
+                                     server = pg_postmaster_start_time()
                             WHERE master = (SELECT master FROM lease
                                             WHERE master = :master AND (owner IS NULL OR owner = :me OR expires_at <= now())
                                             FOR UPDATE SKIP LOCKED)

@@ -17,11 +17,13 @@ import dev.saltbatch.scheduler.port.BatchView;
 import dev.saltbatch.scheduler.port.Lease;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.scheduler.port.Receivers;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -125,6 +127,11 @@ class PostgresOwnerStore implements OwnerStore {
     }
 
     @Override
+    public Map<MinionId, Duration> expectedTimes(Jid batch, List<MinionId> minions) {
+        return sql.run(jdbc -> EarlierRuns.of(jdbc, batch, minions));
+    }
+
+    @Override
     public List<Announcement> outbox(String master, int limit) {
         return sql.run(jdbc -> jdbc.sql(
                         "SELECT batch, kind, data FROM outbox WHERE master = ? AND data IS NOT NULL ORDER BY id LIMIT ?")
@@ -162,7 +169,10 @@ class PostgresOwnerStore implements OwnerStore {
     /** The lock lasts until the commit, so a takeover comes either before all of this or after all of it. */
     private boolean underLease(Lease lease, Consumer<JdbcClient> writes) {
         return sql.inTransaction(jdbc -> {
-            boolean current = jdbc.sql("SELECT epoch FROM lease WHERE master = ? AND epoch = ? FOR KEY SHARE")
+            boolean current = jdbc.sql("""
+                    SELECT epoch FROM lease WHERE master = ? AND epoch = ? AND server = pg_postmaster_start_time()
+                    FOR KEY SHARE
+                    """)
                     .params(lease.master(), lease.epoch())
                     .query(Long.class)
                     .optional()

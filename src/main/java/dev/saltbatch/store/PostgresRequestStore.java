@@ -23,12 +23,10 @@ import org.springframework.stereotype.Component;
 class PostgresRequestStore implements RequestStore {
     private final Sql sql;
     private final Vault vault;
-    private final BatchRepository batches;
 
-    PostgresRequestStore(Sql sql, Vault vault, BatchRepository batches) {
+    PostgresRequestStore(Sql sql, Vault vault) {
         this.sql = sql;
         this.vault = vault;
-        this.batches = batches;
     }
 
     @Override
@@ -80,8 +78,10 @@ class PostgresRequestStore implements RequestStore {
 
     @Override
     public Optional<Jid> findByIdempotencyKey(String createdBy, String key) {
-        return Sql.guarded(() -> batches.findByCreatedByAndIdempotencyKey(createdBy, key))
-                .map(batch -> new Jid(batch.jid));
+        return sql.run(jdbc -> jdbc.sql("SELECT jid FROM batch WHERE created_by = ? AND idempotency_key = ?")
+                .params(createdBy, key)
+                .query((row, number) -> new Jid(row.getString(1)))
+                .optional());
     }
 
     @Override

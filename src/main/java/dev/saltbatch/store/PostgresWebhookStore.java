@@ -1,14 +1,11 @@
 package dev.saltbatch.store;
 
-import dev.saltbatch.batch.HistoryEntry;
 import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.Text;
 import dev.saltbatch.scheduler.port.BatchEvent;
 import dev.saltbatch.scheduler.port.WebhookStore;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.OffsetDateTime;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -45,18 +42,13 @@ class PostgresWebhookStore implements WebhookStore {
     }
 
     private static Message message(String receiver, ResultSet row) throws SQLException {
-        var line = new HistoryEntry(
-                row.getInt("number"),
-                row.getObject("at", OffsetDateTime.class).toInstant(),
-                row.getString("actor"),
-                Text.constant(HistoryEntry.Kind.class, row.getString("kind")),
-                row.getString("text"));
+
         return new Message(
                 receiver,
                 new Jid(row.getString("jid")),
                 row.getString("name"),
                 row.getString("master"),
-                line,
+                Rows.history(row, 0),
                 StoredJson.read(row.getString("status"), BatchEvent.class),
                 row.getInt("tries"));
     }

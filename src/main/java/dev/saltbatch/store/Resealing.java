@@ -12,7 +12,7 @@ import org.springframework.stereotype.Component;
 @Component
 class Resealing implements Housekeeping.Chore {
     @SuppressWarnings("ArrayRecordComponent") // rows are never compared
-private record Row(Jid jid, byte[] request, byte @Nullable [] credentials) {}
+    private record Row(Jid jid, byte[] request, byte @Nullable [] credentials) {}
 
     private final Sql sql;
     private final Vault vault;

@@ -38,12 +38,14 @@ class Retention implements Housekeeping.Chore {
         });
     }
 
-    /** First a batch is hidden whole, so that nobody reads a part of it. */
+    /** First a batch is hidden whole, so that nobody reads a part of it. One with a message still to send waits. */
     private int hide(JdbcClient jdbc) {
         return jdbc.sql("""
                 UPDATE batch SET expired = true, idempotency_key = NULL WHERE jid IN (
                     SELECT jid FROM batch
-                    WHERE finished_at < now() - ?::interval OR (origin = 'preview' AND finished_at < now() - ?::interval)
+                    WHERE (finished_at < now() - ?::interval OR (origin = 'preview' AND finished_at < now() - ?::interval))
+                      AND NOT EXISTS (SELECT FROM outbox WHERE batch = jid AND data IS NOT NULL)
+                      AND NOT EXISTS (SELECT FROM webhook WHERE batch = jid AND due_at IS NOT NULL)
                     LIMIT 100 FOR UPDATE SKIP LOCKED)
                 """)
                 .param(Objects.toString(kept, null))
@@ -54,7 +56,7 @@ class Retention implements Housekeeping.Chore {
     private static void removePiece(JdbcClient jdbc, String jid) {
         for (String table : LARGE_TABLES) {
             String piece = "DELETE FROM %1$s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %1$s WHERE batch = ? LIMIT 500))";
-            if (jdbc.sql(piece.formatted(table)).param(jid).update() == 500) {
+            if (jdbc.sql(piece.formatted(table)).param(jid).update() > 0) {
                 return;
             }
         }

@@ -55,14 +55,14 @@ class Schema implements FlywayMigrationStrategy {
         int stopped = jdbc.sql("""
                 INSERT INTO command (batch, master, command)
                 SELECT jid, master, :command FROM batch, home
-                WHERE finished_at IS NULL AND (place <> :place OR :label NOT IN ('', label))
+                WHERE finished_at IS NULL AND (place <> :place OR :label <> ALL (labels || ''::text))
                 """)
                 .param("command", StoredJson.write(new Command(Command.Kind.RESTORED, "saltbatch")))
                 .params(Map.of("place", place, "label", restored))
                 .update();
         jdbc.sql("""
-                INSERT INTO home (place, label) VALUES (?, ?) ON CONFLICT (single)
-                DO UPDATE SET place = excluded.place, label = coalesce(nullif(excluded.label, ''), home.label)
+                INSERT INTO home (place, labels) VALUES (?, ARRAY[?]) ON CONFLICT (single)
+                DO UPDATE SET place = excluded.place, labels = array_remove(home.labels, excluded.labels[1]) || excluded.labels
                 """).params(place, restored).update();
         if (stopped > 0) {
             log.warn(

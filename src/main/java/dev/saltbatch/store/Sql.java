@@ -43,7 +43,7 @@ class Sql {
         })));
     }
 
-    static <T> T guarded(Supplier<T> work) {
+    private static <T> T guarded(Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException e) {

@@ -57,6 +57,7 @@ class AccessTest {
             fun: 'cmd.run'                                   | add cmd.run to saltbatch.tokens.ci.functions
             fun: ['state.apply', 'cmd.run'], arg: [[], []]   | add cmd.run to
             steps: [{fun: 'state.apply'}, {fun: 'cmd.run'}]  | add cmd.run to
+            fun: 'state.apply', group_by: 'secret'           | add grains.get to
             fun: 'state.apply', master: 'other'              | add other to saltbatch.tokens.ci.masters
             """)
     void aLimitedTokenStartsAndPreviewsNothingBeyondItsLimits(String job, String remedy) {

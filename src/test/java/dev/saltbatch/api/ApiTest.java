@@ -20,6 +20,8 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,11 +51,18 @@ class ApiTest {
                 job.fun().equals("test.sleep") ? 3_600_000 : 0, "secret-return", minion.equals("web3") ? 1 : 0));
         var settings = salt.settings("default");
         settings.putAll(Map.of(
-                "saltbatch.masters.away.url", "http://127.0.0.1:" + Scratch.port(),
-                "saltbatch.masters.away.username", "u",
-                "saltbatch.masters.away.password", "p",
-                "saltbatch.limits.request-bytes", "100000",
-                "saltbatch.limits.list-names", "5"));
+                "saltbatch.masters.away.url",
+                "http://127.0.0.1:" + Scratch.port(),
+                "saltbatch.masters.away.username",
+                "u",
+                "saltbatch.masters.away.password",
+                "p",
+                "saltbatch.limits.request-bytes",
+                "100000",
+                "saltbatch.limits.list-names",
+                "5",
+                "springdoc.api-docs.enabled",
+                "true"));
         service = new ServiceInJvm(database, settings);
         api = service.api();
     }
@@ -197,6 +206,7 @@ class ApiTest {
                 "Authorization", "Basic " + Base64.getEncoder().encodeToString(("me:" + Api.VIEWER).getBytes(UTF_8)));
 
         assertThat(signedIn.get("/swagger-ui/index.html").body()).contains("swagger-ui-bundle.js");
+        assertThat(signedIn.get("/swagger-ui/swagger-initializer.js").body()).contains("/v3/api-docs");
         JsonNode schemas = api.get("/v3/api-docs").expect(200).at("/components/schemas");
         assertThat(schemas.at("/BatchRequest/properties").propertyNames())
                 .containsExactlyInAnyOrderElementsOf(RequestReader.FIELDS);
@@ -207,11 +217,11 @@ class ApiTest {
     /** Programs are written against that file. Add to it, and take nothing out. */
     @Test
     void theOpenApiDocumentIsTheCommittedOne() {
-        var served = api.get("/v3/api-docs").expect(200).asObject().without("servers");
+        var served = api.get("/v3/api-docs/generated").expect(200).asObject().without("servers");
         Path fresh = Scratch.write(Path.of("target/openapi.json"), served.toPrettyString() + "\n");
 
-        assertThat(served.equals(Json.strict(Scratch.read(Path.of("docs/openapi.json")))))
-                .as("The API has changed. If no client breaks: cp %s docs/", fresh)
+        assertThat(served.equals(api.get("/v3/api-docs").expect(200)))
+                .as("The API has changed. If no client breaks: cp %s src/main/resources/", fresh)
                 .isTrue();
     }
 
@@ -228,7 +238,7 @@ class ApiTest {
                 .expect(200);
 
         assertThat(plan).isEqualTo(Json.tree("""
-        {order: ['web3', 'web1', 'web2'], down: ['typo'], outside_subset: [], max_failures: 0,
+        {order: ['web3', 'web1', 'web2'], down: ['typo'], outside_subset: [], max_failures: 0, expected_seconds: null,
          stages: [{window: 1, minions: ['web3']}, {window: 3, minions: ['web1', 'web2']}],
          groups: [{name: 'r1', minions: ['web3', 'web1']}, {name: null, minions: ['web2']}],
          notes: ['Minions without the group_by grain form one group: 1 of 3.']}"""));
@@ -239,6 +249,38 @@ class ApiTest {
                         .get("detail")
                         .asString())
                 .contains("did not end in time");
+    }
+
+    @Test
+    void earlierSuccessesOfTheSameNameOrElseFunctionsGiveTheOrderAndTheTime() {
+        String job = "tgt: 'web*', fun: 'timed.job', batch: 3, batch_delay: 0, ";
+        BiConsumer<String, Integer> ran = (name, web2Seconds) -> {
+            String jid = api.submit(job + "name: '" + name + "'");
+            api.finished(jid);
+            database.jdbc()
+                    .sql(
+                            "UPDATE minion SET started_at = finished_at - interval '1 s' * CASE id WHEN 'web2' THEN ? ELSE 20 END WHERE batch = ?")
+                    .params(web2Seconds, jid)
+                    .update();
+        };
+        Function<String, JsonNode> preview = name -> api.post(
+                        Api.BATCHES + "/preview",
+                        Json.fields(job + "order: 'slowest_first', batch: 1, name: '" + name + "'"))
+                .expect(200);
+        List.of(900, 900, 30, 40, 500).forEach(seconds -> ran.accept("kernel", seconds));
+        List.of(5, 5).forEach(seconds -> ran.accept("config", seconds));
+
+        assertThat(Json.toMap(preview.apply("kernel")))
+                .containsAllEntriesOf(
+                        Json.fields(
+                                "order: ['web3', 'web2', 'web1'], expected_seconds: 90.0, notes: ['Minions with no earlier run to go by: 1 of 3.']"));
+        assertThat(Json.texts(preview.apply("new name").get("order"))).containsExactly("web3", "web1", "web2");
+        String jid = api.submit(job + "order: 'slowest_first', batch: 1, name: 'kernel'");
+        api.finished(jid);
+        assertThat(salt.callsOf("timed.job"))
+                .filteredOn(call -> call.get("jid").asString().equals(jid))
+                .extracting(call -> call.at("/tgt/0").asString())
+                .containsExactly("web3", "web2", "web1");
     }
 
     @Test

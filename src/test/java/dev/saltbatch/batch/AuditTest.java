@@ -4,6 +4,7 @@ import static dev.saltbatch.batch.Story.givenBatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class AuditTest {
@@ -52,5 +53,19 @@ class AuditTest {
         batch.cacheFault = read -> null;
         batch.secondsPass(20);
         assertThat(batch.starts).containsExactly("m1", "m2");
+    }
+
+    @Test
+    void aResultOfAWaitingMinionShowsLostCommitsAlsoWhenTimeHasRunOut() {
+        var batch =
+                givenBatch("batch: 1, not_after: '2026-01-01T00:00:02Z'").on(3).started();
+        batch.cached.put(Story.JID, Map.of(new MinionId("m2"), new JobReturn(true, 0, true, false)));
+
+        batch.now = batch.now.plusSeconds(3);
+        batch.tell((rules, now) -> rules.audit());
+        batch.secondsPass(2);
+
+        assertThat(List.of(batch.outcomeOf("m2"), batch.outcomeOf("m3")))
+                .containsExactly("succeeded", "timed_out/restored");
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.batch.request.RequestReader;
 import dev.saltbatch.lab.Json;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -37,6 +39,7 @@ final class Story {
     final Set<String> keys = new LinkedHashSet<>();
     final Set<String> silent = new HashSet<>();
     final Map<String, Object> grains = new HashMap<>();
+    final Map<String, Integer> earlierSeconds = new HashMap<>();
     final Map<String, Jid> working = new TreeMap<>();
     final List<String> starts = new ArrayList<>();
     final Map<Jid, Map<MinionId, JobReturn>> cached = new HashMap<>();
@@ -194,6 +197,12 @@ final class Story {
             wakeAt = decision.wakeAt();
             decision.publishes().forEach(this::publish);
             decision.cacheReads().forEach(this::read);
+            if (!decision.toLookUp().isEmpty()) {
+                replies.add(() -> batch.expect(decision.toLookUp().stream()
+                        .filter(name -> earlierSeconds.containsKey(name.value()))
+                        .collect(Collectors.toMap(
+                                name -> name, name -> Duration.ofSeconds(earlierSeconds.get(name.value()))))));
+            }
             boolean fromStream = !lagging && !stream.isEmpty() && (repliesComeLast || replies.isEmpty());
             Runnable next = fromStream ? stream.poll() : replies.poll();
             if (next == null) {

@@ -109,4 +109,16 @@ class WindowTest {
                 .containsEntry("done_minions", List.of("m1"))
                 .containsEntry("skipped_minions", List.of("m2", "m3"));
     }
+
+    @Test
+    void aWindowOverOneSliceFillsSliceBySliceAndProbesGrowWithRounds() {
+        var batch = givenBatch("batch: 1100").on(1200).started();
+        assertThat(batch.sent(Publish.Purpose.JOB))
+                .extracting(slice -> slice.target().names().size())
+                .containsExactly(1000, 100);
+
+        batch.secondsPass(6);
+
+        assertThat(batch.sent(Publish.Purpose.PROBE)).hasSize(2);
+    }
 }

@@ -46,7 +46,8 @@ class FaultsTest {
             "database",
             "poison",
             "slowcache",
-            "locked");
+            "locked",
+            "capped");
     private static final Map<String, SimulatedSaltApi> SALT = new HashMap<>();
 
     private static final ch.qos.logback.classic.Logger ROOT =
@@ -73,6 +74,7 @@ class FaultsTest {
             settings.put("saltbatch.masters." + name + ".delivery-grace", "2");
             settings.put("saltbatch.masters." + name + ".deaf-after", "1");
         }
+        settings.put("saltbatch.masters.capped.max-publishes-per-second", "0.1");
         settings.put("saltbatch.masters.locked.password", "wrong-password");
         service = new ServiceInJvm(database.via(toDatabase.port()), settings);
         api = service.api();
@@ -277,6 +279,17 @@ class FaultsTest {
         api.finished(jid);
         assertThat(api.minion(jid, "m1").get("reason").asString()).contains("request-timeout");
         Patience.until(() -> salt.callsOf("event.send").size() == 2);
+    }
+
+    @Test
+    void aJobThatWaitsUnderTheCapIsNotSentAfterACancel() {
+        String jid = run("capped");
+        api.awaitValue(jid, "/counts/running", 2);
+
+        api.steer(jid, "cancel");
+
+        assertThat(api.finished(jid).at("/counts/skipped").asInt()).isEqualTo(5);
+        assertThat(starts).isEmpty();
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.saltbatch.batch.request.RequestReader;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedMinion;
 import dev.saltbatch.scheduler.port.OwnerStore;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,7 @@ final class Scenario {
             Object value = binary && oneIn(3) ? new byte[0] : true;
             return SimulatedMaster.Work.taking(random.nextInt(oneIn(4) ? 6000 : 1500), value, oneIn(failures) ? 1 : 0);
         };
+        site.publishSpacing = Duration.ofMillis(oneIn(5) ? 200 : 0);
         return site;
     }
 
@@ -122,7 +124,11 @@ final class Scenario {
         }
         request.put("waves", oneIn(5));
         request.put("exclusive", !oneIn(4));
-        request.put("order", oneIn(2) ? "shuffle" : request.get("tgt") instanceof List ? "given" : "name");
+        request.put(
+                "order",
+                oneIn(2)
+                        ? world.pick(List.of("shuffle", "slowest_first"))
+                        : request.get("tgt") instanceof List ? "given" : "name");
         request.put(
                 "not_before",
                 oneIn(6) ? world.time.instant().plusMillis(random.nextInt(4000)).toString() : null);

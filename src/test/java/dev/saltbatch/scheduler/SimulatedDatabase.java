@@ -5,6 +5,7 @@ import dev.saltbatch.batch.Changes;
 import dev.saltbatch.batch.Credentials;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MasterProfile;
+import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.MinionRecord;
 import dev.saltbatch.batch.MinionState;
 import dev.saltbatch.batch.Origin;
@@ -29,6 +30,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The tables that the scheduler uses, in memory. {@link Session} is one replica's way to them. */
@@ -145,6 +147,17 @@ final class SimulatedDatabase {
                             null))
                     .filter(stored -> !stored.minions().isEmpty())
                     .toList());
+        }
+
+        @Override
+        public Map<MinionId, Duration> expectedTimes(Jid batch, List<MinionId> minions) {
+            return statement(() -> minions.stream()
+                    .filter(minion -> world.random.nextBoolean())
+                    .collect(Collectors.toMap(
+                            minion -> minion,
+                            minion -> Duration.ofMillis(world.random.nextInt(9000)),
+                            (one, other) -> one,
+                            LinkedHashMap::new)));
         }
 
         @Override

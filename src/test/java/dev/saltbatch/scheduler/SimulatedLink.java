@@ -16,6 +16,7 @@ import dev.saltbatch.scheduler.port.BusEvent;
 import dev.saltbatch.scheduler.port.Lease;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ final class SimulatedLink implements SaltMaster {
 
     private final Simulation world;
     private final Site site;
+    private Instant lastPublish = Instant.EPOCH;
     private final SimulatedReplica replica;
     private final Lease lease;
     private EventStream current;
@@ -63,6 +65,11 @@ final class SimulatedLink implements SaltMaster {
     @Override
     public MasterProfile profile() {
         return profileOf(site);
+    }
+
+    @Override
+    public Duration publishSpacing() {
+        return site.publishSpacing;
     }
 
     @Override
@@ -153,6 +160,10 @@ final class SimulatedLink implements SaltMaster {
 
     @Override
     public void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply) {
+        if (world.time.instant().isBefore(lastPublish.plus(site.publishSpacing))) {
+            throw new AssertionError("The cap on publishes is broken by " + publish);
+        }
+        lastPublish = world.time.instant();
         var job = new SimulatedMaster.Job(
                 publish.jid().value(),
                 publish.target().tgt(),

@@ -1,6 +1,7 @@
 package dev.saltbatch.scheduler;
 
 import dev.saltbatch.fleet.SimulatedMaster;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,7 @@ final class Site {
     Instant lagsUntil = Instant.EPOCH;
     long lagMillis;
     boolean refusesRunners;
+    Duration publishSpacing = Duration.ZERO;
     int maxRunning = Integer.MAX_VALUE;
 
     Site(String name, SimulatedMaster master) {

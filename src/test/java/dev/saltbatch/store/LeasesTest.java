@@ -66,6 +66,18 @@ class LeasesTest {
     }
 
     @Test
+    void afterAFailoverTheOwnerCommitsNothingUntilItHasTakenTheMasterAnew() {
+        Lease before = leases.acquire("m", "a", LONG).orElseThrow();
+        database.jdbc()
+                .sql("UPDATE lease SET server = server - interval '1 day'")
+                .update();
+
+        assertThat(store.commit(before, NOTHING)).isFalse();
+        assertThat(store.commit(leases.acquire("m", "a", LONG).orElseThrow(), NOTHING))
+                .isTrue();
+    }
+
+    @Test
     void liveReplicasNeverShareANumber() {
         int first = leases.renew("a", List.of("m"), LONG).number();
         database.jdbc()

@@ -8,9 +8,9 @@ import java.util.Map;
 public interface Census {
 
     /**
- * One master's figures.
- *
- * @param batches the unfinished ones
+     * One master's figures.
+     *
+     * @param batches the unfinished ones
      * @param minions those of the unfinished batches
      * @param setAside the batches that cannot be run
      * @param owned whether any replica holds the lease

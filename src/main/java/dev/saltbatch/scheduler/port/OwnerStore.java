@@ -9,8 +9,10 @@ import dev.saltbatch.batch.MasterProfile;
 import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.Reason;
 import dev.saltbatch.batch.StoredBatch;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The database, as a master's owner uses it. Every method blocks, and may throw {@link StoreUnavailable}. */
@@ -46,10 +48,13 @@ public interface OwnerStore {
     /** The finished batches that still lack the return of one of these errands, each with just those minions. */
     List<StoredBatch> awaitingLateReturns(String master, MasterProfile profile, Collection<Errand> errands);
 
+    /** The time to expect of each of these minions that has run in an earlier batch like this one. */
+    Map<MinionId, Duration> expectedTimes(Jid batch, List<MinionId> minions);
+
     /** The oldest announcements that have not been sent. */
     List<Announcement> outbox(String master, int limit);
 
-    /** Writes all or nothing. Returns false, having written nothing, if the lease's epoch is no longer current. */
+    /** Writes all or nothing. Returns false, having written nothing, if the lease's epoch is no longer current or the database server is another. */
     boolean commit(Lease lease, Commit commit);
 
     /** Says on an unfinished batch why it is not being run, under the same condition as {@link #commit}. */

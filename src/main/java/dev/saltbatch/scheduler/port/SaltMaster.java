@@ -24,6 +24,9 @@ public interface SaltMaster {
     /** How long a stream may be silent, when an event is known to be on the bus, before it counts as deaf. */
     Duration deafAfter();
 
+    /** The least time from one publish to the next. */
+    Duration publishSpacing();
+
     /** Opens a new event stream, which ends with {@link BusEvent.Closed} or when the returned action is run. */
     Runnable listen(Consumer<BusEvent> events);
 

@@ -122,7 +122,7 @@ components:
         failhard: {type: boolean, default: false, description: The same as max_failures 0.}
         on_failure: {type: string, enum: [stop, pause], description: What follows when max_failures trips.}
         strict_failures: {type: boolean, default: false, description: At most max_failures + 1 minions can ever fail.}
-        order: {type: string, enum: [name, given, shuffle], description: The order in which minions start.}
+        order: {type: string, enum: [name, given, shuffle, slowest_first], description: The order in which minions start.}
         subset: {type: [integer, string], description: Only this many of those that answered.}
         group_by: {type: string, description: "A grain, such as rack or site:row."}
         group_limit: {type: [integer, string], description: Most minions of one group at a time.}

@@ -1,0 +1,39 @@
+package dev.saltbatch.api;
+
+import java.net.URI;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.http.MediaType;
+import org.springframework.web.reactive.config.ResourceHandlerRegistry;
+import org.springframework.web.reactive.config.WebFluxConfigurer;
+import org.springframework.web.reactive.function.server.RouterFunction;
+import org.springframework.web.reactive.function.server.RouterFunctions;
+import org.springframework.web.reactive.function.server.ServerResponse;
+
+/** Serves the OpenAPI document and Swagger UI. The document is a file, which a test holds to the controllers. */
+@Configuration(proxyBeanMethods = false)
+class ApiPages implements WebFluxConfigurer {
+
+    @Bean
+    RouterFunction<ServerResponse> apiDocument() {
+        return RouterFunctions.route()
+                .GET(
+                        "/v3/api-docs",
+                        request -> ServerResponse.ok()
+                                .contentType(MediaType.APPLICATION_JSON)
+                                .bodyValue(new ClassPathResource("openapi.json")))
+                .GET(
+                        "/swagger-ui.html",
+                        request -> ServerResponse.temporaryRedirect(URI.create("/swagger-ui/index.html"))
+                                .build())
+                .build();
+    }
+
+    @Override
+    public void addResourceHandlers(ResourceHandlerRegistry registry) {
+        registry.addResourceHandler("/swagger-ui/**")
+                .addResourceLocations(
+                        "classpath:/swagger-ui/", "classpath:/META-INF/resources/webjars/swagger-ui/5.34.0/");
+    }
+}

@@ -1,0 +1,48 @@
+package dev.saltbatch.batch;
+
+import java.time.Duration;
+import java.util.PriorityQueue;
+
+/** Works out when minions would end if each took the time expected of it. Times are milliseconds from now. */
+final class Schedule {
+    private final PriorityQueue<Long> slotsFreeAt = new PriorityQueue<>();
+    private final long gap;
+    private final boolean waves;
+    private long floor;
+    private long end;
+
+    Schedule(Pacing pacing, boolean waves) {
+        this.gap = Math.max(pacing.delay().toMillis(), pacing.rest().toMillis());
+        this.waves = waves;
+    }
+
+    /** A minion that holds a slot already. */
+    void running(long left) {
+        occupyUntil(left);
+    }
+
+    void start(long millis, int window) {
+        if (waves && slotsFreeAt.size() >= window) {
+            awaitAll();
+        }
+        while (slotsFreeAt.size() >= window) {
+            floor = Math.max(floor, slotsFreeAt.remove() + gap);
+        }
+        occupyUntil(floor + millis);
+    }
+
+    private void occupyUntil(long time) {
+        slotsFreeAt.add(time);
+        end = Math.max(end, time);
+    }
+
+    /** As at the end of a stage. */
+    void awaitAll() {
+        floor = slotsFreeAt.isEmpty() ? floor : end + gap;
+        slotsFreeAt.clear();
+    }
+
+    Duration length() {
+        return Duration.ofMillis(end);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.batch.Changes;
+import dev.saltbatch.scheduler.port.OwnerStore;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Decisions that are committed together. Until they are, none is acted on. */
+record Turn(
+        List<LiveBatches.Decided> decided, List<OwnerStore.Pending> commands, List<OwnerStore.Announced> announced) {
+
+    /** Whether it only records progress, which can wait for company. */
+    boolean isQuiet() {
+        return commands.isEmpty()
+                && announced.isEmpty()
+                && decided.stream().allMatch(one -> one.decision().isQuiet());
+    }
+
+    Turn after(List<LiveBatches.Decided> earlier) {
+        return new Turn(Stream.concat(earlier.stream(), decided.stream()).toList(), commands, announced);
+    }
+
+    private Map<LiveBatches.Live, List<LiveBatches.Decided>> byBatch() {
+        return decided.stream()
+                .collect(Collectors.groupingBy(LiveBatches.Decided::live, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    OwnerStore.Commit toCommit() {
+        return new OwnerStore.Commit(
+                byBatch().values().stream()
+                        .map(ofBatch -> Changes.together(ofBatch.stream()
+                                .map(one -> one.decision().changes())
+                                .toList()))
+                        .filter(changes -> !changes.isEmpty())
+                        .toList(),
+                commands.stream().map(OwnerStore.Pending::id).toList(),
+                announced);
+    }
+
+    /** Whether it concerns more than one batch, or a batch and the outbox. */
+    boolean isMixed() {
+        return byBatch().size() + Math.min(1, announced.size()) > 1;
+    }
+
+    /** The same, as one turn for each batch and one for the rest. */
+    List<Turn> split() {
+        var turns = new ArrayList<Turn>();
+        byBatch()
+                .forEach((live, ofBatch) -> turns.add(new Turn(
+                        ofBatch,
+                        commands.stream()
+                                .filter(command -> command.batch().equals(live.jid))
+                                .toList(),
+                        List.of())));
+        turns.add(new Turn(List.of(), List.of(), announced));
+        return turns;
+    }
+}

@@ -1,0 +1,1 @@
+window.onload = () => SwaggerUIBundle({url: "/v3/api-docs", dom_id: "#swagger-ui", deepLinking: true, validatorUrl: null});

@@ -1,0 +1,234 @@
+package dev.saltbatch.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.fleet.SimulatedMaster;
+import dev.saltbatch.fleet.SimulatedSaltApi;
+import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Metrics;
+import dev.saltbatch.lab.Patience;
+import dev.saltbatch.lab.ServiceProcess;
+import dev.saltbatch.lab.Shell;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+/** The jar on its embedded PostgreSQL, in a 512 MB heap, against a simulated master that shares the machine with them. */
+final class Load {
+    private final Report report;
+    private final int runs;
+
+    /** A service, and a fleet on which no job may start twice. */
+    private static final class Site implements AutoCloseable {
+        final SimulatedSaltApi salt;
+        final ServiceProcess service;
+        final Api api;
+        final AtomicInteger starts = new AtomicInteger();
+
+        /** Minions {@code a0} to {@code a9999}, then {@code b0} and so on. A job takes as many milliseconds as its argument says. */
+        Site(int minions) {
+            salt = new SimulatedSaltApi(IntStream.range(0, minions)
+                    .mapToObj(i -> (char) ('a' + i / 10_000) + "" + i % 10_000)
+                    .toList());
+            salt.recordsCalls = false;
+            salt.with(master -> master.work = (job, minion) -> {
+                starts.incrementAndGet();
+                return SimulatedMaster.Work.taking(((Number) job.arg().get(0)).longValue(), "ok", 0);
+            });
+            service = new ServiceProcess(
+                            salt.settings("default"),
+                            List.of(("-Xmx512m " + System.getProperty("jvm", "")).split(" ", 0)))
+                    .start();
+            api = service.api();
+            Patience.until(() -> Metrics.of(api).sum("master_up") == 1);
+        }
+
+        String submit(String target, int window, int millis) {
+            return api.submit("tgt: " + target + ", batch: " + window + ", fun: 'a.b', arg: [" + millis
+                    + "], batch_delay: 0, exclusive: false");
+        }
+
+        /** From the request to the end. */
+        double seconds(String jid) {
+            JsonNode batch = api.finished(jid);
+            assertThat(Api.outcome(batch)).isEqualTo("succeeded");
+            return Duration.between(
+                                    Instant.parse(batch.get("created_at").asString()),
+                                    Instant.parse(batch.get("finished_at").asString()))
+                            .toMillis()
+                    / 1e3;
+        }
+
+        double run(String target, int minions, int window) {
+            starts.set(0);
+            double seconds = seconds(submit(target, window, 0));
+            assertThat(starts).hasValue(minions);
+            salt.with(master -> master.cache.clear());
+            return seconds;
+        }
+
+        double liveMegabytes() {
+            Shell.check(Path.of(Shell.java()).resolveSibling("jcmd"), service.pid(), "GC.run");
+            return Metrics.of(api).sum("jvm_memory_used_bytes.*\"heap") / 1e6;
+        }
+
+        @Override
+        public void close() {
+            service.close();
+            salt.close();
+        }
+    }
+
+    Load(Report report, int runs) {
+        this.report = report;
+        this.runs = runs;
+    }
+
+    /** Timed by the master, from firing a return to receiving the next publish; so both ways over loopback count. */
+    void refill() {
+        try (var site = new Site(1000)) {
+            var millis = new CopyOnWriteArrayList<Double>();
+            var returnedAt = new AtomicLong();
+            site.salt.with(master -> master.bus.add(0, event -> {
+                if (event instanceof SimulatedMaster.Returned returned
+                        && returned.job().fun().equals("a.b")) {
+                    returnedAt.set(System.nanoTime());
+                } else if (event instanceof SimulatedMaster.Published sent
+                        && sent.job().fun().equals("a.b")
+                        && returnedAt.get() > 0) {
+                    millis.add((System.nanoTime() - returnedAt.get()) / 1e6);
+                }
+            }));
+            site.seconds(site.submit("'*'", 1, 20));
+            report.line(
+                    "From a return to the next publish, the first %d of a new process: median %.1f ms, p99 %.1f ms.",
+                    millis.size(), Report.quantile(millis, 0.5), Report.quantile(millis, 0.99));
+        }
+    }
+
+    void scale() {
+        try (var site = new Site(100_000)) {
+            var small = new ArrayList<Double>();
+            var large = new ArrayList<Double>();
+            for (int run = 0; run < runs; run++) {
+                large.add(site.run("'*'", 100_000, 5000));
+                small.add(site.run("'a*'", 10_000, 5000));
+            }
+            double median = Report.quantile(large, 0.5);
+            report.line(
+                    "100,000 minions: %.1f s %s, %.0f results a second. 10,000: %s. Ratio %.1f.",
+                    median, large, 100_000 / median, small, median / Report.quantile(small, 0.5));
+        }
+    }
+
+    void manyBatches() {
+        try (var site = new Site(20)) {
+            List<String> jids = IntStream.range(0, 500)
+                    .parallel()
+                    .mapToObj(i -> site.submit("'*'", 2, 2000))
+                    .toList();
+            double atOnce = Metrics.of(site.api).sum("batches\\{");
+            List<Double> seconds = jids.stream().map(site::seconds).toList();
+            assertThat(site.starts).hasValue(10_000);
+            report.line(
+                    "%.0f batches at once, each ideally 20 s: quickest %.1f s, median %.1f s, slowest %.1f s.",
+                    atOnce, Collections.min(seconds), Report.quantile(seconds, 0.5), Collections.max(seconds));
+            double start = Report.now();
+            var heap = new ArrayList<Long>();
+            for (int batch = 1; batch <= 10_000; batch++) {
+                site.run("['a1', 'a2']", 2, 2);
+                if (batch % 2000 == 0) {
+                    heap.add(Math.round(site.liveMegabytes()));
+                }
+            }
+            report.line(
+                    "10,000 batches in turn: %.0f s. Live heap after each 2,000, in MB: %s.",
+                    Report.now() - start, heap);
+        }
+    }
+
+    void reads() {
+        try (var site = new Site(100_000)) {
+            var jids = new ArrayList<String>();
+            while (jids.size() < 10) {
+                jids.add(site.submit("'*'", 5000, 0));
+                site.seconds(jids.get(jids.size() - 1));
+                site.salt.with(master -> master.cache.clear());
+            }
+            String running = site.submit("'*'", 1000, 2000);
+            site.api.awaitValue(running, "/state", "running");
+            var random = new Random(1);
+            Supplier<String> any = () -> "/" + (random.nextBoolean() ? running : jids.get(random.nextInt(10)));
+            Supplier<String> cursor = () -> Base64.getUrlEncoder()
+                    .withoutPadding()
+                    .encodeToString(((char) ('a' + random.nextInt(9)) + "" + random.nextInt(10_000)).getBytes(UTF_8));
+            var routes = new LinkedHashMap<String, Supplier<String>>();
+            routes.put("a batch", any);
+            routes.put("the list", () -> "");
+            routes.put("the list, by minion", () -> "?minion=b" + random.nextInt(10_000));
+            routes.put("100 minions", () -> any.get() + "/minions?cursor=" + cursor.get());
+            routes.put("1,000 minions", () -> any.get() + "/minions?limit=1000&cursor=" + cursor.get());
+            routes.put("the running minions", () -> "/" + running + "/minions?state=running");
+            routes.put("the failed minions (none)", () -> any.get() + "/minions?state=failed");
+            var millis = new LinkedHashMap<String, List<Double>>();
+            for (int round = -100; round < 500; round++) {
+                for (var route : routes.entrySet()) {
+                    long start = System.nanoTime();
+                    assertThat(site.api
+                                    .get(Api.BATCHES + route.getValue().get())
+                                    .status())
+                            .isEqualTo(200);
+                    if (round >= 0) {
+                        millis.computeIfAbsent(route.getKey(), name -> new ArrayList<>())
+                                .add((System.nanoTime() - start) / 1e6);
+                    }
+                }
+            }
+            assertThat(site.api.batch(running).get("state").asString()).isEqualTo("running");
+            millis.forEach((route, times) -> report.line(
+                    "| %s | median %.1f ms | p99 %.1f ms |",
+                    route, Report.quantile(times, 0.5), Report.quantile(times, 0.99)));
+        }
+    }
+
+    void startAndIdle() throws InterruptedException {
+        try (var site = new Site(1000)) {
+            site.run("'*'", 1000, 100);
+            var starts = new ArrayList<Double>();
+            while (starts.size() < runs) {
+                site.service.stop();
+                double start = Report.now();
+                site.service.start();
+                starts.add(Math.round((Report.now() - start) * 10) / 10.0);
+            }
+            report.line(
+                    "Ready after %.1f s %s, PostgreSQL's own start included.", Report.quantile(starts, 0.5), starts);
+            TimeUnit.SECONDS.sleep(30);
+            ProcessHandle process = ProcessHandle.of(site.service.pid()).orElseThrow();
+            Duration before = process.info().totalCpuDuration().orElseThrow();
+            TimeUnit.SECONDS.sleep(60);
+            report.line(
+                    "Idle, over a minute: %.2f%% of a core.",
+                    process.info()
+                                    .totalCpuDuration()
+                                    .orElseThrow()
+                                    .minus(before)
+                                    .toMillis()
+                            / 600.0);
+        }
+    }
+}

@@ -1,0 +1,152 @@
+package dev.saltbatch.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.lab.Scratch;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Saltbatch beside Salt's own runners, on one real master. Run number n uses seed n. */
+final class Races implements AutoCloseable {
+    private static final String WEBSOCKET = "Saltbatch, websocket";
+    private static final String ASYNC = "salt -b --async";
+    private static final String LOCAL_BATCH = "local_batch";
+
+    private final Report report;
+    private final int runs;
+    private final Map<String, List<Run>> results = new LinkedHashMap<>();
+    private Runners thousand;
+
+    Races(Report report, int runs) {
+        this.report = report;
+        this.runs = runs;
+    }
+
+    private Runners thousand() {
+        if (thousand == null) {
+            thousand = new Runners(0, 1000);
+        }
+        return thousand;
+    }
+
+    private static Runners.Work onThousand(String shape) {
+        return new Runners.Work("ghost-*", 1000, 100, shape);
+    }
+
+    private static String usual(int seed) {
+        return "median: 2, sigma: 0.8, seed: " + seed;
+    }
+
+    private void race(String runner, IntFunction<Run> run) {
+        if (runner.matches(System.getProperty("runners", ".*"))) {
+            IntStream.rangeClosed(1, runs)
+                    .mapToObj(run)
+                    .forEach(results.computeIfAbsent(runner, name -> new ArrayList<>())::add);
+        }
+    }
+
+    void fleet() {
+        race(WEBSOCKET, seed -> thousand().saltbatch("websocket", onThousand(usual(seed)), ""));
+        race("Saltbatch, server-sent events", seed -> thousand().saltbatch("sse", onThousand(usual(seed)), ""));
+        race(ASYNC, seed -> thousand().saltAsync(onThousand(usual(seed))));
+        race(LOCAL_BATCH, seed -> thousand().localBatch(onThousand(usual(seed))));
+        tabulate("fleet");
+    }
+
+    void learning() {
+        IntFunction<Runners.Work> noisy = seed -> onThousand(usual(seed) + ", noise: 0.3");
+        // Each seed is another fleet, so the batch's name keeps their histories apart.
+        for (String runner : List.of("Saltbatch, first run", "Saltbatch, slowest_first, second run")) {
+            String order = runner.contains("first run") ? "name" : "slowest_first";
+            race(
+                    runner,
+                    seed -> thousand()
+                            .saltbatch(
+                                    "websocket",
+                                    noisy.apply(seed),
+                                    "order: '" + order + "', name: 'fleet " + seed + "'"));
+        }
+        race(ASYNC, seed -> thousand().saltAsync(noisy.apply(seed)));
+        tabulate("learning");
+    }
+
+    void instant() {
+        Runners.Work work = onThousand("median: 0");
+        race(WEBSOCKET, seed -> thousand().saltbatch("websocket", work, ""));
+        race(ASYNC, seed -> thousand().saltAsync(work));
+        race(LOCAL_BATCH, seed -> thousand().localBatch(work));
+        tabulate("instant");
+    }
+
+    void realMinions() {
+        close();
+        try (var runners = new Runners(12, 0)) {
+            IntFunction<Runners.Work> work = seed -> new Runners.Work("[wd]*", 12, 3, usual(seed));
+            race(WEBSOCKET, seed -> runners.saltbatch("websocket", work.apply(seed), ""));
+            race(ASYNC, seed -> runners.saltAsync(work.apply(seed)));
+            race(LOCAL_BATCH, seed -> runners.localBatch(work.apply(seed)));
+        }
+        tabulate("real");
+    }
+
+    /** The run fails unless every minion succeeds. */
+    void slowStream() {
+        close();
+        try (var runners = new Runners(0, 5000)) {
+            results.put(
+                    "Saltbatch, server-sent events",
+                    List.of(runners.saltbatch("sse", new Runners.Work("ghost-*", 5000, 500, usual(1)), "")));
+        }
+        tabulate("slow-stream");
+    }
+
+    private void tabulate(String part) {
+        report.line(
+                "| runner | seconds | x ideal | first start | job publishes | pings | probes | cache reads | each run |%n|---|---|---|---|---|---|---|---|---|");
+        var first = new LinkedHashMap<String, Run>();
+        results.forEach((runner, all) -> {
+            List<Run> sound = all.stream().filter(Run::counts).toList();
+            assertThat(!runner.startsWith("Saltbatch") || sound.size() == all.size())
+                    .as("the ledger of " + runner)
+                    .isTrue();
+            Function<ToDoubleFunction<Run.Calls>, String> calls =
+                    count -> all.get(0).calls() == null
+                            ? ""
+                            : Long.toString(Math.round(Report.median(sound, run -> count.applyAsDouble(run.calls()))));
+            report.line(
+                    "| %s | %.1f | %.3f | %.1f | %s | %s | %s | %s | %s |",
+                    runner,
+                    Report.median(sound, Run::seconds),
+                    Report.median(sound, Run::ratio),
+                    Report.median(sound, Run::untilFirstStart),
+                    calls.apply(Run.Calls::jobs),
+                    calls.apply(Run.Calls::pings),
+                    calls.apply(Run.Calls::probes),
+                    calls.apply(Run.Calls::cacheReads),
+                    all.stream()
+                            .map(run -> run.counts()
+                                    ? String.format(Locale.ROOT, "%.1f (%.3f)", run.seconds(), run.ratio())
+                                    : "overran or repeated")
+                            .collect(Collectors.joining(", ")));
+            first.put(runner, all.get(0));
+        });
+        Scratch.write(Report.FOLDER.resolve(part + ".svg"), SlotPlot.of(first));
+        results.clear();
+    }
+
+    @Override
+    public void close() {
+        if (thousand != null) {
+            thousand.close();
+            thousand = null;
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.saltbatch.bench;
+
+import dev.saltbatch.lab.Scratch;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToDoubleFunction;
+
+/** Prints the figures, and keeps them in a file. */
+final class Report {
+    static final Path FOLDER = Path.of("target/benchmark");
+
+    private final StringBuilder text = new StringBuilder();
+
+    @SuppressWarnings("AnnotateFormatMethod")
+    void line(String format, Object... values) {
+        String line = String.format(Locale.ROOT, format, values);
+        System.out.println(line);
+        Scratch.write(
+                FOLDER.resolve("report.md"), text.append(line).append('\n').toString());
+    }
+
+    static <T> double median(List<T> runs, ToDoubleFunction<T> value) {
+        return quantile(runs.stream().map(value::applyAsDouble).toList(), 0.5);
+    }
+
+    /** NaN of nothing. */
+    static double quantile(Collection<Double> values, double share) {
+        return values.stream()
+                .sorted()
+                .skip((long) (values.size() * share))
+                .findFirst()
+                .orElse(Double.NaN);
+    }
+
+    static double now() {
+        Instant now = Instant.now();
+        return now.toEpochMilli() / 1e3;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.saltbatch.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Lab;
+import dev.saltbatch.lab.Ledger;
+import dev.saltbatch.lab.Metrics;
+import dev.saltbatch.lab.Patience;
+import dev.saltbatch.lab.ServiceProcess;
+import dev.saltbatch.lab.Shell;
+import dev.saltbatch.lab.Venv;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.awaitility.Awaitility;
+import tools.jackson.databind.JsonNode;
+
+/** Starts the same rollout of {@code lab.work} with Saltbatch or with one of Salt's own runners, and waits for its end. */
+final class Runners implements AutoCloseable {
+    /** Salt's runners call a minion failed after this long and start the next, so it must exceed the longest job. */
+    private static final int SALT_TIMEOUT = 120;
+
+    /** The clock starts once Python has loaded the command. */
+    private static final String SALT_COMMAND = """
+            import time, salt.cli.batch, salt.cli.salt, salt.client, salt.scripts
+            print("requested", time.time(), flush=True)
+            salt.scripts.salt_main()
+            """;
+
+    /** {@code shape} is the job's keyword arguments, as fields. */
+    record Work(String target, int minions, int window, String shape) {
+        Map<String, Object> kwarg(Ledger ledger) {
+            return Json.merged(Json.fields(shape), Map.of("ledger", ledger.path()));
+        }
+    }
+
+    private final Lab lab;
+    private ServiceProcess service;
+    private String stream;
+
+    Runners(int minions, int ghosts) {
+        lab = new Lab(Venv.salt(), minions, ghosts, Map.of());
+    }
+
+    /** The jar with no JVM options, on its embedded PostgreSQL. Its first run after a start is as cold as a user's. */
+    Run saltbatch(String stream, Work work, String fields) {
+        if (!stream.equals(this.stream)) {
+            stopService();
+            this.stream = stream;
+            service = new ServiceProcess(
+                            Json.merged(lab.settings(), Map.of("saltbatch.masters.default.stream", stream)), List.of())
+                    .start();
+            Patience.until(() -> Metrics.of(service.api()).sum("master_up") == 1);
+        }
+        Api api = service.api();
+        var ledger = new Ledger();
+        Metrics before = Metrics.of(api);
+        double start = Report.now();
+        String jid = api.submit(Json.merged(
+                Json.fields(fields),
+                Map.of(
+                        "tgt",
+                        work.target(),
+                        "fun",
+                        "lab.work",
+                        "kwarg",
+                        work.kwarg(ledger),
+                        "batch",
+                        work.window(),
+                        "batch_delay",
+                        0)));
+        JsonNode batch = api.get(Api.BATCHES + "/" + jid + "?wait=finished&wait_timeout=800")
+                .expect(200);
+        assertThat(Api.outcome(batch)).as(batch.toString()).isEqualTo("succeeded");
+        Metrics after =
+                Patience.until(() -> Metrics.of(api), now -> now.sum("batches\\{") + now.sum("outbox_age") == 0);
+        return new Run(start, ledger.lines(), work.minions(), work.window(), Run.Calls.between(before, after));
+    }
+
+    /** Its event stream costs the master time, which Salt's own runners must not pay for. */
+    private void stopService() {
+        if (service != null) {
+            service.close();
+            service = null;
+            stream = null;
+        }
+    }
+
+    Run localBatch(Work work) {
+        stopService();
+        var ledger = new Ledger();
+        double start = Report.now();
+        lab.call(Map.of(
+                "client",
+                "local_batch",
+                "tgt",
+                work.target(),
+                "fun",
+                "lab.work",
+                "kwarg",
+                work.kwarg(ledger),
+                "batch",
+                Integer.toString(work.window()),
+                "timeout",
+                SALT_TIMEOUT));
+        return new Run(start, ledger.lines(), work.minions(), work.window(), null);
+    }
+
+    Run saltAsync(Work work) {
+        stopService();
+        var ledger = new Ledger();
+        var command = new ArrayList<Object>(List.of(
+                Venv.salt().resolve("python"),
+                "-c",
+                SALT_COMMAND,
+                "-c",
+                lab.root().resolve("master/etc"),
+                "--async",
+                "-b",
+                work.window(),
+                "-t",
+                SALT_TIMEOUT,
+                work.target(),
+                "lab.work"));
+        work.kwarg(ledger).forEach((name, value) -> command.add(name + "=" + value));
+        String output = Shell.check(command.toArray());
+        awaitEnd(ledger, work);
+        return new Run(
+                Double.parseDouble(output.replaceFirst("(?s).*?requested (\\S+).*", "$1")),
+                ledger.lines(),
+                work.minions(),
+                work.window(),
+                null);
+    }
+
+    /** Looks seldom, to leave the cores to the runner. */
+    private static void awaitEnd(Ledger ledger, Work work) {
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(10))
+                .pollInterval(Duration.ofSeconds(1))
+                .until(() -> ledger.ended().size() >= work.minions());
+    }
+
+    @Override
+    public void close() {
+        stopService();
+        lab.close();
+    }
+}
