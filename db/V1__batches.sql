@@ -46,7 +46,8 @@ CREATE INDEX batch_by_name ON batch (left(name, 100), jid) WHERE name IS NOT NUL
 CREATE INDEX batch_by_fun ON batch (left(fun, 100), jid);
 CREATE INDEX batch_expired ON batch (jid) WHERE expired;
 
--- Rows change several times each. No changing column is indexed and pages keep room, so updates stay in place.
+-- Rows change several times each. No column that often changes is indexed and pages keep room, so
+-- updates stay in place.
 CREATE TABLE minion (
     batch        text COLLATE "C" NOT NULL REFERENCES batch ON DELETE CASCADE,
     id           text COLLATE "C" NOT NULL,
@@ -69,9 +70,11 @@ CREATE TABLE minion (
     since        timestamptz,
     seen_running boolean,
     incarnation  text, -- JSON: the process that a restart is to replace
+    troubled     boolean GENERATED ALWAYS AS (state IN ('failed', 'timed_out', 'down')) STORED,
     PRIMARY KEY (batch, id)
 ) WITH (fillfactor = 50);
 CREATE INDEX minion_by_id ON minion (id, batch);
+CREATE INDEX minion_troubled ON minion (batch, id) WHERE troubled;
 
 CREATE TABLE attempt (
     batch       text COLLATE "C" NOT NULL REFERENCES batch ON DELETE CASCADE,

@@ -47,6 +47,7 @@ final class Audit {
             scene.stop = RESTORED;
             scene.note(null, HistoryEntry.Kind.STOPPED, RESTORED.text());
             presence.enrolListed();
+            scene.roster.unsent().stream().filter(Minion::isUntouched).forEach(outcomes::requeue);
             begin();
         }
     }
@@ -106,7 +107,9 @@ final class Audit {
     private void writeOff(Map<MinionId, JobReturn> returns) {
         List<Minion> waiting =
                 scene.roster.all().stream().filter(Audit::isWaiting).toList();
-        waiting.stream().filter(Minion::isUntouched).forEach(outcomes::requeue);
+        waiting.stream()
+                .filter(Minion::isUntouched)
+                .forEach(outcomes::requeue); // those whose slice was taken back since
         admission.skipQueued(MAY_HAVE_RUN);
         waiting.forEach(minion -> outcomes.presumeSent(minion, MAY_HAVE_RUN, returns.get(minion.id)));
     }

@@ -31,6 +31,10 @@ import org.springframework.stereotype.Component;
 class PostgresBatchReader implements BatchReader {
     private static final String BATCHES = "SELECT " + Rows.BATCH_COLUMNS + " FROM batch WHERE NOT expired";
 
+    /** These are few among many, and have an index. */
+    private static final Set<MinionState> TROUBLED =
+            EnumSet.of(MinionState.FAILED, MinionState.TIMED_OUT, MinionState.DOWN);
+
     private final Sql sql;
 
     PostgresBatchReader(Sql sql) {
@@ -71,9 +75,11 @@ class PostgresBatchReader implements BatchReader {
 
     @Override
     public List<MinionRecord> minions(Jid batch, Set<MinionState> states, @Nullable String after, int limit) {
+        String rows = !states.isEmpty() && TROUBLED.containsAll(states) ? "troubled" : "true";
         return read(
                 Rows::minion,
-                "SELECT * FROM minion WHERE batch = ? AND id > ? AND state = ANY (?) ORDER BY id LIMIT ?",
+                "SELECT * FROM minion WHERE " + rows
+                        + " AND batch = ? AND id > ? AND state = ANY (?) ORDER BY id LIMIT ?",
                 batch.value(),
                 requireNonNullElse(after, ""),
                 words(states.isEmpty() ? EnumSet.allOf(MinionState.class) : states),
