@@ -1,5 +1,6 @@
 package dev.saltbatch.batch;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The presence ping: finds out whom the target names, and which of them are up. */
 final class Presence {
+    /** This many answers, none further than {@link #LULL} from the last, are a master working through a backlog. */
+    private static final int FLOOD = 100;
+
+    private static final Duration LULL = Duration.ofSeconds(2);
+
     private final Scene scene;
     private final Deadlines deadlines;
     private final Admission admission;
@@ -29,6 +35,8 @@ final class Presence {
     private @Nullable Instant patientUntil;
     private Instant roundEnd = Instant.EPOCH;
     private int errors;
+    private Instant lullAt = Instant.EPOCH;
+    private int answersSinceLull;
 
     Presence(Scene scene, Deadlines deadlines, Admission admission) {
         this.scene = scene;
@@ -197,6 +205,8 @@ final class Presence {
         } else if (open && (minion.state == MinionState.PINGING || isSilent(minion))) {
             minion.group = groupIn(answer);
             admission.enqueue(minion);
+            answersSinceLull = scene.now.isBefore(lullAt) ? answersSinceLull + 1 : 1;
+            lullAt = scene.now.plus(LULL);
             if (ping.equals(round)) {
                 scene.health.vouchFor(minion);
             }
@@ -214,10 +224,12 @@ final class Presence {
         sawReconnect = true;
     }
 
-    /** Pings again while minions may still be finding their way back to a restarted master. */
+    /** Waits on while answers still pour in, and pings again while minions may still be finding their way back to a restarted master. */
     void deadlinePassed() {
         boolean anySilent = scene.roster.count(MinionState.PINGING) > 0;
-        if (anySilent && patientUntil != null && roundEnd.isBefore(patientUntil)) {
+        if (anySilent && answersSinceLull >= FLOOD && scene.now.isBefore(lullAt)) {
+            deadlines.set(Deadlines.Kind.PRESENCE, null, lullAt);
+        } else if (anySilent && patientUntil != null && roundEnd.isBefore(patientUntil)) {
             round = null;
         } else if (anySilent && sawReconnect && !repeatedForReconnect) {
             repeatedForReconnect = true;

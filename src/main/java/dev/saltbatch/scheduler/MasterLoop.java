@@ -4,10 +4,8 @@ import dev.saltbatch.BatchLog;
 import dev.saltbatch.batch.Backoff;
 import dev.saltbatch.batch.BatchState;
 import dev.saltbatch.batch.CacheRead;
-import dev.saltbatch.batch.Changes;
 import dev.saltbatch.batch.Decision;
 import dev.saltbatch.batch.Link;
-import dev.saltbatch.batch.MinionState;
 import dev.saltbatch.batch.Publish;
 import dev.saltbatch.batch.Reason;
 import dev.saltbatch.batch.Surroundings;
@@ -19,11 +17,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -35,12 +31,6 @@ import org.slf4j.LoggerFactory;
  */
 final class MasterLoop {
     private static final int INPUTS_PER_TURN = 10_000;
-
-    /** How long progress that leads to no call may stay uncommitted. A crash meanwhile is a gap like any other. */
-    private static final Duration LINGER = Duration.ofMillis(200);
-
-    /** Added for each minion that is being pinged, so that a large fleet's rows are written once, with their answers. */
-    private static final Duration LINGER_PER_ROW = Duration.ofNanos(60_000);
 
     private static final Reason HANDING_OVER =
             Reason.Code.STREAM_DOWN.because("Waiting for a replica to take over this master.");
@@ -58,8 +48,7 @@ final class MasterLoop {
     private final Outbox outbox;
     private final Backoff database;
     private final Deque<Turn> uncommitted = new ArrayDeque<>();
-    private final List<LiveBatches.Decided> lingering = new ArrayList<>();
-    private Instant commitBy = Instant.MAX;
+    private final Lingering lingering = new Lingering();
     private boolean databaseAway;
     private @Nullable Reason reported = HANDING_OVER;
 
@@ -136,10 +125,11 @@ final class MasterLoop {
         } else {
             intake.poll(batches, now);
         }
-        queue(
-                new Turn(batches.decide(link(handingOver, now), now), intake.takeApplied(), outbox.takeDone()),
-                now,
-                handingOver);
+        var turn = new Turn(batches.decide(link(handingOver, now), now), intake.takeApplied(), outbox.takeDone());
+        turn.decided().forEach(intake::lookUpFor);
+        if (handingOver || quarantine.hasNews() || !lingering.keep(turn, now)) {
+            uncommitted.add(lingering.join(turn));
+        }
         commitAndAct();
         if (handingOver || tenure.hasEnded()) {
             return now.plus(LeaseKeeper.HAND_OVER);
@@ -150,7 +140,7 @@ final class MasterLoop {
         report(hearing.link(calls.stall(now)));
         Instant overdue = calls.overdueAt().isAfter(now) ? calls.overdueAt() : Instant.MAX;
         Instant due = earliest(
-                commitBy,
+                lingering.dueAt(),
                 streamDue,
                 callsDue,
                 overdue,
@@ -158,29 +148,6 @@ final class MasterLoop {
                 intake.nextPoll(),
                 batches.nextWake());
         return tenure.inbox().isEmpty() ? due : now;
-    }
-
-    private void queue(Turn turn, Instant now, boolean handingOver) {
-        turn.decided().forEach(intake::lookUpFor);
-        if (turn.isQuiet() && !quarantine.hasNews() && !handingOver && now.isBefore(commitBy)) {
-            for (LiveBatches.Decided one : turn.decided()) {
-                Changes changes = one.decision().changes();
-                if (!changes.isEmpty()) {
-                    int unanswered = changes.status().startedAt() == null
-                            ? (int) changes.minions().stream()
-                                    .filter(row -> row.state() == MinionState.PINGING)
-                                    .count()
-                            : 0;
-                    commitBy = (lingering.isEmpty() ? now.plus(LINGER) : commitBy)
-                            .plus(LINGER_PER_ROW.multipliedBy(unanswered));
-                    lingering.add(one);
-                }
-            }
-        } else {
-            uncommitted.add(turn.after(lingering));
-            lingering.clear();
-            commitBy = Instant.MAX;
-        }
     }
 
     private void report(Link link) {

@@ -164,4 +164,22 @@ class PresenceTest {
         assertThat(start).containsEntry("truncated", true).containsEntry("available_minions", List.of());
         assertThat(Json.write(start).length()).isBetween(700_000, 900_000);
     }
+
+    @Test
+    void theWaitGoesOnWhileAnswersStillPourInAndEndsWhenTheyStop() {
+        var batch = givenBatch("batch: 1")
+                .on(300)
+                .withDeadKeys("gone")
+                .with(story -> story.silent.addAll(story.keys))
+                .started();
+        Jid ping = batch.sent(Publish.Purpose.PING).get(0).jid();
+
+        for (int number = 1; number <= 300; number++) {
+            batch.secondsPass(0.05);
+            batch.arrives(ping, "m" + number, new JobReturn(true, 0, true, false));
+        }
+        batch.secondsPass(3);
+
+        assertThat(batch.in(MinionState.DOWN)).containsExactly("gone");
+    }
 }
