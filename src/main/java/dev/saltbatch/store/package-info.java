@@ -1,4 +1,4 @@
-/** PostgreSQL: JPA entities for reading, and set-based SQL for the writes, whose cost must follow the change. */
+/** PostgreSQL: plain SQL, and set-based for the writes, whose cost must follow the change. */
 @NullMarked
 package dev.saltbatch.store;
 
