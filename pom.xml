@@ -26,6 +26,7 @@
   <properties>
     <java.version>17</java.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <excludedGroups>matrix</excludedGroups>
     <start-class>dev.saltbatch.Saltbatch</start-class>
     <run.main>dev.saltbatch.demo.Demo</run.main>
     <postgres-binaries.version>17.11.0</postgres-binaries.version>
@@ -276,6 +277,13 @@
         <test>none</test>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <it.test>Benchmark</it.test>
+      </properties>
+    </profile>
+    <profile>
+      <id>matrix</id>
+      <properties>
+        <excludedGroups/>
+        <groups>matrix</groups>
       </properties>
     </profile>
     <profile>

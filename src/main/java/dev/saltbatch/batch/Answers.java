@@ -1,27 +1,25 @@
 package dev.saltbatch.batch;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
-import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Draws the conclusions from a minion's answer to a probe. */
 final class Answers {
-    private static final Duration AFTER_A_SIGNAL = Duration.ofSeconds(1);
-    private static final Reason GONE =
-            Reason.Code.JOB_GONE.because("The job was seen running and is gone, but no return came.");
-    private static final Reason NEVER_SEEN = Reason.Code.DELIVERY_UNKNOWN.because(
-            "Delivery unknown: the job is not running and no return came. It may have run, so it is not sent again.");
-    private static final Reason UNIDENTIFIABLE = Reason.Code.JOB_FAILED.because(
-            "It reports no pid grain, so a restart could not be recognised. The step was not sent.");
+    private static final Reason THREADS = Reason.Code.UNSTOPPABLE.because(
+            "The minion has multiprocessing: False, so a signal to the job would kill the minion itself.");
 
     private final Scene scene;
     private final Probes probes;
     private final Prober prober;
     private final Dispatcher dispatcher;
     private final Outcomes outcomes;
-    private final Timeouts timeouts;
+    private final RestartAnswers restarts;
+    private final JobAnswers jobs;
 
     Answers(Scene scene, Probes probes, Prober prober, Dispatcher dispatcher, Outcomes outcomes) {
         this.scene = scene;
@@ -29,82 +27,77 @@ final class Answers {
         this.prober = prober;
         this.dispatcher = dispatcher;
         this.outcomes = outcomes;
-        this.timeouts = scene.spec.timeouts();
+        this.restarts = new RestartAnswers(scene, probes, prober, outcomes);
+        this.jobs = new JobAnswers(scene, probes, prober);
     }
 
     void weigh(Probes.Probe probe, MinionId name, JobReturn answer) {
-        Watch watch = prober.answered(probe, name);
+        Watch watch = prober.awaiting(probe, name);
         if (watch == null) {
             return;
         }
-        if (probe.question().kind() == Question.Kind.IDENTITY) {
-            identified(watch, probe, Incarnation.from(answer));
-        } else if (probe.question().kind() == Question.Kind.PING) {
-            checked(watch.minion);
-        } else if (probe.question().isSignal()) {
-            watch.signalled = true;
-            watch.signalDue = false;
+        Question.Kind question = probe.question().kind();
+        if (isError(question, answer)) {
+            watch.answeredError = true; // the minion is alive, but its silence about the job goes on
+            return;
+        }
+        prober.answered(watch, probe);
+        switch (question) {
+            case PING -> outcomes.checked(watch.minion);
+            case PID -> restarts.pid(watch, probe, answer.value());
+            case UPTIME -> restarts.uptime(watch, probe, answer.value());
+            case FIND_JOB, RUNNING_JOBS -> {
+                if (jobs.weigh(watch, probe, requireNonNull(answer.value()))) {
+                    dispatcher.evidenceFrom(watch.minion, requireNonNull(watch.minion.jid));
+                }
+            }
+            case MULTIPROCESSING -> multiprocessing(watch, answer.value());
+            case TERM, KILL -> signalled(watch, question, !"".equals(answer.value()));
+            case KEPT_RETURN -> {
+                prober.conclude(watch); // unless the return below ends the attempt first
+                if (answer.value() instanceof JobReturn kept && watch.minion.retcode == null) {
+                    outcomes.returned(watch.minion, kept);
+                }
+            }
+        }
+    }
+
+    private static boolean isError(Question.Kind question, JobReturn answer) {
+        return switch (question) {
+            case FIND_JOB -> !(answer.value() instanceof Map);
+            case RUNNING_JOBS -> !(answer.value() instanceof List);
+            case MULTIPROCESSING, TERM, KILL -> answer.retcode() != 0;
+            default -> false;
+        };
+    }
+
+    private void multiprocessing(Watch watch, @Nullable Object setting) {
+        Reason refusal = prober.refusalOf(Question.Kind.TERM);
+        if (refusal != null) {
+            prober.cannotStop(watch.minion, refusal);
+        } else if (Objects.equals(setting, true) || Objects.equals(setting, 1)) {
+            watch.next = Question.Kind.TERM;
             probes.askAt(watch, scene.now);
-        } else if (!(answer.value() instanceof Map<?, ?> job)) {
-            probes.askFrom(watch, scene.now.plus(timeouts.lostAfter())); // an error: alive, but no word on the job
-        } else if (job.isEmpty()) {
-            gone(watch, probe);
         } else {
-            running(watch, probe);
-            dispatcher.evidenceFrom(watch.minion, requireNonNull(watch.minion.jid));
+            prober.cannotStop(watch.minion, THREADS);
         }
     }
 
-    private void checked(Minion minion) {
-        prober.release(minion);
-        scene.health.vouchFor(minion);
-        scene.roster.hold(minion, Phase.READY, null);
+    /** Salt answers a signal with an empty text if it found no process for it. */
+    private void signalled(Watch watch, Question.Kind signal, boolean reached) {
+        if (reached) {
+            watch.signalledAt = requireNonNullElse(watch.signalledAt, scene.now);
+            watch.sentKill |= signal == Question.Kind.KILL;
+        }
+        watch.mayBeSignalled = watch.signalledAt != null;
+        watch.next = Question.Kind.FIND_JOB;
+        probes.askAt(watch, scene.now);
     }
 
-    private void identified(Watch watch, Probes.Probe probe, @Nullable Incarnation now) {
-        Minion minion = watch.minion;
-        if (minion.phase == Phase.CHECKING && now == null) {
-            outcomes.fail(minion, MinionState.FAILED, UNIDENTIFIABLE);
-        } else if (minion.phase == Phase.CHECKING) {
-            minion.before = now;
-            checked(minion);
-        } else if (now != null && !watch.unsure && now.follows(requireNonNull(minion.before))) {
-            // While the job may still be on its way, a restart could be somebody else's.
-            scene.health.vouchFor(minion);
-            outcomes.succeeded(minion, null);
-        } else {
-            probes.askFrom(watch, probe.sentAt().plus(timeouts.probeInterval()));
-        }
-    }
-
-    private void running(Watch watch, Probes.Probe probe) {
-        Minion minion = watch.minion;
-        if (!minion.seenRunning) {
-            minion.seenRunning = true;
-            scene.roster.touch(minion);
-        }
-        watch.timesGone = 0;
-        Duration pause = timeouts.probeInterval();
-        if (minion.phase == Phase.STOPPING) {
-            watch.signalDue = true;
-        } else {
-            prober.acquit(watch);
-            pause = pause.multipliedBy(1L << Math.min(watch.timesRunning++, 10));
-            pause = pause.compareTo(timeouts.lostAfter()) < 0 ? pause : timeouts.lostAfter();
-        }
-        probes.askFrom(watch, probe.sentAt().plus(pause));
-    }
-
-    /** Once is no proof: a job that is starting, or sending its return, is not listed. */
-    private void gone(Watch watch, Probes.Probe probe) {
-        Minion minion = watch.minion;
-        boolean stopping = minion.phase == Phase.STOPPING;
-        if (!watch.unsure && ++watch.timesGone >= 2) {
-            prober.suspect(watch, stopping ? requireNonNull(minion.reason) : minion.seenRunning ? GONE : NEVER_SEEN);
-        } else if (stopping) {
-            probes.askAt(watch, scene.now.plus(AFTER_A_SIGNAL));
-        } else {
-            probes.askFrom(watch, probe.sentAt().plus(timeouts.probeInterval()));
+    void otherStateRunEnded(Minion minion) {
+        Watch watch = prober.find(minion);
+        if (watch != null) {
+            jobs.otherStateRunEnded(watch);
         }
     }
 }

@@ -53,7 +53,7 @@ public final class Batch {
         dispatcher = new Dispatcher(scene, prober, outcomes, checkpoint.slices());
         answers = new Answers(scene, probes, prober, dispatcher, outcomes);
         audit = new Audit(scene, presence, admission, outcomes);
-        lookups = new Lookups(scene, prober, dispatcher, outcomes, audit);
+        lookups = new Lookups(scene, prober, dispatcher, audit);
         steering = new Steering(scene, presence, budget, audit);
         lifecycle = new Lifecycle(
                 scene,
@@ -102,6 +102,25 @@ public final class Batch {
         forecast.learn(times);
     }
 
+    /** Makes a cancelled batch end at once, without waiting for its running minions. For one that keeps throwing. */
+    public void giveUp() {
+        scene.givenUp = true;
+    }
+
+    /** Whether returns under that JID are results of the batch's steps, and not answers to a ping or a probe. */
+    public boolean isJob(Jid jid) {
+        return dispatcher.isJob(jid);
+    }
+
+    /** A state run that is not this batch's has ended on a minion. */
+    public void otherStateRunEnded(MinionId name, Instant now) {
+        scene.now = now;
+        Minion minion = scene.roster.find(name);
+        if (minion != null) {
+            answers.otherStateRunEnded(minion);
+        }
+    }
+
     public void useCredentials(@Nullable Credentials credentials) {
         scene.credentials = credentials;
     }
@@ -111,10 +130,19 @@ public final class Batch {
         switch (publish.purpose()) {
             case PING -> presence.published(publish, result);
             case JOB -> dispatcher.published(result);
-            case PROBE -> prober.published(publish, result, outcomes::abandon);
+            case PROBE -> {
+                if (presence.owns(publish.jid())) {
+                    dispatcher.checkPublished(publish, result);
+                } else {
+                    prober.published(publish, result, outcomes::abandon);
+                }
+            }
             case MARKER -> deadlines.markerPublished(publish, result);
         }
-        if (result.equals(Failure.WITHDRAWN)) {
+        boolean dispensable = result instanceof Failure refusal
+                && refusal.kind() == Failure.Kind.REFUSED
+                && probes.isOptional(publish.jid());
+        if (dispensable || result.equals(Failure.WITHDRAWN)) {
             return;
         }
         if (result instanceof Failure failure) {
@@ -122,7 +150,7 @@ public final class Batch {
                     != Reason.Code.CREDENTIALS_EXPIRED) { // which says nothing about the service's own calls
                 scene.health.failed(failure, now);
             }
-            startListeningAnew();
+            listenAnew(true);
         } else if (scene.health.succeeded(now)) {
             lookups.catchUp();
         }
@@ -142,6 +170,7 @@ public final class Batch {
         scene.now = now;
         Probes.Probe probe = probes.find(jid);
         if (presence.owns(jid)) {
+            dispatcher.mayHaveRestarted(name);
             if (!isFinished()) {
                 presence.answered(jid, name, returned);
             }
@@ -155,18 +184,28 @@ public final class Batch {
     /** Duplicates, and returns from minions that were not sent this JID, change nothing. */
     private void jobReturned(Jid jid, MinionId name, JobReturn returned, boolean fromCache) {
         Minion minion = scene.roster.find(name);
+        if (!fromCache && isJob(jid) && !isFinished() && (minion == null || minion.startedAt == null)) {
+            scene.warn(name + " returned a result although it was not sent the job. The result is ignored.");
+        }
         if (minion == null || !jid.equals(minion.jid) || minion.retcode != null) {
             return;
         }
         if (minion.isAtWork()) {
-            dispatcher.evidenceFrom(minion, jid);
-            if (returned.trimmed() && !fromCache && !scene.stepOf(minion).restarts()) {
-                prober.holdTrimmed(minion, returned);
+            boolean mayBeKeptWhole =
+                    fromCache && returned.trimmed() && !scene.stepOf(minion).restarts();
+            if (mayBeKeptWhole) {
+                dispatcher.returned(minion, jid);
+                prober.fetchWhole(minion, returned);
             } else {
+                dispatcher.evidenceFrom(minion, jid);
                 outcomes.returned(minion, returned);
             }
         } else if (minion.state == MinionState.TIMED_OUT) {
             outcomes.returnedLate(minion, returned);
+            scene.note(
+                    null,
+                    HistoryEntry.Kind.LATE_RETURN,
+                    name + " returned after it had timed out. Its state is now " + Text.word(minion.state) + ".");
         }
     }
 
@@ -187,15 +226,16 @@ public final class Batch {
     public void gap(boolean readCache, Instant now) {
         scene.now = now;
         scene.health.doubt(now);
-        startListeningAnew();
+        listenAnew(false);
         if (readCache) {
             lookups.catchUp();
         }
     }
 
-    private void startListeningAnew() {
-        presence.restart();
-        prober.restart();
+    private void listenAnew(boolean callFailed) {
+        presence.listenAnew(callFailed);
+        prober.listenAnew(callFailed);
+        dispatcher.listenAnew();
         deadlines.forgetMarker();
     }
 
@@ -206,6 +246,7 @@ public final class Batch {
         if (minion != null) {
             scene.health.doubt(now);
             presence.reconnected();
+            dispatcher.mayHaveRestarted(name);
             prober.hurry(minion);
         }
     }
@@ -228,6 +269,7 @@ public final class Batch {
         scene.now = now;
         if (scene.link.stall() != null && link.stall() == null) {
             scene.health.doubt(now); // a call hangs while the master restarts
+            scene.roster.holders().forEach(minion -> minion.heardThroughout = false);
         }
         scene.link = link;
         if (isFinished()) {
@@ -255,9 +297,7 @@ public final class Batch {
         } else if (deadline.kind() == Deadlines.Kind.RESTART) {
             prober.restartOverdue(minion);
         } else {
-            String limit = Text.seconds(requireNonNull(scene.stepOf(minion).jobTimeout()));
-            prober.stop(
-                    minion, Reason.Code.JOB_TIMEOUT.because("The job was stopped after job_timeout, " + limit + "."));
+            prober.stop(minion, StopReasons.overdue(scene.stepOf(minion)));
         }
     }
 

@@ -41,7 +41,7 @@ public record BatchSpec(
                 calls.addAll(List.of(Call.of(Call.TERM_JOB, "0"), Call.of(Call.KILL_JOB, "0")));
             }
             if (step.restarts()) {
-                calls.add(Incarnation.QUESTION);
+                calls.addAll(List.of(Incarnation.PID, Incarnation.UPTIME));
             }
         }
         if (rollout.groups() != null) {

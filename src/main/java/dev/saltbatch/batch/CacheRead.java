@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A request to read one JID from the master's job cache.
  *
  * @param minions whose returns are wanted
- * @param witness an older JID: if the cache knows it and not {@code jid}, then {@code jid} was never published
+ * @param witness a JID that minions are known to have answered; its record shows what this job cache keeps
  */
 public record CacheRead(
         Jid jid, Set<MinionId> minions, @Nullable Jid witness) {}

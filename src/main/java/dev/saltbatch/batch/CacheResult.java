@@ -10,9 +10,26 @@ public sealed interface CacheResult
     /**
      * The cache knows the JID.
      *
-     * @param latestTarget the names in the latest publish under it; none if the record does not say
+     * @param latestTarget the names in the publish that it records, which is the first in some job caches; none if the
+     *     record does not say
+     * @param size how many returns the record holds, wanted or not
      */
-    record Found(@Nullable Set<MinionId> latestTarget, Map<MinionId, JobReturn> returns) implements CacheResult {}
+    record Found(@Nullable Set<MinionId> latestTarget, Map<MinionId, JobReturn> returns, int size, Witness witness)
+            implements CacheResult {
+        public Found(@Nullable Set<MinionId> latestTarget, Map<MinionId, JobReturn> returns) {
+            this(latestTarget, returns, returns.size(), Witness.NONE);
+        }
+    }
+
+    /**
+     * What the record of the read's witness shows.
+     *
+     * @param ofProbe whether it records a probe. The ping's record does so after a {@link RestartCheck}, but only in a job
+     *     cache that replaces a record with each publish.
+     */
+    record Witness(boolean hasReturns, boolean ofProbe) {
+        public static final Witness NONE = new Witness(false, false);
+    }
 
     /** The cache holds the witness and not the JID. */
     record NeverPublished() implements CacheResult {}

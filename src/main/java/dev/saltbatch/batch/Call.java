@@ -3,6 +3,8 @@ package dev.saltbatch.batch;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Salt function with its arguments.
@@ -13,11 +15,44 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
     public static final String PING = "test.ping";
     public static final String FIND_JOB = "saltutil.find_job";
 
-    static final String TERM_JOB = "saltutil.term_job";
-    static final String KILL_JOB = "saltutil.kill_job";
+    public static final String RUNNING_JOBS = "saltutil.running";
+    public static final String FIND_CACHED_JOB = "saltutil.find_cached_job";
+    public static final String GET_CONFIG = "config.get";
+    public static final String TERM_JOB = "saltutil.term_job";
+    public static final String KILL_JOB = "saltutil.kill_job";
+    private static final Pattern NO_QUEUE = Pattern.compile("(?i)\\s*(false|no|off|0|none|null|~)?\\s*");
 
     public static Call of(String function, Object... arg) {
         return new Call(List.of(function), false, List.of(arg), Map.of());
+    }
+
+    /** Whether a job's {@code fun}, one function or a list, can make state runs wait. */
+    public static boolean isStateRun(@Nullable Object fun) {
+        return fun instanceof List<?> functions
+                ? functions.stream().anyMatch(Call::isStateRun)
+                : String.valueOf(fun).startsWith("state.");
+    }
+
+    /** Any state run may wait behind another, because {@code state_queue} can be set on the minion. */
+    boolean mayWaitOnMinion() {
+        return isStateRun(functions);
+    }
+
+    /** Whether it is a state run with {@code queue} among its arguments. */
+    public boolean asksToQueue() {
+        return mayWaitOnMinion() && (holdsQueue(kwarg) || holdsQueue(arg));
+    }
+
+    private static boolean holdsQueue(@Nullable Object argument) {
+        if (argument instanceof List<?> arguments) {
+            return arguments.stream().anyMatch(Call::holdsQueue);
+        }
+        Object queue = argument instanceof Map<?, ?> keywords
+                ? keywords.get("queue")
+                : argument instanceof String text && text.startsWith("queue=")
+                        ? text.substring("queue=".length())
+                        : null;
+        return !NO_QUEUE.matcher(String.valueOf(queue)).matches();
     }
 
     /** The value of Salt's {@code fun}. */
@@ -29,7 +64,7 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
     public Map<String, Object> lowstateFor(Target target) {
         var lowstate = new LinkedHashMap<String, Object>();
         lowstate.put("client", "local_async");
-        lowstate.put("tgt", target.tgt());
+        lowstate.put("tgt", target.publishable().tgt());
         lowstate.put("tgt_type", target.type());
         lowstate.put("fun", fun());
         lowstate.put("arg", arg);

@@ -29,7 +29,7 @@ public record Checkpoint(
             null,
             0,
             0,
-            new Slices(0, 0, Map.of()),
+            new Slices(0, 0, Map.of(), false),
             new Controls(null, false, null, Tuning.NONE),
             new Stage(1, 1, 0),
             new Budget(0, null),
@@ -46,8 +46,9 @@ public record Checkpoint(
      *
      * @param open the slice that the master is not known to have taken, or 0
      * @param jids the JID of each later attempt, under {@code step.attempt}
+     * @param restartChecked whether the open slice has had its one {@link RestartCheck}
      */
-    public record Slices(int count, int open, Map<String, String> jids) {}
+    public record Slices(int count, int open, Map<String, String> jids, boolean restartChecked) {}
 
     /**
      * Where operators and policies have set the batch.

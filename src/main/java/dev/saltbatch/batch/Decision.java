@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What a batch decided. The changes must be committed before any call is made.
  *
  * @param forgotten JIDs whose events no longer matter
+ * @param warnings trouble that does not change the outcome
  * @param toLookUp if any, the batch waits to be told their times in earlier batches
  * @param wakeAt when to ask again if nothing happens
  * @param wakeWhenHeard ask again also once the bus has been read past this time
@@ -17,6 +18,7 @@ public record Decision(
         List<Publish> publishes,
         List<CacheRead> cacheReads,
         List<Jid> forgotten,
+        List<String> warnings,
         List<MinionId> toLookUp,
         @Nullable Instant wakeAt,
         @Nullable Instant wakeWhenHeard) {

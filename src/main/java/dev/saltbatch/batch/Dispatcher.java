@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,8 +14,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes the job to the minions that are ready, one slice at a time, and settles each slice's fate. With one
- * slice open, the job cache's record of the latest target tells whether the master took it.
+ * Publishes the job to the minions that are ready, one slice at a time, and settles each slice's fate. With one slice open, a
+ * job cache that records each publish tells whether the master took it.
  */
 final class Dispatcher {
     static final Reason UNKNOWN_MINION =
@@ -29,6 +30,9 @@ final class Dispatcher {
     private static final Reason RESTARTING =
             Reason.Code.RESTARTING.because("Waiting for it to answer as a new process.");
 
+    private static final Reason UNCONFIRMED = Reason.Code.DELIVERY_UNKNOWN.because(
+            "It is not known whether the master took its job. Probes will show whether it runs.");
+
     /** After this many slices in a row have left no trace, the job itself must be at fault. */
     private static final int MOST_LOST = 5;
 
@@ -36,21 +40,27 @@ final class Dispatcher {
     private static final class Slice {
         final int number;
         final Jid jid;
-        final List<Minion> minions;
+        final Set<Minion> minions;
+        final RestartCheck check;
+
+        @Nullable
+        Publish checkProbe;
+
         boolean taken;
 
         /** Set once no reply can be expected: after this time the publish cannot reach the bus any more. */
         @Nullable
         Instant graceEnd;
 
-        Slice(int number, Jid jid, List<Minion> minions) {
+        Slice(int number, Jid jid, List<Minion> minions, RestartCheck check) {
             this.number = number;
             this.jid = jid;
-            this.minions = minions;
+            this.check = check;
+            this.minions = new LinkedHashSet<>(minions);
         }
 
         boolean holds(Minion minion) {
-            return minion.slice == number && minion.isAtWork();
+            return minions.contains(minion) && minion.slice == number && minion.isAtWork();
         }
 
         List<Minion> open() {
@@ -74,20 +84,28 @@ final class Dispatcher {
         this.laterJids = new TreeMap<>(stored.jids());
         List<Minion> unsure = new ArrayList<>();
         for (Minion minion : scene.roster.holders()) {
-            if (minion.isAtWork() && minion.slice == stored.open()) {
+            if (minion.isAtWork() && stored.open() > 0 && minion.slice == stored.open()) {
                 unsure.add(minion);
             } else if (minion.isAtWork() || minion.phase == Phase.CHECKING) {
                 prober.watch(minion);
             }
         }
         if (!unsure.isEmpty()) {
-            slice = new Slice(stored.open(), requireNonNull(unsure.get(0).jid), unsure);
+            slice = new Slice(
+                    stored.open(),
+                    requireNonNull(unsure.get(0).jid),
+                    unsure,
+                    new RestartCheck(scene, prober, stored.restartChecked()));
             awaitEvidence(slice);
         }
     }
 
     Checkpoint.Slices checkpoint() {
-        return new Checkpoint.Slices(slices, slice == null || slice.taken ? 0 : slice.number, Map.copyOf(laterJids));
+        return new Checkpoint.Slices(
+                slices,
+                slice == null || slice.taken ? 0 : slice.number,
+                Map.copyOf(laterJids),
+                slice != null && slice.graceEnd != null && slice.check.hasBegun());
     }
 
     List<Jid> laterJids() {
@@ -113,8 +131,15 @@ final class Dispatcher {
         return slice == null || slice.graceEnd == null ? null : SETTLING;
     }
 
+    boolean isJob(Jid jid) {
+        return jid.equals(scene.jid) || laterJids.containsValue(jid.value());
+    }
+
     void decide() {
-        if (slice != null || scene.lacksCredentials() || !scene.mayCall()) {
+        if (slice != null && !slice.check.hasBegun() && scene.hasCome(slice.graceEnd) && scene.mayCall()) {
+            slice.checkProbe = slice.check.begin(List.copyOf(slice.minions));
+        }
+        if (slice != null || scene.cannotPublish() || !scene.mayCall()) {
             return;
         }
         var minions = new ArrayList<Minion>();
@@ -134,7 +159,7 @@ final class Dispatcher {
             }
         }
         if (!minions.isEmpty()) {
-            publish(new Slice(++slices, jidFor(minions.get(0)), minions));
+            publish(new Slice(++slices, jidFor(minions.get(0)), minions, new RestartCheck(scene, prober, false)));
         }
     }
 
@@ -143,6 +168,7 @@ final class Dispatcher {
         for (Minion minion : next.minions) {
             minion.jid = next.jid;
             minion.slice = next.number;
+            minion.heardThroughout = true;
             minion.since = scene.now;
             scene.roster.hold(minion, Phase.SENT, scene.stepOf(minion).restarts() ? RESTARTING : null);
         }
@@ -156,7 +182,7 @@ final class Dispatcher {
                 Publish.Purpose.JOB,
                 next.jid,
                 target,
-                scene.stepOf(next.minions.get(0)).call(),
+                scene.stepOf(next.minions.iterator().next()).call(),
                 options,
                 scene.credentials));
     }
@@ -199,10 +225,39 @@ final class Dispatcher {
         }
     }
 
-    /** The JID to look up, once the open slice can no longer be on its way. */
+    /** The minion has returned, so the fate of its slice no longer concerns it. */
+    void returned(Minion minion, Jid jid) {
+        evidenceFrom(minion, jid);
+        if (slice != null) {
+            slice.minions.remove(minion);
+        }
+    }
+
+    void checkPublished(Publish probe, PublishResult result) {
+        if (slice != null && probe.equals(slice.checkProbe)) {
+            slice.check.published(result, slice.open());
+        }
+    }
+
+    void mayHaveRestarted(MinionId minion) {
+        if (slice != null) {
+            slice.check.distrust(minion);
+        }
+    }
+
+    void listenAnew() {
+        if (slice != null) {
+            slice.open().forEach(minion -> minion.heardThroughout = false);
+            if (slice.graceEnd != null) {
+                slice.check.spoil();
+            }
+        }
+    }
+
+    /** The JID to look up, once the open slice can no longer be on its way and its minions have been checked. */
     @Nullable
     Jid overdue() {
-        return slice != null && scene.hasCome(slice.graceEnd) ? slice.jid : null;
+        return slice != null && scene.hasCome(slice.graceEnd) && slice.check.isOver(slice.open()) ? slice.jid : null;
     }
 
     /** Weighs a cache record. Only a read that began when the slice was {@link #overdue} can show it lost. */
@@ -214,14 +269,30 @@ final class Dispatcher {
         Set<MinionId> target = result instanceof CacheResult.Found found ? found.latestTarget() : null;
         if (target != null && open.minions.stream().anyMatch(minion -> target.contains(minion.id))) {
             confirm(open);
-        } else if (overdue && target == null && !(result instanceof CacheResult.NeverPublished)) {
-            confirm(open); // no evidence either way: it is never sent again, and the probes decide
-        } else if (overdue && ++lost >= MOST_LOST) {
+        } else if (overdue) {
+            boolean recordsLatest = target != null
+                    && result instanceof CacheResult.Found found
+                    && found.witness().ofProbe();
+            settle(open, recordsLatest || result instanceof CacheResult.NeverPublished);
+        }
+    }
+
+    /** A minion is sent its job again only if the slice was lost and it has not restarted. For the others, the probes decide. */
+    private void settle(Slice open, boolean wasLost) {
+        for (Minion minion : open.open()) {
+            if (!wasLost || !open.check.clears(minion)) {
+                open.minions.remove(minion);
+                minion.since = scene.now;
+                scene.roster.hold(minion, Phase.SENT, scene.stepOf(minion).restarts() ? RESTARTING : UNCONFIRMED);
+                prober.watch(minion);
+            }
+        }
+        if (!open.open().isEmpty() && ++lost >= MOST_LOST) {
             refuse(
                     open,
                     Reason.Code.REFUSED.because("The master answers other calls, and lost this job " + MOST_LOST
                             + " times. See the salt-api log, and max_request_body_size."));
-        } else if (overdue) {
+        } else {
             takeBack(open);
         }
     }

@@ -3,10 +3,12 @@ package dev.saltbatch.batch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,6 +28,9 @@ public final class Fleet {
     private final Map<MinionId, List<Jid>> byMinion = new HashMap<>();
     private final Map<MinionId, Set<Jid>> awaited = new HashMap<>();
     private final Map<Jid, List<MinionId>> freed = new LinkedHashMap<>();
+
+    /** Minions that have become free, and are offered to the batches that wait for them, one batch at a time. */
+    private final Deque<MinionId> offered = new ArrayDeque<>();
 
     /** The batches that wait for room under {@code max-running}, longest first. */
     private final Set<Jid> line = new LinkedHashSet<>();
@@ -47,8 +52,8 @@ public final class Fleet {
         removeFrom(byBatch, batch, minion);
         removeFrom(byMinion, minion, batch);
         running--;
-        for (Jid waiter : requireNonNullElse(awaited.remove(minion), Set.<Jid>of())) {
-            freed.computeIfAbsent(waiter, key -> new ArrayList<>()).add(minion);
+        if (awaited.containsKey(minion)) {
+            offered.add(minion);
         }
     }
 
@@ -63,6 +68,18 @@ public final class Fleet {
     /** For a batch that is taken up again: its stored rows say what it holds. */
     void freeAll(Jid batch) {
         List.copyOf(byBatch.getOrDefault(batch, Set.of())).forEach(minion -> free(batch, minion));
+    }
+
+    /** For a batch that cannot be run: its running minions count all the same. */
+    public void holdAsStored(StoredBatch batch) {
+        freeAll(batch.jid());
+        batch.minions().stream()
+                .filter(minion -> minion.state() == MinionState.RUNNING)
+                .forEach(minion -> take(batch.jid(), minion.id()));
+    }
+
+    public List<Jid> holdersOf(MinionId minion) {
+        return List.copyOf(byMinion.getOrDefault(minion, List.of()));
     }
 
     /** Returns a batch that holds the minion, if any; {@code batch} is then woken when that changes. */
@@ -108,6 +125,17 @@ public final class Fleet {
 
     /** A batch that can now go on because of what others did. Advancing it removes the cause. */
     public @Nullable Jid nextToWake() {
+        while (freed.isEmpty() && !offered.isEmpty()) {
+            MinionId minion = offered.element();
+            Set<Jid> waiters = awaited.get(minion);
+            if (waiters == null || byMinion.containsKey(minion)) {
+                offered.remove();
+            } else {
+                Jid longestWaiting = waiters.iterator().next();
+                removeFrom(awaited, minion, longestWaiting);
+                freed.put(longestWaiting, List.of(minion));
+            }
+        }
         return freed.isEmpty() ? firstInLine() : freed.keySet().iterator().next();
     }
 }

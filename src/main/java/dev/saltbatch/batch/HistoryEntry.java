@@ -20,6 +20,7 @@ public record HistoryEntry(int number, Instant at, @Nullable String by, Kind kin
         CHANGED,
         CANCELLED,
         STOPPED,
+        LATE_RETURN,
         FINISHED
     }
 }

@@ -1,6 +1,5 @@
 package dev.saltbatch.batch;
 
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,22 +10,20 @@ import org.jspecify.annotations.Nullable;
  * @param bootedAt by the minion's own clock, in seconds; 0, like {@code uptime}, where the platform does not say
  */
 public record Incarnation(long pid, long bootedAt, long uptime) {
-    static final Call QUESTION =
-            new Call(List.of("grains.get", "status.uptime"), true, List.of(List.of("pid"), List.of()), Map.of());
+    static final Call PID = Call.of("grains.get", "pid");
+
+    static final Call UPTIME = Call.of("status.uptime");
 
     /** The boot time is computed, and wobbles by a second or two. */
     private static final long WOBBLE = 5;
 
-    static @Nullable Incarnation from(JobReturn answer) {
-        if (!(answer.value() instanceof Map<?, ?> parts && parts.get("grains.get") instanceof Number pid)) {
-            return null;
-        }
-        if (parts.get("status.uptime") instanceof Map<?, ?> up
-                && up.get("since_t") instanceof Number bootedAt
-                && up.get("seconds") instanceof Number uptime) {
-            return new Incarnation(pid.longValue(), bootedAt.longValue(), uptime.longValue());
-        }
-        return new Incarnation(pid.longValue(), 0, 0);
+    /** This process, with a minion's answer to {@link #UPTIME}. */
+    Incarnation withUptime(@Nullable Object answer) {
+        return answer instanceof Map<?, ?> up
+                        && up.get("since_t") instanceof Number boot
+                        && up.get("seconds") instanceof Number seconds
+                ? new Incarnation(pid, boot.longValue(), seconds.longValue())
+                : this;
     }
 
     /** Another process, or a machine that booted after the earlier answer was given. */

@@ -28,10 +28,9 @@ final class Judge {
     private Judge() {}
 
     static @Nullable Reason failureOf(Call call, JobReturn returned) {
-        for (String function : call.functions()) {
-            Object value = call.compound() && returned.value() instanceof Map<?, ?> byFunction
-                    ? byFunction.get(function)
-                    : returned.value();
+        for (int place = 0; place < call.functions().size(); place++) {
+            String function = call.functions().get(place);
+            Object value = call.compound() ? partOf(returned.value(), function, place) : returned.value();
             Reason failure = STATE_RUNS.contains(function) ? failureOfStateRun(value) : null;
             if (failure != null) {
                 return failure;
@@ -41,6 +40,14 @@ final class Judge {
             return Reason.Code.JOB_FAILED.because("The job returned retcode " + returned.retcode() + ".");
         }
         return returned.success() ? null : Reason.Code.JOB_FAILED.because("The job reported that it did not succeed.");
+    }
+
+    /** A list of functions returns a map by function or, with {@code multifunc_ordered}, a list. */
+    private static @Nullable Object partOf(@Nullable Object whole, String function, int place) {
+        if (whole instanceof List<?> inOrder) {
+            return place < inOrder.size() ? inOrder.get(place) : null;
+        }
+        return whole instanceof Map<?, ?> byFunction ? byFunction.get(function) : whole;
     }
 
     private static @Nullable Reason failureOfStateRun(@Nullable Object value) {

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** Takes a batch from its ping to its end, each once. */
 final class Lifecycle {
     private static final Reason PREVIEWED = Reason.Code.PREVIEW.because("This is a preview.");
-    private static final Reason KILLED = Reason.Code.KILLED.because("The batch was cancelled with kill.");
+    private static final Reason GIVEN_UP = Reason.Code.INTERNAL_ERROR.because(
+            "The batch was cancelled, and cannot be run to its end; see the service's log. The job may still be running.");
 
     private final Scene scene;
     private final Presence presence;
@@ -121,16 +122,18 @@ final class Lifecycle {
     /** A minion that has begun goes through all its steps, unless the jobs are killed. */
     private void halt() {
         Reason stop = scene.stop;
-        for (Minion minion : scene.kill ? scene.roster.holders() : scene.roster.unsent()) {
+        for (Minion minion : scene.kill || scene.givenUp ? scene.roster.holders() : scene.roster.unsent()) {
             if (minion.isUntouched() && stop == null) {
                 outcomes.requeue(minion);
             } else if (minion.isUntouched() && stop != null) {
                 outcomes.abandon(minion, stop);
+            } else if (scene.givenUp) {
+                outcomes.fail(minion, MinionState.TIMED_OUT, GIVEN_UP);
             } else if (scene.kill && minion.isAtWork()) {
-                prober.stop(minion, KILLED);
+                prober.stop(minion, StopReasons.KILLED);
             } else if (scene.kill) {
-                outcomes.abandon(minion, KILLED);
-            } else if (stop != null && scene.lacksCredentials()) {
+                outcomes.abandon(minion, StopReasons.KILLED);
+            } else if (stop != null && scene.cannotPublish()) {
                 outcomes.abandon(minion, stop);
             }
         }

@@ -97,7 +97,6 @@ final class Lineup {
             Minion minion = scene.roster.find(name);
             if (minion != null && busyElsewhere.contains(minion)) {
                 remove(minion);
-                scene.roster.move(minion, MinionState.QUEUED, null);
                 add(minion);
             }
         }
@@ -115,8 +114,13 @@ final class Lineup {
             remove(minion);
             busyElsewhere.add(minion);
             group.busyElsewhere++;
-            scene.roster.move(
-                    minion, MinionState.QUEUED, Reason.Code.EXCLUSIVE.because("It is at work in batch " + other + "."));
+            if (minion.reason == null) { // written once: it stays true however many other batches come first
+                scene.roster.move(
+                        minion,
+                        MinionState.QUEUED,
+                        Reason.Code.EXCLUSIVE.because("It was at work in batch " + other
+                                + " when its turn came. It starts once it is free and has a slot."));
+            }
         }
         return null;
     }

@@ -23,21 +23,23 @@ final class Lookups {
     private final Scene scene;
     private final Prober prober;
     private final Dispatcher dispatcher;
-    private final Outcomes outcomes;
+
     private final Audit audit;
     private final Set<Jid> gaps = new LinkedHashSet<>();
     private final Backoff retries;
+    private final ReadAllowance allowance;
     private @Nullable Reading reading;
     private Instant nextRead = Instant.EPOCH;
     private int errors;
     private @Nullable Reason problem;
 
-    Lookups(Scene scene, Prober prober, Dispatcher dispatcher, Outcomes outcomes, Audit audit) {
+    Lookups(Scene scene, Prober prober, Dispatcher dispatcher, Audit audit) {
         this.audit = audit;
+        this.allowance = new ReadAllowance(scene.now);
         this.scene = scene;
         this.prober = prober;
         this.dispatcher = dispatcher;
-        this.outcomes = outcomes;
+
         this.retries = new Backoff(BETWEEN_READS, Duration.ofSeconds(15), scene.surroundings.random());
     }
 
@@ -60,7 +62,11 @@ final class Lookups {
         }
         Jid overdue = dispatcher.overdue();
         Jid jid = overdue != null ? overdue : gaps.stream().findFirst().orElseGet(this::firstSuspected);
-        if (jid == null || reading != null || !scene.mayCall() || !scene.hasCome(nextRead)) {
+        if (jid == null
+                || reading != null
+                || !scene.mayCall()
+                || !scene.hasCome(nextRead)
+                || !scene.hasCome(allowance.nextRead(scene.roster.counts()))) {
             return;
         }
         Set<MinionId> wanted = new LinkedHashSet<>();
@@ -76,7 +82,14 @@ final class Lookups {
         List<Watch> suspects = prober.suspects().stream()
                 .filter(watch -> jid.equals(watch.minion.jid))
                 .toList();
-        var read = new CacheRead(jid, wanted, overdue == null ? null : scene.pingJid);
+        Jid witness = overdue != null
+                ? scene.pingJid
+                : suspects.stream()
+                        .filter(watch -> watch.restarted)
+                        .findFirst()
+                        .map(watch -> watch.lastAnswered)
+                        .orElse(null);
+        var read = new CacheRead(jid, wanted, witness);
         reading = new Reading(read, suspects, overdue != null, gaps.remove(jid), audit.round());
         scene.cacheReads.add(read);
     }
@@ -101,6 +114,7 @@ final class Lookups {
         }
         errors = 0;
         problem = null;
+        allowance.spend(result instanceof CacheResult.Found found ? found.size() : 0);
         retries.reset();
         nextRead = scene.now.plus(BETWEEN_READS);
         dispatcher.cacheRead(jid, result, done.settlesSlice() && jid.equals(dispatcher.overdue()));
@@ -123,13 +137,17 @@ final class Lookups {
     }
 
     private void conclude(Watch watch, CacheResult result) {
-        if (watch.trimmed != null) {
-            outcomes.returned(watch.minion, watch.trimmed);
-        } else {
-            Reason suspicion = requireNonNull(watch.suspicion);
+        watch.cacheKeepsReturns = result instanceof CacheResult.Found found
+                && (found.size() > 0 || found.witness().hasReturns());
+        if (watch.minion.retcode == null) {
             String cache =
                     result instanceof Failure failure ? failure.reason().text() : "The job cache holds no return.";
-            outcomes.timedOut(watch.minion, watch.restarts ? suspicion : suspicion.and(cache));
+            watch.suspicion = requireNonNull(watch.suspicion).and(cache);
+        }
+        if (watch.jobGone && watch.signalledAt == null && watch.minion.retcode == null) {
+            prober.fetch(watch);
+        } else {
+            prober.conclude(watch);
         }
     }
 

@@ -47,6 +47,9 @@ final class Minion {
     /** How many doubts {@link Health} had counted when it last proved that it gets publishes. Not stored. */
     int vouchedAt = -1;
 
+    /** Whether the service has heard the bus without a break since the attempt was published. Not stored. */
+    boolean heardThroughout;
+
     Minion(MinionId id, MinionState state) {
         this.id = id;
         this.state = state;
@@ -95,9 +98,13 @@ final class Minion {
         before = null;
     }
 
-    /** False once the master has refused to pass a signal on. */
+    /** False once it has turned out that no signal may be sent. */
     boolean mayBeStopped() {
-        return phase == Phase.SENT && (reason == null || reason.code() == Reason.Code.RESTARTING);
+        return phase == Phase.SENT && !isFor(Reason.Code.REFUSED) && !isFor(Reason.Code.UNSTOPPABLE);
+    }
+
+    boolean isFor(Reason.Code code) {
+        return reason != null && reason.code() == code;
     }
 
     MinionRecord toRecord() {

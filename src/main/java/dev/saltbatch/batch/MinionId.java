@@ -15,6 +15,11 @@ public record MinionId(String value) implements Comparable<MinionId> {
         return !text.isEmpty() && text.length() <= MAX_LENGTH && Text.isStorable(text);
     }
 
+    /** A key is a file of the minion's name. */
+    boolean canHaveKey() {
+        return value.indexOf('/') < 0 && value.indexOf('\\') < 0 && !value.equals(".") && !value.equals("..");
+    }
+
     @Override
     public int compareTo(MinionId other) {
         String a = value;

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Ends a minion's attempt, records it, and moves the minion on: to another attempt, the next step, or its end. */
 final class Outcomes {
     private static final Reason TRIMMED = Reason.Code.RETURN_TRIMMED.because(
-            "The master cut a part of the return out. Raise max_event_size on the master to get it whole.");
+            "The master cut a part of the return out. Raise max_event_size on the master to get it whole. If it was read from the job cache, cache_jobs on the minion helps too.");
 
     private final Scene scene;
     private final Admission admission;
@@ -26,14 +26,15 @@ final class Outcomes {
     void returned(Minion minion, JobReturn returned) {
         Step step = scene.stepOf(minion);
         Reason failure = judge(minion, returned);
-        if (failure == null && step.restarts()) {
+        Watch watch = prober.find(minion);
+        if (failure == null && step.restarts() && (watch == null || !watch.restarted)) {
             record(minion, MinionState.RUNNING, null, returned); // only a new process shows that it is back
             scene.roster.touch(minion);
         } else if (failure == null) {
             succeeded(minion, returned);
-        } else if (minion.phase == Phase.STOPPING) { // our own signal made it fail
-            record(minion, MinionState.TIMED_OUT, minion.reason, returned);
-            end(minion, MinionState.TIMED_OUT, ofStep(minion, requireNonNull(minion.reason)));
+        } else if (watch != null && watch.mayBeSignalled) { // our own signal made it fail
+            record(minion, MinionState.TIMED_OUT, StopReasons.of(watch), returned);
+            end(minion, MinionState.TIMED_OUT, ofStep(minion, StopReasons.of(watch)));
         } else {
             record(minion, MinionState.FAILED, failure, returned);
             failed(minion, step, failure);
@@ -70,8 +71,28 @@ final class Outcomes {
         retries.set(minion, minion.since);
     }
 
-    /** Readies the minions whose {@code retry_delay} is over. */
+    /** The minion has answered the question that came before its job. */
+    void checked(Minion minion) {
+        prober.release(minion);
+        scene.health.vouchFor(minion);
+        scene.roster.hold(minion, Phase.READY, null);
+    }
+
+    /** A restart without a return is a success only if a failure could not have gone unnoticed. */
+    private void conclude(Watch watch) {
+        Minion minion = watch.minion;
+        if (watch.trimmed != null) {
+            returned(minion, watch.trimmed);
+        } else if (watch.restarted && watch.jobGone && (watch.cacheKeepsReturns || minion.heardThroughout)) {
+            succeeded(minion, null);
+        } else {
+            timedOut(minion, requireNonNull(watch.suspicion));
+        }
+    }
+
+    /** Ends the attempts about which nothing more can be found out, and readies the minions whose {@code retry_delay} is over. */
     void advance() {
+        prober.takeConcluded().forEach(this::conclude);
         while (scene.hasCome(retries.next())) {
             retries.takeDue(scene.now).forEach(minion -> scene.roster.hold(minion, Phase.READY, null));
         }

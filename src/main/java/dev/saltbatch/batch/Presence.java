@@ -17,10 +17,14 @@ final class Presence {
 
     private static final Duration LULL = Duration.ofSeconds(2);
 
+    private static final Reason GROUP_UNKNOWN = Reason.Code.NO_ANSWER.because(
+            "It answered the question for its group with an error, as it does in minion_blackout. Without its group it cannot start.");
+
     private final Scene scene;
     private final Deadlines deadlines;
     private final Admission admission;
     private final boolean syndic;
+    private final WaitAcrossGaps wait;
     private final Set<Jid> pings = new HashSet<>();
 
     /** Answers that came before the reply which lists their minions. */
@@ -42,6 +46,7 @@ final class Presence {
         this.scene = scene;
         this.deadlines = deadlines;
         this.admission = admission;
+        this.wait = new WaitAcrossGaps(scene.spec.timeouts().lostAfter());
         this.syndic = scene.surroundings.master().syndic();
         if (scene.pingJid != null) {
             pings.add(scene.pingJid);
@@ -64,6 +69,16 @@ final class Presence {
         for (Minion minion : scene.roster.in(MinionState.PINGING)) {
             scene.roster.move(minion, MinionState.DOWN, silence);
         }
+    }
+
+    /** After a gap in the stream, or a failed call. */
+    void listenAnew(boolean callFailed) {
+        if (callFailed) {
+            wait.reset();
+        } else {
+            wait.gap(scene.now);
+        }
+        restart();
     }
 
     /** Answers may have been missed: the wait begins anew, with a new ping. */
@@ -94,9 +109,7 @@ final class Presence {
 
     private @Nullable String groupIn(JobReturn answer) {
         String value = Objects.toString(answer.value(), "");
-        return scene.spec.rollout().groups() == null || answer.retcode() != 0 || value.isEmpty()
-                ? null
-                : Text.clip(value, 200);
+        return scene.spec.rollout().groups() == null || value.isEmpty() ? null : Text.clip(value, 200);
     }
 
     void decide() {
@@ -172,16 +185,20 @@ final class Presence {
         accepted.minions().stream().filter(this::counts).forEach(scene.roster::enrol);
         if (!syndic) {
             Set<MinionId> known = new HashSet<>(accepted.minions());
-            ping.target().names().stream().filter(name -> !known.contains(name)).forEach(this::markUnknown);
+            ping.target().names().stream()
+                    .filter(name -> counts(name) && !known.contains(name))
+                    .forEach(this::markUnknown);
         }
-        early.forEach((name, answer) -> answered(ping.jid(), name, answer));
+        var answers = new LinkedHashMap<>(early);
         early.clear();
+        answers.forEach((name, answer) -> answered(ping.jid(), name, answer));
         if (repliesAwaited == 0 && ping.jid().equals(round)) {
             if (patientUntil == null) {
                 patientUntil =
                         scene.link.lastOutage().plus(scene.spec.timeouts().lostAfter());
             }
-            roundEnd = scene.now.plus(scene.spec.timeouts().presence());
+            wait.asked(scene.now);
+            roundEnd = scene.now.plus(wait.of(scene.spec.timeouts().presence()));
             deadlines.set(Deadlines.Kind.PRESENCE, null, roundEnd);
         }
     }
@@ -199,8 +216,16 @@ final class Presence {
                 ? scene.roster.enrol(name)
                 : scene.roster.find(name);
         if (minion == null) {
-            if (!resolved) {
+            if (!resolved || (repliesAwaited > 0 && scene.startedAt == null)) {
                 early.put(name, answer);
+            } else if (!syndic && counts(name)) {
+                scene.warn(
+                        name
+                                + " answered the ping although the master did not list it, so it is not in the batch. The master's copy of its grains or pillar may be stale; for minions behind a syndic, set syndic: true.");
+            }
+        } else if (scene.spec.rollout().groups() != null && answer.retcode() != 0) {
+            if (minion.state == MinionState.PINGING) {
+                scene.roster.move(minion, MinionState.DOWN, GROUP_UNKNOWN);
             }
         } else if (open && (minion.state == MinionState.PINGING || isSilent(minion))) {
             minion.group = groupIn(answer);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches the minions that hold a slot, has them asked in time, and draws the conclusions from their silence. */
 final class Prober {
+    private static final int RECOUNTS = 2;
 
     private final Scene scene;
     private final Deadlines deadlines;
@@ -23,6 +25,10 @@ final class Prober {
     private final Timeouts timeouts;
     private final Map<Minion, Watch> watches = new LinkedHashMap<>();
     private final Set<Watch> suspects = new LinkedHashSet<>();
+    private final Set<Watch> concluded = new LinkedHashSet<>();
+
+    /** A refused question is not asked again: the master logs each refusal, and puts it on its bus. */
+    private final Map<Question.Kind, Reason> refusals = new EnumMap<>(Question.Kind.class);
 
     Prober(Scene scene, Deadlines deadlines, Probes probes) {
         this.scene = scene;
@@ -31,34 +37,46 @@ final class Prober {
         this.timeouts = scene.spec.timeouts();
     }
 
-    void watch(Minion minion) {
-        Watch watch = begin(minion, false);
-        if (minion.phase != Phase.SENT) {
-            probes.askAt(watch, scene.now);
-            return;
-        }
-        probes.askFrom(watch, minion.since.plus(timeouts.firstProbe()));
-        Step step = scene.stepOf(minion);
-        if (step.restartTimeout() != null) {
-            // A minion that we have only just begun to hear again gets the time to answer that any other does.
-            Instant earliest = minion.since.equals(scene.now) ? scene.now : scene.now.plus(timeouts.lostAfter());
-            deadlines.set(
-                    Deadlines.Kind.RESTART,
-                    minion,
-                    Collections.max(List.of(minion.since.plus(step.restartTimeout()), earliest)));
-        } else if (step.jobTimeout() != null && minion.mayBeStopped()) {
-            deadlines.set(Deadlines.Kind.JOB, minion, minion.since.plus(step.jobTimeout()));
-        }
+    Watch watch(Minion minion) {
+        return schedule(begin(minion, false));
     }
 
     void watchUnsure(Minion minion) {
-        probes.askFrom(begin(minion, true), scene.now);
+        schedule(begin(minion, true));
+    }
+
+    @Nullable
+    Watch find(Minion minion) {
+        return watches.get(minion);
     }
 
     private Watch begin(Minion minion, boolean unsure) {
         release(minion);
-        var watch = new Watch(minion, unsure, scene.stepOf(minion));
+        var watch = new Watch(minion, scene.stepOf(minion), unsure, timeouts.lostAfter(), scene.now);
         watches.put(minion, watch);
+        return watch;
+    }
+
+    private Watch schedule(Watch watch) {
+        Minion minion = watch.minion;
+        if (watch.unsure || watch.isFetching() || minion.phase != Phase.SENT) {
+            probes.askAt(watch, scene.now);
+            return watch;
+        }
+        if (watch.wait.isShortened()) {
+            probes.askAt(watch, scene.now);
+        } else {
+            probes.askFrom(watch, minion.since.plus(timeouts.firstProbe()));
+        }
+        if (watch.awaitsRestart()) {
+            // A minion that we have only just begun to hear again gets the time to answer that any other does.
+            Instant earliest =
+                    minion.since.equals(scene.now) ? scene.now : scene.now.plus(watch.wait.of(timeouts.lostAfter()));
+            Instant due = minion.since.plus(requireNonNull(watch.step.restartTimeout()));
+            deadlines.set(Deadlines.Kind.RESTART, minion, Collections.max(List.of(due, earliest)));
+        } else if (watch.step.jobTimeout() != null && minion.mayBeStopped()) {
+            deadlines.set(Deadlines.Kind.JOB, minion, minion.since.plus(watch.step.jobTimeout()));
+        }
         return watch;
     }
 
@@ -66,50 +84,93 @@ final class Prober {
         Watch watch = watches.remove(minion);
         if (watch != null) {
             suspects.remove(watch);
-            probes.stopAsking(watch);
-            EnumSet.allOf(Deadlines.Kind.class).forEach(kind -> deadlines.clear(kind, minion));
+            concluded.remove(watch);
+            stopWaiting(watch);
         }
     }
 
-    /** We may not have heard them: their silence so far counts for nothing. Complete evidence stands. */
-    void restart() {
-        for (Watch watch : List.copyOf(watches.values())) {
-            if (watch.unsure) {
-                watchUnsure(watch.minion);
-            } else if (!suspects.contains(watch)) {
-                watch(watch.minion);
+    private void stopWaiting(Watch watch) {
+        probes.stopAsking(watch);
+        EnumSet.allOf(Deadlines.Kind.class).forEach(kind -> deadlines.clear(kind, watch.minion));
+    }
+
+    /** We may not have heard them, after a gap in the stream or a failed call. Complete evidence stands. */
+    void listenAnew(boolean callFailed) {
+        for (Watch watch : watches.values()) {
+            watch.minion.heardThroughout = false;
+            if (suspects.contains(watch) || concluded.contains(watch)) {
+                continue;
             }
+            if (callFailed) {
+                watch.wait.reset();
+            } else {
+                watch.wait.gap(scene.now);
+            }
+            if (watch.isFetching() && !callFailed && ++watch.recounts > RECOUNTS) {
+                conclude(watch); // the kept return may be binary, and be what breaks the stream
+                continue;
+            }
+            if (callFailed || (watch.timesGone > 0 && watch.recounts++ < RECOUNTS)) {
+                watch.timesGone = 0;
+            }
+            watch.silence = Duration.ZERO;
+            watch.overdue &= watch.wait.isShortened();
+            stopWaiting(watch);
+            schedule(watch);
         }
     }
 
     /** Does nothing while the job may still be on its way, or is already known to have ended. */
     void stop(Minion minion, Reason why) {
-        Watch watch = watches.get(minion);
-        if (watch != null && !watch.unsure && watch.trimmed == null && minion.mayBeStopped()) {
-            scene.roster.hold(minion, Phase.STOPPING, why);
-            watch(minion);
+        Watch before = watches.get(minion);
+        if (before == null || before.unsure || before.isFetching() || !minion.mayBeStopped()) {
+            return;
         }
+        Reason refusal = refusals.getOrDefault(Question.Kind.MULTIPROCESSING, refusals.get(Question.Kind.TERM));
+        if (refusal != null) {
+            scene.roster.hold(minion, Phase.SENT, refusal.and("The job runs on, and keeps its slot."));
+            return;
+        }
+        scene.roster.hold(minion, Phase.STOPPING, why);
+        Watch watch = watch(minion);
+        watch.busyAt = before.busyAt;
+        watch.mayBeSignalled = false;
+    }
+
+    /** Gives up stopping the job, and goes back to waiting for its end. */
+    void cannotStop(Minion minion, Reason why) {
+        scene.roster.hold(minion, Phase.SENT, why.and("The job runs on, and keeps its slot."));
+        watch(minion);
     }
 
     /** Asks a restarting minion at once: it has just shown a sign of life. */
     void hurry(Minion minion) {
         Watch watch = watches.get(minion);
-        if (watch != null && watch.restarts && !suspects.contains(watch)) {
+        if (watch != null && watch.awaitsRestart() && !suspects.contains(watch)) {
+            watch.next = Question.Kind.PID;
             probes.askAt(watch, scene.now);
         }
+    }
+
+    void restarted(Watch watch) {
+        watch.restarted = true;
+        acquit(watch);
+        deadlines.clear(Deadlines.Kind.RESTART, watch.minion);
     }
 
     void restartOverdue(Minion minion) {
         Watch watch = requireNonNull(watches.get(minion));
         if (watch.overdue) {
-            String limit = Text.seconds(requireNonNull(scene.stepOf(minion).restartTimeout()));
-            suspect(
-                    watch,
-                    Reason.Code.RESTART_TIMEOUT.because("It did not answer as a new process within " + limit + "."));
+            notRestarted(watch);
         } else {
             watch.overdue = true;
-            probes.askAt(watch, scene.now);
+            hurry(minion);
         }
+    }
+
+    void notRestarted(Watch watch) {
+        String limit = Text.seconds(requireNonNull(watch.step.restartTimeout()));
+        suspect(watch, Reason.Code.RESTART_TIMEOUT.because("It did not answer as a new process within " + limit + "."));
     }
 
     /** A minion that must be asked before its next job, and may not be, goes to {@code unaskable}. */
@@ -123,27 +184,29 @@ final class Prober {
             if (result instanceof PublishResult.Accepted) {
                 asked(watch, probe);
             } else if (result instanceof Failure failure && failure.kind() == Failure.Kind.REFUSED) {
-                refused(watch.minion, probe.question(), failure.reason(), unaskable);
+                refused(watch, probe.question().kind(), failure.reason(), unaskable);
             }
         }
     }
 
     private void asked(Watch watch, Probes.Probe probe) {
         Minion minion = watch.minion;
-        if (minion.phase == Phase.STOPPING && !deadlines.isSet(Deadlines.Kind.ANSWER, minion)) {
-            deadlines.set(Deadlines.Kind.ANSWER, minion, scene.now.plus(timeouts.lostAfter()));
+        if (suspects.contains(watch)) {
+            return;
         }
-        if (watch.overdue && !deadlines.isSet(Deadlines.Kind.RESTART, minion)) {
-            deadlines.set(Deadlines.Kind.RESTART, minion, scene.now.plus(timeouts.probeInterval()));
+        if (watch.overdue && watch.awaitsRestart() && !deadlines.isSet(Deadlines.Kind.RESTART, minion)) {
+            deadlines.set(Deadlines.Kind.RESTART, minion, scene.now.plus(watch.wait.of(timeouts.probeInterval())));
         }
         if (watch.hasAnswered(probe.jid())) {
             return;
         }
+        watch.wait.asked(scene.now);
         probes.askFrom(watch, scene.now.plus(timeouts.probeInterval()));
-        if (watch.restarts && minion.isAtWork()) {
+        if (watch.awaitsRestart()) {
             return;
         }
-        Duration left = timeouts.lostAfter().minus(watch.silence);
+        Duration patience = watch.isFetching() ? timeouts.probeInterval().multipliedBy(2) : timeouts.lostAfter();
+        Duration left = watch.wait.of(patience).minus(watch.silence);
         watch.silence = watch.silence.plus(timeouts.probeInterval());
         if (!watch.unsure
                 && left.compareTo(timeouts.probeInterval()) <= 0
@@ -152,55 +215,70 @@ final class Prober {
         }
     }
 
-    private void refused(Minion minion, Question question, Reason why, BiConsumer<Minion, Reason> unaskable) {
-        if (question.isSignal()) {
-            scene.roster.hold(minion, Phase.SENT, why.and("The job runs on, and keeps its slot."));
-        } else {
-            scene.stopBecause(why);
-            if (minion.phase == Phase.CHECKING) {
-                unaskable.accept(minion, why);
+    private void refused(Watch watch, Question.Kind question, Reason why, BiConsumer<Minion, Reason> unaskable) {
+        refusals.put(question, why);
+        switch (question) {
+            case MULTIPROCESSING, TERM, KILL -> cannotStop(watch.minion, why);
+            case KEPT_RETURN -> conclude(watch);
+            case RUNNING_JOBS -> {
+                watch.next = Question.Kind.FIND_JOB;
+                probes.askAt(watch, scene.now);
+            }
+            default -> {
+                scene.stopBecause(why);
+                if (watch.minion.phase == Phase.CHECKING) {
+                    unaskable.accept(watch.minion, why);
+                }
             }
         }
     }
 
-    /** Ends a minion's silence. Returns its watch, unless the answer is a repeat or out of date. */
     @Nullable
-    Watch answered(Probes.Probe probe, MinionId name) {
+    Reason refusalOf(Question.Kind question) {
+        return refusals.get(question);
+    }
+
+    /** The watch that an answer concerns, unless the answer is a repeat or out of date. */
+    @Nullable
+    Watch awaiting(Probes.Probe probe, MinionId name) {
         Watch watch = probe.watches().get(name);
-        if (watch == null || !isCurrent(watch) || watch.hasAnswered(probe.jid()) || watch.trimmed != null) {
-            return null;
-        }
+        boolean wanted = watch != null
+                && isCurrent(watch)
+                && !watch.hasAnswered(probe.jid())
+                && watch.isFetching() == (probe.question().kind() == Question.Kind.KEPT_RETURN);
+        return wanted ? watch : null;
+    }
+
+    /** Ends a minion's silence. */
+    void answered(Watch watch, Probes.Probe probe) {
         watch.lastAnswered = probe.jid();
+        watch.answers++;
         watch.silence = Duration.ZERO;
-        if (watch.minion.phase != Phase.STOPPING) {
-            deadlines.clear(Deadlines.Kind.ANSWER, watch.minion);
-        }
-        return watch;
+        watch.answeredError = false;
+        watch.wait.reset();
+        deadlines.clear(Deadlines.Kind.ANSWER, watch.minion);
     }
 
     void lost(Minion minion) {
         Watch watch = watches.get(minion);
-        if (watch != null) {
+        if (watch != null && watch.isFetching()) {
+            conclude(watch);
+        } else if (watch != null) {
             String time = Text.seconds(timeouts.lostAfter());
             suspect(
                     watch,
-                    minion.phase == Phase.STOPPING
-                            ? requireNonNull(minion.reason).and("It was not seen to end within " + time + ".")
-                            : Reason.Code.LOST.because("The minion answered no probe for " + time + "."));
+                    Reason.Code.LOST.because(
+                            watch.answeredError
+                                    ? "For " + time
+                                            + " the minion answered probes only with errors, as it does in minion_blackout. The job may still be running."
+                                    : "The minion answered no probe for " + time + "."));
         }
-    }
-
-    /** Holds a trimmed return back until the job cache has been asked for the whole. */
-    void holdTrimmed(Minion minion, JobReturn trimmed) {
-        minion.slice = 0; // it has returned, so the fate of its slice no longer concerns it
-        Watch watch = begin(minion, false);
-        watch.trimmed = trimmed;
-        suspects.add(watch);
     }
 
     void acquit(Watch watch) {
         suspects.remove(watch);
         watch.suspicion = null;
+        watch.jobGone = false;
     }
 
     void suspect(Watch watch, Reason suspicion) {
@@ -209,8 +287,45 @@ final class Prober {
         probes.stopAsking(watch);
     }
 
+    /** Holds back a return that the job cache cut short, until the minion has been asked for the whole. */
+    void fetchWhole(Minion minion, JobReturn trimmed) {
+        Watch watch = watches.get(minion);
+        if (watch == null || watch.trimmed == null) {
+            watch = begin(minion, false);
+            watch.trimmed = trimmed;
+            fetch(watch);
+        }
+    }
+
+    /** The last place to look for a return is the minion itself. */
+    void fetch(Watch watch) {
+        suspects.remove(watch);
+        stopWaiting(watch);
+        watch.next = Question.Kind.KEPT_RETURN;
+        watch.silence = Duration.ZERO;
+        watch.recounts = 0;
+        if (refusals.containsKey(watch.next)) {
+            conclude(watch);
+        } else {
+            probes.askAt(watch, scene.now);
+        }
+    }
+
+    /** There is nothing more to find out. */
+    void conclude(Watch watch) {
+        suspects.remove(watch);
+        stopWaiting(watch);
+        concluded.add(watch);
+    }
+
+    List<Watch> takeConcluded() {
+        List<Watch> taken = List.copyOf(concluded);
+        concluded.clear();
+        return taken;
+    }
+
     private boolean isCurrent(Watch watch) {
-        return watch.equals(watches.get(watch.minion));
+        return watch.equals(watches.get(watch.minion)) && !concluded.contains(watch);
     }
 
     /** The minions that only the job cache can still speak for. */

@@ -43,6 +43,11 @@ final class Probes {
         outOfTurn.clear(watch);
     }
 
+    boolean isOptional(Jid probe) {
+        Probe found = open.get(probe);
+        return found != null && found.question().kind().isOptional();
+    }
+
     @Nullable
     Probe find(Jid jid) {
         return open.get(jid);
@@ -70,6 +75,7 @@ final class Probes {
     private void send(List<Watch> watches, boolean inRound) {
         var byQuestion = new LinkedHashMap<Question, Map<MinionId, Watch>>();
         for (Watch watch : watches) {
+            watch.mayBeSignalled |= watch.next.isSignal();
             byQuestion
                     .computeIfAbsent(watch.question(), question -> new LinkedHashMap<>())
                     .put(watch.minion.id, watch);

@@ -29,7 +29,7 @@ public record Publish(
 
     /** Tells apart the publishes that share a JID, also in their echo on the bus. */
     public @Nullable MinionId firstName() {
-        return target.names().isEmpty() ? null : target.names().get(0);
+        return target.names().isEmpty() ? null : target.publishable().names().get(0);
     }
 
     @Override

@@ -26,6 +26,8 @@ public record Reason(Code code, String text) {
         CREDENTIALS_EXPIRED,
         RETRY_DELAY,
         RESTARTING,
+        WAITING_ON_MINION,
+        UNSTOPPABLE,
         PUBLISHING,
         CHECKING,
         SETTLING_PUBLISH,

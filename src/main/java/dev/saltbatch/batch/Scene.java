@@ -15,6 +15,9 @@ final class Scene {
     final Roster roster;
     final Health health;
 
+    /** Whether {@link #spec} only stands in for a request that cannot be read. Nothing of it may be published. */
+    final boolean requestLost;
+
     Instant now;
     Link link = Link.UNOPENED;
 
@@ -34,6 +37,10 @@ final class Scene {
     Credentials credentials;
 
     boolean kill;
+
+    /** Whether the batch must end without waiting for its running minions. */
+    boolean givenUp;
+
     Tuning tuning;
     int answered;
     int notes;
@@ -44,12 +51,14 @@ final class Scene {
     final List<CacheRead> cacheReads = new ArrayList<>();
     final List<Jid> forgotten = new ArrayList<>();
     private final List<HistoryEntry> history = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
     private @Nullable Instant wakeAt;
 
     Scene(StoredBatch stored, Surroundings surroundings, Instant now) {
         Checkpoint checkpoint = stored.status().checkpoint();
         this.jid = stored.jid();
         this.spec = stored.spec();
+        this.requestLost = stored.requestLost();
         this.surroundings = surroundings;
         this.roster = new Roster(stored.status().counts(), stored.minions());
         this.health = new Health(spec.timeouts().lostAfter(), surroundings.random());
@@ -75,7 +84,11 @@ final class Scene {
         return tuning.over(spec.pacing());
     }
 
-    /** Whether nothing can be published in the caller's name. */
+    /** Whether no job can be published, for want of the request or of the caller's credentials. */
+    boolean cannotPublish() {
+        return requestLost || lacksCredentials();
+    }
+
     boolean lacksCredentials() {
         return pause != null && pause.code() == Reason.Code.CREDENTIALS_EXPIRED;
     }
@@ -122,6 +135,10 @@ final class Scene {
         }
     }
 
+    void warn(String text) {
+        warnings.add(text);
+    }
+
     void note(@Nullable String by, HistoryEntry.Kind kind, String text) {
         history.add(new HistoryEntry(++notes, now, by, kind, text));
     }
@@ -131,7 +148,14 @@ final class Scene {
         var changes = new Changes(
                 jid, status, statusChanged, roster.takeChanged(), take(attempts), take(announcements), take(history));
         var decision = new Decision(
-                changes, take(publishes), take(cacheReads), take(forgotten), toLookUp, wakeAt, wakeWhenHeard);
+                changes,
+                take(publishes),
+                take(cacheReads),
+                take(forgotten),
+                take(warnings),
+                toLookUp,
+                wakeAt,
+                wakeWhenHeard);
         wakeAt = null;
         return decision;
     }

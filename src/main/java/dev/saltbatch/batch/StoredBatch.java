@@ -10,4 +10,20 @@ public record StoredBatch(
         BatchSpec spec,
         BatchStatus status,
         List<MinionRecord> minions,
-        @Nullable Credentials credentials) {}
+        @Nullable Credentials credentials,
+        boolean requestLost) {
+    public StoredBatch(
+            Jid jid,
+            Origin origin,
+            BatchSpec spec,
+            BatchStatus status,
+            List<MinionRecord> minions,
+            @Nullable Credentials credentials) {
+        this(jid, origin, spec, status, minions, credentials, false);
+    }
+
+    public boolean isCancelled() {
+        Reason stop = status.checkpoint().controls().stop();
+        return stop != null && stop.code() == Reason.Code.CANCELLED;
+    }
+}

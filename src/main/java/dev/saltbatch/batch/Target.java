@@ -27,6 +27,12 @@ public record Target(String type, String expression, List<MinionId> names) {
         return pieces;
     }
 
+    /** Salt matches nobody at all if a list holds one name that no key can have, so those are left out. */
+    Target publishable() {
+        List<MinionId> possible = names.stream().filter(MinionId::canHaveKey).toList();
+        return possible.isEmpty() ? this : listing(possible);
+    }
+
     public boolean isList() {
         return type.equals(LIST);
     }

@@ -1,56 +1,102 @@
 package dev.saltbatch.batch;
 
 import java.time.Duration;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** What the probes have shown about one minion since it was last given something to do. Never stored. */
 final class Watch {
     final Minion minion;
+    final Step step;
 
     /** Its publish may still be on its way, so neither silence nor "not running" counts against it. */
     final boolean unsure;
 
-    /** Its step restarts it, so silence is expected, and only a new process is news. */
-    final boolean restarts;
+    final WaitAcrossGaps wait;
 
-    /** Its {@code restart_timeout} is over, and it is asked one last time. */
-    boolean overdue;
-
-    /** Grows only with probes that the master took, so that no outage of the master adds to it. */
-    Duration silence = Duration.ZERO;
-
-    int timesRunning;
-    int timesGone;
-    boolean signalled;
-    boolean signalDue;
+    Question.Kind next;
 
     @Nullable
     Jid lastAnswered;
 
-    /** What to record if the job cache holds no return either. */
+    int answers;
+
+    /** Grows only with probes that the master took, so that no outage of the master adds to it. */
+    Duration silence = Duration.ZERO;
+
+    /** Whether an error has come in place of an answer during this silence. */
+    boolean answeredError;
+
+    int timesRunning;
+    int timesGone;
+
+    /** How often a gap has made the count of {@link #timesGone} begin anew. */
+    int recounts;
+
+    /** The last time that another state run may have been at work on the minion. */
+    Instant busyAt;
+
+    boolean waitsOnMinion;
+
+    /** When a signal first reached its job. */
+    @Nullable
+    Instant signalledAt;
+
+    boolean sentKill;
+
+    /** Whether a signal may have reached its job, perhaps from an earlier owner. */
+    boolean mayBeSignalled;
+
+    /** Its {@code restart_timeout} is over, and it is asked one last time. */
+    boolean overdue;
+
+    /** It has answered as a new process. */
+    boolean restarted;
+
+    /** Probes have shown that the job is neither running nor waiting. */
+    boolean jobGone;
+
+    /** What to record if no return can be found. */
     @Nullable
     Reason suspicion;
 
-    /** A return that came cut short, kept while the whole is looked for. */
+    /** Whether the job cache, which has no return of this job, was shown to keep returns. */
+    boolean cacheKeepsReturns;
+
+    /** A return that the job cache gave cut short, kept while the minion is asked for the whole. */
     @Nullable
     JobReturn trimmed;
 
-    Watch(Minion minion, boolean unsure, Step step) {
+    Watch(Minion minion, Step step, boolean unsure, Duration lostAfter, Instant now) {
         this.minion = minion;
+        this.step = step;
         this.unsure = unsure;
-        this.restarts = step.restarts() && minion.phase != Phase.STOPPING;
-        this.signalDue = minion.phase == Phase.STOPPING;
+        this.wait = new WaitAcrossGaps(lostAfter);
+        this.busyAt = now;
+        this.mayBeSignalled = isStopping();
+        this.next = isStopping()
+                ? Question.Kind.MULTIPROCESSING
+                : step.restarts() && !unsure
+                        ? Question.Kind.PID
+                        : minion.phase == Phase.CHECKING ? Question.Kind.PING : Question.Kind.FIND_JOB;
     }
 
     Question question() {
-        if (restarts) {
-            return new Question(Question.Kind.IDENTITY, null);
-        }
-        if (minion.phase == Phase.CHECKING) {
-            return new Question(Question.Kind.PING, null);
-        }
-        Question.Kind signal = signalled ? Question.Kind.KILL : Question.Kind.TERM;
-        return new Question(signalDue ? signal : Question.Kind.FIND, minion.jid);
+        return Question.about(next, minion.jid);
+    }
+
+    boolean isStopping() {
+        return minion.phase == Phase.STOPPING;
+    }
+
+    /** Its step restarts it, so silence is expected, and only a new process is news. */
+    boolean awaitsRestart() {
+        return step.restarts() && minion.phase == Phase.SENT && !unsure && !restarted;
+    }
+
+    /** Its job has ended, and it is asked for the return that it may have kept. */
+    boolean isFetching() {
+        return next == Question.Kind.KEPT_RETURN;
     }
 
     boolean hasAnswered(Jid probe) {

@@ -23,7 +23,10 @@ public final class DoctorCommand implements Callable<Integer> {
         void run(List<String> settings, String target, BiConsumer<String, Finding> report);
     }
 
-    @Option(names = "--tgt", paramLabel = "GLOB", description = "The minions to send one test.ping. Default: all.")
+    @Option(
+            names = "--tgt",
+            paramLabel = "GLOB",
+            description = "The minions to ping. Some settings of up to 20 are read. Default: all.")
     String target = "*";
 
     @CommandLine.Unmatched

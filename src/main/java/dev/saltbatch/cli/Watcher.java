@@ -123,6 +123,9 @@ final class Watcher {
             terminal.remark(
                     "The failures cannot be shown. " + e.getMessage()); // the outcome still decides the exit code
         }
+        if (batch.hasNonNull("warning")) {
+            terminal.remark("Warning: " + Terminal.cell(batch.get("warning")));
+        }
         terminal.line("\n" + Reports.summary(batch) + "\nAll returns: saltbatch results " + jid);
         return Exit.of(batch).orElseThrow();
     }

@@ -4,6 +4,7 @@ import dev.saltbatch.batch.Reason;
 import dev.saltbatch.scheduler.port.BusEvent;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakeException;
 import java.time.Duration;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import reactor.core.Disposable;
@@ -13,7 +14,7 @@ import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.client.WebsocketClientSpec;
 
 /**
- * Opens one event stream: the websocket where salt-api offers it, which is about ten times faster, and server-sent
+ * Opens one event stream: the websocket where it works, which is about ten times faster, and server-sent
  * events elsewhere.
  */
 final class BusListener {
@@ -22,6 +23,20 @@ final class BusListener {
 
     /** salt-api greets before the process that it forked has joined the bus. */
     private static final Duration JOINING = Duration.ofMillis(300);
+
+    private static final Duration GREETS_WITHIN = Duration.ofSeconds(10);
+
+    /** How many frames or chunks are read ahead of a consumer that blocks. */
+    private static final int READ_AHEAD = 32;
+
+    /** Which stream is used, and why it is not the websocket. */
+    enum Choice {
+        WEBSOCKET,
+        SSE_AS_SET,
+        SSE_FOR_OWN_TLS,
+        SSE_FOR_NO_WEBSOCKET,
+        SSE_FOR_SILENCE
+    }
 
     /** The stream was answered with this status instead. */
     private static final class Rejected extends RuntimeException {
@@ -37,6 +52,8 @@ final class BusListener {
     private final SaltHttp http;
     private final Login login;
     private final MasterSettings.StreamKind kind;
+    private volatile Choice choice = Choice.WEBSOCKET;
+    private volatile boolean everGreeted;
 
     BusListener(SaltHttp http, Login login, MasterSettings.StreamKind kind) {
         this.http = http;
@@ -56,40 +73,62 @@ final class BusListener {
         return subscription::dispose;
     }
 
-    private Mono<Void> open(String token, Consumer<BusEvent> events) {
-        return switch (kind) {
-            case SSE -> serverSentEvents(token, events);
-            case WEBSOCKET -> websocket(token, events);
-            case AUTO ->
-                websocket(token, events)
-                        .onErrorResume(
-                                error -> error instanceof Rejected && !isDeadToken(error),
-                                noWebsocket -> serverSentEvents(token, events));
-        };
+    Choice choice() {
+        return choice;
     }
 
-    private Mono<Void> websocket(String token, Consumer<BusEvent> events) {
+    /**
+     * Through salt-api's own TLS a websocket opens and stays silent, and each one leaves a process on the master. So it is not
+     * tried there unless the settings say so, and one that has only ever been silent is not tried again.
+     */
+    private Mono<Void> open(String token, Consumer<BusEvent> events) {
+        boolean auto = kind == MasterSettings.StreamKind.AUTO;
+        if (kind == MasterSettings.StreamKind.SSE) {
+            return serverSentEvents(Choice.SSE_AS_SET, token, events);
+        }
+        if (choice == Choice.SSE_FOR_SILENCE) {
+            return serverSentEvents(choice, token, events);
+        }
+        if (auto && http.isOwnTls()) {
+            return serverSentEvents(Choice.SSE_FOR_OWN_TLS, token, events);
+        }
+        var upgraded = new AtomicBoolean();
+        return websocket(token, events, upgraded)
+                .then(Mono.defer(() -> everGreeted ? Mono.<Void>empty() : Mono.<Void>error(new TimeoutException())))
+                .onErrorResume(
+                        error -> upgraded.get() && !everGreeted,
+                        silent -> serverSentEvents(Choice.SSE_FOR_SILENCE, token, events))
+                .onErrorResume(
+                        error -> auto && !upgraded.get() && error instanceof Rejected && !isDeadToken(error),
+                        noWebsocket -> serverSentEvents(Choice.SSE_FOR_NO_WEBSOCKET, token, events));
+    }
+
+    private Mono<Void> websocket(String token, Consumer<BusEvent> events, AtomicBoolean upgraded) {
+        choice = Choice.WEBSOCKET;
         return http.streams()
                 .websocket(WebsocketClientSpec.builder()
                         .maxFramePayloadLength(LONGEST_FRAME)
                         .build())
                 .uri("/ws/" + token)
                 .handle((in, out) -> {
+                    upgraded.set(true);
                     var greeted = Sinks.<Boolean>one();
                     Mono<Void> frames = in.aggregateFrames(LONGEST_FRAME)
                             .receive()
                             .asByteArray()
+                            .publishOn(Schedulers.boundedElastic(), READ_AHEAD)
                             .doOnNext(frame -> {
                                 if (EventParser.isData(frame)) {
                                     events.accept(EventParser.parse(frame));
                                 } else {
+                                    everGreeted = true;
                                     greeted.emitValue(true, (signal, result) -> false);
                                 }
                             })
                             .then();
                     Mono<Void> opening = out.sendString(Mono.just("websocket client ready"))
                             .then()
-                            .then(greeted.asMono())
+                            .then(greeted.asMono().timeout(GREETS_WITHIN))
                             .delayElement(JOINING)
                             .doOnNext(done -> events.accept(new BusEvent.Opened()))
                             .then(Mono.never());
@@ -104,7 +143,8 @@ final class BusListener {
                                         : error.response().status().code()));
     }
 
-    private Mono<Void> serverSentEvents(String token, Consumer<BusEvent> events) {
+    private Mono<Void> serverSentEvents(Choice why, String token, Consumer<BusEvent> events) {
+        choice = why;
         return http.streams()
                 .headers(headers -> headers.set(SaltHttp.TOKEN, token).set("Accept", "text/event-stream"))
                 .get()
@@ -115,12 +155,14 @@ final class BusListener {
                     }
                     var lines = new SseLines(LONGEST_FRAME, events);
                     var opened = new AtomicBoolean();
-                    return content.asByteArray().doOnNext(chunk -> {
-                        if (!opened.getAndSet(true)) { // the first line is written once salt-api is on the bus
-                            events.accept(new BusEvent.Opened());
-                        }
-                        lines.accept(chunk);
-                    });
+                    return content.asByteArray()
+                            .publishOn(Schedulers.boundedElastic(), READ_AHEAD)
+                            .doOnNext(chunk -> {
+                                if (!opened.getAndSet(true)) { // the first line is written once salt-api is on the bus
+                                    events.accept(new BusEvent.Opened());
+                                }
+                                lines.accept(chunk);
+                            });
                 })
                 .then();
     }

@@ -22,14 +22,15 @@ final class CacheRecordParser {
     private @Nullable List<MinionId> target;
     private boolean isRecord;
     private boolean unknown;
-    private boolean ofProbe;
+    private @Nullable String function;
+    private int size;
 
     private CacheRecordParser(JsonParser parser, Set<MinionId> wanted) {
         this.parser = parser;
         this.wanted = wanted;
     }
 
-    /** Empty if the reply holds no record: while the master rewrites one, the runner answers with an error text. */
+    /** The result is its own witness. Empty if the reply holds no record: while the master rewrites one, the runner answers with an error text. */
     static Optional<CacheResult> parse(JsonParser parser, Set<MinionId> wanted) {
         var record = new CacheRecordParser(parser, wanted);
         parser.nextToken();
@@ -46,7 +47,7 @@ final class CacheRecordParser {
     private void field(String name) {
         switch (name) {
             case "Error" -> unknown = true;
-            case "Function" -> ofProbe = Call.FIND_JOB.equals(parser.getValueAsString());
+            case "Function" -> function = parser.getValueAsString();
             case "Target" -> target = Wire.names(parser);
             case "Result" -> {
                 isRecord = parser.currentToken() == JsonToken.START_OBJECT;
@@ -57,6 +58,7 @@ final class CacheRecordParser {
     }
 
     private void readReturn(String name) {
+        size++;
         if (MinionId.isValid(name) && wanted.contains(new MinionId(name))) {
             var reader = new ReturnReader(parser);
             Wire.eachField(parser, reader::field);
@@ -67,13 +69,17 @@ final class CacheRecordParser {
     private CacheResult result() {
         var found = new LinkedHashMap<MinionId, JobReturn>();
         returns.forEach((minion, reader) -> {
-            JobReturn returned = reader.result(ofProbe);
+            JobReturn returned = reader.result(function);
             if (returned != null) {
                 found.put(minion, returned);
             }
         });
         return unknown && found.isEmpty()
                 ? new CacheResult.NoRecord()
-                : new CacheResult.Found(target == null ? null : new HashSet<>(target), found);
+                : new CacheResult.Found(
+                        target == null ? null : new HashSet<>(target),
+                        found,
+                        size,
+                        new CacheResult.Witness(size > 0, Call.FIND_JOB.equals(function)));
     }
 }

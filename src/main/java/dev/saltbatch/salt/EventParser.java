@@ -109,10 +109,10 @@ final class EventParser {
                             Call.PING.equals(texts.get("fun")) ? matched : null);
         }
         MinionId minion = minion("id");
-        JobReturn value = returned.result(Call.FIND_JOB.equals(texts.get("fun")));
+        JobReturn value = returned.result(texts.get("fun"));
         return minion == null || value == null || !minion.value().equals(returner)
                 ? NOISE
-                : new BusEvent.Returned(jid, minion, value, bytes);
+                : new BusEvent.Returned(jid, minion, value, Call.isStateRun(texts.get("fun")), bytes);
     }
 
     private BusEvent signIn() {

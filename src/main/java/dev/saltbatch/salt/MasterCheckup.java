@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -25,7 +26,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.env.Environment;
 
-/** One master's part of {@code saltbatch doctor}. All that it runs on minions is one {@code test.ping}. */
+/** One master's part of {@code saltbatch doctor}. It pings the minions, and reads some settings of a few. */
 public final class MasterCheckup {
     private static final String ON_MASTER = " In the master's configuration, then restart salt-master and salt-api: ";
 
@@ -62,8 +63,22 @@ public final class MasterCheckup {
     private void run(String target) {
         if (logsIn() && mayPublish()) {
             boolean mayReadCache = mayUseRunners();
-            var stream = new StreamTrial(master, settings.stream(), prefix, report);
-            stream.ping(target).filter(answer -> mayReadCache).ifPresent(this::lookUp);
+            try (var stream = new StreamTrial(master, prefix, report)) {
+                List<BusEvent.Returned> answers = stream.ping(target);
+                if (!answers.isEmpty()) {
+                    new MinionCheckup(
+                                    stream,
+                                    answers.stream()
+                                            .map(BusEvent.Returned::minion)
+                                            .distinct()
+                                            .toList(),
+                                    report)
+                            .run();
+                    if (mayReadCache) {
+                        lookUp(answers.get(0));
+                    }
+                }
+            }
         }
     }
 
@@ -100,14 +115,24 @@ public final class MasterCheckup {
     /** The master checks its ACL before it looks for minions, so a job for nobody tests the permission and runs nowhere. */
     private boolean mayPublish() {
         Target nobody = Target.listing(List.of(new MinionId("nobody-" + UUID.randomUUID())));
-        Function<String, Supplier<?>> publish =
-                fun -> () -> master.publishNow(Call.of(fun).lowstateFor(nobody), fun);
-        if (!isAllowed(Call.PING, publish.apply(Call.PING), Finding.Level.FAULT, "No batch can start.")) {
+        Function<Call, Supplier<?>> publish =
+                call -> () -> master.publishNow(call.lowstateFor(nobody), call.toString());
+        if (!isAllowed(Call.PING, publish.apply(Call.of(Call.PING)), Finding.Level.FAULT, "No batch can start.")) {
             return false;
         }
-        for (String fun : List.of("saltutil.term_job", "saltutil.kill_job")) {
-            isAllowed(fun, publish.apply(fun), Finding.Level.WARNING, "Neither job_timeout nor a kill can stop a job.");
+        BiConsumer<Call, String> wants =
+                (call, cost) -> isAllowed(call.toString(), publish.apply(call), Finding.Level.WARNING, cost);
+        for (Call call : List.of(
+                Call.of(Call.GET_CONFIG, "multiprocessing"),
+                Call.of(Call.TERM_JOB, "0"),
+                Call.of(Call.KILL_JOB, "0"))) {
+            wants.accept(call, "Neither job_timeout nor a kill can stop a job.");
         }
+        wants.accept(Call.of("grains.get", "pid"), "Neither group_by nor a step with restarts can be used.");
+        wants.accept(Call.of("status.uptime"), "A step with restarts cannot be used.");
+        wants.accept(
+                Call.of(Call.RUNNING_JOBS), "A state run that waits on its minion cannot be told from a lost one.");
+        wants.accept(Call.of(Call.FIND_CACHED_JOB, "0"), "A lost return cannot be fetched from its minion.");
         return true;
     }
 
@@ -166,8 +191,33 @@ public final class MasterCheckup {
                                     "job cache",
                                     "It keeps no returns, so those that come while the service is away are lost."
                                             + ON_MASTER + "job_cache: true"));
+            if (kept) {
+                publishTwice(answer.minion());
+            }
         } catch (CallFailed e) {
             report.accept(Finding.fault("job cache", e.getMessage()));
+        }
+    }
+
+    /** A lost slice can be recognised only in a job cache that records each publish of a JID. */
+    private void publishTwice(MinionId minion) {
+        Call harmless = Call.of(Call.FIND_JOB, "0");
+        String jid = master.publishNow(harmless.lowstateFor(Target.listing(List.of(minion))), Call.FIND_JOB)
+                .path("jid")
+                .asString("");
+        var marker = new MinionId("saltbatch-doctor");
+        Map<String, Object> again = harmless.lowstateFor(Target.listing(List.of(minion, marker)));
+        if (Jid.isValid(jid)) {
+            again.put("jid", jid);
+            master.publishNow(again, Call.FIND_JOB);
+            if (!(master.runners().read(new CacheRead(new Jid(jid), Set.of(), null)) instanceof CacheResult.Found found
+                    && found.latestTarget() != null
+                    && found.latestTarget().contains(marker))) {
+                report.accept(
+                        Finding.warning(
+                                "job cache",
+                                "It does not record each publish of a JID, as is usual for master_job_cache in SQL. A slice that is lost on its way to the master is not sent again, and its minions end timed_out."));
+            }
         }
     }
 }

@@ -2,10 +2,14 @@ package dev.saltbatch.salt;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.batch.Call;
 import dev.saltbatch.batch.JobReturn;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -37,38 +41,71 @@ final class ReturnReader {
                 hasValue = true;
             }
             case "retcode" -> retcode = retcodeOf(read(0));
-            case "success" -> {
-                Object flag = read(0);
-                success = flag instanceof Map<?, ?> byFunction
-                        ? !byFunction.containsValue(false)
-                        : !Objects.equals(flag, false);
-            }
+            case "success" -> success = succeeded(read(0));
             default -> {}
         }
     }
 
-    /** With a list of functions, Salt gives one retcode for each. The first that is not 0 stands for all. */
+    /** With a list of functions Salt gives one value for each: in a map or, with {@code multifunc_ordered}, in a list. */
+    private static Collection<?> partsOf(@Nullable Object given) {
+        return given instanceof Map<?, ?> byFunction
+                ? byFunction.values()
+                : given instanceof List<?> inOrder ? inOrder : Collections.singleton(given);
+    }
+
+    /** The first retcode that is not 0 stands for all. */
     private static int retcodeOf(@Nullable Object given) {
-        if (given instanceof Map<?, ?> byFunction) {
-            return byFunction.values().stream()
-                    .mapToInt(ReturnReader::retcodeOf)
-                    .filter(code -> code != 0)
-                    .findFirst()
-                    .orElse(0);
-        }
+        return partsOf(given).stream()
+                .mapToInt(ReturnReader::oneRetcode)
+                .filter(code -> code != 0)
+                .findFirst()
+                .orElse(0);
+    }
+
+    private static boolean succeeded(@Nullable Object flag) {
+        return partsOf(flag).stream().noneMatch(part -> Objects.equals(part, false));
+    }
+
+    private static int oneRetcode(@Nullable Object given) {
         if (given instanceof Number number && number.doubleValue() == number.intValue()) {
             return number.intValue();
         }
         return given == null || given.equals("0") || given.equals(false) ? 0 : 1;
     }
 
-    /** None if there was no {@code return} field. */
+    /**
+     * None if there was no {@code return} field, or if it only says that the job was queued. The answer to a probe loses the
+     * arguments of the jobs that it tells of.
+     */
     @Nullable
-    JobReturn result(boolean fromProbe) {
-        if (fromProbe && value instanceof Map<?, ?> job) {
-            job.keySet().retainAll(Set.of("jid", "fun", "pid")); // the rest repeats the job's arguments
+    JobReturn result(@Nullable String fun) {
+        if (Call.FIND_JOB.equals(fun)) {
+            dropArguments(value);
+        } else if (Call.RUNNING_JOBS.equals(fun) && value instanceof List<?> jobs) {
+            jobs.forEach(ReturnReader::dropArguments);
+        } else if (Call.FIND_CACHED_JOB.equals(fun) && value instanceof Map<?, ?> kept) {
+            value = !kept.containsKey("return") || isQueued(kept.get("return"))
+                    ? null
+                    : new JobReturn(
+                            kept.get("return"),
+                            retcodeOf(kept.get("retcode")),
+                            succeeded(kept.get("success")),
+                            trimmed);
         }
-        return hasValue ? new JobReturn(value, retcode, success, trimmed) : null;
+        return hasValue && !isQueued(value) ? new JobReturn(value, retcode, success, trimmed) : null;
+    }
+
+    /** A queued state run returns nothing, unless it is one of a list of functions. Then the whole list runs again later. */
+    private static boolean isQueued(@Nullable Object returned) {
+        return partsOf(returned).stream()
+                .anyMatch(
+                        part -> part instanceof Map<?, ?> fields && Objects.equals(fields.get("__no_return__"), true));
+    }
+
+    private static void dropArguments(@Nullable Object job) {
+        if (job instanceof Map<?, ?> fields) {
+            fields.keySet().retainAll(Set.of("jid", "fun", "pid", "queued"));
+        }
     }
 
     private @Nullable Object read(int depth) {

@@ -53,10 +53,15 @@ final class Runners {
     private CacheResult readWithWitness(CacheRead read) {
         CacheResult result = listJob(read.jid(), read.minions());
         Jid witness = read.witness();
-        boolean cacheReachesBack = result instanceof CacheResult.NoRecord
-                && witness != null
-                && listJob(witness, Set.of()) instanceof CacheResult.Found;
-        return cacheReachesBack ? new CacheResult.NeverPublished() : result;
+        CacheResult ofWitness = witness == null ? null : listJob(witness, Set.of());
+        if (result instanceof CacheResult.Found found) {
+            return new CacheResult.Found(
+                    found.latestTarget(),
+                    found.returns(),
+                    found.size(),
+                    ofWitness instanceof CacheResult.Found shown ? shown.witness() : CacheResult.Witness.NONE);
+        }
+        return ofWitness instanceof CacheResult.Found ? new CacheResult.NeverPublished() : result;
     }
 
     /** One binary return makes the whole record unwritable as JSON. YAML can carry it, and is far slower. */

@@ -66,7 +66,7 @@ final class SaltApiMaster implements SaltMaster {
         this.publishSpacing = settings.publishSpacing(prefix);
         this.client = new SaltClient(http, login, timeout);
         this.runners = new Runners(client, timeout);
-        this.listener = listener(settings.stream());
+        this.listener = new BusListener(http, login, settings.stream());
         this.threads = Executors.newCachedThreadPool(factory);
     }
 
@@ -98,8 +98,8 @@ final class SaltApiMaster implements SaltMaster {
         return runners;
     }
 
-    BusListener listener(MasterSettings.StreamKind kind) {
-        return new BusListener(http, login, kind);
+    BusListener.Choice streamChoice() {
+        return listener.choice();
     }
 
     /** Blocks. Returns salt-api's answer to one call. */

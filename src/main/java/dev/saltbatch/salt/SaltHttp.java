@@ -67,6 +67,8 @@ final class SaltHttp {
 
     private final HttpClient client;
     private final HttpClient streams;
+    private final boolean tls;
+    private volatile String server = "";
 
     SaltHttp(String address, @Nullable SslBundle bundle) {
         var pool = ConnectionProvider.builder("salt")
@@ -74,6 +76,7 @@ final class SaltHttp {
                 .maxIdleTime(IDLE)
                 .lifo()
                 .build();
+        this.tls = address.startsWith("https:");
         this.client = configure(HttpClient.create(pool), address, bundle);
         this.streams = configure(HttpClient.newConnection(), address, bundle);
     }
@@ -82,6 +85,11 @@ final class SaltHttp {
         HttpClient plain =
                 client.baseUrl(address).disableRetry(true).option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 5000);
         return Tls.trusting(plain, address.startsWith("https:") ? bundle : null);
+    }
+
+    /** Whether salt-api speaks TLS itself, by its last reply: most proxies put their own name in {@code Server}. */
+    boolean isOwnTls() {
+        return tls && server.startsWith("CherryPy");
     }
 
     /** For the gateway, whose calls may last hours. */
@@ -97,9 +105,11 @@ final class SaltHttp {
     /** Blocks. The reader runs while the body streams in. */
     <T> Reply<T> post(Request request, @Nullable String token, Function<InputStream, T> reader) {
         byte[] body = Wire.JSON.writeValueAsBytes(List.of(request.call()));
-        var left = new AtomicBoolean();
+        var decided = new AtomicBoolean(); // by the sender, that it leaves, or by a failure, that it never will
         try {
-            return requireNonNull(client.headers(headers -> {
+            return requireNonNull(client.doOnResponse((head, connection) ->
+                            server = head.responseHeaders().get("Server", ""))
+                    .headers(headers -> {
                         headers.set("Content-Type", JSON)
                                 .set("Accept", request.accept())
                                 .set("Content-Length", body.length);
@@ -110,12 +120,12 @@ final class SaltHttp {
                     .post()
                     .uri(request.path())
                     .send((head, out) -> {
-                        if (!request.permit().getAsBoolean()) {
+                        if (!request.permit().getAsBoolean() || decided.getAndSet(true)) {
                             return Mono.error(CallFailed.unreachable(
                                     Failure.Kind.NOT_SENT,
                                     "Waiting for this replica's lease on the master to be renewed."));
                         }
-                        left.set(true);
+
                         return out.sendByteArray(Mono.just(body));
                     })
                     .response((head, content) -> Mono.fromCallable(
@@ -127,7 +137,8 @@ final class SaltHttp {
         } catch (CallFailed e) {
             throw e;
         } catch (RuntimeException e) {
-            throw CallFailed.unreachable(left.get() ? Failure.Kind.UNKNOWN : Failure.Kind.NOT_SENT, describe(e));
+            throw CallFailed.unreachable(
+                    decided.getAndSet(true) ? Failure.Kind.UNKNOWN : Failure.Kind.NOT_SENT, describe(e));
         }
     }
 

@@ -2,11 +2,12 @@ package dev.saltbatch.salt;
 
 import dev.saltbatch.Finding;
 import dev.saltbatch.batch.Call;
+import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.Target;
 import dev.saltbatch.scheduler.port.BusEvent;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -14,96 +15,126 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** For {@code saltbatch doctor}: opens the event stream that the service would, and listens for a ping on it. */
-final class StreamTrial {
+/** For {@code saltbatch doctor}: opens the event stream as the service does, and asks minions through it. */
+final class StreamTrial implements AutoCloseable {
     private static final String CHECK = "event stream";
     private static final Duration PATIENCE = Duration.ofSeconds(15);
+    private static final Duration BETWEEN_ANSWERS = Duration.ofSeconds(2);
+    private static final int MOST_MINIONS = 20;
 
     private final SaltApiMaster master;
-    private final MasterSettings.StreamKind wanted;
     private final String prefix;
     private final Consumer<Finding> report;
     private final BlockingQueue<BusEvent> events = new LinkedBlockingQueue<>(100_000);
+    private final Runnable close;
 
-    StreamTrial(SaltApiMaster master, MasterSettings.StreamKind wanted, String prefix, Consumer<Finding> report) {
+    StreamTrial(SaltApiMaster master, String prefix, Consumer<Finding> report) {
         this.master = master;
-        this.wanted = wanted;
         this.prefix = prefix;
         this.report = report;
+        this.close = master.listen(events::offer);
     }
 
-    /** The first answer, if the stream brings one. */
-    Optional<BusEvent.Returned> ping(String target) {
-        boolean auto = wanted == MasterSettings.StreamKind.AUTO;
-        for (var kind :
-                auto ? List.of(MasterSettings.StreamKind.WEBSOCKET, MasterSettings.StreamKind.SSE) : List.of(wanted)) {
-            events.clear();
-            Runnable close = master.listener(kind).listen(events::offer);
-            try {
-                BusEvent first = next(event -> event instanceof BusEvent.Opened || event instanceof BusEvent.Closed);
-                if (first instanceof BusEvent.Opened) {
-                    return hear(kind, target);
-                }
-                if (!auto || kind == MasterSettings.StreamKind.SSE) {
-                    report.accept(Finding.fault(
-                            CHECK,
-                            first instanceof BusEvent.Closed closed
-                                    ? closed.reason().text()
-                                    : silence()));
-                }
-            } catch (CallFailed e) {
-                report.accept(Finding.fault(
-                        "ping", e.getMessage() + " For an account that is limited to some minions, give --tgt."));
-                break;
-            } finally {
-                close.run();
-            }
+    /** The first few answers, if the stream brings any. */
+    List<BusEvent.Returned> ping(String target) {
+        BusEvent first = next(
+                event -> event instanceof BusEvent.Opened || event instanceof BusEvent.Closed,
+                PATIENCE.multipliedBy(2));
+        if (!(first instanceof BusEvent.Opened)) {
+            report.accept(Finding.fault(
+                    CHECK,
+                    first instanceof BusEvent.Closed closed ? closed.reason().text() : silence()));
+            return List.of();
         }
-        return Optional.empty();
+        try {
+            return hear(publish(Call.of(Call.PING), Target.matching("glob", target)));
+        } catch (CallFailed e) {
+            report.accept(Finding.fault(
+                    "ping", e.getMessage() + " For an account that is limited to some minions, give --tgt."));
+            return List.of();
+        }
     }
 
-    private Optional<BusEvent.Returned> hear(MasterSettings.StreamKind kind, String target) {
-        String jid = master.publishNow(Call.of(Call.PING).lowstateFor(Target.matching("glob", target)), Call.PING)
+    /** The answers of those minions that give one in time. */
+    List<BusEvent.Returned> ask(Call question, List<MinionId> minions) {
+        return answersTo(publish(question, Target.listing(minions)), minions.size());
+    }
+
+    private String publish(Call call, Target target) {
+        return master.publishNow(call.lowstateFor(target), call.toString())
                 .path("jid")
                 .asString("");
+    }
+
+    private List<BusEvent.Returned> hear(String jid) {
         if (jid.isEmpty()) {
             return unanswered("matches no minion");
         }
-        if (next(event -> event instanceof BusEvent.Echo echo
-                        && echo.jid().value().equals(jid))
+        if (next(
+                        event -> event instanceof BusEvent.Echo echo
+                                && echo.jid().value().equals(jid),
+                        PATIENCE)
                 == null) {
             report.accept(Finding.fault(CHECK, silence()));
-            return Optional.empty();
+            return List.of();
         }
-        report.accept(
-                kind == MasterSettings.StreamKind.WEBSOCKET
-                        ? Finding.ok(CHECK, "Websocket.")
-                        : Finding.warning(
-                                CHECK,
-                                "Server-sent events, which are about ten times slower than the websocket. "
-                                        + (wanted == kind
-                                                ? "Set " + prefix + ".stream=auto."
-                                                : "On the master, run salt-pip install ws4py and restart salt-api.")));
-        return next(event -> event instanceof BusEvent.Returned returned
-                                && returned.jid().value().equals(jid))
-                        instanceof BusEvent.Returned answer
-                ? Optional.of(answer)
-                : unanswered("was not answered");
+        report.accept(describe(master.streamChoice()));
+        List<BusEvent.Returned> answers = answersTo(jid, MOST_MINIONS);
+        return answers.isEmpty() ? unanswered("was not answered") : answers;
     }
 
-    private Optional<BusEvent.Returned> unanswered(String why) {
+    private Finding describe(BusListener.Choice choice) {
+        String slow =
+                "Server-sent events. They work, and are about ten times slower than the websocket, which shows from some hundreds of minions. ";
+        String proxy = "For the websocket, put a TLS proxy in front of salt-api, as docs/masters.md shows.";
+        return switch (choice) {
+            case WEBSOCKET -> Finding.ok(CHECK, "Websocket.");
+            case SSE_AS_SET -> Finding.warning(CHECK, slow + "Set " + prefix + ".stream=auto.");
+            case SSE_FOR_OWN_TLS ->
+                Finding.warning(
+                        CHECK,
+                        slow + "salt-api's websocket does not work through its own TLS. " + proxy
+                                + " If you have one, set " + prefix + ".stream=websocket.");
+            case SSE_FOR_NO_WEBSOCKET ->
+                Finding.warning(
+                        CHECK,
+                        slow
+                                + "The websocket was refused. On the master, run salt-pip install ws4py and restart salt-api; a proxy must pass the Upgrade header on.");
+            case SSE_FOR_SILENCE ->
+                Finding.warning(
+                        CHECK,
+                        slow
+                                + "The websocket opened and stayed silent, as it does when salt-api speaks TLS itself, and each try leaves a process on the master. Set "
+                                + prefix + ".stream=sse. " + proxy);
+        };
+    }
+
+    private List<BusEvent.Returned> answersTo(String jid, int most) {
+        var answers = new ArrayList<BusEvent.Returned>();
+        while (answers.size() < most
+                && next(
+                                event -> event instanceof BusEvent.Returned returned
+                                        && returned.jid().value().equals(jid),
+                                answers.isEmpty() ? PATIENCE : BETWEEN_ANSWERS)
+                        instanceof BusEvent.Returned answer) {
+            answers.add(answer);
+        }
+        return answers;
+    }
+
+    private List<BusEvent.Returned> unanswered(String why) {
         report.accept(Finding.warning(
-                "ping", "The ping " + why + ", so the job cache is untested. Name a live minion with --tgt."));
-        return Optional.empty();
+                "ping",
+                "The ping " + why + ", so the job cache and the minions are untested. Name a live minion with --tgt."));
+        return List.of();
     }
 
     private static String silence() {
-        return "It brings no events. salt-api must be rest_cherrypy, and a proxy before it must not buffer replies"
-                + " (in nginx: proxy_buffering off).";
+        return "It brings no events. salt-api must be rest_cherrypy, and a proxy before it must not buffer replies (in nginx: proxy_buffering off).";
     }
 
-    private @Nullable BusEvent next(Predicate<BusEvent> sought) {
-        long end = System.nanoTime() + PATIENCE.toNanos();
+    private @Nullable BusEvent next(Predicate<BusEvent> sought, Duration patience) {
+        long end = System.nanoTime() + patience.toNanos();
         try {
             BusEvent event;
             do {
@@ -114,5 +145,10 @@ final class StreamTrial {
             Thread.currentThread().interrupt();
             return null;
         }
+    }
+
+    @Override
+    public void close() {
+        close.run();
     }
 }

@@ -8,12 +8,15 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Carries work from any thread to one master's loop, in order. The stream is always drained, because a master keeps
- * unread events in its own memory: what does not fit here is dropped, and reported as missed.
+ * Carries work from any thread to one master's loop, in order. When it is full, the stream's
+ * reader waits. But a master keeps unread events in its own memory, so if the loop takes nothing for a while, as when the
+ * database is away, events are dropped and reported as missed.
  */
 final class Inbox {
     private static final long CAPACITY_BYTES = 64L << 20;
     private static final int BYTES_PER_ITEM = 200;
+    private static final long BYTES_PER_TURN = 8L << 20;
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
     private record Item(Runnable work, int bytes) {}
 
@@ -28,7 +31,9 @@ final class Inbox {
         wake();
     }
 
+    /** For events. It may block. */
     synchronized void offer(Runnable work, int size, Runnable ifDropped) {
+        awaitRoom(size + BYTES_PER_ITEM);
         boolean fits = bytes + size + BYTES_PER_ITEM <= (dropping ? CAPACITY_BYTES / 2 : CAPACITY_BYTES);
         if (fits == dropping) {
             add(ifDropped); // at both ends of the gap: a cache read for its start cannot cover its end
@@ -41,14 +46,29 @@ final class Inbox {
         }
     }
 
+    private void awaitRoom(int size) {
+        long end = System.nanoTime() + LONGEST_WAIT.toNanos();
+        try {
+            for (long left = LONGEST_WAIT.toNanos();
+                    !dropping && bytes + size > CAPACITY_BYTES && left > 0;
+                    left = end - System.nanoTime()) {
+                TimeUnit.NANOSECONDS.timedWait(this, left);
+            }
+        } catch (InterruptedException streamClosed) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
     synchronized List<Runnable> take(int most) {
         woken = false;
         var taken = new ArrayList<Runnable>();
-        while (taken.size() < most && !items.isEmpty()) {
+        long enough = bytes - BYTES_PER_TURN;
+        while (taken.size() < most && bytes > enough && !items.isEmpty()) {
             Item item = items.remove();
             bytes -= item.bytes();
             taken.add(item.work());
         }
+        notifyAll();
         return taken;
     }
 

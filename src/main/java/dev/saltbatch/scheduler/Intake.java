@@ -1,5 +1,7 @@
 package dev.saltbatch.scheduler;
 
+import dev.saltbatch.BatchLog;
+import dev.saltbatch.Redacted;
 import dev.saltbatch.batch.Batch;
 import dev.saltbatch.batch.Command;
 import dev.saltbatch.batch.Jid;
@@ -17,14 +19,19 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Brings in what waits in the database: new and interrupted batches, commands, earlier times, and the owners of late returns. */
 final class Intake {
     private static final Duration POLL = Duration.ofSeconds(1);
     private static final long STRAY_BYTES = 8L << 20;
+    private static final Logger log = LoggerFactory.getLogger(Intake.class);
 
     private final SaltMaster master;
     private final OwnerStore store;
@@ -35,6 +42,10 @@ final class Intake {
     private final Deque<LiveBatches.Decided> questions = new ArrayDeque<>();
     private long strayBytes;
     private boolean polledBefore;
+
+    /** The batches that were stored before this owner began, until each is taken up. */
+    private final Set<Jid> inherited = new HashSet<>();
+
     private Instant nextPoll = Instant.EPOCH;
 
     Intake(SaltMaster master, OwnerStore store, Surroundings surroundings, Quarantine quarantine) {
@@ -83,6 +94,17 @@ final class Intake {
             return;
         }
         OwnerStore.Agenda agenda = store.agenda(master.name());
+        if (!polledBefore) {
+            inherited.addAll(agenda.batches());
+            polledBefore = true;
+        }
+        quarantine.forgetAllBut(agenda.batches());
+        for (OwnerStore.Pending pending : agenda.commands()) {
+            if (pending.command().kind() == Command.Kind.CANCEL
+                    || pending.command().kind() == Command.Kind.KILL) {
+                quarantine.cancelled(pending.batch());
+            }
+        }
         for (Jid jid : agenda.batches()) {
             if (batches.find(jid) == null && !quarantine.holds(jid)) {
                 takeUp(jid, batches, now);
@@ -92,7 +114,7 @@ final class Intake {
         for (OwnerStore.Pending pending : agenda.commands()) {
             LiveBatches.Live live = batches.find(pending.batch());
             if (live != null && pending.command().kind() == Command.Kind.RESUME) {
-                live.batch.useCredentials(store.credentials(live.jid));
+                useNewCredentials(live);
             }
         }
         // Nothing below can fail on the database, so no command is applied twice.
@@ -105,14 +127,31 @@ final class Intake {
                 applied.add(pending);
             }
         }
-        polledBefore = true;
         nextPoll = now.plus(POLL);
+    }
+
+    private void useNewCredentials(LiveBatches.Live live) {
+        unlessUnreadable(live.jid, () -> live.batch.useCredentials(store.credentials(live.jid)));
+    }
+
+    private static void unlessUnreadable(Jid batch, Runnable work) {
+        try {
+            work.run();
+        } catch (StoreUnavailable e) {
+            throw e;
+        } catch (RuntimeException e) {
+            BatchLog.write(log.atError().setCause(Redacted.of(e)), batch, "A part of it cannot be read.");
+        }
     }
 
     private void takeUp(Jid jid, LiveBatches batches, Instant now) {
         try {
-            var batch = new Batch(store.load(jid, master.profile()), surroundings, now);
-            if (!polledBefore) {
+            StoredBatch stored = load(jid);
+            surroundings.fleet().holdAsStored(stored);
+            var batch = new Batch(stored, surroundings, now);
+            if (quarantine.isHopeless(jid)) {
+                batch.giveUp();
+            } else if (inherited.remove(jid)) {
                 batch.audit();
             }
             batches.add(jid, batch);
@@ -123,22 +162,48 @@ final class Intake {
         }
     }
 
+    /** A batch whose request cannot be read is taken up only to carry out a cancel. Until then its minions keep their slots. */
+    private StoredBatch load(Jid jid) {
+        StoredBatch stored;
+        try {
+            stored = quarantine.isHopeless(jid)
+                    ? store.loadWithoutRequest(jid, master.profile())
+                    : store.load(jid, master.profile());
+        } catch (StoreUnavailable e) {
+            throw e;
+        } catch (RuntimeException unreadable) {
+            stored = store.loadWithoutRequest(jid, master.profile());
+            if (!stored.isCancelled() && !quarantine.isCancelled(jid)) {
+                surroundings.fleet().holdAsStored(stored);
+                throw unreadable;
+            }
+        }
+        if (stored.isCancelled()) {
+            quarantine.cancelled(jid);
+        }
+        return stored;
+    }
+
     private void deliverStrays(LiveBatches batches, Instant now) {
         if (strays.isEmpty()) {
             return;
         }
         for (StoredBatch stored : store.awaitingLateReturns(master.name(), master.profile(), strays.keySet())) {
-            LiveBatches.Live live = batches.add(stored.jid(), new Batch(stored, surroundings, now));
-            for (MinionRecord minion : stored.minions()) {
-                Jid jid = minion.work() == null ? null : minion.work().jid();
-                JobReturn value = jid == null ? null : strays.get(new OwnerStore.Errand(jid, minion.id()));
-                if (jid != null && value != null) {
-                    batches.tell(live, (batch, time) -> batch.returned(jid, minion.id(), value, time));
-                }
-            }
+            unlessUnreadable(stored.jid(), () -> deliverStrays(stored, batches, now));
         }
         strays.clear();
         strayBytes = 0;
+    }
+
+    private void deliverStrays(StoredBatch stored, LiveBatches batches, Instant now) {
+        LiveBatches.Live live = batches.add(stored.jid(), new Batch(stored, surroundings, now));
+        for (MinionRecord minion : stored.minions()) {
+            Jid jid = minion.work() == null ? null : minion.work().jid();
+            JobReturn value = jid == null ? null : strays.get(new OwnerStore.Errand(jid, minion.id()));
+            if (jid != null && value != null) {
+                batches.tell(live, (batch, time) -> batch.returned(jid, minion.id(), value, time));
+            }
+        }
     }
 
     /** The commands that the next commit carries out. One whose batch has been set aside since stays stored. */

@@ -47,6 +47,7 @@ final class LiveBatches implements Hearing.Audience {
     private final InstantSource clock;
     private final Fleet fleet;
     private final Quarantine quarantine;
+    private final Warnings warnings;
     private final Consumer<BusEvent.Returned> strays;
     private final OverheardPings overheard = new OverheardPings();
     private final Map<Jid, Live> byBatch = new LinkedHashMap<>();
@@ -56,9 +57,15 @@ final class LiveBatches implements Hearing.Audience {
     private final Timers<Live> byBus = new Timers<>();
     private Link link = Link.UNOPENED;
 
-    LiveBatches(InstantSource clock, Fleet fleet, Quarantine quarantine, Consumer<BusEvent.Returned> strays) {
+    LiveBatches(
+            InstantSource clock,
+            Fleet fleet,
+            Quarantine quarantine,
+            Warnings warnings,
+            Consumer<BusEvent.Returned> strays) {
         this.clock = clock;
         this.fleet = fleet;
+        this.warnings = warnings;
         this.quarantine = quarantine;
         this.strays = strays;
     }
@@ -111,7 +118,7 @@ final class LiveBatches implements Hearing.Audience {
         }
     }
 
-    private void guarded(Live live, Runnable work) {
+    void guarded(Live live, Runnable work) {
         try {
             work.run();
         } catch (RuntimeException e) {
@@ -128,6 +135,10 @@ final class LiveBatches implements Hearing.Audience {
     public void heard(BusEvent event, Instant arrivedAt) {
         if (event instanceof BusEvent.Returned returned) {
             Live live = byJid.get(returned.jid());
+            warnings.heard(returned, live != null && live.batch.isJob(returned.jid()) ? live.jid : null);
+            if (returned.ofStateRun()) {
+                tellOthersOnThatMinion(returned.minion(), live);
+            }
             if (live == null) {
                 overheard.heard(event, clock.instant());
                 strays.accept(returned);
@@ -148,6 +159,15 @@ final class LiveBatches implements Hearing.Audience {
                     .filter(live -> live.batch.targets(reconnected.minion()))
                     .toList()
                     .forEach(live -> tell(live, (batch, now) -> batch.reconnected(reconnected.minion(), now)));
+        }
+    }
+
+    private void tellOthersOnThatMinion(MinionId minion, @Nullable Live own) {
+        for (Jid holder : fleet.holdersOf(minion)) {
+            Live live = byBatch.get(holder);
+            if (live != null && !live.equals(own)) {
+                tell(live, (batch, now) -> batch.otherStateRunEnded(minion, now));
+            }
         }
     }
 
@@ -187,6 +207,7 @@ final class LiveBatches implements Hearing.Audience {
     }
 
     private Decision schedule(Live live, Decision decision) {
+        decision.warnings().forEach(text -> warnings.add(live.jid, text));
         for (Jid forgotten : decision.forgotten()) {
             live.jids.remove(forgotten);
             byJid.remove(forgotten);

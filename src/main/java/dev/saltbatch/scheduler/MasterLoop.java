@@ -49,6 +49,7 @@ final class MasterLoop {
     private final Backoff database;
     private final Deque<Turn> uncommitted = new ArrayDeque<>();
     private final Lingering lingering = new Lingering();
+    private final Warnings warnings = new Warnings();
     private boolean databaseAway;
     private @Nullable Reason reported = HANDING_OVER;
 
@@ -65,7 +66,7 @@ final class MasterLoop {
         this.clock = clock;
         quarantine = new Quarantine(clock);
         intake = new Intake(master, store, surroundings, quarantine);
-        batches = new LiveBatches(clock, surroundings.fleet(), quarantine, intake::stray);
+        batches = new LiveBatches(clock, surroundings.fleet(), quarantine, warnings, intake::stray);
         hearing = new Hearing(master, tenure.inbox(), clock, surroundings.random(), batches, meter);
         calls = new Calls(master, tenure, hearing, clock, meter);
         outbox = new Outbox(master, store, tenure, clock, surroundings.random());
@@ -167,23 +168,30 @@ final class MasterLoop {
     }
 
     private void commitAndAct() {
-        while (!uncommitted.isEmpty()) {
+        warnings.write(store, tenure.lease()); // first, so that whoever waits for a batch's end sees them
+        while (!uncommitted.isEmpty() && !tenure.hasEnded()) {
             Turn turn = uncommitted.element();
-            OwnerStore.Commit commit = turn.toCommit();
-            try {
-                if (!commit.isEmpty() && !store.commit(tenure.lease(), commit)) {
-                    tenure.end();
-                    uncommitted.clear();
-                    return;
-                }
-                turn.decided().forEach(this::act);
-            } catch (StoreUnavailable e) {
-                throw e;
-            } catch (RuntimeException e) {
-                isolate(turn, e);
-            }
+            boolean committed = commit(turn);
             uncommitted.remove();
+            if (committed) {
+                turn.decided().forEach(decided -> batches.guarded(decided.live(), () -> act(decided)));
+            }
         }
+    }
+
+    private boolean commit(Turn turn) {
+        try {
+            OwnerStore.Commit commit = turn.toCommit();
+            if (commit.isEmpty() || store.commit(tenure.lease(), commit)) {
+                return true;
+            }
+            tenure.end();
+        } catch (StoreUnavailable e) {
+            throw e;
+        } catch (RuntimeException e) {
+            isolate(turn, e);
+        }
+        return false;
     }
 
     /** The database refused something. Finds the batch that it belongs to, so that the others can go on. */

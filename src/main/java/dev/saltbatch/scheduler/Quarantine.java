@@ -12,7 +12,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +26,10 @@ final class Quarantine {
 
     private final InstantSource clock;
     private final Map<Jid, Instant> until = new HashMap<>();
+
+    /** For each batch that is known to be cancelled, how often it has thrown since. */
+    private final Map<Jid, Integer> throwsSinceCancel = new HashMap<>();
+
     private final Map<Jid, Reason> unexplained = new LinkedHashMap<>();
 
     Quarantine(InstantSource clock) {
@@ -33,11 +39,32 @@ final class Quarantine {
     void admit(Jid batch, RuntimeException cause) {
         BatchLog.write(
                 log.atError().setCause(Redacted.of(cause)), batch, "It is set aside for " + Text.seconds(STAY) + ".");
+        throwsSinceCancel.computeIfPresent(batch, (key, times) -> times + 1);
         until.put(batch, clock.instant().plus(STAY));
         String detail = cause instanceof SetupException ? " " + cause.getMessage() : " See the service's log.";
         unexplained.put(
                 batch,
                 Reason.Code.INTERNAL_ERROR.because("The batch cannot be run, and is tried again shortly." + detail));
+    }
+
+    /** A cancel ends the batch's present stay. */
+    void cancelled(Jid batch) {
+        if (throwsSinceCancel.putIfAbsent(batch, 0) == null) {
+            until.remove(batch);
+        }
+    }
+
+    boolean isCancelled(Jid batch) {
+        return throwsSinceCancel.containsKey(batch);
+    }
+
+    /** Whether it is cancelled and has thrown again, so that it will end in no orderly way. */
+    boolean isHopeless(Jid batch) {
+        return throwsSinceCancel.getOrDefault(batch, 0) > 0;
+    }
+
+    void forgetAllBut(List<Jid> unfinished) {
+        throwsSinceCancel.keySet().retainAll(new HashSet<>(unfinished));
     }
 
     boolean holds(Jid batch) {

@@ -236,8 +236,8 @@ final class CommitWriter {
                 .add(OwnerStore.Announced::warning);
         statements.add(new Statement("""
                 WITH done AS (SELECT * FROM unnest(?, ?, ?) AS done (batch, kind, warning)),
-                     warned AS (UPDATE batch SET warning = done.warning FROM done
-                                WHERE batch.jid = done.batch AND done.warning IS NOT NULL)
+                     warned AS (UPDATE batch SET warning = concat_ws(' ', batch.warning, done.warning) FROM done
+                           WHERE batch.jid = done.batch AND strpos(coalesce(batch.warning, ''), done.warning) = 0)
                 UPDATE outbox SET data = NULL FROM done WHERE (outbox.batch, outbox.kind) = (done.batch, done.kind)
                 """, columns));
     }

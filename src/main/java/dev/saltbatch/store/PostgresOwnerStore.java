@@ -1,7 +1,9 @@
 package dev.saltbatch.store;
 
+import dev.saltbatch.SetupException;
 import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.BatchSpec;
+import dev.saltbatch.batch.BatchStatus;
 import dev.saltbatch.batch.Command;
 import dev.saltbatch.batch.Credentials;
 import dev.saltbatch.batch.Jid;
@@ -11,7 +13,9 @@ import dev.saltbatch.batch.MinionRecord;
 import dev.saltbatch.batch.Reason;
 import dev.saltbatch.batch.StoredBatch;
 import dev.saltbatch.batch.Text;
+import dev.saltbatch.batch.request.BadRequest;
 import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.batch.request.StandInRequest;
 import dev.saltbatch.scheduler.port.BatchReader;
 import dev.saltbatch.scheduler.port.BatchView;
 import dev.saltbatch.scheduler.port.Lease;
@@ -26,6 +30,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -61,7 +67,7 @@ class PostgresOwnerStore implements OwnerStore {
                 String command = row.getString("command");
                 if (command == null) {
                     agenda.batches().add(jid);
-                } else {
+                } else if (isKnown(command)) {
                     agenda.commands().add(new Pending(row.getLong("id"), jid, StoredJson.read(command, Command.class)));
                 }
             });
@@ -69,11 +75,37 @@ class PostgresOwnerStore implements OwnerStore {
         });
     }
 
+    private static boolean isKnown(String command) {
+        Object kind = StoredJson.readObject(command).get("kind");
+        return Stream.of(Command.Kind.values()).anyMatch(known -> known.name().equals(kind));
+    }
+
     @Override
     public StoredBatch load(Jid batch, MasterProfile master) {
         var minions = new ArrayList<MinionRecord>();
         StoredBatch stored = stored(batch, master, minions);
-        while (minions.size() < stored.status().counts().targeted()) {
+        minions.addAll(allMinions(batch, stored.status()));
+        return stored;
+    }
+
+    @Override
+    public StoredBatch loadWithoutRequest(Jid batch, MasterProfile master) {
+        BatchView view = reader.find(batch).orElseThrow();
+        return standIn(view, master, allMinions(batch, view.status()));
+    }
+
+    private static StoredBatch standIn(BatchView view, MasterProfile master, List<MinionRecord> minions) {
+        List<String> functions = IntStream.rangeClosed(1, view.steps())
+                .mapToObj(view::functionOf)
+                .toList();
+        BatchSpec spec = StandInRequest.of(
+                functions, StoredJson.readObject(view.metadataJson()), view.status(), minions, master);
+        return new StoredBatch(view.jid(), view.origin(), spec, view.status(), minions, null, true);
+    }
+
+    private List<MinionRecord> allMinions(Jid batch, BatchStatus status) {
+        var minions = new ArrayList<MinionRecord>();
+        while (minions.size() < status.counts().targeted()) {
             String after = minions.isEmpty()
                     ? null
                     : minions.get(minions.size() - 1).id().value();
@@ -81,7 +113,16 @@ class PostgresOwnerStore implements OwnerStore {
                 throw new IllegalStateException("Minion rows are missing.");
             }
         }
-        return stored;
+        return minions;
+    }
+
+    /** Judging a late return needs only what is stored in the clear, so it works whatever has become of the key. */
+    private StoredBatch finished(Jid batch, MasterProfile master, List<MinionRecord> minions) {
+        try {
+            return stored(batch, master, minions);
+        } catch (SetupException | BadRequest unreadable) {
+            return standIn(reader.find(batch).orElseThrow(), master, minions);
+        }
     }
 
     private StoredBatch stored(Jid batch, MasterProfile master, List<MinionRecord> minions) {
@@ -122,7 +163,7 @@ class PostgresOwnerStore implements OwnerStore {
                     .ifPresent(byBatch.computeIfAbsent(errand.jid(), batch -> new ArrayList<>())::add);
         }
         return byBatch.entrySet().stream()
-                .map(batch -> stored(batch.getKey(), profile, batch.getValue()))
+                .map(batch -> finished(batch.getKey(), profile, batch.getValue()))
                 .toList();
     }
 
@@ -134,7 +175,7 @@ class PostgresOwnerStore implements OwnerStore {
     @Override
     public List<Announcement> outbox(String master, int limit) {
         return sql.run(jdbc -> jdbc.sql(
-                        "SELECT batch, kind, data FROM outbox WHERE master = ? AND data IS NOT NULL ORDER BY id LIMIT ?")
+                        "SELECT batch, kind, data FROM outbox WHERE master = ? AND data IS NOT NULL AND kind IN ('start', 'done') ORDER BY id LIMIT ?")
                 .params(master, limit)
                 .query((row, number) -> new Announcement(
                         new Jid(row.getString("batch")),
@@ -156,6 +197,18 @@ class PostgresOwnerStore implements OwnerStore {
                 jdbc -> jdbc.sql("UPDATE batch SET reason_code = ?, reason = ? WHERE jid = ? AND finished_at IS NULL")
                         .params(Text.word(reason.code()), reason.text(), batch.value())
                         .update());
+    }
+
+    @Override
+    public void warn(Lease lease, Jid batch, Collection<String> texts) {
+        underLease(
+                lease,
+                jdbc -> texts.forEach(text -> jdbc.sql("""
+        UPDATE batch SET warning = concat_ws(' ', warning, :text::text)
+        WHERE jid = :jid AND (warning IS NULL OR (length(warning) < 2000 AND strpos(warning, :text) = 0))
+        """)
+                        .params(Map.of("jid", batch.value(), "text", text))
+                        .update()));
     }
 
     @Override

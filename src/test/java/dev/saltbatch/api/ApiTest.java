@@ -119,7 +119,7 @@ class ApiTest {
         assertThat(Api.outcome(api.minion(jid, "web2"))).isEqualTo("queued/window_full");
         api.steer(jid, "cancel");
         salt.with(master -> master.fire(new SimulatedMaster.Returned(
-                master.cache.get(jid).latest, "web1", new SimulatedMaster.Result(true, 0))));
+                master.cache.get(jid).recorded, "web1", new SimulatedMaster.Result(true, 0))));
         assertThat(api.finished(jid).at("/counts/skipped").asInt()).isEqualTo(2);
     }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FaultStoriesTest {
     private static final Reason AWAY = Reason.Code.MASTER_UNREACHABLE.because("Away.");
@@ -40,8 +42,7 @@ class FaultStoriesTest {
         assertThat(batch.outcome()).isEqualTo("running/settling_publish");
         assertThat(batch.running()).containsExactly("m2");
 
-        batch.secondsPass(1);
-
+        batch.secondsPass(2); // the grace ends, and the minion shows that it has not restarted
         assertThat(batch.starts).containsExactly("m1", "m2");
         assertThat(batch.sent(Publish.Purpose.JOB))
                 .allMatch(slice -> slice.jid().equals(Story.JID));
@@ -57,6 +58,53 @@ class FaultStoriesTest {
 
         assertThat(batch.slices()).containsExactly("[m1]", "[m2]");
         assertThat(batch.running()).containsExactly("m2");
+    }
+
+    @Test
+    void aSliceThatACrashLostIsSentAgain() {
+        var batch = secondSlice((story, publish) -> UNKNOWN);
+        batch.serviceRestarts();
+        batch.secondsPass(123);
+
+        assertThat(batch.starts).containsExactly("m1", "m2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, false", "false, true"})
+    void aSliceIsNotSentAgainAfterARestartOrOnTheWordOfACacheThatKeepsTheFirstPublish(
+            boolean restarts, boolean keepsFirst) {
+        var batch = secondSlice((story, publish) -> UNKNOWN);
+        batch.cacheKeepsFirstPublish = keepsFirst;
+        if (restarts) {
+            batch.comesBack("m2");
+        }
+        batch.secondsPass(200);
+
+        assertThat(batch.starts).containsExactly("m1", "m3");
+        assertThat(batch.minion("m2").reason().text()).startsWith("The minion may never have got the job");
+    }
+
+    @Test
+    void aRestartedMinionIsNotClearedByASecondCheck() {
+        var batch = secondSlice((story, publish) -> UNKNOWN);
+        batch.comesBack("m2");
+        batch.secondsPass(120);
+        batch.serviceRestarts();
+        batch.secondsPass(300);
+
+        assertThat(batch.starts).containsExactly("m1", "m3");
+    }
+
+    @Test
+    void aReturnLostInAnOutageIsSaidToBeLostOrIsFetchedFromItsMinion() {
+        var batch = givenBatch("batch: 2").on(2).started();
+        batch.working.clear();
+        batch.kept.put("m2", new JobReturn("error", 1, false, false));
+        batch.serviceRestarts();
+        batch.secondsPass(20);
+
+        assertThat(batch.minion("m1").reason().text()).startsWith("The job very likely ran, and its result is lost");
+        assertThat(batch.outcomeOf("m2")).isEqualTo("failed/job_failed");
     }
 
     @Test
@@ -76,6 +124,7 @@ class FaultStoriesTest {
         batch.secondsPass(15);
 
         assertThat(batch.outcomeOf("m2")).isEqualTo("timed_out/delivery_unknown");
+        assertThat(batch.minion("m2").reason().text()).startsWith("The minion may never have got the job");
         assertThat(batch.starts).containsExactly("m1", "m3");
     }
 

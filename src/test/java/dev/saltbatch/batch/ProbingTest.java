@@ -3,6 +3,8 @@ package dev.saltbatch.batch;
 import static dev.saltbatch.batch.Story.givenBatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -114,6 +116,10 @@ class ProbingTest {
         assertThat(batch.outcome()).isEqualTo("failed/minions_failed");
         assertThat(batch.rows.status.counts().succeeded()).isOne();
         assertThat(batch.minion("m1").late()).isTrue();
+        assertThat(batch.rows.history.values())
+                .last()
+                .extracting(HistoryEntry::text)
+                .isEqualTo("m1 returned after it had timed out. Its state is now succeeded.");
         assertThat(batch.rows.attempts.values())
                 .singleElement()
                 .matches(attempt -> attempt.late() && attempt.returned() != null);
@@ -128,19 +134,37 @@ class ProbingTest {
         Stream.of("m1", "m3", "stranger").forEach(minion -> batch.arrives(Story.JID, minion, failure));
 
         assertThat(batch.rows.status.counts()).isEqualTo(new Counts(0, 1, 1, 1, 0, 0, 0, 0));
+        assertThat(batch.warnings)
+                .extracting(text -> text.replaceFirst(" .*", ""))
+                .containsExactly("m3", "stranger");
     }
 
     @Test
-    void aTrimmedReturnIsFetchedWholeOrElseKeptWithItsReason() {
-        var batch = givenBatch("batch: 2").on(2).started();
+    void aReturnThatTheCacheTrimsIsFetchedFromItsMinionOrElseKeptWithItsReason() {
+        var batch = givenBatch("batch: 3").on(3).started();
         var trimmed = new JobReturn("VALUE_TRIMMED", 0, true, true);
-        batch.arrives(batch.finishesUnheard("m1", "whole", 0), "m1", trimmed);
-        batch.arrives(Story.JID, "m2", trimmed);
-        batch.secondsPass(1);
+        batch.kept.put("m1", new JobReturn("whole", 0, true, false));
+        batch.cached.put(
+                Story.JID,
+                Map.of(new MinionId("m1"), trimmed, new MinionId("m2"), trimmed, new MinionId("m3"), trimmed));
+        batch.dies("m3");
+        batch.serviceRestarts();
+        batch.serviceRestarts();
+        batch.secondsPass(21);
 
         assertThat(batch.rows.attempts.values())
                 .extracting(attempt -> attempt.returned().value())
-                .containsExactly("whole", "VALUE_TRIMMED");
-        assertThat(batch.outcomeOf("m2")).isEqualTo("succeeded/return_trimmed");
+                .containsExactlyInAnyOrder("whole", "VALUE_TRIMMED", "VALUE_TRIMMED");
+        assertThat(List.of(batch.outcomeOf("m2"), batch.outcomeOf("m3"))).containsOnly("succeeded/return_trimmed");
+        assertThat(batch.starts).hasSize(3);
+    }
+
+    @Test
+    void aReturnThatTheStreamTrimsCostsNoReadOfTheCache() {
+        var batch = givenBatch("batch: 1").on(1).started();
+        batch.arrives(Story.JID, "m1", new JobReturn("VALUE_TRIMMED", 0, true, true));
+
+        assertThat(batch.outcomeOf("m1")).isEqualTo("succeeded/return_trimmed");
+        assertThat(batch.cacheReads).isEmpty();
     }
 }

@@ -41,6 +41,18 @@ final class Story {
     final Map<String, Object> grains = new HashMap<>();
     final Map<String, Integer> earlierSeconds = new HashMap<>();
     final Map<String, Jid> working = new TreeMap<>();
+
+    /** Minions on which somebody else's state run is at work. A state run of the batch waits behind it. */
+    final Set<String> busy = new HashSet<>();
+
+    final Set<String> threaded = new HashSet<>();
+    final Set<String> inBlackout = new HashSet<>();
+
+    /** The returns that minions have kept themselves. */
+    final Map<String, JobReturn> kept = new HashMap<>();
+
+    final List<String> warnings = new ArrayList<>();
+
     final List<String> starts = new ArrayList<>();
     final Map<Jid, Map<MinionId, JobReturn>> cached = new HashMap<>();
 
@@ -51,6 +63,7 @@ final class Story {
     MasterProfile master = MasterProfile.USUAL;
     boolean ignoresSignals;
     boolean repliesComeLast;
+    boolean cacheKeepsFirstPublish;
     StoredRows rows;
     Instant now = START;
 
@@ -60,6 +73,8 @@ final class Story {
     private final Deque<Runnable> replies = new ArrayDeque<>();
     private final Deque<Runnable> stream = new ArrayDeque<>();
     private final Map<String, Integer> pids = new HashMap<>();
+    private final Map<String, Set<Jid>> seenJids = new HashMap<>();
+    private final Map<Jid, String> recordedFunctions = new HashMap<>();
     private boolean lagging;
     private Link link = new Link(null, null, Instant.EPOCH, Instant.EPOCH);
     private Batch batch;
@@ -148,6 +163,7 @@ final class Story {
     void comesBack(String minion) {
         silent.remove(minion);
         pids.merge(minion, 1, Integer::sum);
+        seenJids.remove(minion);
     }
 
     void tell(BiConsumer<Batch, Instant> input) {
@@ -195,6 +211,7 @@ final class Story {
             Decision decision = batch.decide();
             rows.write(decision.changes());
             wakeAt = decision.wakeAt();
+            warnings.addAll(decision.warnings());
             decision.publishes().forEach(this::publish);
             decision.cacheReads().forEach(this::read);
             if (!decision.toLookUp().isEmpty()) {
@@ -230,7 +247,10 @@ final class Story {
                         .toList()
                 : keys.stream().map(MinionId::new).toList();
         if (!matched.isEmpty()) {
-            latestTargets.put(publish.jid(), Set.copyOf(matched));
+            if (!cacheKeepsFirstPublish || !latestTargets.containsKey(publish.jid())) {
+                latestTargets.put(publish.jid(), Set.copyOf(matched));
+                recordedFunctions.put(publish.jid(), publish.call().toString());
+            }
             Instant sentAt = now;
             onBus(() -> {
                 link = new Link(link.problem(), null, sentAt, link.lastOutage());
@@ -261,24 +281,56 @@ final class Story {
             working.put(minion, publish.jid());
             return;
         }
-        boolean hasJob = working.containsKey(minion)
-                && publish.call().arg().contains(working.get(minion).value());
-        Object answer = switch (publish.call().toString()) {
+        if (!seenJids.computeIfAbsent(minion, key -> new HashSet<>()).add(publish.jid())) {
+            return;
+        }
+        var answer = inBlackout.contains(minion)
+                ? new JobReturn("Blackout", 1, false, false)
+                : new JobReturn(answer(publish.call(), minion), 0, true, false);
+        onBus(() -> batch.returned(publish.jid(), name, answer, now));
+    }
+
+    private Object answer(Call call, String minion) {
+        boolean runs = working.containsKey(minion) && !busy.contains(minion);
+        boolean hasJob = runs && call.arg().contains(working.get(minion).value());
+        return switch (call.toString()) {
             case Call.PING -> true;
             case Call.FIND_JOB -> hasJob ? Map.of("jid", "found") : Map.of();
-            case "grains.get" -> grains.getOrDefault(minion, "");
-            case "grains.get,status.uptime" -> Map.of("grains.get", pids.getOrDefault(minion, 0));
-            default -> hasJob && !ignoresSignals && working.remove(minion) != null;
+            case Call.RUNNING_JOBS ->
+                runs || busy.contains(minion)
+                        ? List.of(Map.of(
+                                "fun",
+                                "state.apply",
+                                "jid",
+                                runs ? working.get(minion).value() : "1"))
+                        : List.of();
+            case Call.FIND_CACHED_JOB -> kept.get(minion);
+            case Call.GET_CONFIG -> !threaded.contains(minion);
+            case "grains.get" ->
+                call.arg().contains("pid") ? pids.getOrDefault(minion, 0) : grains.getOrDefault(minion, "");
+            case "status.uptime" -> "unavailable";
+            default -> hasJob && (ignoresSignals || working.remove(minion) != null) ? "Signal sent" : "";
         };
-        onBus(() -> batch.returned(publish.jid(), name, new JobReturn(answer, 0, true, false), now));
+    }
+
+    long timesAsked(String function) {
+        return published.stream()
+                .filter(publish -> publish.call().toString().equals(function))
+                .count();
     }
 
     private void read(CacheRead read) {
         cacheReads.add(read);
         var returns = new HashMap<>(cached.getOrDefault(read.jid(), Map.of()));
+        int size = returns.size();
         returns.keySet().retainAll(read.minions());
         CacheResult truth = latestTargets.containsKey(read.jid())
-                ? new CacheResult.Found(latestTargets.get(read.jid()), returns)
+                ? new CacheResult.Found(
+                        latestTargets.get(read.jid()),
+                        returns,
+                        size,
+                        new CacheResult.Witness(
+                                read.witness() != null, Call.FIND_JOB.equals(recordedFunctions.get(read.witness()))))
                 : read.witness() != null ? new CacheResult.NeverPublished() : new CacheResult.NoRecord();
         CacheResult result = requireNonNullElse(cacheFault.apply(read), truth);
         replies.add(() -> batch.cacheRead(read, result, now));

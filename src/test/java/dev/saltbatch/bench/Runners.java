@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
+import dev.saltbatch.lab.LabOptions;
 import dev.saltbatch.lab.Ledger;
 import dev.saltbatch.lab.Metrics;
 import dev.saltbatch.lab.Patience;
@@ -42,7 +43,10 @@ final class Runners implements AutoCloseable {
     private String stream;
 
     Runners(int minions, int ghosts) {
-        lab = new Lab(Venv.salt(), minions, ghosts, Map.of());
+        lab = LabOptions.minions(minions)
+                .ghosts(ghosts)
+                .front(LabOptions.Front.TLS_PROXY)
+                .start();
     }
 
     /** The jar with no JVM options, on its embedded PostgreSQL. Its first run after a start is as cold as a user's. */

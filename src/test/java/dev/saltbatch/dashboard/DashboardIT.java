@@ -87,7 +87,7 @@ class DashboardIT {
                 .anyMatch(call -> call.get("jid").asString().equals(jid)
                         && Json.texts(call.get("tgt")).contains(minion)));
         salt.with(master -> master.fire(new SimulatedMaster.Returned(
-                master.cache.get(jid).latest,
+                master.cache.get(jid).recorded,
                 minion,
                 new SimulatedMaster.Result(states(fails, fails ? MARKUP : "Running"), fails ? 2 : 0))));
     }

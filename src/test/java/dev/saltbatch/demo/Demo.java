@@ -5,11 +5,11 @@ import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
+import dev.saltbatch.lab.LabOptions;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.Venv;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
@@ -56,9 +56,8 @@ public final class Demo {
     }
 
     private static Map<String, String> startFleet() {
-        Path salt;
         try {
-            salt = Venv.salt();
+            Venv.salt();
         } catch (RuntimeException e) {
             System.out.println(e.getMessage());
             System.out.println("Salt could not be installed, so this demo uses a SIMULATED fleet: no job really runs.");
@@ -70,7 +69,7 @@ public final class Demo {
         }
         System.out.println("Starting a real Salt " + Venv.SALT_VERSION
                 + " master, salt-api and six minions. A seventh, gone-00, is down.");
-        return new Lab(salt, 6, 0, Map.of()).settings();
+        return LabOptions.minions(6).start().settings();
     }
 
     private static void watchSample(Api api) {

@@ -74,21 +74,29 @@ final class SaltFormats {
         return fields;
     }
 
-    static Map<String, Object> record(String jid, SimulatedMaster.Entry entry) {
+    static Map<String, Object> record(String jid, SimulatedMaster.Entry entry, int maxEventSize) {
         if (entry == null) {
             return Map.of("jid", jid, "Error", "Cannot contact returner or no job with this jid", "Result", Map.of());
         }
         var results = new LinkedHashMap<String, Object>();
-        entry.results.forEach((minion, result) -> results.put(minion, fields(result)));
+        long size = entry.results.values().stream()
+                .mapToLong(result -> result.value() instanceof String text ? text.length() : 0)
+                .sum();
+        entry.results.forEach((minion, result) -> {
+            boolean cut = size > maxEventSize
+                    && result.value() instanceof String text
+                    && text.length() > maxEventSize / 10; // the answer crosses the bus
+            results.put(minion, fields(cut ? new SimulatedMaster.Result("VALUE_TRIMMED", result.retcode()) : result));
+        });
         return Map.of(
                 "jid",
                 jid,
                 "Function",
-                entry.latest.fun(),
+                entry.recorded.fun(),
                 "Arguments",
-                entry.latest.arg(),
+                entry.recorded.arg(),
                 "Target",
-                entry.latest.tgt(),
+                entry.recorded.tgt(),
                 "Result",
                 results);
     }

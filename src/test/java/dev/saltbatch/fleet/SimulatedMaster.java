@@ -10,6 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.springframework.util.PatternMatchUtils;
 
 /** A Salt master with its minions, bus and job cache, as far as a batch can tell. Not thread-safe. */
@@ -17,7 +18,13 @@ public final class SimulatedMaster {
     /** Minions give up on a return some time after this. */
     private static final Duration RETURNS_RETRIED_FOR = Duration.ofSeconds(60);
 
-    public record Job(String jid, Object tgt, Object fun, List<?> arg, Map<String, ?> kwarg, Object metadata) {}
+    private static final long QUEUE_POLL_MILLIS = 700;
+
+    public record Job(String jid, Object tgt, Object fun, List<?> arg, Map<String, ?> kwarg, Object metadata) {
+        public boolean isStateRun() {
+            return fun.toString().startsWith("state.");
+        }
+    }
 
     public record Result(Object value, int retcode) {}
 
@@ -40,7 +47,7 @@ public final class SimulatedMaster {
 
     /** A JID's entry in the job cache. */
     public static final class Entry {
-        public Job latest;
+        public Job recorded;
         public final Map<String, Result> results = new LinkedHashMap<>();
     }
 
@@ -49,6 +56,15 @@ public final class SimulatedMaster {
     public final List<Consumer<Event>> bus = new CopyOnWriteArrayList<>();
     public BiFunction<Job, String, Work> work = (job, minion) -> Work.taking(0, true, 0);
     public boolean hasCache = true;
+
+    /** False for {@code job_cache: False}, which records publishes all the same. */
+    public boolean cachesReturns = true;
+
+    /** As a job cache in SQL does. */
+    public boolean keepsFirstPublish;
+
+    /** Is told when a signal has killed a minion in place of its job. */
+    public Consumer<SimulatedMinion> killedBySignal = minion -> {};
 
     private final Timeline timeline;
     private boolean up = true;
@@ -84,7 +100,8 @@ public final class SimulatedMaster {
         if (!matched.isEmpty()) {
             fire(new Published(job, matched));
             if (hasCache) {
-                cache.computeIfAbsent(job.jid(), jid -> new Entry()).latest = job;
+                Entry entry = cache.computeIfAbsent(job.jid(), jid -> new Entry());
+                entry.recorded = keepsFirstPublish && entry.recorded != null ? entry.recorded : job;
             }
         }
         for (String id : matched) {
@@ -100,16 +117,62 @@ public final class SimulatedMaster {
 
     private void run(Job job, SimulatedMinion minion) {
         String subject = job.arg().isEmpty() ? "" : String.valueOf(job.arg().get(0));
-        switch (job.fun().toString()) {
-            case "test.ping" -> answer(job, minion, true);
-            case "saltutil.find_job" ->
-                answer(job, minion, minion.isRunning(subject) ? Map.of("jid", subject) : Map.of());
-            case "saltutil.term_job", "saltutil.kill_job" ->
-                answer(job, minion, minion.running.remove(subject) == null ? "" : "Signal sent");
-            case "grains.get" -> answer(job, minion, minion.grains.getOrDefault(subject, ""));
-            case "[grains.get, status.uptime]" ->
-                answer(job, minion, Map.of("grains.get", minion.pid, "status.uptime", "unavailable"));
-            default -> begin(job, minion);
+        Supplier<Object> question = switch (job.fun().toString()) {
+            case "test.ping" -> () -> true;
+            case "saltutil.find_job" -> () -> minion.isRunning(subject) ? Map.of("jid", subject) : Map.of();
+            case "saltutil.running" ->
+                () -> minion.running.values().stream()
+                        .map(other -> Map.of("jid", other.jid(), "fun", other.fun()))
+                        .toList();
+            case "saltutil.find_cached_job" -> () -> keptReturn(minion.kept.get(subject));
+            case "saltutil.term_job", "saltutil.kill_job" -> () -> signal(minion, subject);
+            case "config.get" -> () -> subject.equals("multiprocessing") && !minion.threaded;
+            case "grains.get" -> () -> subject.equals("pid") ? minion.pid : minion.grains.getOrDefault(subject, "");
+            case "status.uptime" -> () -> "unavailable";
+            default -> null;
+        };
+        if (question != null && !minion.seenJids.add(job.jid())) {
+            return;
+        }
+        if (minion.blackout && question != null) {
+            timeline.after(1, () -> send(job, minion, new Result("Minion in blackout mode.", 1)));
+        } else if (question != null) {
+            answer(job, minion, question.get());
+        } else if (job.isStateRun() && (minion.runsStates() || !minion.queued.isEmpty())) {
+            minion.queued.add(job);
+        } else {
+            begin(job, minion);
+        }
+    }
+
+    private static Object keptReturn(Result kept) {
+        if (kept == null) {
+            return "Local jobs cache directory not found";
+        }
+        return kept.value() instanceof byte[]
+                ? kept.value()
+                : Map.of("return", kept.value(), "retcode", kept.retcode());
+    }
+
+    private String signal(SimulatedMinion minion, String jid) {
+        if (minion.running.remove(jid) == null) {
+            return "";
+        }
+        if (minion.threaded) {
+            kill(minion);
+            killedBySignal.accept(minion);
+        }
+        startQueued(minion);
+        return "Signal sent";
+    }
+
+    private void startQueued(SimulatedMinion minion) {
+        if (!minion.queued.isEmpty()) {
+            timeline.after(QUEUE_POLL_MILLIS, () -> {
+                if (minion.up && !minion.runsStates() && !minion.queued.isEmpty()) {
+                    begin(minion.queued.remove(), minion);
+                }
+            });
         }
     }
 
@@ -128,7 +191,11 @@ public final class SimulatedMaster {
                 kill(minion);
                 timeline.after(planned.downMillis(), () -> revive(minion));
             } else {
+                if (minion.keepsReturns) {
+                    minion.kept.put(job.jid(), planned.result());
+                }
                 send(job, minion, planned.result());
+                startQueued(minion);
             }
         });
     }
@@ -146,7 +213,7 @@ public final class SimulatedMaster {
             });
         } else if (minion.up) {
             fire(new Returned(job, minion.id, result));
-            if (cache.containsKey(job.jid())) {
+            if (cachesReturns && cache.containsKey(job.jid())) {
                 cache.get(job.jid()).results.putIfAbsent(minion.id, result);
             }
         }
@@ -160,6 +227,7 @@ public final class SimulatedMaster {
         minion.up = false;
         minion.lastUnreachable = timeline.instant();
         minion.running.clear();
+        minion.seenJids.clear();
         minion.unsentReturns.clear();
     }
 
@@ -167,6 +235,9 @@ public final class SimulatedMaster {
         if (!minion.up) {
             minion.up = true;
             minion.pid++;
+            minion.lastBroken = timeline.instant();
+            minion.lastStart = timeline.instant();
+            startQueued(minion);
             minion.lastUnreachable = timeline.instant();
             if (minion.connected) {
                 fire(new SignedIn(minion.id));

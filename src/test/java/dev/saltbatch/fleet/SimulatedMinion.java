@@ -1,12 +1,18 @@
 package dev.saltbatch.fleet;
 
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** One machine of the simulated fleet. It remembers no JIDs, so nothing can lean on that safety net of Salt's. */
+/** One machine of the simulated fleet. It drops a ping or a probe whose JID it has seen, but never a job, so
+ * that nothing can lean on that safety net of Salt's. */
 public final class SimulatedMinion {
     public final String id;
     public final Map<String, Object> grains = new HashMap<>();
@@ -18,12 +24,43 @@ public final class SimulatedMinion {
     /** When it last missed a publish, or lost an answer, through no fault of the service. */
     public Instant lastUnreachable = Instant.EPOCH;
 
-    final Map<String, SimulatedMaster.Job> running = new HashMap<>();
+    /** When it last came back from being dead or in blackout. */
+    public Instant lastBroken = Instant.EPOCH;
+
+    public Instant lastStart = Instant.EPOCH;
+
+    /** {@code multiprocessing: False}: a signal to a job kills the minion. */
+    public boolean threaded;
+
+    /** {@code cache_jobs}. */
+    public boolean keepsReturns;
+
+    /** {@code minion_blackout}: it answers everything with an error. */
+    public boolean blackout;
+
+    /** The state runs that wait behind another. Salt does not list them, and keeps them on disk. */
+    final Deque<SimulatedMaster.Job> queued = new ArrayDeque<>();
+
+    final Set<String> seenJids = new HashSet<>();
+    final Map<String, SimulatedMaster.Result> kept = new HashMap<>();
+    final Map<String, SimulatedMaster.Job> running = new LinkedHashMap<>();
     final List<Runnable> unsentReturns = new ArrayList<>();
     int pid = 1000;
 
     SimulatedMinion(String id) {
         this.id = id;
+    }
+
+    public boolean wasBrokenSince(Instant time) {
+        return !up || blackout || !lastBroken.isBefore(time);
+    }
+
+    public boolean isQueued(String jid) {
+        return queued.stream().anyMatch(job -> job.jid().equals(jid));
+    }
+
+    boolean runsStates() {
+        return running.values().stream().anyMatch(SimulatedMaster.Job::isStateRun);
     }
 
     public boolean isRunning(String jid) {

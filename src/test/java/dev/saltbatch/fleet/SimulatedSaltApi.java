@@ -58,6 +58,10 @@ public final class SimulatedSaltApi implements AutoCloseable {
     public volatile Fault fault = (call, passOn) -> passOn.get();
     public volatile boolean hasWebsocket = true;
     public volatile boolean recordsCalls = true;
+
+    /** With TLS its websocket is silent, as the real one is. A proxy before it would give another name here. */
+    public volatile String serverName = "CherryPy/18";
+
     public volatile int maxEventSize = 1 << 20;
 
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(work -> {
@@ -141,6 +145,7 @@ public final class SimulatedSaltApi implements AutoCloseable {
                 .publishOn(Schedulers.fromExecutor(thread))
                 .map(body -> handler.apply(Json.strict(body)))
                 .flatMap(reply -> out.status(reply.status())
+                        .header("Server", serverName)
                         .sendString(Mono.just(reply.body()))
                         .then());
     }
@@ -195,11 +200,12 @@ public final class SimulatedSaltApi implements AutoCloseable {
         master.fire(
                 new SimulatedMaster.Custom("salt/run/1/ret", binary ? new byte[0] : Map.of())); // results cross the bus
         if (yaml) {
-            return new Reply(200, SaltFormats.yaml(Map.of("return", List.of(SaltFormats.record(jid, entry)))));
+            return new Reply(
+                    200, SaltFormats.yaml(Map.of("return", List.of(SaltFormats.record(jid, entry, maxEventSize)))));
         }
         return binary
                 ? Reply.page(500, "Could not serialize the return data from Salt.")
-                : ok(SaltFormats.record(jid, entry));
+                : ok(SaltFormats.record(jid, entry, maxEventSize));
     }
 
     private static Reply ok(Object value) {
@@ -237,6 +243,10 @@ public final class SimulatedSaltApi implements AutoCloseable {
     private Publisher<Void> websocket(HttpServerRequest in, HttpServerResponse out) {
         if (!hasWebsocket || !tokens.contains(in.param("token"))) {
             return out.status(hasWebsocket ? 401 : 404).send();
+        }
+        if (tls) {
+            streamsOpened.add("silent websocket");
+            return out.sendWebsocket((from, to) -> from.receive().then());
         }
         return out.sendWebsocket((from, to) -> to.sendString(from.receive()
                 .asString()

@@ -61,6 +61,15 @@ public final class Api extends Http {
                 .expect(200);
     }
 
+    /** Waits until the minion's {@link #outcome} is that, or it has ended, and returns the minion. */
+    public JsonNode awaitOutcome(String jid, String id, String expected) {
+        JsonNode minion = Patience.until(
+                () -> get(BATCHES + "/" + jid + "/minions/" + id).json(),
+                now -> now.has("id") && (outcome(now).equals(expected) || now.hasNonNull("finished_at")));
+        assertThat(outcome(minion)).as(minion.toString()).isEqualTo(expected);
+        return minion;
+    }
+
     /** Each minion's state, by name. */
     public Map<String, String> states(String jid) {
         var states = new TreeMap<String, String>();

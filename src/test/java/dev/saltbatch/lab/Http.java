@@ -20,6 +20,7 @@ public class Http {
     private static final HttpClient CLIENT = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .proxy(HttpClient.Builder.NO_PROXY)
+            .sslContext(Certificate.loopback().forClient())
             .build();
 
     public record Answer(int status, java.net.http.HttpHeaders headers, String body) {

@@ -1,6 +1,7 @@
 package dev.saltbatch.lab;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,42 +22,50 @@ public final class Lab implements AutoCloseable {
 
     private final Path salt;
     private final Path root = Scratch.folder();
-    private final int port = Scratch.ports(3);
+    private final int port = Scratch.ports(6);
+    private final LabOptions options;
+    private Daemon proxy;
 
-    public Lab(Path salt, int minions, int ghosts, Map<String, ?> masterConfig) {
-        this.salt = salt;
+    Lab(LabOptions options) {
+        this.options = options;
+        this.salt = Tools.orSkip(() -> Venv.salt(options.version));
         Scratch.closeAtExit(this);
-        run(
-                "up",
-                root,
-                "--salt",
-                salt,
-                "--port",
-                port,
-                "--minions",
-                minions,
-                "--ghosts",
-                ghosts,
-                "--gone",
-                1,
-                "--master-config",
-                Json.write(masterConfig));
+        var up = new ArrayList<Object>(List.of("up", root, "--salt", salt, "--port", port, "--gone", 1));
+        up.addAll(List.of(
+                "--minions", options.minions, "--ghosts", options.ghosts, "--set", Json.write(options.settings)));
+        up.addAll(List.of("--certificate", Certificate.loopback().pem().getParent()));
+        if (options.front != LabOptions.Front.OWN_TLS) {
+            up.add("--plain");
+        }
+        if (options.syndic) {
+            up.add("--syndic");
+        }
+        run(up.toArray());
+        if (options.front == LabOptions.Front.TLS_PROXY) {
+            proxy = TlsProxy.start(port(), port);
+        }
     }
 
     /** Eight minions, a dead key and forty stand-ins, for tests that leave them as they found them. */
     public static synchronized Lab shared() {
         if (shared == null) {
-            shared = new Lab(Tools.orSkip(Venv::salt), 8, 40, Map.of());
+            shared = LabOptions.minions(8).ghosts(40).start();
         }
         return shared;
     }
 
     public String url() {
-        return "http://127.0.0.1:" + port;
+        return urlVia(port());
+    }
+
+    /** The address through a {@link TcpProxy} on that port. */
+    public String urlVia(int otherPort) {
+        return (options.front == LabOptions.Front.PLAIN ? "http" : "https") + "://127.0.0.1:" + otherPort
+                + options.settings.getOrDefault("api", Map.of()).getOrDefault("root_prefix", "");
     }
 
     public int port() {
-        return port;
+        return options.front == LabOptions.Front.TLS_PROXY ? port + 5 : port;
     }
 
     public Path root() {
@@ -72,6 +81,11 @@ public final class Lab implements AutoCloseable {
         settings.put(prefix + ".password", PASSWORD);
         settings.put(prefix + ".eauth", "sharedsecret");
         settings.put(prefix + ".stream", System.getProperty("salt.stream", "auto"));
+        settings.put(prefix + ".syndic", Boolean.toString(options.syndic));
+        settings.put(prefix + ".ssl-bundle", "lab");
+        settings.put(
+                "spring.ssl.bundle.pem.lab.truststore.certificate",
+                "file:" + Certificate.loopback().pem());
         return settings;
     }
 
@@ -92,6 +106,16 @@ public final class Lab implements AutoCloseable {
     public void revive(String minion) {
         start(minion);
         awaitAnswer(minion);
+    }
+
+    public void restart(String minion) {
+        kill(minion);
+        revive(minion);
+    }
+
+    /** Starts a second process with that minion's id and key, named {@code <minion>-twin}. */
+    public void startTwin(String minion) {
+        run("twin", root, minion);
     }
 
     public void awaitAnswer(String minion) {
@@ -121,6 +145,9 @@ public final class Lab implements AutoCloseable {
 
     @Override
     public void close() {
+        if (proxy != null) {
+            proxy.close();
+        }
         run("down", root);
     }
 }

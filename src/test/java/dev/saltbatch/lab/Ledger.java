@@ -21,6 +21,12 @@ public final class Ledger {
         return "fun: 'lab.work', kwarg: {ledger: '" + file + "', " + kwarg + "}";
     }
 
+    /** The same work inside a state run with {@code queue: true}. */
+    public String queuedStateRun(String kwarg) {
+        return "fun: 'state.apply', arg: ['ledger'], kwarg: {queue: true, pillar: {work: {ledger: '" + file + "', "
+                + kwarg + "}}}";
+    }
+
     /** Lets the gated minions finish. */
     public void openGate() {
         Scratch.write(Path.of(file + ".open"), "");

@@ -121,8 +121,12 @@ public final class ServiceProcess implements AutoCloseable {
             Scratch.write(Path.of("target/service-logs", port + ".log").toAbsolutePath(), log());
             process = null;
         }
-        // A PostgreSQL that outlived a killed service removes this file when it stops.
-        Scratch.read(dataFolder().resolve("postgres/postmaster.pid"))
+        stopPostgresIn(folder);
+    }
+
+    /** Stops the PostgreSQL that outlived a killed service with that working folder. */
+    public static void stopPostgresIn(Path folder) {
+        Scratch.read(folder.resolve("saltbatch-data/postgres/postmaster.pid"))
                 .lines()
                 .findFirst()
                 .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)))

@@ -14,6 +14,7 @@ public final class TcpProxy implements AutoCloseable {
     private final ServerSocket server;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private volatile boolean blocked;
+    private volatile boolean muted;
 
     public TcpProxy(int target) {
         try {
@@ -43,7 +44,7 @@ public final class TcpProxy implements AutoCloseable {
                 upstream.setTcpNoDelay(true);
                 inBackground(() -> {
                     try (client) {
-                        upstream.getInputStream().transferTo(client.getOutputStream());
+                        relayUnlessMuted(upstream, client);
                     }
                 });
                 client.getInputStream().transferTo(upstream.getOutputStream());
@@ -51,6 +52,22 @@ public final class TcpProxy implements AutoCloseable {
         } finally {
             sockets.remove(client);
         }
+    }
+
+    private void relayUnlessMuted(Socket from, Socket to) throws IOException {
+        byte[] buffer = new byte[16_384];
+        for (int size = from.getInputStream().read(buffer);
+                size >= 0;
+                size = from.getInputStream().read(buffer)) {
+            if (!muted) {
+                to.getOutputStream().write(buffer, 0, size);
+            }
+        }
+    }
+
+    /** Requests still arrive, and nothing comes back, until {@link #unblock}. */
+    public void mute() {
+        muted = true;
     }
 
     /** Closes every open connection. */
@@ -70,6 +87,7 @@ public final class TcpProxy implements AutoCloseable {
     }
 
     public void unblock() {
+        muted = false;
         blocked = false;
     }
 

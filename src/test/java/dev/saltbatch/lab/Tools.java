@@ -13,23 +13,31 @@ public final class Tools {
 
     /** The {@code bin} folder with helm, kubectl, kube-apiserver and etcd. It needs {@code micromamba}. */
     public static Path kubernetes() {
-        String packages = "kubernetes-helm=4.2.0 kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd";
-        return once(
-                        "kubernetes",
-                        packages,
-                        folder -> Shell.check(Stream.concat(
-                                        Stream.of(
-                                                "micromamba",
-                                                "create",
-                                                "--yes",
-                                                "--quiet",
-                                                "--channel",
-                                                "conda-forge",
-                                                "--prefix",
-                                                folder),
-                                        Stream.of(packages.split(" ", -1)))
-                                .toArray()))
+        return fromCondaForge(
+                        "kubernetes", "kubernetes-helm=4.2.0 kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd")
                 .resolve("bin");
+    }
+
+    public static Path nginx() {
+        return fromCondaForge("nginx", "nginx=1.31.1").resolve("sbin/nginx");
+    }
+
+    private static Path fromCondaForge(String name, String packages) {
+        return once(
+                name,
+                packages,
+                folder -> Shell.check(Stream.concat(
+                                Stream.of(
+                                        "micromamba",
+                                        "create",
+                                        "--yes",
+                                        "--quiet",
+                                        "--channel",
+                                        "conda-forge",
+                                        "--prefix",
+                                        folder),
+                                Stream.of(packages.split(" ", -1)))
+                        .toArray()));
     }
 
     public static Path keycloak() {

@@ -12,10 +12,14 @@ public final class Venv {
 
     /** The {@code bin} folder with Salt in it. */
     public static Path salt() {
+        return salt(SALT_VERSION);
+    }
+
+    public static Path salt(String version) {
         if (!Files.isDirectory(Path.of("/proc/self"))) {
             throw new IllegalStateException("The Salt lab runs only on Linux.");
         }
-        return with("salt-" + SALT_VERSION, "salt==" + SALT_VERSION, "cherrypy", "ws4py");
+        return with("salt-" + version, "salt==" + version, "cherrypy", "ws4py", "psycopg2-binary");
     }
 
     public static Path with(String name, String... packages) {

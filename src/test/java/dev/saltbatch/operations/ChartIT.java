@@ -113,7 +113,7 @@ class ChartIT {
 
     @Test
     void theServiceRunsABatchWithJustWhatTheChartRenders() throws Exception {
-        Certificate certificate = Certificate.issue("ip:127.0.0.1");
+        Certificate certificate = Certificate.loopback();
         TestDatabase database = TestDatabase.create();
         int port = Scratch.port();
         int gateway = Scratch.port();

@@ -2,16 +2,13 @@ package dev.saltbatch.operations;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.saltbatch.lab.Certificate;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
-import dev.saltbatch.lab.Patience;
+import dev.saltbatch.lab.LabOptions;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
-import dev.saltbatch.lab.Tools;
-import dev.saltbatch.lab.Venv;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,12 +53,17 @@ class DoctorIT {
 
         assertFound(findings, "database ok schema", "Up to date");
         assertFound(findings, "master default ok job cache", "web-00");
+        assertFound(findings, "master default warning event stream", "TLS proxy");
+        assertFound(findings, "master default warning large returns", "1 MiB", "cache_jobs");
         assertThat(running.isReady()).isTrue();
     }
 
     @Test
     void eachFaultIsNamedWithTheSettingThatMendsIt() {
-        try (var lab = new Lab(Tools.orSkip(Venv::salt), 1, 0, Map.of("job_cache", false))) {
+        try (var lab = LabOptions.minions(1)
+                .set("master", "job_cache: false")
+                .set("minions", "multiprocessing: false, process_count_max: 20, grains_cache: true")
+                .start()) {
             TestDatabase database = TestDatabase.create();
             var settings = Json.merged(lab.settings(), database.settings());
             Stream.of("noping", "norunner").forEach(user -> settings.putAll(lab.settings(user, user)));
@@ -84,13 +86,16 @@ class DoctorIT {
                     "master noping fault permission",
                     "external_auth: {sharedsecret: {noping: [..., test.ping]}}");
             assertFound(findings, "master norunner fault permission", "{'@runner': [jobs.list_job]}");
+            assertFound(findings, "master default warning minions", "multiprocessing: False", "web-00");
+            assertFound(findings, "master default warning minions", "process_count_max", "web-00");
+            assertFound(findings, "master default warning minions", "grains_cache", "web-00");
             assertFound(findings, "master slow warning event stream", "saltbatch.masters.slow.stream=auto");
             assertFound(findings, "master away fault connection", "saltbatch.masters.away.url");
 
             findings = doctor(
                     1,
                     Json.merged(
-                            behindTlsWithoutRunners(lab),
+                            withoutRunners(lab),
                             Json.merged(database.settings(), Map.of("spring.datasource.password", "wrong-password"))));
 
             assertFound(findings, "database fault connection", "spring.datasource.username and .password");
@@ -100,27 +105,14 @@ class DoctorIT {
         }
     }
 
-    private static Map<String, String> behindTlsWithoutRunners(Lab lab) {
-        Certificate certificate = Certificate.issue("ip:127.0.0.1");
-        Path key = Scratch.write(Scratch.folder().resolve("key.pem"), certificate.keyPem());
+    private static Map<String, String> withoutRunners(Lab lab) {
         Path config = lab.root().resolve("master/etc/master");
         lab.kill("api");
-        Scratch.write(
-                config,
-                Scratch.read(config)
-                        .replace("\"runner\",", "")
-                        .replace(
-                                "\"disable_ssl\": true",
-                                "\"ssl_crt\": \"" + certificate.pem() + "\", \"ssl_key\": \"" + key + "\""));
+        Scratch.write(config, Scratch.read(config).replace("\"runner\",", ""));
         lab.start("api");
-        String url = lab.url().replace("http:", "https:");
-        Patience.until(() -> Shell.run(Map.of(), "curl", "--noproxy", "*", "--cacert", certificate.pem(), url)
-                        .exitCode()
-                == 0);
+        lab.awaitAnswer("web-00");
         var settings = Json.merged(lab.settings("trusted", "saltbatch"), lab.settings("untrusted", "saltbatch"));
-        settings.replaceAll((name, value) -> name.endsWith(".url") ? url : value);
-        settings.put("saltbatch.masters.trusted.ssl-bundle", "salt");
-        settings.put("spring.ssl.bundle.pem.salt.truststore.certificate", "file:" + certificate.pem());
+        settings.remove("saltbatch.masters.untrusted.ssl-bundle");
         return settings;
     }
 }

@@ -51,7 +51,7 @@ class ReleasesTest {
         });
         salt.with(master -> {
             var entry = new SimulatedMaster.Entry();
-            entry.latest = new SimulatedMaster.Job(
+            entry.recorded = new SimulatedMaster.Job(
                     jids.get("running"), List.of(ran[ran.length - 1]), "slow.job", List.of(), Map.of(), null);
             Stream.of(ran).forEach(minion -> entry.results.put(minion, new SimulatedMaster.Result("by " + minion, 0)));
             master.cache.put(jids.get("running"), entry);

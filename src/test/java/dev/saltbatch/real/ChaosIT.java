@@ -6,14 +6,13 @@ import dev.saltbatch.DataFolder;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
+import dev.saltbatch.lab.LabOptions;
 import dev.saltbatch.lab.Ledger;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.TcpProxy;
 import dev.saltbatch.lab.TestDatabase;
-import dev.saltbatch.lab.Tools;
-import dev.saltbatch.lab.Venv;
 import dev.saltbatch.store.EmbeddedDatabase;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -57,12 +56,12 @@ class ChaosIT {
 
     @Test
     void nothingIsLostOrRepeated() throws IOException {
-        lab = new Lab(Tools.orSkip(Venv::salt), MINIONS.size(), 0, Map.of());
+        lab = LabOptions.minions(MINIONS.size()).start();
         postgres = new EmbeddedDatabase(data, databasePort);
         try (var toSalt = new TcpProxy(lab.port());
                 var toDatabase = new TcpProxy(databasePort)) {
             var settings = lab.settings();
-            settings.put("saltbatch.masters.default.url", "http://127.0.0.1:" + toSalt.port());
+            settings.put("saltbatch.masters.default.url", lab.urlVia(toSalt.port()));
             settings.put("saltbatch.masters.default.delivery-grace", "20");
             replicas = new Replicas(TestDatabase.of(postgres).via(toDatabase.port()), settings);
             var victims = new ArrayList<>(IntStream.range(0, kills)

@@ -9,6 +9,7 @@ import dev.saltbatch.lab.Bus;
 import dev.saltbatch.lab.Http;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
+import dev.saltbatch.lab.LabOptions;
 import dev.saltbatch.lab.Ledger;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
@@ -55,7 +56,7 @@ class GatewayIT {
 
     @BeforeAll
     static void start() {
-        lab = new Lab(Tools.orSkip(Venv::salt), 4, 0, Map.of());
+        lab = LabOptions.minions(4).front(LabOptions.Front.TLS_PROXY).start();
         database = TestDatabase.create();
         int port = Scratch.port();
         var settings = Json.merged(lab.settings(), database.settings());

@@ -6,9 +6,9 @@ import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Http;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
+import dev.saltbatch.lab.LabOptions;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
-import dev.saltbatch.lab.Venv;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +25,7 @@ class GatewayLatency {
     @Test
     void measure() {
         int port = Scratch.port();
-        try (var lab = new Lab(Venv.salt(), 1, 0, Map.of());
+        try (var lab = LabOptions.minions(1).start();
                 var service = new ServiceProcess(
                                 Json.merged(lab.settings(), Map.of("saltbatch.gateway.port", Integer.toString(port))),
                                 List.of())

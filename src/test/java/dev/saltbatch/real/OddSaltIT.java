@@ -5,15 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
+import dev.saltbatch.lab.LabOptions;
 import dev.saltbatch.lab.Ledger;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
-import dev.saltbatch.lab.Tools;
-import dev.saltbatch.lab.Venv;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,7 +29,7 @@ class OddSaltIT {
 
     @BeforeAll
     static void start() {
-        lab = new Lab(Tools.orSkip(Venv::salt), 2, 0, Map.of());
+        lab = LabOptions.minions(2).front(LabOptions.Front.TLS_PROXY).start();
         var settings = lab.settings();
         Stream.of("webops", "noping", "norunner").forEach(user -> settings.putAll(lab.settings(user, user)));
         settings.putAll(lab.settings("sse", "saltbatch"));

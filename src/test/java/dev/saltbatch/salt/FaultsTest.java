@@ -47,7 +47,9 @@ class FaultsTest {
             "poison",
             "slowcache",
             "locked",
-            "capped");
+            "capped",
+            "twins",
+            "newer");
     private static final Map<String, SimulatedSaltApi> SALT = new HashMap<>();
 
     private static final ch.qos.logback.classic.Logger ROOT =
@@ -210,7 +212,7 @@ class FaultsTest {
                         "m2",
                         "{'a\\u0000b': 'c\\u0000d'}",
                         "m3",
-                        "'" + "x".repeat(200) + "'",
+                        "'VALUE_TRIMMED'",
                         "m5",
                         "{base64: '/wA='}")
                 .forEach((minion, value) ->
@@ -260,6 +262,41 @@ class FaultsTest {
         String other = api.submit("master: 'poison', tgt: ['m4', 'm5'], fun: 'cmd.run', batch: 1, batch_delay: 0");
 
         assertThat(Api.outcome(api.finished(other))).isEqualTo("succeeded");
+
+        for (String jid : List.of("20200101000000000000", unwritable)) {
+            api.steer(jid, "cancel");
+            assertThat(Api.outcome(api.finished(jid))).isEqualTo("cancelled/cancelled");
+        }
+    }
+
+    @Test
+    void aSecondAnswerWithAnotherResultIsNamedEvenAfterTheBatchHasEnded() {
+        String jid = run("twins");
+        assertEachRanOnce(jid);
+        SALT.get("twins").with(master -> {
+            SimulatedMaster.Job job = master.cache.get(jid).recorded;
+            master.fire(new SimulatedMaster.Returned(job, "m1", new SimulatedMaster.Result(true, 0)));
+            master.fire(new SimulatedMaster.Returned(job, "m2", new SimulatedMaster.Result(false, 0)));
+        });
+
+        assertThat(Patience.until(() -> api.batch(jid).get("warning"), warning -> !warning.isNull())
+                        .asString())
+                .startsWith("m2 answered twice")
+                .doesNotContain("m1");
+    }
+
+    @Test
+    void aCommandOfANewerReleaseStopsNothing() {
+        String first = run("newer");
+        database.jdbc()
+                .sql("INSERT INTO command (batch, master, command) VALUES (?, 'newer', '{\"kind\": \"LEVITATE\"}')")
+                .param(first)
+                .update();
+        assertEachRanOnce(first);
+        starts.clear();
+
+        assertEachRanOnce(run("newer"));
+        assertThat(database.count("command WHERE master = 'newer'")).isOne();
     }
 
     @Test

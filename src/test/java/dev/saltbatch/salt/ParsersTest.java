@@ -19,6 +19,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.core.JacksonException;
 
 class ParsersTest {
@@ -111,5 +113,26 @@ class ParsersTest {
             }
         });
         assertThat(read).hasPositiveValue();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "[0, 0] | [true, true] | 0 | true",
+                "[0, 2] | [true, false] | 2 | false",
+                "[0, null] | [true, false] | 0 | false"
+            })
+    void retcodesInAListReadLikeThoseInAMap(String retcodes, String flags, int retcode, boolean success) {
+        String frame = RETURN.replace("{\"a\": 0, \"b\": 2}", retcodes).replace("{\"a\": true}", flags);
+        assertThat(((BusEvent.Returned) parse(frame)).value())
+                .extracting(JobReturn::retcode, JobReturn::success)
+                .containsExactly(retcode, success);
+    }
+
+    @Test
+    void aListOfFunctionsThatWasQueuedHasNotReturned() {
+        assertThat(parse(RETURN.replace("[1, 2.5, \"é\"]", "{\"__no_return__\": true}")))
+                .isEqualTo(new BusEvent.Noise());
     }
 }

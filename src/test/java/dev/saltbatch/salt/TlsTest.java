@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 class TlsTest {
@@ -39,6 +41,28 @@ class TlsTest {
                 }
                 assertThat(salt.logins).hasValue(1);
                 assertThat(impostor.logins).hasValue(0);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"CherryPy/18, sse", "nginx, silent websocket;sse"})
+    void aWebsocketIsNotOpenedThroughSaltApisOwnTlsAndASilentOneOnlyOnce(String server, String opened)
+            throws Exception {
+        Certificate certificate = Certificate.loopback();
+        try (var salt = new SimulatedSaltApi(List.of("web1"), certificate.forServer())) {
+            salt.serverName = server;
+            var settings = salt.settings("default");
+            settings.put("saltbatch.masters.default.ssl-bundle", "salt");
+            settings.put("spring.ssl.bundle.pem.salt.truststore.certificate", "file:" + certificate.pem());
+            try (var service = new ServiceInJvm(TestDatabase.create(), settings)) {
+                for (int batches = 0; batches < 2; batches++) {
+                    assertThat(Api.outcome(
+                                    service.api().finished(service.api().submit("tgt: '*', fun: 'a.b', batch: 1"))))
+                            .isEqualTo("succeeded");
+                    salt.dropTokensAndStreams();
+                }
+                assertThat(String.join(";", salt.streamsOpened)).matches(opened + "(;sse)+");
             }
         }
     }

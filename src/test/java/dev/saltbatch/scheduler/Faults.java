@@ -52,7 +52,7 @@ final class Faults {
         SimulatedReplica replica = world.pick(world.replicas);
         Site site = world.pick(List.copyOf(world.sites.values()));
         Instant until = world.time.instant().plusMillis(lasting);
-        switch (random.nextInt(11)) {
+        switch (random.nextInt(12)) {
             case 0, 1 -> replica.crashAfter(random.nextInt(40));
             case 2 -> replica.freeze(lasting);
             case 3 -> replica.stop();
@@ -68,10 +68,18 @@ final class Faults {
                 site.lagMillis = random.nextInt(15_000);
             }
             case 9 -> crashMaster(site, lasting);
+            case 10 -> {
+                SimulatedMinion minion = world.pick(List.copyOf(site.master.minions.values()));
+                minion.blackout = true;
+                world.time.after(lasting, () -> {
+                    minion.blackout = false;
+                    minion.lastBroken = world.time.instant();
+                });
+            }
             default -> {
                 SimulatedMinion minion = world.pick(List.copyOf(site.master.minions.values()));
                 site.master.kill(minion);
-                world.referee.brokenMachines.add(minion);
+
                 world.time.after(lasting, () -> site.master.revive(minion));
             }
         }

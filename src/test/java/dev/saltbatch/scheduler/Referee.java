@@ -2,22 +2,28 @@ package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.Attempt;
+import dev.saltbatch.batch.CacheRead;
 import dev.saltbatch.batch.Changes;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.MinionRecord;
 import dev.saltbatch.batch.MinionState;
 import dev.saltbatch.batch.Reason;
+import dev.saltbatch.batch.Step;
 import dev.saltbatch.batch.StoredRows;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedMinion;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Holds what the service stores against what really happened in the simulated fleet. */
 final class Referee {
-    final Set<SimulatedMinion> brokenMachines = new HashSet<>();
+    /** These free a slot whatever has become of the job. {@link #isToBlame} checks that each was due. */
+    private static final Set<Reason.Code> STATED_TIMEOUTS = Set.of(Reason.Code.LOST, Reason.Code.RESTART_TIMEOUT);
 
     /** No simulated database loses a commit, so only these may end as restored. */
     final Set<Jid> declaredRestored = new HashSet<>();
@@ -25,6 +31,9 @@ final class Referee {
     private final Simulation world;
     private final Set<List<Object>> started = new HashSet<>();
     private final Set<String> announced = new HashSet<>();
+
+    /** The JIDs and minions for which the latest read of the job cache found nothing. */
+    private final Set<List<Object>> soughtInVain = new HashSet<>();
 
     Referee(Simulation world) {
         this.world = world;
@@ -39,7 +48,7 @@ final class Referee {
                 && new Jid(job.jid()).equals(row.work().jid());
         boolean givenUpAsBroken = row != null
                 && row.state() == MinionState.TIMED_OUT
-                && row.reason().code() == Reason.Code.LOST;
+                && STATED_TIMEOUTS.contains(row.reason().code());
         rows.promise(1, inSlot || givenUpAsBroken, minion + " began a job without a committed slot");
         rows.promise(
                 3,
@@ -47,6 +56,16 @@ final class Referee {
                         List.of(rows.jid, minion, job.arg().get(1), row.work().attempt())),
                 minion + " ran a job twice");
         world.rollouts.jobStarts(rows, row, (Integer) job.arg().get(1));
+    }
+
+    void cacheRead(CacheRead read, Set<MinionId> found) {
+        for (MinionId minion : read.minions()) {
+            if (found.contains(minion)) {
+                soughtInVain.remove(List.of(read.jid(), minion));
+            } else {
+                soughtInVain.add(List.of(read.jid(), minion));
+            }
+        }
     }
 
     void beforeWrite(SimulatedDatabase.Row batch, Changes changes) {
@@ -59,17 +78,19 @@ final class Referee {
                 continue;
             }
             if (old != null && old.state() == MinionState.RUNNING && old.work().jid() != null) {
-                boolean gaveUpStopping =
-                        row.reason() != null && row.reason().text().contains("not seen to end");
+                String jid = old.work().jid().value();
+                boolean timedOut = row.reason() != null
+                        && STATED_TIMEOUTS.contains(row.reason().code());
                 rows.promise(
                         1,
-                        !minion.isRunning(old.work().jid().value())
-                                || gaveUpStopping
-                                || brokenMachines.contains(minion),
+                        timedOut || !(minion.isRunning(jid) || minion.isQueued(jid)),
                         row.id() + " lost its slot while at work");
             }
             if (row.state() == MinionState.DOWN || row.state() == MinionState.TIMED_OUT) {
-                rows.promise(7, isToBlame(minion, row, batch), row.id() + " was blamed for nothing: " + row.reason());
+                rows.promise(
+                        7,
+                        isToBlame(minion, row, batch, changes),
+                        row.id() + " was blamed for nothing: " + row.reason());
             }
         }
         for (Attempt attempt : changes.attempts()) {
@@ -77,26 +98,39 @@ final class Referee {
         }
     }
 
-    private boolean isToBlame(SimulatedMinion minion, MinionRecord row, SimulatedDatabase.Row batch) {
-        return brokenMachines.contains(minion)
-                || switch (row.reason().code()) {
-                    // The ping itself was lost in a restart of the master; the manual names this limit.
-                    case NO_ANSWER -> !minion.lastUnreachable.isBefore(batch.createdAt());
-                    // These blame the job or its delivery, and checkResult holds them against the job cache.
-                    case KILLED, RESTART_TIMEOUT, DELIVERY_UNKNOWN, JOB_GONE, JOB_TIMEOUT -> true;
-                    case RESTORED -> declaredRestored.contains(batch.rows().jid);
-                    default -> false;
-                };
+    private boolean isToBlame(SimulatedMinion minion, MinionRecord row, SimulatedDatabase.Row batch, Changes changes) {
+        Step step = row.work() == null
+                ? null
+                : batch.rows().spec.steps().get(row.work().step() - 1);
+        Predicate<Duration> hasPassed =
+                limit -> !world.time.instant().isBefore(row.work().since().plus(limit));
+        return switch (row.reason().code()) {
+            // The ping itself can be lost in a restart of the master; the manual names this limit.
+            case NO_ANSWER ->
+                minion.wasBrokenSince(batch.createdAt()) || !minion.lastUnreachable.isBefore(batch.createdAt());
+            case LOST -> minion.wasBrokenSince(row.startedAt() == null ? batch.createdAt() : row.startedAt());
+            case KILLED -> changes.status().checkpoint().controls().kill();
+            case JOB_TIMEOUT -> hasPassed.test(step.jobTimeout());
+            case RESTART_TIMEOUT -> hasPassed.test(step.restartTimeout());
+            // These say that no return can be found, which checkResult holds against the job cache.
+            case JOB_GONE -> row.work().before() != null || wasDelivered(batch.rows(), row);
+            case DELIVERY_UNKNOWN -> !row.work().seenRunning();
+            case RESTORED -> declaredRestored.contains(batch.rows().jid);
+            default -> false;
+        };
+    }
+
+    private boolean wasDelivered(StoredRows rows, MinionRecord row) {
+        return started.contains(List.of(
+                rows.jid, row.id().value(), row.work().step(), row.work().attempt()));
     }
 
     private void checkResult(Site site, StoredRows rows, Attempt attempt, Changes changes) {
-        if (attempt.state() == MinionState.SUCCEEDED
-                && rows.spec.steps().get(attempt.step() - 1).restartTimeout() != null) {
-            rows.promise(
-                    1,
-                    brokenMachines.contains(
-                            site.master.minions.get(attempt.minion().value())),
-                    attempt.minion() + " never restarted");
+        SimulatedMinion minion = site.master.minions.get(attempt.minion().value());
+        boolean succeeded = attempt.state() == MinionState.SUCCEEDED;
+        if (succeeded && rows.spec.steps().get(attempt.step() - 1).restartTimeout() != null) {
+            MinionRecord row = rows.minions.get(attempt.minion());
+            rows.promise(1, !minion.lastStart.isBefore(row.startedAt()), attempt.minion() + " never restarted");
         }
         SimulatedMaster.Entry entry = site.master.cache.get(attempt.jid().value());
         SimulatedMaster.Result truth =
@@ -104,13 +138,26 @@ final class Referee {
         if (truth == null || site.refusesRunners) {
             return;
         }
+        rows.promise(4, !succeeded || truth.retcode() == 0, "a failed job counts as a success");
         if (attempt.returned() != null) {
             rows.promise(4, attempt.returned().retcode() == truth.retcode(), "a wrong result was stored");
-        } else if (!brokenMachines.contains(
-                        site.master.minions.get(attempt.minion().value()))
-                && rows.spec.steps().get(attempt.step() - 1).restartTimeout() == null) {
-            rows.promise(4, false, "the master has the result of " + attempt + " in " + changes.batch());
+        } else if (!isReturnStored(rows, attempt, changes)) {
+            boolean cameLater = attempt.reason() != null
+                    && (attempt.reason().code() == Reason.Code.RESTORED
+                            || STATED_TIMEOUTS.contains(attempt.reason().code()))
+                    && soughtInVain.contains(List.of(attempt.jid(), attempt.minion()));
+            rows.promise(4, cameLater, "the master has the result of " + attempt + " in " + changes.batch());
         }
+    }
+
+    private static boolean isReturnStored(StoredRows rows, Attempt attempt, Changes changes) {
+        return Stream.concat(
+                        Stream.ofNullable(
+                                rows.attempts.get(List.of(attempt.minion(), attempt.step(), attempt.attempt()))),
+                        changes.attempts().stream())
+                .anyMatch(other -> other.returned() != null
+                        && other.jid().equals(attempt.jid())
+                        && other.minion().equals(attempt.minion()));
     }
 
     void announced(Announcement event) {

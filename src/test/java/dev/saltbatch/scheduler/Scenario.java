@@ -2,6 +2,7 @@ package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.BatchSpec;
 import dev.saltbatch.batch.BatchState;
+import dev.saltbatch.batch.Call;
 import dev.saltbatch.batch.Command;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.StoredRows;
@@ -14,46 +15,66 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 
 /** Draws one run's fleet, its batches, and what operators do to them. */
 final class Scenario {
-    static final String JOB = "simulated.work";
+    private static final String JOB = "simulated.work";
+    private static final String STATE_RUN = "state.apply";
     private static final int LAST_ACTION = 19_000;
 
     private final Simulation world;
     private final RandomGenerator random;
     private final JidSource jids;
     private long commands;
+    private final boolean large;
 
     Scenario(Simulation world) {
         this.world = world;
         this.random = world.random;
         this.jids = new JidSource(world.time);
+        this.large = oneIn(10);
+    }
+
+    /** Whether it is a batch's job, and not a probe or somebody else's state run. */
+    static boolean isJob(SimulatedMaster.Job job) {
+        return job.arg().size() == 3;
     }
 
     Site site(String name) {
         var site = new Site(name, new SimulatedMaster(world.time));
-        for (int number = 1 + random.nextInt(6); number > 0; number--) {
+        for (int number = 1 + random.nextInt(large ? 40 : 6); number > 0; number--) {
             SimulatedMinion minion = site.master.add("m" + number);
             if (!oneIn(5)) {
                 minion.grains.put("rack", "r" + random.nextInt(3));
             }
+            minion.threaded = oneIn(6);
+            minion.keepsReturns = oneIn(3);
             if (oneIn(12)) {
                 site.master.kill(minion);
-                world.referee.brokenMachines.add(minion);
             }
         }
         site.master.hasCache = !oneIn(10);
         site.refusesRunners = oneIn(20);
+        site.master.cachesReturns = !oneIn(10);
+        site.master.keepsFirstPublish = oneIn(4);
+        site.master.killedBySignal = minion -> {
+            throw new AssertionError("A signal killed the minion " + minion.id);
+        };
+        site.refusedFunctions =
+                oneIn(8) ? Set.of(world.pick(List.of(Call.TERM_JOB, Call.GET_CONFIG, Call.FIND_CACHED_JOB))) : Set.of();
         site.maxRunning = oneIn(4) ? 1 + random.nextInt(3) : Integer.MAX_VALUE;
         boolean binary = oneIn(10);
         int failures = 2 + random.nextInt(20);
         site.master.work = (job, minion) -> {
+            if (!isJob(job)) {
+                return SimulatedMaster.Work.taking(random.nextInt(20_000), true, 0);
+            }
             world.referee.jobStarts(job, minion);
             if (job.arg().get(2).equals(true) && !oneIn(6)) {
-                world.referee.brokenMachines.add(site.master.minions.get(minion));
+
                 return new SimulatedMaster.Work(random.nextInt(1500), null, 1L + random.nextInt(12_000));
             }
             Object value = binary && oneIn(3) ? new byte[0] : true;
@@ -64,13 +85,30 @@ final class Scenario {
     }
 
     void plan() {
-        for (int batches = 1 + random.nextInt(3); batches > 0; batches--) {
+        for (int batches = 1 + random.nextInt(large ? 8 : 3); batches > 0; batches--) {
             world.time.after(random.nextInt(10_000), this::submit);
         }
         for (int actions = random.nextInt(6); actions > 0; actions--) {
             world.time.after(random.nextInt(LAST_ACTION), this::steer);
         }
+        for (int runs = random.nextInt(3) * random.nextInt(4); runs > 0; runs--) {
+            world.time.after(random.nextInt(12_000), this::runStatesByHand);
+        }
         world.time.after(LAST_ACTION, this::resumeAll);
+    }
+
+    /** Somebody else's state run, behind which a batch's has to wait. */
+    private void runStatesByHand() {
+        SimulatedMaster master = world.pick(List.copyOf(world.sites.values())).master;
+        if (master.isUp()) {
+            master.publish(new SimulatedMaster.Job(
+                    jids.get().value(),
+                    List.of(world.pick(List.copyOf(master.minions.keySet()))),
+                    STATE_RUN,
+                    List.of(),
+                    Map.of(),
+                    null));
+        }
     }
 
     private void submit() {
@@ -149,7 +187,8 @@ final class Scenario {
     /** The arguments tell the referee whose job it is. */
     private Map<String, Object> step(Jid batch, int number) {
         boolean restarts = oneIn(12);
-        var step = new HashMap<String, Object>(Map.of("fun", JOB, "arg", List.of(batch.value(), number, restarts)));
+        var step = new HashMap<String, Object>(
+                Map.of("fun", oneIn(3) ? STATE_RUN : JOB, "arg", List.of(batch.value(), number, restarts)));
         if (oneIn(4)) {
             step.putAll(Map.of("retries", 1 + random.nextInt(2), "retry_delay", random.nextInt(2)));
         }

@@ -46,4 +46,26 @@ class SharingTest {
             }
         }
     }
+
+    @Test
+    void exclusiveBatchesOnTheSameMinionsCostTheSameEachHoweverManyWait() {
+        TestDatabase database = TestDatabase.create();
+        try (var salt = new SimulatedSaltApi(
+                        IntStream.range(0, 10).mapToObj(number -> "m" + number).toList());
+                var service = new ServiceInJvm(database, salt.settings("default"))) {
+            salt.with(master -> master.work =
+                    (job, minion) -> SimulatedMaster.Work.taking(150L + 9L * minion.charAt(1) % 90, true, 0));
+            List<String> jids = Stream.generate(
+                            () -> service.api().submit("tgt: '*', fun: 'a.b', batch: 10, batch_delay: 0"))
+                    .limit(16)
+                    .toList();
+            jids.forEach(service.api()::finished);
+
+            // A minion's row is written when it is pinged, answers, has to wait, gets a slot, is checked, is sent its
+            // job, and ends.
+            assertThat(database.count("event, json_array_elements(data::json -> 'minions')"))
+                    .isLessThanOrEqualTo(16 * 10 * 8);
+            assertThat(database.count("event")).isLessThanOrEqualTo(16 * 10 * 8);
+        }
+    }
 }

@@ -127,6 +127,20 @@ final class SimulatedDatabase {
         }
 
         @Override
+        public StoredBatch loadWithoutRequest(Jid batch, MasterProfile master) {
+            throw new AssertionError("Batch " + batch + " could not be read.");
+        }
+
+        @Override
+        public void warn(Lease lease, Jid batch, Collection<String> texts) {
+            statement(() -> {
+                boolean ranTwice = texts.stream().anyMatch(text -> text.contains("twice"));
+                batches.get(batch).rows().promise(3, !ranTwice, "a repeated event was taken for a second run");
+                return null;
+            });
+        }
+
+        @Override
         public Credentials credentials(Jid batch) {
             return statement(() -> null);
         }

@@ -3,6 +3,7 @@ package dev.saltbatch.scheduler;
 import dev.saltbatch.batch.Announcement;
 import dev.saltbatch.batch.CacheRead;
 import dev.saltbatch.batch.CacheResult;
+import dev.saltbatch.batch.Call;
 import dev.saltbatch.batch.Failure;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.JobReturn;
@@ -94,9 +95,10 @@ final class SimulatedLink implements SaltMaster {
                 var arrival = new BusEvent.Returned(
                         new Jid(returned.job().jid()),
                         new MinionId(returned.minion()),
-                        valueOf(returned.result()),
+                        valueOf(returned.job(), returned.result()),
+                        returned.job().isStateRun(),
                         100);
-                boolean ofJob = returned.job().fun().equals(Scenario.JOB);
+                boolean ofJob = Scenario.isJob(returned.job());
                 if (!(ofJob && world.faults.strikes(world.faults.eventRate))) {
                     push(arrival);
                 }
@@ -136,7 +138,11 @@ final class SimulatedLink implements SaltMaster {
                 null);
     }
 
-    private static JobReturn valueOf(SimulatedMaster.Result result) {
+    private static JobReturn valueOf(SimulatedMaster.Job job, SimulatedMaster.Result result) {
+        if (job.fun().equals(Call.FIND_CACHED_JOB) && result.value() instanceof Map<?, ?> kept) {
+            return new JobReturn(
+                    new JobReturn(kept.get("return"), (Integer) kept.get("retcode"), true, false), 0, true, false);
+        }
         return new JobReturn(
                 result.value() instanceof byte[] ? "binary" : result.value(), result.retcode(), true, false);
     }
@@ -172,7 +178,8 @@ final class SimulatedLink implements SaltMaster {
                 Map.of(),
                 null);
         Supplier<PublishResult> effect = () -> {
-            if (publish.purpose() == Publish.Purpose.JOB && world.faults.strikes(world.faults.refusalRate)) {
+            if (site.refusedFunctions.contains(job.fun().toString())
+                    || (publish.purpose() == Publish.Purpose.JOB && world.faults.strikes(world.faults.refusalRate))) {
                 return REFUSED;
             }
             if (world.sabotage == Simulation.Sabotage.DEADLINE_IGNORES_STREAM && current != null) {
@@ -206,12 +213,24 @@ final class SimulatedLink implements SaltMaster {
                 List.copyOf(site.streams).forEach(stream -> stream.breakDown(world.random.nextBoolean()));
             }
             if (read.minions().contains(new MinionId(minion))) {
-                returns.put(new MinionId(minion), valueOf(result));
+                returns.put(new MinionId(minion), valueOf(entry.recorded, result));
             }
         });
-        Set<MinionId> target = ((List<?>) entry.latest.tgt())
+        Set<MinionId> target = ((List<?>) entry.recorded.tgt())
                 .stream().map(name -> new MinionId(name.toString())).collect(Collectors.toSet());
-        return new CacheResult.Found(target, returns);
+        world.referee.cacheRead(read, returns.keySet());
+        SimulatedMaster.Entry witness = read.witness() == null
+                ? null
+                : site.master.cache.get(read.witness().value());
+        return new CacheResult.Found(
+                target,
+                returns,
+                entry.results.size(),
+                witness == null
+                        ? CacheResult.Witness.NONE
+                        : new CacheResult.Witness(
+                                !witness.results.isEmpty(),
+                                witness.recorded.fun().equals(Call.FIND_JOB)));
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** One simulated master with its salt-api, and the faults that all replicas see there. */
 final class Site {
@@ -15,6 +16,7 @@ final class Site {
     Instant lagsUntil = Instant.EPOCH;
     long lagMillis;
     boolean refusesRunners;
+    Set<String> refusedFunctions = Set.of();
     Duration publishSpacing = Duration.ZERO;
     int maxRunning = Integer.MAX_VALUE;
 

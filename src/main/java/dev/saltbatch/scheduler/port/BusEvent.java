@@ -20,7 +20,7 @@ public sealed interface BusEvent {
             Jid jid, @Nullable MinionId firstName, @Nullable List<MinionId> pinged) implements BusEvent {}
 
     /** A minion answered; {@code bytes} is the size of the event. */
-    record Returned(Jid jid, MinionId minion, JobReturn value, int bytes) implements BusEvent {}
+    record Returned(Jid jid, MinionId minion, JobReturn value, boolean ofStateRun, int bytes) implements BusEvent {}
 
     /** A minion signed in to the master, or said that it has started. */
     record Reconnected(MinionId minion) implements BusEvent {}

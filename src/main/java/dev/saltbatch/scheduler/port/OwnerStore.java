@@ -9,6 +9,7 @@ import dev.saltbatch.batch.MasterProfile;
 import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.Reason;
 import dev.saltbatch.batch.StoredBatch;
+import dev.saltbatch.batch.request.StandInRequest;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -20,7 +21,8 @@ public interface OwnerStore {
     /** A command that waits to be applied. */
     record Pending(long id, Jid batch, Command command) {}
 
-    /** The master's unfinished batches, oldest first, and commands that were stored no later than they were read. */
+    /** The master's unfinished batches, oldest first, and commands that were stored no later than they were read. A
+     * command that only a newer release knows is left out, and waits for a replica of that release. */
     record Agenda(List<Jid> batches, List<Pending> commands) {}
 
     /** A minion's work under one JID. */
@@ -41,6 +43,9 @@ public interface OwnerStore {
 
     StoredBatch load(Jid batch, MasterProfile master);
 
+    /** The batch with a {@link StandInRequest}, for when {@link #load} cannot read its own. */
+    StoredBatch loadWithoutRequest(Jid batch, MasterProfile master);
+
     /** The caller's credentials as they are now: a resume may have brought new ones. */
     @Nullable
     Credentials credentials(Jid batch);
@@ -59,6 +64,9 @@ public interface OwnerStore {
 
     /** Says on an unfinished batch why it is not being run, under the same condition as {@link #commit}. */
     void explain(Lease lease, Jid batch, Reason reason);
+
+    /** Adds to a batch's warning, under the same condition. A text that is there already, or finds it full, is left out. */
+    void warn(Lease lease, Jid batch, Collection<String> texts);
 
     /** Records what is wrong with the master, for every replica to show. */
     void report(Lease lease, @Nullable Reason problem);

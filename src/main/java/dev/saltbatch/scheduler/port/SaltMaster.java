@@ -27,7 +27,8 @@ public interface SaltMaster {
     /** The least time from one publish to the next. */
     Duration publishSpacing();
 
-    /** Opens a new event stream, which ends with {@link BusEvent.Closed} or when the returned action is run. */
+    /** Opens a new event stream, which ends with {@link BusEvent.Closed} or when the returned action is run. The
+     * consumer may block, which slows the reading down. */
     Runnable listen(Consumer<BusEvent> events);
 
     void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply);

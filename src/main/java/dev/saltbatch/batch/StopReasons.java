@@ -1,0 +1,22 @@
+package dev.saltbatch.batch;
+
+import static java.util.Objects.requireNonNull;
+
+/** The two reasons to stop a job. Neither says that it has stopped: a minion shows it while its job is still there. */
+final class StopReasons {
+    static final Reason KILLED = Reason.Code.KILLED.because("The batch was cancelled with kill.");
+
+    private StopReasons() {}
+
+    static Reason overdue(Step step) {
+        return Reason.Code.JOB_TIMEOUT.because(
+                "The job did not end within job_timeout, " + Text.seconds(requireNonNull(step.jobTimeout())) + ".");
+    }
+
+    /** The reason of a minion whose job is being stopped, without any remark that was added to it. */
+    static Reason of(Watch watch) {
+        return watch.minion.isFor(Reason.Code.JOB_TIMEOUT) && watch.step.jobTimeout() != null
+                ? overdue(watch.step)
+                : watch.minion.isFor(Reason.Code.KILLED) ? KILLED : requireNonNull(watch.minion.reason);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.saltbatch.lab;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.yaml.snakeyaml.Yaml;
+
+/** How a {@link Lab} is set up. Unless told otherwise, salt-api speaks TLS itself, as the README has it. */
+public final class LabOptions {
+    /** What the service connects to. */
+    public enum Front {
+        OWN_TLS,
+        TLS_PROXY,
+        PLAIN
+    }
+
+    String version = Venv.SALT_VERSION;
+    Front front = Front.OWN_TLS;
+    boolean syndic;
+    int ghosts;
+    final int minions;
+    final Map<String, Map<String, Object>> settings = new HashMap<>();
+
+    private LabOptions(int minions) {
+        this.minions = minions;
+    }
+
+    public static LabOptions minions(int count) {
+        return new LabOptions(count);
+    }
+
+    public LabOptions ghosts(int count) {
+        ghosts = count;
+        return this;
+    }
+
+    public LabOptions salt(String version) {
+        this.version = version;
+        return this;
+    }
+
+    public LabOptions front(Front front) {
+        this.front = front;
+        return this;
+    }
+
+    public LabOptions behindSyndic() {
+        syndic = true;
+        return this;
+    }
+
+    /** Adds settings for {@code master}, {@code api}, {@code users}, {@code minions} or one minion. */
+    public LabOptions set(String who, String fields) {
+        return set(who, Json.fields(fields));
+    }
+
+    public LabOptions set(String who, Map<String, ?> fields) {
+        settings.computeIfAbsent(who, key -> new HashMap<>()).putAll(fields);
+        return this;
+    }
+
+    /** Adds the user {@code least}, with the README's least rights and the given functions as its jobs. */
+    public LabOptions withLeastRights(String... jobs) {
+        Map<String, Map<String, Map<String, List<Object>>>> config =
+                new Yaml().load(Manual.block("README.md", "yaml", "saltutil.term_job"));
+        var rights = new ArrayList<>(config.get("external_auth").get("pam").get("saltbatch"));
+        rights.addAll(List.of(jobs));
+        return set("users", Map.of("least", rights));
+    }
+
+    /** Keeps the master's job cache in a real PostgreSQL, through Salt's {@code postgres} returner. */
+    public LabOptions withSqlJobCache() {
+        TestDatabase cache = TestDatabase.create();
+        cache.jdbc().sql("""
+                CREATE TABLE jids (jid text PRIMARY KEY, load text);
+                CREATE TABLE salt_returns (fun text, jid text, return text, full_ret text, id text, success text)
+                """).update();
+        return set(
+                "master",
+                Map.of(
+                        "master_job_cache", "postgres",
+                        "returner.postgres.host", "127.0.0.1",
+                        "returner.postgres.port", cache.port(),
+                        "returner.postgres.user", cache.username(),
+                        "returner.postgres.passwd", cache.password(),
+                        "returner.postgres.db", cache.url().replaceAll(".*/", "")));
+    }
+
+    public Lab start() {
+        return new Lab(this);
+    }
+}
