@@ -1,6 +1,8 @@
 package dev.saltbatch.batch;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Hands free slots to queued minions, and says why when it leaves a slot empty. */
@@ -14,7 +16,7 @@ final class Admission {
     private final Pacer pacer;
     private final Lineup lineup;
     private final List<Limit> limits;
-    private @Nullable Reason hold;
+    private @Nullable Reason whyIdle;
 
     Admission(Scene scene, Stages stages, FailureBudget budget, Lineup lineup) {
         this.scene = scene;
@@ -24,18 +26,19 @@ final class Admission {
         this.limits = List.of(stages, budget, pacer);
         scene.fleet.freeAll(scene.jid);
         for (Minion minion : scene.roster.all()) {
-            if (minion.state == MinionState.QUEUED && minion.reason != null) {
-                enqueue(minion); // whether another batch still has it is found out anew
-            } else if (minion.state == MinionState.QUEUED) {
+            if (minion.state() == MinionState.QUEUED && minion.reason() != null) {
+                minion.explainWait(null);
+                lineup.add(minion); // whether another batch still has it is found out anew
+            } else if (minion.state() == MinionState.QUEUED) {
                 lineup.add(minion);
-            } else if (minion.state == MinionState.RUNNING) {
+            } else if (minion.state() == MinionState.RUNNING) {
                 occupy(minion);
             }
         }
     }
 
-    void enqueue(Minion minion) {
-        scene.roster.move(minion, MinionState.QUEUED, null);
+    void enqueue(Minion minion, @Nullable String group) {
+        minion.answerPing(group);
         lineup.add(minion);
     }
 
@@ -43,7 +46,7 @@ final class Admission {
     private void skip(int kept, Reason reason) {
         lineup.inOrder().stream().skip(kept).forEach(minion -> {
             lineup.remove(minion);
-            scene.roster.move(minion, MinionState.SKIPPED, reason);
+            minion.skip(reason);
         });
     }
 
@@ -64,9 +67,7 @@ final class Admission {
     void withdraw(Minion minion, MinionState state, @Nullable Reason reason) {
         vacate(minion);
         stages.count(-1);
-        minion.startedAt = null;
-        minion.beginAttempt(1, 1, scene.now);
-        scene.roster.move(minion, state, reason);
+        minion.giveSlotBack(state, reason, scene.now());
         if (state == MinionState.QUEUED) {
             lineup.add(minion);
         }
@@ -76,26 +77,26 @@ final class Admission {
     void release(Minion minion, MinionState state, @Nullable Reason reason) {
         vacate(minion);
         pacer.slotFreed();
-        minion.finishedAt = scene.now;
-        scene.roster.move(minion, state, reason);
+        minion.finish(state, reason, scene.now());
     }
 
     /** Fills the window, unless {@code obstacle} keeps minions from starting. */
     void fill(@Nullable Reason obstacle) {
         lineup.refresh();
-        hold = null;
+        whyIdle = null;
         // More than a slice would be stored twice, as ready and as sent. But a wave, or a delayed refill, is one fill.
         int room = scene.spec.rollout().waves() || !scene.pacing().delay().isZero() ? Integer.MAX_VALUE : Target.PIECE;
-        while (hold == null
+        while (whyIdle == null
                 && scene.roster.count(MinionState.QUEUED) > 0
                 && scene.roster.count(MinionState.RUNNING) < stages.window()) {
-            hold = obstacle != null ? obstacle : room-- > 0 ? admitNext() : Dispatcher.PUBLISHING;
+            whyIdle = obstacle != null ? obstacle : room-- > 0 ? admitNext() : Reason.PUBLISHING;
         }
-        if (!MASTER_FULL.equals(hold)) {
+        if (!MASTER_FULL.equals(whyIdle)) {
             scene.fleet.leaveLine(scene.jid);
         }
     }
 
+    /** The one place where a slot is granted. Returns why it was not. */
     private @Nullable Reason admitNext() {
         for (Limit limit : limits) {
             Reason objection = limit.objection();
@@ -115,25 +116,27 @@ final class Admission {
         occupy(minion);
         stages.count(1);
         pacer.slotTaken();
-        minion.startedAt = scene.now;
-        minion.since = scene.now;
-        scene.roster.hold(minion, Phase.READY, null);
+        minion.takeSlot(scene.now());
         return null;
     }
 
     private void occupy(Minion minion) {
         lineup.countRunning(minion, 1);
-        scene.fleet.take(scene.jid, minion.id);
+        scene.fleet.take(scene.jid, minion.id());
     }
 
     private void vacate(Minion minion) {
         lineup.countRunning(minion, -1);
-        scene.fleet.free(scene.jid, minion.id);
+        scene.fleet.free(scene.jid, minion.id());
+    }
+
+    Stream<Instant> wakeTimes() {
+        return whyIdle == null ? Stream.empty() : pacer.wakeTimes();
     }
 
     /** Why a slot is empty while a minion is queued. */
     @Nullable
-    Reason hold() {
-        return hold;
+    Reason whyIdle() {
+        return whyIdle;
     }
 }

@@ -48,14 +48,14 @@ final class Answers {
             case UPTIME -> restarts.uptime(watch, probe, answer.value());
             case FIND_JOB, RUNNING_JOBS -> {
                 if (jobs.weigh(watch, probe, requireNonNull(answer.value()))) {
-                    dispatcher.evidenceFrom(watch.minion, requireNonNull(watch.minion.jid));
+                    dispatcher.evidenceFrom(watch.minion, requireNonNull(watch.minion.jid()));
                 }
             }
             case MULTIPROCESSING -> multiprocessing(watch, answer.value());
             case TERM, KILL -> signalled(watch, question, !"".equals(answer.value()));
             case KEPT_RETURN -> {
                 prober.conclude(watch); // unless the return below ends the attempt first
-                if (answer.value() instanceof JobReturn kept && watch.minion.retcode == null) {
+                if (answer.value() instanceof JobReturn kept && !watch.minion.hasReturned()) {
                     outcomes.returned(watch.minion, kept);
                 }
             }
@@ -77,7 +77,7 @@ final class Answers {
             prober.cannotStop(watch.minion, refusal);
         } else if (Objects.equals(setting, true) || Objects.equals(setting, 1)) {
             watch.next = Question.Kind.TERM;
-            probes.askAt(watch, scene.now);
+            probes.askAt(watch, scene.now());
         } else {
             prober.cannotStop(watch.minion, THREADS);
         }
@@ -86,12 +86,12 @@ final class Answers {
     /** Salt answers a signal with an empty text if it found no process for it. */
     private void signalled(Watch watch, Question.Kind signal, boolean reached) {
         if (reached) {
-            watch.signalledAt = requireNonNullElse(watch.signalledAt, scene.now);
+            watch.signalledAt = requireNonNullElse(watch.signalledAt, scene.now());
             watch.sentKill |= signal == Question.Kind.KILL;
         }
         watch.mayBeSignalled = watch.signalledAt != null;
         watch.next = Question.Kind.FIND_JOB;
-        probes.askAt(watch, scene.now);
+        probes.askAt(watch, scene.now());
     }
 
     void otherStateRunEnded(Minion minion) {

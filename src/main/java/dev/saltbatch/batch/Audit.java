@@ -44,8 +44,7 @@ final class Audit {
 
     void restored() {
         if (!isRestored()) {
-            scene.stop = RESTORED;
-            scene.note(null, HistoryEntry.Kind.STOPPED, RESTORED.text());
+            scene.controls.overrideStop(RESTORED);
             presence.enrolListed();
             scene.roster.unsent().stream().filter(Minion::isUntouched).forEach(outcomes::requeue);
             begin();
@@ -53,7 +52,8 @@ final class Audit {
     }
 
     private boolean isRestored() {
-        return scene.stop != null && scene.stop.code() == Reason.Code.RESTORED;
+        Reason stop = scene.controls.stop();
+        return stop != null && stop.code() == Reason.Code.RESTORED;
     }
 
     /** Why no job may be published yet. */
@@ -66,8 +66,8 @@ final class Audit {
     boolean freezes() {
         return pending
                 && (isRestored()
-                        || (scene.stop == null
-                                && scene.hasCome(scene.spec.rollout().notAfter())));
+                        || (scene.controls.stop() == null
+                                && scene.hasPassed(scene.spec.rollout().notAfter())));
     }
 
     int round() {
@@ -81,8 +81,8 @@ final class Audit {
 
     private static boolean isWaiting(@Nullable Minion minion) {
         return minion == null
-                || minion.state == MinionState.PINGING
-                || minion.state == MinionState.QUEUED
+                || minion.state() == MinionState.PINGING
+                || minion.state() == MinionState.QUEUED
                 || minion.isUntouched();
     }
 
@@ -111,7 +111,7 @@ final class Audit {
                 .filter(Minion::isUntouched)
                 .forEach(outcomes::requeue); // those whose slice was taken back since
         admission.skipQueued(MAY_HAVE_RUN);
-        waiting.forEach(minion -> outcomes.presumeSent(minion, MAY_HAVE_RUN, returns.get(minion.id)));
+        waiting.forEach(minion -> outcomes.presumeSent(minion, MAY_HAVE_RUN, returns.get(minion.id())));
     }
 
     /** A later step or attempt may have run too, under a JID that was lost with the rest. */

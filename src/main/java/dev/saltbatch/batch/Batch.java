@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ public final class Batch {
     private final Stages stages;
     private final FailureBudget budget;
     private final Lineup lineup;
+    private final Admission admission;
     private final Steering steering;
     private final Presence presence;
     private final Probes probes;
@@ -43,8 +46,14 @@ public final class Batch {
         Checkpoint checkpoint = status.checkpoint();
         stages = new Stages(scene, checkpoint.stage());
         budget = new FailureBudget(scene, checkpoint.budget());
-        lineup = new Lineup(scene, stored.spec().rollout().order().of(stored), checkpoint.turn());
-        var admission = new Admission(scene, stages, budget, lineup);
+        lineup = new Lineup(
+                scene,
+                stored.spec()
+                        .rollout()
+                        .order()
+                        .comparator(stored.jid(), stored.spec().target(), Minion::id, Minion::expected),
+                checkpoint.turn());
+        admission = new Admission(scene, stages, budget, lineup);
         forecast = new Forecast(scene, stages, lineup);
         presence = new Presence(scene, deadlines, admission);
         probes = new Probes(scene);
@@ -64,7 +73,7 @@ public final class Batch {
                 prober,
                 List.of(audit::advance, budget::check, stages::advance));
         lifecycle.restore(status);
-        scene.health.doubt(now);
+        scene.trust.doubt(now);
         lookups.catchUp();
     }
 
@@ -72,9 +81,7 @@ public final class Batch {
     public Set<Jid> earlierJids() {
         Set<Jid> jids = new LinkedHashSet<>(dispatcher.laterJids());
         jids.add(scene.jid);
-        if (scene.pingJid != null) {
-            jids.add(scene.pingJid);
-        }
+        Optional.ofNullable(scene.pingJid()).ifPresent(jids::add);
         return jids;
     }
 
@@ -85,8 +92,8 @@ public final class Batch {
 
     /** That ping's echo was heard, and no event since has been missed. */
     public void adoptPing(List<MinionId> listed, Link link, Instant now) {
-        scene.now = now;
-        scene.link = link;
+        scene.setTime(now);
+        scene.setLink(link);
         presence.adopt(requireNonNull(presence.adoptable()), listed);
     }
 
@@ -97,14 +104,14 @@ public final class Batch {
         }
     }
 
-    /** The answer to {@link Decision#toLookUp}. */
+    /** The answer to {@link Effect.LookUpTimes}. */
     public void expect(Map<MinionId, Duration> times) {
         forecast.learn(times);
     }
 
     /** Makes a cancelled batch end at once, without waiting for its running minions. For one that keeps throwing. */
     public void giveUp() {
-        scene.givenUp = true;
+        scene.controls.giveUp();
     }
 
     /** Whether returns under that JID are results of the batch's steps, and not answers to a ping or a probe. */
@@ -114,7 +121,7 @@ public final class Batch {
 
     /** A state run that is not this batch's has ended on a minion. */
     public void otherStateRunEnded(MinionId name, Instant now) {
-        scene.now = now;
+        scene.setTime(now);
         Minion minion = scene.roster.find(name);
         if (minion != null) {
             answers.otherStateRunEnded(minion);
@@ -122,11 +129,11 @@ public final class Batch {
     }
 
     public void useCredentials(@Nullable Credentials credentials) {
-        scene.credentials = credentials;
+        scene.setCredentials(credentials);
     }
 
     public void published(Publish publish, PublishResult result, Instant now) {
-        scene.now = now;
+        scene.setTime(now);
         switch (publish.purpose()) {
             case PING -> presence.published(publish, result);
             case JOB -> dispatcher.published(result);
@@ -148,17 +155,20 @@ public final class Batch {
         if (result instanceof Failure failure) {
             if (failure.reason().code()
                     != Reason.Code.CREDENTIALS_EXPIRED) { // which says nothing about the service's own calls
-                scene.health.failed(failure, now);
+                scene.backoff.failed(failure, now);
+                scene.trust.doubt(now);
             }
             listenAnew(true);
-        } else if (scene.health.succeeded(now)) {
+        } else if (scene.backoff.problem() != null) {
+            scene.backoff.succeeded();
+            scene.trust.outageEnded(now);
             lookups.catchUp();
         }
     }
 
     /** The master announced a publish on its bus. */
     public void echoed(Jid jid, MinionId firstName, Instant now) {
-        scene.now = now;
+        scene.setTime(now);
         Minion minion = scene.roster.find(firstName);
         if (minion != null) {
             dispatcher.evidenceFrom(minion, jid);
@@ -167,7 +177,7 @@ public final class Batch {
 
     /** A minion answered under one of this batch's JIDs. */
     public void returned(Jid jid, MinionId name, JobReturn returned, Instant now) {
-        scene.now = now;
+        scene.setTime(now);
         Probes.Probe probe = probes.find(jid);
         if (presence.owns(jid)) {
             dispatcher.mayHaveRestarted(name);
@@ -184,10 +194,10 @@ public final class Batch {
     /** Duplicates, and returns from minions that were not sent this JID, change nothing. */
     private void jobReturned(Jid jid, MinionId name, JobReturn returned, boolean fromCache) {
         Minion minion = scene.roster.find(name);
-        if (!fromCache && isJob(jid) && !isFinished() && (minion == null || minion.startedAt == null)) {
-            scene.warn(name + " returned a result although it was not sent the job. The result is ignored.");
+        if (!fromCache && isJob(jid) && !isFinished() && (minion == null || minion.startedAt() == null)) {
+            scene.pending.warn(name + " returned a result although it was not sent the job. The result is ignored.");
         }
-        if (minion == null || !jid.equals(minion.jid) || minion.retcode != null) {
+        if (minion == null || !jid.equals(minion.jid()) || minion.hasReturned()) {
             return;
         }
         if (minion.isAtWork()) {
@@ -200,17 +210,17 @@ public final class Batch {
                 dispatcher.evidenceFrom(minion, jid);
                 outcomes.returned(minion, returned);
             }
-        } else if (minion.state == MinionState.TIMED_OUT) {
+        } else if (minion.state() == MinionState.TIMED_OUT) {
             outcomes.returnedLate(minion, returned);
-            scene.note(
+            scene.pending.note(
                     null,
                     HistoryEntry.Kind.LATE_RETURN,
-                    name + " returned after it had timed out. Its state is now " + Text.word(minion.state) + ".");
+                    name + " returned after it had timed out. Its state is now " + Text.word(minion.state()) + ".");
         }
     }
 
     public void cacheRead(CacheRead read, CacheResult result, Instant now) {
-        scene.now = now;
+        scene.setTime(now);
         if (result instanceof CacheResult.Found found) {
             found.returns().forEach((name, returned) -> jobReturned(read.jid(), name, returned, true));
         }
@@ -224,8 +234,8 @@ public final class Batch {
      *     stream
      */
     public void gap(boolean readCache, Instant now) {
-        scene.now = now;
-        scene.health.doubt(now);
+        scene.setTime(now);
+        scene.trust.doubt(now);
         listenAnew(false);
         if (readCache) {
             lookups.catchUp();
@@ -241,10 +251,10 @@ public final class Batch {
 
     /** A minion signed in to the master. That can be the only sign of a master restart. */
     public void reconnected(MinionId name, Instant now) {
-        scene.now = now;
+        scene.setTime(now);
         Minion minion = scene.roster.find(name);
         if (minion != null) {
-            scene.health.doubt(now);
+            scene.trust.doubt(now);
             presence.reconnected();
             dispatcher.mayHaveRestarted(name);
             prober.hurry(minion);
@@ -260,18 +270,18 @@ public final class Batch {
     }
 
     public void command(Command command, Instant now) {
-        scene.now = now;
+        scene.setTime(now);
         steering.obey(command, lifecycle.state());
     }
 
     /** Lets time pass, and fills the window. */
     public void advance(Link link, Instant now) {
-        scene.now = now;
-        if (scene.link.stall() != null && link.stall() == null) {
-            scene.health.doubt(now); // a call hangs while the master restarts
-            scene.roster.holders().forEach(minion -> minion.heardThroughout = false);
+        scene.setTime(now);
+        if (scene.link().stall() != null && link.stall() == null) {
+            scene.trust.doubt(now); // a call hangs while the master restarts
+            scene.roster.holders().forEach(Minion::mayHaveMissedEvents);
         }
-        scene.link = link;
+        scene.setLink(link);
         if (isFinished()) {
             scene.fleet.stopWaking(scene.jid);
             return;
@@ -290,7 +300,7 @@ public final class Batch {
         Minion minion = deadline.minion();
         if (minion == null) {
             presence.deadlinePassed();
-        } else if (minion.phase == Phase.CHECKING) {
+        } else if (minion.phase() == Phase.CHECKING) {
             outcomes.unreachable(minion, Reason.Code.LOST.because("It stopped answering before it was sent its job."));
         } else if (deadline.kind() == Deadlines.Kind.ANSWER) {
             prober.lost(minion);
@@ -303,10 +313,10 @@ public final class Batch {
 
     /** Why no job can be published now. */
     private @Nullable Reason obstacle() {
-        if (!scene.link.isOpen()) {
-            return scene.link.problem();
+        if (!scene.link().isOpen()) {
+            return scene.link().problem();
         }
-        Reason problem = scene.health.problem();
+        Reason problem = scene.backoff.problem();
         Reason own = audit.obstacle() != null ? audit.obstacle() : dispatcher.obstacle();
         return problem != null && (own != null || !scene.mayCall()) ? problem : own;
     }
@@ -323,32 +333,49 @@ public final class Batch {
             probes.decide();
             lookups.decide();
             deadlines.decide();
+            forecast.decide();
         }
         BatchStatus before = status;
         var checkpoint = new Checkpoint(
-                scene.pingJid == null ? null : scene.pingJid.value(),
-                scene.answered,
-                scene.notes,
+                Objects.toString(scene.pingJid(), null),
+                scene.answered(),
+                scene.pending.historyLength(),
                 dispatcher.checkpoint(),
-                new Checkpoint.Controls(scene.stop, scene.kill, scene.pause, scene.tuning),
+                scene.controls.checkpoint(),
                 stages.checkpoint(),
                 budget.checkpoint(),
                 lineup.turn(),
-                forecast.end(lifecycle.state(), lifecycle.hold()));
+                forecast.end(lifecycle.state(), lifecycle.whyIdle()));
         status = lifecycle.status(trouble(), stages.window(), checkpoint);
-        return scene.takeDecision(
-                status,
-                !status.equals(before),
-                isFinished() ? List.of() : forecast.takeQuestion(),
-                deadlines.awaited());
+        Changes changes =
+                scene.pending.takeChanges(scene.jid, status, !status.equals(before), scene.roster.takeChanged());
+        return scene.pending.takeDecision(changes, isFinished() ? null : nextWake(), deadlines.awaited());
+    }
+
+    /** The first time still to come at which any part of the batch may have something to do. */
+    private @Nullable Instant nextWake() {
+        return Stream.of(
+                        Stream.of(scene.backoff.retryAt()),
+                        lifecycle.wakeTimes(),
+                        admission.wakeTimes(),
+                        outcomes.wakeTimes(),
+                        dispatcher.wakeTimes(),
+                        probes.wakeTimes(),
+                        lookups.wakeTimes(),
+                        deadlines.wakeTimes(),
+                        forecast.wakeTimes())
+                .flatMap(times -> times)
+                .filter(time -> !scene.hasPassed(time))
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
 
     /** What is wrong between us and the master. */
     private @Nullable Reason trouble() {
         return Stream.of(
-                        scene.link.problem(),
-                        scene.link.stall(),
-                        scene.health.problem(),
+                        scene.link().problem(),
+                        scene.link().stall(),
+                        scene.backoff.problem(),
                         lookups.problem(),
                         dispatcher.unsettled(),
                         audit.freezes() ? audit.obstacle() : null)

@@ -1,6 +1,7 @@
 package dev.saltbatch.batch;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ public record Checkpoint(
             0,
             0,
             new Slices(0, 0, Map.of(), false),
-            new Controls(null, false, null, Tuning.NONE),
+            new Controls(null, false, null, null, Tuning.NONE),
             new Stage(1, 1, 0),
             new Budget(0, null),
             null,
@@ -55,9 +56,14 @@ public record Checkpoint(
      *
      * @param stop why no further minion starts
      * @param kill whether running jobs are stopped too
+     * @param pause the first of the holds that keep minions from starting until a resume
      */
     public record Controls(
-            @Nullable Reason stop, boolean kill, @Nullable Reason pause, Tuning tuning) {}
+            @Nullable Reason stop,
+            boolean kill,
+            @Nullable Reason pause,
+            @Nullable List<Reason> furtherHolds,
+            Tuning tuning) {}
 
     /**
      * The current stage, from 1. The last is the sliding window.

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +53,7 @@ final class Deadlines {
     }
 
     List<Deadline> takePassed() {
-        return scene.link.isOpen() ? timers.takeDue(scene.link.heardUpTo()) : List.of();
+        return scene.link().isOpen() ? timers.takeDue(scene.link().heardUpTo()) : List.of();
     }
 
     /**
@@ -61,32 +62,40 @@ final class Deadlines {
      */
     void decide() {
         Instant next = timers.next();
-        awaited = next != null && next.isAfter(scene.link.heardUpTo()) ? next : null;
-        if (awaited == null || markerOut || !scene.hasCome(awaited)) {
+        awaited = next != null && next.isAfter(scene.link().heardUpTo()) ? next : null;
+        if (awaited == null || markerOut || !scene.hasPassed(awaited)) {
             return;
         }
-        Duration pause = markedAt.isBefore(awaited) ? BETWEEN_MARKERS : BEFORE_REPEATING;
-        if (scene.mayCall() && scene.hasCome(markedAt.plus(pause))) {
+        if (scene.mayCall() && scene.hasPassed(nextMarker(awaited))) {
             Jid jid = scene.freshJid();
-            scene.publishes.add(new Publish(Publish.Purpose.MARKER, jid, markerTarget(), Call.of(Call.FIND_JOB, "0")));
-            markedAt = scene.now;
+            scene.pending.publish(
+                    new Publish(Publish.Purpose.MARKER, jid, markerTarget(), Call.of(Call.FIND_JOB, "0")));
+            markedAt = scene.now();
             markerOut = true;
         }
+    }
+
+    private Instant nextMarker(Instant deadline) {
+        return markedAt.plus(markedAt.isBefore(deadline) ? BETWEEN_MARKERS : BEFORE_REPEATING);
+    }
+
+    Stream<Instant> wakeTimes() {
+        return awaited == null ? Stream.empty() : Stream.of(awaited, nextMarker(awaited));
     }
 
     private Target markerTarget() {
         Minion minion = requireNonNull(timers.nextKey()).minion();
         if (minion == null) {
             minion = scene.roster.all().stream()
-                    .filter(candidate -> candidate.state != MinionState.DOWN)
+                    .filter(candidate -> candidate.state() != MinionState.DOWN)
                     .findFirst()
                     .orElse(null);
         }
-        return minion == null || markerMatchedNobody ? Target.EVERYONE : Target.listing(List.of(minion.id));
+        return minion == null || markerMatchedNobody ? Target.EVERYONE : Target.listing(List.of(minion.id()));
     }
 
     void markerPublished(Publish marker, PublishResult result) {
-        scene.forgotten.add(marker.jid());
+        scene.pending.add(new Effect.Forget(marker.jid()));
         markerOut = false;
         markerMatchedNobody = result instanceof PublishResult.Accepted accepted && !accepted.onBus();
         if (markerMatchedNobody) {

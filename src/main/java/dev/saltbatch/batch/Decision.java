@@ -7,26 +7,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a batch decided. The changes must be committed before any call is made.
  *
- * @param forgotten JIDs whose events no longer matter
  * @param warnings trouble that does not change the outcome
- * @param toLookUp if any, the batch waits to be told their times in earlier batches
  * @param wakeAt when to ask again if nothing happens
  * @param wakeWhenHeard ask again also once the bus has been read past this time
  */
 public record Decision(
         Changes changes,
-        List<Publish> publishes,
-        List<CacheRead> cacheReads,
-        List<Jid> forgotten,
+        List<Effect> effects,
         List<String> warnings,
-        List<MinionId> toLookUp,
         @Nullable Instant wakeAt,
         @Nullable Instant wakeWhenHeard) {
-
     /** Whether nothing waits for its commit: it makes no call, and is no step in the batch's history. */
     public boolean isQuiet() {
-        return publishes.isEmpty()
-                && cacheReads.isEmpty()
+        return effects.stream().noneMatch(Effect::needsCommit)
                 && changes.announcements().isEmpty()
                 && changes.history().isEmpty()
                 && !changes.status().state().isFinished();

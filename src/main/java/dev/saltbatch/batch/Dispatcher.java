@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Dispatcher {
     static final Reason UNKNOWN_MINION =
             Reason.Code.UNKNOWN_MINION.because("The master has no accepted key of this name.");
-    static final Reason PUBLISHING = Reason.Code.PUBLISHING.because("A publish is on its way to the master.");
+
     private static final Reason SETTLING = Reason.Code.SETTLING_PUBLISH.because(
             "It is not known whether the last publish reached the master; waiting for evidence.");
     private static final Reason CHECKING = Reason.Code.CHECKING.because("Pinging it again before it is sent work.");
@@ -60,7 +61,7 @@ final class Dispatcher {
         }
 
         boolean holds(Minion minion) {
-            return minions.contains(minion) && minion.slice == number && minion.isAtWork();
+            return minions.contains(minion) && minion.slice() == number && minion.isAtWork();
         }
 
         List<Minion> open() {
@@ -84,16 +85,16 @@ final class Dispatcher {
         this.laterJids = new TreeMap<>(stored.jids());
         List<Minion> unsure = new ArrayList<>();
         for (Minion minion : scene.roster.holders()) {
-            if (minion.isAtWork() && stored.open() > 0 && minion.slice == stored.open()) {
+            if (minion.isAtWork() && stored.open() > 0 && minion.slice() == stored.open()) {
                 unsure.add(minion);
-            } else if (minion.isAtWork() || minion.phase == Phase.CHECKING) {
+            } else if (minion.isAtWork() || minion.phase() == Phase.CHECKING) {
                 prober.watch(minion);
             }
         }
         if (!unsure.isEmpty()) {
             slice = new Slice(
                     stored.open(),
-                    requireNonNull(unsure.get(0).jid),
+                    requireNonNull(unsure.get(0).jid()),
                     unsure,
                     new RestartCheck(scene, prober, stored.restartChecked()));
             awaitEvidence(slice);
@@ -114,16 +115,16 @@ final class Dispatcher {
 
     /** Each later attempt has a JID of its own, shared by the minions that reach it: a minion drops one that it knows. */
     private Jid jidFor(Minion minion) {
-        return minion.step == 1 && minion.attempt == 1
+        return minion.step() == 1 && minion.attempt() == 1
                 ? scene.jid
                 : new Jid(laterJids.computeIfAbsent(
-                        minion.step + "." + minion.attempt,
+                        minion.step() + "." + minion.attempt(),
                         key -> scene.freshJid().value()));
     }
 
     @Nullable
     Reason obstacle() {
-        return slice == null ? null : slice.graceEnd == null ? PUBLISHING : SETTLING;
+        return slice == null ? null : slice.graceEnd == null ? Reason.PUBLISHING : SETTLING;
     }
 
     @Nullable
@@ -136,7 +137,7 @@ final class Dispatcher {
     }
 
     void decide() {
-        if (slice != null && !slice.check.hasBegun() && scene.hasCome(slice.graceEnd) && scene.mayCall()) {
+        if (slice != null && !slice.check.hasBegun() && scene.hasPassed(slice.graceEnd) && scene.mayCall()) {
             slice.checkProbe = slice.check.begin(List.copyOf(slice.minions));
         }
         if (slice != null || scene.cannotPublish() || !scene.mayCall()) {
@@ -144,17 +145,17 @@ final class Dispatcher {
         }
         var minions = new ArrayList<Minion>();
         for (Minion minion : scene.roster.unsent()) {
-            if (minion.phase != Phase.READY) {
+            if (minion.phase() != Phase.READY) {
                 continue;
             }
-            boolean unidentified = scene.stepOf(minion).restarts() && minion.before == null;
-            if (unidentified || !scene.health.trusts(minion, scene.now)) {
-                scene.roster.hold(minion, Phase.CHECKING, unidentified ? IDENTIFYING : CHECKING);
+            boolean unidentified = scene.stepOf(minion).restarts() && minion.before() == null;
+            if (unidentified || !scene.trust.trusts(minion, scene.now())) {
+                minion.beginCheck(unidentified ? IDENTIFYING : CHECKING);
                 prober.watch(minion);
             } else if (minions.isEmpty()
                     || (minions.size() < Target.PIECE
-                            && minion.step == minions.get(0).step
-                            && minion.attempt == minions.get(0).attempt)) {
+                            && minion.step() == minions.get(0).step()
+                            && minion.attempt() == minions.get(0).attempt())) {
                 minions.add(minion);
             }
         }
@@ -163,28 +164,29 @@ final class Dispatcher {
         }
     }
 
+    Stream<Instant> wakeTimes() {
+        return slice == null || slice.graceEnd == null
+                ? Stream.empty()
+                : Stream.of(slice.graceEnd, slice.check.endsAt());
+    }
+
     private void publish(Slice next) {
         slice = next;
         for (Minion minion : next.minions) {
-            minion.jid = next.jid;
-            minion.slice = next.number;
-            minion.heardThroughout = true;
-            minion.since = scene.now;
-            scene.roster.hold(minion, Phase.SENT, scene.stepOf(minion).restarts() ? RESTARTING : null);
+            minion.send(next.jid, next.number, scene.stepOf(minion).restarts() ? RESTARTING : null, scene.now());
         }
         var options = new LinkedHashMap<String, Object>(scene.spec.saltOptions());
         if (!scene.spec.metadata().isEmpty()) {
             options.put("metadata", scene.spec.metadata());
         }
-        Target target =
-                Target.listing(next.minions.stream().map(minion -> minion.id).toList());
-        scene.publishes.add(new Publish(
+        Target target = Target.listing(next.minions.stream().map(Minion::id).toList());
+        scene.pending.publish(new Publish(
                 Publish.Purpose.JOB,
                 next.jid,
                 target,
                 scene.stepOf(next.minions.iterator().next()).call(),
                 options,
-                scene.credentials));
+                scene.credentials()));
     }
 
     void published(PublishResult result) {
@@ -192,7 +194,7 @@ final class Dispatcher {
         if (result instanceof PublishResult.Accepted accepted) {
             Set<MinionId> known = new HashSet<>(accepted.minions());
             for (Minion minion : open.open()) {
-                if (!known.contains(minion.id) && !scene.surroundings.master().syndic()) {
+                if (!known.contains(minion.id()) && !scene.master.syndic()) {
                     takeBack(minion);
                     outcomes.unreachable(minion, UNKNOWN_MINION);
                 }
@@ -210,7 +212,7 @@ final class Dispatcher {
     }
 
     private void awaitEvidence(Slice open) {
-        open.graceEnd = scene.now.plus(scene.surroundings.master().deliveryGrace());
+        open.graceEnd = scene.now().plus(scene.master.deliveryGrace());
         open.open().forEach(prober::watchUnsure);
     }
 
@@ -247,7 +249,7 @@ final class Dispatcher {
 
     void listenAnew() {
         if (slice != null) {
-            slice.open().forEach(minion -> minion.heardThroughout = false);
+            slice.open().forEach(Minion::mayHaveMissedEvents);
             if (slice.graceEnd != null) {
                 slice.check.spoil();
             }
@@ -257,7 +259,7 @@ final class Dispatcher {
     /** The JID to look up, once the open slice can no longer be on its way and its minions have been checked. */
     @Nullable
     Jid overdue() {
-        return slice != null && scene.hasCome(slice.graceEnd) && slice.check.isOver(slice.open()) ? slice.jid : null;
+        return slice != null && scene.hasPassed(slice.graceEnd) && slice.check.isOver(slice.open()) ? slice.jid : null;
     }
 
     /** Weighs a cache record. Only a read that began when the slice was {@link #overdue} can show it lost. */
@@ -267,7 +269,7 @@ final class Dispatcher {
             return;
         }
         Set<MinionId> target = result instanceof CacheResult.Found found ? found.latestTarget() : null;
-        if (target != null && open.minions.stream().anyMatch(minion -> target.contains(minion.id))) {
+        if (target != null && open.minions.stream().anyMatch(minion -> target.contains(minion.id()))) {
             confirm(open);
         } else if (overdue) {
             boolean recordsLatest = target != null
@@ -282,8 +284,8 @@ final class Dispatcher {
         for (Minion minion : open.open()) {
             if (!wasLost || !open.check.clears(minion)) {
                 open.minions.remove(minion);
-                minion.since = scene.now;
-                scene.roster.hold(minion, Phase.SENT, scene.stepOf(minion).restarts() ? RESTARTING : UNCONFIRMED);
+                minion.startTimeouts(scene.now());
+                minion.explainWork(scene.stepOf(minion).restarts() ? RESTARTING : UNCONFIRMED);
                 prober.watch(minion);
             }
         }
@@ -300,7 +302,7 @@ final class Dispatcher {
     private void confirm(Slice open) {
         lost = 0;
         for (Minion minion : open.open()) {
-            minion.since = scene.now;
+            minion.startTimeouts(scene.now());
             prober.watch(minion);
         }
         slice = null;
@@ -309,8 +311,8 @@ final class Dispatcher {
     private void refuse(Slice open, Reason reason) {
         List<Minion> minions = open.open();
         takeBack(open);
-        scene.refused(reason);
-        if (!scene.lacksCredentials()) {
+        scene.controls.refused(reason);
+        if (!scene.cannotPublish()) {
             minions.forEach(minion -> outcomes.abandon(minion, reason));
         }
     }
@@ -322,9 +324,7 @@ final class Dispatcher {
 
     private void takeBack(Minion minion) {
         prober.release(minion);
-        minion.jid = null;
-        minion.before = null;
-        minion.vouchedAt = -1;
-        scene.roster.hold(minion, Phase.READY, null);
+        scene.trust.forget(minion);
+        minion.takeJobBack();
     }
 }

@@ -3,7 +3,7 @@ package dev.saltbatch.batch;
 /** A call to the master that did not succeed. */
 public record Failure(Kind kind, Reason reason) implements PublishResult, CacheResult {
     /** A job that was still waiting for its turn when its batch halted. It says nothing about the master. */
-    public static final Failure WITHDRAWN = new Failure(Kind.NOT_SENT, Dispatcher.PUBLISHING);
+    public static final Failure WITHDRAWN = new Failure(Kind.NOT_SENT, Reason.PUBLISHING);
 
     /** What is known about the call's fate. */
     public enum Kind {

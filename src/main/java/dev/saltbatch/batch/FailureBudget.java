@@ -22,8 +22,9 @@ final class FailureBudget implements Limit {
     }
 
     private @Nullable Integer most() {
-        Share most = scene.tuning.maxFailures() != null ? scene.tuning.maxFailures() : policy.most();
-        return most == null || scene.startedAt == null ? null : most.outOf(scene.answered);
+        Share changed = scene.controls.tuning().maxFailures();
+        Share most = changed != null ? changed : policy.most();
+        return most == null || scene.startedAt() == null ? null : most.outOf(scene.answered());
     }
 
     /** Below 0 once it is overdrawn. */
@@ -45,17 +46,18 @@ final class FailureBudget implements Limit {
 
     void check() {
         forgiven = Math.min(forgiven, failures()); // a late return may have cleared a forgiven time-out
-        if (!isOverdrawn() || scene.stop != null) {
+        if (!isOverdrawn() || scene.controls.stop() != null) {
             return;
         }
         int count = failures() - forgiven;
         Reason tripped = Reason.Code.MAX_FAILURES.because(count + (count == 1 ? " minion" : " minions")
                 + " failed or timed out; max_failures is " + most() + ".");
         if (!policy.pauses()) {
-            scene.stopBecause(tripped);
-        } else if (scene.pause == null || scene.pause.code() == Reason.Code.PAUSED) {
-            scene.pause = tripped.and("Resume to forgive them and go on.");
-            scene.note(null, HistoryEntry.Kind.PAUSED, scene.pause.text());
+            scene.controls.stopBecause(tripped);
+        } else if (scene.controls.firstHold() == null || scene.controls.firstHold() == Controls.Hold.PERSON) {
+            Reason pause =
+                    scene.controls.hold(Controls.Hold.BUDGET, tripped.text() + " Resume to forgive them and go on.");
+            scene.pending.note(null, HistoryEntry.Kind.PAUSED, pause.text());
         }
     }
 

@@ -6,11 +6,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Iterator;
-import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Learns what time to expect of each minion from earlier batches, and says when the batch should end. */
@@ -32,16 +32,20 @@ final class Forecast {
         this.scene = scene;
         this.stages = stages;
         this.lineup = lineup;
-        this.learned = scene.startedAt != null;
+        this.learned = scene.startedAt() != null;
     }
 
-    /** Once, as soon as the target's minions are known: those whose earlier runs are to be looked up. */
-    List<MinionId> takeQuestion() {
-        if (asked || isReady()) {
-            return List.of();
+    /** Asks for the minions' earlier times, once, as soon as it is known who they are. */
+    void decide() {
+        if (!asked && !isReady()) {
+            asked = true;
+            scene.pending.add(new Effect.LookUpTimes(
+                    scene.roster.all().stream().map(Minion::id).toList()));
         }
-        asked = true;
-        return scene.roster.all().stream().map(minion -> minion.id).toList();
+    }
+
+    Stream<Instant> wakeTimes() {
+        return scene.roster.counts().equals(madeFor) ? Stream.empty() : Stream.of(nextTime);
     }
 
     boolean isReady() {
@@ -52,32 +56,31 @@ final class Forecast {
         learned = true;
         expected.forEach((name, time) -> {
             Minion minion = requireNonNull(scene.roster.find(name));
-            if (minion.state == MinionState.PINGING) {
-                minion.expected = time; // stored with its next state
-            } else if (minion.state == MinionState.QUEUED && scene.startedAt == null) {
+            if (minion.state() == MinionState.PINGING) {
+                minion.expect(time);
+            } else if (minion.state() == MinionState.QUEUED && scene.startedAt() == null) {
                 lineup.remove(minion); // its place depends on this
-                minion.expected = time;
+                minion.expect(time);
                 lineup.add(minion);
-                scene.roster.touch(minion);
             }
         });
     }
 
     /** It walks the whole fleet, so it is made anew only after a change, and the less often the larger that is. */
     @Nullable
-    Instant end(BatchState state, @Nullable Reason hold) {
+    Instant end(BatchState state, @Nullable Reason whyIdle) {
         Counts counts = scene.roster.counts();
         if (state != BatchState.RUNNING) {
             end = null;
             madeFor = Counts.NONE;
-        } else if (!counts.equals(madeFor) && scene.hasCome(nextTime)) {
+        } else if (!counts.equals(madeFor) && scene.hasPassed(nextTime)) {
             madeFor = counts;
-            nextTime = scene.now.plusMillis(1000 + counts.targeted() / 20);
-            boolean narrowed = hold != null && NARROWING.contains(hold.code()) && counts.running() > 0;
+            nextTime = scene.now().plusMillis(1000 + counts.targeted() / 20);
+            boolean narrowed = whyIdle != null && NARROWING.contains(whyIdle.code()) && counts.running() > 0;
             ToLongFunction<Minion> times = times();
             end = times == null
                     ? null
-                    : scene.now.plus(schedule(times, narrowed ? counts.running() : Integer.MAX_VALUE));
+                    : scene.now().plus(schedule(times, narrowed ? counts.running() : Integer.MAX_VALUE));
         }
         return end;
     }
@@ -89,12 +92,12 @@ final class Forecast {
         double tookNow = 1;
         double tookBefore = 1;
         for (Minion minion : scene.roster.all()) {
-            Duration before = minion.expected;
+            Duration before = minion.expected();
             if (before != null) {
                 expected.accept(before.toMillis());
             }
-            if (minion.state == MinionState.SUCCEEDED && !minion.late) {
-                long millis = Duration.between(requireNonNull(minion.startedAt), requireNonNull(minion.finishedAt))
+            if (minion.state() == MinionState.SUCCEEDED && !minion.late()) {
+                long millis = Duration.between(requireNonNull(minion.startedAt()), requireNonNull(minion.finishedAt()))
                         .toMillis();
                 taken.accept(millis);
                 tookNow += before == null ? 0 : millis;
@@ -105,14 +108,17 @@ final class Forecast {
         double usual = expected.getCount() > taken.getCount() ? expected.getAverage() * scale : taken.getAverage();
         return taken.getCount() + expected.getCount() == 0
                 ? null
-                : minion -> Math.round(minion.expected == null ? usual : minion.expected.toMillis() * scale);
+                : minion -> {
+                    Duration before = minion.expected();
+                    return Math.round(before == null ? usual : before.toMillis() * scale);
+                };
     }
 
     private Duration schedule(ToLongFunction<Minion> times, int mostSlots) {
         var schedule = new Schedule(scene.pacing(), scene.spec.rollout().waves());
         for (Minion minion : scene.roster.holders()) {
             long whole = times.applyAsLong(minion);
-            long spent = Duration.between(requireNonNull(minion.startedAt), scene.now)
+            long spent = Duration.between(requireNonNull(minion.startedAt()), scene.now())
                     .toMillis();
             schedule.running(Math.max(whole / 10, whole - spent));
         }

@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the answers that tell whether a job is running, waiting on its minion, or gone.
@@ -52,7 +51,7 @@ final class JobAnswers {
         boolean busy = false;
         for (Object item : (List<?>) answer) {
             if (item instanceof Map<?, ?> job) {
-                if (String.valueOf(watch.minion.jid).equals(job.get("jid"))) {
+                if (String.valueOf(watch.minion.jid()).equals(job.get("jid"))) {
                     running(watch, probe);
                     return true;
                 }
@@ -73,10 +72,10 @@ final class JobAnswers {
             askAgain(watch, probe, watch.answers < RestartCheck.ANSWERS);
         } else if (refusal == null && watch.step.call().mayWaitOnMinion()) {
             watch.next = Question.Kind.RUNNING_JOBS;
-            probes.askAt(watch, scene.now);
+            probes.askAt(watch, scene.now());
         } else if (refusal != null
                 && mayWaitUnseen(watch)
-                && scene.now.isBefore(watch.minion.since.plus(UNSEEN_QUEUE))) {
+                && scene.now().isBefore(watch.minion.since().plus(UNSEEN_QUEUE))) {
             waiting(
                     watch,
                     probe,
@@ -94,19 +93,16 @@ final class JobAnswers {
 
     private void running(Watch watch, Probes.Probe probe) {
         Minion minion = watch.minion;
-        if (!minion.seenRunning) {
-            minion.seenRunning = true;
-            scene.roster.touch(minion);
-        }
+        minion.seeRunning();
         boolean waited = watch.waitsOnMinion;
         stillThere(watch, false);
         if (watch.isStopping()) {
-            explain(minion, StopReasons.of(watch));
+            minion.explainWork(StopReasons.of(watch));
             signal(watch, probe, waited);
             return;
         }
-        if (minion.isFor(Reason.Code.WAITING_ON_MINION) || minion.isFor(Reason.Code.DELIVERY_UNKNOWN)) {
-            explain(minion, null);
+        if (minion.hasReason(Reason.Code.WAITING_ON_MINION) || minion.hasReason(Reason.Code.DELIVERY_UNKNOWN)) {
+            minion.explainWork(null);
         }
         watch.next = Question.Kind.FIND_JOB;
         Duration pause = timeouts.probeInterval().multipliedBy(1L << Math.min(watch.timesRunning++, 10));
@@ -115,7 +111,7 @@ final class JobAnswers {
 
     private void signal(Watch watch, Probes.Probe probe, boolean atOnce) {
         Instant first = watch.signalledAt;
-        if (first != null && watch.sentKill && !scene.now.isBefore(first.plus(timeouts.lostAfter()))) {
+        if (first != null && watch.sentKill && !scene.now().isBefore(first.plus(timeouts.lostAfter()))) {
             prober.suspect(
                     watch,
                     StopReasons.of(watch)
@@ -125,7 +121,7 @@ final class JobAnswers {
         }
         watch.next = first == null ? Question.Kind.TERM : Question.Kind.KILL;
         if (atOnce) {
-            probes.askAt(watch, scene.now);
+            probes.askAt(watch, scene.now());
         } else {
             askAgain(watch, probe, false);
         }
@@ -133,11 +129,11 @@ final class JobAnswers {
 
     private void waiting(Watch watch, Probes.Probe probe, String sentence) {
         stillThere(watch, true);
-        watch.busyAt = scene.now;
+        watch.busyAt = scene.now();
         if (watch.isStopping()) {
-            explain(watch.minion, StopReasons.of(watch).and(sentence).and("It is stopped as soon as it starts."));
+            watch.minion.explainWork(StopReasons.of(watch).and(sentence).and("It is stopped as soon as it starts."));
         } else if (watch.minion.mayBeStopped()) {
-            explain(watch.minion, Reason.Code.WAITING_ON_MINION.because(sentence));
+            watch.minion.explainWork(Reason.Code.WAITING_ON_MINION.because(sentence));
         }
         askAgain(watch, probe, false);
     }
@@ -147,12 +143,6 @@ final class JobAnswers {
         watch.timesGone = 0;
         watch.recounts = 0;
         watch.waitsOnMinion = waits;
-    }
-
-    private void explain(Minion minion, @Nullable Reason reason) {
-        if (!Objects.equals(reason, minion.reason)) {
-            scene.roster.hold(minion, minion.phase, reason);
-        }
     }
 
     /** Once is no proof: a job that is starting, or sending its return, is not listed. */
@@ -177,11 +167,11 @@ final class JobAnswers {
                 && !(watch.next == Question.Kind.FIND_JOB && watch.step.call().mayWaitOnMinion())) {
             return;
         }
-        watch.busyAt = scene.now;
+        watch.busyAt = scene.now();
         watch.timesGone = 0;
         if (watch.jobGone || watch.isStopping()) {
             prober.acquit(watch);
-            probes.askAt(watch, scene.now.plus(SOON));
+            probes.askAt(watch, scene.now().plus(SOON));
         }
     }
 
@@ -191,14 +181,14 @@ final class JobAnswers {
             return Reason.Code.JOB_GONE.because(
                     "It has restarted, but the job may have failed while Saltbatch was not listening.");
         }
-        if (minion.seenRunning) {
+        if (minion.seenRunning()) {
             return Reason.Code.JOB_GONE.because(
                     "The job ran, and its result is lost: it was seen running and is gone, but no return came.");
         }
         String evidence;
-        if (minion.isFor(Reason.Code.DELIVERY_UNKNOWN)) {
+        if (minion.hasReason(Reason.Code.DELIVERY_UNKNOWN)) {
             evidence = "The minion may never have got the job: it is not known whether the master took the publish.";
-        } else if (minion.heardThroughout) {
+        } else if (minion.heardThroughout()) {
             evidence =
                     "The minion may never have got the job: the master took the publish, but nothing was heard of it, with no outage since.";
         } else {
@@ -210,7 +200,7 @@ final class JobAnswers {
 
     private void askAgain(Watch watch, Probes.Probe probe, boolean soon) {
         if (soon) {
-            probes.askAt(watch, scene.now.plus(SOON));
+            probes.askAt(watch, scene.now().plus(SOON));
         } else {
             probes.askFrom(watch, probe.sentAt().plus(timeouts.probeInterval()));
         }

@@ -2,6 +2,7 @@ package dev.saltbatch.batch;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a batch from its ping to its end, each once. */
@@ -49,66 +50,71 @@ final class Lifecycle {
         if (verdict != null) {
             return verdict.state();
         }
-        if (scene.isHalted()) {
-            return scene.stop != null ? BatchState.STOPPING : BatchState.PAUSED;
+        if (scene.controls.isHalted()) {
+            return scene.controls.stop() != null ? BatchState.STOPPING : BatchState.PAUSED;
         }
-        if (scene.startedAt != null) {
+        if (scene.startedAt() != null) {
             return BatchState.RUNNING;
         }
         Instant notBefore = scene.spec.rollout().notBefore();
-        return notBefore == null || scene.origin == Origin.PREVIEW || scene.hasCome(notBefore)
+        return notBefore == null || scene.origin == Origin.PREVIEW || scene.hasPassed(notBefore)
                 ? BatchState.PINGING
                 : BatchState.SCHEDULED;
     }
 
     void advance(@Nullable Reason obstacle) {
         stopIfTimeRanOut();
-        if (scene.startedAt == null && !tryToStart()) {
+        if (scene.startedAt() == null && !tryToStart()) {
             scene.fleet.stopWaking(scene.jid);
             return;
         }
         outcomes.advance();
         policies.forEach(Runnable::run);
-        if (scene.isHalted()) {
+        if (scene.controls.isHalted()) {
             halt();
         }
-        admission.fill(scene.pause != null ? scene.pause : obstacle);
+        admission.fill(scene.controls.pause() != null ? scene.controls.pause() : obstacle);
         if (scene.roster.count(MinionState.RUNNING) + scene.roster.count(MinionState.QUEUED) == 0) {
             finish();
         }
     }
 
+    Stream<Instant> wakeTimes() {
+        return Stream.concat(
+                Stream.ofNullable(scene.spec.rollout().notBefore()),
+                Stream.ofNullable(scene.spec.rollout().notAfter()));
+    }
+
     private void stopIfTimeRanOut() {
         Instant notAfter = scene.spec.rollout().notAfter();
         boolean anyUnstarted =
-                scene.startedAt == null || scene.roster.count(MinionState.QUEUED) + scene.roster.untouchedCount() > 0;
-        if (anyUnstarted && scene.origin != Origin.PREVIEW && scene.hasCome(notAfter)) {
-            scene.stopBecause(Reason.Code.NOT_AFTER.because("Time ran out: no minion starts after " + notAfter + "."));
+                scene.startedAt() == null || scene.roster.count(MinionState.QUEUED) + scene.roster.untouchedCount() > 0;
+        if (anyUnstarted && scene.origin != Origin.PREVIEW && scene.hasPassed(notAfter)) {
+            scene.controls.stopBecause(
+                    Reason.Code.NOT_AFTER.because("Time ran out: no minion starts after " + notAfter + "."));
         }
     }
 
     private boolean tryToStart() {
-        if (state() != BatchState.PINGING && scene.stop == null) {
+        if (state() != BatchState.PINGING && scene.controls.stop() == null) {
             return false;
         }
         presence.enrolListed();
-        Reason stop = scene.stop;
+        Reason stop = scene.controls.stop();
         if (stop != null) {
-            scene.roster
-                    .in(MinionState.PINGING)
-                    .forEach(minion -> scene.roster.move(minion, MinionState.SKIPPED, stop));
+            scene.roster.in(MinionState.PINGING).forEach(minion -> minion.skip(stop));
             admission.skipQueued(stop);
         } else if (!presence.isComplete() || !forecast.isReady()) {
             return false;
         }
         presence.conclude();
-        scene.startedAt = scene.now;
+
         int up = scene.roster.count(MinionState.QUEUED);
         admission.keepSubset();
-        scene.answered = scene.roster.count(MinionState.QUEUED);
+        scene.start(scene.roster.count(MinionState.QUEUED));
         announce(Announcement.Kind.START);
         if (stop == null) {
-            scene.note(
+            scene.pending.note(
                     null,
                     HistoryEntry.Kind.STARTED,
                     up + " of " + scene.roster.counts().targeted() + " minions answered the ping.");
@@ -121,17 +127,18 @@ final class Lifecycle {
 
     /** A minion that has begun goes through all its steps, unless the jobs are killed. */
     private void halt() {
-        Reason stop = scene.stop;
-        for (Minion minion : scene.kill || scene.givenUp ? scene.roster.holders() : scene.roster.unsent()) {
+        Reason stop = scene.controls.stop();
+        for (Minion minion :
+                scene.controls.kills() || scene.controls.isGivenUp() ? scene.roster.holders() : scene.roster.unsent()) {
             if (minion.isUntouched() && stop == null) {
                 outcomes.requeue(minion);
             } else if (minion.isUntouched() && stop != null) {
                 outcomes.abandon(minion, stop);
-            } else if (scene.givenUp) {
+            } else if (scene.controls.isGivenUp()) {
                 outcomes.fail(minion, MinionState.TIMED_OUT, GIVEN_UP);
-            } else if (scene.kill && minion.isAtWork()) {
+            } else if (scene.controls.kills() && minion.isAtWork()) {
                 prober.stop(minion, StopReasons.KILLED);
-            } else if (scene.kill) {
+            } else if (scene.controls.kills()) {
                 outcomes.abandon(minion, StopReasons.KILLED);
             } else if (stop != null && scene.cannotPublish()) {
                 outcomes.abandon(minion, stop);
@@ -143,44 +150,44 @@ final class Lifecycle {
     }
 
     private void finish() {
-        verdict = Verdict.of(scene.roster.counts(), scene.stop);
-        finishedAt = scene.now;
+        verdict = Verdict.of(scene.roster.counts(), scene.controls.stop());
+        finishedAt = scene.now();
         announce(Announcement.Kind.DONE);
         String why = verdict.reason() == null ? "" : " " + verdict.reason().text();
-        scene.note(null, HistoryEntry.Kind.FINISHED, "Ended " + Text.word(verdict.state()) + "." + why);
+        scene.pending.note(null, HistoryEntry.Kind.FINISHED, "Ended " + Text.word(verdict.state()) + "." + why);
     }
 
     private void announce(Announcement.Kind kind) {
         if (scene.origin.announces()) {
-            scene.announcements.add(Announcement.of(kind, scene));
+            scene.pending.announce(Announcements.of(kind, scene));
         }
     }
 
     @Nullable
-    Reason hold() {
-        return admission.hold();
+    Reason whyIdle() {
+        return admission.whyIdle();
     }
 
     BatchStatus status(@Nullable Reason trouble, int window, Checkpoint checkpoint) {
         BatchState state = state();
-        Reason halt = scene.stop != null ? scene.stop : scene.pause;
+        Reason halt = scene.controls.stop() != null ? scene.controls.stop() : scene.controls.pause();
         Reason reason;
         if (verdict != null) {
             reason = verdict.reason();
         } else if (halt != null) {
-            reason = trouble == null || halt.text().contains(trouble.text()) ? halt : halt.and(trouble.text());
+            reason = trouble == null || halt.code() == trouble.code() ? halt : halt.and(trouble.text());
         } else if (state == BatchState.SCHEDULED) {
             reason = Reason.Code.NOT_BEFORE.because(
                     "It starts at " + scene.spec.rollout().notBefore() + ".");
         } else {
-            reason = trouble != null ? trouble : admission.hold();
+            reason = trouble != null ? trouble : admission.whyIdle();
         }
         return new BatchStatus(
                 state,
                 reason,
-                scene.startedAt == null ? null : window,
+                scene.startedAt() == null ? null : window,
                 scene.roster.counts(),
-                scene.startedAt,
+                scene.startedAt(),
                 finishedAt,
                 checkpoint);
     }

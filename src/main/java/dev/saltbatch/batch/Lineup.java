@@ -31,7 +31,7 @@ final class Lineup {
         }
 
         boolean hasRoom() {
-            return !queue.isEmpty() && (limit == null || running < limit.outOf(scene.answered));
+            return !queue.isEmpty() && (limit == null || running < limit.outOf(scene.answered()));
         }
     }
 
@@ -56,7 +56,7 @@ final class Lineup {
 
     /** A group's place depends on its first minion, so it leaves the sorted set while it changes. */
     private void change(Minion minion, Consumer<Group> change) {
-        Group group = groups.computeIfAbsent(requireNonNullElse(minion.group, ""), Group::new);
+        Group group = groups.computeIfAbsent(requireNonNullElse(minion.group(), ""), Group::new);
         if (!group.queue.isEmpty()) {
             withRoom.remove(group);
         }
@@ -107,19 +107,16 @@ final class Lineup {
     Minion next() {
         for (Group group = nextGroup(); group != null; group = nextGroup()) {
             Minion minion = group.queue.first();
-            Jid other = scene.spec.rollout().exclusive() ? scene.fleet.awaitIfHeld(minion.id, scene.jid) : null;
+            Jid other = scene.spec.rollout().exclusive() ? scene.fleet.awaitIfHeld(minion.id(), scene.jid) : null;
             if (other == null) {
                 return minion;
             }
             remove(minion);
             busyElsewhere.add(minion);
             group.busyElsewhere++;
-            if (minion.reason == null) { // written once: it stays true however many other batches come first
-                scene.roster.move(
-                        minion,
-                        MinionState.QUEUED,
-                        Reason.Code.EXCLUSIVE.because("It was at work in batch " + other
-                                + " when its turn came. It starts once it is free and has a slot."));
+            if (minion.reason() == null) { // written once: it stays true however many other batches come first
+                minion.explainWait(Reason.Code.EXCLUSIVE.because("It was at work in batch " + other
+                        + " when its turn came. It starts once it is free and has a slot."));
             }
         }
         return null;

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,19 +36,19 @@ final class Lookups {
 
     Lookups(Scene scene, Prober prober, Dispatcher dispatcher, Audit audit) {
         this.audit = audit;
-        this.allowance = new ReadAllowance(scene.now);
+        this.allowance = new ReadAllowance(scene.now());
         this.scene = scene;
         this.prober = prober;
         this.dispatcher = dispatcher;
 
-        this.retries = new Backoff(BETWEEN_READS, Duration.ofSeconds(15), scene.surroundings.random());
+        this.retries = new Backoff(BETWEEN_READS, Duration.ofSeconds(15), scene.random());
     }
 
     /** Returns may have been missed. */
     void catchUp() {
         for (Minion minion : scene.roster.holders()) {
             if (minion.isAtWork()) {
-                gaps.add(requireNonNull(minion.jid));
+                gaps.add(requireNonNull(minion.jid()));
             }
         }
     }
@@ -65,25 +66,25 @@ final class Lookups {
         if (jid == null
                 || reading != null
                 || !scene.mayCall()
-                || !scene.hasCome(nextRead)
-                || !scene.hasCome(allowance.nextRead(scene.roster.counts()))) {
+                || !scene.hasPassed(nextRead)
+                || !scene.hasPassed(allowance.nextRead(scene.roster.counts()))) {
             return;
         }
         Set<MinionId> wanted = new LinkedHashSet<>();
         boolean anyLate = scene.roster.count(MinionState.TIMED_OUT) > 0;
         for (Minion minion : anyLate ? scene.roster.all() : scene.roster.holders()) {
-            if (jid.equals(minion.jid) && (minion.isAtWork() || minion.state == MinionState.TIMED_OUT)) {
-                wanted.add(minion.id);
+            if (jid.equals(minion.jid()) && (minion.isAtWork() || minion.state() == MinionState.TIMED_OUT)) {
+                wanted.add(minion.id());
             }
         }
         if (jid.equals(scene.jid)) {
-            audit.unaccounted().forEach(minion -> wanted.add(minion.id));
+            audit.unaccounted().forEach(minion -> wanted.add(minion.id()));
         }
         List<Watch> suspects = prober.suspects().stream()
-                .filter(watch -> jid.equals(watch.minion.jid))
+                .filter(watch -> jid.equals(watch.minion.jid()))
                 .toList();
         Jid witness = overdue != null
-                ? scene.pingJid
+                ? scene.pingJid()
                 : suspects.stream()
                         .filter(watch -> watch.restarted)
                         .findFirst()
@@ -91,11 +92,17 @@ final class Lookups {
                         .orElse(null);
         var read = new CacheRead(jid, wanted, witness);
         reading = new Reading(read, suspects, overdue != null, gaps.remove(jid), audit.round());
-        scene.cacheReads.add(read);
+        scene.pending.add(new Effect.ReadCache(read));
+    }
+
+    Stream<Instant> wakeTimes() {
+        return Stream.of(nextRead, allowance.nextRead(scene.roster.counts()));
     }
 
     private @Nullable Jid firstSuspected() {
-        return prober.suspects().isEmpty() ? null : prober.suspects().iterator().next().minion.jid;
+        return prober.suspects().isEmpty()
+                ? null
+                : prober.suspects().iterator().next().minion.jid();
     }
 
     /** Takes a read's result, after the returns in it have been applied. */
@@ -107,7 +114,7 @@ final class Lookups {
             if (done.fillsGap()) {
                 gaps.add(jid);
             }
-            retries.failed(scene.now);
+            retries.failed(scene.now());
             nextRead = retries.retryAt();
             problem = failure.reason();
             return;
@@ -116,7 +123,7 @@ final class Lookups {
         problem = null;
         allowance.spend(result instanceof CacheResult.Found found ? found.size() : 0);
         retries.reset();
-        nextRead = scene.now.plus(BETWEEN_READS);
+        nextRead = scene.now().plus(BETWEEN_READS);
         dispatcher.cacheRead(jid, result, done.settlesSlice() && jid.equals(dispatcher.overdue()));
         if (jid.equals(scene.jid)) {
             audit.read(result, done.auditRound());
@@ -131,7 +138,7 @@ final class Lookups {
     private boolean isWorthRepeating(Failure failure) {
         return switch (failure.kind()) {
             case NOT_SENT, UNKNOWN -> true;
-            case ERROR -> ++errors < Health.STRIKES;
+            case ERROR -> ++errors < CallBackoff.MOST_ERRORS;
             case REFUSED -> false;
         };
     }
@@ -139,12 +146,12 @@ final class Lookups {
     private void conclude(Watch watch, CacheResult result) {
         watch.cacheKeepsReturns = result instanceof CacheResult.Found found
                 && (found.size() > 0 || found.witness().hasReturns());
-        if (watch.minion.retcode == null) {
+        if (!watch.minion.hasReturned()) {
             String cache =
                     result instanceof Failure failure ? failure.reason().text() : "The job cache holds no return.";
             watch.suspicion = requireNonNull(watch.suspicion).and(cache);
         }
-        if (watch.jobGone && watch.signalledAt == null && watch.minion.retcode == null) {
+        if (watch.jobGone && watch.signalledAt == null && !watch.minion.hasReturned()) {
             prober.fetch(watch);
         } else {
             prober.conclude(watch);

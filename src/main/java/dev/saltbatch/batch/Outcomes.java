@@ -2,6 +2,8 @@ package dev.saltbatch.batch;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a minion's attempt, records it, and moves the minion on: to another attempt, the next step, or its end. */
@@ -19,8 +21,8 @@ final class Outcomes {
         this.admission = admission;
         this.prober = prober;
         scene.roster.unsent().stream()
-                .filter(minion -> minion.phase == Phase.RESTING)
-                .forEach(minion -> retries.set(minion, minion.since));
+                .filter(minion -> minion.phase() == Phase.RESTING)
+                .forEach(minion -> retries.set(minion, minion.since()));
     }
 
     void returned(Minion minion, JobReturn returned) {
@@ -29,7 +31,6 @@ final class Outcomes {
         Watch watch = prober.find(minion);
         if (failure == null && step.restarts() && (watch == null || !watch.restarted)) {
             record(minion, MinionState.RUNNING, null, returned); // only a new process shows that it is back
-            scene.roster.touch(minion);
         } else if (failure == null) {
             succeeded(minion, returned);
         } else if (watch != null && watch.mayBeSignalled) { // our own signal made it fail
@@ -42,7 +43,7 @@ final class Outcomes {
     }
 
     private @Nullable Reason judge(Minion minion, JobReturn returned) {
-        minion.retcode = returned.retcode();
+        minion.takeReturn(returned.retcode());
         Reason failure = Judge.failureOf(scene.stepOf(minion).call(), returned);
         return failure != null && returned.trimmed() ? failure.and(TRIMMED.text()) : failure;
     }
@@ -54,28 +55,27 @@ final class Outcomes {
             end(minion, MinionState.SUCCEEDED, remark);
         } else {
             prober.release(minion);
-            minion.beginAttempt(minion.step + 1, 1, scene.now);
-            scene.roster.hold(minion, Phase.READY, null);
+            minion.beginNextStep(scene.now());
         }
     }
 
     private void failed(Minion minion, Step step, Reason failure) {
-        if (minion.attempt > step.retries()) {
+        if (minion.attempt() > step.retries()) {
             end(minion, MinionState.FAILED, ofStep(minion, failure));
             return;
         }
         prober.release(minion);
-        String text = "Attempt " + minion.attempt + " of " + (step.retries() + 1) + " failed; it is tried again.";
-        minion.beginAttempt(minion.step, minion.attempt + 1, scene.now.plus(step.retryDelay()));
-        scene.roster.hold(minion, Phase.RESTING, ofStep(minion, Reason.Code.RETRY_DELAY.because(text)));
-        retries.set(minion, minion.since);
+        String text = "Attempt " + minion.attempt() + " of " + (step.retries() + 1) + " failed; it is tried again.";
+        minion.restBeforeRetry(
+                scene.now().plus(step.retryDelay()), ofStep(minion, Reason.Code.RETRY_DELAY.because(text)));
+        retries.set(minion, minion.since());
     }
 
     /** The minion has answered the question that came before its job. */
     void checked(Minion minion) {
         prober.release(minion);
-        scene.health.vouchFor(minion);
-        scene.roster.hold(minion, Phase.READY, null);
+        scene.trust.vouchFor(minion);
+        minion.becomeReady();
     }
 
     /** A restart without a return is a success only if a failure could not have gone unnoticed. */
@@ -83,7 +83,7 @@ final class Outcomes {
         Minion minion = watch.minion;
         if (watch.trimmed != null) {
             returned(minion, watch.trimmed);
-        } else if (watch.restarted && watch.jobGone && (watch.cacheKeepsReturns || minion.heardThroughout)) {
+        } else if (watch.restarted && watch.jobGone && (watch.cacheKeepsReturns || minion.heardThroughout())) {
             succeeded(minion, null);
         } else {
             timedOut(minion, requireNonNull(watch.suspicion));
@@ -93,29 +93,31 @@ final class Outcomes {
     /** Ends the attempts about which nothing more can be found out, and readies the minions whose {@code retry_delay} is over. */
     void advance() {
         prober.takeConcluded().forEach(this::conclude);
-        while (scene.hasCome(retries.next())) {
-            retries.takeDue(scene.now).forEach(minion -> scene.roster.hold(minion, Phase.READY, null));
-        }
+        retries.takeDue(scene.now()).forEach(Minion::becomeReady);
+    }
+
+    Stream<Instant> wakeTimes() {
+        return Stream.ofNullable(retries.next());
     }
 
     /** Corrects the minion's state, and nothing else. One whose work is still incomplete stays timed out. */
     void returnedLate(Minion minion, JobReturn returned) {
-        minion.late = true;
+
         Reason failure = judge(minion, returned);
         if (failure != null) {
             record(minion, MinionState.FAILED, failure, returned);
-            scene.roster.move(minion, MinionState.FAILED, ofStep(minion, failure));
+            minion.correctByLateReturn(MinionState.FAILED, ofStep(minion, failure));
         } else if (scene.stepOf(minion).restarts()) {
-            record(minion, MinionState.TIMED_OUT, minion.reason, returned);
-            scene.roster.touch(minion);
+            record(minion, MinionState.TIMED_OUT, minion.reason(), returned);
+
         } else if (isAtLastStep(minion)) {
             record(minion, MinionState.SUCCEEDED, null, returned);
-            scene.roster.move(minion, MinionState.SUCCEEDED, returned.trimmed() ? TRIMMED : null);
+            minion.correctByLateReturn(MinionState.SUCCEEDED, returned.trimmed() ? TRIMMED : null);
         } else {
             record(minion, MinionState.SUCCEEDED, null, returned);
             Reason reason =
-                    requireNonNull(minion.reason).and("The step succeeded after all; the later steps did not run.");
-            scene.roster.move(minion, MinionState.TIMED_OUT, reason);
+                    requireNonNull(minion.reason()).and("The step succeeded after all; the later steps did not run.");
+            minion.correctByLateReturn(MinionState.TIMED_OUT, reason);
         }
     }
 
@@ -126,11 +128,7 @@ final class Outcomes {
 
     /** Ends a minion that holds no slot as if it had been sent the first step and not been heard from in time. */
     void presumeSent(Minion minion, Reason reason, @Nullable JobReturn returned) {
-        minion.beginAttempt(1, 1, scene.now);
-        minion.jid = scene.jid;
-        minion.startedAt = scene.now;
-        minion.finishedAt = scene.now;
-        scene.roster.move(minion, MinionState.TIMED_OUT, reason);
+        minion.presumeSent(scene.jid, reason, scene.now());
         if (returned == null) {
             record(minion, MinionState.TIMED_OUT, reason, null);
         } else {
@@ -169,14 +167,14 @@ final class Outcomes {
     }
 
     private boolean isAtLastStep(Minion minion) {
-        return minion.step == scene.spec.steps().size();
+        return minion.step() == scene.spec.steps().size();
     }
 
     private Reason ofStep(Minion minion, Reason reason) {
         return scene.spec.steps().size() == 1
                 ? reason
                 : reason.code()
-                        .because("Step " + minion.step + ", "
+                        .because("Step " + minion.step() + ", "
                                 + scene.stepOf(minion).call() + ": " + reason.text());
     }
 
@@ -187,16 +185,16 @@ final class Outcomes {
     }
 
     private void record(Minion minion, MinionState state, @Nullable Reason reason, @Nullable JobReturn returned) {
-        scene.attempts.add(new Attempt(
-                minion.id,
-                minion.step,
-                minion.attempt,
-                requireNonNull(minion.jid),
+        scene.pending.record(new Attempt(
+                minion.id(),
+                minion.step(),
+                minion.attempt(),
+                requireNonNull(minion.jid()),
                 state,
                 reason,
                 returned,
-                minion.late,
-                minion.since,
-                scene.now));
+                minion.late(),
+                minion.since(),
+                scene.now()));
     }
 }

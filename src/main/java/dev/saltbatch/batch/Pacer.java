@@ -3,6 +3,7 @@ package dev.saltbatch.batch;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The waits between refills: {@code batch_delay}, {@code batch_wait} and {@code waves}. */
@@ -20,15 +21,15 @@ final class Pacer implements Limit {
         this.scene = scene;
         this.stages = stages;
         scene.roster.all().stream()
-                .map(minion -> minion.finishedAt)
+                .map(Minion::finishedAt)
                 .filter(Objects::nonNull)
                 .forEach(resting::add);
     }
 
     void slotFreed() {
-        resting.add(scene.now);
+        resting.add(scene.now());
         if (firstFreedAt == null) {
-            firstFreedAt = scene.now;
+            firstFreedAt = scene.now();
         }
     }
 
@@ -39,7 +40,7 @@ final class Pacer implements Limit {
     @Override
     public @Nullable Reason objection() {
         Pacing pacing = scene.pacing();
-        while (!resting.isEmpty() && scene.hasCome(resting.element().plus(pacing.rest()))) {
+        while (!resting.isEmpty() && scene.hasPassed(resting.element().plus(pacing.rest()))) {
             resting.remove();
         }
         int running = scene.roster.count(MinionState.RUNNING);
@@ -50,6 +51,14 @@ final class Pacer implements Limit {
         if (waves ? !resting.isEmpty() : running + resting.size() >= stages.window()) {
             return RESTING;
         }
-        return firstFreedAt == null || scene.hasCome(firstFreedAt.plus(pacing.delay())) ? null : DELAYED;
+        return firstFreedAt == null || scene.hasPassed(firstFreedAt.plus(pacing.delay())) ? null : DELAYED;
+    }
+
+    Stream<Instant> wakeTimes() {
+        return Stream.concat(
+                Stream.ofNullable(resting.peek())
+                        .map(freed -> freed.plus(scene.pacing().rest())),
+                Stream.ofNullable(firstFreedAt)
+                        .map(freed -> freed.plus(scene.pacing().delay())));
     }
 }

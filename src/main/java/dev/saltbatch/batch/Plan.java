@@ -38,9 +38,8 @@ public record Plan(
     public static Plan of(StoredBatch preview) {
         Rollout rollout = preview.spec().rollout();
         List<MinionRecord> all = preview.minions().stream()
-                .map(Minion::new)
-                .sorted(rollout.order().of(preview))
-                .map(Minion::toRecord)
+                .sorted(rollout.order()
+                        .comparator(preview.jid(), preview.spec().target(), MinionRecord::id, MinionRecord::expected))
                 .toList();
         List<MinionRecord> chosen =
                 all.stream().filter(endedFor(Reason.Code.PREVIEW)).toList();

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -47,10 +48,8 @@ final class Presence {
         this.deadlines = deadlines;
         this.admission = admission;
         this.wait = new WaitAcrossGaps(scene.spec.timeouts().lostAfter());
-        this.syndic = scene.surroundings.master().syndic();
-        if (scene.pingJid != null) {
-            pings.add(scene.pingJid);
-        }
+        this.syndic = scene.master.syndic();
+        Optional.ofNullable(scene.pingJid()).ifPresent(pings::add);
     }
 
     boolean owns(Jid jid) {
@@ -67,7 +66,7 @@ final class Presence {
         Reason silence = Reason.Code.NO_ANSWER.because("No answer to the presence ping within "
                 + Text.seconds(scene.spec.timeouts().presence()) + ".");
         for (Minion minion : scene.roster.in(MinionState.PINGING)) {
-            scene.roster.move(minion, MinionState.DOWN, silence);
+            minion.markDown(silence);
         }
     }
 
@@ -76,7 +75,7 @@ final class Presence {
         if (callFailed) {
             wait.reset();
         } else {
-            wait.gap(scene.now);
+            wait.gap(scene.now());
         }
         restart();
     }
@@ -122,7 +121,8 @@ final class Presence {
         Map<String, ?> options = scene.spec.pingOptions(
                 scene.origin.isGateway() && scene.spec.rollout().groups() == null);
         for (Target piece : pieces()) {
-            scene.publishes.add(new Publish(Publish.Purpose.PING, jid, piece, question(), options, scene.credentials));
+            scene.pending.publish(
+                    new Publish(Publish.Purpose.PING, jid, piece, question(), options, scene.credentials()));
             repliesAwaited++;
         }
     }
@@ -136,9 +136,8 @@ final class Presence {
         if (!target.isList()) {
             return List.of(target);
         }
-        List<MinionId> silent = scene.roster.in(MinionState.PINGING).stream()
-                .map(minion -> minion.id)
-                .toList();
+        List<MinionId> silent =
+                scene.roster.in(MinionState.PINGING).stream().map(Minion::id).toList();
         return Target.inPieces(
                 silent.isEmpty() ? target.names() : silent); // a syndic's wait needs a ping to count from
     }
@@ -156,22 +155,23 @@ final class Presence {
     @Nullable
     Jid adoptable() {
         boolean whole = scene.spec.target().names().size() <= Target.PIECE;
-        return whole && scene.startedAt == null && scene.roster.all().isEmpty() ? scene.pingJid : null;
+        return whole && scene.startedAt() == null && scene.roster.all().isEmpty() ? scene.pingJid() : null;
     }
 
     void published(Publish ping, PublishResult result) {
         repliesAwaited--;
-        if (scene.startedAt != null) {
+        if (scene.startedAt() != null) {
             return;
         }
         if (result instanceof PublishResult.Accepted accepted) {
             takeIn(ping, accepted);
         } else if (result instanceof Failure failure) {
             if (failure.kind() == Failure.Kind.REFUSED) {
-                scene.refused(failure.reason());
-            } else if (failure.kind() == Failure.Kind.ERROR && ++errors >= Health.STRIKES) {
-                scene.stopBecause(Reason.Code.REFUSED.because("The master keeps answering the ping with an error."
-                        + " Check the target (an unknown nodegroup does this) and the salt-api log."));
+                scene.controls.refused(failure.reason());
+            } else if (failure.kind() == Failure.Kind.ERROR && ++errors >= CallBackoff.MOST_ERRORS) {
+                scene.controls.stopBecause(
+                        Reason.Code.REFUSED.because("The master keeps answering the ping with an error."
+                                + " Check the target (an unknown nodegroup does this) and the salt-api log."));
             }
         }
     }
@@ -180,7 +180,7 @@ final class Presence {
         errors = 0;
         resolved = true;
         if (accepted.onBus()) {
-            scene.pingJid = ping.jid();
+            scene.setPingJid(ping.jid());
         }
         accepted.minions().stream().filter(this::counts).forEach(scene.roster::enrol);
         if (!syndic) {
@@ -195,53 +195,50 @@ final class Presence {
         if (repliesAwaited == 0 && ping.jid().equals(round)) {
             if (patientUntil == null) {
                 patientUntil =
-                        scene.link.lastOutage().plus(scene.spec.timeouts().lostAfter());
+                        scene.link().lastOutage().plus(scene.spec.timeouts().lostAfter());
             }
-            wait.asked(scene.now);
-            roundEnd = scene.now.plus(wait.of(scene.spec.timeouts().presence()));
+            wait.asked(scene.now());
+            roundEnd = scene.now().plus(wait.of(scene.spec.timeouts().presence()));
             deadlines.set(Deadlines.Kind.PRESENCE, null, roundEnd);
         }
     }
 
     private void markUnknown(MinionId name) {
         Minion minion = scene.roster.enrol(name);
-        if (minion.state == MinionState.PINGING) {
-            scene.roster.move(minion, MinionState.DOWN, Dispatcher.UNKNOWN_MINION);
+        if (minion.state() == MinionState.PINGING) {
+            minion.markDown(Dispatcher.UNKNOWN_MINION);
         }
     }
 
     void answered(Jid ping, MinionId name, JobReturn answer) {
-        boolean open = scene.startedAt == null || (scene.spec.lateMinionsJoin() && scene.stop == null);
+        boolean open = scene.startedAt() == null || (scene.spec.lateMinionsJoin() && scene.controls.stop() == null);
         Minion minion = open && syndic && counts(name) && !scene.spec.target().isList()
                 ? scene.roster.enrol(name)
                 : scene.roster.find(name);
         if (minion == null) {
-            if (!resolved || (repliesAwaited > 0 && scene.startedAt == null)) {
+            if (!resolved || (repliesAwaited > 0 && scene.startedAt() == null)) {
                 early.put(name, answer);
             } else if (!syndic && counts(name)) {
-                scene.warn(
+                scene.pending.warn(
                         name
                                 + " answered the ping although the master did not list it, so it is not in the batch. The master's copy of its grains or pillar may be stale; for minions behind a syndic, set syndic: true.");
             }
         } else if (scene.spec.rollout().groups() != null && answer.retcode() != 0) {
-            if (minion.state == MinionState.PINGING) {
-                scene.roster.move(minion, MinionState.DOWN, GROUP_UNKNOWN);
+            if (minion.state() == MinionState.PINGING) {
+                minion.markDown(GROUP_UNKNOWN);
             }
-        } else if (open && (minion.state == MinionState.PINGING || isSilent(minion))) {
-            minion.group = groupIn(answer);
-            admission.enqueue(minion);
-            answersSinceLull = scene.now.isBefore(lullAt) ? answersSinceLull + 1 : 1;
-            lullAt = scene.now.plus(LULL);
+        } else if (open && (minion.state() == MinionState.PINGING || isSilent(minion))) {
+            admission.enqueue(minion, groupIn(answer));
+            answersSinceLull = scene.now().isBefore(lullAt) ? answersSinceLull + 1 : 1;
+            lullAt = scene.now().plus(LULL);
             if (ping.equals(round)) {
-                scene.health.vouchFor(minion);
+                scene.trust.vouchFor(minion);
             }
         }
     }
 
     private static boolean isSilent(Minion minion) {
-        return minion.state == MinionState.DOWN
-                && minion.reason != null
-                && minion.reason.code() == Reason.Code.NO_ANSWER;
+        return minion.state() == MinionState.DOWN && minion.hasReason(Reason.Code.NO_ANSWER);
     }
 
     /** A targeted minion has signed in anew, as all do after a master restart. The ping may have missed others. */
@@ -252,7 +249,7 @@ final class Presence {
     /** Waits on while answers still pour in, and pings again while minions may still be finding their way back to a restarted master. */
     void deadlinePassed() {
         boolean anySilent = scene.roster.count(MinionState.PINGING) > 0;
-        if (anySilent && answersSinceLull >= FLOOD && scene.now.isBefore(lullAt)) {
+        if (anySilent && answersSinceLull >= FLOOD && scene.now().isBefore(lullAt)) {
             deadlines.set(Deadlines.Kind.PRESENCE, null, lullAt);
         } else if (anySilent && patientUntil != null && roundEnd.isBefore(patientUntil)) {
             round = null;

@@ -52,30 +52,31 @@ final class Prober {
 
     private Watch begin(Minion minion, boolean unsure) {
         release(minion);
-        var watch = new Watch(minion, scene.stepOf(minion), unsure, timeouts.lostAfter(), scene.now);
+        var watch = new Watch(minion, scene.stepOf(minion), unsure, timeouts.lostAfter(), scene.now());
         watches.put(minion, watch);
         return watch;
     }
 
     private Watch schedule(Watch watch) {
         Minion minion = watch.minion;
-        if (watch.unsure || watch.isFetching() || minion.phase != Phase.SENT) {
-            probes.askAt(watch, scene.now);
+        if (watch.unsure || watch.isFetching() || minion.phase() != Phase.SENT) {
+            probes.askAt(watch, scene.now());
             return watch;
         }
         if (watch.wait.isShortened()) {
-            probes.askAt(watch, scene.now);
+            probes.askAt(watch, scene.now());
         } else {
-            probes.askFrom(watch, minion.since.plus(timeouts.firstProbe()));
+            probes.askFrom(watch, minion.since().plus(timeouts.firstProbe()));
         }
         if (watch.awaitsRestart()) {
             // A minion that we have only just begun to hear again gets the time to answer that any other does.
-            Instant earliest =
-                    minion.since.equals(scene.now) ? scene.now : scene.now.plus(watch.wait.of(timeouts.lostAfter()));
-            Instant due = minion.since.plus(requireNonNull(watch.step.restartTimeout()));
+            Instant earliest = minion.since().equals(scene.now())
+                    ? scene.now()
+                    : scene.now().plus(watch.wait.of(timeouts.lostAfter()));
+            Instant due = minion.since().plus(requireNonNull(watch.step.restartTimeout()));
             deadlines.set(Deadlines.Kind.RESTART, minion, Collections.max(List.of(due, earliest)));
         } else if (watch.step.jobTimeout() != null && minion.mayBeStopped()) {
-            deadlines.set(Deadlines.Kind.JOB, minion, minion.since.plus(watch.step.jobTimeout()));
+            deadlines.set(Deadlines.Kind.JOB, minion, minion.since().plus(watch.step.jobTimeout()));
         }
         return watch;
     }
@@ -97,14 +98,14 @@ final class Prober {
     /** We may not have heard them, after a gap in the stream or a failed call. Complete evidence stands. */
     void listenAnew(boolean callFailed) {
         for (Watch watch : watches.values()) {
-            watch.minion.heardThroughout = false;
+            watch.minion.mayHaveMissedEvents();
             if (suspects.contains(watch) || concluded.contains(watch)) {
                 continue;
             }
             if (callFailed) {
                 watch.wait.reset();
             } else {
-                watch.wait.gap(scene.now);
+                watch.wait.gap(scene.now());
             }
             if (watch.isFetching() && !callFailed && ++watch.recounts > RECOUNTS) {
                 conclude(watch); // the kept return may be binary, and be what breaks the stream
@@ -128,10 +129,10 @@ final class Prober {
         }
         Reason refusal = refusals.getOrDefault(Question.Kind.MULTIPROCESSING, refusals.get(Question.Kind.TERM));
         if (refusal != null) {
-            scene.roster.hold(minion, Phase.SENT, refusal.and("The job runs on, and keeps its slot."));
+            minion.giveUpStopping(refusal.and("The job runs on, and keeps its slot."));
             return;
         }
-        scene.roster.hold(minion, Phase.STOPPING, why);
+        minion.beginStopping(why);
         Watch watch = watch(minion);
         watch.busyAt = before.busyAt;
         watch.mayBeSignalled = false;
@@ -139,7 +140,7 @@ final class Prober {
 
     /** Gives up stopping the job, and goes back to waiting for its end. */
     void cannotStop(Minion minion, Reason why) {
-        scene.roster.hold(minion, Phase.SENT, why.and("The job runs on, and keeps its slot."));
+        minion.giveUpStopping(why.and("The job runs on, and keeps its slot."));
         watch(minion);
     }
 
@@ -148,7 +149,7 @@ final class Prober {
         Watch watch = watches.get(minion);
         if (watch != null && watch.awaitsRestart() && !suspects.contains(watch)) {
             watch.next = Question.Kind.PID;
-            probes.askAt(watch, scene.now);
+            probes.askAt(watch, scene.now());
         }
     }
 
@@ -195,13 +196,13 @@ final class Prober {
             return;
         }
         if (watch.overdue && watch.awaitsRestart() && !deadlines.isSet(Deadlines.Kind.RESTART, minion)) {
-            deadlines.set(Deadlines.Kind.RESTART, minion, scene.now.plus(watch.wait.of(timeouts.probeInterval())));
+            deadlines.set(Deadlines.Kind.RESTART, minion, scene.now().plus(watch.wait.of(timeouts.probeInterval())));
         }
         if (watch.hasAnswered(probe.jid())) {
             return;
         }
-        watch.wait.asked(scene.now);
-        probes.askFrom(watch, scene.now.plus(timeouts.probeInterval()));
+        watch.wait.asked(scene.now());
+        probes.askFrom(watch, scene.now().plus(timeouts.probeInterval()));
         if (watch.awaitsRestart()) {
             return;
         }
@@ -211,7 +212,7 @@ final class Prober {
         if (!watch.unsure
                 && left.compareTo(timeouts.probeInterval()) <= 0
                 && !deadlines.isSet(Deadlines.Kind.ANSWER, minion)) {
-            deadlines.set(Deadlines.Kind.ANSWER, minion, scene.now.plus(left));
+            deadlines.set(Deadlines.Kind.ANSWER, minion, scene.now().plus(left));
         }
     }
 
@@ -222,11 +223,11 @@ final class Prober {
             case KEPT_RETURN -> conclude(watch);
             case RUNNING_JOBS -> {
                 watch.next = Question.Kind.FIND_JOB;
-                probes.askAt(watch, scene.now);
+                probes.askAt(watch, scene.now());
             }
             default -> {
-                scene.stopBecause(why);
-                if (watch.minion.phase == Phase.CHECKING) {
+                scene.controls.stopBecause(why);
+                if (watch.minion.phase() == Phase.CHECKING) {
                     unaskable.accept(watch.minion, why);
                 }
             }
@@ -307,7 +308,7 @@ final class Prober {
         if (refusals.containsKey(watch.next)) {
             conclude(watch);
         } else {
-            probes.askAt(watch, scene.now);
+            probes.askAt(watch, scene.now());
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends questions to minions: one publish for all who are due the same question, in rounds. */
@@ -57,19 +58,25 @@ final class Probes {
         if (repliesAwaited > 0) {
             return;
         }
-        for (Jid expired : expiries.takeDue(scene.link.heardUpTo())) {
+        for (Jid expired : expiries.takeDue(scene.link().heardUpTo())) {
             open.remove(expired);
-            scene.forgotten.add(expired);
+            scene.pending.add(new Effect.Forget(expired));
         }
         if (!scene.mayCall()) {
             return;
         }
-        if (scene.hasCome(outOfTurn.next())) {
-            send(outOfTurn.takeDue(scene.now), false);
+        if (scene.hasPassed(outOfTurn.next())) {
+            send(outOfTurn.takeDue(scene.now()), false);
         }
-        if (scene.hasCome(inRounds.next()) && scene.hasCome(nextRound)) {
-            send(inRounds.takeDue(scene.now), true);
+        if (scene.hasPassed(inRounds.next()) && scene.hasPassed(nextRound)) {
+            send(inRounds.takeDue(scene.now()), true);
         }
+    }
+
+    Stream<Instant> wakeTimes() {
+        return Stream.concat(
+                Stream.ofNullable(outOfTurn.next()),
+                Stream.ofNullable(inRounds.next()).flatMap(due -> Stream.of(due, nextRound)));
     }
 
     private void send(List<Watch> watches, boolean inRound) {
@@ -78,13 +85,13 @@ final class Probes {
             watch.mayBeSignalled |= watch.next.isSignal();
             byQuestion
                     .computeIfAbsent(watch.question(), question -> new LinkedHashMap<>())
-                    .put(watch.minion.id, watch);
+                    .put(watch.minion.id(), watch);
         }
         byQuestion.forEach((question, asked) -> {
             Jid jid = scene.freshJid();
-            open.put(jid, new Probe(jid, question, asked, scene.now, inRound));
+            open.put(jid, new Probe(jid, question, asked, scene.now(), inRound));
             for (Target piece : Target.inPieces(List.copyOf(asked.keySet()))) {
-                scene.publishes.add(new Publish(Publish.Purpose.PROBE, jid, piece, question.call()));
+                scene.pending.publish(new Publish(Publish.Purpose.PROBE, jid, piece, question.call()));
                 repliesAwaited++;
             }
         });
@@ -94,9 +101,9 @@ final class Probes {
     Probe replied(Publish piece, PublishResult result) {
         repliesAwaited--;
         Probe probe = requireNonNull(open.get(piece.jid()));
-        expiries.set(probe.jid(), scene.now.plus(scene.spec.timeouts().lostAfter()));
+        expiries.set(probe.jid(), scene.now().plus(scene.spec.timeouts().lostAfter()));
         if (probe.inRound() && result instanceof PublishResult.Accepted) {
-            nextRound = scene.now.plus(scene.spec.timeouts().probeInterval());
+            nextRound = scene.now().plus(scene.spec.timeouts().probeInterval());
         }
         return probe;
     }

@@ -7,6 +7,8 @@ public record Reason(Code code, String text) {
     public static final Reason WINDOW_FULL = Code.WINDOW_FULL.because("Waiting for a free slot.");
     public static final Reason PINGING = Code.PINGING.because("Waiting for an answer to the presence ping.");
 
+    public static final Reason PUBLISHING = Code.PUBLISHING.because("A publish is on its way to the master.");
+
     /** The reason for programs. The API shows these names in lower case. */
     public enum Code {
         PINGING,

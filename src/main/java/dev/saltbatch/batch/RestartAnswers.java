@@ -23,13 +23,13 @@ final class RestartAnswers {
 
     void pid(Watch watch, Probes.Probe probe, @Nullable Object answer) {
         Minion minion = watch.minion;
-        if (minion.phase == Phase.CHECKING && answer instanceof Number pid) {
-            minion.before = new Incarnation(pid.longValue(), 0, 0);
+        if (minion.phase() == Phase.CHECKING && answer instanceof Number pid) {
+            minion.identify(new Incarnation(pid.longValue(), 0, 0));
             ask(watch, Question.Kind.UPTIME);
-        } else if (minion.phase == Phase.CHECKING) {
+        } else if (minion.phase() == Phase.CHECKING) {
             outcomes.fail(minion, MinionState.FAILED, NO_PID);
         } else if (watch.awaitsRestart()) {
-            Incarnation before = requireNonNull(minion.before);
+            Incarnation before = requireNonNull(minion.before());
             if (answer instanceof Number pid && pid.longValue() != before.pid()) {
                 restarted(watch);
             } else if (before.bootedAt() > 0) {
@@ -42,9 +42,9 @@ final class RestartAnswers {
 
     void uptime(Watch watch, Probes.Probe probe, @Nullable Object answer) {
         Minion minion = watch.minion;
-        Incarnation before = requireNonNull(minion.before);
-        if (minion.phase == Phase.CHECKING) {
-            minion.before = before.withUptime(answer);
+        Incarnation before = requireNonNull(minion.before());
+        if (minion.phase() == Phase.CHECKING) {
+            minion.identify(before.withUptime(answer));
             outcomes.checked(minion);
         } else if (watch.awaitsRestart() && before.withUptime(answer).follows(before)) {
             restarted(watch);
@@ -55,7 +55,7 @@ final class RestartAnswers {
 
     private void unchanged(Watch watch, Probes.Probe probe) {
         watch.next = Question.Kind.PID;
-        if (probe.sentAt().isBefore(watch.minion.since.plus(requireNonNull(watch.step.restartTimeout())))) {
+        if (probe.sentAt().isBefore(watch.minion.since().plus(requireNonNull(watch.step.restartTimeout())))) {
             probes.askFrom(watch, probe.sentAt().plus(scene.spec.timeouts().probeInterval()));
         } else {
             prober.notRestarted(watch);
@@ -64,9 +64,9 @@ final class RestartAnswers {
 
     /** A new process is no success yet: the job may have outlived the old one, or have failed unheard. */
     private void restarted(Watch watch) {
-        scene.health.vouchFor(watch.minion);
+        scene.trust.vouchFor(watch.minion);
         prober.restarted(watch);
-        if (watch.minion.retcode != null) {
+        if (watch.minion.hasReturned()) {
             outcomes.succeeded(watch.minion, null);
         } else {
             ask(watch, Question.Kind.FIND_JOB);
@@ -75,6 +75,6 @@ final class RestartAnswers {
 
     private void ask(Watch watch, Question.Kind question) {
         watch.next = question;
-        probes.askAt(watch, scene.now);
+        probes.askAt(watch, scene.now());
     }
 }

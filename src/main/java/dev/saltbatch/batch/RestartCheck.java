@@ -29,17 +29,13 @@ final class RestartCheck {
     private final Prober prober;
     private final Set<MinionId> mayHaveRestarted = new HashSet<>();
     private State state;
-    private Instant endsAt = Instant.MAX;
+    private Instant endsAt = Instant.EPOCH;
 
     RestartCheck(Scene scene, Prober prober, boolean madeBefore) {
         this.scene = scene;
         this.prober = prober;
         // Behind a syndic, answers are delayed and the job cache is rewritten from below.
-        this.state = madeBefore
-                        || scene.pingJid == null
-                        || scene.surroundings.master().syndic()
-                ? State.SPOILED
-                : State.NOT_BEGUN;
+        this.state = madeBefore || scene.pingJid() == null || scene.master.syndic() ? State.SPOILED : State.NOT_BEGUN;
     }
 
     boolean hasBegun() {
@@ -50,10 +46,10 @@ final class RestartCheck {
         state = State.PUBLISHING;
         var publish = new Publish(
                 Publish.Purpose.PROBE,
-                requireNonNull(scene.pingJid),
-                Target.listing(minions.stream().map(minion -> minion.id).toList()),
+                requireNonNull(scene.pingJid()),
+                Target.listing(minions.stream().map(Minion::id).toList()),
                 Call.of(Call.FIND_JOB, "0"));
-        scene.publishes.add(publish);
+        scene.pending.publish(publish);
         return publish;
     }
 
@@ -62,7 +58,7 @@ final class RestartCheck {
             state = failure.kind() == Failure.Kind.NOT_SENT ? State.NOT_BEGUN : State.SPOILED;
         } else if (state == State.PUBLISHING) {
             state = State.LISTENING;
-            endsAt = scene.now.plus(scene.spec.timeouts().lostAfter());
+            endsAt = scene.now().plus(scene.spec.timeouts().lostAfter());
             minions.forEach(prober::watchUnsure);
         }
     }
@@ -84,11 +80,15 @@ final class RestartCheck {
     boolean isOver(List<Minion> minions) {
         return state == State.SPOILED
                 || (state == State.LISTENING
-                        && (minions.stream().allMatch(this::hasAnswered) || scene.hasCome(endsAt)));
+                        && (minions.stream().allMatch(this::hasAnswered) || scene.hasPassed(endsAt)));
+    }
+
+    Instant endsAt() {
+        return endsAt;
     }
 
     boolean clears(Minion minion) {
-        return state == State.LISTENING && hasAnswered(minion) && !mayHaveRestarted.contains(minion.id);
+        return state == State.LISTENING && hasAnswered(minion) && !mayHaveRestarted.contains(minion.id());
     }
 
     private boolean hasAnswered(Minion minion) {

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The minions of a batch. Every change goes through here, so the counts add up and no changed row is missed. */
+/** The minions of a batch. Each reports every change of its own here, so the counts add up and no changed row is missed. */
 final class Roster {
     private final Map<MinionId, Minion> minions = new LinkedHashMap<>();
     private final Map<MinionState, Integer> counts = new EnumMap<>(MinionState.class);
@@ -24,8 +24,8 @@ final class Roster {
             counts.put(state, stored.of(state));
         }
         for (MinionRecord record : records) {
-            var minion = new Minion(record);
-            minions.put(minion.id, minion);
+            var minion = new Minion(record, this);
+            minions.put(minion.id(), minion);
             index(minion);
         }
     }
@@ -38,36 +38,25 @@ final class Roster {
     /** The minion of that name, added as pinging if it is new. */
     Minion enrol(MinionId id) {
         return minions.computeIfAbsent(id, name -> {
-            var minion = new Minion(name, MinionState.PINGING);
-            counts.merge(minion.state, 1, Integer::sum);
+            var minion = new Minion(name, this);
+            counts.merge(minion.state(), 1, Integer::sum);
             changed.add(minion);
             return minion;
         });
     }
 
-    /** Puts a minion in a state that holds no slot. */
-    void move(Minion minion, MinionState state, @Nullable Reason reason) {
-        set(minion, state, Phase.NONE, reason);
-    }
-
-    /** Gives a minion a slot, or changes what it does with the one it has. */
-    void hold(Minion minion, Phase phase, @Nullable Reason reason) {
-        set(minion, MinionState.RUNNING, phase, reason);
-    }
-
-    private void set(Minion minion, MinionState state, Phase phase, @Nullable Reason reason) {
-        counts.merge(minion.state, -1, Integer::sum);
-        counts.merge(state, 1, Integer::sum);
-        minion.state = state;
-        minion.phase = phase;
-        minion.reason = reason;
+    void changed(Minion minion, MinionState previous) {
+        if (previous != minion.state()) {
+            counts.merge(previous, -1, Integer::sum);
+            counts.merge(minion.state(), 1, Integer::sum);
+        }
         index(minion);
-        touch(minion);
+        changed.add(minion);
     }
 
     private void index(Minion minion) {
-        keepIf(minion.state == MinionState.RUNNING, holders, minion);
-        keepIf(minion.state == MinionState.RUNNING && !minion.isAtWork(), unsent, minion);
+        keepIf(minion.state() == MinionState.RUNNING, holders, minion);
+        keepIf(minion.state() == MinionState.RUNNING && !minion.isAtWork(), unsent, minion);
         keepIf(minion.isUntouched(), untouched, minion);
     }
 
@@ -77,10 +66,6 @@ final class Roster {
         } else {
             set.remove(minion);
         }
-    }
-
-    void touch(Minion minion) {
-        changed.add(minion);
     }
 
     int count(MinionState state) {
@@ -101,7 +86,9 @@ final class Roster {
 
     /** Walks the whole fleet: not for anything that happens with each return. */
     List<Minion> in(MinionState state) {
-        return minions.values().stream().filter(minion -> minion.state == state).toList();
+        return minions.values().stream()
+                .filter(minion -> minion.state() == state)
+                .toList();
     }
 
     List<Minion> holders() {

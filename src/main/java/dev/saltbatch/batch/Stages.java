@@ -26,7 +26,7 @@ final class Stages implements Limit {
     }
 
     int window() {
-        return (isLast() ? scene.pacing().window() : sizes.get(number - 1)).outOf(scene.answered);
+        return (isLast() ? scene.pacing().window() : sizes.get(number - 1)).outOf(scene.answered());
     }
 
     @Override
@@ -43,17 +43,17 @@ final class Stages implements Limit {
 
     void advance() {
         boolean ended = objection() != null && scene.roster.count(MinionState.RUNNING) == 0;
-        if (!ended || scene.roster.count(MinionState.QUEUED) == 0 || scene.isHalted()) {
+        if (!ended || scene.roster.count(MinionState.QUEUED) == 0 || scene.controls.isHalted()) {
             return;
         }
         String done = "Stage " + number + " of " + (sizes.size() + 1) + " has ended.";
         number++;
         started = 0;
         if (scene.spec.rollout().approveStages()) {
-            scene.pause = Reason.Code.AWAITING_APPROVAL.because(done + " Resume to approve the next.");
-            scene.note(null, HistoryEntry.Kind.AWAITING_APPROVAL, scene.pause.text());
+            Reason pause = scene.controls.hold(Controls.Hold.STAGE, done + " Resume to approve the next.");
+            scene.pending.note(null, HistoryEntry.Kind.AWAITING_APPROVAL, pause.text());
         } else {
-            scene.note(null, HistoryEntry.Kind.STAGE_ENDED, done);
+            scene.pending.note(null, HistoryEntry.Kind.STAGE_ENDED, done);
         }
     }
 
@@ -61,10 +61,10 @@ final class Stages implements Limit {
     List<Rest> rest() {
         var rest = new ArrayList<Rest>();
         for (int stage = number; stage <= sizes.size(); stage++) {
-            int size = sizes.get(stage - 1).outOf(scene.answered);
+            int size = sizes.get(stage - 1).outOf(scene.answered());
             rest.add(new Rest(stage == number ? size - started : size, size));
         }
-        rest.add(new Rest(Integer.MAX_VALUE, scene.pacing().window().outOf(scene.answered)));
+        rest.add(new Rest(Integer.MAX_VALUE, scene.pacing().window().outOf(scene.answered())));
         return rest;
     }
 

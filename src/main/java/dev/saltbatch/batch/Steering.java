@@ -1,7 +1,6 @@
 package dev.saltbatch.batch;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.stream.Collectors;
 
@@ -26,52 +25,42 @@ final class Steering {
         String by = command.by();
         switch (command.kind()) {
             case PAUSE -> {
-                scene.pause = Reason.Code.PAUSED.because("Paused by " + by + ".");
-                scene.note(by, HistoryEntry.Kind.PAUSED, "Paused; running minions may finish.");
+                scene.controls.hold(Controls.Hold.PERSON, "Paused by " + by + ".");
+                scene.pending.note(by, HistoryEntry.Kind.PAUSED, "Paused; running minions may finish.");
             }
             case RESUME -> resume(by);
             case CHANGE -> change(by, requireNonNull(command.tuning()));
-            case CANCEL -> cancel(by, false);
-            case KILL -> cancel(by, true);
+            case CANCEL -> scene.controls.cancel(by, false);
+            case KILL -> scene.controls.cancel(by, true);
             case RESTORED -> audit.restored();
         }
     }
 
+    /** Releases the hold that the batch shows, and a person's pause with it. */
     private void resume(String by) {
-        Reason.Code cause = requireNonNull(scene.pause).code();
-        scene.pause = null;
-        if (cause == Reason.Code.MAX_FAILURES) {
+        Controls.Hold cause = requireNonNull(scene.controls.firstHold());
+        scene.controls.release(cause);
+        scene.controls.release(Controls.Hold.PERSON);
+        if (cause == Controls.Hold.BUDGET) {
             budget.forgive();
         }
-        scene.health.doubt(scene.now); // the ping may be hours old
+        scene.trust.doubt(scene.now()); // the ping may be hours old
         presence.restart();
-        scene.note(
+        scene.pending.note(
                 by,
                 HistoryEntry.Kind.RESUMED,
                 switch (cause) {
-                    case MAX_FAILURES -> "Resumed; the failures so far are forgiven.";
-                    case AWAITING_APPROVAL -> "Approved the next stage.";
+                    case BUDGET -> "Resumed; the failures so far are forgiven.";
+                    case STAGE -> "Approved the next stage.";
                     default -> "Resumed.";
                 });
     }
 
     private void change(String by, Tuning tuning) {
-        scene.tuning = tuning.over(scene.tuning);
+        scene.controls.change(tuning);
         String changes = tuning.asFields().entrySet().stream()
                 .map(field -> field.getKey() + " to " + field.getValue())
                 .collect(Collectors.joining(", "));
-        scene.note(by, HistoryEntry.Kind.CHANGED, "Changed " + changes + ".");
-    }
-
-    /** A batch that is already stopping keeps its reason, and so its verdict. */
-    private void cancel(String by, boolean kill) {
-        if (scene.stop == null || (kill && !scene.kill)) {
-            scene.stop = requireNonNullElse(scene.stop, Reason.Code.CANCELLED.because("Cancelled by " + by + "."));
-            scene.kill = kill;
-            scene.note(
-                    by,
-                    HistoryEntry.Kind.CANCELLED,
-                    kill ? "Cancelled; running jobs are stopped." : "Cancelled; running minions may finish.");
-        }
+        scene.pending.note(by, HistoryEntry.Kind.CHANGED, "Changed " + changes + ".");
     }
 }

@@ -15,8 +15,8 @@ final class StopReasons {
 
     /** The reason of a minion whose job is being stopped, without any remark that was added to it. */
     static Reason of(Watch watch) {
-        return watch.minion.isFor(Reason.Code.JOB_TIMEOUT) && watch.step.jobTimeout() != null
+        return watch.minion.hasReason(Reason.Code.JOB_TIMEOUT) && watch.step.jobTimeout() != null
                 ? overdue(watch.step)
-                : watch.minion.isFor(Reason.Code.KILLED) ? KILLED : requireNonNull(watch.minion.reason);
+                : watch.minion.hasReason(Reason.Code.KILLED) ? KILLED : requireNonNull(watch.minion.reason());
     }
 }

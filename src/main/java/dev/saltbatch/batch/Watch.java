@@ -78,20 +78,20 @@ final class Watch {
                 ? Question.Kind.MULTIPROCESSING
                 : step.restarts() && !unsure
                         ? Question.Kind.PID
-                        : minion.phase == Phase.CHECKING ? Question.Kind.PING : Question.Kind.FIND_JOB;
+                        : minion.phase() == Phase.CHECKING ? Question.Kind.PING : Question.Kind.FIND_JOB;
     }
 
     Question question() {
-        return Question.about(next, minion.jid);
+        return Question.about(next, minion.jid());
     }
 
     boolean isStopping() {
-        return minion.phase == Phase.STOPPING;
+        return minion.phase() == Phase.STOPPING;
     }
 
     /** Its step restarts it, so silence is expected, and only a new process is news. */
     boolean awaitsRestart() {
-        return step.restarts() && minion.phase == Phase.SENT && !unsure && !restarted;
+        return step.restarts() && minion.phase() == Phase.SENT && !unsure && !restarted;
     }
 
     /** Its job has ended, and it is asked for the return that it may have kept. */

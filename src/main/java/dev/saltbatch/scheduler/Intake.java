@@ -6,7 +6,6 @@ import dev.saltbatch.batch.Batch;
 import dev.saltbatch.batch.Command;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.JobReturn;
-import dev.saltbatch.batch.MinionId;
 import dev.saltbatch.batch.MinionRecord;
 import dev.saltbatch.batch.StoredBatch;
 import dev.saltbatch.batch.Surroundings;
@@ -16,9 +15,7 @@ import dev.saltbatch.scheduler.port.SaltMaster;
 import dev.saltbatch.scheduler.port.StoreUnavailable;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +24,7 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings in what waits in the database: new and interrupted batches, commands, earlier times, and the owners of late returns. */
+/** Brings in what waits in the database: new and interrupted batches, commands, and the owners of late returns. */
 final class Intake {
     private static final Duration POLL = Duration.ofSeconds(1);
     private static final long STRAY_BYTES = 8L << 20;
@@ -39,7 +36,7 @@ final class Intake {
     private final Quarantine quarantine;
     private final Map<OwnerStore.Errand, JobReturn> strays = new LinkedHashMap<>();
     private final List<OwnerStore.Pending> applied = new ArrayList<>();
-    private final Deque<LiveBatches.Decided> questions = new ArrayDeque<>();
+
     private long strayBytes;
     private boolean polledBefore;
 
@@ -61,23 +58,6 @@ final class Intake {
         strayBytes += returned.bytes();
         if (strayBytes > STRAY_BYTES) {
             pollSoon();
-        }
-    }
-
-    /** Notes a batch that waits for its minions' earlier times. */
-    void lookUpFor(LiveBatches.Decided decided) {
-        if (!decided.decision().toLookUp().isEmpty()) {
-            questions.add(decided);
-        }
-    }
-
-    void answer(LiveBatches batches) {
-        while (!questions.isEmpty()) {
-            LiveBatches.Decided asking = questions.element();
-            Map<MinionId, Duration> times =
-                    store.expectedTimes(asking.live().jid, asking.decision().toLookUp());
-            questions.remove();
-            batches.tell(asking.live(), (batch, now) -> batch.expect(times));
         }
     }
 

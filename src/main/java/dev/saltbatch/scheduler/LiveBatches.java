@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.Batch;
 import dev.saltbatch.batch.Decision;
+import dev.saltbatch.batch.Effect;
 import dev.saltbatch.batch.Fleet;
 import dev.saltbatch.batch.Jid;
 import dev.saltbatch.batch.Link;
@@ -208,11 +209,14 @@ final class LiveBatches implements Hearing.Audience {
 
     private Decision schedule(Live live, Decision decision) {
         decision.warnings().forEach(text -> warnings.add(live.jid, text));
-        for (Jid forgotten : decision.forgotten()) {
-            live.jids.remove(forgotten);
-            byJid.remove(forgotten);
+        for (Effect effect : decision.effects()) {
+            if (effect instanceof Effect.Forget forget) {
+                live.jids.remove(forget.jid());
+                byJid.remove(forget.jid());
+            } else if (effect instanceof Effect.Send send) {
+                route(send.publish().jid(), live);
+            }
         }
-        decision.publishes().forEach(publish -> route(publish.jid(), live));
         setOrClear(byTime, live, decision.wakeAt());
         setOrClear(byBus, live, decision.wakeWhenHeard());
         return decision;

@@ -3,10 +3,9 @@ package dev.saltbatch.scheduler;
 import dev.saltbatch.BatchLog;
 import dev.saltbatch.batch.Backoff;
 import dev.saltbatch.batch.BatchState;
-import dev.saltbatch.batch.CacheRead;
 import dev.saltbatch.batch.Decision;
+import dev.saltbatch.batch.Effect;
 import dev.saltbatch.batch.Link;
-import dev.saltbatch.batch.Publish;
 import dev.saltbatch.batch.Reason;
 import dev.saltbatch.batch.Surroundings;
 import dev.saltbatch.scheduler.port.Meter;
@@ -21,6 +20,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,6 +46,7 @@ final class MasterLoop {
     private final Hearing hearing;
     private final Calls calls;
     private final Outbox outbox;
+    private final TimeLookups timeLookups;
     private final Backoff database;
     private final Deque<Turn> uncommitted = new ArrayDeque<>();
     private final Lingering lingering = new Lingering();
@@ -59,6 +60,7 @@ final class MasterLoop {
             OwnerStore store,
             InstantSource clock,
             Surroundings surroundings,
+            Executor background,
             Meter meter) {
         this.meter = meter;
         this.tenure = tenure;
@@ -70,6 +72,7 @@ final class MasterLoop {
         hearing = new Hearing(master, tenure.inbox(), clock, surroundings.random(), batches, meter);
         calls = new Calls(master, tenure, hearing, clock, meter);
         outbox = new Outbox(master, store, tenure, clock, surroundings.random());
+        timeLookups = new TimeLookups(store, background, tenure.inbox(), clock);
         database = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(2), surroundings.random());
     }
 
@@ -127,7 +130,7 @@ final class MasterLoop {
             intake.poll(batches, now);
         }
         var turn = new Turn(batches.decide(link(handingOver, now), now), intake.takeApplied(), outbox.takeDone());
-        turn.decided().forEach(intake::lookUpFor);
+        turn.decided().forEach(this::lookUpTimes);
         if (handingOver || quarantine.hasNews() || !lingering.keep(turn, now)) {
             uncommitted.add(lingering.join(turn));
         }
@@ -136,7 +139,7 @@ final class MasterLoop {
             return now.plus(LeaseKeeper.HAND_OVER);
         }
         Instant callsDue = calls.send(clock.instant());
-        intake.answer(batches);
+
         quarantine.explain(store, tenure.lease());
         report(hearing.link(calls.stall(now)));
         Instant overdue = calls.overdueAt().isAfter(now) ? calls.overdueAt() : Instant.MAX;
@@ -147,6 +150,7 @@ final class MasterLoop {
                 overdue,
                 outbox.send(now, calls.jobsInFlight() > 0),
                 intake.nextPoll(),
+                timeLookups.start(now),
                 batches.nextWake());
         return tenure.inbox().isEmpty() ? due : now;
     }
@@ -205,6 +209,17 @@ final class MasterLoop {
         }
     }
 
+    private void lookUpTimes(LiveBatches.Decided decided) {
+        for (Effect effect : decided.decision().effects()) {
+            if (effect instanceof Effect.LookUpTimes lookup) {
+                timeLookups.add(
+                        decided.live().jid,
+                        lookup.minions(),
+                        times -> batches.tell(decided.live(), (batch, now) -> batch.expect(times)));
+            }
+        }
+    }
+
     private void act(LiveBatches.Decided decided) {
         LiveBatches.Live live = decided.live();
         Decision decision = decided.decision();
@@ -213,15 +228,18 @@ final class MasterLoop {
                 && !decision.changes().history().isEmpty()) {
             calls.withdrawJob(live.jid);
         }
-        for (Publish publish : decision.publishes()) {
-            calls.publish(
-                    live.jid,
-                    publish,
-                    decided.returnedAt(),
-                    result -> batches.tell(live, (batch, now) -> batch.published(publish, result, now)));
-        }
-        for (CacheRead read : decision.cacheReads()) {
-            calls.read(read, result -> batches.tell(live, (batch, now) -> batch.cacheRead(read, result, now)));
+        for (Effect effect : decision.effects()) {
+            if (effect instanceof Effect.Send send) {
+                calls.publish(
+                        live.jid,
+                        send.publish(),
+                        decided.returnedAt(),
+                        result -> batches.tell(live, (batch, now) -> batch.published(send.publish(), result, now)));
+            } else if (effect instanceof Effect.ReadCache cache) {
+                calls.read(
+                        cache.read(),
+                        result -> batches.tell(live, (batch, now) -> batch.cacheRead(cache.read(), result, now)));
+            }
         }
         decision.changes().history().forEach(entry -> BatchLog.write(log.atInfo(), live.jid, entry.text()));
 

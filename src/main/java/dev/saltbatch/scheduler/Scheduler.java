@@ -26,6 +26,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
+import reactor.core.scheduler.Schedulers;
 
 /** Gives the lease keeper a thread, and each master that it wins one more. */
 @Component
@@ -103,6 +104,7 @@ class Scheduler implements SmartLifecycle {
                 store,
                 clock,
                 new Surroundings(master.profile(), jids, new Random()),
+                Schedulers.boundedElastic()::schedule,
                 meters.of(master.name()));
         var thread = new Thread(() -> run(loop, tenure), "master-" + master.name());
         loops.put(master.name(), loop);

@@ -212,20 +212,26 @@ final class Story {
             rows.write(decision.changes());
             wakeAt = decision.wakeAt();
             warnings.addAll(decision.warnings());
-            decision.publishes().forEach(this::publish);
-            decision.cacheReads().forEach(this::read);
-            if (!decision.toLookUp().isEmpty()) {
-                replies.add(() -> batch.expect(decision.toLookUp().stream()
-                        .filter(name -> earlierSeconds.containsKey(name.value()))
-                        .collect(Collectors.toMap(
-                                name -> name, name -> Duration.ofSeconds(earlierSeconds.get(name.value()))))));
-            }
+            decision.effects().forEach(this::carryOut);
             boolean fromStream = !lagging && !stream.isEmpty() && (repliesComeLast || replies.isEmpty());
             Runnable next = fromStream ? stream.poll() : replies.poll();
             if (next == null) {
                 return;
             }
             next.run();
+        }
+    }
+
+    private void carryOut(Effect effect) {
+        if (effect instanceof Effect.Send send) {
+            publish(send.publish());
+        } else if (effect instanceof Effect.ReadCache cache) {
+            read(cache.read());
+        } else if (effect instanceof Effect.LookUpTimes lookup) {
+            replies.add(() -> batch.expect(lookup.minions().stream()
+                    .filter(name -> earlierSeconds.containsKey(name.value()))
+                    .collect(Collectors.toMap(
+                            name -> name, name -> Duration.ofSeconds(earlierSeconds.get(name.value()))))));
         }
     }
 

@@ -97,6 +97,7 @@ final class SimulatedReplica {
                 session,
                 world.time,
                 new Surroundings(link.profile(), jids, world.random),
+                work -> world.time.after(world.random.nextInt(20), () -> run(work)),
                 new Meter() {});
         owners.add(owner);
         owner.wakeIn(0);
