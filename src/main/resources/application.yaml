@@ -10,12 +10,14 @@ spring:
   # Unused, and each costs time at every start.
   autoconfigure.exclude:
     - org.springframework.boot.autoconfigure.aop.AopAutoConfiguration
-    - org.springframework.boot.autoconfigure.task.TaskSchedulingAutoConfiguration
     - org.springframework.boot.jdbc.autoconfigure.DataSourceTransactionManagerAutoConfiguration
     - org.springframework.boot.jdbc.autoconfigure.JdbcTemplateAutoConfiguration
-    - org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration
     - org.springframework.boot.security.oauth2.server.resource.autoconfigure.reactive.ReactiveOAuth2ResourceServerAutoConfiguration
   sql.init.mode: never
+  jpa:
+    # Hibernate starts beside the web server, not before it.
+    bootstrap: async
+    properties.hibernate.xml_mapping_enabled: false
   datasource.hikari:
     maximum-pool-size: 12
     minimum-idle: 2
@@ -36,6 +38,7 @@ management:
     group.readiness.include: readinessState,db
   health.diskspace.enabled: false
   metrics.enable.http.client: false
+  metrics.data.repository.autotime.enabled: false
 
 logging.level:
   root: warn
@@ -44,5 +47,6 @@ logging.level:
   com.zaxxer.hikari: error
   reactor.netty: error
   org.springframework.boot.jdbc.health: error
-  # It would log a failed statement's exception unredacted.
+  # These would log a failed statement with its values.
+  org.hibernate: "off"
   org.springframework.transaction.support.TransactionTemplate: "off"

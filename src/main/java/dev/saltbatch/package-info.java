@@ -1,4 +1,4 @@
-/** The application's entry point and the data folder that its packages share. */
+/** The entry point. */
 @NullMarked
 package dev.saltbatch;
 

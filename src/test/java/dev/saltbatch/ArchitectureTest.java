@@ -11,6 +11,8 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
@@ -22,31 +24,42 @@ class ArchitectureTest {
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.saltbatch");
 
+    /** All of {@code batch} but its engine. */
+    private static final String VALUES = "batch.model batch.spec.. batch.master batch.state batch.plan batch.time";
+
     @ParameterizedTest
-    @CsvSource({
-        "batch,     ''",
-        "scheduler, batch..",
-        "salt,      batch.. scheduler.port",
-        "store,     batch.. scheduler.port",
-        "api,       batch.. scheduler..",
-        "dashboard, batch.. scheduler..",
-        "webhook,   batch.. scheduler.port",
-        "metrics,   batch.. scheduler.port",
-        "doctor,    salt store",
-        "cli,       ''",
-        "gateway,   batch.. scheduler..",
-        "security,  ''"
-    })
+    @CsvSource(textBlock = """
+            batch.model,     ''
+            batch.time,      batch.model
+            batch.judge,     batch.model
+            batch.spec,      batch.model
+            batch.master,    batch.model
+            batch.state,     batch.model batch.spec batch.master
+            batch.spec.read, VALUES
+            batch.plan,      batch.model batch.spec batch.state
+            batch.engine,    batch..
+            scheduler..,     batch.. service.view setup logging
+            service..,       VALUES scheduler.port security setup
+            salt..,          VALUES scheduler.port setup logging
+            store..,         VALUES scheduler.port service.port service.view salt.format setup logging
+            api,             VALUES service service.view security logging
+            dashboard,       VALUES service service.view security salt.format
+            gateway,         VALUES service service.view scheduler.port salt.format setup logging
+            webhook,         VALUES scheduler.port service.view security setup logging
+            metrics,         VALUES scheduler.port
+            doctor,          salt.api store setup
+            cli,             salt.format setup
+            security,        setup
+            setup,           ''
+            logging,         setup
+            """)
     void aPackageImportsOnlyWhatItMay(String name, String allowed) {
-        String own = "dev.saltbatch." + name + "..";
-        String[] permitted = Stream.concat(
-                        Stream.of(own, "dev.saltbatch"),
-                        Stream.of(allowed.split(" ", -1)).map(other -> "dev.saltbatch." + other))
-                .filter(pattern -> !pattern.equals("dev.saltbatch."))
+        String[] permitted = Stream.of((name + " " + allowed.replace("VALUES", VALUES)).split(" ", 0))
+                .map(other -> "dev.saltbatch." + other)
                 .toArray(String[]::new);
         classes()
                 .that()
-                .resideInAPackage(own)
+                .resideInAPackage(permitted[0])
                 .should()
                 .onlyDependOnClassesThat(JavaClass.Predicates.resideOutsideOfPackage("dev.saltbatch..")
                         .or(JavaClass.Predicates.resideInAnyPackage(permitted)))
@@ -78,6 +91,16 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .belongToAnyOf(System.class, Thread.class, Clock.class, InstantSource.class)
                 .check(MAIN);
+    }
+
+    @Test
+    void theRootHoldsOnlyTheMainClassAndNoPackageIsAHeap() {
+        Map<String, Long> sizes = MAIN.stream()
+                .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .collect(Collectors.groupingBy(JavaClass::getPackageName, Collectors.counting()));
+        assertThat(sizes)
+                .containsEntry("dev.saltbatch", 1L)
+                .allSatisfy((name, size) -> assertThat(size).as(name).isLessThanOrEqualTo(36));
     }
 
     @Test

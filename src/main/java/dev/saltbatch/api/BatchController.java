@@ -1,14 +1,14 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.Account;
-import dev.saltbatch.batch.BatchState;
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.scheduler.Batches;
-import dev.saltbatch.scheduler.Database;
-import dev.saltbatch.scheduler.port.BatchEvent;
-import dev.saltbatch.scheduler.port.BatchReader;
-import dev.saltbatch.scheduler.port.BatchView;
-import dev.saltbatch.scheduler.port.Submission;
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.BatchSubmissions;
+import dev.saltbatch.service.view.BatchEvent;
+import dev.saltbatch.service.view.BatchFilter;
+import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.Submission;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -24,6 +24,7 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 @RestController
@@ -32,15 +33,13 @@ import reactor.core.publisher.Mono;
 class BatchController {
     static final String PATH = "/api/v1/batches";
 
-    private final Batches batches;
-    private final BatchReader reader;
-    private final Database database;
+    private final BatchSubmissions submissions;
+    private final BatchQueries queries;
     private final JsonBodies bodies;
 
-    BatchController(Batches batches, BatchReader reader, Database database, JsonBodies bodies) {
-        this.batches = batches;
-        this.reader = reader;
-        this.database = database;
+    BatchController(BatchSubmissions submissions, BatchQueries queries, JsonBodies bodies) {
+        this.submissions = submissions;
+        this.queries = queries;
         this.bodies = bodies;
     }
 
@@ -56,8 +55,8 @@ class BatchController {
         Wait waiting = Wait.of(wait, waitTimeout);
         String idempotencyKey = Parameters.text("Idempotency-Key", key);
         return bodies.read(request)
-                .flatMap(body -> batches.submit(new Submission(body, caller.name(), idempotencyKey), caller))
-                .flatMap(batch -> waiting.afterStoring(batches, batch))
+                .flatMap(body -> submissions.submit(new Submission(body, caller.name(), idempotencyKey), caller))
+                .flatMap(batch -> waiting.afterStoring(queries, batch))
                 .map(BatchController::accepted);
     }
 
@@ -74,8 +73,9 @@ class BatchController {
             @RequestParam(required = false) @Nullable String wait,
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout) {
         Wait waiting = Wait.of(wait, waitTimeout);
-        return batches.get(Batches.jid(jid))
-                .flatMap(batch -> waiting.on(batches, batch))
+        return queries.get(BatchQueries.jid(jid))
+                .flatMap(batch -> waiting.on(queries, batch))
+                .flatMap(queries::withTarget)
                 .map(BatchJson::of);
     }
 
@@ -88,22 +88,24 @@ class BatchController {
             @RequestParam(required = false) @Nullable String master,
             @RequestParam(required = false) @Nullable String limit,
             @RequestParam(required = false) @Nullable String cursor) {
-        var filter = new BatchReader.Filter(
+        var filter = new BatchFilter(
                 Parameters.states(BatchState.class, state),
                 Parameters.text("fun", fun),
                 Parameters.text("minion", minion),
                 Parameters.text("master", master));
         int size = Parameters.limit(limit);
         String after = Page.positionOf(cursor, Jid::isValid);
-        return database.run(() -> reader.list(filter, after == null ? null : new Jid(after), size + 1))
+        return queries.list(filter, after == null ? null : new Jid(after), size + 1)
+                .flatMap(rows ->
+                        Flux.fromIterable(rows).concatMap(queries::withTarget).collectList())
                 .map(rows -> Page.of(rows, size, batch -> batch.jid().value(), BatchJson::of));
     }
 
     @GetMapping("/{jid}/history")
     @Operation(summary = "Read who did what and when, and why the batch paused or stopped")
     Mono<Page<BatchEvent.Line>> history(@PathVariable String jid) {
-        return batches.get(Batches.jid(jid))
-                .flatMap(batch -> database.run(() -> reader.history(batch)))
+        return queries.get(BatchQueries.jid(jid))
+                .flatMap(queries::history)
                 .map(entries ->
                         new Page<>(entries.stream().map(BatchEvent.Line::of).toList(), null));
     }

@@ -1,10 +1,12 @@
 package dev.saltbatch.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonRawValue;
-import dev.saltbatch.batch.BatchStatus;
-import dev.saltbatch.batch.Reason;
-import dev.saltbatch.batch.Text;
-import dev.saltbatch.scheduler.port.BatchView;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.service.view.BatchView;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.Map;
@@ -54,7 +56,7 @@ record BatchJson(
                 status.checkpoint().budget().left(),
                 status.counts().byName(),
                 batch.fun(),
-                batch.tgtJson(),
+                requireNonNull(batch.tgtJson()),
                 batch.tgtType(),
                 batch.metadataJson(),
                 Objects.toString(batch.retryOf(), null),

@@ -2,14 +2,13 @@ package dev.saltbatch.api;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.request.BadRequest;
-import dev.saltbatch.scheduler.Batches;
-import dev.saltbatch.scheduler.Closing;
-import dev.saltbatch.scheduler.Database;
-import dev.saltbatch.scheduler.port.EventStore;
-import dev.saltbatch.scheduler.port.Masters;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.service.BatchEvents;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.GracefulShutdown;
+import dev.saltbatch.service.view.StoredEvent;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
@@ -35,7 +34,7 @@ import reactor.core.publisher.Mono;
 @RestController
 @Tag(name = "Events")
 class EventController {
-    private static final int PAGE = 20;
+
     private static final Duration POLL = Duration.ofMillis(250);
     private static final Duration HEARTBEAT = Duration.ofSeconds(15);
     private static final String LAST_ID = "Last-Event-ID";
@@ -44,36 +43,33 @@ class EventController {
 
     private record Round(List<ServerSentEvent<String>> events, boolean last) {}
 
-    private final Batches batches;
-    private final EventStore store;
-    private final Database database;
+    private final BatchQueries queries;
+    private final BatchEvents store;
     private final List<String> masters;
-    private final Closing closing;
+    private final GracefulShutdown shutdown;
 
-    EventController(Batches batches, EventStore store, Database database, Masters masters, Closing closing) {
-        this.batches = batches;
+    EventController(BatchQueries queries, BatchEvents store, GracefulShutdown shutdown) {
+        this.queries = queries;
         this.store = store;
-        this.database = database;
-        this.masters = masters.names();
-        this.closing = closing;
+        this.masters = queries.masterNames();
+        this.shutdown = shutdown;
     }
 
     @GetMapping(path = BatchController.PATH + "/{jid}/events", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
     @Operation(summary = "Follow a batch from its beginning, or from Last-Event-ID, to its end")
     Mono<ResponseEntity<Flux<ServerSentEvent<String>>>> batchEvents(
             @PathVariable String jid, @RequestHeader(name = LAST_ID, defaultValue = "0") String lastId) {
-        Jid batch = Batches.jid(jid);
+        Jid batch = BatchQueries.jid(jid);
         var position = new AtomicLong(number(lastId));
         // Read in this order, a finished batch with no further event has none to come.
-        Mono<Round> round = batches.get(batch)
-                .flatMap(view -> database.run(() -> {
-                    List<EventStore.Stored> stored = store.ofBatch(batch, position.get(), PAGE);
+        Mono<Round> round = queries.get(batch)
+                .flatMap(view -> store.ofBatch(batch, position.get()).map(stored -> {
                     stored.forEach(event -> position.set(event.id()));
                     return new Round(
                             stored.stream()
                                     .map(event -> message(Long.toString(event.id()), event))
                                     .toList(),
-                            stored.size() < PAGE && view.status().finishedAt() != null);
+                            stored.size() < BatchEvents.PAGE && view.status().finishedAt() != null);
                 }));
         return round.map(first -> first.last() && first.events().isEmpty()
                 ? ResponseEntity.noContent().build() // which tells a browser not to reconnect
@@ -85,19 +81,17 @@ class EventController {
     Mono<ResponseEntity<Flux<ServerSentEvent<String>>>> allEvents(
             @RequestHeader(name = LAST_ID, defaultValue = "") String lastId) {
         Map<String, Long> positions = positionsIn(lastId);
-        Mono<Round> round = database.run(() -> {
-            var stored = new ArrayList<EventStore.Stored>();
-            positions.forEach((master, position) -> stored.addAll(store.ofMaster(master, position, PAGE)));
+        Mono<Round> round = store.ofMasters(positions).map(stored -> {
             var events = new ArrayList<ServerSentEvent<String>>();
-            for (EventStore.Stored event : stored) {
+            for (StoredEvent event : stored) {
                 positions.put(event.master(), event.id());
                 events.add(message(idOf(positions), event));
             }
             return new Round(events, false);
         });
-        return database.run(() -> {
-            masters.forEach(
-                    master -> positions.computeIfAbsent(master, name -> lastId.isEmpty() ? store.latest(name) : 0));
+        return store.latest(masters).map(latest -> {
+            masters.forEach(master ->
+                    positions.computeIfAbsent(master, name -> lastId.isEmpty() ? latest.get(name) : Long.valueOf(0)));
             var hello = ServerSentEvent.<String>builder()
                     .id(idOf(positions))
                     .comment("")
@@ -125,10 +119,10 @@ class EventController {
                             return Flux.fromIterable(round.events()).defaultIfEmpty(STILL_HERE);
                         },
                         0)
-                .takeUntilOther(closing.begun());
+                .takeUntilOther(shutdown.begun());
     }
 
-    private static ServerSentEvent<String> message(String id, EventStore.Stored event) {
+    private static ServerSentEvent<String> message(String id, StoredEvent event) {
         return ServerSentEvent.builder(event.json()).id(id).build();
     }
 

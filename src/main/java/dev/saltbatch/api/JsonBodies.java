@@ -1,11 +1,9 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.batch.request.BadRequest;
-import dev.saltbatch.scheduler.Limits;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.service.RequestLimits;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.HttpStatus;
@@ -15,31 +13,27 @@ import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads a request's body as one JSON object, whatever content type it claims: {@code curl -d} claims a form. */
 @Component
 class JsonBodies {
-    private static final Pattern DUPLICATE = Pattern.compile("Duplicate Object property (\".{1,60}?\")");
 
-    private final Limits limits;
+    private final RequestLimits limits;
     private final JsonMapper mapper;
 
-    JsonBodies(Limits limits) {
+    JsonBodies(RequestLimits limits) {
         this.limits = limits;
         this.mapper = JsonMapper.builder(JsonFactory.builder()
-                        .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                         .streamReadConstraints(StreamReadConstraints.builder()
                                 .maxNestingDepth(limits.nesting())
                                 .maxStringLength(limits.requestBytes())
                                 .build())
                         .build())
-                .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 .build();
     }
 
@@ -71,22 +65,17 @@ class JsonBodies {
     /** The parser's own messages quote the text, which may be secret, so errors give only the place. */
     Map<String, ?> parse(byte[] bytes) {
         Object value;
-        try {
-            value = mapper.readValue(bytes, Object.class);
+        try (JsonParser parser = mapper.createParser(bytes)) {
+            value = JsonValues.readWhole(parser);
         } catch (StreamConstraintsException e) {
             throw new BadRequest(
                     "body",
                     "it is nested deeper than " + limits.nesting() + " levels, or a number or key in"
                             + " it is too long. Simplify it, or raise saltbatch.limits.nesting.");
         } catch (JacksonException e) {
-            var at = e.getLocation();
-            String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
-            Matcher twice = DUPLICATE.matcher(String.valueOf(e.getOriginalMessage()));
             throw new BadRequest(
                     "body",
-                    twice.lookingAt()
-                            ? twice.group(1) + " is given a second time" + place + ". Give it once."
-                            : "it is not valid JSON" + place + ". Send one JSON object, in UTF-8.");
+                    "it is not valid JSON" + JsonValues.place(e.getLocation()) + ". Send one JSON object, in UTF-8.");
         } catch (NumberFormatException e) {
             throw new BadRequest("body", "a number in it is out of range. Send it as a text.");
         }

@@ -1,8 +1,8 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.batch.Text;
-import dev.saltbatch.batch.request.BadRequest;
-import dev.saltbatch.batch.request.Spelling;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.Spelling;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.web.bind.annotation.ControllerAdvice;

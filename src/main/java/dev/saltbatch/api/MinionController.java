@@ -1,11 +1,9 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.Account;
-import dev.saltbatch.batch.MinionId;
-import dev.saltbatch.batch.MinionState;
-import dev.saltbatch.scheduler.Batches;
-import dev.saltbatch.scheduler.Database;
-import dev.saltbatch.scheduler.port.BatchReader;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.BatchQueries;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Set;
@@ -22,14 +20,10 @@ import reactor.core.publisher.Mono;
 @RequestMapping(BatchController.PATH + "/{jid}/minions")
 @Tag(name = "Minions")
 class MinionController {
-    private final Batches batches;
-    private final BatchReader reader;
-    private final Database database;
+    private final BatchQueries queries;
 
-    MinionController(Batches batches, BatchReader reader, Database database) {
-        this.batches = batches;
-        this.reader = reader;
-        this.database = database;
+    MinionController(BatchQueries queries) {
+        this.queries = queries;
     }
 
     @GetMapping
@@ -42,21 +36,19 @@ class MinionController {
         Set<MinionState> states = Parameters.states(MinionState.class, state);
         int size = Parameters.limit(limit);
         String after = Page.positionOf(cursor, MinionId::isValid);
-        return batches.get(Batches.jid(jid))
-                .flatMap(batch -> database.run(() -> Page.of(
-                        reader.minions(batch.jid(), states, after, size + 1),
-                        size,
-                        minion -> minion.id().value(),
-                        minion -> MinionJson.of(batch, minion))));
+        return queries.get(BatchQueries.jid(jid))
+                .flatMap(batch -> queries.minions(batch, states, after, size + 1)
+                        .map(rows -> Page.of(
+                                rows, size, minion -> minion.id().value(), minion -> MinionJson.of(batch, minion))));
     }
 
     @GetMapping("/{id}")
     @Operation(summary = "Read a minion's attempts and its return")
     Mono<MinionJson.Detail> getMinion(
             @PathVariable String jid, @PathVariable String id, @AuthenticationPrincipal Account caller) {
-        return batches.get(Batches.jid(jid))
-                .flatMap(batch -> batches.minion(batch, id)
-                        .map(work -> MinionJson.Detail.of(
-                                batch, work.minion(), work.attempts(), batch.isOperatedBy(caller))));
+        return queries.get(BatchQueries.jid(jid))
+                .flatMap(batch -> queries.minion(batch, id)
+                        .map(details ->
+                                MinionJson.Detail.of(batch, details, caller.operates(batch.master(), batch.fun()))));
     }
 }

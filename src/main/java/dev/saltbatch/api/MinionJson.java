@@ -6,12 +6,14 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.saltbatch.batch.MinionRecord;
-import dev.saltbatch.batch.MinionState;
-import dev.saltbatch.batch.Reason;
-import dev.saltbatch.batch.Text;
-import dev.saltbatch.scheduler.port.AttemptView;
-import dev.saltbatch.scheduler.port.BatchView;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.service.view.AttemptView;
+import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.MinionDetails;
+import dev.saltbatch.service.view.MinionView;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,13 +34,13 @@ record MinionJson(
         @Nullable Instant startedAt,
         @Nullable Instant finishedAt) {
 
-    static MinionJson of(BatchView batch, MinionRecord minion) {
+    static MinionJson of(BatchView batch, MinionView minion) {
         Reason reason = batch.reasonOf(minion);
         return new MinionJson(
                 minion.id().value(),
                 Text.word(minion.state()),
                 minion.group(),
-                minion.work() == null ? null : minion.work().step(),
+                minion.step(),
                 Reason.textOf(reason),
                 Reason.codeOf(reason),
                 minion.retcode(),
@@ -68,13 +70,15 @@ record MinionJson(
 
             List<AttemptJson> attempts) {
 
-        static Detail of(BatchView batch, MinionRecord minion, List<AttemptView> ended, boolean withReturns) {
+        static Detail of(BatchView batch, MinionDetails details, boolean withReturns) {
+            MinionView minion = details.minion();
+            List<AttemptView> ended = details.attempts();
             var attempts = new ArrayList<AttemptJson>();
             ended.forEach(attempt -> attempts.add(AttemptJson.of(attempt, withReturns)));
             String latest = attempts.isEmpty()
                     ? null
                     : attempts.get(attempts.size() - 1).returned();
-            MinionRecord.Work work = minion.work();
+            MinionRecord.Work work = details.work();
             boolean unended = work != null
                     && work.jid() != null
                     && minion.state() == MinionState.RUNNING

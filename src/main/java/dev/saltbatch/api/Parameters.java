@@ -2,8 +2,8 @@ package dev.saltbatch.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.Text;
-import dev.saltbatch.batch.request.Fields;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.read.Fields;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.batch.MinionId;
-import dev.saltbatch.batch.Plan;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.plan.Plan;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.Redacted;
-import dev.saltbatch.batch.request.BadRequest;
-import dev.saltbatch.scheduler.Refusal;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.logging.Redacted;
+import dev.saltbatch.service.RequestRefused;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.http.HttpHeaders;
@@ -27,9 +27,9 @@ class Problems extends ResponseEntityExceptionHandler {
     }
 
     @ExceptionHandler
-    ResponseEntity<ProblemDetail> refused(Refusal refusal) {
+    ResponseEntity<ProblemDetail> refused(RequestRefused refusal) {
         var answer = ResponseEntity.status(refusal.kind().status());
-        if (refusal.kind() == Refusal.Kind.TOO_MANY) {
+        if (refusal.kind() == RequestRefused.Kind.TOO_MANY) {
             answer.header(HttpHeaders.RETRY_AFTER, "30");
         }
         return answer.body(ProblemDetail.forStatusAndDetail(refusal.kind().status(), refusal.getMessage()));

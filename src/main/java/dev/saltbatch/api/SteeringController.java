@@ -1,11 +1,12 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.Account;
-import dev.saltbatch.batch.Command;
-import dev.saltbatch.batch.request.BadRequest;
-import dev.saltbatch.scheduler.Batches;
-import dev.saltbatch.scheduler.Commands;
-import dev.saltbatch.scheduler.FollowUps;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.BatchSteering;
+import dev.saltbatch.service.Previews;
+import dev.saltbatch.service.Retries;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -28,15 +29,18 @@ import reactor.core.publisher.Mono;
 @RequestMapping(BatchController.PATH)
 @Tag(name = "Steering")
 class SteeringController {
-    private final Batches batches;
-    private final Commands commands;
-    private final FollowUps followUps;
+    private final BatchQueries queries;
+    private final BatchSteering commands;
+    private final Retries retries;
+    private final Previews previews;
     private final JsonBodies bodies;
 
-    SteeringController(Batches batches, Commands commands, FollowUps followUps, JsonBodies bodies) {
+    SteeringController(
+            BatchQueries queries, BatchSteering commands, Retries retries, Previews previews, JsonBodies bodies) {
         this.commands = commands;
-        this.batches = batches;
-        this.followUps = followUps;
+        this.queries = queries;
+        this.retries = retries;
+        this.previews = previews;
         this.bodies = bodies;
     }
 
@@ -51,8 +55,8 @@ class SteeringController {
     Mono<ResponseEntity<BatchJson>> resume(
             @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
         return bodies.read(request)
-                .flatMap(body -> commands.resume(Batches.jid(jid), body, caller))
-                .map(SteeringController::answer);
+                .flatMap(body -> commands.resume(BatchQueries.jid(jid), body, caller))
+                .flatMap(this::answer);
     }
 
     @PostMapping("/{jid}/cancel")
@@ -78,8 +82,8 @@ class SteeringController {
     Mono<ResponseEntity<BatchJson>> change(
             @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
         return bodies.read(request)
-                .flatMap(body -> commands.change(Batches.jid(jid), body, caller))
-                .map(SteeringController::answer);
+                .flatMap(body -> commands.change(BatchQueries.jid(jid), body, caller))
+                .flatMap(this::answer);
     }
 
     @PostMapping("/{jid}/change")
@@ -90,13 +94,13 @@ class SteeringController {
     }
 
     private Mono<ResponseEntity<BatchJson>> steer(String jid, Command.Kind kind, Account caller) {
-        return commands.steer(Batches.jid(jid), kind, caller).map(SteeringController::answer);
+        return commands.steer(BatchQueries.jid(jid), kind, caller).flatMap(this::answer);
     }
 
-    private static ResponseEntity<BatchJson> answer(Commands.Steered steered) {
-        return steered.applied()
-                ? ResponseEntity.ok(BatchJson.of(steered.batch()))
-                : BatchController.accepted(steered.batch());
+    private Mono<ResponseEntity<BatchJson>> answer(BatchSteering.Steered steered) {
+        return queries.withTarget(steered.batch())
+                .map(batch ->
+                        steered.applied() ? ResponseEntity.ok(BatchJson.of(batch)) : BatchController.accepted(batch));
     }
 
     @PostMapping("/{jid}/retry")
@@ -112,8 +116,8 @@ class SteeringController {
         Wait waiting = Wait.of(wait, waitTimeout);
         return bodies.read(request)
                 .flatMap(body ->
-                        followUps.retry(Batches.jid(jid), body, caller, Parameters.text("Idempotency-Key", key)))
-                .flatMap(batch -> waiting.afterStoring(batches, batch))
+                        retries.retry(BatchQueries.jid(jid), body, caller, Parameters.text("Idempotency-Key", key)))
+                .flatMap(batch -> waiting.afterStoring(queries, batch))
                 .map(BatchController::accepted);
     }
 
@@ -125,7 +129,7 @@ class SteeringController {
             ServerHttpRequest request) {
         Duration most = Wait.of(null, waitTimeout).most();
         return bodies.read(request)
-                .flatMap(body -> followUps.preview(body, caller, most))
+                .flatMap(body -> previews.preview(body, caller, most))
                 .map(PlanJson::of);
     }
 }

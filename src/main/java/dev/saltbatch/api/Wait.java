@@ -1,10 +1,12 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.batch.BatchStatus;
-import dev.saltbatch.batch.request.Fields;
-import dev.saltbatch.scheduler.Batches;
-import dev.saltbatch.scheduler.port.BatchView;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.view.BatchView;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -26,12 +28,15 @@ record Wait(@Nullable Predicate<BatchStatus> until, Duration most) {
         return new Wait(status -> (started ? status.startedAt() : status.finishedAt()) != null, most);
     }
 
-    Mono<BatchView> on(Batches batches, BatchView batch) {
-        return until == null || until.test(batch.status()) ? Mono.just(batch) : batches.await(batch.jid(), until, most);
+    Mono<BatchView> on(BatchQueries queries, BatchView batch) {
+        return until == null || until.test(batch.status()) ? Mono.just(batch) : queries.await(batch.jid(), until, most);
     }
 
     /** The batch is stored: a 503 from here on would invite the caller to submit it again. */
-    Mono<BatchView> afterStoring(Batches batches, BatchView batch) {
-        return on(batches, batch).onErrorReturn(StoreUnavailable.class, batch);
+    Mono<BatchView> afterStoring(BatchQueries queries, BatchView batch) {
+        return queries.withTarget(batch)
+                .flatMap(whole -> on(queries, whole)
+                        .map(later -> later.withTarget(requireNonNull(whole.tgtJson())))
+                        .onErrorReturn(StoreUnavailable.class, whole));
     }
 }

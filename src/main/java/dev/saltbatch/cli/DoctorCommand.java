@@ -1,6 +1,6 @@
 package dev.saltbatch.cli;
 
-import dev.saltbatch.Finding;
+import dev.saltbatch.setup.Finding;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.saltbatch.cli;
 
-import dev.saltbatch.Highstate;
+import dev.saltbatch.salt.format.Highstate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

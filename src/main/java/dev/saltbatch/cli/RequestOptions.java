@@ -1,6 +1,6 @@
 package dev.saltbatch.cli;
 
-import dev.saltbatch.SaltYaml;
+import dev.saltbatch.salt.format.SaltYaml;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.saltbatch.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.saltbatch.SaltYaml;
+import dev.saltbatch.salt.format.SaltYaml;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;

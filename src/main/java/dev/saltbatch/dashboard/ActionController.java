@@ -1,17 +1,18 @@
 package dev.saltbatch.dashboard;
 
-import dev.saltbatch.Account;
-import dev.saltbatch.batch.Command;
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.request.BadRequest;
-import dev.saltbatch.batch.request.RequestReader;
-import dev.saltbatch.scheduler.Batches;
-import dev.saltbatch.scheduler.Commands;
-import dev.saltbatch.scheduler.FollowUps;
-import dev.saltbatch.scheduler.Refusal;
-import dev.saltbatch.scheduler.port.BatchView;
-import dev.saltbatch.scheduler.port.Masters;
-import dev.saltbatch.scheduler.port.Submission;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.BatchSteering;
+import dev.saltbatch.service.BatchSubmissions;
+import dev.saltbatch.service.Previews;
+import dev.saltbatch.service.RequestRefused;
+import dev.saltbatch.service.Retries;
+import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.Submission;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -35,16 +36,23 @@ class ActionController {
     private static final Duration PREVIEW_WAIT = Duration.ofMinutes(5);
     private static final Set<String> CONFIRMED = Set.of("cancel", "kill", "retry", "change", "resume");
 
-    private final Batches batches;
-    private final Commands commands;
-    private final FollowUps followUps;
-    private final Masters masters;
+    private final BatchSubmissions submissions;
+    private final BatchQueries queries;
+    private final BatchSteering commands;
+    private final Retries retries;
+    private final Previews previews;
 
-    ActionController(Batches batches, Commands commands, FollowUps followUps, Masters masters) {
+    ActionController(
+            BatchSubmissions submissions,
+            BatchQueries queries,
+            BatchSteering commands,
+            Retries retries,
+            Previews previews) {
+        this.submissions = submissions;
+        this.queries = queries;
         this.commands = commands;
-        this.batches = batches;
-        this.followUps = followUps;
-        this.masters = masters;
+        this.retries = retries;
+        this.previews = previews;
     }
 
     @GetMapping("/new")
@@ -54,7 +62,7 @@ class ActionController {
     }
 
     private Rendering.Builder<?> form(Map<String, String> values) {
-        return Rendering.view("new").modelAttribute("form", values).modelAttribute("masters", masters.names());
+        return Rendering.view("new").modelAttribute("form", values).modelAttribute("masters", queries.masterNames());
     }
 
     /** A start is only offered for the very form that was previewed. */
@@ -65,18 +73,18 @@ class ActionController {
                             Map<String, ?> request = StartForm.request(values);
                             String key = values.get("start");
                             if (key != null && key.endsWith(StartForm.fingerprint(request))) {
-                                return batches.submit(new Submission(request, caller.name(), key), caller)
+                                return submissions
+                                        .submit(new Submission(request, caller.name(), key), caller)
                                         .map(ActionController::goTo);
                             }
-                            return followUps
-                                    .preview(request, caller, PREVIEW_WAIT)
+                            return previews.preview(request, caller, PREVIEW_WAIT)
                                     .map(plan -> form(values)
                                             .modelAttribute("plan", plan)
                                             .modelAttribute("start", UUID.randomUUID() + StartForm.fingerprint(request))
                                             .build());
                         })
                         .onErrorResume(
-                                error -> error instanceof BadRequest || error instanceof Refusal,
+                                error -> error instanceof BadRequest || error instanceof RequestRefused,
                                 error -> Mono.just(form(values)
                                         .status(HttpStatus.BAD_REQUEST)
                                         .modelAttribute("problem", String.valueOf(error.getMessage()))
@@ -88,7 +96,7 @@ class ActionController {
         if (!CONFIRMED.contains(action)) {
             throw noSuchAction();
         }
-        return batches.get(Batches.jid(jid))
+        return queries.get(BatchQueries.jid(jid))
                 .map(batch -> Rendering.view("confirm")
                         .modelAttribute("batch", batch)
                         .modelAttribute("action", action)
@@ -102,7 +110,7 @@ class ActionController {
             @PathVariable String action,
             @AuthenticationPrincipal Account caller,
             ServerWebExchange exchange) {
-        Jid batch = Batches.jid(jid);
+        Jid batch = BatchQueries.jid(jid);
 
         return formOf(exchange)
                 .flatMap(form -> {
@@ -115,9 +123,9 @@ class ActionController {
                                 "states",
                                 List.copyOf(only(form, "failed", "down", "skipped", "timed_out")
                                         .keySet()));
-                        return followUps.retry(batch, body, caller, form.get("key"));
+                        return retries.retry(batch, body, caller, form.get("key"));
                     }
-                    Mono<Commands.Steered> steered = switch (action) {
+                    Mono<BatchSteering.Steered> steered = switch (action) {
                         case "pause" -> commands.steer(batch, Command.Kind.PAUSE, caller);
                         case "resume" -> commands.resume(batch, credentials, caller);
                         case "cancel" -> commands.steer(batch, Command.Kind.CANCEL, caller);
@@ -127,13 +135,13 @@ class ActionController {
                                     batch, only(form, "batch", "batch_delay", "batch_wait", "max_failures"), caller);
                         default -> throw noSuchAction();
                     };
-                    return steered.map(Commands.Steered::batch);
+                    return steered.map(BatchSteering.Steered::batch);
                 })
                 .map(ActionController::goTo);
     }
 
-    private static Refusal noSuchAction() {
-        return new Refusal(Refusal.Kind.NOT_FOUND, "There is no such action.");
+    private static RequestRefused noSuchAction() {
+        return new RequestRefused(RequestRefused.Kind.NOT_FOUND, "There is no such action.");
     }
 
     /** The fields that were filled in. */

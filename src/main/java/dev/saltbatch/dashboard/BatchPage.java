@@ -2,13 +2,13 @@ package dev.saltbatch.dashboard;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.BatchStatus;
-import dev.saltbatch.batch.HistoryEntry;
-import dev.saltbatch.batch.MinionId;
-import dev.saltbatch.batch.MinionRecord;
-import dev.saltbatch.batch.MinionState;
-import dev.saltbatch.batch.Reason;
-import dev.saltbatch.scheduler.port.BatchView;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.MinionView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record BatchPage(
         BatchView batch,
         @Nullable String timeLeft,
-        List<MinionRecord> tiles,
+        List<MinionView> tiles,
         @Nullable FleetMap map,
         @Nullable SlotTimeline timeline,
         List<Cause> causes,
@@ -47,12 +47,12 @@ public record BatchPage(
     /** {@code errors} is empty for viewers. */
     static BatchPage of(
             BatchView batch,
-            List<MinionRecord> all,
+            List<MinionView> all,
             Map<MinionId, String> errors,
             List<HistoryEntry> history,
             Instant now) {
-        List<MinionRecord> minions =
-                all.stream().sorted(Comparator.comparing(MinionRecord::id)).toList();
+        List<MinionView> minions =
+                all.stream().sorted(Comparator.comparing(MinionView::id)).toList();
         boolean few = minions.size() <= MOST_TILES;
         return new BatchPage(
                 batch,
@@ -71,13 +71,13 @@ public record BatchPage(
 
     private static @Nullable String timeLeft(BatchStatus status, Instant now) {
         Instant end = status.checkpoint().expectedEnd();
-        return end == null ? null : end.isBefore(now) ? "overdue" : Look.duration(Duration.between(now, end));
+        return end == null ? null : end.isBefore(now) ? "overdue" : Formats.duration(Duration.between(now, end));
     }
 
-    private static List<Cause> causes(List<MinionRecord> minions, Map<MinionId, String> errors) {
+    private static List<Cause> causes(List<MinionView> minions, Map<MinionId, String> errors) {
         record Key(MinionState state, String reason, String error) {}
         var groups = new LinkedHashMap<Key, List<MinionId>>();
-        for (MinionRecord minion : minions) {
+        for (MinionView minion : minions) {
             if (TROUBLE.contains(minion.state())) {
                 String error = (minion.state() == MinionState.FAILED && minion.retcode() != null
                                 ? errors.getOrDefault(minion.id(), "")

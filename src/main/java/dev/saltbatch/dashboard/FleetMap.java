@@ -1,7 +1,7 @@
 package dev.saltbatch.dashboard;
 
-import dev.saltbatch.batch.MinionRecord;
-import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.service.view.MinionView;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -29,15 +29,15 @@ public record FleetMap(int width, int height, int perCell, Map<MinionState, Stri
             MinionState.SUCCEEDED);
 
     /** A cell that can be pointed at. */
-    public record Spot(int x, int y, MinionRecord minion) {}
+    public record Spot(int x, int y, MinionView minion) {}
 
-    static FleetMap of(List<MinionRecord> minions) {
+    static FleetMap of(List<MinionView> minions) {
         int perCell = (minions.size() + MOST_CELLS - 1) / MOST_CELLS;
         int cells = (minions.size() + perCell - 1) / perCell;
         var paths = new EnumMap<MinionState, StringBuilder>(MinionState.class);
         var spots = new ArrayList<Spot>();
         for (int cell = 0; cell < cells; cell++) {
-            MinionRecord shown = Collections.min(
+            MinionView shown = Collections.min(
                     minions.subList(cell * perCell, Math.min(minions.size(), (cell + 1) * perCell)),
                     Comparator.comparingInt(minion -> WORST_FIRST.indexOf(minion.state())));
             int x = cell % COLUMNS * CELL;
@@ -57,7 +57,7 @@ public record FleetMap(int width, int height, int perCell, Map<MinionState, Stri
         return new FleetMap(COLUMNS * CELL, (cells + COLUMNS - 1) / COLUMNS * CELL, perCell, drawn, spots);
     }
 
-    /** The shapes of {@link Look#sign}, but a square for success. */
+    /** The shapes of {@link Formats#sign}, but a square for success. */
     private static String shapeOf(MinionState state) {
         return switch (state) {
             case SUCCEEDED -> "m1 1h5v5h-5z";

@@ -1,9 +1,9 @@
 package dev.saltbatch.dashboard;
 
-import dev.saltbatch.Account;
-import dev.saltbatch.batch.request.BadRequest;
-import dev.saltbatch.scheduler.Refusal;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.RequestRefused;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpStatus;
@@ -23,7 +23,7 @@ import reactor.core.publisher.Mono;
 class PageAdvice {
     @ModelAttribute
     Mono<Void> common(Model model, ServerWebExchange exchange) {
-        model.addAttribute("look", Look.INSTANCE).addAttribute("operator", false);
+        model.addAttribute("formats", Formats.INSTANCE).addAttribute("operator", false);
         Mono<CsrfToken> csrf = exchange.getRequiredAttribute(CsrfToken.class.getName());
         return csrf.doOnNext(token -> model.addAttribute("csrf", token))
                 .then(exchange.<Authentication>getPrincipal())
@@ -34,9 +34,9 @@ class PageAdvice {
                 .then();
     }
 
-    @ExceptionHandler({BadRequest.class, Refusal.class, StoreUnavailable.class})
+    @ExceptionHandler({BadRequest.class, RequestRefused.class, StoreUnavailable.class})
     Rendering problem(RuntimeException error) {
-        HttpStatus status = error instanceof Refusal refusal
+        HttpStatus status = error instanceof RequestRefused refusal
                 ? refusal.kind().status()
                 : error instanceof BadRequest ? HttpStatus.BAD_REQUEST : HttpStatus.SERVICE_UNAVAILABLE;
         return Rendering.view("problem")

@@ -3,8 +3,8 @@ package dev.saltbatch.dashboard;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.MinionRecord;
-import dev.saltbatch.batch.MinionState;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.service.view.MinionView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -25,12 +25,12 @@ public record SlotTimeline(int lanes, int height, String span, List<Bar> bars, M
     private static final double WIDTH = 1000;
 
     /** In a picture 1000 wide, with one unit of height for each lane. */
-    public record Bar(double x, double width, int lane, MinionRecord minion) {}
+    public record Bar(double x, double width, int lane, MinionView minion) {}
 
     private record Lane(int number, Instant freeAt) {}
 
-    static @Nullable SlotTimeline of(List<MinionRecord> minions, Instant now) {
-        List<MinionRecord> begun = minions.stream()
+    static @Nullable SlotTimeline of(List<MinionView> minions, Instant now) {
+        List<MinionView> begun = minions.stream()
                 .filter(minion -> minion.startedAt() != null)
                 .sorted(Comparator.comparing(minion -> requireNonNull(minion.startedAt())))
                 .toList();
@@ -44,7 +44,7 @@ public record SlotTimeline(int lanes, int height, String span, List<Bar> bars, M
         double scale = WIDTH / Math.max(1, Duration.between(first, last).toMillis());
         var lanes = new PriorityQueue<>(Comparator.comparing(Lane::freeAt).thenComparingInt(Lane::number));
         var bars = new ArrayList<Bar>();
-        for (MinionRecord minion : begun) {
+        for (MinionView minion : begun) {
             Instant from = requireNonNull(minion.startedAt());
             Instant to = requireNonNullElse(minion.finishedAt(), now);
             int lane = !lanes.isEmpty() && !lanes.element().freeAt().isAfter(from)
@@ -61,7 +61,7 @@ public record SlotTimeline(int lanes, int height, String span, List<Bar> bars, M
         return new SlotTimeline(
                 lanes.size(),
                 Math.min(260, lanes.size() * 26),
-                Look.duration(Duration.between(first, last)),
+                Formats.duration(Duration.between(first, last)),
                 few ? bars : List.of(),
                 few ? Map.of() : pathsOf(bars));
     }

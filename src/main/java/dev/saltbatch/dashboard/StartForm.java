@@ -2,8 +2,8 @@ package dev.saltbatch.dashboard;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.SaltYaml;
-import dev.saltbatch.batch.request.BadRequest;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.salt.format.SaltYaml;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

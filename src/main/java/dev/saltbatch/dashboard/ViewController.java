@@ -2,20 +2,18 @@ package dev.saltbatch.dashboard;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.Account;
-import dev.saltbatch.Highstate;
-import dev.saltbatch.batch.BatchState;
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.MinionRecord;
-import dev.saltbatch.batch.MinionState;
-import dev.saltbatch.batch.Text;
-import dev.saltbatch.batch.request.Fields;
-import dev.saltbatch.scheduler.Batches;
-import dev.saltbatch.scheduler.Database;
-import dev.saltbatch.scheduler.port.AttemptView;
-import dev.saltbatch.scheduler.port.BatchReader;
-import dev.saltbatch.scheduler.port.BatchView;
-import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.salt.format.Highstate;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.view.AttemptView;
+import dev.saltbatch.service.view.BatchFilter;
+import dev.saltbatch.service.view.BatchView;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -51,23 +49,12 @@ class ViewController {
             @Nullable Highstate states,
             @Nullable String text) {}
 
-    private final Batches batches;
-    private final BatchReader reader;
-    private final Database database;
-    private final Masters masters;
+    private final BatchQueries queries;
     private final boolean singleSignOn;
 
-    ViewController(
-            Batches batches,
-            BatchReader reader,
-            Database database,
-            Masters masters,
-            @Value("${saltbatch.oidc.client-id:}") String oidcClient) {
+    ViewController(BatchQueries queries, @Value("${saltbatch.oidc.client-id:}") String oidcClient) {
+        this.queries = queries;
         this.singleSignOn = !oidcClient.isEmpty();
-        this.batches = batches;
-        this.reader = reader;
-        this.database = database;
-        this.masters = masters;
     }
 
     @GetMapping("/sign-in")
@@ -85,37 +72,39 @@ class ViewController {
         var fields = new Fields(query, query.keySet(), "");
         Set<BatchState> states = statesIn(fields, BatchState.class);
         String before = fields.text("before");
-        return database.run(() -> {
-            List<BatchView> unfinished =
-                    before == null ? find(fields, states, false, null, MOST_UNFINISHED) : List.of();
-            List<BatchView> finished =
-                    find(fields, states, true, before == null ? null : Batches.jid(before), LIST_PAGE + 1);
-            return Rendering.view("list")
-                    .modelAttribute(
-                            "batches",
-                            Stream.concat(unfinished.stream(), finished.stream().limit(LIST_PAGE))
-                                    .toList())
-                    .modelAttribute(
-                            "older",
-                            finished.size() > LIST_PAGE
-                                    ? finished.get(LIST_PAGE - 1).jid().value()
-                                    : "")
-                    .modelAttribute(
-                            "masters",
-                            masters.names().stream().map(reader::health).toList())
-                    .modelAttribute("states", BatchState.values())
-                    .modelAttribute("query", query)
-                    .modelAttribute("filtered", query.values().stream().anyMatch(value -> !value.isBlank()))
-                    .build();
-        });
+        return Mono.zip(
+                        find(fields, before == null ? states : Set.of(), false, null, MOST_UNFINISHED),
+                        find(fields, states, true, before == null ? null : BatchQueries.jid(before), LIST_PAGE + 1),
+                        queries.masters())
+                .map(found -> {
+                    List<BatchView> unfinished = found.getT1();
+                    List<BatchView> finished = found.getT2();
+                    return Rendering.view("list")
+                            .modelAttribute(
+                                    "batches",
+                                    Stream.concat(
+                                                    unfinished.stream(),
+                                                    finished.stream().limit(LIST_PAGE))
+                                            .toList())
+                            .modelAttribute(
+                                    "older",
+                                    finished.size() > LIST_PAGE
+                                            ? finished.get(LIST_PAGE - 1).jid().value()
+                                            : "")
+                            .modelAttribute("masters", found.getT3())
+                            .modelAttribute("states", BatchState.values())
+                            .modelAttribute("query", query)
+                            .modelAttribute("filtered", query.values().stream().anyMatch(value -> !value.isBlank()))
+                            .build();
+                });
     }
 
-    private List<BatchView> find(
+    private Mono<List<BatchView>> find(
             Fields query, Set<BatchState> states, boolean finished, @Nullable Jid before, int limit) {
         Set<BatchState> wanted =
                 states.stream().filter(state -> state.isFinished() == finished).collect(Collectors.toSet());
-        var filter = new BatchReader.Filter(wanted, query.text("fun"), query.text("minion"), query.text("master"));
-        return wanted.isEmpty() ? List.of() : reader.list(filter, before, limit);
+        var filter = new BatchFilter(wanted, query.text("fun"), query.text("minion"), query.text("master"));
+        return wanted.isEmpty() ? Mono.just(List.of()) : queries.list(filter, before, limit);
     }
 
     private static <E extends Enum<E>> Set<E> statesIn(Fields query, Class<E> type) {
@@ -126,56 +115,64 @@ class ViewController {
 
     @GetMapping("/batches/{jid}")
     Mono<Rendering> batch(@PathVariable String jid, @AuthenticationPrincipal Account caller) {
-        return batches.get(Batches.jid(jid))
-                .flatMap(batch -> database.run(() -> {
-                    var page = BatchPage.of(
-                            batch,
-                            reader.minions(batch.jid(), Set.of(), null, Integer.MAX_VALUE),
-                            batch.isOperatedBy(caller) ? reader.errors(batch.jid()) : Map.of(),
-                            reader.history(batch),
-                            Instant.now());
-                    return Rendering.view("batch")
-                            .modelAttribute("page", page)
-                            .modelAttribute("steers", batch.isOperatedBy(caller))
-                            .modelAttribute("batch", batch)
-                            .build();
-                }));
+        return queries.get(BatchQueries.jid(jid))
+                .flatMap(batch -> Mono.zip(
+                                queries.minions(batch, Set.of(), null, Integer.MAX_VALUE),
+                                caller.operates(batch.master(), batch.fun())
+                                        ? queries.errors(batch)
+                                        : Mono.just(Map.<MinionId, String>of()),
+                                queries.history(batch))
+                        .map(read -> {
+                            var page = BatchPage.of(batch, read.getT1(), read.getT2(), read.getT3(), Instant.now());
+                            return Rendering.view("batch")
+                                    .modelAttribute("page", page)
+                                    .modelAttribute("steers", caller.operates(batch.master(), batch.fun()))
+                                    .modelAttribute("batch", batch)
+                                    .build();
+                        }));
     }
 
     @GetMapping("/batches/{jid}/minions")
     Mono<Rendering> minions(@PathVariable String jid, @RequestParam Map<String, String> query) {
         var fields = new Fields(query, query.keySet(), "");
-        return batches.get(Batches.jid(jid))
-                .flatMap(batch -> database.run(() -> {
-                    List<MinionRecord> rows = reader.minions(
-                            batch.jid(), statesIn(fields, MinionState.class), fields.text("after"), MINION_PAGE + 1);
-                    return Rendering.view("minions")
-                            .modelAttribute("batch", batch)
-                            .modelAttribute("state", requireNonNullElse(fields.text("state"), ""))
-                            .modelAttribute(
-                                    "minions", rows.stream().limit(MINION_PAGE).toList())
-                            .modelAttribute(
-                                    "after",
-                                    rows.size() > MINION_PAGE
-                                            ? rows.get(MINION_PAGE - 1).id().value()
-                                            : "")
-                            .build();
-                }));
+        return queries.get(BatchQueries.jid(jid))
+                .flatMap(batch -> queries.minions(
+                                batch, statesIn(fields, MinionState.class), fields.text("after"), MINION_PAGE + 1)
+                        .map(rows -> {
+                            return Rendering.view("minions")
+                                    .modelAttribute("batch", batch)
+                                    .modelAttribute("state", requireNonNullElse(fields.text("state"), ""))
+                                    .modelAttribute(
+                                            "minions",
+                                            rows.stream().limit(MINION_PAGE).toList())
+                                    .modelAttribute(
+                                            "after",
+                                            rows.size() > MINION_PAGE
+                                                    ? rows.get(MINION_PAGE - 1)
+                                                            .id()
+                                                            .value()
+                                                    : "")
+                                    .build();
+                        }));
     }
 
     @GetMapping("/batches/{jid}/minion")
     Mono<Rendering> minion(@PathVariable String jid, @RequestParam String id, @AuthenticationPrincipal Account caller) {
-        return batches.get(Batches.jid(jid))
-                .flatMap(batch -> batches.minion(batch, id)
+        return queries.get(BatchQueries.jid(jid))
+                .flatMap(batch -> queries.minion(batch, id)
                         .map(work -> Rendering.view("minion")
                                 .modelAttribute("batch", batch)
                                 .modelAttribute("minion", work.minion())
+                                .modelAttribute(
+                                        "attempt",
+                                        work.work() == null ? 0 : work.work().attempt())
                                 .modelAttribute(
                                         "attempts",
                                         work.attempts().stream()
                                                 .sorted(Comparator.comparing(AttemptView::startedAt)
                                                         .reversed())
-                                                .map(attempt -> show(batch, attempt, batch.isOperatedBy(caller)))
+                                                .map(attempt -> show(
+                                                        batch, attempt, caller.operates(batch.master(), batch.fun())))
                                                 .toList())
                                 .build()));
     }

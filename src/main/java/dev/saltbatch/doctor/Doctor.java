@@ -1,8 +1,8 @@
 package dev.saltbatch.doctor;
 
-import dev.saltbatch.DataFolder;
-import dev.saltbatch.Finding;
-import dev.saltbatch.salt.MasterCheckup;
+import dev.saltbatch.salt.api.MasterCheckup;
+import dev.saltbatch.setup.DataFolder;
+import dev.saltbatch.setup.Finding;
 import dev.saltbatch.store.DatabaseCheckup;
 import java.util.List;
 import java.util.function.BiConsumer;

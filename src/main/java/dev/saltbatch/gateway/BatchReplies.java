@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.MinionState;
-import dev.saltbatch.batch.Reason;
-import dev.saltbatch.scheduler.Batches;
-import dev.saltbatch.scheduler.port.AttemptView;
-import dev.saltbatch.scheduler.port.BatchView;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.view.AttemptView;
+import dev.saltbatch.service.view.BatchView;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -25,15 +25,15 @@ import reactor.util.retry.Retry;
 /** The answer to {@code local_batch}: one item for each minion that ran, in the order in which they ended. */
 final class BatchReplies {
 
-    private final Batches batches;
+    private final BatchQueries queries;
 
-    BatchReplies(Batches batches) {
-        this.batches = batches;
+    BatchReplies(BatchQueries queries) {
+        this.queries = queries;
     }
 
     Mono<List<?>> whenFinished(Jid jid, boolean raw) {
-        return batches.await(jid, status -> status.finishedAt() != null, Mono.never())
-                .flatMap(batch -> batches.results(batch)
+        return queries.await(jid, status -> status.finishedAt() != null, Mono.never())
+                .flatMap(batch -> queries.results(batch)
                         .filter(result -> result.attempt() != null)
                         .map(result -> requireNonNull(result.attempt()))
                         .sort(Comparator.comparing(AttemptView::finishedAt))
@@ -47,7 +47,7 @@ final class BatchReplies {
     private static List<?> unlessRefused(BatchView batch, List<?> items) {
         Reason reason = batch.status().reason();
         if (reason != null && reason.code() == Reason.Code.REFUSED) {
-            throw Rejection.of(HttpStatus.UNAUTHORIZED, reason.text());
+            throw GatewayError.of(HttpStatus.UNAUTHORIZED, reason.text());
         }
         return items;
     }

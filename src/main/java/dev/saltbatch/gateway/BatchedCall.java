@@ -1,10 +1,10 @@
 package dev.saltbatch.gateway;
 
-import dev.saltbatch.SaltYaml;
-import dev.saltbatch.batch.BatchSpec;
-import dev.saltbatch.batch.MasterProfile;
-import dev.saltbatch.batch.request.Fields;
-import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.salt.format.SaltYaml;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import java.time.Duration;
 import java.util.LinkedHashMap;

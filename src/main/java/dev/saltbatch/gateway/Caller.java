@@ -1,6 +1,6 @@
 package dev.saltbatch.gateway;
 
-import dev.saltbatch.batch.Credentials;
+import dev.saltbatch.batch.model.Credentials;
 import io.netty.handler.codec.http.cookie.Cookie;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +58,7 @@ final class Caller {
                         .defaultIfEmpty(new byte[0])
                         .<List<?>>map(reply -> {
                             if (head.status().code() != 200) {
-                                throw new Rejection(
+                                throw new GatewayError(
                                         head.status().code(),
                                         head.responseHeaders().get("Content-Type", "text/html"),
                                         reply);
@@ -67,8 +67,8 @@ final class Caller {
                                     && fields.get("return") instanceof List<?> items) {
                                 return items;
                             }
-                            throw Rejection.of(HttpStatus.BAD_GATEWAY, "salt-api's reply has no list of returns.");
+                            throw GatewayError.of(HttpStatus.BAD_GATEWAY, "salt-api's reply has no list of returns.");
                         }))
-                .onErrorMap(error -> !(error instanceof Rejection), error -> Rejection.unreachable());
+                .onErrorMap(error -> !(error instanceof GatewayError), error -> GatewayError.unreachable());
     }
 }

@@ -2,7 +2,7 @@ package dev.saltbatch.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.saltbatch.SaltYaml;
+import dev.saltbatch.salt.format.SaltYaml;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -58,7 +58,7 @@ final class PassThrough {
                             .then();
                 })
                 .then()
-                .onErrorMap(error -> !response.hasSentHeaders(), error -> Rejection.unreachable());
+                .onErrorMap(error -> !response.hasSentHeaders(), error -> GatewayError.unreachable());
     }
 
     /** salt-api is asked first, so that its refusal of the token is the caller's answer. */
@@ -85,13 +85,13 @@ final class PassThrough {
         return to.sendObject(from.receiveFrames().map(WebSocketFrame::retain)).then();
     }
 
-    private static Rejection refusal(Throwable error) {
+    private static GatewayError refusal(Throwable error) {
         return error instanceof WebSocketClientHandshakeException refused && refused.response() != null
-                ? Rejection.of(
+                ? GatewayError.of(
                         requireNonNullElse(
                                 HttpStatus.resolve(refused.response().status().code()), HttpStatus.BAD_GATEWAY),
                         "salt-api did not open the websocket.")
-                : Rejection.unreachable();
+                : GatewayError.unreachable();
     }
 
     private static void copy(HttpHeaders from, HttpHeaders to) {

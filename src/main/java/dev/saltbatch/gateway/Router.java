@@ -2,18 +2,19 @@ package dev.saltbatch.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.saltbatch.Redacted;
-import dev.saltbatch.SetupException;
-import dev.saltbatch.batch.BatchSpec;
-import dev.saltbatch.batch.request.BadRequest;
-import dev.saltbatch.scheduler.Batches;
-import dev.saltbatch.scheduler.JidSource;
-import dev.saltbatch.scheduler.Limits;
-import dev.saltbatch.scheduler.Refusal;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.logging.Redacted;
+import dev.saltbatch.scheduler.port.JidSource;
 import dev.saltbatch.scheduler.port.Masters;
 import dev.saltbatch.scheduler.port.SaltApis;
 import dev.saltbatch.scheduler.port.SaltMaster;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.BatchSubmissions;
+import dev.saltbatch.service.RequestLimits;
+import dev.saltbatch.service.RequestRefused;
+import dev.saltbatch.setup.SetupException;
 import io.netty.handler.codec.http.HttpMethod;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
@@ -45,20 +46,29 @@ class Router {
     private final SaltMaster master;
     private final HttpClient salt;
     private final PassThrough passThrough;
-    private final Batches batches;
-    private final Admitter admitter;
+    private final BatchSubmissions submissions;
+    private final BatchQueries queries;
+    private final GatewaySubmitter submitter;
     private final int threshold;
     private final int requestBytes;
 
-    Router(GatewaySettings settings, Masters masters, SaltApis apis, Batches batches, JidSource jids, Limits limits) {
+    Router(
+            GatewaySettings settings,
+            Masters masters,
+            SaltApis apis,
+            BatchSubmissions submissions,
+            BatchQueries queries,
+            JidSource jids,
+            RequestLimits limits) {
         this.master = masters.named(settings.master())
                 .orElseThrow(() -> new SetupException("saltbatch.gateway.master: there is no master \""
                         + settings.master() + "\". Set saltbatch.masters." + settings.master() + ".url, or name one of "
                         + masters.names() + "."));
         this.salt = apis.client(master.name());
         this.passThrough = new PassThrough(salt);
-        this.batches = batches;
-        this.admitter = new Admitter(batches, apis, jids, master);
+        this.submissions = submissions;
+        this.queries = queries;
+        this.submitter = new GatewaySubmitter(submissions, apis, jids, master);
         this.threshold = settings.threshold();
         this.requestBytes = limits.requestBytes();
     }
@@ -67,12 +77,12 @@ class Router {
         return Mono.defer(() -> dispatch(request, response))
                 .onErrorResume(error -> response.hasSentHeaders()
                         ? Mono.fromRunnable(() -> request.withConnection(connection -> connection.dispose()))
-                        : rejectionOf(error).sendTo(allowOrigin(request, response)));
+                        : errorOf(error).sendTo(allowOrigin(request, response)));
     }
 
     private Mono<Void> dispatch(HttpServerRequest request, HttpServerResponse response) {
         if (!request.uri().startsWith("/")) { // or the gateway would be a proxy to anywhere
-            throw Rejection.of(HttpStatus.BAD_REQUEST, "Ask for a path, not a whole address.");
+            throw GatewayError.of(HttpStatus.BAD_REQUEST, "Ask for a path, not a whole address.");
         }
         if (request.requestHeaders().containsValue("Upgrade", "websocket", true)) {
             return passThrough.websocket(request, response);
@@ -89,7 +99,7 @@ class Router {
             }
             if (calls.isEmpty()
                     && new String(body, UTF_8).contains("batch")) { // if Salt can read it, it runs it all at once
-                throw Rejection.of(
+                throw GatewayError.of(
                         HttpStatus.BAD_REQUEST, "The body names a batch, and cannot be read as a list of calls.");
             }
             return passThrough.forward(request, body, response);
@@ -101,7 +111,7 @@ class Router {
                 .asByteArray()
                 .collect(ByteArrayOutputStream::new, (body, chunk) -> {
                     if (body.size() + chunk.length > requestBytes) {
-                        throw Rejection.of(
+                        throw GatewayError.of(
                                 HttpStatus.CONTENT_TOO_LARGE, "The request is over saltbatch.limits.request-bytes.");
                     }
                     body.writeBytes(chunk);
@@ -128,14 +138,14 @@ class Router {
             return caller.call(lowstate);
         }
         var call = BatchedCall.of(lowstate, master);
-        BatchSpec spec = batches.check(call.request());
+        BatchSpec spec = submissions.check(call.request());
         if (call.isBelow(threshold, spec)) {
             return caller.call(call.unbatched());
         }
-        Mono<Admitter.Admitted> admitted = Mono.defer(() -> admitter.admit(call, spec, caller));
+        Mono<GatewaySubmitter.Submitted> admitted = Mono.defer(() -> submitter.admit(call, spec, caller));
         if (call.waits()) {
             boolean raw = call.isRaw();
-            return admitted.flatMap(batch -> new BatchReplies(batches).whenFinished(batch.jid(), raw))
+            return admitted.flatMap(batch -> new BatchReplies(queries).whenFinished(batch.jid(), raw))
                     .defaultIfEmpty(List.of());
         }
         return admitted.<List<?>>map(
@@ -151,20 +161,20 @@ class Router {
                 .header("Access-Control-Allow-Credentials", "true");
     }
 
-    private static Rejection rejectionOf(Throwable error) {
-        if (error instanceof Rejection rejection) {
-            return rejection;
+    private static GatewayError errorOf(Throwable error) {
+        if (error instanceof GatewayError refused) {
+            return refused;
         }
         if (error instanceof BadRequest) {
-            return Rejection.of(HttpStatus.BAD_REQUEST, error.getMessage());
+            return GatewayError.of(HttpStatus.BAD_REQUEST, error.getMessage());
         }
-        if (error instanceof Refusal refusal) {
-            return Rejection.of(refusal.kind().status(), refusal.getMessage());
+        if (error instanceof RequestRefused refusal) {
+            return GatewayError.of(refusal.kind().status(), refusal.getMessage());
         }
         if (error instanceof StoreUnavailable) {
-            return Rejection.of(HttpStatus.SERVICE_UNAVAILABLE, error.getMessage());
+            return GatewayError.of(HttpStatus.SERVICE_UNAVAILABLE, error.getMessage());
         }
         log.error("A gateway request failed.", Redacted.of(error));
-        return Rejection.of(HttpStatus.INTERNAL_SERVER_ERROR, "Something went wrong; see the service's log.");
+        return GatewayError.of(HttpStatus.INTERNAL_SERVER_ERROR, "Something went wrong; see the service's log.");
     }
 }

@@ -2,9 +2,9 @@ package dev.saltbatch.metrics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.scheduler.port.Census;
+import dev.saltbatch.scheduler.port.BatchStatistics;
+import dev.saltbatch.scheduler.port.LoopMetrics;
 import dev.saltbatch.scheduler.port.Masters;
-import dev.saltbatch.scheduler.port.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -15,10 +15,10 @@ import org.springframework.context.annotation.Configuration;
 class MetricsConfiguration {
 
     @Bean
-    Meter.Source meters(Masters masters, Census census, MeterRegistry registry) {
-        new StoredGauges(census, masters.names(), registry).register();
-        Map<String, Meter> meters = masters.names().stream()
-                .collect(Collectors.toMap(name -> name, name -> new MasterMeter(registry, name)));
-        return master -> requireNonNull(meters.get(master));
+    LoopMetrics.Source metricsByMaster(Masters masters, BatchStatistics statistics, MeterRegistry registry) {
+        new StoredGauges(statistics, masters.names(), registry).register();
+        Map<String, LoopMetrics> metricsByMaster = masters.names().stream()
+                .collect(Collectors.toMap(name -> name, name -> new MasterMetrics(registry, name)));
+        return master -> requireNonNull(metricsByMaster.get(master));
     }
 }

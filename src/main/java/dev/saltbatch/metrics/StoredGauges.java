@@ -1,10 +1,10 @@
 package dev.saltbatch.metrics;
 
-import dev.saltbatch.batch.BatchState;
-import dev.saltbatch.batch.MinionState;
-import dev.saltbatch.batch.Text;
-import dev.saltbatch.scheduler.port.Census;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.scheduler.port.BatchStatistics;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -20,16 +20,16 @@ final class StoredGauges {
     /** One scrape reads all gauges within this time. */
     private static final Duration FRESH = Duration.ofSeconds(1);
 
-    private record Snapshot(Map<String, Census.Count> counts, double webhookSeconds) {}
+    private record Snapshot(Map<String, BatchStatistics.Count> counts, double webhookSeconds) {}
 
-    private final Census census;
+    private final BatchStatistics statistics;
     private final List<String> masters;
     private final MeterRegistry registry;
     private @Nullable Snapshot snapshot;
     private long readAt = System.nanoTime() - FRESH.toNanos();
 
-    StoredGauges(Census census, List<String> masters, MeterRegistry registry) {
-        this.census = census;
+    StoredGauges(BatchStatistics statistics, List<String> masters, MeterRegistry registry) {
+        this.statistics = statistics;
         this.masters = masters;
         this.registry = registry;
     }
@@ -73,12 +73,12 @@ final class StoredGauges {
                 "slots.in.use",
                 "Minions that hold a slot",
                 count -> count.minions().getOrDefault(MinionState.RUNNING, 0L));
-        gauge(master, "batches.set.aside", "Batches that cannot be run", Census.Count::setAside);
+        gauge(master, "batches.set.aside", "Batches that cannot be run", BatchStatistics.Count::setAside);
         gauge(
                 master,
                 "outbox.age.seconds",
                 "How long the oldest unsent start or done event has waited",
-                Census.Count::outboxSeconds);
+                BatchStatistics.Count::outboxSeconds);
         gauge(master, "master.owned", "1 if some replica holds the master's lease", count -> count.owned() ? 1 : 0);
         gauge(
                 master,
@@ -88,7 +88,11 @@ final class StoredGauges {
     }
 
     private void gauge(
-            String master, String name, String description, ToDoubleFunction<Census.Count> value, String... labels) {
+            String master,
+            String name,
+            String description,
+            ToDoubleFunction<BatchStatistics.Count> value,
+            String... labels) {
         Gauge.builder(
                         "saltbatch." + name,
                         () -> current()
@@ -105,8 +109,8 @@ final class StoredGauges {
         if (System.nanoTime() - readAt >= FRESH.toNanos()) {
             try {
                 snapshot = new Snapshot(
-                        masters.stream().collect(Collectors.toMap(master -> master, census::of)),
-                        census.webhookSeconds());
+                        masters.stream().collect(Collectors.toMap(master -> master, statistics::of)),
+                        statistics.webhookSeconds());
             } catch (StoreUnavailable away) {
                 snapshot = null;
             }

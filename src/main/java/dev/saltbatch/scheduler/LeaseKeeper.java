@@ -1,5 +1,6 @@
 package dev.saltbatch.scheduler;
 
+import dev.saltbatch.scheduler.port.JidSource;
 import dev.saltbatch.scheduler.port.LeaseStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,8 +31,8 @@ final class LeaseKeeper {
     private final LeaseStore store;
     private final JidSource jids;
     private final InstantSource clock;
-    private final Consumer<Tenure> starter;
-    private final Map<String, Tenure> tenures = new ConcurrentHashMap<>();
+    private final Consumer<HeldLease> starter;
+    private final Map<String, HeldLease> heldLeases = new ConcurrentHashMap<>();
 
     LeaseKeeper(
             String replica,
@@ -39,7 +40,7 @@ final class LeaseKeeper {
             LeaseStore store,
             JidSource jids,
             InstantSource clock,
-            Consumer<Tenure> starter) {
+            Consumer<HeldLease> starter) {
         this.replica = replica;
         this.masters = masters;
         this.store = store;
@@ -52,40 +53,40 @@ final class LeaseKeeper {
         Instant validUntil = clock.instant().plus(TERM).minus(MARGIN); // counted from before the database saw it
         LeaseStore.Standing standing = store.renew(replica, masters, TERM);
         jids.useReplicaNumber(standing.number());
-        for (Tenure tenure : tenures.values()) {
-            if (standing.held().contains(tenure.lease())) {
-                tenure.extend(validUntil);
+        for (HeldLease heldLease : heldLeases.values()) {
+            if (standing.held().contains(heldLease.lease())) {
+                heldLease.extend(validUntil);
             } else {
-                tenure.end();
+                heldLease.end();
             }
         }
-        tenures.values().removeIf(Tenure::hasEnded);
+        heldLeases.values().removeIf(HeldLease::hasEnded);
         standing.held().stream()
-                .filter(lease -> !tenures.containsKey(lease.master()))
+                .filter(lease -> !heldLeases.containsKey(lease.master()))
                 .forEach(store::release); // left by a loop that could not release it, or a reply that was lost
 
         int share = (masters.size() + standing.peers() - 1) / standing.peers();
         for (String master : masters) {
-            if (tenures.size() < share
-                    && !tenures.containsKey(master)
+            if (heldLeases.size() < share
+                    && !heldLeases.containsKey(master)
                     && !standing.taken().contains(master)) {
-                store.acquire(master, replica, TERM).ifPresent(lease -> begin(new Tenure(lease, validUntil, clock)));
+                store.acquire(master, replica, TERM).ifPresent(lease -> begin(new HeldLease(lease, validUntil, clock)));
             }
         }
         masters.stream()
-                .map(tenures::get)
+                .map(heldLeases::get)
                 .filter(Objects::nonNull)
                 .skip(share)
-                .forEach(tenure -> tenure.handOver(clock.instant().plus(HAND_OVER)));
+                .forEach(heldLease -> heldLease.handOver(clock.instant().plus(HAND_OVER)));
     }
 
-    private void begin(Tenure tenure) {
+    private void begin(HeldLease heldLease) {
         log.info(
                 "Running the batches of master {} (epoch {}).",
-                tenure.lease().master(),
-                tenure.lease().epoch());
-        tenures.put(tenure.lease().master(), tenure);
-        starter.accept(tenure);
+                heldLease.lease().master(),
+                heldLease.lease().epoch());
+        heldLeases.put(heldLease.lease().master(), heldLease);
+        starter.accept(heldLease);
     }
 
     /** Stops counting as a peer, so that the others take all masters, and hands each over. */
@@ -93,7 +94,9 @@ final class LeaseKeeper {
         try {
             store.leave(replica);
         } finally {
-            tenures.values().forEach(tenure -> tenure.handOver(clock.instant().plus(HAND_OVER)));
+            heldLeases
+                    .values()
+                    .forEach(heldLease -> heldLease.handOver(clock.instant().plus(HAND_OVER)));
         }
     }
 }

@@ -2,14 +2,14 @@ package dev.saltbatch.scheduler;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.Batch;
-import dev.saltbatch.batch.Decision;
-import dev.saltbatch.batch.Effect;
-import dev.saltbatch.batch.Fleet;
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.Link;
-import dev.saltbatch.batch.MinionId;
-import dev.saltbatch.batch.Timers;
+import dev.saltbatch.batch.engine.Batch;
+import dev.saltbatch.batch.engine.Decision;
+import dev.saltbatch.batch.engine.Effect;
+import dev.saltbatch.batch.engine.SlotLedger;
+import dev.saltbatch.batch.master.StreamStatus;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.time.Timers;
 import dev.saltbatch.scheduler.port.BusEvent;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The batches that a master's owner holds in memory: routes inputs to them, and collects their decisions. */
-final class LiveBatches implements Hearing.Audience {
+final class LiveBatches implements StreamMonitor.Listener {
     /** A batch in memory. Once it is dropped, replies to its calls go nowhere. */
     static final class Live {
         final Jid jid;
@@ -46,8 +46,8 @@ final class LiveBatches implements Hearing.Audience {
     record Decided(Live live, Decision decision, @Nullable Instant returnedAt) {}
 
     private final InstantSource clock;
-    private final Fleet fleet;
-    private final Quarantine quarantine;
+    private final SlotLedger slotLedger;
+    private final SetAsideBatches setAsideBatches;
     private final Warnings warnings;
     private final Consumer<BusEvent.Returned> strays;
     private final OverheardPings overheard = new OverheardPings();
@@ -56,18 +56,18 @@ final class LiveBatches implements Hearing.Audience {
     private final Set<Live> touched = new LinkedHashSet<>();
     private final Timers<Live> byTime = new Timers<>();
     private final Timers<Live> byBus = new Timers<>();
-    private Link link = Link.UNOPENED;
+    private StreamStatus streamStatus = StreamStatus.UNOPENED;
 
     LiveBatches(
             InstantSource clock,
-            Fleet fleet,
-            Quarantine quarantine,
+            SlotLedger slotLedger,
+            SetAsideBatches setAsideBatches,
             Warnings warnings,
             Consumer<BusEvent.Returned> strays) {
         this.clock = clock;
-        this.fleet = fleet;
+        this.slotLedger = slotLedger;
         this.warnings = warnings;
-        this.quarantine = quarantine;
+        this.setAsideBatches = setAsideBatches;
         this.strays = strays;
     }
 
@@ -85,7 +85,7 @@ final class LiveBatches implements Hearing.Audience {
         OverheardPings.Ping ping = pingJid == null ? null : overheard.take(pingJid);
         if (pingJid != null && ping != null) {
             tell(live, (adopter, now) -> {
-                adopter.adoptPing(ping.minions(), link, now);
+                adopter.adoptPing(ping.minions(), streamStatus, now);
                 ping.answers().forEach((minion, answer) -> adopter.returned(pingJid, minion, answer, now));
             });
         }
@@ -99,7 +99,7 @@ final class LiveBatches implements Hearing.Audience {
 
     void drop(Live live) {
         byBatch.remove(live.jid);
-        fleet.stopWaking(live.jid);
+        slotLedger.stopWaking(live.jid);
         live.jids.forEach(byJid::remove);
         touched.remove(live);
         byTime.clear(live);
@@ -129,7 +129,7 @@ final class LiveBatches implements Hearing.Audience {
 
     void setAside(Live live, RuntimeException cause) {
         drop(live);
-        quarantine.admit(live.jid, cause);
+        setAsideBatches.admit(live.jid, cause);
     }
 
     @Override
@@ -164,7 +164,7 @@ final class LiveBatches implements Hearing.Audience {
     }
 
     private void tellOthersOnThatMinion(MinionId minion, @Nullable Live own) {
-        for (Jid holder : fleet.holdersOf(minion)) {
+        for (Jid holder : slotLedger.holdersOf(minion)) {
             Live live = byBatch.get(holder);
             if (live != null && !live.equals(own)) {
                 tell(live, (batch, now) -> batch.otherStateRunEnded(minion, now));
@@ -179,20 +179,21 @@ final class LiveBatches implements Hearing.Audience {
     }
 
     /** Advances every batch that had an input or is due, and takes their decisions. */
-    List<Decided> decide(Link current, Instant now) {
-        if (!Objects.equals(current.problem(), link.problem()) || !Objects.equals(current.stall(), link.stall())) {
+    List<Decided> decide(StreamStatus current, Instant now) {
+        if (!Objects.equals(current.problem(), streamStatus.problem())
+                || !Objects.equals(current.stall(), streamStatus.stall())) {
             touched.addAll(byBatch.values());
         }
-        link = current;
+        streamStatus = current;
         touched.addAll(byTime.takeDue(now));
-        touched.addAll(byBus.takeDue(link.heardUpTo()));
+        touched.addAll(byBus.takeDue(streamStatus.heardUpTo()));
         for (Live live : List.copyOf(touched)) {
             guarded(live, () -> live.batch.advance(current, now));
         }
-        for (Jid woken = fleet.nextToWake(); woken != null; woken = fleet.nextToWake()) {
+        for (Jid woken = slotLedger.nextToWake(); woken != null; woken = slotLedger.nextToWake()) {
             Live live = byBatch.get(woken);
             if (live == null) {
-                fleet.stopWaking(woken);
+                slotLedger.stopWaking(woken);
             } else {
                 touched.add(live);
                 guarded(live, () -> live.batch.advance(current, now));

@@ -1,17 +1,17 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.BatchLog;
-import dev.saltbatch.batch.Backoff;
-import dev.saltbatch.batch.BatchState;
-import dev.saltbatch.batch.Decision;
-import dev.saltbatch.batch.Effect;
-import dev.saltbatch.batch.Link;
-import dev.saltbatch.batch.Reason;
-import dev.saltbatch.batch.Surroundings;
-import dev.saltbatch.scheduler.port.Meter;
+import dev.saltbatch.batch.engine.Decision;
+import dev.saltbatch.batch.engine.Effect;
+import dev.saltbatch.batch.engine.MasterContext;
+import dev.saltbatch.batch.master.StreamStatus;
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.batch.time.Backoff;
+import dev.saltbatch.logging.BatchLog;
+import dev.saltbatch.scheduler.port.LoopMetrics;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.scheduler.port.SaltMaster;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -36,54 +36,54 @@ final class MasterLoop {
             Reason.Code.STREAM_DOWN.because("Waiting for a replica to take over this master.");
     private static final Logger log = LoggerFactory.getLogger(MasterLoop.class);
 
-    private final Tenure tenure;
+    private final HeldLease heldLease;
     private final OwnerStore store;
     private final InstantSource clock;
-    private final Meter meter;
-    private final Quarantine quarantine;
-    private final Intake intake;
+    private final LoopMetrics metrics;
+    private final SetAsideBatches setAsideBatches;
+    private final BatchLoader loader;
     private final LiveBatches batches;
-    private final Hearing hearing;
-    private final Calls calls;
+    private final StreamMonitor streamMonitor;
+    private final MasterCalls calls;
     private final Outbox outbox;
     private final TimeLookups timeLookups;
     private final Backoff database;
     private final Deque<Turn> uncommitted = new ArrayDeque<>();
-    private final Lingering lingering = new Lingering();
+    private final CommitBuffer commitBuffer = new CommitBuffer();
     private final Warnings warnings = new Warnings();
     private boolean databaseAway;
     private @Nullable Reason reported = HANDING_OVER;
 
     MasterLoop(
-            Tenure tenure,
+            HeldLease heldLease,
             SaltMaster master,
             OwnerStore store,
             InstantSource clock,
-            Surroundings surroundings,
+            MasterContext masterContext,
             Executor background,
-            Meter meter) {
-        this.meter = meter;
-        this.tenure = tenure;
+            LoopMetrics metrics) {
+        this.metrics = metrics;
+        this.heldLease = heldLease;
         this.store = store;
         this.clock = clock;
-        quarantine = new Quarantine(clock);
-        intake = new Intake(master, store, surroundings, quarantine);
-        batches = new LiveBatches(clock, surroundings.fleet(), quarantine, warnings, intake::stray);
-        hearing = new Hearing(master, tenure.inbox(), clock, surroundings.random(), batches, meter);
-        calls = new Calls(master, tenure, hearing, clock, meter);
-        outbox = new Outbox(master, store, tenure, clock, surroundings.random());
-        timeLookups = new TimeLookups(store, background, tenure.inbox(), clock);
-        database = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(2), surroundings.random());
+        setAsideBatches = new SetAsideBatches(clock);
+        loader = new BatchLoader(master, store, masterContext, setAsideBatches);
+        batches = new LiveBatches(clock, masterContext.slotLedger(), setAsideBatches, warnings, loader::stray);
+        streamMonitor = new StreamMonitor(master, heldLease.inbox(), clock, masterContext.random(), batches, metrics);
+        calls = new MasterCalls(master, heldLease, streamMonitor, clock, metrics);
+        outbox = new Outbox(master, store, heldLease, clock, masterContext.random());
+        timeLookups = new TimeLookups(store, background, heldLease.inbox(), clock);
+        database = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(2), masterContext.random());
     }
 
     /** May be called from any thread. */
-    void agendaChanged() {
-        tenure.inbox().add(intake::pollSoon);
+    void workArrived() {
+        heldLease.inbox().add(loader::pollSoon);
     }
 
     /** Gathers inputs, decides, commits, then acts. Returns when the next turn is due if no input comes. */
     Instant turn() {
-        Instant handOverBy = tenure.handOverBy();
+        Instant handOverBy = heldLease.handOverBy();
         Instant next = database.retryAt();
         if (database.allows(clock.instant())) {
             try {
@@ -94,7 +94,7 @@ final class MasterLoop {
                 if (!databaseAway) {
                     log.warn(
                             "The database does not answer; the batches of master {} wait.",
-                            tenure.lease().master());
+                            heldLease.lease().master());
                 }
                 databaseAway = true;
                 database.failed(clock.instant());
@@ -106,7 +106,7 @@ final class MasterLoop {
         }
         if (!clock.instant().isBefore(handOverBy)
                 || (!databaseAway && calls.jobsInFlight() == 0 && !outbox.isSending())) {
-            tenure.end();
+            heldLease.end();
         }
         return earliest(next, handOverBy);
     }
@@ -118,62 +118,65 @@ final class MasterLoop {
 
     private Instant work(boolean handingOver) {
         if (databaseAway) {
-            store.report(tenure.lease(), reported); // until this works, inputs stay in the inbox, which is bounded
+            store.report(heldLease.lease(), reported); // until this works, inputs stay in the inbox, which is bounded
         }
         commitAndAct();
-        tenure.inbox().take(INPUTS_PER_TURN).forEach(Runnable::run);
+        heldLease.inbox().take(INPUTS_PER_TURN).forEach(Runnable::run);
         Instant now = clock.instant();
-        Instant streamDue = hearing.tick(now);
+        Instant streamDue = streamMonitor.tick(now);
         if (handingOver) {
             calls.abandonWaiting(HANDING_OVER);
         } else {
-            intake.poll(batches, now);
+            loader.poll(batches, now);
         }
-        var turn = new Turn(batches.decide(link(handingOver, now), now), intake.takeApplied(), outbox.takeDone());
+        var turn =
+                new Turn(batches.decide(streamStatus(handingOver, now), now), loader.takeApplied(), outbox.takeDone());
         turn.decided().forEach(this::lookUpTimes);
-        if (handingOver || quarantine.hasNews() || !lingering.keep(turn, now)) {
-            uncommitted.add(lingering.join(turn));
+        if (handingOver || setAsideBatches.hasNews() || !commitBuffer.keep(turn, now)) {
+            uncommitted.add(commitBuffer.join(turn));
         }
         commitAndAct();
-        if (handingOver || tenure.hasEnded()) {
+        if (handingOver || heldLease.hasEnded()) {
             return now.plus(LeaseKeeper.HAND_OVER);
         }
         Instant callsDue = calls.send(clock.instant());
 
-        quarantine.explain(store, tenure.lease());
-        report(hearing.link(calls.stall(now)));
+        setAsideBatches.explain(store, heldLease.lease());
+        report(streamMonitor.streamStatus(calls.stall(now)));
         Instant overdue = calls.overdueAt().isAfter(now) ? calls.overdueAt() : Instant.MAX;
         Instant due = earliest(
-                lingering.dueAt(),
+                commitBuffer.dueAt(),
                 streamDue,
                 callsDue,
                 overdue,
                 outbox.send(now, calls.jobsInFlight() > 0),
-                intake.nextPoll(),
+                loader.nextPoll(),
                 timeLookups.start(now),
                 batches.nextWake());
-        return tenure.inbox().isEmpty() ? due : now;
+        return heldLease.inbox().isEmpty() ? due : now;
     }
 
-    private void report(Link link) {
-        Reason problem = link.problem() != null ? link.problem() : link.stall();
+    private void report(StreamStatus streamStatus) {
+        Reason problem = streamStatus.problem() != null ? streamStatus.problem() : streamStatus.stall();
         if (!Objects.equals(problem, reported)) {
-            store.report(tenure.lease(), problem);
+            store.report(heldLease.lease(), problem);
             reported = problem;
         }
     }
 
-    private Link link(boolean handingOver, Instant now) {
+    private StreamStatus streamStatus(boolean handingOver, Instant now) {
         Reason stall = calls.stall(now);
         if (stall != null) {
-            hearing.outage();
+            streamMonitor.outage();
         }
-        return handingOver ? new Link(HANDING_OVER, null, Instant.EPOCH, Instant.EPOCH) : hearing.link(stall);
+        return handingOver
+                ? new StreamStatus(HANDING_OVER, null, Instant.EPOCH, Instant.EPOCH)
+                : streamMonitor.streamStatus(stall);
     }
 
     private void commitAndAct() {
-        warnings.write(store, tenure.lease()); // first, so that whoever waits for a batch's end sees them
-        while (!uncommitted.isEmpty() && !tenure.hasEnded()) {
+        warnings.write(store, heldLease.lease()); // first, so that whoever waits for a batch's end sees them
+        while (!uncommitted.isEmpty() && !heldLease.hasEnded()) {
             Turn turn = uncommitted.element();
             boolean committed = commit(turn);
             uncommitted.remove();
@@ -186,10 +189,10 @@ final class MasterLoop {
     private boolean commit(Turn turn) {
         try {
             OwnerStore.Commit commit = turn.toCommit();
-            if (commit.isEmpty() || store.commit(tenure.lease(), commit)) {
+            if (commit.isEmpty() || store.commit(heldLease.lease(), commit)) {
                 return true;
             }
-            tenure.end();
+            heldLease.end();
         } catch (StoreUnavailable e) {
             throw e;
         } catch (RuntimeException e) {
@@ -243,7 +246,7 @@ final class MasterLoop {
         }
         decision.changes().history().forEach(entry -> BatchLog.write(log.atInfo(), live.jid, entry.text()));
 
-        meter.committed(decision.changes());
+        metrics.committed(decision.changes());
         if (!decision.changes().announcements().isEmpty()) {
             outbox.filled();
         }
@@ -257,7 +260,7 @@ final class MasterLoop {
     }
 
     void close() {
-        hearing.close();
+        streamMonitor.close();
     }
 
     private static Instant earliest(Instant... times) {

@@ -2,11 +2,11 @@ package dev.saltbatch.scheduler;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.BatchLog;
-import dev.saltbatch.batch.Announcement;
-import dev.saltbatch.batch.Backoff;
-import dev.saltbatch.batch.Failure;
-import dev.saltbatch.batch.Text;
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.time.Backoff;
+import dev.saltbatch.logging.BatchLog;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import java.time.Duration;
@@ -33,7 +33,7 @@ final class Outbox {
 
     private final SaltMaster master;
     private final OwnerStore store;
-    private final Tenure tenure;
+    private final HeldLease heldLease;
     private final InstantSource clock;
     private final Backoff backoff;
     private final Deque<Announcement> page = new ArrayDeque<>();
@@ -43,10 +43,10 @@ final class Outbox {
     private int errors;
     private @Nullable Instant yieldsUntil;
 
-    Outbox(SaltMaster master, OwnerStore store, Tenure tenure, InstantSource clock, RandomGenerator random) {
+    Outbox(SaltMaster master, OwnerStore store, HeldLease heldLease, InstantSource clock, RandomGenerator random) {
         this.master = master;
         this.store = store;
-        this.tenure = tenure;
+        this.heldLease = heldLease;
         this.clock = clock;
         this.backoff = new Backoff(Duration.ofSeconds(1), Duration.ofSeconds(15), random);
     }
@@ -80,15 +80,17 @@ final class Outbox {
         yieldsUntil = null;
         sending = true;
         master.announce(
-                page.element(), tenure::isValid, failure -> tenure.inbox().add(() -> replied(failure.orElse(null))));
+                page.element(),
+                heldLease::isValid,
+                failure -> heldLease.inbox().add(() -> replied(failure.orElse(null))));
         return Instant.MAX;
     }
 
-    private void replied(@Nullable Failure failure) {
+    private void replied(@Nullable CallFailure failure) {
         sending = false;
         boolean hopeless = failure != null
-                && (failure.kind() == Failure.Kind.REFUSED
-                        || (failure.kind() == Failure.Kind.ERROR && ++errors >= MOST_ERRORS));
+                && (failure.kind() == CallFailure.Kind.REFUSED
+                        || (failure.kind() == CallFailure.Kind.ERROR && ++errors >= MOST_ERRORS));
         if (failure != null && !hopeless) {
             backoff.failed(clock.instant());
             return;

@@ -1,8 +1,8 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.JobReturn;
-import dev.saltbatch.batch.MinionId;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.scheduler.port.BusEvent;
 import java.time.Duration;
 import java.time.Instant;

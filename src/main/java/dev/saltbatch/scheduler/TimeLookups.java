@@ -1,11 +1,11 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.BatchLog;
-import dev.saltbatch.Redacted;
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.MinionId;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.logging.BatchLog;
+import dev.saltbatch.logging.Redacted;
 import dev.saltbatch.scheduler.port.OwnerStore;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

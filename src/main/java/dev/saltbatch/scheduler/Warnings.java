@@ -1,6 +1,6 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.scheduler.port.BusEvent;
 import dev.saltbatch.scheduler.port.Lease;
 import dev.saltbatch.scheduler.port.OwnerStore;
@@ -18,21 +18,21 @@ final class Warnings {
     private record Answer(Jid batch, int hash) {}
 
     /** It outlives the batches: the second answer to a batch's last job comes after the batch has ended. */
-    private final Map<OwnerStore.Errand, Answer> answers = new LinkedHashMap<>();
+    private final Map<OwnerStore.MinionJob, Answer> answers = new LinkedHashMap<>();
 
     private final Map<Jid, Set<String>> unwritten = new LinkedHashMap<>();
 
     /** {@code batch} is the live batch whose job this is, if there is one. */
     void heard(BusEvent.Returned returned, @Nullable Jid batch) {
-        var errand = new OwnerStore.Errand(returned.jid(), returned.minion());
-        Answer first = answers.get(errand);
+        var job = new OwnerStore.MinionJob(returned.jid(), returned.minion());
+        Answer first = answers.get(job);
         if (first != null && first.hash() != returned.value().hashCode()) {
             add(
                     first.batch(),
                     returned.minion()
                             + " answered twice with different results, and the first counts. Two machines or processes may share its id.");
         } else if (first == null && batch != null) {
-            answers.put(errand, new Answer(batch, returned.value().hashCode()));
+            answers.put(job, new Answer(batch, returned.value().hashCode()));
             if (answers.size() > ANSWERS_REMEMBERED) {
                 answers.remove(answers.keySet().iterator().next());
             }

@@ -1,30 +1,39 @@
 package dev.saltbatch.security;
 
-import dev.saltbatch.Seconds;
-import dev.saltbatch.SetupException;
-import dev.saltbatch.Tls;
+import dev.saltbatch.setup.FractionalSeconds;
+import dev.saltbatch.setup.Tls;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.security.core.AuthenticationException;
+import org.springframework.security.oauth2.client.registration.ClientRegistration;
+import org.springframework.security.oauth2.client.registration.ClientRegistrations;
+import org.springframework.security.oauth2.core.DelegatingOAuth2TokenValidator;
+import org.springframework.security.oauth2.core.OAuth2Error;
+import org.springframework.security.oauth2.core.OAuth2TokenValidator;
 import org.springframework.security.oauth2.core.OAuth2TokenValidatorResult;
 import org.springframework.security.oauth2.jose.jws.SignatureAlgorithm;
 import org.springframework.security.oauth2.jwt.BadJwtException;
 import org.springframework.security.oauth2.jwt.Jwt;
+import org.springframework.security.oauth2.jwt.JwtAudienceValidator;
+import org.springframework.security.oauth2.jwt.JwtIssuerValidator;
 import org.springframework.security.oauth2.jwt.JwtTimestampValidator;
+import org.springframework.security.oauth2.jwt.JwtValidationException;
 import org.springframework.security.oauth2.jwt.NimbusReactiveJwtDecoder;
 import org.springframework.security.oauth2.jwt.ReactiveJwtDecoder;
 import org.springframework.stereotype.Component;
 import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
-import tools.jackson.databind.JsonNode;
 
 /** The OIDC issuer. It is first asked when it is first needed, so the service starts and takes its own tokens without it. */
 @Component
@@ -41,53 +50,55 @@ class Issuer {
         }
     }
 
-    /** What the issuer publishes about itself. */
-    record Metadata(String authorizationUri, String tokenUri, String keysUri, ReactiveJwtDecoder signatures) {}
-
     private final OidcSettings settings;
     private final Duration clockSkew;
     private final WebClient.Builder http;
-    private final Mono<Metadata> metadata;
+    private final Map<String, ReactiveJwtDecoder> decoders = new ConcurrentHashMap<>();
+    private final Mono<Map<String, Object>> document;
 
     Issuer(OidcSettings settings, SslBundles bundles) {
         this.settings = settings;
-        this.clockSkew = Seconds.parse("saltbatch.oidc.clock-skew", settings.clockSkew(), Duration.ofSeconds(30));
+        this.clockSkew =
+                FractionalSeconds.positive("saltbatch.oidc.clock-skew", settings.clockSkew(), Duration.ofSeconds(30));
         SslBundle bundle = Tls.bundle(bundles, "saltbatch.oidc.ssl-bundle", settings.sslBundle());
         this.http = WebClient.builder()
                 .clientConnector(new ReactorClientHttpConnector(Tls.trusting(
                         HttpClient.newConnection().responseTimeout(PATIENCE),
                         settings.issuer().startsWith("https:") ? bundle : null)));
-        this.metadata = Mono.defer(this::discover)
+        this.document = Mono.defer(this::discover)
                 .onErrorMap(this::away)
                 .cache(found -> Duration.ofHours(1), failed -> Duration.ofSeconds(2), () -> Duration.ZERO);
     }
 
-    private Mono<Metadata> discover() {
+    /** Spring's own request for this document cannot use a private CA, so it is fetched here, and Spring reads it. */
+    private Mono<Map<String, Object>> discover() {
         return http.build()
                 .get()
                 .uri(URI.create(settings.issuer().replaceAll("/$", "") + "/.well-known/openid-configuration"))
                 .retrieve()
-                .bodyToMono(JsonNode.class)
+                .bodyToMono(new ParameterizedTypeReference<Map<String, Object>>() {})
                 .single()
-                .timeout(PATIENCE)
-                .map(this::read);
+                .timeout(PATIENCE);
     }
 
-    private Metadata read(JsonNode document) {
-        if (!document.path("issuer").asString("").equals(settings.issuer())) {
-            throw new SetupException("It calls itself " + document.path("issuer") + ".");
-        }
-        String keysUri = document.required("jwks_uri").asString();
-        var signatures = NimbusReactiveJwtDecoder.withJwkSetUri(keysUri)
+    private ReactiveJwtDecoder decoderFor(String listener) {
+        var times = new JwtTimestampValidator(clockSkew);
+        times.setAllowEmptyExpiryClaim(false);
+        var decoder = NimbusReactiveJwtDecoder.withIssuerLocation(settings.issuer())
                 .webClient(http.build())
                 .jwsAlgorithms(all -> all.addAll(List.of(SignatureAlgorithm.values())))
                 .build();
-        signatures.setJwtValidator(jwt -> OAuth2TokenValidatorResult.success()); // see verify
-        return new Metadata(
-                document.path("authorization_endpoint").asString(""),
-                document.path("token_endpoint").asString(""),
-                keysUri,
-                signatures);
+        decoder.setJwtValidator(new DelegatingOAuth2TokenValidator<>(
+                saying("It is from another issuer.", new JwtIssuerValidator(settings.issuer())),
+                saying("Its audience does not include " + listener + ".", new JwtAudienceValidator(listener)),
+                saying("It has expired, has no expiry, or is not valid yet.", times)));
+        return decoder;
+    }
+
+    private static OAuth2TokenValidator<Jwt> saying(String complaint, OAuth2TokenValidator<Jwt> validator) {
+        return jwt -> validator.validate(jwt).hasErrors()
+                ? OAuth2TokenValidatorResult.failure(new OAuth2Error("invalid_token", complaint, null))
+                : OAuth2TokenValidatorResult.success();
     }
 
     private Away away(Throwable error) {
@@ -96,8 +107,9 @@ class Issuer {
         return new Away();
     }
 
-    Mono<Metadata> metadata() {
-        return metadata;
+    Mono<ClientRegistration.Builder> registration() {
+        return document.map(ClientRegistrations::fromOidcConfiguration)
+                .onErrorMap(error -> !(error instanceof Away), this::away);
     }
 
     WebClient.Builder http() {
@@ -105,26 +117,17 @@ class Issuer {
     }
 
     /** Fails with {@link BadJwtException}, whose message is for the caller, or with {@link Away}. */
-    Mono<Jwt> verify(String token, String audience) {
-        return metadata.flatMap(known -> known.signatures().decode(token))
-                .onErrorMap(
-                        error -> !(error instanceof Away),
-                        error -> error instanceof BadJwtException
-                                ? new BadJwtException("It is not signed by the OIDC issuer.")
-                                : away(error))
-                .doOnNext(jwt -> check(jwt, audience));
-    }
-
-    private void check(Jwt jwt, String audience) {
-        if (!settings.issuer().equals(jwt.getClaimAsString("iss"))) {
-            throw new BadJwtException("It is from another issuer.");
-        }
-        if (jwt.getAudience() == null || !jwt.getAudience().contains(audience)) {
-            throw new BadJwtException("Its audience does not include " + audience + ".");
-        }
-        if (jwt.getExpiresAt() == null
-                || new JwtTimestampValidator(clockSkew).validate(jwt).hasErrors()) {
-            throw new BadJwtException("It has expired, has no expiry, or is not valid yet.");
-        }
+    Mono<Jwt> verify(String token, String listener) {
+        return Mono.defer(() ->
+                        decoders.computeIfAbsent(listener, this::decoderFor).decode(token))
+                .onErrorMap(error -> {
+                    if (error instanceof JwtValidationException invalid) {
+                        return new BadJwtException(String.valueOf(
+                                invalid.getErrors().iterator().next().getDescription()));
+                    }
+                    return error instanceof BadJwtException
+                            ? new BadJwtException("It is not signed by the OIDC issuer.")
+                            : away(error);
+                });
     }
 }

@@ -2,8 +2,9 @@ package dev.saltbatch.security;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.Account;
-import dev.saltbatch.SetupException;
+import dev.saltbatch.setup.SetupException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -14,12 +15,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 
 /** {@code saltbatch.oidc}. The operations page of the manual explains each. */
 @ConfigurationProperties("saltbatch.oidc")
 record OidcSettings(
         @DefaultValue("") String issuer,
-        @DefaultValue("saltbatch") String audience,
+        @DefaultValue("saltbatch") String listener,
         @DefaultValue("") String clientId,
         @DefaultValue("") String clientSecret,
         @DefaultValue({"openid", "profile"}) List<String> scopes,
@@ -27,7 +29,7 @@ record OidcSettings(
         @DefaultValue("roles") String rolesClaim,
         @DefaultValue("saltbatch-operator") List<String> operatorRoles,
         @DefaultValue("saltbatch-viewer") List<String> viewerRoles,
-        @Nullable String clockSkew,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration clockSkew,
         @Nullable String sslBundle) {
 
     OidcSettings {

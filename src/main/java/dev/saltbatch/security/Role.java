@@ -1,6 +1,5 @@
 package dev.saltbatch.security;
 
-import dev.saltbatch.Account;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.authority.AuthorityUtils;

@@ -35,7 +35,7 @@ class SecurityConfiguration {
     /** A browser cannot send a bearer token for a page, so the API's own pages also take the token as a password. */
     @Bean
     @Order(1)
-    SecurityWebFilterChain apiInBrowser(ServerHttpSecurity http, Bearers bearers) {
+    SecurityWebFilterChain apiInBrowser(ServerHttpSecurity http, BearerTokens bearers) {
         return stateless(http, bearers)
                 .securityMatcher(ServerWebExchangeMatchers.pathMatchers(
                         HttpMethod.GET, "/swagger-ui.html", "/swagger-ui/**", "/v3/api-docs/**"))
@@ -48,7 +48,7 @@ class SecurityConfiguration {
 
     @Bean
     @Order(2)
-    SecurityWebFilterChain api(ServerHttpSecurity http, Bearers bearers) {
+    SecurityWebFilterChain api(ServerHttpSecurity http, BearerTokens bearers) {
         return stateless(http, bearers)
                 .securityMatcher(ServerWebExchangeMatchers.pathMatchers("/api/**", "/actuator/**"))
                 .authorizeExchange(exchanges -> exchanges
@@ -65,7 +65,7 @@ class SecurityConfiguration {
     }
 
     /** No cookie is set or read, so there is nothing for another site to forge. */
-    private static ServerHttpSecurity stateless(ServerHttpSecurity http, Bearers bearers) {
+    private static ServerHttpSecurity stateless(ServerHttpSecurity http, BearerTokens bearers) {
         return http.csrf(ServerHttpSecurity.CsrfSpec::disable)
                 .logout(ServerHttpSecurity.LogoutSpec::disable)
                 .requestCache(ServerHttpSecurity.RequestCacheSpec::disable)
@@ -75,7 +75,7 @@ class SecurityConfiguration {
     }
 
     private static Mono<Void> refuse(ServerWebExchange exchange, AuthenticationException error) {
-        if (error instanceof Bearers.NoRole || error instanceof Issuer.Away) {
+        if (error instanceof BearerTokens.NoRole || error instanceof Issuer.Away) {
             HttpStatus status = error instanceof Issuer.Away ? HttpStatus.SERVICE_UNAVAILABLE : HttpStatus.FORBIDDEN;
             return problem(exchange, status, String.valueOf(error.getMessage()));
         }

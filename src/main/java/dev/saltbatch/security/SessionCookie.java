@@ -1,6 +1,5 @@
 package dev.saltbatch.security;
 
-import dev.saltbatch.Account;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

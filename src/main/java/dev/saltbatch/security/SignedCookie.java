@@ -2,7 +2,6 @@ package dev.saltbatch.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.saltbatch.Hmac;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;

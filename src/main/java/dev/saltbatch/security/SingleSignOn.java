@@ -14,6 +14,7 @@ import org.springframework.security.oauth2.client.oidc.authentication.OidcAuthor
 import org.springframework.security.oauth2.client.registration.ClientRegistration;
 import org.springframework.security.oauth2.client.web.server.ServerOAuth2AuthorizedClientRepository;
 import org.springframework.security.oauth2.core.AuthorizationGrantType;
+import org.springframework.security.oauth2.core.ClientAuthenticationMethod;
 import org.springframework.security.oauth2.core.oidc.user.DefaultOidcUser;
 import org.springframework.security.web.server.DefaultServerRedirectStrategy;
 import org.springframework.web.server.ResponseStatusException;
@@ -53,7 +54,7 @@ final class SingleSignOn {
 
     void configure(ServerHttpSecurity.OAuth2LoginSpec login) {
         login.loginPage(DashboardSecurity.SIGN_IN)
-                .clientRegistrationRepository(id -> issuer.metadata()
+                .clientRegistrationRepository(id -> issuer.registration()
                         .filter(known -> id.equals("oidc"))
                         .map(known -> registration(id, known))
                         .onErrorMap(
@@ -66,15 +67,16 @@ final class SingleSignOn {
                     log.warn(
                             "A single sign-on failed. {}",
                             String.valueOf(error.getMessage()).replaceAll("\\p{Cc}", " "));
-                    String why = error instanceof Bearers.NoRole ? "role" : "oidc";
+                    String why = error instanceof BearerTokens.NoRole ? "role" : "oidc";
                     return new DefaultServerRedirectStrategy()
                             .sendRedirect(
                                     filtered.getExchange(), URI.create(DashboardSecurity.SIGN_IN + "?error=" + why));
                 });
     }
 
-    private ClientRegistration registration(String id, Issuer.Metadata known) {
-        return ClientRegistration.withRegistrationId(id)
+    private ClientRegistration registration(String id, ClientRegistration.Builder discovered) {
+        return discovered
+                .registrationId(id)
                 .clientId(settings.clientId())
                 .clientSecret(settings.clientSecret())
                 .clientSettings(ClientRegistration.ClientSettings.builder()
@@ -83,9 +85,7 @@ final class SingleSignOn {
                 .authorizationGrantType(AuthorizationGrantType.AUTHORIZATION_CODE)
                 .scope(settings.scopes())
                 .redirectUri("{baseUrl}/login/oauth2/code/{registrationId}")
-                .authorizationUri(known.authorizationUri())
-                .tokenUri(known.tokenUri())
-                .jwkSetUri(known.keysUri())
+                .clientAuthenticationMethod(ClientAuthenticationMethod.CLIENT_SECRET_BASIC)
                 .build();
     }
 
@@ -96,7 +96,7 @@ final class SingleSignOn {
                 codes,
                 request -> settings.accountOf(request.getIdToken().getClaims()).isPresent()
                         ? Mono.just(new DefaultOidcUser(List.of(), request.getIdToken()))
-                        : Mono.error(new Bearers.NoRole(settings.missingRole())));
+                        : Mono.error(new BearerTokens.NoRole(settings.missingRole())));
         manager.setJwtDecoderFactory(client -> idToken -> issuer.verify(idToken, settings.clientId()));
         return manager;
     }

@@ -3,9 +3,8 @@ package dev.saltbatch.security;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.Account;
-import dev.saltbatch.DataFolder;
-import dev.saltbatch.SetupException;
+import dev.saltbatch.setup.DataFolder;
+import dev.saltbatch.setup.SetupException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;

@@ -1,8 +1,11 @@
 package dev.saltbatch.store;
 
-import dev.saltbatch.DataFolder;
-import dev.saltbatch.Finding;
-import dev.saltbatch.SetupException;
+import dev.saltbatch.setup.DataFolder;
+import dev.saltbatch.setup.Finding;
+import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.crypto.BatchCipher;
+import dev.saltbatch.store.embedded.EmbeddedDatabase;
+import dev.saltbatch.store.maintenance.Migrations;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -86,8 +89,8 @@ public final class DatabaseCheckup {
         } else {
             report.accept(Finding.ok("durability", "Commits are flushed to disk."));
         }
-        int pending =
-                Schema.pendingMigrations(Flyway.configure().dataSource(source).load());
+        int pending = Migrations.pendingMigrations(
+                Flyway.configure().dataSource(source).load());
         if (pending > 0 && !holds.test("coalesce(has_schema_privilege(current_schema(), 'CREATE'), false)")) {
             report.accept(Finding.fault(
                     "schema", "The user may not create tables. Run: ALTER DATABASE ... OWNER TO the service's user."));
@@ -95,20 +98,20 @@ public final class DatabaseCheckup {
             report.accept(
                     Finding.ok("schema", pending == 0 ? "Up to date." : "The service migrates it at its next start."));
         }
-        Vault vault = StoreConfiguration.vaultOf(environment, folder);
+        BatchCipher cipher = StoreConfiguration.vaultOf(environment, folder);
         if (holds.test("to_regclass('batch') IS NOT NULL")) {
-            report.accept(keys(jdbc, vault));
+            report.accept(keys(jdbc, cipher));
         }
     }
 
-    private static Finding keys(JdbcClient jdbc, Vault vault) {
+    private static Finding keys(JdbcClient jdbc, BatchCipher cipher) {
         List<String> inUse = new ArrayList<>(
                 jdbc.sql("""
                 SELECT DISTINCT encode(substring(secret FOR 4), 'hex')
                 FROM batch, LATERAL (VALUES (request), (credentials)) AS columns (secret) WHERE secret IS NOT NULL
                 """).query((row, number) -> row.getString(1)).list());
-        inUse.remove(vault.fingerprint());
-        if (!vault.otherFingerprints().containsAll(inUse)) {
+        inUse.remove(cipher.fingerprint());
+        if (!cipher.otherFingerprints().containsAll(inUse)) {
             return Finding.fault(
                     "encryption",
                     "Some batches are stored under a key that is not set. Add it to saltbatch.other-encryption-keys.");

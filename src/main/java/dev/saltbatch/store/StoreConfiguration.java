@@ -1,7 +1,9 @@
 package dev.saltbatch.store;
 
-import dev.saltbatch.DataFolder;
-import dev.saltbatch.SetupException;
+import dev.saltbatch.setup.DataFolder;
+import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.crypto.BatchCipher;
+import dev.saltbatch.store.embedded.EmbeddedDatabase;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
@@ -36,23 +38,23 @@ class StoreConfiguration {
     }
 
     @Bean
-    Vault vault(Environment environment, DataFolder folder) {
+    BatchCipher cipher(Environment environment, DataFolder folder) {
         return vaultOf(environment, folder);
     }
 
-    static Vault vaultOf(Environment environment, DataFolder folder) {
+    static BatchCipher vaultOf(Environment environment, DataFolder folder) {
         List<String> others = Binder.get(environment)
                 .bind("saltbatch.other-encryption-keys", Bindable.listOf(String.class))
                 .orElseGet(List::of);
         String key = environment.getProperty("saltbatch.encryption-key", "");
         if (!key.isBlank()) {
-            return new Vault(key, others);
+            return new BatchCipher(key, others);
         }
         if (!isEmbedded(environment)) {
             throw new SetupException(
                     "saltbatch.encryption-key is not set. With an external database, give every replica"
                             + " the same key; make one with: openssl rand -base64 32");
         }
-        return new Vault(folder.secret("encryption-key", Base64.getEncoder()::encodeToString), others);
+        return new BatchCipher(folder.secret("encryption-key", Base64.getEncoder()::encodeToString), others);
     }
 }

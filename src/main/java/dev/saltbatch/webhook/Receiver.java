@@ -1,8 +1,8 @@
 package dev.saltbatch.webhook;
 
-import dev.saltbatch.Hmac;
-import dev.saltbatch.SetupException;
-import dev.saltbatch.batch.HistoryEntry;
+import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.security.Hmac;
+import dev.saltbatch.setup.SetupException;
 import java.net.URI;
 import java.util.Base64;
 import java.util.List;

@@ -30,7 +30,7 @@ class WebhookConfiguration {
     }
 
     @Bean
-    Courier courier(WebhookStore store) {
-        return new Courier(receivers, store);
+    WebhookSender sender(WebhookStore store) {
+        return new WebhookSender(receivers, store);
     }
 }

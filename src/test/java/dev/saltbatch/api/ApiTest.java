@@ -3,7 +3,7 @@ package dev.saltbatch.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;

@@ -2,13 +2,13 @@ package dev.saltbatch.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.saltbatch.batch.BatchSpec;
-import dev.saltbatch.batch.MasterProfile;
-import dev.saltbatch.batch.Text;
-import dev.saltbatch.batch.request.BadRequest;
-import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.lab.Fuzzer;
-import dev.saltbatch.scheduler.Limits;
+import dev.saltbatch.service.RequestLimits;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -25,7 +25,7 @@ class RequestFuzzTest {
 
     @Test
     void aDamagedRequestIsReadOrRefusedWithAMessage() {
-        var bodies = new JsonBodies(new Limits(100_000, 100, 100, 100));
+        var bodies = new JsonBodies(new RequestLimits(100_000, 100, 100, 100));
         var accepted = new AtomicInteger();
         Fuzzer.run(SAMPLES, body -> {
             try {

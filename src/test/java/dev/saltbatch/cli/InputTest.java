@@ -3,8 +3,8 @@ package dev.saltbatch.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.saltbatch.SaltYaml;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.salt.format.SaltYaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

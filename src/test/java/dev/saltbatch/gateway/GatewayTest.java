@@ -2,9 +2,9 @@ package dev.saltbatch.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.saltbatch.batch.BatchSpec;
-import dev.saltbatch.batch.MasterProfile;
-import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Certificate;

@@ -11,7 +11,9 @@ import java.util.Map;
 
 /** The packaged jar, as a process. */
 public final class ServiceProcess implements AutoCloseable {
-    public static final Path JAR = Path.of("target/saltbatch.jar").toAbsolutePath();
+    /** {@code -Djar=FILE} names another, to compare it with this one. */
+    public static final Path JAR =
+            Path.of(System.getProperty("jar", "target/saltbatch.jar")).toAbsolutePath();
 
     private static ServiceProcess shared;
 

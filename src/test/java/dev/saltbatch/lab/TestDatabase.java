@@ -2,8 +2,8 @@ package dev.saltbatch.lab;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.saltbatch.DataFolder;
-import dev.saltbatch.store.EmbeddedDatabase;
+import dev.saltbatch.setup.DataFolder;
+import dev.saltbatch.store.embedded.EmbeddedDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;

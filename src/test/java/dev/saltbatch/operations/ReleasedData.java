@@ -3,8 +3,8 @@ package dev.saltbatch.operations;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.saltbatch.batch.Credentials;
-import dev.saltbatch.batch.Origin;
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
@@ -14,8 +14,8 @@ import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
-import dev.saltbatch.scheduler.Batches;
-import dev.saltbatch.scheduler.port.Submission;
+import dev.saltbatch.service.BatchSubmissions;
+import dev.saltbatch.service.view.Submission;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,7 @@ class ReleasedData {
                     && database.count("batch WHERE jid = '" + running + "' AND checkpoint LIKE '%\"open\":0%'") == 1);
             var scheduled = Json.fields(
                     all + "name: 'scheduled', fun: 'late.job', batch: 1, not_before: '2999-01-01T00:00:00Z'");
-            Batches batches = service.bean(Batches.class);
+            BatchSubmissions batches = service.bean(BatchSubmissions.class);
             batches.store(
                             new Submission(
                                     scheduled,

@@ -2,7 +2,6 @@ package dev.saltbatch.real;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.saltbatch.DataFolder;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
@@ -13,7 +12,8 @@ import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.TcpProxy;
 import dev.saltbatch.lab.TestDatabase;
-import dev.saltbatch.store.EmbeddedDatabase;
+import dev.saltbatch.setup.DataFolder;
+import dev.saltbatch.store.embedded.EmbeddedDatabase;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -3,7 +3,6 @@ package dev.saltbatch.real;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.saltbatch.SaltYaml;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Bus;
 import dev.saltbatch.lab.Http;
@@ -18,6 +17,7 @@ import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.lab.Tools;
 import dev.saltbatch.lab.Venv;
+import dev.saltbatch.salt.format.SaltYaml;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;

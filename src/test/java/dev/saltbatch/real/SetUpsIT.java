@@ -28,7 +28,8 @@ class SetUpsIT {
         SQL_JOB_CACHE(LabOptions::withSqlJobCache),
         NO_JOB_CACHE(lab -> lab.set("master", "job_cache: false")),
         ONLY_THE_MINIONS_CACHE(lab -> lab.set("master", "job_cache: false").set("minions", "cache_jobs: true")),
-        SYNDIC(LabOptions::behindSyndic),
+        /** The syndic of 3008.4 fails by itself: after one return that it could not pass on in time, it passes on no more. */
+        SYNDIC(lab -> lab.salt("3006.29").behindSyndic()),
         ROOT_PREFIX(lab -> lab.set("api", "root_prefix: '/salt'")),
         THREADS(lab -> lab.set("minions", "multiprocessing: false")),
         ORDERED_AND_QUEUEING(lab -> lab.set("minions", "multifunc_ordered: true, state_queue: true")),

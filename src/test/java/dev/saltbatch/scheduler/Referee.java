@@ -1,16 +1,16 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.Announcement;
-import dev.saltbatch.batch.Attempt;
-import dev.saltbatch.batch.CacheRead;
-import dev.saltbatch.batch.Changes;
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.MinionId;
-import dev.saltbatch.batch.MinionRecord;
-import dev.saltbatch.batch.MinionState;
-import dev.saltbatch.batch.Reason;
-import dev.saltbatch.batch.Step;
-import dev.saltbatch.batch.StoredRows;
+import dev.saltbatch.batch.engine.StoredRows;
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.master.CacheRead;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.state.Attempt;
+import dev.saltbatch.batch.state.Changes;
+import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedMinion;
 import java.time.Duration;

@@ -1,16 +1,16 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.Attempt;
-import dev.saltbatch.batch.BatchState;
-import dev.saltbatch.batch.Changes;
-import dev.saltbatch.batch.Checkpoint;
-import dev.saltbatch.batch.Counts;
-import dev.saltbatch.batch.MinionId;
-import dev.saltbatch.batch.MinionRecord;
-import dev.saltbatch.batch.MinionState;
-import dev.saltbatch.batch.Rollout;
-import dev.saltbatch.batch.Share;
-import dev.saltbatch.batch.StoredRows;
+import dev.saltbatch.batch.engine.StoredRows;
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Counts;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.spec.Rollout;
+import dev.saltbatch.batch.spec.Share;
+import dev.saltbatch.batch.state.Attempt;
+import dev.saltbatch.batch.state.Changes;
+import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.fleet.SimulatedMaster;
 import java.time.Instant;
 import java.util.ArrayList;

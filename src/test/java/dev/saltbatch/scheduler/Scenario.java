@@ -1,15 +1,16 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.BatchSpec;
-import dev.saltbatch.batch.BatchState;
-import dev.saltbatch.batch.Call;
-import dev.saltbatch.batch.Command;
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.StoredRows;
-import dev.saltbatch.batch.Tuning;
-import dev.saltbatch.batch.request.RequestReader;
+import dev.saltbatch.batch.engine.StoredRows;
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Tuning;
+import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedMinion;
+import dev.saltbatch.scheduler.port.JidSource;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import java.time.Duration;
 import java.util.HashMap;

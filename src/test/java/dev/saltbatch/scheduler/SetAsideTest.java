@@ -50,6 +50,8 @@ class SetAsideTest {
 
                 api.steer(sealed, "cancel?kill=true");
                 assertThat(Api.outcome(api.finished(sealed))).isEqualTo("cancelled/cancelled");
+                assertThat(api.steer(sealed, "retry").expect(409).get("detail").asString())
+                        .contains("other-encryption-keys");
                 assertThat(Api.outcome(api.finished(same))).isEqualTo("succeeded");
                 assertThat(starts)
                         .containsExactlyInAnyOrder("m1 long.job", "m2 long.job", "m3 short.job", "m1 short.job");

@@ -1,21 +1,21 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.Announcement;
-import dev.saltbatch.batch.Changes;
-import dev.saltbatch.batch.Credentials;
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.MasterProfile;
-import dev.saltbatch.batch.MinionId;
-import dev.saltbatch.batch.MinionRecord;
-import dev.saltbatch.batch.MinionState;
-import dev.saltbatch.batch.Origin;
-import dev.saltbatch.batch.Reason;
-import dev.saltbatch.batch.StoredBatch;
-import dev.saltbatch.batch.StoredRows;
+import dev.saltbatch.batch.engine.StoredRows;
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.Changes;
+import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.scheduler.port.Lease;
 import dev.saltbatch.scheduler.port.LeaseStore;
 import dev.saltbatch.scheduler.port.OwnerStore;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -109,8 +109,8 @@ final class SimulatedDatabase {
         }
 
         @Override
-        public Agenda agenda(String master) {
-            return statement(() -> new Agenda(
+        public PendingWork pendingWork(String master) {
+            return statement(() -> new PendingWork(
                     of(master)
                             .filter(rows -> !rows.status.state().isFinished())
                             .map(rows -> rows.jid)
@@ -146,10 +146,10 @@ final class SimulatedDatabase {
         }
 
         @Override
-        public List<StoredBatch> awaitingLateReturns(String master, MasterProfile profile, Collection<Errand> errands) {
+        public List<StoredBatch> awaitingLateReturns(String master, MasterProfile profile, Collection<MinionJob> jobs) {
             Predicate<MinionRecord> awaited = minion -> minion.state() == MinionState.TIMED_OUT
                     && minion.work().jid() != null
-                    && errands.contains(new Errand(minion.work().jid(), minion.id()));
+                    && jobs.contains(new MinionJob(minion.work().jid(), minion.id()));
             return statement(() -> of(master)
                     .filter(rows -> rows.status.state().isFinished())
                     .map(rows -> new StoredBatch(

@@ -1,17 +1,17 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.Announcement;
-import dev.saltbatch.batch.CacheRead;
-import dev.saltbatch.batch.CacheResult;
-import dev.saltbatch.batch.Call;
-import dev.saltbatch.batch.Failure;
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.JobReturn;
-import dev.saltbatch.batch.MasterProfile;
-import dev.saltbatch.batch.MinionId;
-import dev.saltbatch.batch.Publish;
-import dev.saltbatch.batch.PublishResult;
-import dev.saltbatch.batch.Reason;
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.master.CacheRead;
+import dev.saltbatch.batch.master.CacheResult;
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.master.Publish;
+import dev.saltbatch.batch.master.PublishResult;
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.scheduler.port.BusEvent;
 import dev.saltbatch.scheduler.port.Lease;
@@ -35,9 +35,10 @@ final class SimulatedLink implements SaltMaster {
     static final Duration GRACE = Duration.ofSeconds(10);
     private static final long REQUEST_TIMEOUT = 7000;
     private static final Reason AWAY = Reason.Code.MASTER_UNREACHABLE.because("Away.");
-    private static final Failure NOT_SENT = new Failure(Failure.Kind.NOT_SENT, AWAY);
-    private static final Failure UNKNOWN = new Failure(Failure.Kind.UNKNOWN, AWAY);
-    private static final Failure REFUSED = new Failure(Failure.Kind.REFUSED, Reason.Code.REFUSED.because("Refused."));
+    private static final CallFailure NOT_SENT = new CallFailure(CallFailure.Kind.NOT_SENT, AWAY);
+    private static final CallFailure UNKNOWN = new CallFailure(CallFailure.Kind.UNKNOWN, AWAY);
+    private static final CallFailure REFUSED =
+            new CallFailure(CallFailure.Kind.REFUSED, Reason.Code.REFUSED.because("Refused."));
 
     private final Simulation world;
     private final Site site;
@@ -234,15 +235,16 @@ final class SimulatedLink implements SaltMaster {
     }
 
     @Override
-    public void announce(Announcement event, BooleanSupplier permit, Consumer<Optional<Failure>> reply) {
-        Supplier<Optional<Failure>> effect = () -> {
+    public void announce(Announcement event, BooleanSupplier permit, Consumer<Optional<CallFailure>> reply) {
+        Supplier<Optional<CallFailure>> effect = () -> {
             world.referee.announced(event);
             return site.refusesRunners ? Optional.of(REFUSED) : Optional.empty();
         };
         call(permit, effect, Optional::of, reply);
     }
 
-    private <T> void call(BooleanSupplier permit, Supplier<T> effect, Function<Failure, T> failed, Consumer<T> reply) {
+    private <T> void call(
+            BooleanSupplier permit, Supplier<T> effect, Function<CallFailure, T> failed, Consumer<T> reply) {
         replica.step();
         var answered = new AtomicBoolean();
         Consumer<T> answer = result -> {

@@ -1,8 +1,9 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.Surroundings;
-import dev.saltbatch.scheduler.port.Meter;
-import dev.saltbatch.scheduler.port.StoreUnavailable;
+import dev.saltbatch.batch.engine.MasterContext;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.scheduler.port.JidSource;
+import dev.saltbatch.scheduler.port.LoopMetrics;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,17 +21,17 @@ final class SimulatedReplica {
 
     /** A loop, and when its thread would next wake. */
     final class Owner {
-        final Tenure tenure;
+        final HeldLease heldLease;
         MasterLoop loop;
         private Instant wakeAt = Instant.MAX;
         private boolean closed;
 
-        Owner(Tenure tenure) {
-            this.tenure = tenure;
+        Owner(HeldLease heldLease) {
+            this.heldLease = heldLease;
         }
 
         void wakeIfWoken() {
-            if (tenure.inbox().isWoken() && (!loop.isWaitingForDatabase() || tenure.hasEnded())) {
+            if (heldLease.inbox().isWoken() && (!loop.isWaitingForDatabase() || heldLease.hasEnded())) {
                 wakeIn(world.random.nextInt(3));
             }
         }
@@ -49,14 +50,14 @@ final class SimulatedReplica {
 
         private void turn() {
             wakeAt = Instant.MAX;
-            Instant next = tenure.hasEnded() ? null : loop.turn();
-            if (!tenure.hasEnded()) {
+            Instant next = heldLease.hasEnded() ? null : loop.turn();
+            if (!heldLease.hasEnded()) {
                 wakeIn(Math.max(1, next.toEpochMilli() - world.time.instant().toEpochMilli()));
             } else if (!closed) {
                 closed = true;
                 owners.remove(this);
                 loop.close();
-                unlessDatabaseIsAway(() -> session.release(tenure.lease()));
+                unlessDatabaseIsAway(() -> session.release(heldLease.lease()));
             }
         }
     }
@@ -88,17 +89,17 @@ final class SimulatedReplica {
         }
     }
 
-    private void own(Tenure tenure) {
-        var owner = new Owner(tenure);
-        var link = new SimulatedLink(world, world.sites.get(tenure.lease().master()), this, tenure.lease());
+    private void own(HeldLease heldLease) {
+        var owner = new Owner(heldLease);
+        var link = new SimulatedLink(world, world.sites.get(heldLease.lease().master()), this, heldLease.lease());
         owner.loop = new MasterLoop(
-                tenure,
+                heldLease,
                 link,
                 session,
                 world.time,
-                new Surroundings(link.profile(), jids, world.random),
+                new MasterContext(link.profile(), jids, world.random),
                 work -> world.time.after(world.random.nextInt(20), () -> run(work)),
-                new Meter() {});
+                new LoopMetrics() {});
         owners.add(owner);
         owner.wakeIn(0);
     }

@@ -1,9 +1,9 @@
 package dev.saltbatch.scheduler.port;
 
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.JobReturn;
-import dev.saltbatch.batch.MinionId;
-import dev.saltbatch.batch.Reason;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Reason;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

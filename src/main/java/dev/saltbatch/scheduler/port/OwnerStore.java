@@ -1,15 +1,16 @@
 package dev.saltbatch.scheduler.port;
 
-import dev.saltbatch.batch.Announcement;
-import dev.saltbatch.batch.Changes;
-import dev.saltbatch.batch.Command;
-import dev.saltbatch.batch.Credentials;
-import dev.saltbatch.batch.Jid;
-import dev.saltbatch.batch.MasterProfile;
-import dev.saltbatch.batch.MinionId;
-import dev.saltbatch.batch.Reason;
-import dev.saltbatch.batch.StoredBatch;
-import dev.saltbatch.batch.request.StandInRequest;
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.read.StandInRequest;
+import dev.saltbatch.batch.state.Changes;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.batch.state.StoredBatch;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -23,10 +24,10 @@ public interface OwnerStore {
 
     /** The master's unfinished batches, oldest first, and commands that were stored no later than they were read. A
      * command that only a newer release knows is left out, and waits for a replica of that release. */
-    record Agenda(List<Jid> batches, List<Pending> commands) {}
+    record PendingWork(List<Jid> batches, List<Pending> commands) {}
 
     /** A minion's work under one JID. */
-    record Errand(Jid jid, MinionId minion) {}
+    record MinionJob(Jid jid, MinionId minion) {}
 
     /** An announcement that was sent, or given up with a warning. */
     record Announced(
@@ -39,7 +40,7 @@ public interface OwnerStore {
         }
     }
 
-    Agenda agenda(String master);
+    PendingWork pendingWork(String master);
 
     StoredBatch load(Jid batch, MasterProfile master);
 
@@ -51,7 +52,7 @@ public interface OwnerStore {
     Credentials credentials(Jid batch);
 
     /** The finished batches that still lack the return of one of these errands, each with just those minions. */
-    List<StoredBatch> awaitingLateReturns(String master, MasterProfile profile, Collection<Errand> errands);
+    List<StoredBatch> awaitingLateReturns(String master, MasterProfile profile, Collection<MinionJob> jobs);
 
     /** The time to expect of each of these minions that has run in an earlier batch like this one. */
     Map<MinionId, Duration> expectedTimes(Jid batch, List<MinionId> minions);

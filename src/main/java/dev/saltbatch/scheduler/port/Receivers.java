@@ -1,6 +1,6 @@
 package dev.saltbatch.scheduler.port;
 
-import dev.saltbatch.batch.HistoryEntry;
+import dev.saltbatch.batch.state.HistoryEntry;
 import java.util.Map;
 import java.util.Set;
 

@@ -1,6 +1,6 @@
 package dev.saltbatch.scheduler.port;
 
-import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.model.Jid;
 import java.util.Optional;
 import reactor.netty.http.client.HttpClient;
 

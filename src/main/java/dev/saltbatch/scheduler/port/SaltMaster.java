@@ -1,12 +1,12 @@
 package dev.saltbatch.scheduler.port;
 
-import dev.saltbatch.batch.Announcement;
-import dev.saltbatch.batch.CacheRead;
-import dev.saltbatch.batch.CacheResult;
-import dev.saltbatch.batch.Failure;
-import dev.saltbatch.batch.MasterProfile;
-import dev.saltbatch.batch.Publish;
-import dev.saltbatch.batch.PublishResult;
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.master.CacheRead;
+import dev.saltbatch.batch.master.CacheResult;
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.master.Publish;
+import dev.saltbatch.batch.master.PublishResult;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -35,5 +35,5 @@ public interface SaltMaster {
 
     void readCache(CacheRead read, Consumer<CacheResult> reply);
 
-    void announce(Announcement announcement, BooleanSupplier permit, Consumer<Optional<Failure>> reply);
+    void announce(Announcement announcement, BooleanSupplier permit, Consumer<Optional<CallFailure>> reply);
 }

@@ -1,7 +1,8 @@
 package dev.saltbatch.scheduler.port;
 
-import dev.saltbatch.batch.HistoryEntry;
-import dev.saltbatch.batch.Jid;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.service.view.BatchEvent;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

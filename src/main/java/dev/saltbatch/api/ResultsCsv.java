@@ -1,0 +1,52 @@
+package dev.saltbatch.api;
+
+import java.util.Arrays;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.dataformat.csv.CsvMapper;
+import tools.jackson.dataformat.csv.CsvSchema;
+import tools.jackson.dataformat.csv.CsvWriteFeature;
+
+/** Results as CSV, in which what minions wrote stays text in a spreadsheet. */
+final class ResultsCsv {
+    static final String HEADER = "id,state,reason_code,reason,retcode,started_at,finished_at,return\r\n";
+
+    private static final ObjectWriter CSV = CsvMapper.builder()
+            .enable(CsvWriteFeature.ALWAYS_QUOTE_STRINGS)
+            .build()
+            .writer(CsvSchema.emptySchema().withLineSeparator("\r\n"));
+
+    /** Control characters may be stripped on the way to a spreadsheet, and uncover a formula. */
+    private static final Pattern FORMULA = Pattern.compile("\\s*[=+\\-@＝＋－＠\\p{Cc}\\p{Cf}]");
+
+    private ResultsCsv() {}
+
+    static String line(MinionJson.Result result) {
+        MinionJson minion = result.minion();
+        return CSV.writeValueAsString(Arrays.asList(
+                text(minion.id()),
+                minion.state(),
+                minion.reasonCode(),
+                text(minion.reason()),
+                minion.retcode(),
+                text(minion.startedAt()),
+                text(minion.finishedAt()),
+                returned(result.returned())));
+    }
+
+    private static @Nullable Object returned(@Nullable String json) {
+        JsonNode value = json == null ? null : JsonMapper.shared().readTree(json);
+        if (value == null || value.isNull()) {
+            return null;
+        }
+        return value.isNumber() ? value.numberValue() : text(value.isString() ? value.stringValue() : value);
+    }
+
+    /** A spreadsheet runs a cell that begins like a formula. An apostrophe makes it text. */
+    private static @Nullable String text(@Nullable Object value) {
+        return value == null ? null : (FORMULA.matcher(value.toString()).lookingAt() ? "'" : "") + value;
+    }
+}

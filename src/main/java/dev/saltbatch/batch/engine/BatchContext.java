@@ -1,0 +1,141 @@
+package dev.saltbatch.batch.engine;
+
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.master.StreamStatus;
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Pacing;
+import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.batch.state.StoredBatch;
+import java.time.Instant;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** What the parts of one batch share. It holds the facts that never change, and the objects that own those that do. */
+final class BatchContext {
+    final Jid jid;
+    final Origin origin;
+    final BatchSpec spec;
+    final MasterProfile master;
+    final SlotLedger slotLedger;
+    final MinionTable minions;
+    final Controls controls;
+    final PendingEffects pending;
+    final CallBackoff backoff;
+    final DeliveryTrust trust;
+
+    private final MasterContext masterContext;
+    private final boolean requestLost;
+    private Instant now;
+    private StreamStatus stream = StreamStatus.UNOPENED;
+    private @Nullable Instant startedAt;
+    private int answered;
+    private @Nullable Jid pingJid;
+    private @Nullable Credentials credentials;
+
+    BatchContext(StoredBatch stored, MasterContext masterContext, Instant now) {
+        Checkpoint checkpoint = stored.status().checkpoint();
+        this.jid = stored.jid();
+        this.origin = stored.origin();
+        this.spec = stored.spec();
+        this.requestLost = stored.requestLost();
+        this.masterContext = masterContext;
+        this.master = masterContext.master();
+        this.slotLedger = masterContext.slotLedger();
+        this.now = now;
+        this.minions = new MinionTable(stored.status().counts(), stored.minions());
+        this.pending = new PendingEffects(checkpoint.notes(), this::now);
+        this.controls = new Controls(checkpoint.controls(), pending);
+        this.backoff = new CallBackoff(masterContext.random());
+        this.trust = new DeliveryTrust(spec.timeouts().lostAfter(), backoff);
+        this.startedAt = stored.status().startedAt();
+        this.answered = checkpoint.answered();
+        this.pingJid = checkpoint.pingJid() == null ? null : new Jid(checkpoint.pingJid());
+        this.credentials = stored.credentials();
+    }
+
+    /** The time of the input that is being handled. */
+    Instant now() {
+        return now;
+    }
+
+    void setTime(Instant time) {
+        now = time;
+    }
+
+    boolean hasPassed(@Nullable Instant time) {
+        return time != null && !time.isAfter(now);
+    }
+
+    StreamStatus stream() {
+        return stream;
+    }
+
+    void setStream(StreamStatus current) {
+        stream = current;
+    }
+
+    /** Whether the master may be called now. Without a stream, nobody would hear the answers. */
+    boolean mayCall() {
+        return stream.isOpen() && hasPassed(backoff.retryAt());
+    }
+
+    /** The ping is over, and {@code minions} are to run. */
+    void start(int minions) {
+        startedAt = now;
+        answered = minions;
+    }
+
+    @Nullable
+    Instant startedAt() {
+        return startedAt;
+    }
+
+    /** The base of every percentage. */
+    int answered() {
+        return answered;
+    }
+
+    /** The latest presence ping that the master took. */
+    @Nullable
+    Jid pingJid() {
+        return pingJid;
+    }
+
+    void setPingJid(Jid ping) {
+        pingJid = ping;
+    }
+
+    @Nullable
+    Credentials credentials() {
+        return credentials;
+    }
+
+    void setCredentials(@Nullable Credentials fresh) {
+        credentials = fresh;
+    }
+
+    /** Whether no job can be published, for want of the request or of the caller's credentials. */
+    boolean cannotPublish() {
+        return requestLost || controls.isHeldBy(Controls.Hold.CREDENTIALS);
+    }
+
+    Step stepOf(Minion minion) {
+        return spec.steps().get(minion.step() - 1);
+    }
+
+    Pacing pacing() {
+        return controls.tuning().over(spec.pacing());
+    }
+
+    Jid freshJid() {
+        return masterContext.freshJids().get();
+    }
+
+    RandomGenerator random() {
+        return masterContext.random();
+    }
+}

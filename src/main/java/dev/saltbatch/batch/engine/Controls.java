@@ -1,0 +1,159 @@
+package dev.saltbatch.batch.engine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Tuning;
+import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.batch.state.HistoryEntry;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How operators and policies have set a batch: what holds it back, whether it is stopped, and what was changed. */
+final class Controls {
+    /** Something that keeps further minions from starting until it is released. The batch shows the first that it has. */
+    enum Hold {
+        CREDENTIALS(Reason.Code.CREDENTIALS_EXPIRED),
+        STAGE(Reason.Code.AWAITING_APPROVAL),
+        BUDGET(Reason.Code.MAX_FAILURES),
+        PERSON(Reason.Code.PAUSED);
+
+        private final Reason.Code code;
+
+        Hold(Reason.Code code) {
+            this.code = code;
+        }
+
+        private static Hold of(Reason reason) {
+            return Stream.of(values())
+                    .filter(hold -> hold.code == reason.code())
+                    .findFirst()
+                    .orElseThrow();
+        }
+    }
+
+    private final PendingEffects pending;
+    private final Map<Hold, Reason> holds = new EnumMap<>(Hold.class);
+    private @Nullable Reason stop;
+    private boolean kill;
+    private boolean givenUp;
+    private Tuning tuning;
+
+    Controls(Checkpoint.Controls stored, PendingEffects pending) {
+        this.pending = pending;
+        this.stop = stored.stop();
+        this.kill = stored.kill();
+        this.tuning = stored.tuning();
+        Stream.concat(
+                        Stream.ofNullable(stored.pause()),
+                        requireNonNullElse(stored.furtherHolds(), List.<Reason>of()).stream())
+                .forEach(reason -> holds.put(Hold.of(reason), reason));
+    }
+
+    /** Adds a hold, and returns its reason. */
+    Reason hold(Hold hold, String text) {
+        Reason reason = hold.code.because(text);
+        holds.put(hold, reason);
+        return reason;
+    }
+
+    void release(Hold hold) {
+        holds.remove(hold);
+    }
+
+    boolean isHeldBy(Hold hold) {
+        return holds.containsKey(hold);
+    }
+
+    @Nullable
+    Hold firstHold() {
+        return holds.isEmpty() ? null : holds.keySet().iterator().next();
+    }
+
+    /** The reason of the first hold. */
+    @Nullable
+    Reason pause() {
+        return holds.isEmpty() ? null : holds.values().iterator().next();
+    }
+
+    /** No further minion starts, for good. The first reason stands. */
+    void stopBecause(Reason reason) {
+        if (stop == null) {
+            overrideStop(reason);
+        }
+    }
+
+    /** The same, in place of any earlier reason. */
+    void overrideStop(Reason reason) {
+        stop = reason;
+        pending.note(null, HistoryEntry.Kind.STOPPED, reason.text());
+    }
+
+    /** A batch that is already stopping keeps its reason, and so its verdict. */
+    void cancel(String by, boolean andKill) {
+        if (stop == null || (andKill && !kill)) {
+            stop = requireNonNullElse(stop, Reason.Code.CANCELLED.because("Cancelled by " + by + "."));
+            kill = andKill;
+            pending.note(
+                    by,
+                    HistoryEntry.Kind.CANCELLED,
+                    kill
+                            ? "Cancelled with kill; running jobs are stopped where that is possible."
+                            : "Cancelled; running minions may finish.");
+        }
+    }
+
+    /** The master will not take the ping or the job. New credentials can mend that; nothing else can. */
+    void refused(Reason reason) {
+        if (reason.code() != Reason.Code.CREDENTIALS_EXPIRED) {
+            stopBecause(reason);
+        } else if (!isHeldBy(Hold.CREDENTIALS)) {
+            pending.note(
+                    null,
+                    HistoryEntry.Kind.PAUSED,
+                    hold(Hold.CREDENTIALS, reason.text()).text());
+        }
+    }
+
+    /** The batch must end without waiting for its running minions. */
+    void giveUp() {
+        givenUp = true;
+    }
+
+    void change(Tuning changes) {
+        tuning = changes.over(tuning);
+    }
+
+    @Nullable
+    Reason stop() {
+        return stop;
+    }
+
+    boolean kills() {
+        return kill;
+    }
+
+    boolean isGivenUp() {
+        return givenUp;
+    }
+
+    Tuning tuning() {
+        return tuning;
+    }
+
+    boolean isHalted() {
+        return stop != null || !holds.isEmpty();
+    }
+
+    Checkpoint.Controls checkpoint() {
+        return new Checkpoint.Controls(
+                stop,
+                kill,
+                pause(),
+                holds.size() < 2 ? null : holds.values().stream().skip(1).toList(),
+                tuning);
+    }
+}

@@ -1,0 +1,208 @@
+package dev.saltbatch.batch.engine;
+
+import dev.saltbatch.batch.judge.Verdict;
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.batch.state.HistoryEntry;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a batch from its ping to its end, each once. */
+final class Lifecycle {
+    private static final Reason PREVIEWED = Reason.Code.PREVIEW.because("This is a preview.");
+    private static final Reason GIVEN_UP = Reason.Code.INTERNAL_ERROR.because(
+            "The batch was cancelled, and cannot be run to its end; see the service's log. The job may still be running.");
+
+    private final BatchContext context;
+    private final PresencePing presence;
+    private final Forecast forecast;
+    private final SlotAllocator allocator;
+    private final StepProgress stepProgress;
+    private final ProbeMonitor probeMonitor;
+    private final List<Runnable> policies;
+    private @Nullable Verdict verdict;
+    private @Nullable Instant finishedAt;
+
+    /** The {@code policies} may stop or pause the batch before each refill. */
+    Lifecycle(
+            BatchContext context,
+            PresencePing presence,
+            Forecast forecast,
+            SlotAllocator allocator,
+            StepProgress stepProgress,
+            ProbeMonitor probeMonitor,
+            List<Runnable> policies) {
+        this.context = context;
+        this.presence = presence;
+        this.forecast = forecast;
+        this.allocator = allocator;
+        this.stepProgress = stepProgress;
+        this.probeMonitor = probeMonitor;
+        this.policies = policies;
+    }
+
+    void restore(BatchStatus stored) {
+        if (stored.state().isFinished()) {
+            verdict = new Verdict(stored.state(), stored.reason());
+            finishedAt = stored.finishedAt();
+        }
+    }
+
+    BatchState state() {
+        if (verdict != null) {
+            return verdict.state();
+        }
+        if (context.controls.isHalted()) {
+            return context.controls.stop() != null ? BatchState.STOPPING : BatchState.PAUSED;
+        }
+        if (context.startedAt() != null) {
+            return BatchState.RUNNING;
+        }
+        Instant notBefore = context.spec.rollout().notBefore();
+        return notBefore == null || context.origin == Origin.PREVIEW || context.hasPassed(notBefore)
+                ? BatchState.PINGING
+                : BatchState.SCHEDULED;
+    }
+
+    void advance(@Nullable Reason obstacle) {
+        stopIfTimeRanOut();
+        if (context.startedAt() == null && !tryToStart()) {
+            context.slotLedger.stopWaking(context.jid);
+            return;
+        }
+        stepProgress.advance();
+        policies.forEach(Runnable::run);
+        if (context.controls.isHalted()) {
+            halt();
+        }
+        allocator.fill(context.controls.pause() != null ? context.controls.pause() : obstacle);
+        if (context.minions.count(MinionState.RUNNING) + context.minions.count(MinionState.QUEUED) == 0) {
+            finish();
+        }
+    }
+
+    Stream<Instant> wakeTimes() {
+        return Stream.concat(
+                Stream.ofNullable(context.spec.rollout().notBefore()),
+                Stream.ofNullable(context.spec.rollout().notAfter()));
+    }
+
+    private void stopIfTimeRanOut() {
+        Instant notAfter = context.spec.rollout().notAfter();
+        boolean anyUnstarted = context.startedAt() == null
+                || context.minions.count(MinionState.QUEUED) + context.minions.untouchedCount() > 0;
+        if (anyUnstarted && context.origin != Origin.PREVIEW && context.hasPassed(notAfter)) {
+            context.controls.stopBecause(
+                    Reason.Code.NOT_AFTER.because("Time ran out: no minion starts after " + notAfter + "."));
+        }
+    }
+
+    private boolean tryToStart() {
+        if (state() != BatchState.PINGING && context.controls.stop() == null) {
+            return false;
+        }
+        presence.enrolListed();
+        Reason stop = context.controls.stop();
+        if (stop != null) {
+            context.minions.in(MinionState.PINGING).forEach(minion -> minion.skip(stop));
+            allocator.skipQueued(stop);
+        } else if (!presence.isComplete() || !forecast.isReady()) {
+            return false;
+        }
+        presence.conclude();
+
+        int up = context.minions.count(MinionState.QUEUED);
+        allocator.keepSubset();
+        context.start(context.minions.count(MinionState.QUEUED));
+        announce(Announcement.Kind.START);
+        if (stop == null) {
+            context.pending.note(
+                    null,
+                    HistoryEntry.Kind.STARTED,
+                    up + " of " + context.minions.counts().targeted() + " minions answered the ping.");
+        }
+        if (context.origin == Origin.PREVIEW) {
+            allocator.skipQueued(PREVIEWED);
+        }
+        return true;
+    }
+
+    /** A minion that has begun goes through all its steps, unless the jobs are killed. */
+    private void halt() {
+        Reason stop = context.controls.stop();
+        for (Minion minion : context.controls.kills() || context.controls.isGivenUp()
+                ? context.minions.holders()
+                : context.minions.unsent()) {
+            if (minion.isUntouched() && stop == null) {
+                stepProgress.requeue(minion);
+            } else if (minion.isUntouched() && stop != null) {
+                stepProgress.abandon(minion, stop);
+            } else if (context.controls.isGivenUp()) {
+                stepProgress.fail(minion, MinionState.TIMED_OUT, GIVEN_UP);
+            } else if (context.controls.kills() && minion.isAtWork()) {
+                probeMonitor.stop(minion, StopReasons.KILLED);
+            } else if (context.controls.kills()) {
+                stepProgress.abandon(minion, StopReasons.KILLED);
+            } else if (stop != null && context.cannotPublish()) {
+                stepProgress.abandon(
+                        minion,
+                        stop.and(
+                                "This step was not sent, for want of the encryption key or of the caller's credentials."));
+            }
+        }
+        if (stop != null) {
+            allocator.skipQueued(stop);
+        }
+    }
+
+    private void finish() {
+        verdict = Verdict.of(context.minions.counts(), context.controls.stop());
+        finishedAt = context.now();
+        announce(Announcement.Kind.DONE);
+        String why = verdict.reason() == null ? "" : " " + verdict.reason().text();
+        context.pending.note(null, HistoryEntry.Kind.FINISHED, "Ended " + Text.word(verdict.state()) + "." + why);
+    }
+
+    private void announce(Announcement.Kind kind) {
+        if (context.origin.announces()) {
+            context.pending.announce(Announcements.of(kind, context));
+        }
+    }
+
+    @Nullable
+    Reason whyIdle() {
+        return allocator.whyIdle();
+    }
+
+    BatchStatus status(@Nullable Reason trouble, int window, Checkpoint checkpoint) {
+        BatchState state = state();
+        Reason halt = context.controls.stop() != null ? context.controls.stop() : context.controls.pause();
+        Reason reason;
+        if (verdict != null) {
+            reason = verdict.reason();
+        } else if (halt != null) {
+            reason = trouble == null || halt.code() == trouble.code() ? halt : halt.and(trouble.text());
+        } else if (state == BatchState.SCHEDULED) {
+            reason = Reason.Code.NOT_BEFORE.because(
+                    "It starts at " + context.spec.rollout().notBefore() + ".");
+        } else {
+            reason = trouble != null ? trouble : allocator.whyIdle();
+        }
+        return new BatchStatus(
+                state,
+                reason,
+                context.startedAt() == null ? null : window,
+                context.minions.counts(),
+                context.startedAt(),
+                finishedAt,
+                checkpoint);
+    }
+}

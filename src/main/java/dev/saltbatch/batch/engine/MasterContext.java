@@ -1,0 +1,14 @@
+package dev.saltbatch.batch.engine;
+
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.Jid;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+
+/** What the batches of one master share. The random source only spreads retries. */
+public record MasterContext(
+        MasterProfile master, Supplier<Jid> freshJids, RandomGenerator random, SlotLedger slotLedger) {
+    public MasterContext(MasterProfile master, Supplier<Jid> freshJids, RandomGenerator random) {
+        this(master, freshJids, random, new SlotLedger(master.maxRunning()));
+    }
+}

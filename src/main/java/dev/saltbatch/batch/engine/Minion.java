@@ -1,0 +1,379 @@
+package dev.saltbatch.batch.engine;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Phase;
+import dev.saltbatch.batch.model.ProcessIdentity;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.MinionRecord;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One targeted minion. It changes only through the methods below. Each refuses a state or phase that it cannot start from,
+ * and tells the batch's {@link MinionTable}, which keeps the counts and stores the row.
+ *
+ * <p>These always hold:
+ *
+ * <ul>
+ *   <li>The state is {@code RUNNING} exactly when the phase is not {@code NONE}, and that is what holding a slot means.
+ *   <li>In the phases {@code SENT} and {@code STOPPING} it has a JID. In the other phases of a slot it has none.
+ *   <li>{@code SUCCEEDED} and {@code FAILED} are final. Only a late return changes {@code TIMED_OUT}.
+ * </ul>
+ */
+final class Minion {
+    private final MinionId id;
+    private final MinionTable table;
+    private MinionState state = MinionState.PINGING;
+    private Phase phase = Phase.NONE;
+    private @Nullable Reason reason;
+    private @Nullable String group;
+    private @Nullable Duration expected;
+    private @Nullable Integer retcode;
+    private boolean late;
+    private @Nullable Instant startedAt;
+    private @Nullable Instant finishedAt;
+    private int step = 1;
+    private int attempt = 1;
+    private @Nullable Jid jid;
+    private int slice;
+    private Instant since = Instant.EPOCH;
+    private boolean seenRunning;
+    private @Nullable ProcessIdentity before;
+    private boolean heardThroughout;
+
+    Minion(MinionId id, MinionTable table) {
+        this.id = id;
+        this.table = table;
+    }
+
+    Minion(MinionRecord stored, MinionTable table) {
+        this(stored.id(), table);
+        state = stored.state();
+        reason = stored.reason();
+        group = stored.group();
+        expected = stored.expected();
+        retcode = stored.retcode();
+        late = stored.late();
+        startedAt = stored.startedAt();
+        finishedAt = stored.finishedAt();
+        MinionRecord.Work work = stored.work();
+        if (work != null) {
+            phase = work.phase();
+            step = work.step();
+            attempt = work.attempt();
+            jid = work.jid();
+            slice = work.slice();
+            since = work.since();
+            seenRunning = work.seenRunning();
+            before = work.before();
+        }
+    }
+
+    // Before it has a slot
+
+    void answerPing(@Nullable String itsGroup) {
+        require(MinionState.PINGING, MinionState.DOWN);
+        group = itsGroup;
+        become(MinionState.QUEUED, Phase.NONE, null);
+    }
+
+    void markDown(Reason why) {
+        require(MinionState.PINGING);
+        become(MinionState.DOWN, Phase.NONE, why);
+    }
+
+    void expect(Duration time) {
+        require(MinionState.PINGING, MinionState.QUEUED);
+        expected = time;
+        if (state == MinionState.QUEUED) { // a pinging minion's row is written with its answer
+            table.changed(this, state);
+        }
+    }
+
+    void explainWait(@Nullable Reason why) {
+        require(MinionState.QUEUED);
+        become(state, phase, why);
+    }
+
+    void skip(Reason why) {
+        require(MinionState.PINGING, MinionState.QUEUED);
+        become(MinionState.SKIPPED, Phase.NONE, why);
+    }
+
+    void takeSlot(Instant now) {
+        require(MinionState.QUEUED);
+        startedAt = now;
+        since = now;
+        become(MinionState.RUNNING, Phase.READY, null);
+    }
+
+    // With a slot, before its job is sent
+
+    /** Gives the slot up unused, and becomes queued, down or skipped. */
+    void giveSlotBack(MinionState next, @Nullable Reason why, Instant now) {
+        check(isUntouched());
+        startedAt = null;
+        beginAttempt(1, 1, now);
+        become(next, Phase.NONE, why);
+    }
+
+    void beginCheck(Reason why) {
+        require(Phase.READY);
+        become(state, Phase.CHECKING, why);
+    }
+
+    /** Notes the process that its next step is to replace. */
+    void identify(ProcessIdentity process) {
+        require(Phase.CHECKING);
+        before = process;
+        table.changed(this, state);
+    }
+
+    void becomeReady() {
+        require(Phase.CHECKING, Phase.RESTING);
+        become(state, Phase.READY, null);
+    }
+
+    void send(Jid as, int inSlice, @Nullable Reason why, Instant now) {
+        require(Phase.READY);
+        jid = as;
+        slice = inSlice;
+        since = now;
+        heardThroughout = true;
+        become(state, Phase.SENT, why);
+    }
+
+    // While its job is, or may be, at work
+
+    /** Its timeouts count from now. That alone is not worth writing its row: after a restart they count from the sending. */
+    void startTimeouts(Instant now) {
+        require(Phase.SENT, Phase.STOPPING);
+        since = now;
+    }
+
+    /** The publish is known not to have reached it. */
+    void takeJobBack() {
+        require(Phase.SENT, Phase.STOPPING);
+        jid = null;
+        before = null;
+        become(state, Phase.READY, null);
+    }
+
+    void explainWork(@Nullable Reason why) {
+        require(Phase.SENT, Phase.STOPPING);
+        if (!Objects.equals(why, reason)) {
+            become(state, phase, why);
+        }
+    }
+
+    void seeRunning() {
+        require(Phase.SENT, Phase.STOPPING);
+        if (!seenRunning) {
+            seenRunning = true;
+            table.changed(this, state);
+        }
+    }
+
+    void mayHaveMissedEvents() {
+        heardThroughout = false;
+    }
+
+    void beginStopping(Reason why) {
+        require(Phase.SENT);
+        become(state, Phase.STOPPING, why);
+    }
+
+    void giveUpStopping(Reason why) {
+        require(Phase.SENT, Phase.STOPPING);
+        become(state, Phase.SENT, why);
+    }
+
+    void takeReturn(int itsRetcode) {
+        check(retcode == null && (isAtWork() || state == MinionState.TIMED_OUT));
+        retcode = itsRetcode;
+        late = state == MinionState.TIMED_OUT;
+        table.changed(this, state);
+    }
+
+    void beginNextStep(Instant now) {
+        require(Phase.SENT, Phase.STOPPING);
+        beginAttempt(step + 1, 1, now);
+        become(state, Phase.READY, null);
+    }
+
+    void restBeforeRetry(Instant until, Reason why) {
+        require(Phase.SENT, Phase.STOPPING);
+        beginAttempt(step, attempt + 1, until);
+        become(state, Phase.RESTING, why);
+    }
+
+    // At its end
+
+    /** Frees its slot, and becomes succeeded, failed or timed out. */
+    void finish(MinionState outcome, @Nullable Reason why, Instant now) {
+        require(MinionState.RUNNING);
+        finishedAt = now;
+        become(outcome, Phase.NONE, why);
+    }
+
+    /** After a restore of the database: it may have been sent the first step under that JID. */
+    void presumeSent(Jid as, Reason why, Instant now) {
+        require(MinionState.PINGING, MinionState.SKIPPED);
+        beginAttempt(1, 1, now);
+        jid = as;
+        startedAt = now;
+        finishedAt = now;
+        become(MinionState.TIMED_OUT, Phase.NONE, why);
+    }
+
+    void correctByLateReturn(MinionState outcome, @Nullable Reason why) {
+        check(state == MinionState.TIMED_OUT && late);
+        become(outcome, Phase.NONE, why);
+    }
+
+    private void beginAttempt(int nextStep, int nextAttempt, Instant from) {
+        step = nextStep;
+        attempt = nextAttempt;
+        since = from;
+        jid = null;
+        slice = 0;
+        retcode = null;
+        seenRunning = false;
+        before = null;
+    }
+
+    private void become(MinionState nextState, Phase nextPhase, @Nullable Reason why) {
+        check((nextState == MinionState.RUNNING) == (nextPhase != Phase.NONE));
+        MinionState previous = state;
+        state = nextState;
+        phase = nextPhase;
+        reason = why;
+        table.changed(this, previous);
+    }
+
+    private void require(MinionState... allowed) {
+        check(Arrays.asList(allowed).contains(state));
+    }
+
+    private void require(Phase... allowed) {
+        check(Arrays.asList(allowed).contains(phase));
+    }
+
+    private void check(boolean allowed) {
+        if (!allowed) {
+            throw new IllegalStateException(
+                    "A minion that is " + state + " in phase " + phase + " cannot make this change.");
+        }
+    }
+
+    /** Whether its current attempt was, or may have been, published. */
+    boolean isAtWork() {
+        return phase == Phase.SENT || phase == Phase.STOPPING;
+    }
+
+    /** Whether it holds a slot and has not been sent anything yet. */
+    boolean isUntouched() {
+        return (phase == Phase.READY || phase == Phase.CHECKING) && step == 1 && attempt == 1;
+    }
+
+    /** False once it has turned out that no signal may be sent. */
+    boolean mayBeStopped() {
+        return phase == Phase.SENT && !hasReason(Reason.Code.REFUSED) && !hasReason(Reason.Code.UNSTOPPABLE);
+    }
+
+    boolean hasReason(Reason.Code code) {
+        return reason != null && reason.code() == code;
+    }
+
+    boolean hasReturned() {
+        return retcode != null;
+    }
+
+    /** Whether the service has heard the bus without a break since the attempt was published. This is not stored. */
+    boolean heardThroughout() {
+        return heardThroughout;
+    }
+
+    MinionId id() {
+        return id;
+    }
+
+    MinionState state() {
+        return state;
+    }
+
+    Phase phase() {
+        return phase;
+    }
+
+    @Nullable
+    Reason reason() {
+        return reason;
+    }
+
+    @Nullable
+    String group() {
+        return group;
+    }
+
+    @Nullable
+    Duration expected() {
+        return expected;
+    }
+
+    boolean late() {
+        return late;
+    }
+
+    @Nullable
+    Instant startedAt() {
+        return startedAt;
+    }
+
+    @Nullable
+    Instant finishedAt() {
+        return finishedAt;
+    }
+
+    int step() {
+        return step;
+    }
+
+    int attempt() {
+        return attempt;
+    }
+
+    @Nullable
+    Jid jid() {
+        return jid;
+    }
+
+    int slice() {
+        return slice;
+    }
+
+    Instant since() {
+        return since;
+    }
+
+    boolean seenRunning() {
+        return seenRunning;
+    }
+
+    @Nullable
+    ProcessIdentity before() {
+        return before;
+    }
+
+    MinionRecord toRecord() {
+        var work = startedAt == null
+                ? null
+                : new MinionRecord.Work(phase, step, attempt, jid, slice, since, seenRunning, before);
+        return new MinionRecord(id, state, group, reason, retcode, late, startedAt, finishedAt, work, expected);
+    }
+}

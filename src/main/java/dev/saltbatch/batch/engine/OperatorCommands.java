@@ -1,0 +1,70 @@
+package dev.saltbatch.batch.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.spec.Tuning;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.HistoryEntry;
+import java.util.stream.Collectors;
+
+/** Carries out operators' commands. One that the batch's state no longer allows does nothing. */
+final class OperatorCommands {
+    private final BatchContext context;
+    private final PresencePing presence;
+    private final FailureBudget budget;
+    private final RestoreGuard restoreGuard;
+
+    OperatorCommands(BatchContext context, PresencePing presence, FailureBudget budget, RestoreGuard restoreGuard) {
+        this.restoreGuard = restoreGuard;
+        this.context = context;
+        this.presence = presence;
+        this.budget = budget;
+    }
+
+    void obey(Command command, BatchState state) {
+        if (!command.kind().isAllowedIn(state)) {
+            return;
+        }
+        String by = command.by();
+        switch (command.kind()) {
+            case PAUSE -> {
+                context.controls.hold(Controls.Hold.PERSON, "Paused by " + by + ".");
+                context.pending.note(by, HistoryEntry.Kind.PAUSED, "Paused; running minions may finish.");
+            }
+            case RESUME -> resume(by);
+            case CHANGE -> change(by, requireNonNull(command.tuning()));
+            case CANCEL -> context.controls.cancel(by, false);
+            case KILL -> context.controls.cancel(by, true);
+            case RESTORED -> restoreGuard.restored();
+        }
+    }
+
+    /** Releases the hold that the batch shows, and a person's pause with it. */
+    private void resume(String by) {
+        Controls.Hold cause = requireNonNull(context.controls.firstHold());
+        context.controls.release(cause);
+        context.controls.release(Controls.Hold.PERSON);
+        if (cause == Controls.Hold.BUDGET) {
+            budget.forgive();
+        }
+        context.trust.doubt(context.now()); // the ping may be hours old
+        presence.restart();
+        context.pending.note(
+                by,
+                HistoryEntry.Kind.RESUMED,
+                switch (cause) {
+                    case BUDGET -> "Resumed; the failures so far are forgiven.";
+                    case STAGE -> "Approved the next stage.";
+                    default -> "Resumed.";
+                });
+    }
+
+    private void change(String by, Tuning tuning) {
+        context.controls.change(tuning);
+        String changes = tuning.asFields().entrySet().stream()
+                .map(field -> field.getKey() + " to " + field.getValue())
+                .collect(Collectors.joining(", "));
+        context.pending.note(by, HistoryEntry.Kind.CHANGED, "Changed " + changes + ".");
+    }
+}

@@ -1,0 +1,124 @@
+package dev.saltbatch.batch.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.master.Publish;
+import dev.saltbatch.batch.master.PublishResult;
+import dev.saltbatch.batch.master.Question;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.batch.time.Timers;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sends questions to minions: one publish for all who are due the same question, in rounds. */
+final class ProbeSender {
+    /** One published question, and the watches that it was sent for. {@code pids} has the answers to a question for the pid. */
+    record Probe(
+            Jid jid,
+            Question question,
+            Map<MinionId, Watch> watches,
+            Instant sentAt,
+            boolean inRound,
+            Map<MinionId, JobReturn> pids) {}
+
+    private final BatchContext context;
+    private final Timers<Watch> inRounds = new Timers<>();
+    private final Timers<Watch> outOfTurn = new Timers<>();
+    private final Map<Jid, Probe> open = new HashMap<>();
+    private final Timers<Jid> expiries = new Timers<>();
+    private Instant nextRound = Instant.EPOCH;
+    private int repliesAwaited;
+
+    ProbeSender(BatchContext context) {
+        this.context = context;
+    }
+
+    /** Asks in the first round from {@code time} on. */
+    void askFrom(Watch watch, Instant time) {
+        outOfTurn.clear(watch);
+        inRounds.set(watch, time);
+    }
+
+    /** Asks at {@code time}, without waiting for a round. */
+    void askAt(Watch watch, Instant time) {
+        inRounds.clear(watch);
+        outOfTurn.set(watch, time);
+    }
+
+    void stopAsking(Watch watch) {
+        inRounds.clear(watch);
+        outOfTurn.clear(watch);
+    }
+
+    boolean isOptional(Jid probe) {
+        Probe found = open.get(probe);
+        return found != null && found.question().kind().isOptional();
+    }
+
+    @Nullable
+    Probe find(Jid jid) {
+        return open.get(jid);
+    }
+
+    void decide() {
+        if (repliesAwaited > 0) {
+            return;
+        }
+        for (Jid expired : expiries.takeDue(context.stream().heardUpTo())) {
+            open.remove(expired);
+            context.pending.add(new Effect.Forget(expired));
+        }
+        if (!context.mayCall()) {
+            return;
+        }
+        if (context.hasPassed(outOfTurn.next())) {
+            send(outOfTurn.takeDue(context.now()), false);
+        }
+        if (context.hasPassed(inRounds.next()) && context.hasPassed(nextRound)) {
+            send(inRounds.takeDue(context.now()), true);
+        }
+    }
+
+    Stream<Instant> wakeTimes() {
+        return Stream.concat(
+                Stream.ofNullable(outOfTurn.next()),
+                Stream.ofNullable(inRounds.next()).flatMap(due -> Stream.of(due, nextRound)));
+    }
+
+    private void send(List<Watch> watches, boolean inRound) {
+        var byQuestion = new LinkedHashMap<Question, Map<MinionId, Watch>>();
+        for (Watch watch : watches) {
+            watch.mayBeSignalled |= watch.next.isSignal();
+            byQuestion
+                    .computeIfAbsent(watch.question(), question -> new LinkedHashMap<>())
+                    .put(watch.minion.id(), watch);
+        }
+        byQuestion.forEach((question, asked) -> {
+            Jid jid = context.freshJid();
+            open.put(jid, new Probe(jid, question, asked, context.now(), inRound, new HashMap<>()));
+            for (Target piece : Target.inPieces(List.copyOf(asked.keySet()))) {
+                context.pending.publish(new Publish(Publish.Purpose.PROBE, jid, piece, question.call()));
+                repliesAwaited++;
+            }
+        });
+    }
+
+    /** The reply to one piece of a probe has come. */
+    Probe replied(Publish piece, PublishResult result) {
+        repliesAwaited--;
+        Probe probe = requireNonNull(open.get(piece.jid()));
+        expiries.set(probe.jid(), context.now().plus(context.spec.timeouts().lostAfter()));
+        if (probe.inRound() && result instanceof PublishResult.Accepted) {
+            nextRound = context.now().plus(context.spec.timeouts().probeInterval());
+        }
+        return probe;
+    }
+}

@@ -1,0 +1,130 @@
+package dev.saltbatch.batch.engine;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.master.CacheResult;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Guards against a database that has lost commits, as after a restore: minions that it shows as waiting may have run.
+ * Such a batch sends nothing more. Its waiting minions end {@code timed_out}, or with their result in the job cache.
+ */
+final class RestoreGuard {
+    private static final Reason READING =
+            Reason.Code.CHECKING.because("Comparing the stored batch with the master's job cache before it goes on.");
+    private static final Reason RESTORED = Reason.Code.RESTORED.because(
+            "The database was restored or has lost commits, so it is not known which minions ran. None is sent work.");
+    private static final Reason MAY_HAVE_RUN = Reason.Code.RESTORED.because(
+            "It may have run in the time that the database has lost, so it is not sent the job.");
+
+    private final BatchContext context;
+    private final PresencePing presence;
+    private final SlotAllocator allocator;
+    private final StepProgress stepProgress;
+    private boolean pending;
+
+    /** Counts the times that what is wanted from the cache has changed, so that an older read settles nothing. */
+    private int round;
+
+    RestoreGuard(BatchContext context, PresencePing presence, SlotAllocator allocator, StepProgress stepProgress) {
+        this.context = context;
+        this.presence = presence;
+        this.allocator = allocator;
+        this.stepProgress = stepProgress;
+        this.pending = isRestored();
+    }
+
+    void begin() {
+        pending = true;
+        round++;
+    }
+
+    void restored() {
+        if (!isRestored()) {
+            context.controls.overrideStop(RESTORED);
+            presence.enrolListed();
+            context.minions.unsent().stream().filter(Minion::isUntouched).forEach(stepProgress::requeue);
+            begin();
+        }
+    }
+
+    private boolean isRestored() {
+        Reason stop = context.controls.stop();
+        return stop != null && stop.code() == Reason.Code.RESTORED;
+    }
+
+    /** Why no job may be published yet. */
+    @Nullable
+    Reason obstacle() {
+        return pending ? READING : null;
+    }
+
+    /** Whether the batch must stay as it is: stopping it would skip minions whose results are being looked for. */
+    boolean freezes() {
+        return pending
+                && (isRestored()
+                        || (context.controls.stop() == null
+                                && context.hasPassed(context.spec.rollout().notAfter())));
+    }
+
+    int round() {
+        return round;
+    }
+
+    /** The minions whose returns a read must bring, beyond those at work. */
+    List<Minion> unaccounted() {
+        return pending
+                ? context.minions.all().stream().filter(RestoreGuard::isWaiting).toList()
+                : List.of();
+    }
+
+    private static boolean isWaiting(@Nullable Minion minion) {
+        return minion == null
+                || minion.state() == MinionState.PINGING
+                || minion.state() == MinionState.QUEUED
+                || minion.isUntouched();
+    }
+
+    /** Weighs the record of the batch's own JID, from a read that began in {@code ofRound}. */
+    void read(CacheResult result, int ofRound) {
+        if (!pending || ofRound != round) {
+            return;
+        }
+        pending = false;
+        var found = result instanceof CacheResult.Found record ? record : new CacheResult.Found(null, Map.of());
+        if (isRestored()) {
+            writeOff(found.returns());
+        } else if (Stream.concat(
+                        requireNonNullElse(found.latestTarget(), Set.<MinionId>of()).stream(),
+                        found.returns().keySet().stream())
+                .map(context.minions::find)
+                .anyMatch(RestoreGuard::isWaiting)) {
+            restored();
+        }
+    }
+
+    private void writeOff(Map<MinionId, JobReturn> returns) {
+        List<Minion> waiting =
+                context.minions.all().stream().filter(RestoreGuard::isWaiting).toList();
+        waiting.stream()
+                .filter(Minion::isUntouched)
+                .forEach(stepProgress::requeue); // those whose slice was taken back since
+        allocator.skipQueued(MAY_HAVE_RUN);
+        waiting.forEach(minion -> stepProgress.presumeSent(minion, MAY_HAVE_RUN, returns.get(minion.id())));
+    }
+
+    /** A later step or attempt may have run too, under a JID that was lost with the rest. */
+    void advance() {
+        if (isRestored()) {
+            context.minions.unsent().forEach(minion -> stepProgress.fail(minion, MinionState.TIMED_OUT, MAY_HAVE_RUN));
+        }
+    }
+}

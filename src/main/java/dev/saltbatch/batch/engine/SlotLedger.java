@@ -1,0 +1,145 @@
+package dev.saltbatch.batch.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.state.StoredBatch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The slots that all batches hold on one master. A minion that holds a slot never waits for another batch, so no two
+ * batches can deadlock.
+ */
+public final class SlotLedger {
+    private final int maxRunning;
+    private final Map<Jid, Set<MinionId>> byBatch = new HashMap<>();
+    private final Map<MinionId, List<Jid>> byMinion = new HashMap<>();
+    private final Map<MinionId, Set<Jid>> awaited = new HashMap<>();
+    private final Map<Jid, List<MinionId>> freed = new LinkedHashMap<>();
+
+    /** Minions that have become free, and are offered to the batches that wait for them, one batch at a time. */
+    private final Deque<MinionId> offered = new ArrayDeque<>();
+
+    /** The batches that wait for room under {@code max-running}, longest first. */
+    private final Set<Jid> line = new LinkedHashSet<>();
+
+    private int running;
+
+    public SlotLedger(int maxRunning) {
+        this.maxRunning = maxRunning;
+    }
+
+    void take(Jid batch, MinionId minion) {
+        byBatch.computeIfAbsent(batch, key -> new HashSet<>()).add(minion);
+        byMinion.computeIfAbsent(minion, key -> new ArrayList<>(1)).add(batch);
+        running++;
+        line.remove(batch);
+    }
+
+    void free(Jid batch, MinionId minion) {
+        removeFrom(byBatch, batch, minion);
+        removeFrom(byMinion, minion, batch);
+        running--;
+        if (awaited.containsKey(minion)) {
+            offered.add(minion);
+        }
+    }
+
+    private static <K, V> void removeFrom(Map<K, ? extends Collection<V>> map, K key, V value) {
+        Collection<V> values = requireNonNull(map.get(key));
+        values.remove(value);
+        if (values.isEmpty()) {
+            map.remove(key);
+        }
+    }
+
+    /** For a batch that is taken up again: its stored rows say what it holds. */
+    void freeAll(Jid batch) {
+        List.copyOf(byBatch.getOrDefault(batch, Set.of())).forEach(minion -> free(batch, minion));
+    }
+
+    /** For a batch that cannot be run: its running minions count all the same. */
+    public void holdAsStored(StoredBatch batch) {
+        freeAll(batch.jid());
+        batch.minions().stream()
+                .filter(minion -> minion.state() == MinionState.RUNNING)
+                .forEach(minion -> take(batch.jid(), minion.id()));
+    }
+
+    public List<Jid> holdersOf(MinionId minion) {
+        return List.copyOf(byMinion.getOrDefault(minion, List.of()));
+    }
+
+    /** Returns a batch that holds the minion, if any; {@code batch} is then woken when that changes. */
+    @Nullable
+    Jid awaitIfHeld(MinionId minion, Jid batch) {
+        List<Jid> holders = byMinion.get(minion);
+        if (holders == null) {
+            return null;
+        }
+        awaited.computeIfAbsent(minion, key -> new LinkedHashSet<>()).add(batch);
+        return holders.get(0);
+    }
+
+    List<MinionId> takeFreed(Jid batch) {
+        return requireNonNullElse(freed.remove(batch), List.of());
+    }
+
+    /** Whether the batch may take a slot now. If not, it is in line for one. */
+    boolean hasRoomFor(Jid batch) {
+        line.add(batch);
+        return batch.equals(firstInLine());
+    }
+
+    /** Room goes to the batch that holds the fewest slots, so a large batch cannot starve a small one. */
+    private @Nullable Jid firstInLine() {
+        return running >= maxRunning || line.isEmpty()
+                ? null
+                : Collections.min(
+                        line,
+                        Comparator.comparingInt(
+                                batch -> byBatch.getOrDefault(batch, Set.of()).size()));
+    }
+
+    void leaveLine(Jid batch) {
+        line.remove(batch);
+    }
+
+    /** For a batch that is not in memory. Its minions keep their slots. */
+    public void stopWaking(Jid batch) {
+        line.remove(batch);
+        freed.remove(batch);
+    }
+
+    /** A batch that can now go on because of what others did. Advancing it removes the cause. */
+    public @Nullable Jid nextToWake() {
+        while (freed.isEmpty() && !offered.isEmpty()) {
+            MinionId minion = offered.element();
+            Set<Jid> waiters = awaited.get(minion);
+            if (waiters == null || byMinion.containsKey(minion)) {
+                offered.remove();
+            } else {
+                Jid longestWaiting = waiters.iterator().next();
+                removeFrom(awaited, minion, longestWaiting);
+                freed.put(longestWaiting, List.of(minion));
+            }
+        }
+        return freed.isEmpty() ? firstInLine() : freed.keySet().iterator().next();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.saltbatch.batch.engine;
+
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.WindowSize;
+import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.batch.state.HistoryEntry;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Canary stages: each runs its number of minions to the end before the next begins. */
+final class Stages implements SlotLimit {
+    /** How many minions are still to start in a stage. */
+    record Rest(int minions, int window) {}
+
+    private final BatchContext context;
+    private final List<WindowSize> sizes;
+    private int number;
+    private int started;
+
+    Stages(BatchContext context, Checkpoint.Stage stored) {
+        this.context = context;
+        this.sizes = context.spec.rollout().stages();
+        this.number = stored.number();
+        this.started = stored.started();
+    }
+
+    private boolean isLast() {
+        return number > sizes.size();
+    }
+
+    int window() {
+        return (isLast() ? context.pacing().window() : sizes.get(number - 1)).outOf(context.answered());
+    }
+
+    @Override
+    public @Nullable Reason objection() {
+        return isLast() || started < window()
+                ? null
+                : Reason.Code.STAGE.because("Waiting for stage " + number + " to end.");
+    }
+
+    /** A minion that gives its slot back unused does not count: a canary has to have run. */
+    void count(int minions) {
+        started += minions;
+    }
+
+    void advance() {
+        boolean ended = objection() != null && context.minions.count(MinionState.RUNNING) == 0;
+        if (!ended || context.minions.count(MinionState.QUEUED) == 0 || context.controls.isHalted()) {
+            return;
+        }
+        String done = "Stage " + number + " of " + (sizes.size() + 1) + " has ended.";
+        number++;
+        started = 0;
+        if (context.spec.rollout().approveStages()) {
+            Reason pause = context.controls.hold(Controls.Hold.STAGE, done + " Resume to approve the next.");
+            context.pending.note(null, HistoryEntry.Kind.AWAITING_APPROVAL, pause.text());
+        } else {
+            context.pending.note(null, HistoryEntry.Kind.STAGE_ENDED, done);
+        }
+    }
+
+    /** The current stage and all after it. */
+    List<Rest> rest() {
+        var rest = new ArrayList<Rest>();
+        for (int stage = number; stage <= sizes.size(); stage++) {
+            int size = sizes.get(stage - 1).outOf(context.answered());
+            rest.add(new Rest(stage == number ? size - started : size, size));
+        }
+        rest.add(new Rest(Integer.MAX_VALUE, context.pacing().window().outOf(context.answered())));
+        return rest;
+    }
+
+    Checkpoint.Stage checkpoint() {
+        return new Checkpoint.Stage(number, sizes.size() + 1, started);
+    }
+}

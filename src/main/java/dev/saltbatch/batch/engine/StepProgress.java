@@ -1,0 +1,208 @@
+package dev.saltbatch.batch.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.judge.ReturnJudge;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Phase;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.state.Attempt;
+import dev.saltbatch.batch.time.Timers;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Ends a minion's attempt, records it, and moves the minion on: to another attempt, the next step, or its end. */
+final class StepProgress {
+    private static final Reason TRIMMED = Reason.Code.RETURN_TRIMMED.because(
+            "The master cut a part of the return out. Raise max_event_size on the master to get it whole. If it was read from the job cache, cache_jobs on the minion helps too.");
+
+    private final BatchContext context;
+    private final SlotAllocator allocator;
+    private final ProbeMonitor probeMonitor;
+    private final Timers<Minion> retries = new Timers<>();
+
+    StepProgress(BatchContext context, SlotAllocator allocator, ProbeMonitor probeMonitor) {
+        this.context = context;
+        this.allocator = allocator;
+        this.probeMonitor = probeMonitor;
+        context.minions.unsent().stream()
+                .filter(minion -> minion.phase() == Phase.RESTING)
+                .forEach(minion -> retries.set(minion, minion.since()));
+    }
+
+    void returned(Minion minion, JobReturn returned) {
+        Step step = context.stepOf(minion);
+        Reason failure = judge(minion, returned);
+        Watch watch = probeMonitor.find(minion);
+        if (failure == null && step.restarts() && (watch == null || !watch.restarted)) {
+            record(minion, MinionState.RUNNING, null, returned); // only a new process shows that it is back
+        } else if (failure == null) {
+            succeeded(minion, returned);
+        } else if (watch != null && watch.mayBeSignalled) { // our own signal made it fail
+            record(minion, MinionState.TIMED_OUT, StopReasons.of(watch), returned);
+            end(minion, MinionState.TIMED_OUT, ofStep(minion, StopReasons.of(watch)));
+        } else {
+            record(minion, MinionState.FAILED, failure, returned);
+            failed(minion, step, failure);
+        }
+    }
+
+    private @Nullable Reason judge(Minion minion, JobReturn returned) {
+        minion.takeReturn(returned.retcode());
+        Reason failure = ReturnJudge.failureOf(context.stepOf(minion).call(), returned);
+        return failure != null && returned.trimmed() ? failure.and(TRIMMED.text()) : failure;
+    }
+
+    void succeeded(Minion minion, @Nullable JobReturn returned) {
+        Reason remark = returned != null && returned.trimmed() ? TRIMMED : null;
+        record(minion, MinionState.SUCCEEDED, remark, returned);
+        if (isAtLastStep(minion)) {
+            end(minion, MinionState.SUCCEEDED, remark);
+        } else {
+            probeMonitor.release(minion);
+            minion.beginNextStep(context.now());
+        }
+    }
+
+    private void failed(Minion minion, Step step, Reason failure) {
+        if (minion.attempt() > step.retries()) {
+            end(minion, MinionState.FAILED, ofStep(minion, failure));
+            return;
+        }
+        probeMonitor.release(minion);
+        String text = "Attempt " + minion.attempt() + " of " + (step.retries() + 1) + " failed; it is tried again.";
+        minion.restBeforeRetry(
+                context.now().plus(step.retryDelay()), ofStep(minion, Reason.Code.RETRY_DELAY.because(text)));
+        retries.set(minion, minion.since());
+    }
+
+    /** The minion has answered the question that came before its job. */
+    void checked(Minion minion) {
+        probeMonitor.release(minion);
+        context.trust.vouchFor(minion);
+        minion.becomeReady();
+    }
+
+    /** A restart without a return is a success only if a failure could not have gone unnoticed. */
+    private void conclude(Watch watch) {
+        Minion minion = watch.minion;
+        if (watch.trimmed != null) {
+            returned(minion, watch.trimmed);
+        } else if (watch.restarted && watch.jobGone && (watch.cacheKeepsReturns || minion.heardThroughout())) {
+            succeeded(minion, null);
+        } else {
+            timedOut(minion, requireNonNull(watch.suspicion));
+        }
+    }
+
+    /** Ends the attempts about which nothing more can be found out, and readies the minions whose {@code retry_delay} is over. */
+    void advance() {
+        probeMonitor.takeConcluded().forEach(this::conclude);
+        retries.takeDue(context.now()).forEach(Minion::becomeReady);
+    }
+
+    Stream<Instant> wakeTimes() {
+        return Stream.ofNullable(retries.next());
+    }
+
+    /** Corrects the minion's state, and nothing else. One whose work is still incomplete stays timed out. */
+    void returnedLate(Minion minion, JobReturn returned) {
+
+        Reason failure = judge(minion, returned);
+        if (failure != null) {
+            record(minion, MinionState.FAILED, failure, returned);
+            minion.correctByLateReturn(MinionState.FAILED, ofStep(minion, failure));
+        } else if (context.stepOf(minion).restarts()) {
+            record(minion, MinionState.TIMED_OUT, minion.reason(), returned);
+
+        } else if (isAtLastStep(minion)) {
+            record(minion, MinionState.SUCCEEDED, null, returned);
+            minion.correctByLateReturn(MinionState.SUCCEEDED, returned.trimmed() ? TRIMMED : null);
+        } else {
+            record(minion, MinionState.SUCCEEDED, null, returned);
+            Reason reason =
+                    requireNonNull(minion.reason()).and("The step succeeded after all; the later steps did not run.");
+            minion.correctByLateReturn(MinionState.TIMED_OUT, reason);
+        }
+    }
+
+    void timedOut(Minion minion, Reason reason) {
+        record(minion, MinionState.TIMED_OUT, reason, null);
+        end(minion, MinionState.TIMED_OUT, ofStep(minion, reason));
+    }
+
+    /** Ends a minion that holds no slot as if it had been sent the first step and not been heard from in time. */
+    void presumeSent(Minion minion, Reason reason, @Nullable JobReturn returned) {
+        minion.presumeSent(context.jid, reason, context.now());
+        if (returned == null) {
+            record(minion, MinionState.TIMED_OUT, reason, null);
+        } else {
+            returnedLate(minion, returned);
+        }
+    }
+
+    /** Its next job cannot reach it. */
+    void unreachable(Minion minion, Reason reason) {
+        withoutNextJob(minion, MinionState.DOWN, MinionState.TIMED_OUT, reason);
+    }
+
+    /** Its next job is not to be sent. */
+    void abandon(Minion minion, Reason reason) {
+        withoutNextJob(minion, MinionState.SKIPPED, MinionState.FAILED, reason);
+    }
+
+    /** A minion that has been sent something is half done, and counts as a failure. */
+    private void withoutNextJob(Minion minion, MinionState ifUntouched, MinionState otherwise, Reason reason) {
+        if (minion.isUntouched()) {
+            probeMonitor.release(minion);
+            allocator.withdraw(minion, ifUntouched, reason);
+        } else {
+            fail(minion, otherwise, reason);
+        }
+    }
+
+    /** Ends a minion without an attempt at its step. */
+    void fail(Minion minion, MinionState state, Reason reason) {
+        end(minion, state, ofStep(minion, reason));
+    }
+
+    void requeue(Minion minion) {
+        probeMonitor.release(minion);
+        allocator.withdraw(minion, MinionState.QUEUED, null);
+    }
+
+    private boolean isAtLastStep(Minion minion) {
+        return minion.step() == context.spec.steps().size();
+    }
+
+    private Reason ofStep(Minion minion, Reason reason) {
+        return context.spec.steps().size() == 1
+                ? reason
+                : reason.code()
+                        .because("Step " + minion.step() + ", "
+                                + context.stepOf(minion).call() + ": " + reason.text());
+    }
+
+    private void end(Minion minion, MinionState state, @Nullable Reason reason) {
+        retries.clear(minion);
+        probeMonitor.release(minion);
+        allocator.release(minion, state, reason);
+    }
+
+    private void record(Minion minion, MinionState state, @Nullable Reason reason, @Nullable JobReturn returned) {
+        context.pending.record(new Attempt(
+                minion.id(),
+                minion.step(),
+                minion.attempt(),
+                requireNonNull(minion.jid()),
+                state,
+                reason,
+                returned,
+                minion.late(),
+                minion.since(),
+                context.now()));
+    }
+}

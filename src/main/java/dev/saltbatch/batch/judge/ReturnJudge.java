@@ -1,0 +1,73 @@
+package dev.saltbatch.batch.judge;
+
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.Reason;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Says whether a return is a failure, and why. */
+public final class ReturnJudge {
+    /** The functions that run states. Others, such as {@code state.show_states}, return lists when all is well. */
+    private static final Set<String> STATE_RUNS = Set.of(
+            "state.apply",
+            "state.highstate",
+            "state.sls",
+            "state.sls_id",
+            "state.single",
+            "state.top",
+            "state.test",
+            "state.high",
+            "state.low",
+            "state.template",
+            "state.template_str",
+            "state.pkg",
+            "state.run_request");
+
+    private ReturnJudge() {}
+
+    public static @Nullable Reason failureOf(Call call, JobReturn returned) {
+        for (int place = 0; place < call.functions().size(); place++) {
+            String function = call.functions().get(place);
+            Object value = call.compound() ? partOf(returned.value(), function, place) : returned.value();
+            Reason failure = STATE_RUNS.contains(function) ? failureOfStateRun(value) : null;
+            if (failure != null) {
+                return failure;
+            }
+        }
+        if (returned.retcode() != 0) {
+            return Reason.Code.JOB_FAILED.because("The job returned retcode " + returned.retcode() + ".");
+        }
+        return returned.success() ? null : Reason.Code.JOB_FAILED.because("The job reported that it did not succeed.");
+    }
+
+    /** A list of functions returns a map by function or, with {@code multifunc_ordered}, a list. */
+    private static @Nullable Object partOf(@Nullable Object whole, String function, int place) {
+        if (whole instanceof List<?> inOrder) {
+            return place < inOrder.size() ? inOrder.get(place) : null;
+        }
+        return whole instanceof Map<?, ?> byFunction ? byFunction.get(function) : whole;
+    }
+
+    private static @Nullable Reason failureOfStateRun(@Nullable Object value) {
+        if (value instanceof List<?> errors && !errors.isEmpty()) {
+            return Reason.Code.STATE_ERRORS.because("The states could not be run; the return lists the errors.");
+        }
+        if (!(value instanceof Map<?, ?> states)) {
+            return null;
+        }
+        Collection<?> results = isFalse(states) ? List.of(states) : states.values(); // state.low returns one result
+        long failed = results.stream().filter(ReturnJudge::isFalse).count();
+        return failed == 0
+                ? null
+                : Reason.Code.STATES_FAILED.because(failed + " of " + results.size() + " states failed.");
+    }
+
+    private static boolean isFalse(@Nullable Object state) {
+        return state instanceof Map<?, ?> fields && Objects.equals(fields.get("result"), false);
+    }
+}

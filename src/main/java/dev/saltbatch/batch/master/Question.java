@@ -1,0 +1,61 @@
+package dev.saltbatch.batch.master;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.ProcessIdentity;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a probe asks. Each question is one function: a list of functions breaks a state run that starts beside it.
+ *
+ * @param job the JID that it is about
+ */
+public record Question(Kind kind, @Nullable Jid job) {
+    public enum Kind {
+        PING,
+        PID,
+        UPTIME,
+        FIND_JOB,
+        /** Which jobs run, since Salt does not list one that waits behind another state run. */
+        RUNNING_JOBS,
+        /** Whether jobs are processes of their own, which may be signalled. */
+        MULTIPROCESSING,
+        TERM,
+        KILL,
+        /** The return that a minion with {@code cache_jobs} has kept. */
+        KEPT_RETURN;
+
+        /** Whether a batch can go on if its account may not ask this. */
+        public boolean isOptional() {
+            return compareTo(RUNNING_JOBS) >= 0;
+        }
+
+        public boolean isSignal() {
+            return this == TERM || this == KILL;
+        }
+    }
+
+    public static Question about(Kind kind, @Nullable Jid job) {
+        return new Question(kind, kind == Kind.FIND_JOB || kind == Kind.KEPT_RETURN || kind.isSignal() ? job : null);
+    }
+
+    public Call call() {
+        return switch (kind) {
+            case PING -> Call.of(Call.PING);
+            case PID -> ProcessIdentity.PID;
+            case UPTIME -> ProcessIdentity.UPTIME;
+            case FIND_JOB -> aboutJob(Call.FIND_JOB);
+            case RUNNING_JOBS -> Call.of(Call.RUNNING_JOBS);
+            case MULTIPROCESSING -> Call.of(Call.GET_CONFIG, "multiprocessing");
+            case TERM -> aboutJob(Call.TERM_JOB);
+            case KILL -> aboutJob(Call.KILL_JOB);
+            case KEPT_RETURN -> aboutJob(Call.FIND_CACHED_JOB);
+        };
+    }
+
+    private Call aboutJob(String function) {
+        return Call.of(function, requireNonNull(job).value());
+    }
+}

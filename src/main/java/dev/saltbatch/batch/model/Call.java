@@ -1,0 +1,82 @@
+package dev.saltbatch.batch.model;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Salt function with its arguments.
+ *
+ * @param compound whether Salt is given a list of functions, with one list in {@code arg} for each
+ */
+public record Call(List<String> functions, boolean compound, List<?> arg, Map<String, ?> kwarg) {
+    public static final String PING = "test.ping";
+    public static final String FIND_JOB = "saltutil.find_job";
+
+    public static final String RUNNING_JOBS = "saltutil.running";
+    public static final String FIND_CACHED_JOB = "saltutil.find_cached_job";
+    public static final String GET_CONFIG = "config.get";
+    public static final String TERM_JOB = "saltutil.term_job";
+    public static final String KILL_JOB = "saltutil.kill_job";
+    private static final Pattern NO_QUEUE = Pattern.compile("(?i)\\s*(false|no|off|0|none|null|~)?\\s*");
+
+    public static Call of(String function, Object... arg) {
+        return new Call(List.of(function), false, List.of(arg), Map.of());
+    }
+
+    /** Whether a job's {@code fun}, one function or a list, can make state runs wait. */
+    public static boolean isStateRun(@Nullable Object fun) {
+        return fun instanceof List<?> functions
+                ? functions.stream().anyMatch(Call::isStateRun)
+                : String.valueOf(fun).startsWith("state.");
+    }
+
+    /** Any state run may wait behind another, because {@code state_queue} can be set on the minion. */
+    public boolean mayWaitOnMinion() {
+        return isStateRun(functions);
+    }
+
+    /** Whether it is a state run with {@code queue} among its arguments. */
+    public boolean asksToQueue() {
+        return mayWaitOnMinion() && (holdsQueue(kwarg) || holdsQueue(arg));
+    }
+
+    private static boolean holdsQueue(@Nullable Object argument) {
+        if (argument instanceof List<?> arguments) {
+            return arguments.stream().anyMatch(Call::holdsQueue);
+        }
+        Object queue = argument instanceof Map<?, ?> keywords
+                ? keywords.get("queue")
+                : argument instanceof String text && text.startsWith("queue=")
+                        ? text.substring("queue=".length())
+                        : null;
+        return !NO_QUEUE.matcher(String.valueOf(queue)).matches();
+    }
+
+    /** The value of Salt's {@code fun}. */
+    public Object fun() {
+        return compound ? functions : functions.get(0);
+    }
+
+    /** The salt-api call that publishes it. It is built from named parts only, so no {@code batch} key can reach Salt. */
+    public Map<String, Object> lowstateFor(Target target) {
+        var lowstate = new LinkedHashMap<String, Object>();
+        lowstate.put("client", "local_async");
+        lowstate.put("tgt", target.publishable().tgt());
+        lowstate.put("tgt_type", target.type());
+        lowstate.put("fun", fun());
+        lowstate.put("arg", arg);
+        if (!kwarg.isEmpty()) {
+            lowstate.put("kwarg", kwarg);
+        }
+        return lowstate;
+    }
+
+    /** Never the arguments: they may be secret. */
+    @Override
+    public String toString() {
+        return String.join(",", functions);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.saltbatch.batch.model;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells one run of a minion's process from the next. The process id alone will not do: after a reboot it is often
+ * the same.
+ *
+ * @param bootedAt by the minion's own clock, in seconds; 0, like {@code uptime}, where the platform does not say
+ */
+public record ProcessIdentity(long pid, long bootedAt, long uptime) {
+    public static final Call PID = Call.of("grains.get", "pid");
+
+    public static final Call UPTIME = Call.of("status.uptime");
+
+    /** The boot time is computed, and wobbles by a second or two. */
+    private static final long WOBBLE = 5;
+
+    /** This process, with a minion's answer to {@link #UPTIME}. */
+    public ProcessIdentity withUptime(@Nullable Object answer) {
+        return answer instanceof Map<?, ?> up
+                        && up.get("since_t") instanceof Number boot
+                        && up.get("seconds") instanceof Number seconds
+                ? new ProcessIdentity(pid, boot.longValue(), seconds.longValue())
+                : this;
+    }
+
+    /** Another process, or a machine that booted after the earlier answer was given. */
+    public boolean follows(ProcessIdentity earlier) {
+        return pid != earlier.pid
+                || (earlier.bootedAt > 0 && bootedAt >= earlier.bootedAt + Math.max(earlier.uptime, WOBBLE));
+    }
+}

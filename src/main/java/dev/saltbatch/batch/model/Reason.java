@@ -1,0 +1,81 @@
+package dev.saltbatch.batch.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** Why something waits, or ended as it did. The text never holds arguments or returns: viewers read it. */
+public record Reason(Code code, String text) {
+    public static final Reason WINDOW_FULL = Code.WINDOW_FULL.because("Waiting for a free slot.");
+    public static final Reason PINGING = Code.PINGING.because("Waiting for an answer to the presence ping.");
+
+    public static final Reason PUBLISHING = Code.PUBLISHING.because("A publish is on its way to the master.");
+
+    /** The reason for programs. The API shows these names in lower case. */
+    public enum Code {
+        PINGING,
+        WINDOW_FULL,
+        BATCH_DELAY,
+        BATCH_WAIT,
+        STAGE,
+        WAVE,
+        STRICT_FAILURES,
+        GROUP_LIMIT,
+        GROUP_TURN,
+        EXCLUSIVE,
+        MAX_RUNNING,
+        NOT_BEFORE,
+        PAUSED,
+        AWAITING_APPROVAL,
+        CREDENTIALS_EXPIRED,
+        RETRY_DELAY,
+        RESTARTING,
+        WAITING_ON_MINION,
+        UNSTOPPABLE,
+        PUBLISHING,
+        CHECKING,
+        SETTLING_PUBLISH,
+        MASTER_UNREACHABLE,
+        STREAM_DOWN,
+        LOGIN_REFUSED,
+        CLIENT_DISABLED,
+        REFUSED,
+        INTERNAL_ERROR,
+        NO_MATCH,
+        NOBODY_ANSWERED,
+        MINIONS_FAILED,
+        MINIONS_DOWN,
+        CANCELLED,
+        KILLED,
+        MAX_FAILURES,
+        NOT_AFTER,
+        RESTORED,
+        SUBSET,
+        PREVIEW,
+        NO_ANSWER,
+        UNKNOWN_MINION,
+        JOB_FAILED,
+        STATES_FAILED,
+        STATE_ERRORS,
+        JOB_TIMEOUT,
+        RESTART_TIMEOUT,
+        JOB_GONE,
+        LOST,
+        DELIVERY_UNKNOWN,
+        RETURN_TRIMMED;
+
+        public Reason because(String text) {
+            return new Reason(this, text);
+        }
+    }
+
+    public static @Nullable String textOf(@Nullable Reason reason) {
+        return reason == null ? null : reason.text();
+    }
+
+    public static @Nullable String codeOf(@Nullable Reason reason) {
+        return reason == null ? null : Text.word(reason.code());
+    }
+
+    public Reason and(String sentence) {
+        return new Reason(code, text + " " + sentence);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.saltbatch.batch.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Order;
+import dev.saltbatch.batch.spec.Rollout;
+import dev.saltbatch.batch.spec.Share;
+import dev.saltbatch.batch.spec.WindowSize;
+import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.batch.state.StoredBatch;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a batch would do, worked out from a preview's ping.
+ *
+ * @param order the minions that would run, as they are queued
+ * @param stages the last is the sliding window
+ * @param expectedTime from earlier batches, without waits for approval, groups or other batches
+ */
+public record Plan(
+        List<MinionId> order,
+        List<MinionId> down,
+        List<MinionId> outsideSubset,
+        List<Stage> stages,
+        List<Group> groups,
+        @Nullable Integer maxFailures,
+        @Nullable Duration expectedTime,
+        int withoutHistory) {
+
+    /** Group limits can swap a stage's minions for later ones. */
+    public record Stage(int window, List<MinionId> minions) {}
+
+    /** The group with no name holds the minions that lack the grain. */
+    public record Group(@Nullable String name, List<MinionId> minions) {}
+
+    public static Plan of(StoredBatch preview) {
+        Rollout rollout = preview.spec().rollout();
+        List<MinionRecord> all = preview.minions().stream()
+                .sorted(rollout.order()
+                        .comparator(preview.jid(), preview.spec().target(), MinionRecord::id, MinionRecord::expected))
+                .toList();
+        List<MinionRecord> chosen =
+                all.stream().filter(endedFor(Reason.Code.PREVIEW)).toList();
+        var byGroup = new LinkedHashMap<Optional<String>, List<MinionId>>();
+        chosen.forEach(minion -> byGroup.computeIfAbsent(Optional.ofNullable(minion.group()), name -> new ArrayList<>())
+                .add(minion.id()));
+        Rollout.Groups grouping = rollout.groups();
+        List<MinionId> order = grouping != null && grouping.inTurn()
+                ? byGroup.values().stream().flatMap(List::stream).toList()
+                : namesOf(chosen, minion -> true);
+        List<Stage> stages = stages(preview.spec(), order);
+        Map<MinionId, Long> times = chosen.stream()
+                .filter(minion -> minion.expected() != null)
+                .collect(Collectors.toMap(
+                        MinionRecord::id,
+                        minion -> requireNonNull(minion.expected()).toMillis()));
+        Share most = rollout.failures().most();
+        return new Plan(
+                order,
+                namesOf(all, minion -> minion.state() == MinionState.DOWN),
+                namesOf(all, endedFor(Reason.Code.SUBSET)),
+                stages,
+                grouping == null
+                        ? List.of()
+                        : byGroup.entrySet().stream()
+                                .map(group -> new Group(group.getKey().orElse(null), group.getValue()))
+                                .toList(),
+                most == null ? null : most.outOf(order.size()),
+                times.isEmpty() ? null : length(preview.spec(), stages, times),
+                rollout.order() == Order.SLOWEST_FIRST || !times.isEmpty() ? order.size() - times.size() : 0);
+    }
+
+    private static Duration length(BatchSpec spec, List<Stage> stages, Map<MinionId, Long> times) {
+        long usual = times.values().stream().mapToLong(Long::longValue).sum() / times.size();
+        var schedule = new DurationModel(spec.pacing(), spec.rollout().waves());
+        for (Stage stage : stages) {
+            stage.minions().forEach(minion -> schedule.start(times.getOrDefault(minion, usual), stage.window()));
+            schedule.awaitAll();
+        }
+        return schedule.length();
+    }
+
+    /** What a person should know before starting it. */
+    public List<String> notes() {
+        var notes = new ArrayList<String>();
+        if (order.isEmpty()) {
+            notes.add(down.isEmpty() ? "The target matches no minion." : "No targeted minion answered.");
+        }
+        groups.stream()
+                .filter(group -> group.name() == null)
+                .forEach(group -> notes.add("Minions without the group_by grain form one group: "
+                        + group.minions().size() + " of " + order.size() + "."));
+        if (withoutHistory > 0) {
+            notes.add("Minions with no earlier run to go by: " + withoutHistory + " of " + order.size() + ".");
+        }
+        return notes;
+    }
+
+    private static List<Stage> stages(BatchSpec spec, List<MinionId> order) {
+        var stages = new ArrayList<Stage>();
+        int from = 0;
+        for (WindowSize size : spec.rollout().stages()) {
+            int to = Math.min(order.size(), from + size.outOf(order.size()));
+            stages.add(new Stage(size.outOf(order.size()), order.subList(from, to)));
+            from = to;
+        }
+        stages.add(new Stage(spec.pacing().window().outOf(order.size()), order.subList(from, order.size())));
+        return stages;
+    }
+
+    private static Predicate<MinionRecord> endedFor(Reason.Code code) {
+        return minion -> minion.reason() != null && minion.reason().code() == code;
+    }
+
+    private static List<MinionId> namesOf(List<MinionRecord> minions, Predicate<MinionRecord> wanted) {
+        return minions.stream().filter(wanted).map(MinionRecord::id).toList();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.saltbatch.batch.spec.read;
+
+import dev.saltbatch.batch.model.Text;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A request that cannot be run. The message names the field, the value and the remedy. */
+public final class BadRequest extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final String field;
+
+    public BadRequest(String field, String problem) {
+        super(field + ": " + problem, null, false, false);
+        this.field = field;
+    }
+
+    public String field() {
+        return field;
+    }
+
+    /** A value as an error shows it. Of a list or an object it shows only the kind: it could hold secrets. */
+    public static String show(@Nullable Object value) {
+        if (value instanceof String text) {
+            return '"' + Text.clip(text, 60) + '"';
+        }
+        return value instanceof Map
+                ? "an object"
+                : value instanceof List ? "a list" : Text.clip(String.valueOf(value), 60);
+    }
+}

@@ -1,0 +1,106 @@
+package dev.saltbatch.batch.spec.read;
+
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Tuning;
+import dev.saltbatch.batch.spec.WindowSize;
+import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.batch.state.StoredBatch;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Makes the request for a new batch over some minions of a finished one. */
+public final class RetryRequest {
+    private static final Set<MinionState> USUAL = EnumSet.of(MinionState.FAILED, MinionState.DOWN, MinionState.SKIPPED);
+    private static final List<String> ENDS = List.of("failed", "down", "skipped", "timed_out", "succeeded");
+
+    /** With these types the master's list is exact. With the others, only the minions know whether they match. */
+    private static final Set<String> BY_NAME = Set.of("glob", "pcre", Target.LIST);
+
+    private RetryRequest() {}
+
+    /** Reads {@code states}. Timed-out minions may have run, so they go only when named. */
+    public static Set<MinionState> states(Fields body) {
+        Object given = body.get("states");
+        if (given == null) {
+            return USUAL;
+        }
+        List<?> words = given instanceof List<?> list ? list : List.of(given);
+        if (words.isEmpty() || !words.stream().allMatch(word -> word != null && ENDS.contains(word))) {
+            throw body.bad("states", "give a list of one or more of: " + String.join(", ", ENDS) + ".");
+        }
+        return words.stream()
+                .map(word -> Text.constant(MinionState.class, word.toString()))
+                .collect(Collectors.toSet());
+    }
+
+    /** Empty if no minion is in one of the states. */
+    public static Optional<Map<String, ?>> of(
+            Map<String, ?> original, StoredBatch batch, Set<MinionState> states, Instant now) {
+        BatchSpec spec = batch.spec();
+        boolean subsetChosen =
+                spec.rollout().subset() != null && batch.status().checkpoint().answered() > 0;
+        Set<MinionId> chosen = batch.minions().stream()
+                .filter(minion -> states.contains(minion.state()) && !(subsetChosen && isOutsideSubset(minion)))
+                .map(MinionRecord::id)
+                .collect(Collectors.toCollection(TreeSet::new));
+        if (chosen.isEmpty()) {
+            return Optional.empty();
+        }
+        Stream<MinionId> ordered =
+                spec.target().isList() ? spec.target().names().stream().filter(chosen::contains) : chosen.stream();
+        List<String> names = ordered.map(MinionId::value).toList();
+
+        var request = new LinkedHashMap<String, Object>(original);
+        if (BY_NAME.contains(spec.target().type())) {
+            request.keySet().removeAll(List.of("expr_form", "limit_to"));
+            request.putAll(Map.of("tgt", names, "tgt_type", Target.LIST));
+        } else {
+            request.put("limit_to", names);
+        }
+        if (subsetChosen) {
+            request.remove("subset");
+        }
+        if (spec.rollout().notAfter() != null && !now.isBefore(spec.rollout().notAfter())) {
+            request.remove("not_after");
+        }
+        applyTuning(request, batch);
+        return Optional.of(request);
+    }
+
+    /** A minion that was down at the ping had no chance of being chosen. */
+    private static boolean isOutsideSubset(MinionRecord minion) {
+        Reason reason = minion.reason();
+        return reason != null
+                && (reason.code() == Reason.Code.SUBSET
+                        || (minion.state() == MinionState.DOWN && reason.code() != Reason.Code.LOST));
+    }
+
+    /** An operator's last word counts: a window made smaller stays so. */
+    private static void applyTuning(Map<String, Object> request, StoredBatch batch) {
+        Tuning tuning = batch.status().checkpoint().controls().tuning();
+        request.putAll(tuning.asFields());
+        if (tuning.window() != null) {
+            request.put(
+                    "batch",
+                    Stream.concat(batch.spec().rollout().stages().stream(), Stream.of(tuning.window()))
+                            .map(WindowSize::toString)
+                            .toList());
+        }
+        if (tuning.maxFailures() != null) {
+            request.remove("failhard");
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.saltbatch.batch.spec.read;
+
+import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Order;
+import dev.saltbatch.batch.spec.Rollout;
+import dev.saltbatch.batch.spec.Share;
+import dev.saltbatch.batch.spec.WindowSize;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the rollout controls, and refuses those that contradict each other. */
+final class RolloutReader {
+    static final List<String> FIELDS = List.of(
+            "approve_stages",
+            "waves",
+            "max_failures",
+            "failhard",
+            "on_failure",
+            "strict_failures",
+            "order",
+            "subset",
+            "group_by",
+            "group_limit",
+            "groups_in_turn",
+            "exclusive",
+            "not_before",
+            "not_after");
+
+    private RolloutReader() {}
+
+    static Rollout read(Fields fields, Target target, List<WindowSize> stages) {
+        boolean approves = fields.flag("approve_stages", false);
+        if (approves && stages.isEmpty()) {
+            throw fields.bad("approve_stages", "needs stages in batch, such as [1, \"25%\"].");
+        }
+        WindowSize subset = fields.size("subset");
+        if (subset != null && "join".equalsIgnoreCase(fields.text("late_minions"))) {
+            throw fields.bad(
+                    "subset", "does not go with late_minions \"join\": a subset is fixed at the start. Leave one out.");
+        }
+        Instant notBefore = fields.instant("not_before");
+        Instant notAfter = fields.instant("not_after");
+        if (notBefore != null && notAfter != null && !notAfter.isAfter(notBefore)) {
+            throw fields.badValue("not_after", "is not later than not_before, so no minion could start.");
+        }
+        return new Rollout(
+                stages,
+                approves,
+                fields.flag("waves", false),
+                failures(fields, !stages.isEmpty()),
+                order(fields, target),
+                subset,
+                groups(fields),
+                fields.flag("exclusive", true),
+                notBefore,
+                notAfter);
+    }
+
+    private static Rollout.Failures failures(Fields fields, boolean staged) {
+        Share most = fields.share("max_failures");
+        boolean failhard = fields.flag("failhard", false);
+        if (failhard && most != null && most.amount().signum() > 0) {
+            throw fields.bad("failhard", "means max_failures 0, and max_failures is " + most + ". Leave one out.");
+        }
+        if (most == null && (failhard || staged)) {
+            most = Share.of(0);
+        }
+        boolean pauses =
+                fields.choice("on_failure", "stop", List.of("stop", "pause")).equals("pause");
+        boolean strict = fields.flag("strict_failures", false);
+        if (most == null && (pauses || strict)) {
+            throw fields.bad(
+                    pauses ? "on_failure" : "strict_failures", "has no effect without max_failures. Give that too.");
+        }
+        return new Rollout.Failures(most, pauses, strict);
+    }
+
+    private static Order order(Fields fields, Target target) {
+        Order order = Text.constant(Order.class, fields.choice("order", "name", Text.words(Order.class)));
+        if (order == Order.GIVEN && !target.isList()) {
+            throw fields.bad("order", "\"given\" needs tgt_type \"list\", and tgt_type is \"" + target.type() + "\".");
+        }
+        return order;
+    }
+
+    private static Rollout.@Nullable Groups groups(Fields fields) {
+        String grain = fields.text("group_by");
+        WindowSize limit = fields.size("group_limit");
+        boolean inTurn = fields.flag("groups_in_turn", false);
+        if (grain == null && (limit != null || inTurn)) {
+            throw fields.bad(
+                    limit != null ? "group_limit" : "groups_in_turn",
+                    "needs group_by. Give a grain, such as \"rack\".");
+        }
+        return grain == null ? null : new Rollout.Groups(grain, limit, inTurn);
+    }
+}

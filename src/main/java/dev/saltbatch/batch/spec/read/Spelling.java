@@ -1,0 +1,41 @@
+package dev.saltbatch.batch.spec.read;
+
+import dev.saltbatch.batch.model.Text;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Finds the known word that a mistyped one was most likely meant to be. */
+public final class Spelling {
+    private Spelling() {}
+
+    public static String nearest(String typed, Collection<String> known) {
+        String word = Text.clip(typed, 40).toLowerCase(Locale.ROOT);
+        return Collections.min(
+                known,
+                Comparator.<String>comparingDouble(candidate -> unlikeness(word, candidate))
+                        .thenComparing(Comparator.naturalOrder()));
+    }
+
+    /** Edits per letter; a word that the other begins with, as {@code batch} for {@code batch_size}, counts as near. */
+    private static double unlikeness(String a, String b) {
+        double edits = (double) edits(a, b) / Math.max(a.length(), b.length());
+        return a.startsWith(b) || b.startsWith(a) ? edits / 2 : edits;
+    }
+
+    private static int edits(String a, String b) {
+        int[] row = IntStream.rangeClosed(0, b.length()).toArray();
+        for (int i = 1; i <= a.length(); i++) {
+            int diagonal = row[0];
+            row[0] = i;
+            for (int j = 1; j <= b.length(); j++) {
+                int replace = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[b.length()];
+    }
+}

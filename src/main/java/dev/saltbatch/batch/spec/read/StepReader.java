@@ -1,0 +1,102 @@
+package dev.saltbatch.batch.spec.read;
+
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.spec.Step;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the job: a function, its arguments and its limits. */
+final class StepReader {
+    static final List<String> FIELDS =
+            List.of("fun", "arg", "kwarg", "job_timeout", "retries", "retry_delay", "restarts", "restart_timeout");
+    private static final int MOST_STEPS = 100;
+    private static final int MOST_RETRIES = 1000;
+    private static final Pattern FUNCTION = Pattern.compile("[\\w-]{1,100}(\\.[\\w-]{1,100}){1,3}");
+
+    private StepReader() {}
+
+    static List<Step> read(Fields request) {
+        Object given = request.get("steps");
+        if (given == null) {
+            return List.of(step(request, request));
+        }
+        for (String field : List.of("fun", "arg", "kwarg", "restarts")) {
+            if (request.has(field)) {
+                throw request.bad(field, "does not go with steps. Put it in a step.");
+            }
+        }
+        if (!(given instanceof List<?> items) || items.isEmpty() || items.size() > MOST_STEPS) {
+            throw request.bad(
+                    "steps", "give a list of 1 to " + MOST_STEPS + " steps, such as [{\"fun\": \"pkg.upgrade\"}].");
+        }
+        var steps = new ArrayList<Step>();
+        for (Object item : items) {
+            String place = "steps[" + steps.size() + "]";
+            if (!(item instanceof Map<?, ?> step)) {
+                throw request.bad(place, "is not a step. Give an object with fun in it.");
+            }
+            steps.add(step(new Fields(step, FIELDS, place + "."), request));
+        }
+        return steps;
+    }
+
+    /** Limits that a step does not give come from the request. */
+    private static Step step(Fields step, Fields request) {
+        boolean restarts = step.flag("restarts", false);
+        if (restarts && step.has("job_timeout")) {
+            throw step.bad(
+                    "job_timeout", "does not go with restarts: a restart cannot be stopped. Give restart_timeout.");
+        }
+        if (!restarts && step.has("restart_timeout")) {
+            throw step.bad("restart_timeout", "has no effect without restarts. Set that to true.");
+        }
+        Function<String, Fields> source = field -> step.has(field) ? step : request;
+        Duration jobTimeout = source.apply("job_timeout").timeout("job_timeout").orElse(null);
+        Duration restartTimeout =
+                source.apply("restart_timeout").timeout("restart_timeout").orElse(Duration.ofMinutes(15));
+        return new Step(
+                call(step),
+                restarts ? null : jobTimeout,
+                source.apply("retries").integer("retries", 0, MOST_RETRIES).orElse(0),
+                source.apply("retry_delay").duration("retry_delay").orElse(Duration.ofSeconds(5)),
+                restarts ? restartTimeout : null);
+    }
+
+    private static Call call(Fields fields) {
+        Object fun = fields.required("fun", "Give a Salt function, such as \"state.apply\".");
+        Object given = fields.get("arg");
+        List<?> arg = given == null ? List.of() : given instanceof List<?> list ? list : List.of(given);
+        Map<String, ?> kwarg = fields.object("kwarg");
+        if (!(fun instanceof List<?> functions)) {
+            return new Call(List.of(function(fields, fun)), false, arg, kwarg);
+        }
+        if (functions.isEmpty()) {
+            throw fields.bad("fun", "the list names no function. Give at least one.");
+        }
+        if (arg.isEmpty()) {
+            arg = Collections.nCopies(functions.size(), List.of());
+        }
+        if (!kwarg.isEmpty() || arg.size() != functions.size() || !arg.stream().allMatch(List.class::isInstance)) {
+            throw fields.bad("arg", "with a list in fun, give one list of arguments for each function, and no kwarg.");
+        }
+        return new Call(functions.stream().map(item -> function(fields, item)).toList(), true, arg, kwarg);
+    }
+
+    /** Shows only the first word of a wrong name: people paste a whole command line here, arguments and all. */
+    private static String function(Fields fields, @Nullable Object value) {
+        if (value instanceof String name && FUNCTION.matcher(name.strip()).matches()) {
+            return name.strip();
+        }
+        Object shown = value instanceof String text ? text.strip().replaceFirst("(?s)\\s.*", " …") : value;
+        throw fields.bad(
+                "fun",
+                BadRequest.show(shown) + " is not a Salt function. Give module.function, such as"
+                        + " \"state.apply\", and put its arguments in arg.");
+    }
+}

@@ -1,0 +1,39 @@
+package dev.saltbatch.batch.state;
+
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Counts;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.BatchSpec;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a batch that changes, apart from its minions.
+ *
+ * @param window the number of slots, once the ping has fixed it
+ */
+public record BatchStatus(
+        BatchState state,
+        @Nullable Reason reason,
+        @Nullable Integer window,
+        Counts counts,
+        @Nullable Instant startedAt,
+        @Nullable Instant finishedAt,
+        Checkpoint checkpoint) {
+
+    /** A batch that is stored, and that its master's owner has not looked at yet. The gateway's {@code ping} counts only if it asked what the batch would, when the batch would. */
+    public static BatchStatus accepted(BatchSpec spec, @Nullable Jid ping, Instant now) {
+        Instant notBefore = spec.rollout().notBefore();
+        BatchState state = notBefore != null && notBefore.isAfter(now) ? BatchState.SCHEDULED : BatchState.PINGING;
+        return new BatchStatus(
+                state,
+                null,
+                null,
+                Counts.NONE,
+                null,
+                null,
+                Checkpoint.NEW.withPing(
+                        spec.rollout().groups() == null && spec.rollout().notBefore() == null ? ping : null));
+    }
+}

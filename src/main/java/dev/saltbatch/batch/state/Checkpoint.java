@@ -1,0 +1,86 @@
+package dev.saltbatch.batch.state;
+
+import dev.saltbatch.batch.engine.RestartCheck;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Tuning;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rules must remember across a restart and nobody queries. It is stored as JSON under these names.
+ *
+ * @param pingJid the latest presence ping that the master took
+ * @param answered the base of every percentage
+ * @param notes how many history entries exist
+ * @param turn with {@code groups_in_turn}, the group whose turn it is
+ * @param expectedEnd only for readers; none unless it is running, with something to go by
+ */
+public record Checkpoint(
+        @Nullable String pingJid,
+        int answered,
+        int notes,
+        Slices slices,
+        Controls controls,
+        Stage stage,
+        Budget budget,
+        @Nullable String turn,
+        @Nullable Instant expectedEnd) {
+
+    static final Checkpoint NEW = new Checkpoint(
+            null,
+            0,
+            0,
+            new Slices(0, 0, Map.of(), false),
+            new Controls(null, false, null, null, Tuning.NONE),
+            new Stage(1, 1, 0),
+            new Budget(0, null),
+            null,
+            null);
+
+    Checkpoint withPing(@Nullable Jid ping) {
+        return new Checkpoint(
+                Objects.toString(ping, null), answered, notes, slices, controls, stage, budget, turn, expectedEnd);
+    }
+
+    /**
+     * The job's publishes.
+     *
+     * @param open the slice that the master is not known to have taken, or 0
+     * @param jids the JID of each later attempt, under {@code step.attempt}
+     * @param restartChecked whether the open slice has had its one {@link RestartCheck}
+     */
+    public record Slices(int count, int open, Map<String, String> jids, boolean restartChecked) {}
+
+    /**
+     * Where operators and policies have set the batch.
+     *
+     * @param stop why no further minion starts
+     * @param kill whether running jobs are stopped too
+     * @param pause the first of the holds that keep minions from starting until a resume
+     */
+    public record Controls(
+            @Nullable Reason stop,
+            boolean kill,
+            @Nullable Reason pause,
+            @Nullable List<Reason> furtherHolds,
+            Tuning tuning) {}
+
+    /**
+     * The current stage, from 1. The last is the sliding window.
+     *
+     * @param started how many minions have taken a slot in it
+     */
+    public record Stage(int number, int of, int started) {}
+
+    /**
+     * The failure budget.
+     *
+     * @param forgiven the failures that a resume has written off
+     * @param left how many more may fail without tripping it; none without a budget
+     */
+    public record Budget(int forgiven, @Nullable Integer left) {}
+}

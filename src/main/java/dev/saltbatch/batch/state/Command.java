@@ -1,0 +1,34 @@
+package dev.saltbatch.batch.state;
+
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.spec.Tuning;
+import org.jspecify.annotations.Nullable;
+
+/** What an operator asks of a live batch. */
+public record Command(Kind kind, String by, @Nullable Tuning tuning) {
+    public Command(Kind kind, String by) {
+        this(kind, by, null);
+    }
+
+    /** The verb. */
+    public enum Kind {
+        PAUSE,
+        RESUME,
+        CHANGE,
+        CANCEL,
+        /** Cancel, and stop the running jobs. */
+        KILL,
+        /** Not an operator's: the service found that the database has come from a backup. */
+        RESTORED;
+
+        public boolean isAllowedIn(BatchState state) {
+            return !state.isFinished()
+                    && switch (this) {
+                        case PAUSE -> state != BatchState.PAUSED && state != BatchState.STOPPING;
+                        case RESUME -> state == BatchState.PAUSED;
+                        case CHANGE -> state != BatchState.STOPPING;
+                        case CANCEL, KILL, RESTORED -> true;
+                    };
+        }
+    }
+}

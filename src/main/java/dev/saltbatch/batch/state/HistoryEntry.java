@@ -1,0 +1,26 @@
+package dev.saltbatch.batch.state;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of a batch's history.
+ *
+ * @param by who did it; none for what the batch did by itself
+ */
+public record HistoryEntry(int number, Instant at, @Nullable String by, Kind kind, String text) {
+    /** What happened. */
+    public enum Kind {
+        SUBMITTED,
+        STARTED,
+        STAGE_ENDED,
+        AWAITING_APPROVAL,
+        PAUSED,
+        RESUMED,
+        CHANGED,
+        CANCELLED,
+        STOPPED,
+        LATE_RETURN,
+        FINISHED
+    }
+}

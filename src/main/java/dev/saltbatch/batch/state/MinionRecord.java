@@ -1,0 +1,48 @@
+package dev.saltbatch.batch.state;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Phase;
+import dev.saltbatch.batch.model.ProcessIdentity;
+import dev.saltbatch.batch.model.Reason;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A minion's row.
+ *
+ * @param group its value of the {@code group_by} grain
+ * @param work the attempt that it is at, or ended with; none before it first takes a slot
+ * @param expected its time in earlier batches
+ */
+public record MinionRecord(
+        MinionId id,
+        MinionState state,
+        @Nullable String group,
+        @Nullable Reason reason,
+        @Nullable Integer retcode,
+        boolean late,
+        @Nullable Instant startedAt,
+        @Nullable Instant finishedAt,
+        @Nullable Work work,
+        @Nullable Duration expected) {
+
+    /**
+     * One attempt at one step, both counted from 1.
+     *
+     * @param jid set once the attempt may have been published
+     * @param seenRunning whether a probe has found the job on the minion
+     * @param before for a step that restarts the minion: the process that is to be replaced
+     */
+    public record Work(
+            Phase phase,
+            int step,
+            int attempt,
+            @Nullable Jid jid,
+            int slice,
+            Instant since,
+            boolean seenRunning,
+            @Nullable ProcessIdentity before) {}
+}

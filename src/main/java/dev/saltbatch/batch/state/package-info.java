@@ -1,0 +1,5 @@
+/** What is stored of a batch. */
+@NullMarked
+package dev.saltbatch.batch.state;
+
+import org.jspecify.annotations.NullMarked;

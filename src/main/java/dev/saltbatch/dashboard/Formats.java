@@ -1,0 +1,129 @@
+package dev.saltbatch.dashboard;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.model.Counts;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.service.view.BatchView;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** How states, times and numbers are shown. Each state has a sign and a word as well as a colour. */
+public final class Formats {
+    static final Formats INSTANCE = new Formats();
+
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
+
+    /** The order of a progress bar. */
+    static final List<MinionState> STATES = List.of(
+            MinionState.SUCCEEDED,
+            MinionState.FAILED,
+            MinionState.TIMED_OUT,
+            MinionState.DOWN,
+            MinionState.SKIPPED,
+            MinionState.RUNNING,
+            MinionState.QUEUED,
+            MinionState.PINGING);
+
+    /** A part of a progress bar, in percent. */
+    public record Segment(MinionState state, int count, double from, double width) {}
+
+    private Formats() {}
+
+    public String css(Enum<?> state) {
+        return Text.word(state);
+    }
+
+    public String word(Enum<?> state) {
+        return Text.word(state).replace('_', ' ');
+    }
+
+    public String sign(Enum<?> state) {
+        return switch (Text.word(state)) {
+            case "succeeded" -> "✓";
+            case "failed" -> "✕";
+            case "timed_out" -> "◆";
+            case "running" -> "▶";
+            case "down" -> "▽";
+            case "partial" -> "◐";
+            case "paused" -> "‖";
+            case "skipped", "cancelled", "stopping" -> "–";
+            default -> "·";
+        };
+    }
+
+    public String time(@Nullable Instant time) {
+        return time == null ? "–" : TIME.format(time);
+    }
+
+    public String number(int number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    public String minions(int count) {
+        return number(count) + (count == 1 ? " minion" : " minions");
+    }
+
+    /** Up to now, if there is no end yet. */
+    public String between(@Nullable Instant from, @Nullable Instant to) {
+        return from == null ? "–" : duration(Duration.between(from, requireNonNullElse(to, Instant.now())));
+    }
+
+    public static String duration(Duration time) {
+        if (time.toSeconds() < 10) {
+            return String.format(Locale.ROOT, "%.1f s", Math.max(0, time.toMillis()) / 1000.0);
+        }
+        if (time.toMinutes() < 2) {
+            return time.toSeconds() + " s";
+        }
+        return time.toHours() < 2 ? time.toMinutes() + " min" : time.toHours() + " h " + time.toMinutesPart() + " min";
+    }
+
+    public String target(BatchView batch) {
+        if (batch.tgtJson() == null) {
+            return batch.tgtType().equals(Target.LIST)
+                    ? "a long list of minions"
+                    : "a long " + batch.tgtType() + " target";
+        }
+        JsonNode tgt = JsonMapper.shared().readTree(batch.tgtJson());
+        if (!tgt.isArray()) {
+            return Text.clip(tgt.asString(), 80);
+        }
+        String first = tgt.valueStream().limit(3).map(JsonNode::asString).collect(Collectors.joining(", "));
+        return Text.clip(first, 80) + (tgt.size() > 3 ? " and " + number(tgt.size() - 3) + " more" : "");
+    }
+
+    public String title(BatchView batch) {
+        return requireNonNullElse(batch.name(), batch.fun().replace(",", ", "));
+    }
+
+    public int ended(Counts counts) {
+        return counts.targeted() - counts.pinging() - counts.queued() - counts.running();
+    }
+
+    public List<Segment> segments(Counts counts) {
+        var segments = new ArrayList<Segment>();
+        int before = 0;
+        for (MinionState state : STATES) {
+            int count = counts.of(state);
+            if (count > 0) {
+                segments.add(new Segment(
+                        state, count, 100.0 * before / counts.targeted(), 100.0 * count / counts.targeted()));
+            }
+            before += count;
+        }
+        return segments;
+    }
+}

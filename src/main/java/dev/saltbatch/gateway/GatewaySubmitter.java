@@ -1,0 +1,154 @@
+package dev.saltbatch.gateway;
+
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.scheduler.port.JidSource;
+import dev.saltbatch.scheduler.port.SaltApis;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import dev.saltbatch.service.BatchSubmissions;
+import dev.saltbatch.service.SaltUser;
+import dev.saltbatch.service.view.Submission;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.util.ConcurrentLruCache;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * Turns a batched call into a stored batch. The master hears from the caller first, so that a call which it refuses
+ * leaves nothing behind.
+ */
+final class GatewaySubmitter {
+    private static final int REMEMBERED = 1000;
+    private static final Duration PERMISSION_STANDS = Duration.ofMinutes(10);
+
+    /** A stored batch, and its whole resolved target. */
+    record Submitted(Jid jid, List<?> minions) {}
+
+    private final BatchSubmissions submissions;
+    private final SaltApis apis;
+    private final JidSource jids;
+    private final SaltMaster master;
+
+    /** What is known of recent callers, under a digest: the secrets themselves are not kept. */
+    private final ConcurrentLruCache<String, Known> callers =
+            new ConcurrentLruCache<>(REMEMBERED, digest -> new Known());
+
+    private static final class Known {
+        final Map<String, Instant> allowedUntil = new ConcurrentHashMap<>();
+        volatile @Nullable String name;
+    }
+
+    GatewaySubmitter(BatchSubmissions submissions, SaltApis apis, JidSource jids, SaltMaster master) {
+        this.submissions = submissions;
+        this.apis = apis;
+        this.jids = jids;
+        this.master = master;
+    }
+
+    /** Empty if the target matches nobody. */
+    Mono<Submitted> admit(BatchedCall call, BatchSpec spec, Caller caller) {
+        Credentials credentials = caller.credentialsIn(call.lowstate());
+        Known known = callers.get(digestOf(credentials));
+        Jid ping = jids.get();
+        return Flux.fromIterable(spec.calls())
+                .concatMap(needed -> checkPermission(needed, caller, credentials, known))
+                .thenMany(Flux.fromIterable(
+                        spec.target().isList() ? Target.inPieces(spec.target().names()) : List.of(spec.target())))
+                .concatMap(
+                        piece -> caller.call(publish(credentials, piece, Call.of(Call.PING), pingOptions(spec, ping))))
+                .map(replies -> replies.isEmpty() ? Map.of() : replies.get(0))
+                .filter(reply -> !Map.of().equals(reply))
+                .map(GatewaySubmitter::minionsIn)
+                .reduce((some, more) ->
+                        Stream.concat(some.stream(), more.stream()).toList())
+                .flatMap(minions -> nameOf(credentials, known, ping)
+                        .map(name -> new Submission(
+                                call.request(),
+                                name,
+                                null,
+                                call.waits() ? Origin.LOCAL_BATCH : Origin.LOCAL_ASYNC,
+                                null,
+                                credentials,
+                                ping))
+                        .flatMap(submission -> submissions.store(submission, spec))
+                        .map(jid -> new Submitted(jid, minions)));
+    }
+
+    /**
+     * The ping says nothing about the job's function. The master checks its ACL before it looks for minions, so the
+     * job for a name that nobody has is refused as the real one would be, and otherwise runs nowhere. The answer is
+     * remembered only to save time: every slice meets the ACL again.
+     */
+    private Mono<?> checkPermission(Call job, Caller caller, Credentials credentials, Known known) {
+        String function = job.toString();
+        if (function.equals(Call.PING)
+                || Instant.now().isBefore(known.allowedUntil.getOrDefault(function, Instant.EPOCH))) {
+            return Mono.empty();
+        }
+        Target nobody = Target.listing(List.of(new MinionId("nobody-" + UUID.randomUUID())));
+        return caller.call(publish(credentials, nobody, job, Map.of()))
+                .doOnNext(allowed ->
+                        known.allowedUntil.put(function, Instant.now().plus(PERMISSION_STANDS)));
+    }
+
+    private static Map<String, ?> pingOptions(BatchSpec spec, Jid ping) {
+        var options = new LinkedHashMap<String, Object>(spec.pingOptions(true));
+        options.put("jid", ping.value());
+        return options;
+    }
+
+    private static Map<String, ?> publish(Credentials credentials, Target target, Call job, Map<String, ?> options) {
+        var lowstate = new LinkedHashMap<String, Object>(options);
+        lowstate.putAll(credentials.fields());
+        lowstate.putAll(job.lowstateFor(target));
+        return lowstate;
+    }
+
+    private static List<Object> minionsIn(@Nullable Object reply) {
+        if (reply instanceof Map<?, ?> fields && fields.get("minions") instanceof List<?> minions) {
+            return new ArrayList<>(minions);
+        }
+        throw GatewayError.of(HttpStatus.BAD_GATEWAY, "salt-api answered the presence ping without a list of minions.");
+    }
+
+    /** A token does not say whose it is; the master's record of the ping does. */
+    private Mono<String> nameOf(Credentials credentials, Known known, Jid ping) {
+        return Mono.justOrEmpty(credentials.username())
+                .switchIfEmpty(Mono.justOrEmpty(known.name))
+                .switchIfEmpty(Mono.defer(() -> Mono.justOrEmpty(apis.publisherOf(master.name(), ping)))
+                        .subscribeOn(Schedulers.boundedElastic())
+                        .doOnNext(name -> known.name = name))
+                .map(name -> Text.clip(name, 255))
+                .defaultIfEmpty(SaltUser.UNKNOWN);
+    }
+
+    private static String digestOf(Credentials credentials) {
+        try {
+            byte[] secrets = Lowstates.json(Arrays.asList(credentials.session(), credentials.fields()));
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(secrets));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.saltbatch.salt.api;
+
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.time.Backoff;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The service's session on one salt-api. A refused login is not tried again at once: that locks accounts. */
+final class Login {
+    private final SaltHttp http;
+    private final Map<String, String> credentials;
+    private final String prefix;
+    private final Duration timeout;
+    private final Backoff refusals = new Backoff(Duration.ofSeconds(10), Duration.ofMinutes(5), new Random());
+    private final AtomicReference<@Nullable String> token = new AtomicReference<>();
+
+    Login(SaltHttp http, Map<String, String> credentials, String prefix, Duration timeout) {
+        this.http = http;
+        this.credentials = credentials;
+        this.prefix = prefix;
+        this.timeout = timeout;
+    }
+
+    /** Blocks. Whatever goes wrong here, the call that needed the token was not sent. */
+    String token() {
+        String current = token.get();
+        return current != null ? current : logIn();
+    }
+
+    private synchronized String logIn() {
+        String current = token.get();
+        if (current != null) {
+            return current;
+        }
+        if (!refusals.allows(Instant.now())) {
+            throw refused();
+        }
+        SaltHttp.Reply<JsonNode> reply;
+        try {
+            reply = http.post(
+                    new SaltHttp.Request("/login", credentials, SaltHttp.JSON, timeout, () -> true),
+                    null,
+                    SaltJson.JSON::readTree);
+        } catch (CallFailed e) {
+            throw CallFailed.unreachable(
+                            CallFailure.Kind.NOT_SENT, e.failure().reason().text())
+                    .causedBy(e.connectionFault());
+        }
+        if (reply.status() == 401 || reply.status() == 403) {
+            refusals.failed(Instant.now());
+            throw refused();
+        }
+        String fresh =
+                reply.body() == null ? "" : reply.body().at("/return/0/token").asString("");
+        if (!fresh.matches("[\\w-]+")) {
+            String hint = reply.status() >= 500 ? "The master may be down." : "Check " + prefix + ".url.";
+            throw CallFailed.unreachable(
+                    CallFailure.Kind.NOT_SENT,
+                    "salt-api answered the login with " + reply.status() + " and no token. " + hint);
+        }
+        refusals.reset();
+        token.set(fresh);
+        return fresh;
+    }
+
+    private CallFailed refused() {
+        return new CallFailed(
+                CallFailure.Kind.NOT_SENT,
+                Reason.Code.LOGIN_REFUSED,
+                "The master refused the login of " + credentials.get("username") + ". Check " + prefix
+                        + ".username, .password and .eauth against external_auth on the master.");
+    }
+
+    void forget(String dead) {
+        token.updateAndGet(current -> dead.equals(current) ? null : current);
+    }
+}

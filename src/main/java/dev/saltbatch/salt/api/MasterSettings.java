@@ -1,0 +1,92 @@
+package dev.saltbatch.salt.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.setup.FractionalSeconds;
+import dev.saltbatch.setup.SetupException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+
+/** One entry of {@code saltbatch.masters}. The settings page of the manual explains each. */
+record MasterSettings(
+        @Nullable String url,
+        @Nullable String username,
+        @Nullable String password,
+        @DefaultValue("pam") String eauth,
+        @Nullable String sslBundle,
+        @DefaultValue("auto") StreamKind stream,
+        boolean syndic,
+        @Nullable Integer maxRunning,
+        @Nullable Double maxPublishesPerSecond,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration deliveryGrace,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration timeout,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration gatherJobTimeout,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration lostAfter,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration requestTimeout,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration deafAfter) {
+
+    enum StreamKind {
+        AUTO,
+        WEBSOCKET,
+        SSE
+    }
+
+    MasterProfile profile(String prefix) {
+        if (maxRunning != null && maxRunning < 1) {
+            throw new SetupException(
+                    prefix + ".max-running: " + maxRunning + " would never start a minion. Give 1 or more.");
+        }
+        MasterProfile usual = MasterProfile.USUAL;
+        return new MasterProfile(
+                syndic,
+                FractionalSeconds.positive(prefix + ".delivery-grace", deliveryGrace, usual.deliveryGrace()),
+                FractionalSeconds.positive(prefix + ".timeout", timeout, usual.timeout()),
+                FractionalSeconds.positive(prefix + ".gather-job-timeout", gatherJobTimeout, usual.gatherJobTimeout()),
+                FractionalSeconds.positive(prefix + ".lost-after", lostAfter, usual.lostAfter()),
+                requireNonNullElse(maxRunning, usual.maxRunning()));
+    }
+
+    Duration publishSpacing(String prefix) {
+        if (maxPublishesPerSecond != null && !(maxPublishesPerSecond >= 0.1)) {
+            throw new SetupException(prefix + ".max-publishes-per-second: " + maxPublishesPerSecond
+                    + " is too few to run a batch. Give 0.1 or more.");
+        }
+        return maxPublishesPerSecond == null
+                ? Duration.ZERO
+                : Duration.ofNanos(Math.round(1e9 / maxPublishesPerSecond));
+    }
+
+    /** The address without a closing slash. */
+    String address(String prefix) {
+        String address = required(prefix + ".url", url).strip().replaceAll("/+$", "");
+        if (!address.matches("https?://[^/@?#\\s]+(/[^?#\\s]*)?")) {
+            throw new SetupException(prefix + ".url is not a salt-api address. Give one such as"
+                    + " https://salt.example.com:8000, with no user name in it.");
+        }
+        return address;
+    }
+
+    Map<String, String> credentials(String prefix) {
+        return Map.of(
+                "username", required(prefix + ".username", username),
+                "password", required(prefix + ".password", password),
+                "eauth", eauth);
+    }
+
+    private static String required(String setting, @Nullable String value) {
+        if (value == null || value.isBlank()) {
+            throw new SetupException(setting + " is not set. Each master needs url, username and password.");
+        }
+        return value;
+    }
+
+    @Override
+    public String toString() {
+        return "the settings of a master";
+    }
+}

@@ -1,0 +1,131 @@
+package dev.saltbatch.salt.api;
+
+import dev.saltbatch.batch.master.CacheRead;
+import dev.saltbatch.batch.master.CacheResult;
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+
+/** The two runners that the service uses: one reads the job cache, one puts events on the bus. Every method blocks. */
+final class Runners {
+    static final String LIST_JOB = "jobs.list_job";
+    static final String SEND_EVENT = "event.send";
+
+    /** A refusal is the answer for this long, without asking: the master logs each one, and puts some on its bus. */
+    private static final Duration REFUSAL_STANDS = Duration.ofMinutes(5);
+
+    private record Refused(CallFailed failure, Instant until) {}
+
+    private final SaltClient client;
+    private final Duration timeout;
+    private final Map<String, Refused> refusals = new ConcurrentHashMap<>();
+
+    Runners(SaltClient client, Duration timeout) {
+        this.client = client;
+        this.timeout = timeout;
+    }
+
+    /** A record too large to arrive in time never will, and must not be asked for for ever. */
+    CacheResult read(CacheRead read) {
+        try {
+            return readWithWitness(read);
+        } catch (CallFailed e) {
+            if (e.failure().kind() == CallFailure.Kind.UNKNOWN && client.masterAnswers()) {
+                throw CallFailed.unreachable(
+                        CallFailure.Kind.ERROR,
+                        "The job cache could not be read in time; raise the master's request-timeout.");
+            }
+            throw e;
+        }
+    }
+
+    private CacheResult readWithWitness(CacheRead read) {
+        CacheResult result = listJob(read.jid(), read.minions());
+        Jid witness = read.witness();
+        CacheResult ofWitness = witness == null ? null : listJob(witness, Set.of());
+        if (result instanceof CacheResult.Found found) {
+            return new CacheResult.Found(
+                    found.latestTarget(),
+                    found.returns(),
+                    found.size(),
+                    ofWitness instanceof CacheResult.Found shown ? shown.witness() : CacheResult.Witness.NONE);
+        }
+        return ofWitness instanceof CacheResult.Found ? new CacheResult.NeverPublished() : result;
+    }
+
+    /** One binary return makes the whole record unwritable as JSON. YAML can carry it, and is far slower. */
+    private CacheResult listJob(Jid jid, Set<MinionId> wanted) {
+        Map<String, ?> arguments = Map.of("jid", jid.value());
+        Duration patience = timeout.multipliedBy(2); // the record holds every result of the JID
+        try {
+            return run(
+                    LIST_JOB,
+                    request(LIST_JOB, arguments, SaltHttp.JSON, patience, () -> true),
+                    body -> CacheRecordParser.parse(SaltJson.JSON.createParser(body), wanted));
+        } catch (CallFailed e) {
+            if (e.failure().kind() != CallFailure.Kind.ERROR) {
+                throw e;
+            }
+            return run(
+                    LIST_JOB,
+                    request(LIST_JOB, arguments, SaltHttp.YAML, patience, () -> true),
+                    body -> CacheRecordParser.parse(SaltJson.YAML.createParser(body), wanted));
+        }
+    }
+
+    Optional<String> publisherOf(Jid jid) {
+        try {
+            JsonNode record = run(
+                    LIST_JOB,
+                    request(LIST_JOB, Map.of("jid", jid.value()), SaltHttp.JSON, timeout, () -> true),
+                    body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0")));
+            return record.has("Error") ? Optional.empty() : record.path("User").stringValueOpt();
+        } catch (CallFailed e) {
+            return Optional.empty();
+        }
+    }
+
+    JsonNode send(String tag, Map<String, ?> data, BooleanSupplier permit) {
+        Map<String, ?> arguments = Map.of("tag", tag, "data", data);
+        return run(
+                SEND_EVENT,
+                request(SEND_EVENT, arguments, SaltHttp.JSON, timeout, permit),
+                body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0"))
+                        .filter(sent -> sent.isBoolean() && sent.booleanValue()));
+    }
+
+    private static SaltHttp.Request request(
+            String fun, Map<String, ?> arguments, String accept, Duration patience, BooleanSupplier permit) {
+        var call = new LinkedHashMap<String, Object>(arguments);
+        call.put("client", "runner");
+        call.put("fun", fun);
+        call.put("timeout", patience.toSeconds() + 1); // or salt-api keeps a thread for five minutes
+        return new SaltHttp.Request("/", call, accept, patience, permit);
+    }
+
+    private <T> T run(String fun, SaltHttp.Request request, Function<InputStream, Optional<T>> reader) {
+        Refused refused = refusals.get(fun);
+        if (refused != null && Instant.now().isBefore(refused.until())) {
+            throw refused.failure();
+        }
+        try {
+            return client.call(request, null, "the runner " + fun, reader);
+        } catch (CallFailed e) {
+            if (e.failure().kind() == CallFailure.Kind.REFUSED && !e.concernsOneRequest()) {
+                refusals.put(fun, new Refused(e, Instant.now().plus(REFUSAL_STANDS)));
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package dev.saltbatch.salt.api;
+
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.master.CacheRead;
+import dev.saltbatch.batch.master.CacheResult;
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.master.Publish;
+import dev.saltbatch.batch.master.PublishResult;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.logging.Redacted;
+import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import dev.saltbatch.setup.FractionalSeconds;
+import dev.saltbatch.setup.Tls;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import reactor.netty.http.client.HttpClient;
+import tools.jackson.databind.JsonNode;
+
+/** A stock Salt master behind {@code rest_cherrypy}. */
+final class SaltApiMaster implements SaltMaster {
+    private static final Logger log = LoggerFactory.getLogger(SaltApiMaster.class);
+
+    private final String name;
+    private final MasterProfile profile;
+    private final Duration deafAfter;
+    private final Duration publishSpacing;
+    private final SaltHttp http;
+    private final Login login;
+    private final SaltClient client;
+    private final Runners runners;
+    private final BusListener listener;
+
+    /** As many threads as calls in flight, which the scheduler bounds. */
+    private final ExecutorService threads;
+
+    SaltApiMaster(String name, MasterSettings settings, SslBundles bundles) {
+        String prefix = "saltbatch.masters." + name;
+        String bundle = settings.sslBundle();
+        Duration timeout = FractionalSeconds.positive(
+                prefix + ".request-timeout", settings.requestTimeout(), Duration.ofSeconds(30));
+        this.http = new SaltHttp(prefix, settings.address(prefix), Tls.bundle(bundles, prefix + ".ssl-bundle", bundle));
+        this.login = new Login(http, settings.credentials(prefix), prefix, timeout);
+        var factory = new CustomizableThreadFactory("salt-" + name + "-");
+        factory.setDaemon(true);
+        this.name = name;
+        this.profile = settings.profile(prefix);
+        this.deafAfter =
+                FractionalSeconds.positive(prefix + ".deaf-after", settings.deafAfter(), Duration.ofSeconds(5));
+        this.publishSpacing = settings.publishSpacing(prefix);
+        this.client = new SaltClient(http, login, timeout);
+        this.runners = new Runners(client, timeout);
+        this.listener = new BusListener(http, login, settings.stream());
+        this.threads = Executors.newCachedThreadPool(factory);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public MasterProfile profile() {
+        return profile;
+    }
+
+    @Override
+    public Duration deafAfter() {
+        return deafAfter;
+    }
+
+    @Override
+    public Duration publishSpacing() {
+        return publishSpacing;
+    }
+
+    Login login() {
+        return login;
+    }
+
+    Runners runners() {
+        return runners;
+    }
+
+    BusListener.Choice streamChoice() {
+        return listener.choice();
+    }
+
+    /** Blocks. Returns salt-api's answer to one call. */
+    JsonNode publishNow(Map<String, ?> lowstate, String fun) {
+        return client.call(
+                client.request(lowstate, () -> true),
+                null,
+                fun,
+                body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0")));
+    }
+
+    HttpClient direct() {
+        return http.direct();
+    }
+
+    Optional<String> publisherOf(Jid jid) {
+        return runners.publisherOf(jid);
+    }
+
+    @Override
+    public Runnable listen(Consumer<BusEvent> events) {
+        return listener.listen(events);
+    }
+
+    @Override
+    public void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply) {
+        inBackground(
+                () -> client.call(
+                        client.request(lowstate(publish), permit),
+                        publish.as(),
+                        publish.call().toString(),
+                        SaltApiMaster::accepted),
+                failure -> failure,
+                reply);
+    }
+
+    private static Map<String, ?> lowstate(Publish publish) {
+        var call = new LinkedHashMap<String, Object>(publish.options());
+        call.putAll(publish.call().lowstateFor(publish.target()));
+        call.put("jid", publish.jid().value());
+        return call;
+    }
+
+    private static Optional<PublishResult> accepted(InputStream body) {
+        JsonNode reply = SaltJson.JSON.readTree(body).at("/return/0");
+        if (reply.isObject() && reply.isEmpty()) {
+            return Optional.of(new PublishResult.Accepted(List.of(), false));
+        }
+        JsonNode minions = reply.path("minions");
+        if (!minions.isArray()) {
+            return Optional.empty();
+        }
+        List<MinionId> names = minions.valueStream()
+                .map(minion -> minion.asString(""))
+                .filter(MinionId::isValid)
+                .map(MinionId::new)
+                .toList();
+        return Optional.of(new PublishResult.Accepted(names, true));
+    }
+
+    @Override
+    public void readCache(CacheRead read, Consumer<CacheResult> reply) {
+        inBackground(() -> runners.read(read), failure -> failure, reply);
+    }
+
+    @Override
+    public void announce(Announcement announcement, BooleanSupplier permit, Consumer<Optional<CallFailure>> reply) {
+        Supplier<Optional<CallFailure>> send = () -> {
+            runners.send(announcement.tag(), announcement.data(), permit);
+            return Optional.empty();
+        };
+        inBackground(send, Optional::of, reply);
+    }
+
+    private <T> void inBackground(Supplier<T> call, Function<CallFailure, T> ifFailed, Consumer<T> reply) {
+        threads.execute(() -> {
+            T result;
+            try {
+                result = call.get();
+            } catch (CallFailed e) {
+                result = ifFailed.apply(e.failure());
+            } catch (RuntimeException e) {
+                log.error("A call to master {} failed unexpectedly.", name, Redacted.of(e));
+                result = ifFailed.apply(new CallFailure(
+                        CallFailure.Kind.ERROR,
+                        Reason.Code.INTERNAL_ERROR.because("A call failed; see the service's log.")));
+            }
+            reply.accept(result);
+        });
+    }
+}

@@ -1,0 +1,144 @@
+package dev.saltbatch.salt.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Reason;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes salt-api calls, and works out what each kind of "no" means. Every method blocks. */
+final class SaltClient {
+    /** Every ACL allows this, and as it matches nobody it puts nothing on the bus: a test of the token and the master. */
+    private static final Map<String, ?> HARMLESS = Map.of(
+            "client",
+            "local_async",
+            "tgt",
+            List.of("saltbatch-no-such-minion"),
+            "tgt_type",
+            "list",
+            "fun",
+            Call.FIND_JOB,
+            "arg",
+            List.of("0"));
+
+    private final SaltHttp http;
+    private final Login login;
+    private final Duration timeout;
+
+    SaltClient(SaltHttp http, Login login, Duration timeout) {
+        this.http = http;
+        this.login = login;
+        this.timeout = timeout;
+    }
+
+    SaltHttp.Request request(Map<String, ?> call, BooleanSupplier permit) {
+        return new SaltHttp.Request("/", call, SaltHttp.JSON, timeout, permit);
+    }
+
+    /**
+     * Sends a call and returns what {@code reader} makes of its reply; an empty answer from the reader is an error.
+     *
+     * @param caller whose credentials make the call; none for the service's own
+     * @param permission what the account needs in {@code external_auth}, for the reason of a refusal
+     */
+    <T> T call(
+            SaltHttp.Request request,
+            @Nullable Credentials caller,
+            String permission,
+            Function<InputStream, Optional<T>> reader) {
+        for (int logins = 0; ; logins++) {
+            Credentials as = caller != null ? caller : new Credentials(login.token(), Map.of());
+            SaltHttp.Reply<Optional<T>> reply = post(request, as, reader);
+            Optional<T> body = reply.body();
+            if (body != null && body.isPresent()) {
+                return body.get();
+            }
+            if (reply.status() != 401) {
+                throw failure(reply, as, permission);
+            }
+            int test = test(as); // dead credentials and an ACL refusal are both 401
+            if (test == 200 || test == 400) {
+                throw new CallFailed(
+                        CallFailure.Kind.REFUSED,
+                        Reason.Code.REFUSED,
+                        "The master does not let this account run " + permission
+                                + " here. Allow it in external_auth, and check publisher_acl_blacklist.");
+            }
+            if (test != 401) {
+                throw CallFailed.unreachable(
+                        CallFailure.Kind.NOT_SENT, "salt-api refused a call, then stopped answering.");
+            }
+            if (caller != null) {
+                throw new CallFailed(
+                        CallFailure.Kind.REFUSED,
+                        Reason.Code.CREDENTIALS_EXPIRED,
+                        "The caller's Salt token or password no longer works. Resume with that user's credentials.");
+            }
+            login.forget(requireNonNull(as.session()));
+            if (logins == 1) {
+                throw new CallFailed(
+                        CallFailure.Kind.REFUSED,
+                        Reason.Code.REFUSED,
+                        "The master refuses every call of this account. Check its entry in external_auth, and publisher_acl_blacklist.");
+            }
+        }
+    }
+
+    private <T> SaltHttp.Reply<T> post(SaltHttp.Request request, Credentials as, Function<InputStream, T> reader) {
+        return http.post(as.session() == null ? request.withCredentials(as.fields()) : request, as.session(), reader);
+    }
+
+    boolean masterAnswers() {
+        return test(new Credentials(login.token(), Map.of())) == 200;
+    }
+
+    private int test(Credentials as) {
+        try {
+            return post(request(HARMLESS, () -> true), as, SaltJson.JSON::readTree)
+                    .status();
+        } catch (CallFailed e) {
+            return 0;
+        }
+    }
+
+    private CallFailed failure(SaltHttp.Reply<?> reply, Credentials as, String permission) {
+        int status = reply.status();
+        if (status == 400 && reply.errorPage().contains("Client disabled")) {
+            return new CallFailed(
+                    CallFailure.Kind.REFUSED,
+                    Reason.Code.CLIENT_DISABLED,
+                    "The master has disabled the salt-api" + " client for " + permission
+                            + ". Add local_async and runner to netapi_enable_clients.");
+        }
+        if (status == 400 || status == 403 || status == 413) {
+            return new CallFailed(
+                            CallFailure.Kind.REFUSED,
+                            Reason.Code.REFUSED,
+                            "salt-api refused " + permission + " with " + status
+                                    + ". See its log, and check max_request_body_size and authorized_ips under rest_cherrypy.")
+                    .ofOneRequest();
+        }
+        if (status == 503 && reply.errorPage().contains("Salt Master is not available")) {
+            return CallFailed.unreachable(CallFailure.Kind.NOT_SENT, "salt-api says that the master is not running.");
+        }
+        if (status >= 400 && status < 500) {
+            return CallFailed.unreachable(
+                    CallFailure.Kind.NOT_SENT, "salt-api, or a proxy before it, answered " + status + ".");
+        }
+        String what = status == 200 ? "an error in place of a result" : Integer.toString(status);
+        boolean ownFault = (status == 200 || status == 500)
+                && (reply.errorPage().contains("Could not serialize") || test(as) == 200);
+        return CallFailed.unreachable(
+                ownFault ? CallFailure.Kind.ERROR : CallFailure.Kind.UNKNOWN,
+                "salt-api answered " + permission + " with " + what + ".");
+    }
+}

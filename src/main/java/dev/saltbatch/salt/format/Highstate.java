@@ -1,0 +1,125 @@
+package dev.saltbatch.salt.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A state run's return, in the layout of Salt's own output, with the failures first. */
+public record Highstate(List<State> states) {
+    /** One state. {@code result} is null for a change that {@code test=True} held back. */
+    public record State(
+            String id,
+            String function,
+            String name,
+            @Nullable Boolean result,
+            String comment,
+            String duration,
+            String changes) {
+        public boolean failed() {
+            return Objects.equals(result, false);
+        }
+
+        public String resultWord() {
+            return result == null ? "None" : result ? "True" : "False";
+        }
+
+        public String text() {
+            return Stream.of(
+                            line("ID", id),
+                            line("Function", function),
+                            name.equals(id) ? "" : line("Name", name),
+                            line("Result", resultWord()),
+                            line("Comment", comment),
+                            line("Duration", duration),
+                            line("Changes", changes))
+                    .collect(Collectors.joining());
+        }
+
+        private static String line(String label, String value) {
+            return value.isEmpty() ? "" : "%10s: %s\n".formatted(label, value.replace("\n", "\n" + " ".repeat(12)));
+        }
+    }
+
+    private record Numbered(double number, State state) {}
+
+    /** Empty if the value is not a state run's. */
+    public static Optional<Highstate> of(@Nullable Object value) {
+        if (!(value instanceof Map<?, ?> byKey) || byKey.isEmpty()) {
+            return Optional.empty();
+        }
+        var states = new ArrayList<Numbered>();
+        for (var entry : byKey.entrySet()) {
+            String[] key = String.valueOf(entry.getKey()).split("_\\|-", -1); // module, id, name, function
+            if (key.length < 4 || !(entry.getValue() instanceof Map<?, ?> fields)) {
+                return Optional.empty();
+            }
+            var state = new State(
+                    key[1],
+                    key[0] + "." + key[key.length - 1],
+                    key[2],
+                    fields.get("result") instanceof Boolean result ? result : null,
+                    nested(requireNonNullElse(fields.get("comment"), "")),
+                    fields.get("duration") instanceof Number millis ? millis + " ms" : "",
+                    fields.get("changes") instanceof Map<?, ?> changes && !changes.isEmpty() ? nested(changes) : "");
+            states.add(
+                    new Numbered(fields.get("__run_num__") instanceof Number number ? number.doubleValue() : 0, state));
+        }
+        states.sort(Comparator.<Numbered, Boolean>comparing(one -> !one.state().failed())
+                .thenComparingDouble(Numbered::number));
+        return Optional.of(new Highstate(states.stream().map(Numbered::state).toList()));
+    }
+
+    public String summary() {
+        long failed = states.stream().filter(State::failed).count();
+        long changed =
+                states.stream().filter(state -> !state.changes().isEmpty()).count();
+        return "Succeeded: " + (states.size() - failed) + " (changed=" + changed + ")  Failed: " + failed;
+    }
+
+    /** Any return, as text for people. */
+    public static String text(@Nullable Object value) {
+        return of(value)
+                .map(run ->
+                        run.states().stream()
+                                        .map(state -> "----------\n" + state.text())
+                                        .collect(Collectors.joining()) + "\n" + run.summary())
+                .orElseGet(() -> nested(value));
+    }
+
+    /** The one line of a failed return that says most: a failed state's comment, or an output's last line. */
+    public static String cause(@Nullable Object value) {
+        Optional<State> failed = of(value).map(run -> run.states().get(0)).filter(State::failed);
+        if (failed.isPresent()) {
+            return failed.get().id() + ": "
+                    + failed.get().comment().lines().findFirst().orElse("");
+        }
+        if (value instanceof List<?> errors && !errors.isEmpty()) {
+            return nested(errors.get(0)).lines().findFirst().orElse("");
+        }
+        Object output = value instanceof Map<?, ?> parts ? parts.get("stderr") : value;
+        return output instanceof String text ? text.strip().lines().reduce("", (earlier, later) -> later) : "";
+    }
+
+    private static String nested(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map && !map.isEmpty()) {
+            return map.entrySet().stream()
+                    .map(entry -> entry.getKey() + ":\n"
+                            + nested(entry.getValue()).indent(4).stripTrailing())
+                    .collect(Collectors.joining("\n"));
+        }
+        if (value instanceof List<?> list && !list.isEmpty()) {
+            return list.stream()
+                    .map(item -> "- " + nested(item).replace("\n", "\n  "))
+                    .collect(Collectors.joining("\n"));
+        }
+        return String.valueOf(value);
+    }
+}

@@ -1,0 +1,52 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.state.Changes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Decisions that only record progress. They wait a moment for the next ones, so that a stream of returns or answers
+ * does not cost a commit each. A crash meanwhile is a gap like any other.
+ */
+final class CommitBuffer {
+    private static final Duration WAIT = Duration.ofMillis(200);
+
+    /** Added for each minion that is being pinged, so that a large fleet's rows are written once, with their answers. */
+    private static final Duration WAIT_PER_PING = Duration.ofNanos(60_000);
+
+    private final List<LiveBatches.Decided> decisions = new ArrayList<>();
+    private Instant dueAt = Instant.MAX;
+
+    /** Keeps the turn's decisions, and says so, if they can wait. */
+    boolean keep(Turn turn, Instant now) {
+        if (!turn.isQuiet() || !now.isBefore(dueAt)) {
+            return false;
+        }
+        for (LiveBatches.Decided one : turn.decided()) {
+            Changes changes = one.decision().changes();
+            if (!changes.isEmpty()) {
+                long pinged = changes.minions().stream()
+                        .filter(row -> row.state() == MinionState.PINGING)
+                        .count();
+                dueAt = (decisions.isEmpty() ? now.plus(WAIT) : dueAt).plus(WAIT_PER_PING.multipliedBy(pinged));
+                decisions.add(one);
+            }
+        }
+        return true;
+    }
+
+    /** The turn, with all that has waited for it. */
+    Turn join(Turn turn) {
+        Turn joined = turn.after(decisions);
+        decisions.clear();
+        dueAt = Instant.MAX;
+        return joined;
+    }
+
+    Instant dueAt() {
+        return dueAt;
+    }
+}

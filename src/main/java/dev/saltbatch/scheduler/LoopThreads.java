@@ -1,0 +1,181 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.batch.engine.MasterContext;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.logging.Redacted;
+import dev.saltbatch.scheduler.port.JidSource;
+import dev.saltbatch.scheduler.port.LeaseStore;
+import dev.saltbatch.scheduler.port.LoopMetrics;
+import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.scheduler.port.OwnerStore;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import dev.saltbatch.scheduler.port.Signals;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ContextClosedEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+import reactor.core.scheduler.Schedulers;
+
+/** Gives the lease keeper a thread, and each master that it wins one more. */
+@Component
+class LoopThreads implements SmartLifecycle {
+    private static final Logger log = LoggerFactory.getLogger(LoopThreads.class);
+
+    private final Masters masters;
+    private final OwnerStore store;
+    private final LeaseStore leases;
+    private final JidSource jids;
+    private final InstantSource clock;
+    private final LoopMetrics.Source metricsByMaster;
+    private final LeaseKeeper keeper;
+    private final Map<MasterLoop, Thread> threads = new ConcurrentHashMap<>();
+    private final Map<String, MasterLoop> loops = new ConcurrentHashMap<>();
+    private final Semaphore leaseFreed = new Semaphore(0);
+    private final Thread keeperThread = new Thread(this::keepLeases, "leases");
+    private volatile boolean running;
+
+    LoopThreads(
+            Masters masters,
+            OwnerStore store,
+            LeaseStore leases,
+            Signals signals,
+            JidSource jids,
+            InstantSource clock,
+            LoopMetrics.Source metricsByMaster) {
+        this.metricsByMaster = metricsByMaster;
+        this.masters = masters;
+        this.store = store;
+        this.leases = leases;
+        this.jids = jids;
+        this.clock = clock;
+        this.keeper = new LeaseKeeper(UUID.randomUUID().toString(), masters.names(), leases, jids, clock, this::own);
+        signals.subscribe(Signals.Topic.LEASE, master -> leaseFreed.release());
+        signals.subscribe(
+                Signals.Topic.AGENDA,
+                master -> Optional.ofNullable(loops.get(master)).ifPresent(MasterLoop::workArrived));
+    }
+
+    @Override
+    public void start() {
+        running = true;
+        keeper.tick(); // the API must not make a JID before this replica has its number
+        keeperThread.start();
+    }
+
+    /** Starts before the web server takes requests. */
+    @Override
+    public int getPhase() {
+        return 0;
+    }
+
+    private void keepLeases() {
+        try {
+            while (running) {
+                boolean signalled = leaseFreed.tryAcquire(LeaseKeeper.INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+                if (signalled) {
+                    leaseFreed.drainPermits();
+                }
+                if (running) {
+                    unlessDatabaseIsAway(keeper::tick);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void own(HeldLease heldLease) {
+        SaltMaster master = masters.named(heldLease.lease().master()).orElseThrow();
+        var loop = new MasterLoop(
+                heldLease,
+                master,
+                store,
+                clock,
+                new MasterContext(master.profile(), jids, new Random()),
+                Schedulers.boundedElastic()::schedule,
+                metricsByMaster.of(master.name()));
+        var thread = new Thread(() -> run(loop, heldLease), "master-" + master.name());
+        loops.put(master.name(), loop);
+        threads.put(loop, thread);
+        thread.start();
+    }
+
+    private void run(MasterLoop loop, HeldLease heldLease) {
+        LoopMetrics metrics = metricsByMaster.of(heldLease.lease().master());
+        metrics.owning(true);
+        try {
+            while (!heldLease.hasEnded()) {
+                Instant next = loop.turn();
+                Duration idle = Duration.between(clock.instant(), next);
+                if (loop.isWaitingForDatabase()) {
+                    TimeUnit.MILLISECONDS.sleep(idle.toMillis() + 1);
+                } else {
+                    heldLease.inbox().await(idle.isNegative() ? Duration.ZERO : idle);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException e) {
+            log.error(
+                    "The loop of master {} failed, and begins anew.",
+                    heldLease.lease().master(),
+                    Redacted.of(e));
+            LockSupport.parkNanos(LeaseKeeper.INTERVAL.toNanos()); // or a lasting fault would spin
+        } finally {
+            heldLease.end();
+            loop.close();
+            metrics.owning(false);
+            loops.remove(heldLease.lease().master(), loop);
+            unlessDatabaseIsAway(() -> leases.release(heldLease.lease()));
+            threads.remove(loop);
+            log.info(
+                    "No longer running the batches of master {}.",
+                    heldLease.lease().master());
+        }
+    }
+
+    private static void unlessDatabaseIsAway(Runnable work) {
+        try {
+            work.run();
+        } catch (StoreUnavailable e) {
+            log.debug("The database does not answer; leases expire by themselves.");
+        } catch (RuntimeException e) {
+            log.error("The leases could not be kept.", Redacted.of(e));
+        }
+    }
+
+    /** Runs as soon as the service begins to stop: the hand-over must not wait for the last response. */
+    @Override
+    @EventListener(ContextClosedEvent.class)
+    public void stop() {
+        running = false;
+        leaseFreed.release();
+        try {
+            keeperThread.join(LeaseKeeper.TERM.toMillis());
+            unlessDatabaseIsAway(keeper::leave);
+            for (Thread thread : threads.values()) {
+                thread.join(LeaseKeeper.TERM.toMillis());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.saltbatch.scheduler;
+
+import dev.saltbatch.batch.master.CacheRead;
+import dev.saltbatch.batch.master.CacheResult;
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.Publish;
+import dev.saltbatch.batch.master.PublishResult;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.scheduler.port.LoopMetrics;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calls to one master: a few at a time, jobs first. The waiting lines are bounded because each batch has only
+ * one slice, one round of probes and one cache read out.
+ */
+final class MasterCalls {
+    private static final int PUBLISHES_AT_ONCE = 8;
+    private static final int READS_AT_ONCE = 2;
+    private static final Duration OVERDUE = Duration.ofSeconds(5);
+    private static final Reason STALLED =
+            Reason.Code.MASTER_UNREACHABLE.because("The master is not answering; it may be down or overloaded.");
+
+    private static final class Outgoing {
+        final Jid batch;
+        final Publish publish;
+        final @Nullable Instant returnedAt;
+        final Consumer<PublishResult> reply;
+        Instant sentAt = Instant.EPOCH;
+
+        Outgoing(Jid batch, Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
+            this.returnedAt = returnedAt;
+            this.publish = publish;
+            this.batch = batch;
+            this.reply = reply;
+        }
+    }
+
+    private record Read(CacheRead read, Consumer<CacheResult> reply) {}
+
+    private final SaltMaster master;
+    private final HeldLease heldLease;
+    private final StreamMonitor streamMonitor;
+    private final InstantSource clock;
+    private final LoopMetrics metrics;
+    private final Deque<Outgoing> jobs = new ArrayDeque<>();
+    private final Deque<Outgoing> others = new ArrayDeque<>();
+    private final Deque<Outgoing> inFlight = new ArrayDeque<>();
+    private final Deque<Read> reads = new ArrayDeque<>();
+    private int reading;
+    private Instant nextPublish = Instant.EPOCH;
+    private boolean lastWasJob;
+
+    MasterCalls(
+            SaltMaster master,
+            HeldLease heldLease,
+            StreamMonitor streamMonitor,
+            InstantSource clock,
+            LoopMetrics metrics) {
+        this.clock = clock;
+        this.metrics = metrics;
+        this.master = master;
+        this.heldLease = heldLease;
+        this.streamMonitor = streamMonitor;
+    }
+
+    /** {@code returnedAt} is when the return arrived that led to it, if one did. */
+    void publish(Jid batch, Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
+        (publish.purpose() == Publish.Purpose.JOB ? jobs : others).add(new Outgoing(batch, publish, returnedAt, reply));
+    }
+
+    void read(CacheRead read, Consumer<CacheResult> reply) {
+        reads.add(new Read(read, reply));
+    }
+
+    /** Returns when to call again, if the cap on publishes holds one back. */
+    Instant send(Instant now) {
+        while (hasOneToSend() && !now.isBefore(nextPublish)) {
+            Outgoing call = nextLine().remove();
+            nextPublish = now.plus(master.publishSpacing());
+            lastWasJob = call.publish.purpose() == Publish.Purpose.JOB;
+            call.sentAt = now;
+            inFlight.add(call);
+            streamMonitor.publishing(call.publish);
+            master.publish(
+                    call.publish,
+                    () -> mayLeave(call),
+                    result -> heldLease.inbox().add(() -> replied(call, result)));
+        }
+        while (reading < READS_AT_ONCE && !reads.isEmpty()) {
+            Read call = reads.remove();
+            reading++;
+            streamMonitor.readingCache();
+            master.readCache(
+                    call.read(),
+                    result -> heldLease.inbox().add(() -> {
+                        reading--;
+                        streamMonitor.cacheRead();
+                        metrics.cacheRead(!(result instanceof CallFailure));
+                        call.reply().accept(result);
+                    }));
+        }
+        return hasOneToSend() ? nextPublish : Instant.MAX;
+    }
+
+    private boolean hasOneToSend() {
+        return inFlight.size() < PUBLISHES_AT_ONCE && !(jobs.isEmpty() && others.isEmpty());
+    }
+
+    /** Jobs go first, but never keep pings and probes out: they leave them room and, under a cap, every second turn. */
+    private Deque<Outgoing> nextLine() {
+        boolean yields = jobsInFlight() >= PUBLISHES_AT_ONCE - 2
+                || (lastWasJob && !master.publishSpacing().isZero());
+        return others.isEmpty() || (!jobs.isEmpty() && !yields) ? jobs : others;
+    }
+
+    /** Asked on another thread, just before the publish is written to the socket. */
+    private boolean mayLeave(Outgoing call) {
+        if (call.returnedAt != null && call.publish.purpose() == Publish.Purpose.JOB) {
+            metrics.refilled(Duration.between(call.returnedAt, clock.instant()));
+        }
+        return heldLease.isValid();
+    }
+
+    private void replied(Outgoing call, PublishResult result) {
+        inFlight.remove(call);
+        metrics.published(call.publish.purpose(), !(result instanceof CallFailure));
+        streamMonitor.published(call.publish, result);
+        if (result instanceof CallFailure failure
+                && (failure.kind() == CallFailure.Kind.NOT_SENT || failure.kind() == CallFailure.Kind.UNKNOWN)) {
+            streamMonitor.outage();
+            abandonWaiting(failure.reason());
+        }
+        call.reply.accept(result);
+    }
+
+    /** A publish that is never sent has a known fate, which is worth more than a try at a master that is away. */
+    void abandonWaiting(Reason reason) {
+        for (Deque<Outgoing> line : List.of(jobs, others)) {
+            while (!line.isEmpty()) {
+                line.remove().reply.accept(new CallFailure(CallFailure.Kind.NOT_SENT, reason));
+            }
+        }
+    }
+
+    /** Takes back the batch's slice, if it has not left. */
+    void withdrawJob(Jid batch) {
+        jobs.stream().filter(call -> call.batch.equals(batch)).findFirst().ifPresent(call -> {
+            jobs.remove(call);
+            call.reply.accept(CallFailure.WITHDRAWN);
+        });
+    }
+
+    long jobsInFlight() {
+        return inFlight.stream()
+                .filter(call -> call.publish.purpose() == Publish.Purpose.JOB)
+                .count();
+    }
+
+    Instant overdueAt() {
+        return inFlight.isEmpty() ? Instant.MAX : inFlight.element().sentAt.plus(OVERDUE);
+    }
+
+    @Nullable
+    Reason stall(Instant now) {
+        return now.isBefore(overdueAt()) ? null : STALLED;
+    }
+}

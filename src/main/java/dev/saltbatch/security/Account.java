@@ -1,0 +1,51 @@
+package dev.saltbatch.security;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.security.core.AuthenticatedPrincipal;
+import org.springframework.util.PatternMatchUtils;
+
+/**
+ * Whom a request comes from, and what they may do.
+ *
+ * @param masters the masters on which an operator is one; empty for all
+ * @param functions patterns such as {@code state.*} for the functions that it may run; empty for all
+ */
+public record Account(String name, boolean operator, List<String> masters, List<String> functions)
+        implements AuthenticatedPrincipal {
+
+    public Account(String name, boolean operator) {
+        this(name, operator, List.of(), List.of());
+    }
+
+    @Override
+    public String getName() {
+        return name;
+    }
+
+    /** Whether it may start and steer such a batch, and read its returns. {@code fun} is its functions, with commas. */
+    public boolean operates(String master, String fun) {
+        return objection(master, fun).isEmpty();
+    }
+
+    /** Why it does not, for the caller. */
+    public Optional<String> objection(String master, String fun) {
+        if (!operator) {
+            return Optional.of("This needs the role operator.");
+        }
+        if (!masters.isEmpty() && !masters.contains(master)) {
+            return Optional.of(limitedTo("masters", masters, master));
+        }
+        String[] patterns = functions.toArray(String[]::new);
+        return Stream.of(fun.split(",", -1))
+                .filter(function -> !functions.isEmpty() && !PatternMatchUtils.simpleMatch(patterns, function))
+                .findFirst()
+                .map(function -> limitedTo("functions", functions, function));
+    }
+
+    private String limitedTo(String setting, List<String> allowed, String wanted) {
+        return "The token " + name + " is limited to the " + setting + " " + String.join(", ", allowed)
+                + ". Use another token, or add " + wanted + " to saltbatch.tokens." + name + "." + setting + ".";
+    }
+}

@@ -1,0 +1,188 @@
+package dev.saltbatch.service;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.scheduler.port.Signals;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.port.BatchReader;
+import dev.saltbatch.service.view.AttemptView;
+import dev.saltbatch.service.view.BatchFilter;
+import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.MasterStatus;
+import dev.saltbatch.service.view.MinionDetails;
+import dev.saltbatch.service.view.MinionResult;
+import dev.saltbatch.service.view.MinionView;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Reads batches, and waits for them to change. It only touches the database, so it works on any replica. */
+@Service
+public class BatchQueries {
+    private static final int RESULTS_PAGE = 100;
+    private static final Duration POLL = Duration.ofSeconds(1);
+
+    private final Masters masters;
+    private final BatchReader reader;
+    private final Signals signals;
+    private final DatabaseThreads database;
+    private final GracefulShutdown shutdown;
+
+    BatchQueries(
+            Masters masters, BatchReader reader, Signals signals, DatabaseThreads database, GracefulShutdown shutdown) {
+        this.masters = masters;
+        this.reader = reader;
+        this.signals = signals;
+        this.database = database;
+        this.shutdown = shutdown;
+    }
+
+    /** A text that is no JID names no batch. */
+    public static Jid jid(String text) {
+        if (!Jid.isValid(text)) {
+            throw noSuchBatch(text);
+        }
+        return new Jid(text);
+    }
+
+    private static RequestRefused noSuchBatch(String jid) {
+        return new RequestRefused(RequestRefused.Kind.NOT_FOUND, "There is no batch " + BadRequest.show(jid) + ".");
+    }
+
+    public Mono<BatchView> get(Jid jid) {
+        return database.run(() -> require(jid));
+    }
+
+    /** Blocks. */
+    BatchView require(Jid jid) {
+        return reader.find(jid).orElseThrow(() -> noSuchBatch(jid.value()));
+    }
+
+    /** The batch, for an account that may steer it. */
+    Mono<BatchView> getToOperate(Jid jid, Account by) {
+        return get(jid).doOnNext(batch -> RequestRefused.unlessOperator(by, batch.master(), batch.fun()));
+    }
+
+    /** The batch with its target, even if that is long. */
+    public Mono<BatchView> withTarget(BatchView batch) {
+        return batch.tgtJson() != null
+                ? Mono.just(batch)
+                : database.run(() -> batch.withTarget(reader.target(batch.jid())
+                        .orElseThrow(() -> noSuchBatch(batch.jid().value()))));
+    }
+
+    /** Newest first. */
+    public Mono<List<BatchView>> list(BatchFilter filter, @Nullable Jid olderThan, int limit) {
+        return database.run(() -> reader.list(filter, olderThan, limit));
+    }
+
+    /** Oldest first, from the submission on. */
+    public Mono<List<HistoryEntry>> history(BatchView batch) {
+        String text = batch.retryOf() == null ? "Submitted." : "Submitted as a retry of batch " + batch.retryOf() + ".";
+        var submitted = new HistoryEntry(0, batch.createdAt(), batch.createdBy(), HistoryEntry.Kind.SUBMITTED, text);
+        return database.run(() -> Stream.concat(Stream.of(submitted), reader.history(batch.jid()).stream())
+                .toList());
+    }
+
+    /** In the order of their names' bytes. No states means all. */
+    public Mono<List<MinionView>> minions(BatchView batch, Set<MinionState> states, @Nullable String after, int limit) {
+        return database.run(() -> reader.minions(batch.jid(), states, after, limit));
+    }
+
+    public Mono<MinionDetails> minion(BatchView batch, String name) {
+        return database.run(() -> Optional.of(name)
+                .filter(MinionId::isValid)
+                .flatMap(id -> reader.minion(batch.jid(), new MinionId(id)))
+                .map(row -> new MinionDetails(
+                        MinionView.of(row), row.work(), reader.attempts(batch.jid(), row.id(), row.id())))
+                .orElseThrow(() -> new RequestRefused(
+                        RequestRefused.Kind.NOT_FOUND,
+                        "Batch " + batch.jid() + " has no minion " + BadRequest.show(name) + ".")));
+    }
+
+    /** For each failed minion, the most telling line of its last return. */
+    public Mono<Map<MinionId, String>> errors(BatchView batch) {
+        return database.run(() -> reader.errors(batch.jid()));
+    }
+
+    /** Every minion's result, read a few at a time as they are asked for. */
+    public Flux<MinionResult> results(BatchView batch) {
+        return resultsAfter(batch.jid(), null)
+                .expand(
+                        page -> page.size() < RESULTS_PAGE
+                                ? Mono.empty()
+                                : resultsAfter(
+                                        batch.jid(),
+                                        page.get(RESULTS_PAGE - 1).minion().id().value()),
+                        1)
+                .concatMapIterable(page -> page, 1);
+    }
+
+    private Mono<List<MinionResult>> resultsAfter(Jid jid, @Nullable String after) {
+        return database.run(() -> {
+            List<MinionView> minions = reader.minions(jid, Set.of(), after, RESULTS_PAGE);
+            var latest = new HashMap<MinionId, AttemptView>();
+            if (!minions.isEmpty()) {
+                reader.attempts(
+                                jid,
+                                minions.get(0).id(),
+                                minions.get(minions.size() - 1).id())
+                        .forEach(attempt -> latest.put(attempt.minion(), attempt));
+            }
+            return minions.stream()
+                    .map(minion -> new MinionResult(minion, latest.get(minion.id())))
+                    .toList();
+        });
+    }
+
+    public List<String> masterNames() {
+        return masters.names();
+    }
+
+    public Mono<List<MasterStatus>> masters() {
+        return database.run(() -> masters.names().stream().map(reader::status).toList());
+    }
+
+    /** Answers when the batch meets the condition or, once {@code giveUp} fires, as it stands. */
+    public Mono<BatchView> await(Jid jid, Predicate<BatchStatus> condition, Mono<?> giveUp) {
+        return whenever(jid, get(jid))
+                .filter(batch -> condition.test(batch.status()))
+                .next()
+                .timeout(giveUp, get(jid));
+    }
+
+    /** The same after {@code most}, or sooner if this replica stops. */
+    public Mono<BatchView> await(Jid jid, Predicate<BatchStatus> condition, Duration most) {
+        return await(jid, condition, Mono.firstWithSignal(Mono.delay(most), shutdown.begun()));
+    }
+
+    /** Runs the query now, whenever the batch signals, and now and then in case a signal was lost. */
+    <T> Flux<T> whenever(Jid jid, Mono<T> query) {
+        Flux<Long> signalled = Flux.create(sink -> {
+            Runnable unsubscribe = signals.subscribe(Signals.Topic.BATCH, subject -> {
+                if (subject.equals(jid.value())) {
+                    sink.next(0L);
+                }
+            });
+            sink.onDispose(unsubscribe::run);
+            sink.next(0L);
+        });
+        return Flux.merge(signalled, Flux.interval(POLL).onBackpressureDrop())
+                .onBackpressureLatest()
+                .concatMap(tick -> query, 0);
+    }
+}

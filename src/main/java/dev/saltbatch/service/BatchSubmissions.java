@@ -1,0 +1,118 @@
+package dev.saltbatch.service;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.scheduler.port.JidSource;
+import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.scheduler.port.SaltMaster;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.port.RequestStore;
+import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.Submission;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Mono;
+
+/** Checks requests and stores them as batches. It only touches the database, so it works on any replica. */
+@Service
+public class BatchSubmissions {
+    private final Masters masters;
+    private final RequestStore requests;
+    private final BatchQueries queries;
+    private final DatabaseThreads database;
+    private final JidSource jids;
+    private final RequestLimits limits;
+
+    BatchSubmissions(
+            Masters masters,
+            RequestStore requests,
+            BatchQueries queries,
+            DatabaseThreads database,
+            JidSource jids,
+            RequestLimits limits) {
+        this.masters = masters;
+        this.requests = requests;
+        this.queries = queries;
+        this.database = database;
+        this.jids = jids;
+        this.limits = limits;
+    }
+
+    /** Answers once the batch is committed. */
+    public Mono<BatchView> submit(Submission submission, Account by) {
+        return database.run(() -> {
+            BatchSpec spec = check(submission.request());
+            String functions = spec.rollout().groups() == null
+                    ? spec.fun()
+                    : spec.fun() + ",grains.get"; // the groups show the grain
+            RequestRefused.unlessOperator(by, RequestReader.master(submission.request()), functions);
+            return queries.require(insert(submission, spec));
+        });
+    }
+
+    /** The same, for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
+    public Mono<Jid> store(Submission submission, BatchSpec spec) {
+        return database.run(() -> insert(submission, spec));
+    }
+
+    /** Throws {@link BadRequest} if the request could not be submitted. */
+    public BatchSpec check(Map<String, ?> request) {
+        BatchSpec spec = RequestReader.read(request, masterOf(request).profile());
+        int names = Math.max(
+                spec.target().names().size(),
+                spec.limitTo() == null ? 0 : spec.limitTo().size());
+        if (names > limits.listNames()) {
+            throw new BadRequest(
+                    "tgt",
+                    names + " names are more than the limit of " + limits.listNames()
+                            + ". Split the list, or raise saltbatch.limits.list-names.");
+        }
+        return spec;
+    }
+
+    /** An insert fails if another replica has just taken the JID or the idempotency key. The next round finds out which. */
+    private Jid insert(Submission submission, BatchSpec spec) {
+        String master = masterOf(submission.request()).name();
+        while (true) {
+            Optional<Jid> earlier = earlierSubmission(submission);
+            if (earlier.isPresent()) {
+                return earlier.get();
+            }
+            if (requests.countUnfinished(master) >= limits.unfinishedBatches()) {
+                throw new RequestRefused(
+                        RequestRefused.Kind.TOO_MANY,
+                        "Master " + master + " has " + limits.unfinishedBatches()
+                                + " unfinished batches. Wait for some to end, cancel some, or raise saltbatch.limits.unfinished-batches.");
+            }
+            Jid jid = jids.get();
+            if (requests.insert(new RequestStore.NewBatch(jid, master, submission, spec, Instant.now()))) {
+                return jid;
+            }
+        }
+    }
+
+    private Optional<Jid> earlierSubmission(Submission submission) {
+        String key = submission.idempotencyKey();
+        Optional<Jid> first = key == null ? Optional.empty() : requests.findByIdempotencyKey(submission.by(), key);
+        if (first.isPresent() && !requests.request(first.get()).equals(submission.request())) {
+            throw new RequestRefused(
+                    RequestRefused.Kind.KEY_REUSED,
+                    "Idempotency-Key: it was used for batch " + first.get()
+                            + ", with another body. Send the same body, or a new key.");
+        }
+        return first;
+    }
+
+    private SaltMaster masterOf(Map<String, ?> request) {
+        String name = RequestReader.master(request);
+        String remedy = masters.all().isEmpty()
+                ? "Set saltbatch.masters.default.url, .username, .password and .eauth."
+                : "Give one of: " + String.join(", ", masters.names()) + ".";
+        return masters.named(name)
+                .orElseThrow(() -> new BadRequest("master", BadRequest.show(name) + " is not set up. " + remedy));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.saltbatch.service;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.convert.DurationUnit;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+
+/**
+ * The first thing to stop. Readiness already says no by then, so it goes on serving for {@code shutdown-delay}, until
+ * those who follow readiness have heard. Then it ends the open-ended responses, whose readers move to another replica.
+ */
+@Component
+public class GracefulShutdown implements SmartLifecycle {
+    private final Sinks.One<Boolean> begun = Sinks.one();
+    private final Duration delay;
+    private volatile boolean running;
+
+    @ConfigurationProperties("saltbatch")
+    record Settings(
+            @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration shutdownDelay) {}
+
+    GracefulShutdown(Settings settings) {
+        this.delay = requireNonNullElse(settings.shutdownDelay(), Duration.ZERO);
+    }
+
+    public Mono<Boolean> begun() {
+        return begun.asMono();
+    }
+
+    @Override
+    public void start() {
+        running = true;
+    }
+
+    @Override
+    public void stop() {
+        try {
+            TimeUnit.MILLISECONDS.sleep(delay.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        running = false;
+        begun.tryEmitValue(true);
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+}

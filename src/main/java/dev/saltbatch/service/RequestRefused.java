@@ -1,0 +1,47 @@
+package dev.saltbatch.service;
+
+import dev.saltbatch.security.Account;
+import org.springframework.http.HttpStatus;
+
+/** A well-formed request that cannot be granted. The message is for the caller. */
+public final class RequestRefused extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** Why not. */
+    public enum Kind {
+        FORBIDDEN,
+        NOT_FOUND,
+        WRONG_STATE,
+        TOO_MANY,
+        KEY_REUSED,
+        MASTER_FAILED;
+
+        public HttpStatus status() {
+            return switch (this) {
+                case FORBIDDEN -> HttpStatus.FORBIDDEN;
+                case TOO_MANY -> HttpStatus.TOO_MANY_REQUESTS;
+                case NOT_FOUND -> HttpStatus.NOT_FOUND;
+                case WRONG_STATE -> HttpStatus.CONFLICT;
+                case KEY_REUSED -> HttpStatus.UNPROCESSABLE_CONTENT;
+                case MASTER_FAILED -> HttpStatus.BAD_GATEWAY;
+            };
+        }
+    }
+
+    private final Kind kind;
+
+    public RequestRefused(Kind kind, String message) {
+        super(message, null, false, false);
+        this.kind = kind;
+    }
+
+    static void unlessOperator(Account account, String master, String functions) {
+        account.objection(master, functions).ifPresent(why -> {
+            throw new RequestRefused(Kind.FORBIDDEN, why);
+        });
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.saltbatch.service.port;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.service.view.AttemptView;
+import dev.saltbatch.service.view.BatchFilter;
+import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.MasterStatus;
+import dev.saltbatch.service.view.MinionView;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The database, as any replica reads it for callers. Every method blocks. */
+public interface BatchReader {
+    Optional<BatchView> find(Jid batch);
+
+    /** The target as JSON, however long it is. */
+    Optional<String> target(Jid batch);
+
+    /** Newest first. */
+    List<BatchView> list(BatchFilter filter, @Nullable Jid olderThan, int limit);
+
+    /** In the order of their names' bytes. */
+    List<MinionView> minions(Jid batch, Set<MinionState> states, @Nullable String after, int limit);
+
+    Optional<MinionRecord> minion(Jid batch, MinionId minion);
+
+    /** The attempts of the minions from {@code first} to {@code last}, in the order of minion, step and attempt. */
+    List<AttemptView> attempts(Jid batch, MinionId first, MinionId last);
+
+    /** Oldest first, without the submission. */
+    List<HistoryEntry> history(Jid batch);
+
+    /** For each failed minion, the most telling line of its last return. */
+    Map<MinionId, String> errors(Jid batch);
+
+    MasterStatus status(String master);
+}

@@ -1,0 +1,40 @@
+package dev.saltbatch.service.port;
+
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.service.view.Submission;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** The database, as any replica writes to it for callers. Every method blocks. */
+public interface RequestStore {
+    /** A batch to store, with the submission that its spec was read from. */
+    record NewBatch(Jid jid, String master, Submission submission, BatchSpec spec, Instant createdAt) {}
+
+    /** Returns false, having stored nothing, if the JID or the caller's idempotency key is taken. */
+    boolean insert(NewBatch batch);
+
+    int countUnfinished(String master);
+
+    Optional<Jid> findByIdempotencyKey(String createdBy, String key);
+
+    /** The request as it was sent, arguments included. */
+    Map<String, ?> request(Jid batch);
+
+    /** The batch with its resolved request and all its minions. */
+    StoredBatch load(Jid batch, MasterProfile master);
+
+    /** Leaves a command for the master's owner, and returns its id. */
+    long enqueue(Jid batch, String master, Command command);
+
+    boolean isPending(long command);
+
+    void replaceCredentials(Jid unfinishedBatch, Credentials credentials);
+
+    void delete(Jid finishedBatch);
+}

@@ -1,0 +1,5 @@
+/** The JSON in the database's text columns. */
+@NullMarked
+package dev.saltbatch.store.format;
+
+import org.jspecify.annotations.NullMarked;

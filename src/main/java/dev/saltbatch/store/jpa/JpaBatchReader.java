@@ -1,0 +1,126 @@
+package dev.saltbatch.store.jpa;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.service.port.BatchReader;
+import dev.saltbatch.service.view.AttemptView;
+import dev.saltbatch.service.view.BatchFilter;
+import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.MasterStatus;
+import dev.saltbatch.service.view.MinionView;
+import dev.saltbatch.store.sql.Outages;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Sort;
+import org.springframework.stereotype.Component;
+
+@Component
+class JpaBatchReader implements BatchReader {
+    private static final Set<MinionState> TROUBLED =
+            EnumSet.of(MinionState.FAILED, MinionState.TIMED_OUT, MinionState.DOWN);
+    private static final Sort NEWEST_FIRST = Sort.by("jid").descending();
+
+    private final BatchRepository batches;
+    private final MinionRepository minions;
+    private final AttemptRepository attempts;
+    private final HistoryRepository history;
+    private final LeaseRepository leases;
+
+    JpaBatchReader(
+            BatchRepository batches,
+            MinionRepository minions,
+            AttemptRepository attempts,
+            HistoryRepository history,
+            LeaseRepository leases) {
+        this.batches = batches;
+        this.minions = minions;
+        this.attempts = attempts;
+        this.history = history;
+        this.leases = leases;
+    }
+
+    private static <R, T> List<T> read(Supplier<List<R>> query, Function<R, T> view) {
+        return Outages.detect(query).stream().map(view).toList();
+    }
+
+    @Override
+    public Optional<BatchView> find(Jid batch) {
+        return Outages.detect(() -> batches.findSummary(batch.value())).map(BatchSummary::toView);
+    }
+
+    @Override
+    public Optional<String> target(Jid batch) {
+        return Outages.detect(() -> batches.findTarget(batch.value()));
+    }
+
+    @Override
+    public List<BatchView> list(BatchFilter filter, @Nullable Jid olderThan, int limit) {
+        return read(
+                () -> batches.findBy(
+                        BatchSpecifications.of(filter, olderThan),
+                        query -> query.as(BatchSummary.class)
+                                .sortBy(NEWEST_FIRST)
+                                .limit(limit)
+                                .all()),
+                BatchSummary::toView);
+    }
+
+    @Override
+    public List<MinionView> minions(Jid batch, Set<MinionState> states, @Nullable String after, int limit) {
+        return read(
+                () -> page(batch.value(), states, requireNonNullElse(after, ""), limit),
+                MinionRepository.Summary::toView);
+    }
+
+    private List<MinionRepository.Summary> page(String batch, Set<MinionState> states, String after, int limit) {
+        if (states.isEmpty()) {
+            return minions.findPage(batch, after, limit);
+        }
+        return TROUBLED.containsAll(states)
+                ? minions.findTroubledPageIn(batch, states, after, limit)
+                : minions.findPageIn(batch, states, after, limit);
+    }
+
+    @Override
+    public Optional<MinionRecord> minion(Jid batch, MinionId minion) {
+        return Outages.detect(() -> minions.findById(new MinionEntity.Key(batch.value(), minion.value())))
+                .map(MinionEntity::toRecord);
+    }
+
+    @Override
+    public List<AttemptView> attempts(Jid batch, MinionId first, MinionId last) {
+        return read(() -> attempts.findOfMinions(batch.value(), first.value(), last.value()), AttemptEntity::toView);
+    }
+
+    @Override
+    public List<HistoryEntry> history(Jid batch) {
+        return read(() -> history.findByBatchOrderByNumber(batch.value()), HistoryEntity::toEntry);
+    }
+
+    @Override
+    public Map<MinionId, String> errors(Jid batch) {
+        return Outages.detect(() -> attempts.findErrors(batch.value())).stream()
+                .collect(Collectors.toMap(
+                        line -> new MinionId(line.minion()),
+                        AttemptRepository.ErrorLine::error,
+                        (earlier, later) -> later));
+    }
+
+    @Override
+    public MasterStatus status(String master) {
+        return Outages.detect(() -> leases.findIfOwned(master))
+                .orElse(new MasterStatus(master, "No replica is running its batches."));
+    }
+}

@@ -1,0 +1,102 @@
+package dev.saltbatch.store.jpa;
+
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.scheduler.port.Signals;
+import dev.saltbatch.service.port.RequestStore;
+import dev.saltbatch.store.sql.Outages;
+import dev.saltbatch.store.sql.Sql;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.stereotype.Component;
+
+@Component
+class JpaRequestStore implements RequestStore {
+    private static final String UNIQUE_VIOLATION = "23505";
+
+    private final BatchRepository batches;
+    private final CommandRepository commands;
+    private final StoredBatches stored;
+    private final Sql sql;
+
+    JpaRequestStore(BatchRepository batches, CommandRepository commands, StoredBatches stored, Sql sql) {
+        this.batches = batches;
+        this.commands = commands;
+        this.stored = stored;
+        this.sql = sql;
+    }
+
+    @Override
+    public boolean insert(NewBatch batch) {
+        var row = new BatchEntity(batch, secret -> stored.encrypt(batch.jid(), secret));
+        try {
+            saveAndWakeOwner(batch.master(), () -> batches.saveAndFlush(row));
+            return true;
+        } catch (DataIntegrityViolationException e) {
+            if (e.getMostSpecificCause() instanceof SQLException cause
+                    && UNIQUE_VIOLATION.equals(cause.getSQLState())) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /** The signal shares the row's transaction, so the owner that it wakes finds the row. */
+    private <T> T saveAndWakeOwner(String master, Supplier<T> save) {
+        return sql.inTransaction(jdbc -> {
+            T saved = save.get();
+            Sql.signal(jdbc, Signals.Topic.AGENDA, List.of(master));
+            return saved;
+        });
+    }
+
+    @Override
+    public int countUnfinished(String master) {
+        return Outages.detect(() -> batches.countUnfinished(master));
+    }
+
+    @Override
+    public Optional<Jid> findByIdempotencyKey(String createdBy, String key) {
+        return Outages.detect(() -> batches.findByIdempotencyKey(createdBy, key))
+                .map(Jid::new);
+    }
+
+    @Override
+    public Map<String, ?> request(Jid batch) {
+        return stored.request(batch);
+    }
+
+    @Override
+    public StoredBatch load(Jid batch, MasterProfile master) {
+        return stored.load(batch, master);
+    }
+
+    @Override
+    public long enqueue(Jid batch, String master, Command command) {
+        return saveAndWakeOwner(master, () -> commands.save(new CommandEntity(batch, master, command)))
+                .id();
+    }
+
+    @Override
+    public boolean isPending(long command) {
+        return Outages.detect(() -> commands.existsById(command));
+    }
+
+    @Override
+    public void replaceCredentials(Jid unfinishedBatch, Credentials credentials) {
+        sql.inTransaction(jdbc ->
+                batches.replaceCredentials(unfinishedBatch.value(), stored.encrypt(unfinishedBatch, credentials)));
+    }
+
+    @Override
+    public void delete(Jid finishedBatch) {
+        sql.inTransaction(jdbc -> batches.deleteFinished(finishedBatch.value()));
+    }
+}

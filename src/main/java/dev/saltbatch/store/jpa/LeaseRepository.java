@@ -1,0 +1,12 @@
+package dev.saltbatch.store.jpa;
+
+import dev.saltbatch.service.view.MasterStatus;
+import java.util.Optional;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.repository.Repository;
+
+interface LeaseRepository extends Repository<LeaseEntity, String> {
+    @Query(
+            "select l.master, l.problem from Lease l where l.master = :master and l.owner is not null and l.expiresAt > instant")
+    Optional<MasterStatus> findIfOwned(String master);
+}

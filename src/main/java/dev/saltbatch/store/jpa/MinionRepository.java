@@ -1,0 +1,63 @@
+package dev.saltbatch.store.jpa;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.service.view.MinionView;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.repository.Repository;
+
+/** Pages follow each other by name, so a page costs the same wherever it is. */
+interface MinionRepository extends Repository<MinionEntity, MinionEntity.Key> {
+    String PAGE = """
+            select m.name, m.state, m.groupName, m.step, m.why.code, m.why.text, m.retcode, m.late, m.startedAt, m.finishedAt
+            from Minion m where m.batch = :batch and m.name > :after
+            """;
+
+    /** What a list reads of a minion. */
+    record Summary(
+            String name,
+            MinionState state,
+            @Nullable String group,
+            @Nullable Integer step,
+            Reason.@Nullable Code code,
+            @Nullable String text,
+            @Nullable Integer retcode,
+            boolean late,
+            @Nullable Instant startedAt,
+            @Nullable Instant finishedAt) {
+        MinionView toView() {
+            return new MinionView(
+                    new MinionId(name),
+                    state,
+                    group,
+                    step,
+                    code == null ? null : code.because(requireNonNull(text)),
+                    retcode,
+                    late,
+                    startedAt,
+                    finishedAt);
+        }
+    }
+
+    Optional<MinionEntity> findById(MinionEntity.Key key);
+
+    @Query(PAGE + "order by m.name limit :most")
+    List<Summary> findPage(String batch, String after, int most);
+
+    @Query(PAGE + "and m.state in :states order by m.name limit :most")
+    List<Summary> findPageIn(String batch, Set<MinionState> states, String after, int most);
+
+    @Query(PAGE + "and m.troubled and m.state in :states order by m.name limit :most")
+    List<Summary> findTroubledPageIn(String batch, Set<MinionState> states, String after, int most);
+
+    @Query("select m from Minion m where m.batch = :batch and m.name > :after order by m.name limit :most")
+    List<MinionEntity> findWholeRows(String batch, String after, int most);
+}

@@ -1,0 +1,75 @@
+package dev.saltbatch.store.maintenance;
+
+import dev.saltbatch.setup.FractionalSeconds;
+import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.sql.Sql;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Removes old batches. Each statement takes a small piece and commits, so no running batch waits for one. */
+@Component
+class Retention implements Housekeeping.Chore {
+    /** Nobody waits longer for a preview; the rest were abandoned. */
+    private static final Duration PREVIEWS = Duration.ofDays(1);
+
+    /** The tables that grow with a batch's minions. The batch's row takes the small ones with it. */
+    private static final List<String> LARGE_TABLES = List.of("event", "attempt", "minion");
+
+    private final Sql sql;
+    private final @Nullable Duration kept;
+
+    Retention(Sql sql, @Value("${saltbatch.retention:90d}") String kept) {
+        this.sql = sql;
+        try {
+            this.kept = kept.equals("forever")
+                    ? null
+                    : FractionalSeconds.positive(
+                            "saltbatch.retention", FractionalSeconds.parse(kept), Duration.ofDays(90));
+        } catch (IllegalArgumentException notADuration) {
+            throw new SetupException(
+                    "saltbatch.retention: \"" + kept + "\" is not a duration. Give one such as 90d, or forever.");
+        }
+    }
+
+    @Override
+    public boolean doPiece() {
+        return sql.run(jdbc -> {
+            Optional<String> hidden = jdbc.sql("SELECT jid FROM batch WHERE expired LIMIT 1")
+                    .query(String.class)
+                    .optional();
+            hidden.ifPresent(jid -> removePiece(jdbc, jid));
+            return hidden.isPresent() || hide(jdbc) > 0;
+        });
+    }
+
+    /** First a batch is hidden whole, so that nobody reads a part of it. One with a message still to send waits. */
+    private int hide(JdbcClient jdbc) {
+        return jdbc.sql("""
+                UPDATE batch SET expired = true, idempotency_key = NULL WHERE jid IN (
+                    SELECT jid FROM batch
+                    WHERE (finished_at < now() - ?::interval OR (origin = 'preview' AND finished_at < now() - ?::interval))
+                      AND NOT EXISTS (SELECT FROM outbox WHERE batch = jid AND data IS NOT NULL)
+                      AND NOT EXISTS (SELECT FROM webhook WHERE batch = jid AND due_at IS NOT NULL)
+                    LIMIT 100 FOR UPDATE SKIP LOCKED)
+                """)
+                .param(Objects.toString(kept, null))
+                .param(PREVIEWS.toString())
+                .update();
+    }
+
+    private static void removePiece(JdbcClient jdbc, String jid) {
+        for (String table : LARGE_TABLES) {
+            String piece = "DELETE FROM %1$s WHERE ctid = ANY (ARRAY(SELECT ctid FROM %1$s WHERE batch = ? LIMIT 500))";
+            if (jdbc.sql(piece.formatted(table)).param(jid).update() > 0) {
+                return;
+            }
+        }
+        jdbc.sql("DELETE FROM batch WHERE jid = ?").param(jid).update();
+    }
+}

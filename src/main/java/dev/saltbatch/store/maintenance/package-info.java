@@ -1,0 +1,5 @@
+/** Migrations, retention and key rotation. */
+@NullMarked
+package dev.saltbatch.store.maintenance;
+
+import org.jspecify.annotations.NullMarked;

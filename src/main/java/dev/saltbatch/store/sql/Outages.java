@@ -1,0 +1,36 @@
+package dev.saltbatch.store.sql;
+
+import dev.saltbatch.batch.state.StoreUnavailable;
+import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Tells a database that is away from one that refuses a statement. */
+public final class Outages {
+    /** Connection, resources, operator intervention, rollback, read-only after a failover, idle in a transaction. */
+    private static final List<String> PASSING_STATES = List.of("08", "53", "57", "58", "40", "25", "55", "28", "3D");
+
+    private Outages() {}
+
+    /** Throws {@link StoreUnavailable} in place of an error that will pass. */
+    public static <T> T detect(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException e) {
+            throw isPassing(e) ? new StoreUnavailable(e) : e;
+        }
+    }
+
+    private static boolean isPassing(Throwable error) {
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SQLTransientException
+                    || (cause instanceof SQLException sql
+                            && (sql.getSQLState() == null
+                                    || PASSING_STATES.stream().anyMatch(sql.getSQLState()::startsWith)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,47 @@
+package dev.saltbatch.store.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.scheduler.port.Signals;
+import java.util.Collection;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Runs SQL, and the transactions that SQL and JPA share. */
+@Component
+public class Sql {
+
+    private final JdbcClient jdbc;
+    private final TransactionTemplate transactions;
+
+    public Sql(DataSource dataSource, PlatformTransactionManager manager) {
+        this.jdbc = JdbcClient.create(new JdbcTemplate(dataSource));
+        this.transactions = new TransactionTemplate(manager);
+    }
+
+    public <T> T run(Function<JdbcClient, T> work) {
+        return Outages.detect(() -> work.apply(jdbc));
+    }
+
+    /** A replica that freezes in here loses its session and its locks, so that it cannot block a takeover. */
+    public <T> T inTransaction(Function<JdbcClient, T> work) {
+        return Outages.detect(() -> requireNonNull(transactions.execute(status -> {
+            jdbc.sql("SET LOCAL idle_in_transaction_session_timeout = '5s'").update();
+            return work.apply(jdbc);
+        })));
+    }
+
+    public static void signal(JdbcClient jdbc, Signals.Topic topic, Collection<String> subjects) {
+        if (!subjects.isEmpty()) {
+            jdbc.sql("SELECT pg_notify(?, subject) FROM unnest(?) AS subject")
+                    .params(PostgresSignals.channel(topic), subjects.toArray(String[]::new))
+                    .query()
+                    .singleColumn();
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.saltbatch.webhook;
+
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.logging.BatchLog;
+import dev.saltbatch.logging.Redacted;
+import dev.saltbatch.scheduler.port.WebhookStore;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.SmartLifecycle;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Delivers the stored messages, at least once. Each receiver has a thread, so one that hangs delays no other. */
+final class WebhookSender implements SmartLifecycle {
+    private static final Duration TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
+    private static final Duration GIVE_UP_AFTER = Duration.ofDays(3);
+    private static final Logger log = LoggerFactory.getLogger(WebhookSender.class);
+
+    private final List<Receiver> receivers;
+    private final WebhookStore store;
+    private final List<Thread> threads = new CopyOnWriteArrayList<>();
+
+    WebhookSender(List<Receiver> receivers, WebhookStore store) {
+        this.receivers = receivers;
+        this.store = store;
+    }
+
+    @Override
+    public void start() {
+        receivers.forEach(receiver -> threads.add(new Thread(() -> serve(receiver), "webhook-" + receiver.name)));
+        threads.forEach(Thread::start);
+    }
+
+    private void serve(Receiver receiver) {
+        HttpClient http = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(TIMEOUT)
+                .build();
+        try {
+            while (isRunning()) {
+                if (!deliverNext(http, receiver)) {
+                    TimeUnit.SECONDS.sleep(1);
+                }
+            }
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private boolean deliverNext(HttpClient http, Receiver receiver) throws InterruptedException {
+        try {
+            WebhookStore.Message message =
+                    store.claim(receiver.name, TIMEOUT.multipliedBy(2)).orElse(null);
+            if (message == null) {
+                return false;
+            }
+            String problem = post(http, receiver, message);
+            boolean again = problem != null
+                    && Instant.now().isBefore(message.line().at().plus(GIVE_UP_AFTER));
+            if (problem != null) {
+                BatchLog.write(
+                        log.atWarn(),
+                        message.batch(),
+                        "Webhook " + receiver.name + " " + problem
+                                + (again ? "; it is tried again." : "; it is given up."));
+            }
+            long pause = Math.min(LONGEST_PAUSE.toMillis(), 1000L << Math.min(message.tries(), 20));
+            store.settle(
+                    message,
+                    again ? Duration.ofMillis(ThreadLocalRandom.current().nextLong(pause / 2, pause)) : null);
+            return problem == null;
+        } catch (StoreUnavailable away) {
+            return false;
+        } catch (RuntimeException e) {
+            log.error("Webhook {} failed.", receiver.name, Redacted.of(e));
+            return false;
+        }
+    }
+
+    /** Returns what went wrong, in words that do not hold the address: it may be a secret. */
+    private static @Nullable String post(HttpClient http, Receiver receiver, WebhookStore.Message message)
+            throws InterruptedException {
+        String id = "msg_" + message.batch() + "_" + message.line().number();
+        String body = bodyOf(message);
+        long now = Instant.now().getEpochSecond();
+        var request = HttpRequest.newBuilder(receiver.url)
+                .timeout(TIMEOUT)
+                .header("Content-Type", "application/json")
+                .header("webhook-id", id)
+                .header("webhook-timestamp", Long.toString(now))
+                .header("webhook-signature", receiver.sign(id, now, body))
+                .POST(HttpRequest.BodyPublishers.ofString(body))
+                .build();
+        try {
+            HttpResponse<InputStream> response = http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+            response.body().close(); // unread: it might never end
+            return response.statusCode() / 100 == 2 ? null : "answered " + response.statusCode();
+        } catch (IOException e) {
+            return "was not reached (" + e.getClass().getSimpleName() + ")";
+        }
+    }
+
+    private static String bodyOf(WebhookStore.Message message) {
+        var body = JsonMapper.shared().createObjectNode();
+        body.put("type", Receiver.TYPES.get(message.line().kind()))
+                .put("timestamp", message.line().at().toString());
+        body.putObject("data")
+                .put("jid", message.batch().value())
+                .put("name", message.name())
+                .put("master", message.master())
+                .put("state", message.status().state())
+                .put("reason", message.status().reason())
+                .put("reason_code", message.status().reasonCode())
+                .put("by", message.line().by())
+                .put("text", message.line().text())
+                .putPOJO("counts", message.status().counts());
+        return JsonMapper.shared().writeValueAsString(body);
+    }
+
+    @Override
+    public void stop() {
+        threads.forEach(Thread::interrupt);
+        threads.clear();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return !threads.isEmpty();
+    }
+}

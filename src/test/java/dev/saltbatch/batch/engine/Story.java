@@ -1,0 +1,406 @@
+package dev.saltbatch.batch.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.master.CacheRead;
+import dev.saltbatch.batch.master.CacheResult;
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.master.Publish;
+import dev.saltbatch.batch.master.PublishResult;
+import dev.saltbatch.batch.master.StreamStatus;
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.lab.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A batch on a pretended clock, with a master that takes every publish unless told otherwise. Minions answer pings
+ * and probes truthfully, and finish when the story says so. The promises are checked after every input.
+ */
+final class Story {
+    static final Jid JID = new Jid("20260101000000000000");
+    static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
+
+    final List<Publish> published = new ArrayList<>();
+    final List<CacheRead> cacheReads = new ArrayList<>();
+    final Set<String> keys = new LinkedHashSet<>();
+    final Set<String> silent = new HashSet<>();
+    final Map<String, Object> grains = new HashMap<>();
+    final Map<String, Integer> earlierSeconds = new HashMap<>();
+    final Map<String, Jid> working = new TreeMap<>();
+
+    /** Minions on which somebody else's state run is at work. A state run of the batch waits behind it. */
+    final Set<String> busy = new HashSet<>();
+
+    final Set<String> threaded = new HashSet<>();
+    final Set<String> inBlackout = new HashSet<>();
+
+    /** The returns that minions have kept themselves. */
+    final Map<String, JobReturn> kept = new HashMap<>();
+
+    final List<String> warnings = new ArrayList<>();
+
+    final List<String> starts = new ArrayList<>();
+    final Map<Jid, Map<MinionId, JobReturn>> cached = new HashMap<>();
+
+    /** Answers in the master's place where it returns a result. */
+    Function<Publish, PublishResult> publishFault = publish -> null;
+
+    Function<CacheRead, CacheResult> cacheFault = read -> null;
+    MasterProfile master = MasterProfile.USUAL;
+    boolean ignoresSignals;
+    boolean repliesComeLast;
+    boolean cacheKeepsFirstPublish;
+    StoredRows rows;
+    Instant now = START;
+
+    private final Map<String, Object> request;
+    private final Map<Jid, Set<MinionId>> latestTargets = new HashMap<>();
+    private final Set<String> everStarted = new HashSet<>();
+    private final Deque<Runnable> replies = new ArrayDeque<>();
+    private final Deque<Runnable> stream = new ArrayDeque<>();
+    private final Map<String, Integer> pids = new HashMap<>();
+    private final Map<String, Set<Jid>> seenJids = new HashMap<>();
+    private final Map<Jid, String> recordedFunctions = new HashMap<>();
+    private boolean lagging;
+    private StreamStatus link = new StreamStatus(null, null, Instant.EPOCH, Instant.EPOCH);
+    private Batch batch;
+    private Instant wakeAt;
+    private long jids = 1;
+
+    private Story(String fields) {
+        request = Json.merged(
+                Json.fields("tgt: '*', batch_delay: 0" + (fields.contains("steps") ? "" : ", fun: 'cmd.run'")),
+                Json.fields(fields));
+    }
+
+    static Story givenBatch(String fields) {
+        return new Story(fields);
+    }
+
+    Story on(String... minions) {
+        keys.addAll(List.of(minions));
+        return this;
+    }
+
+    /** Minions m1, m2, and so on. */
+    Story on(int count) {
+        IntStream.rangeClosed(1, count).forEach(number -> keys.add("m" + number));
+        return this;
+    }
+
+    Story withDeadKeys(String... minions) {
+        silent.addAll(List.of(minions));
+        return on(minions);
+    }
+
+    Story with(Consumer<Story> setUp) {
+        setUp.accept(this);
+        return this;
+    }
+
+    Story started() {
+        rows = new StoredRows(JID, RequestReader.read(request, master), now);
+        serviceRestarts();
+        return this;
+    }
+
+    /** Memory and unread events are lost. */
+    void serviceRestarts() {
+        replies.clear();
+        stream.clear();
+        batch = new Batch(
+                rows.load(),
+                new MasterContext(master, () -> new Jid("2026010100" + (1_000_000_000 + jids++)), new Random(1)),
+                now);
+        settle();
+    }
+
+    void succeedsOn(String... minions) {
+        Stream.of(minions).forEach(minion -> returns(minion, true, 0));
+    }
+
+    void failsOn(String... minions) {
+        Stream.of(minions).forEach(minion -> returns(minion, "error", 1));
+    }
+
+    void returns(String minion, Object value, int retcode) {
+        Jid jid = finishesUnheard(minion, value, retcode);
+        arrives(jid, minion, new JobReturn(value, retcode, true, false));
+    }
+
+    /** The return reaches the job cache and not the stream. */
+    Jid finishesUnheard(String minion, Object value, int retcode) {
+        Jid jid = requireNonNull(working.remove(minion), minion + " is not at work");
+        cached.computeIfAbsent(jid, key -> new HashMap<>())
+                .put(new MinionId(minion), new JobReturn(value, retcode, true, false));
+        return jid;
+    }
+
+    void arrives(Jid jid, String minion, JobReturn value) {
+        stream.add(() -> batch.returned(jid, new MinionId(minion), value, now));
+        settle();
+    }
+
+    void dies(String minion) {
+        silent.add(minion);
+        working.remove(minion);
+    }
+
+    void comesBack(String minion) {
+        silent.remove(minion);
+        pids.merge(minion, 1, Integer::sum);
+        seenJids.remove(minion);
+    }
+
+    void tell(BiConsumer<Batch, Instant> input) {
+        input.accept(batch, now);
+        settle();
+    }
+
+    void command(Command command) {
+        tell((batch, time) -> batch.command(command, time));
+    }
+
+    void streamLags() {
+        lagging = true;
+    }
+
+    void streamCatchesUp() {
+        lagging = false;
+        settle();
+    }
+
+    void streamCloses() {
+        stream.clear();
+        link = new StreamStatus(Reason.Code.STREAM_DOWN.because("Closed."), null, link.heardUpTo(), link.lastOutage());
+        settle();
+    }
+
+    void streamOpens() {
+        link = new StreamStatus(null, null, link.heardUpTo(), link.lastOutage());
+        tell((batch, time) -> batch.gap(true, time));
+    }
+
+    void secondsPass(double seconds) {
+        Instant end = now.plusMillis(Math.round(seconds * 1000));
+        while (wakeAt != null && !wakeAt.isAfter(end)) {
+            now = wakeAt;
+            settle();
+        }
+        now = end;
+    }
+
+    private void settle() {
+        for (int inputs = 0; ; inputs++) {
+            assertThat(inputs).as("inputs while no time passes").isLessThan(1_000_000);
+            batch.advance(link, now);
+            Decision decision = batch.decide();
+            rows.write(decision.changes());
+            wakeAt = decision.wakeAt();
+            warnings.addAll(decision.warnings());
+            decision.effects().forEach(this::carryOut);
+            boolean fromStream = !lagging && !stream.isEmpty() && (repliesComeLast || replies.isEmpty());
+            Runnable next = fromStream ? stream.poll() : replies.poll();
+            if (next == null) {
+                return;
+            }
+            next.run();
+        }
+    }
+
+    private void carryOut(Effect effect) {
+        if (effect instanceof Effect.Send send) {
+            publish(send.publish());
+        } else if (effect instanceof Effect.ReadCache cache) {
+            read(cache.read());
+        } else if (effect instanceof Effect.LookUpTimes lookup) {
+            replies.add(() -> batch.expect(lookup.minions().stream()
+                    .filter(name -> earlierSeconds.containsKey(name.value()))
+                    .collect(Collectors.toMap(
+                            name -> name, name -> Duration.ofSeconds(earlierSeconds.get(name.value()))))));
+        }
+    }
+
+    private void publish(Publish publish) {
+        published.add(publish);
+        PublishResult fault = publishFault.apply(publish);
+        if (fault instanceof CallFailure) {
+            link = new StreamStatus(link.problem(), null, link.heardUpTo(), now);
+        }
+        PublishResult result = fault != null ? fault : deliver(publish);
+        replies.add(() -> batch.published(publish, result, now));
+    }
+
+    /** The master takes the publish. */
+    PublishResult deliver(Publish publish) {
+        List<MinionId> matched = publish.target().isList()
+                ? publish.target().names().stream()
+                        .filter(name -> keys.contains(name.value()))
+                        .toList()
+                : keys.stream().map(MinionId::new).toList();
+        if (!matched.isEmpty()) {
+            if (!cacheKeepsFirstPublish || !latestTargets.containsKey(publish.jid())) {
+                latestTargets.put(publish.jid(), Set.copyOf(matched));
+                recordedFunctions.put(publish.jid(), publish.call().toString());
+            }
+            Instant sentAt = now;
+            onBus(() -> {
+                link = new StreamStatus(link.problem(), null, sentAt, link.lastOutage());
+                if (publish.firstName() != null) {
+                    batch.echoed(publish.jid(), publish.firstName(), now);
+                }
+            });
+        }
+        matched.stream().filter(name -> !silent.contains(name.value())).forEach(name -> run(publish, name));
+        return new PublishResult.Accepted(matched, !matched.isEmpty());
+    }
+
+    private void onBus(Runnable event) {
+        if (link.isOpen()) {
+            stream.add(event);
+        }
+    }
+
+    private void run(Publish publish, MinionId name) {
+        String minion = name.value();
+        if (publish.purpose() == Publish.Purpose.JOB) {
+            rows.promise(3, everStarted.add(publish.jid() + minion), minion + " ran a job twice");
+            rows.promise(
+                    1,
+                    rows.minions.get(name).state() == MinionState.RUNNING,
+                    minion + " was sent a job without a slot");
+            starts.add(minion);
+            working.put(minion, publish.jid());
+            return;
+        }
+        if (!seenJids.computeIfAbsent(minion, key -> new HashSet<>()).add(publish.jid())) {
+            return;
+        }
+        var answer = inBlackout.contains(minion)
+                ? new JobReturn("Blackout", 1, false, false)
+                : new JobReturn(answer(publish.call(), minion), 0, true, false);
+        onBus(() -> batch.returned(publish.jid(), name, answer, now));
+    }
+
+    private Object answer(Call call, String minion) {
+        boolean runs = working.containsKey(minion) && !busy.contains(minion);
+        boolean hasJob = runs && call.arg().contains(working.get(minion).value());
+        return switch (call.toString()) {
+            case Call.PING -> true;
+            case Call.FIND_JOB -> hasJob ? Map.of("jid", "found") : Map.of();
+            case Call.RUNNING_JOBS ->
+                runs || busy.contains(minion)
+                        ? List.of(Map.of(
+                                "fun",
+                                "state.apply",
+                                "jid",
+                                runs ? working.get(minion).value() : "1"))
+                        : List.of();
+            case Call.FIND_CACHED_JOB -> kept.get(minion);
+            case Call.GET_CONFIG -> !threaded.contains(minion);
+            case "grains.get" ->
+                call.arg().contains("pid") ? pids.getOrDefault(minion, 0) : grains.getOrDefault(minion, "");
+            case "status.uptime" -> "unavailable";
+            default -> hasJob && (ignoresSignals || working.remove(minion) != null) ? "Signal sent" : "";
+        };
+    }
+
+    long timesAsked(String function) {
+        return published.stream()
+                .filter(publish -> publish.call().toString().equals(function))
+                .count();
+    }
+
+    private void read(CacheRead read) {
+        cacheReads.add(read);
+        var returns = new HashMap<>(cached.getOrDefault(read.jid(), Map.of()));
+        int size = returns.size();
+        returns.keySet().retainAll(read.minions());
+        CacheResult truth = latestTargets.containsKey(read.jid())
+                ? new CacheResult.Found(
+                        latestTargets.get(read.jid()),
+                        returns,
+                        size,
+                        new CacheResult.Witness(
+                                read.witness() != null, Call.FIND_JOB.equals(recordedFunctions.get(read.witness()))))
+                : read.witness() != null ? new CacheResult.NeverPublished() : new CacheResult.NoRecord();
+        CacheResult result = requireNonNullElse(cacheFault.apply(read), truth);
+        replies.add(() -> batch.cacheRead(read, result, now));
+    }
+
+    List<String> running() {
+        return in(MinionState.RUNNING);
+    }
+
+    List<String> in(MinionState state) {
+        return rows.minions.values().stream()
+                .filter(minion -> minion.state() == state)
+                .map(minion -> minion.id().value())
+                .toList();
+    }
+
+    MinionRecord minion(String name) {
+        return rows.minions.get(new MinionId(name));
+    }
+
+    /** The batch's state and reason code, such as {@code running/batch_delay}. */
+    String outcome() {
+        return outcome(rows.status.state(), rows.status.reason());
+    }
+
+    String outcomeOf(String name) {
+        return outcome(minion(name).state(), minion(name).reason());
+    }
+
+    private static String outcome(Enum<?> state, Reason reason) {
+        return Text.word(state) + (reason == null ? "" : "/" + Text.word(reason.code()));
+    }
+
+    List<Publish> sent(Publish.Purpose purpose) {
+        return published.stream()
+                .filter(publish -> publish.purpose() == purpose)
+                .toList();
+    }
+
+    /** The names in each job publish. */
+    List<String> slices() {
+        return sent(Publish.Purpose.JOB).stream()
+                .map(publish -> publish.target().tgt().toString())
+                .toList();
+    }
+
+    Map<String, Object> event(Announcement.Kind kind) {
+        return new HashMap<>(rows.announcements.get(kind).data());
+    }
+}
