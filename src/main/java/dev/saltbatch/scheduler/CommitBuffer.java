@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Decisions that only record progress. They wait a moment for the next ones, so that a stream of returns or answers
- * does not cost a commit each. A crash meanwhile is a gap like any other.
+ * Holds back decisions that publish nothing. They are committed with the next ones, up to 200 ms later, to save
+ * transactions. If the service crashes meanwhile, the returns in them are read again from the job cache.
  */
 final class CommitBuffer {
     private static final Duration WAIT = Duration.ofMillis(200);
@@ -38,7 +38,7 @@ final class CommitBuffer {
         return true;
     }
 
-    /** The turn, with all that has waited for it. */
+    /** The turn, with the decisions that were held back. */
     Turn join(Turn turn) {
         Turn joined = turn.after(decisions);
         decisions.clear();

@@ -142,7 +142,7 @@ final class MasterCalls {
         call.reply.accept(result);
     }
 
-    /** A publish that is never sent has a known fate, which is worth more than a try at a master that is away. */
+    /** Fails the publishes that have not left. Sending them to a master that is away would leave their fate unknown. */
     void abandonWaiting(Reason reason) {
         for (Deque<Outgoing> line : List.of(jobs, others)) {
             while (!line.isEmpty()) {

@@ -47,7 +47,7 @@ final class SetAsideBatches {
                 Reason.Code.INTERNAL_ERROR.because("The batch cannot be run, and is tried again shortly." + detail));
     }
 
-    /** A cancel ends the batch's present stay. */
+    /** A cancel makes the batch be tried again at once. */
     void cancelled(Jid batch) {
         if (throwsSinceCancel.putIfAbsent(batch, 0) == null) {
             until.remove(batch);

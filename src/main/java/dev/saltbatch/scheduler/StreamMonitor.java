@@ -33,7 +33,7 @@ final class StreamMonitor {
 
     private static final Logger log = LoggerFactory.getLogger(StreamMonitor.class);
 
-    /** Who hears what the stream brings. */
+    /** Takes what the stream brings. */
     interface Listener {
         void heard(BusEvent event, Instant arrivedAt);
 
@@ -158,7 +158,7 @@ final class StreamMonitor {
         metrics.echoed(Duration.between(arrived.sentAt, clock.instant()));
         Instant before = arrived.sentAt.minus(OVERTAKING);
         if (expected.values().stream().anyMatch(other -> other.repliedAt != null && other.repliedAt.isBefore(before))) {
-            gap(); // an older echo is missing, and who knows what else
+            gap(); // an older echo is missing, so other events may be missing too
         }
         advanceTo(arrived.sentAt);
     }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 record Turn(
         List<LiveBatches.Decided> decided, List<OwnerStore.Pending> commands, List<OwnerStore.Announced> announced) {
 
-    /** Whether it only records progress, which can wait for company. */
+    /** Whether it only records progress, and so may be committed later, together with the next turns. */
     boolean isQuiet() {
         return commands.isEmpty()
                 && announced.isEmpty()

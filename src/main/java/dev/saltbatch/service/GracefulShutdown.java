@@ -14,8 +14,9 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
 /**
- * The first thing to stop. Readiness already says no by then, so it goes on serving for {@code shutdown-delay}, until
- * those who follow readiness have heard. Then it ends the open-ended responses, whose readers move to another replica.
+ * The first step of a shutdown. The readiness check already fails by then, and the replica serves on for
+ * {@code shutdown-delay}, until load balancers have noticed. Then it ends event streams and waits, so that their callers move
+ * to another replica.
  */
 @Component
 public class GracefulShutdown implements SmartLifecycle {

@@ -2,6 +2,7 @@ package dev.saltbatch.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.lab.LabOptions;
 import dev.saltbatch.lab.Scratch;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** Saltbatch beside Salt's own runners, on one real master. Run number n uses seed n. */
 final class Races implements AutoCloseable {
-    private static final String WEBSOCKET = "Saltbatch, websocket";
+    private static final String WEBSOCKET = "Saltbatch, TLS proxy";
     private static final String ASYNC = "salt -b --async";
     private static final String LOCAL_BATCH = "local_batch";
 
@@ -24,6 +25,7 @@ final class Races implements AutoCloseable {
     private final int runs;
     private final Map<String, List<Run>> results = new LinkedHashMap<>();
     private Runners thousand;
+    private LabOptions.Front front;
 
     Races(Report report, int runs) {
         this.report = report;
@@ -31,8 +33,14 @@ final class Races implements AutoCloseable {
     }
 
     private Runners thousand() {
-        if (thousand == null) {
-            thousand = new Runners(0, 1000);
+        return thousand(LabOptions.Front.TLS_PROXY);
+    }
+
+    private Runners thousand(LabOptions.Front wanted) {
+        if (thousand == null || front != wanted) {
+            close();
+            front = wanted;
+            thousand = new Runners(0, 1000, wanted);
         }
         return thousand;
     }
@@ -55,9 +63,10 @@ final class Races implements AutoCloseable {
 
     void fleet() {
         race(WEBSOCKET, seed -> thousand().saltbatch("websocket", onThousand(usual(seed)), ""));
-        race("Saltbatch, server-sent events", seed -> thousand().saltbatch("sse", onThousand(usual(seed)), ""));
-        race(ASYNC, seed -> thousand().saltAsync(onThousand(usual(seed))));
-        race(LOCAL_BATCH, seed -> thousand().localBatch(onThousand(usual(seed))));
+        LabOptions.Front readme = LabOptions.Front.OWN_TLS;
+        race("Saltbatch, the README's set-up", seed -> thousand(readme).saltbatch("auto", onThousand(usual(seed)), ""));
+        race(ASYNC, seed -> thousand(readme).saltAsync(onThousand(usual(seed))));
+        race(LOCAL_BATCH, seed -> thousand(readme).localBatch(onThousand(usual(seed))));
         tabulate("fleet");
     }
 
@@ -88,7 +97,7 @@ final class Races implements AutoCloseable {
 
     void realMinions() {
         close();
-        try (var runners = new Runners(12, 0)) {
+        try (var runners = new Runners(12, 0, LabOptions.Front.TLS_PROXY)) {
             IntFunction<Runners.Work> work = seed -> new Runners.Work("[wd]*", 12, 3, usual(seed));
             race(WEBSOCKET, seed -> runners.saltbatch("websocket", work.apply(seed), ""));
             race(ASYNC, seed -> runners.saltAsync(work.apply(seed)));
@@ -100,7 +109,7 @@ final class Races implements AutoCloseable {
     /** The run fails unless every minion succeeds. */
     void slowStream() {
         close();
-        try (var runners = new Runners(0, 5000)) {
+        try (var runners = new Runners(0, 5000, LabOptions.Front.OWN_TLS)) {
             results.put(
                     "Saltbatch, server-sent events",
                     List.of(runners.saltbatch("sse", new Runners.Work("ghost-*", 5000, 500, usual(1)), "")));

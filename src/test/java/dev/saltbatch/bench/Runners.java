@@ -42,11 +42,8 @@ final class Runners implements AutoCloseable {
     private ServiceProcess service;
     private String stream;
 
-    Runners(int minions, int ghosts) {
-        lab = LabOptions.minions(minions)
-                .ghosts(ghosts)
-                .front(LabOptions.Front.TLS_PROXY)
-                .start();
+    Runners(int minions, int ghosts, LabOptions.Front front) {
+        lab = LabOptions.minions(minions).ghosts(ghosts).front(front).start();
     }
 
     /** The jar with no JVM options, on its embedded PostgreSQL. Its first run after a start is as cold as a user's. */

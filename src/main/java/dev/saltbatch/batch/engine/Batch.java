@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One batch, as its master's owner holds it in memory. Give it any number of inputs, then {@link #advance} it and
- * take its {@link #decide decision}. Every input ends in those two, so none can free a slot and leave it empty.
+ * take its {@link #decide decision}. Slots are filled only in {@code advance}, which follows every input, so no
+ * input can free a slot and leave it empty.
  */
 public final class Batch {
     private final BatchContext context;

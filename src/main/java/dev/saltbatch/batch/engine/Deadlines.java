@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The deadlines that blame a minion. One passes only when the bus has been read past it: the answer that it waits
+ * The deadlines after which a minion counts as down or timed out. One passes only when the bus has been read past it: the answer that it waits
  * for may be lying unread in a slow stream.
  */
 final class Deadlines {

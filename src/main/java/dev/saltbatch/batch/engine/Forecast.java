@@ -72,7 +72,7 @@ final class Forecast {
         });
     }
 
-    /** It walks the whole fleet, so it is made anew only after a change, and the less often the larger that is. */
+    /** Working it out visits every minion. So it is done only after a change, and less often for a larger batch. */
     @Nullable
     Instant end(BatchState state, @Nullable Reason whyIdle) {
         Counts counts = context.minions.counts();

@@ -50,8 +50,8 @@ public class Migrations implements FlywayMigrationStrategy {
     }
 
     /**
-     * Loading a dump gives the tables new ids, or puts them in another cluster. A copy of the files changes neither, so
-     * there the operator says so, with a label that is new.
+     * The table {@code home} records the cluster and the id of the table {@code batch}. Loading a dump changes one of them.
+     * Putting the files back changes neither, so then the operator must give {@code saltbatch.restored} a new value.
      */
     private int stopBatchesIfRestored(JdbcClient jdbc) {
         jdbc.sql("LOCK TABLE home").update();
