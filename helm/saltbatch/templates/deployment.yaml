@@ -52,7 +52,8 @@ spec:
             timeoutSeconds: 5
             failureThreshold: 6
           readinessProbe:
-            httpGet: {path: /actuator/health/readiness, port: http}
+            # Calls that only pass through the gateway need no database, so with it an outage must not take the pod out of its Service.
+            httpGet: {path: /actuator/health/{{ if .Values.gateway.enabled }}serving{{ else }}readiness{{ end }}, port: http}
             periodSeconds: 3
             timeoutSeconds: 3
             failureThreshold: 2

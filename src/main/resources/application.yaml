@@ -14,10 +14,14 @@ spring:
     - org.springframework.boot.jdbc.autoconfigure.JdbcTemplateAutoConfiguration
     - org.springframework.boot.security.oauth2.server.resource.autoconfigure.reactive.ReactiveOAuth2ResourceServerAutoConfiguration
   sql.init.mode: never
+  # A long chore must not keep the watch on the embedded database waiting.
+  task.scheduling.pool.size: 2
   jpa:
     # Hibernate starts beside the web server, not before it.
     bootstrap: async
-    properties.hibernate.xml_mapping_enabled: false
+    properties.hibernate:
+      xml_mapping_enabled: false
+      criteria.plan_cache_enabled: true
   datasource.hikari:
     maximum-pool-size: 12
     minimum-idle: 2
@@ -36,6 +40,8 @@ management:
   endpoint.health:
     probes.enabled: true
     group.readiness.include: readinessState,db
+    group.serving.include: readinessState
+    group.liveness.include: livenessState,vitals
   health.diskspace.enabled: false
   metrics.enable.http.client: false
   metrics.data.repository.autotime.enabled: false

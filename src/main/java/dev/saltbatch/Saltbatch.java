@@ -1,7 +1,10 @@
 package dev.saltbatch;
 
+import dev.saltbatch.backup.Backups;
 import dev.saltbatch.cli.Cli;
 import dev.saltbatch.doctor.Doctor;
+import dev.saltbatch.logging.Redacted;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
@@ -12,8 +15,21 @@ import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 public class Saltbatch {
     public static void main(String[] args) {
         if (Cli.isCommand(args)) {
-            System.exit(Cli.execute(Doctor::examine, args));
+            System.exit(Cli.execute(Doctor::examine, Backups::run, args));
         }
+        Thread.setDefaultUncaughtExceptionHandler(Saltbatch::threadDied);
         SpringApplication.run(Saltbatch.class, args);
+    }
+
+    /** After an error such as running out of memory, nothing can be trusted to work. Every batch outlives an exit. */
+    private static void threadDied(Thread thread, Throwable cause) {
+        try {
+            LoggerFactory.getLogger(Saltbatch.class)
+                    .error("The thread {} has died.", thread.getName(), Redacted.of(cause));
+        } finally {
+            if (cause instanceof VirtualMachineError) {
+                Runtime.getRuntime().halt(3);
+            }
+        }
     }
 }

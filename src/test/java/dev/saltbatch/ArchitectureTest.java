@@ -39,15 +39,16 @@ class ArchitectureTest {
             batch.plan,      batch.model batch.spec batch.state
             batch.engine,    batch..
             scheduler..,     batch.. service.view setup logging
-            service..,       VALUES scheduler.port security setup
+            service..,       VALUES scheduler.port security salt.format setup
             salt..,          VALUES scheduler.port setup logging
             store..,         VALUES scheduler.port service.port service.view salt.format setup logging
-            api,             VALUES service service.view security logging
+            api,             VALUES service service.view security salt.format logging
             dashboard,       VALUES service service.view security salt.format
             gateway,         VALUES service service.view scheduler.port salt.format setup logging
             webhook,         VALUES scheduler.port service.view security setup logging
             metrics,         VALUES scheduler.port
             doctor,          salt.api store setup
+            backup,          batch.state cli store.. setup
             cli,             salt.format setup
             security,        setup
             setup,           ''

@@ -54,8 +54,9 @@ class BatchController {
             ServerHttpRequest request) {
         Wait waiting = Wait.of(wait, waitTimeout);
         String idempotencyKey = Parameters.text("Idempotency-Key", key);
-        return bodies.read(request)
-                .flatMap(body -> submissions.submit(new Submission(body, caller.name(), idempotencyKey), caller))
+        return bodies.use(
+                        request,
+                        body -> submissions.submit(new Submission(body, caller.name(), idempotencyKey), caller))
                 .flatMap(batch -> waiting.afterStoring(queries, batch))
                 .map(BatchController::accepted);
     }

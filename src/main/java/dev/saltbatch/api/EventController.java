@@ -2,7 +2,6 @@ package dev.saltbatch.api;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.service.BatchEvents;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -30,12 +30,11 @@ import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Live events. Each reader pulls from the database at its own pace, so a slow one delays nothing and misses nothing. */
+/** Live events.  */
 @RestController
 @Tag(name = "Events")
 class EventController {
 
-    private static final Duration POLL = Duration.ofMillis(250);
     private static final Duration HEARTBEAT = Duration.ofSeconds(15);
     private static final String LAST_ID = "Last-Event-ID";
     private static final ServerSentEvent<String> STILL_HERE =
@@ -59,21 +58,24 @@ class EventController {
     @Operation(summary = "Follow a batch from its beginning, or from Last-Event-ID, to its end")
     Mono<ResponseEntity<Flux<ServerSentEvent<String>>>> batchEvents(
             @PathVariable String jid, @RequestHeader(name = LAST_ID, defaultValue = "0") String lastId) {
-        Jid batch = BatchQueries.jid(jid);
         var position = new AtomicLong(number(lastId));
-        // Read in this order, a finished batch with no further event has none to come.
-        Mono<Round> round = queries.get(batch)
-                .flatMap(view -> store.ofBatch(batch, position.get()).map(stored -> {
-                    stored.forEach(event -> position.set(event.id()));
-                    return new Round(
-                            stored.stream()
-                                    .map(event -> message(Long.toString(event.id()), event))
-                                    .toList(),
-                            stored.size() < BatchEvents.PAGE && view.status().finishedAt() != null);
-                }));
-        return round.map(first -> first.last() && first.events().isEmpty()
-                ? ResponseEntity.noContent().build() // which tells a browser not to reconnect
-                : ResponseEntity.ok(follow(first, round)));
+        Function<BatchEvents.Page, Round> asRound = page -> {
+            position.set(page.next());
+            return new Round(
+                    page.events().stream()
+                            .map(event -> message(Long.toString(event.id()), event))
+                            .toList(),
+                    page.last());
+        };
+        return queries.get(BatchQueries.jid(jid))
+                .flatMap(batch -> store.firstOf(batch, position.get())
+                        .map(asRound)
+                        .map(first -> first.last() && first.events().isEmpty()
+                                ? ResponseEntity.noContent().build() // which tells a browser not to reconnect
+                                : ResponseEntity.ok(follow(
+                                        first,
+                                        Mono.defer(() -> store.nextOf(batch, position.get()))
+                                                .map(asRound)))));
     }
 
     @GetMapping(path = "/api/v1/events", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
@@ -81,28 +83,35 @@ class EventController {
     Mono<ResponseEntity<Flux<ServerSentEvent<String>>>> allEvents(
             @RequestHeader(name = LAST_ID, defaultValue = "") String lastId) {
         Map<String, Long> positions = positionsIn(lastId);
-        Mono<Round> round = store.ofMasters(positions).map(stored -> {
-            var events = new ArrayList<ServerSentEvent<String>>();
-            for (StoredEvent event : stored) {
-                positions.put(event.master(), event.id());
-                events.add(message(idOf(positions), event));
-            }
-            return new Round(events, false);
-        });
-        return store.latest(masters).map(latest -> {
-            masters.forEach(master ->
-                    positions.computeIfAbsent(master, name -> lastId.isEmpty() ? latest.get(name) : Long.valueOf(0)));
-            var hello = ServerSentEvent.<String>builder()
-                    .id(idOf(positions))
-                    .comment("")
-                    .build();
-            return ResponseEntity.ok(follow(new Round(List.of(hello), false), round));
-        });
+        Mono<Round> round = Flux.fromIterable(masters)
+                .concatMap(master -> store.ofMaster(master, requireNonNull(positions.get(master))))
+                .flatMapIterable(page -> page)
+                .collectList()
+                .map(stored -> {
+                    var events = new ArrayList<ServerSentEvent<String>>();
+                    for (StoredEvent event : stored) {
+                        positions.put(event.master(), event.id());
+                        events.add(message(idOf(positions), event));
+                    }
+                    return new Round(events, false);
+                });
+        return Flux.fromIterable(masters)
+                .concatMap(master -> store.latest(master)
+                        .doOnNext(latest -> positions.putIfAbsent(master, lastId.isEmpty() ? latest : 0)))
+                .count()
+                .map(known -> {
+                    var hello = ServerSentEvent.<String>builder()
+                            .id(idOf(positions))
+                            .comment("")
+                            .build();
+                    return ResponseEntity.ok(follow(new Round(List.of(hello), false), round));
+                });
     }
 
     private Flux<ServerSentEvent<String>> follow(Round first, Mono<Round> next) {
         Mono<Round> patient = next.onErrorReturn(StoreUnavailable.class, new Round(List.of(), false))
-                .delayUntil(round -> round.events().isEmpty() && !round.last() ? Mono.delay(POLL) : Mono.empty());
+                .delayUntil(round ->
+                        round.events().isEmpty() && !round.last() ? Mono.delay(BatchEvents.POLL) : Mono.empty());
         var quietSince = new AtomicReference<>(Instant.EPOCH);
         return Mono.just(first)
                 .concatWith(patient.repeat())

@@ -1,83 +1,69 @@
 package dev.saltbatch.api;
 
 import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.service.RequestLimits;
+import dev.saltbatch.salt.format.JsonValues;
+import dev.saltbatch.salt.format.ParseLimit;
+import dev.saltbatch.salt.format.TooMuch;
+import dev.saltbatch.service.RequestBodies;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.springframework.core.io.buffer.DataBufferLimitException;
+import java.util.function.Function;
 import org.springframework.core.io.buffer.DataBufferUtils;
-import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.stereotype.Component;
-import org.springframework.web.server.ResponseStatusException;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Reads a request's body as one JSON object, whatever content type it claims: {@code curl -d} claims a form. */
 @Component
 class JsonBodies {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Integer.MAX_VALUE)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
 
-    private final RequestLimits limits;
-    private final JsonMapper mapper;
+    private final RequestBodies bodies;
 
-    JsonBodies(RequestLimits limits) {
-        this.limits = limits;
-        this.mapper = JsonMapper.builder(JsonFactory.builder()
-                        .streamReadConstraints(StreamReadConstraints.builder()
-                                .maxNestingDepth(limits.nesting())
-                                .maxStringLength(limits.requestBytes())
-                                .build())
-                        .build())
-                .build();
+    JsonBodies(RequestBodies bodies) {
+        this.bodies = bodies;
     }
 
     /** An empty body reads as an empty object. */
-    Mono<Map<String, ?>> read(ServerHttpRequest request) {
-        if (request.getHeaders().getContentLength() > limits.requestBytes()) {
-            return Mono.error(tooLarge());
-        }
-        return DataBufferUtils.join(request.getBody(), limits.requestBytes())
-                .onErrorMap(DataBufferLimitException.class, e -> tooLarge())
-                .map(buffer -> {
-                    byte[] bytes = new byte[buffer.readableByteCount()];
-                    DataBufferUtils.release(buffer.read(bytes));
-                    return bytes;
-                })
-                .filter(bytes -> bytes.length > 0)
-                .publishOn(Schedulers.parallel())
-                .<Map<String, ?>>map(this::parse)
-                .defaultIfEmpty(Map.of());
-    }
-
-    private ResponseStatusException tooLarge() {
-        return new ResponseStatusException(
-                HttpStatus.CONTENT_TOO_LARGE,
-                "The request is larger than " + limits.requestBytes()
-                        + " bytes. Send less, or raise saltbatch.limits.request-bytes.");
+    <T> Mono<T> use(ServerHttpRequest request, Function<Map<String, ?>, Mono<T>> work) {
+        Flux<byte[]> chunks = request.getBody().map(buffer -> {
+            byte[] bytes = new byte[buffer.readableByteCount()];
+            DataBufferUtils.release(buffer.read(bytes));
+            return bytes;
+        });
+        return bodies.use(
+                request.getHeaders().getContentLength(),
+                chunks,
+                (bytes, limit) -> work.apply(bytes.length == 0 ? Map.of() : parse(bytes, limit)));
     }
 
     /** The parser's own messages quote the text, which may be secret, so errors give only the place. */
-    Map<String, ?> parse(byte[] bytes) {
+    static Map<String, ?> parse(byte[] bytes, ParseLimit limit) {
         Object value;
-        try (JsonParser parser = mapper.createParser(bytes)) {
-            value = JsonValues.readWhole(parser);
-        } catch (StreamConstraintsException e) {
+        try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), bytes)) {
+            value = JsonValues.read(parser, limit, false);
+        } catch (TooMuch e) {
+            throw new BadRequest("body", String.valueOf(e.getMessage()));
+        } catch (StreamConstraintsException | NumberFormatException e) {
+            throw new BadRequest("body", "a number or a key in it is too long. Send it as a text value.");
+        } catch (JsonValues.RepeatedKey e) {
             throw new BadRequest(
-                    "body",
-                    "it is nested deeper than " + limits.nesting() + " levels, or a number or key in"
-                            + " it is too long. Simplify it, or raise saltbatch.limits.nesting.");
+                    "body", BadRequest.show(e.key) + " is given a second time" + place(e) + ". Give it once.");
         } catch (JacksonException e) {
-            throw new BadRequest(
-                    "body",
-                    "it is not valid JSON" + JsonValues.place(e.getLocation()) + ". Send one JSON object, in UTF-8.");
-        } catch (NumberFormatException e) {
-            throw new BadRequest("body", "a number in it is out of range. Send it as a text.");
+            throw new BadRequest("body", "it is not valid JSON" + place(e) + ". Send one JSON object, in UTF-8.");
         }
         if (!(value instanceof Map<?, ?> object)) {
             throw new BadRequest(
@@ -87,5 +73,10 @@ class JsonBodies {
         var fields = new LinkedHashMap<String, Object>();
         object.forEach((name, field) -> fields.put(String.valueOf(name), field));
         return fields;
+    }
+
+    private static String place(JacksonException error) {
+        TokenStreamLocation at = error.getLocation();
+        return at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
     }
 }

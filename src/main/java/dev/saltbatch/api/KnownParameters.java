@@ -29,9 +29,7 @@ class KnownParameters {
                 .toList();
         for (String name : exchange.getRequest().getQueryParams().keySet()) {
             if (!known.contains(name)) {
-                String hint = known.isEmpty()
-                        ? "This route takes none."
-                        : "Did you mean \"" + Spelling.nearest(name, known) + "\"?";
+                String hint = known.isEmpty() ? "This route takes none." : Spelling.hint(name, known);
                 throw new BadRequest(Text.clip(name, 60), "no such parameter. " + hint);
             }
         }

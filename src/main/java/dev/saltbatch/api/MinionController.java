@@ -36,10 +36,12 @@ class MinionController {
         Set<MinionState> states = Parameters.states(MinionState.class, state);
         int size = Parameters.limit(limit);
         String after = Page.positionOf(cursor, MinionId::isValid);
-        return queries.get(BatchQueries.jid(jid))
-                .flatMap(batch -> queries.minions(batch, states, after, size + 1)
-                        .map(rows -> Page.of(
-                                rows, size, minion -> minion.id().value(), minion -> MinionJson.of(batch, minion))));
+        return queries.minions(BatchQueries.jid(jid), states, after, size + 1)
+                .map(page -> Page.of(
+                        page.minions(),
+                        size,
+                        minion -> minion.id().value(),
+                        minion -> MinionJson.of(page.batch(), minion)));
     }
 
     @GetMapping("/{id}")

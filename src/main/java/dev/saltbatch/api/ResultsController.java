@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.BatchResults;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springframework.http.MediaType;
@@ -23,9 +24,11 @@ class ResultsController {
     private static final MediaType CSV = MediaType.parseMediaType("text/csv;charset=UTF-8");
 
     private final BatchQueries queries;
+    private final BatchResults stored;
     private final JsonMapper json;
 
-    ResultsController(BatchQueries queries, JsonMapper json) {
+    ResultsController(BatchQueries queries, BatchResults stored, JsonMapper json) {
+        this.stored = stored;
         this.queries = queries;
         this.json = json;
     }
@@ -36,7 +39,7 @@ class ResultsController {
         boolean csv = exchange.getRequest().getHeaders().getAccept().stream().anyMatch(CSV::equalsTypeAndSubtype);
         var response = exchange.getResponse();
         return queries.get(BatchQueries.jid(jid)).flatMap(batch -> {
-            Flux<MinionJson.Result> results = queries.results(batch)
+            Flux<MinionJson.Result> results = stored.byName(batch.jid())
                     .map(result -> new MinionJson.Result(
                             MinionJson.of(batch, result.minion()),
                             result.attempt() == null || !caller.operates(batch.master(), batch.fun())

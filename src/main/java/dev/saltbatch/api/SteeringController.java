@@ -54,8 +54,7 @@ class SteeringController {
     @Operation(summary = "Go on after a pause, or approve the next stage")
     Mono<ResponseEntity<BatchJson>> resume(
             @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.read(request)
-                .flatMap(body -> commands.resume(BatchQueries.jid(jid), body, caller))
+        return bodies.use(request, body -> commands.resume(BatchQueries.jid(jid), body, caller))
                 .flatMap(this::answer);
     }
 
@@ -68,7 +67,7 @@ class SteeringController {
             ServerHttpRequest request) {
         boolean kills =
                 Parameters.field("kill", "".equals(kill) ? "true" : kill).flag("kill", false);
-        return bodies.read(request).flatMap(body -> {
+        return bodies.use(request, body -> {
             if (!body.isEmpty()) { // a kill sent here must not pass for a plain cancel
                 throw new BadRequest(
                         "body", "cancel takes none. To stop the running jobs, add ?kill=true to the address.");
@@ -81,8 +80,7 @@ class SteeringController {
     @Operation(summary = "Change the window, the waits or the failure budget")
     Mono<ResponseEntity<BatchJson>> change(
             @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.read(request)
-                .flatMap(body -> commands.change(BatchQueries.jid(jid), body, caller))
+        return bodies.use(request, body -> commands.change(BatchQueries.jid(jid), body, caller))
                 .flatMap(this::answer);
     }
 
@@ -114,9 +112,10 @@ class SteeringController {
             @AuthenticationPrincipal Account caller,
             ServerHttpRequest request) {
         Wait waiting = Wait.of(wait, waitTimeout);
-        return bodies.read(request)
-                .flatMap(body ->
-                        retries.retry(BatchQueries.jid(jid), body, caller, Parameters.text("Idempotency-Key", key)))
+        return bodies.use(
+                        request,
+                        body -> retries.retry(
+                                BatchQueries.jid(jid), body, caller, Parameters.text("Idempotency-Key", key)))
                 .flatMap(batch -> waiting.afterStoring(queries, batch))
                 .map(BatchController::accepted);
     }
@@ -128,8 +127,6 @@ class SteeringController {
             @AuthenticationPrincipal Account caller,
             ServerHttpRequest request) {
         Duration most = Wait.of(null, waitTimeout).most();
-        return bodies.read(request)
-                .flatMap(body -> previews.preview(body, caller, most))
-                .map(PlanJson::of);
+        return bodies.use(request, body -> previews.preview(body, caller, most)).map(PlanJson::of);
     }
 }

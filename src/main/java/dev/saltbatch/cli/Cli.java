@@ -2,10 +2,12 @@ package dev.saltbatch.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.salt.format.TooMuch;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine;
@@ -71,16 +73,28 @@ public final class Cli {
         return args.length > 0 && (!args[0].matches("(?s)--[^=]*[.=].*|--debug") || args[0].startsWith("--out="));
     }
 
-    public static int execute(DoctorCommand.Examination examination, String... args) {
+    public static int execute(DoctorCommand.Examination examination, BackupCommands.Work backups, String... args) {
+        if (Stream.of(args).anyMatch(word -> word.indexOf('\uFFFD') >= 0)) {
+            new Terminal()
+                    .remark(
+                            "An argument cannot be read in this locale, so nothing was sent. Give it in UTF-8, and set LC_ALL=C.UTF-8.");
+            return Exit.BAD_INPUT;
+        }
         var warmUp = new Thread(() -> JsonMapper.shared().readTree("{}")); // loads Jackson while picocli loads
         warmUp.setDaemon(true);
         warmUp.start();
         var cli = new Cli();
         return new CommandLine(cli)
                 .addSubcommand(new DoctorCommand(examination, cli.terminal, () -> cli.format == Format.JSON))
+                .addSubcommand(new BackupCommands.Backup(backups, cli.terminal))
+                .addSubcommand(new BackupCommands.Restore(backups, cli.terminal))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((error, command, parsed) -> {
+                    if (error instanceof TooMuch) {
+                        cli.terminal.remark("An argument cannot be taken: " + error.getMessage());
+                        return Exit.BAD_INPUT;
+                    }
                     if (!(error instanceof Exit.Now exit)) {
                         throw error;
                     }
@@ -120,9 +134,10 @@ public final class Cli {
     @Command(description = "Start a batch, and watch it.")
     int run(
             @Mixin RequestOptions request,
+            @Mixin Submitter submitter,
             @Option(names = "--async", description = "Print the JID and return.") boolean async)
             throws InterruptedException {
-        return started(request.sendTo("", this::client), async);
+        return started(request.send(body -> submitter.submit(client(), terminal, "", body)), async);
     }
 
     private int started(JsonNode batch, boolean async) throws InterruptedException {
@@ -137,7 +152,7 @@ public final class Cli {
 
     @Command(description = "Ping only, and show what a batch would do.")
     void preview(@Mixin RequestOptions request) {
-        print(request.sendTo("/preview?wait_timeout=300", this::client), Reports::plan);
+        print(request.send(body -> client().send("POST", "/preview?wait_timeout=300", body)), Reports::plan);
     }
 
     @Command(description = "List batches, newest first.")
@@ -219,10 +234,13 @@ public final class Cli {
                             description = "These instead, such as timed_out.")
                     @Nullable
                     List<String> states,
+            @Mixin Submitter submitter,
             @Option(names = "--async", description = "Print the JID and return.") boolean async)
             throws InterruptedException {
         return started(
-                client().send("POST", at(jid) + "/retry", states == null ? Map.of() : Map.of("states", states)), async);
+                submitter.submit(
+                        client(), terminal, at(jid) + "/retry", states == null ? Map.of() : Map.of("states", states)),
+                async);
     }
 
     @Command(description = "Print completion for bash and zsh: source <(saltbatch completion)")

@@ -28,6 +28,7 @@ final class Client {
     private final String token =
             requireNonNullElse(System.getenv("SALTBATCH_TOKEN"), "").strip();
     private int lastStatus;
+    private boolean connected;
 
     Client() {
         if (!token.matches("[!-~]+")) {
@@ -55,7 +56,16 @@ final class Client {
 
     /** The path is what follows {@code /api/v1/batches}. */
     JsonNode send(String method, String path, @Nullable Object body) {
-        try (InputStream answer = open(method, path, body, Map.of())) {
+        return send(method, path, body, Map.of());
+    }
+
+    /** Whether any request so far may have reached the service. */
+    boolean hasConnected() {
+        return connected;
+    }
+
+    JsonNode send(String method, String path, @Nullable Object body, Map<String, String> headers) {
+        try (InputStream answer = open(method, path, body, headers)) {
             return JsonMapper.shared().readTree(answer);
         } catch (IOException | JacksonException e) {
             throw unreachable(e);
@@ -90,6 +100,7 @@ final class Client {
             connection.setFixedLengthStreamingMode(bytes.length); // which also keeps it from repeating a failed POST
             connection.setDoOutput(true);
             try (OutputStream out = connection.getOutputStream()) {
+                connected = true;
                 out.write(bytes);
             }
         }

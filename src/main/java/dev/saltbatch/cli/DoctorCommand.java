@@ -11,7 +11,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The one command that does not talk to the service. */
+/** Checks the set-up. It does not talk to the service. */
 @picocli.CommandLine.Command(
         name = "doctor",
         description = "Check the database and each master, and say how to mend each fault. Run it where the service"
@@ -46,7 +46,7 @@ public final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (!settings.stream().allMatch(setting -> setting.matches("(?s)--[^=]+\\.[^=]+=.*"))) {
+        if (!settings.stream().allMatch(DoctorCommand::isSetting)) {
             throw new Exit.Now(Exit.BAD_INPUT, "doctor takes --tgt, and settings in the form --name.of.setting=value.");
         }
         examination.run(settings, target, this::print);
@@ -54,6 +54,10 @@ public final class DoctorCommand implements Callable<Integer> {
             terminal.line("\n" + (faults == 0 ? "No faults." : faults == 1 ? "1 fault." : faults + " faults."));
         }
         return faults == 0 ? Exit.SUCCEEDED : Exit.FAILED;
+    }
+
+    static boolean isSetting(String word) {
+        return word.matches("(?s)--[^=]+\\.[^=]+=.*");
     }
 
     private void print(String about, Finding finding) {

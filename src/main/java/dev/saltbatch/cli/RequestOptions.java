@@ -1,12 +1,13 @@
 package dev.saltbatch.cli;
 
-import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.salt.format.JsonValues;
+import dev.saltbatch.salt.format.SaltArguments;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Option;
@@ -129,7 +130,7 @@ final class RequestOptions {
     List<String> words = new ArrayList<>();
 
     /** Posts the request. */
-    JsonNode sendTo(String path, Supplier<Client> client) {
+    JsonNode send(Function<Object, JsonNode> post) {
         RolloutFile file = fileName == null ? null : RolloutFile.read(fileName);
         if (file == null ? words.size() < 2 : words.size() > 1) {
             throw new Exit.Now(
@@ -144,7 +145,10 @@ final class RequestOptions {
             request.putIfAbsent("order", "shuffle");
         }
         try {
-            return client.get().send("POST", path, request);
+            request.forEach((field, value) -> JsonValues.whyNotCarried(value).ifPresent(why -> {
+                throw new Exit.Now(Exit.BAD_INPUT, field + ": " + why, field);
+            }));
+            return post.apply(request);
         } catch (Exit.Now complaint) {
             throw file == null || flags.containsKey(complaint.field) ? complaint : file.locate(complaint);
         }
@@ -168,9 +172,9 @@ final class RequestOptions {
         }
         if (words.size() > 1) {
             flags.put("fun", words.get(1));
-            flags.putAll(SaltYaml.arguments(words.subList(2, words.size())));
+            flags.putAll(SaltArguments.of(words.subList(2, words.size())));
         }
-        others.forEach((field, value) -> flags.put(field, SaltYaml.argument(value)));
+        others.forEach((field, value) -> flags.put(field, SaltArguments.value(value)));
         return flags;
     }
 }

@@ -71,6 +71,7 @@ class ActionController {
         return formOf(exchange)
                 .flatMap(values -> Mono.defer(() -> {
                             Map<String, ?> request = StartForm.request(values);
+                            submissions.check(request);
                             String key = values.get("start");
                             if (key != null && key.endsWith(StartForm.fingerprint(request))) {
                                 return submissions

@@ -3,7 +3,9 @@ package dev.saltbatch.dashboard;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.salt.format.SaltArguments;
 import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.salt.format.TooMuch;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,10 +25,15 @@ final class StartForm {
         } catch (IllegalArgumentException e) {
             throw new BadRequest("More fields", String.valueOf(e.getMessage()));
         }
-        var typed = new TreeMap<String, Object>(SaltYaml.arguments(form.getOrDefault("arg", "")
-                .lines()
-                .filter(line -> !line.isBlank())
-                .toList()));
+        var typed = new TreeMap<String, Object>();
+        try {
+            typed.putAll(SaltArguments.of(form.getOrDefault("arg", "")
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .toList()));
+        } catch (TooMuch e) {
+            throw new BadRequest("arg", String.valueOf(e.getMessage()));
+        }
         PLAIN.stream().filter(form::containsKey).forEach(field -> typed.put(field, requireNonNull(form.get(field))));
         if (form.containsKey("batch")) {
             typed.put("batch", List.of(form.get("batch").split(",", -1)));

@@ -14,6 +14,7 @@ import dev.saltbatch.service.BatchQueries;
 import dev.saltbatch.service.view.AttemptView;
 import dev.saltbatch.service.view.BatchFilter;
 import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.MinionPage;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -117,7 +118,8 @@ class ViewController {
     Mono<Rendering> batch(@PathVariable String jid, @AuthenticationPrincipal Account caller) {
         return queries.get(BatchQueries.jid(jid))
                 .flatMap(batch -> Mono.zip(
-                                queries.minions(batch, Set.of(), null, Integer.MAX_VALUE),
+                                queries.minions(batch.jid(), Set.of(), null, Integer.MAX_VALUE)
+                                        .map(MinionPage::minions),
                                 caller.operates(batch.master(), batch.fun())
                                         ? queries.errors(batch)
                                         : Mono.just(Map.<MinionId, String>of()),
@@ -137,7 +139,8 @@ class ViewController {
         var fields = new Fields(query, query.keySet(), "");
         return queries.get(BatchQueries.jid(jid))
                 .flatMap(batch -> queries.minions(
-                                batch, statesIn(fields, MinionState.class), fields.text("after"), MINION_PAGE + 1)
+                                batch.jid(), statesIn(fields, MinionState.class), fields.text("after"), MINION_PAGE + 1)
+                        .map(MinionPage::minions)
                         .map(rows -> {
                             return Rendering.view("minions")
                                     .modelAttribute("batch", batch)

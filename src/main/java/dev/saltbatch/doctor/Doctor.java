@@ -3,13 +3,10 @@ package dev.saltbatch.doctor;
 import dev.saltbatch.salt.api.MasterCheckup;
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.Finding;
+import dev.saltbatch.setup.ServiceSettings;
 import dev.saltbatch.store.DatabaseCheckup;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
-import org.springframework.boot.WebApplicationType;
-import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
-import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.NestedExceptionUtils;
@@ -21,13 +18,7 @@ public final class Doctor {
 
     /** Reports the findings under their subjects. {@code settings} are arguments as the service takes them. */
     public static void examine(List<String> settings, String target, BiConsumer<String, Finding> report) {
-        String[] arguments = Stream.concat(
-                        settings.stream(), Stream.of("--logging.level.root=off", "--logging.level.dev.saltbatch=off"))
-                .toArray(String[]::new);
-        try (var context = new SpringApplicationBuilder(SslAutoConfiguration.class, DataFolder.class)
-                .web(WebApplicationType.NONE)
-                .registerShutdownHook(false)
-                .run(arguments)) {
+        try (var context = ServiceSettings.load(settings)) {
             Environment environment = context.getEnvironment();
             new DatabaseCheckup(
                             environment, context.getBean(DataFolder.class), found -> report.accept("database", found))

@@ -1,72 +1,103 @@
 package dev.saltbatch.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.BatchResults;
 import dev.saltbatch.service.view.AttemptView;
 import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.MinionResult;
 import java.time.Duration;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.util.retry.Retry;
 
 /** The answer to {@code local_batch}: one item for each minion that ran, in the order in which they ended. */
 final class BatchReplies {
+    private static final DateTimeFormatter STAMP =
+            DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSSSSSxxx").withZone(ZoneOffset.UTC);
 
     private final BatchQueries queries;
+    private final BatchResults results;
 
-    BatchReplies(BatchQueries queries) {
+    BatchReplies(BatchQueries queries, BatchResults results) {
         this.queries = queries;
+        this.results = results;
     }
 
-    Mono<List<?>> whenFinished(Jid jid, boolean raw) {
+    /** The items are read only as they are asked for. Once a minion has run there is no error, or the caller would run it again. */
+    Mono<Flux<Optional<?>>> whenFinished(Jid jid, BatchSpec spec, boolean raw) {
         return queries.await(jid, status -> status.finishedAt() != null, Mono.never())
-                .flatMap(batch -> queries.results(batch)
-                        .filter(result -> result.attempt() != null)
-                        .map(result -> requireNonNull(result.attempt()))
-                        .sort(Comparator.comparing(AttemptView::finishedAt))
-                        .map(attempt -> item(batch, attempt, raw))
-                        .collectList()
-                        .<List<?>>map(items -> unlessRefused(batch, items)))
                 .retryWhen(Retry.fixedDelay(Long.MAX_VALUE, Duration.ofSeconds(2))
-                        .filter(StoreUnavailable.class::isInstance));
+                        .filter(StoreUnavailable.class::isInstance))
+                .doOnNext(BatchReplies::refuseIfNothingRan)
+                .map(batch -> results.inOrderOfEnd(jid)
+                        .mapNotNull(MinionResult::attempt)
+                        .map(attempt -> Optional.of(
+                                raw
+                                        ? event(batch, spec, attempt)
+                                        : Collections.singletonMap(
+                                                attempt.minion().value(), returnOf(attempt)))));
     }
 
-    private static List<?> unlessRefused(BatchView batch, List<?> items) {
+    private static void refuseIfNothingRan(BatchView batch) {
         Reason reason = batch.status().reason();
-        if (reason != null && reason.code() == Reason.Code.REFUSED) {
+        Counts counts = batch.status().counts();
+        if (reason != null
+                && reason.code() == Reason.Code.REFUSED
+                && counts.succeeded() + counts.failed() + counts.timedOut() == 0) {
             throw GatewayError.of(HttpStatus.UNAUTHORIZED, reason.text());
         }
-        return items;
     }
 
     /** Salt gives an empty object for a minion that did not return. */
-    private static Map<String, ?> item(BatchView batch, AttemptView attempt, boolean raw) {
+    private static @Nullable Object returnOf(AttemptView attempt) {
         String json = attempt.returnJson();
-        Object value = json == null ? Map.of() : Lowstates.parseJson(json.getBytes(UTF_8));
-        String minion = attempt.minion().value();
-        if (!raw) {
-            return Collections.singletonMap(minion, value);
-        }
+        return json == null ? Map.of() : Lowstates.parseJson(json.getBytes(UTF_8));
+    }
+
+    private static Map<String, ?> event(BatchView batch, BatchSpec spec, AttemptView attempt) {
+        Call call = spec.steps().get(attempt.step() - 1).call();
         var data = new LinkedHashMap<String, @Nullable Object>();
-        data.put("id", minion);
+        data.put("cmd", "_return");
+        data.put("id", attempt.minion().value());
         data.put("jid", attempt.jid().value());
-        data.put("fun", batch.fun());
-        data.put("return", value);
+        data.put("fun", call.fun());
+        data.put(
+                "fun_args",
+                Stream.concat(
+                                call.arg().stream(),
+                                call.kwarg().isEmpty() ? Stream.empty() : Stream.of(asKeywords(call.kwarg())))
+                        .toList());
+        data.put("user", batch.createdBy());
+        data.put("return", returnOf(attempt));
         data.put("retcode", requireNonNullElse(attempt.retcode(), 1));
         data.put("success", attempt.state() == MinionState.SUCCEEDED);
-        return Map.of("tag", "salt/job/" + attempt.jid() + "/ret/" + minion, "data", data);
+        data.put("ts", attempt.finishedAt().getEpochSecond());
+        data.put("_stamp", STAMP.format(attempt.finishedAt()));
+        return Map.of("tag", "salt/job/" + attempt.jid() + "/ret/" + attempt.minion(), "data", data);
+    }
+
+    private static Map<String, ?> asKeywords(Map<String, ?> kwarg) {
+        var marked = new LinkedHashMap<String, Object>(kwarg);
+        marked.put("__kwarg__", true);
+        return marked;
     }
 }

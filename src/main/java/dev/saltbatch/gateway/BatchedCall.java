@@ -1,10 +1,12 @@
 package dev.saltbatch.gateway;
 
 import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.batch.spec.read.RequestReader;
-import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.salt.format.SaltArguments;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -12,6 +14,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Object> request) {
     private static final String PING_TIMEOUT = "batch_presence_ping_timeout";
     private static final String PING_GATHER = "batch_presence_ping_gather_job_timeout";
+
+    private static final Pattern OVER_ALL =
+            Pattern.compile(" *%? *[1-9]\\d{2,8}(\\.\\d*)? *%| *% *[1-9]\\d{2,8}(\\.\\d*)? *");
 
     /** What a call can hold and still mean the same to Salt once its batch keys are gone. */
     private static final Set<String> PLAIN = Set.of(
@@ -42,7 +49,12 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
 
     static boolean isOne(Map<String, Object> lowstate) {
         Object client = lowstate.get("client");
-        return "local_batch".equals(client) || ("local_async".equals(client) && lowstate.get("batch") != null);
+        return "local_batch".equals(client) || ("local_async".equals(client) && asksForBatch(lowstate.get("batch")));
+    }
+
+    /** A size of 0 counts, so that it is refused and does not run everywhere at once. */
+    private static boolean asksForBatch(@Nullable Object size) {
+        return size != null && !size.equals("") && !size.equals(false);
     }
 
     /** Keys that mean nothing here are ignored, as they are by salt-api. */
@@ -51,6 +63,7 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         request.keySet().retainAll(RequestReader.FIELDS);
         request.values().removeIf(Objects::isNull);
         request.put("master", master.name());
+        takeAsSaltDoes(request);
         request.putIfAbsent("exclusive", isQueuedStateRun(lowstate));
         boolean waits = "local_batch".equals(lowstate.get("client"));
         if (waits) {
@@ -63,6 +76,47 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
                             / 1000.0);
         }
         return new BatchedCall(lowstate, waits, request);
+    }
+
+    /** Rewrites the forms that Salt takes and the API does not. */
+    private static void takeAsSaltDoes(Map<String, Object> request) {
+        request.computeIfPresent("failhard", (key, flag) -> isTrue(flag));
+        request.computeIfPresent("kwarg", (key, keywords) -> isTrue(keywords) ? keywords : null);
+        request.computeIfPresent(
+                "batch",
+                (key, size) ->
+                        size instanceof String share && OVER_ALL.matcher(share).matches() ? "100%" : size);
+        if (String.valueOf(request.get("tgt_type")).startsWith("compound")
+                && request.get("tgt") instanceof List<?> words) {
+            if (!words.stream().allMatch(word -> word instanceof String text && text.matches("\\S+"))) {
+                throw new BadRequest(
+                        "tgt", "each word of a compound target must be a text without spaces. Write ? for a space.");
+            }
+            request.put("tgt", words.stream().map(String::valueOf).collect(Collectors.joining(" ")));
+        }
+    }
+
+    /** As in Python, except that a form's {@code false} is false. */
+    private static boolean isTrue(@Nullable Object value) {
+        return value instanceof Number number
+                ? number.doubleValue() != 0
+                : value != null
+                        && !List.of(false, "", List.of(), Map.of()).contains(value)
+                        && !(value instanceof String text && text.strip().equalsIgnoreCase("false"));
+    }
+
+    /** Uyuni sends an empty list for a system group without minions. */
+    boolean listsNobody() {
+        Object tgt = lowstate.get("tgt");
+        return List.of().equals(tgt) || ("".equals(tgt) && Target.LIST.equals(lowstate.get("tgt_type")));
+    }
+
+    /** A batch's JID orders it among the others, and must be one that no minion has seen. */
+    void refuseOwnJid() {
+        if (isTrue(lowstate.get("jid"))) {
+            throw new BadRequest(
+                    "jid", "a batch cannot run under a JID of yours. Leave it out, and take the one in the reply.");
+        }
     }
 
     private static Duration presenceOf(Fields call, MasterProfile master) {
@@ -86,7 +140,7 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         Object queue = argument instanceof Map<?, ?> keywords
                 ? keywords.get("queue")
                 : argument instanceof String text && text.startsWith("queue=")
-                        ? SaltYaml.argument(text.substring("queue=".length()))
+                        ? SaltArguments.value(text.substring("queue=".length()))
                         : null;
         return queue != null && !queue.equals(false) && !queue.equals(0);
     }
@@ -106,11 +160,12 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
     Map<String, Object> unbatched() {
         var plain = new LinkedHashMap<>(lowstate);
         plain.keySet().removeIf(key -> key.equals("batch") || key.startsWith("batch_"));
+        plain.put("client", "local_async");
         return plain;
     }
 
     boolean isRaw() {
-        return new Fields(lowstate, lowstate.keySet(), "").flag("raw", false);
+        return isTrue(lowstate.get("raw"));
     }
 
     /** Never the call: it holds a password. */

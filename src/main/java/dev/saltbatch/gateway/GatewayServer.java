@@ -3,6 +3,7 @@ package dev.saltbatch.gateway;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.service.RequestBodies;
 import dev.saltbatch.setup.Tls;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.concurrent.GlobalEventExecutor;
@@ -30,7 +31,7 @@ class GatewayServer implements SmartLifecycle {
     private volatile @Nullable DisposableServer server;
 
     GatewayServer(GatewaySettings settings, Environment environment, SslBundles bundles, Router router) {
-        HttpServer plain = HttpServer.create()
+        HttpServer plain = RequestBodies.closingStalledClients(HttpServer.create())
                 .host(requireNonNullElse(settings.address(), environment.getRequiredProperty("server.address")))
                 .port(requireNonNull(settings.port()))
                 .httpRequestDecoder(decoder -> decoder.maxHeaderSize(65_536))

@@ -28,8 +28,17 @@ final class PassThrough {
 
     private final HttpClient salt;
 
-    PassThrough(HttpClient salt) {
+    private final String prefix;
+
+    PassThrough(HttpClient salt, String prefix) {
         this.salt = salt;
+        this.prefix = prefix;
+    }
+
+    /** The address below salt-api's own. A caller may give salt-api's {@code root_prefix}, or leave it out. */
+    String uriOf(HttpServerRequest request) {
+        String rest = request.uri().startsWith(prefix) ? request.uri().substring(prefix.length()) : request.uri();
+        return rest.startsWith("/") ? rest : rest.isEmpty() || rest.startsWith("?") ? "/" + rest : request.uri();
     }
 
     /** {@code body} is the request's, if it has been read already. */
@@ -44,7 +53,7 @@ final class PassThrough {
                     }
                 })
                 .request(request.method())
-                .uri(request.uri())
+                .uri(uriOf(request))
                 .send((head, out) -> body != null
                         ? out.sendByteArray(Mono.just(body))
                         : hasBody ? out.send(request.receive().map(ByteBuf::retain)) : out)
@@ -67,7 +76,7 @@ final class PassThrough {
                 .websocket(WebsocketClientSpec.builder()
                         .maxFramePayloadLength(LONGEST_FRAME)
                         .build())
-                .uri(request.uri())
+                .uri(uriOf(request))
                 .handle((fromSalt, toSalt) -> {
                     Sinks.Empty<Void> ended = Sinks.empty();
                     return response.sendWebsocket(

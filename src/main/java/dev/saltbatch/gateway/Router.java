@@ -1,28 +1,32 @@
 package dev.saltbatch.gateway;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.logging.Redacted;
+import dev.saltbatch.salt.format.JsonValues;
+import dev.saltbatch.salt.format.TooMuch;
 import dev.saltbatch.scheduler.port.JidSource;
 import dev.saltbatch.scheduler.port.Masters;
 import dev.saltbatch.scheduler.port.SaltApis;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.BatchResults;
 import dev.saltbatch.service.BatchSubmissions;
-import dev.saltbatch.service.RequestLimits;
+import dev.saltbatch.service.RequestBodies;
 import dev.saltbatch.service.RequestRefused;
 import dev.saltbatch.setup.SetupException;
+import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpMethod;
-import java.io.ByteArrayOutputStream;
-import java.util.ArrayList;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
@@ -38,8 +42,8 @@ import reactor.netty.http.server.HttpServerResponse;
 @Component
 @ConditionalOnProperty("saltbatch.gateway.port")
 class Router {
-    /** The paths at which salt-api runs the calls in a body as they are. */
-    private static final Set<String> TAKES_CALLS = Set.of("", "index", "jobs", "run");
+    /** The paths at which salt-api runs the calls in a body. */
+    private static final Set<String> TAKES_CALLS = Set.of("", "index", "jobs", "run", "minions");
 
     private static final Logger log = LoggerFactory.getLogger(Router.class);
 
@@ -47,10 +51,10 @@ class Router {
     private final HttpClient salt;
     private final PassThrough passThrough;
     private final BatchSubmissions submissions;
-    private final BatchQueries queries;
+    private final BatchReplies replies;
     private final GatewaySubmitter submitter;
     private final int threshold;
-    private final int requestBytes;
+    private final RequestBodies bodies;
 
     Router(
             GatewaySettings settings,
@@ -58,19 +62,20 @@ class Router {
             SaltApis apis,
             BatchSubmissions submissions,
             BatchQueries queries,
+            BatchResults results,
             JidSource jids,
-            RequestLimits limits) {
+            RequestBodies bodies) {
         this.master = masters.named(settings.master())
                 .orElseThrow(() -> new SetupException("saltbatch.gateway.master: there is no master \""
                         + settings.master() + "\". Set saltbatch.masters." + settings.master() + ".url, or name one of "
                         + masters.names() + "."));
         this.salt = apis.client(master.name());
-        this.passThrough = new PassThrough(salt);
+        this.passThrough = new PassThrough(salt, apis.pathPrefix(master.name()));
         this.submissions = submissions;
-        this.queries = queries;
+        this.replies = new BatchReplies(queries, results);
         this.submitter = new GatewaySubmitter(submissions, apis, jids, master);
         this.threshold = settings.threshold();
-        this.requestBytes = limits.requestBytes();
+        this.bodies = bodies;
     }
 
     Mono<Void> route(HttpServerRequest request, HttpServerResponse response) {
@@ -87,70 +92,88 @@ class Router {
         if (request.requestHeaders().containsValue("Upgrade", "websocket", true)) {
             return passThrough.websocket(request, response);
         }
-        String path = request.fullPath().replace("/", "");
+        String path = new QueryStringDecoder(passThrough.uriOf(request)).path().replace("/", "");
         if (!request.method().equals(HttpMethod.POST) || !TAKES_CALLS.contains(path)) {
             return passThrough.forward(request, null, response);
         }
-        return bodyOf(request).flatMap(body -> {
+        long declared = Long.parseLong(request.requestHeaders().get("Content-Length", "-1"));
+        return bodies.use(declared, request.receive().asByteArray(), (body, limit) -> {
             Optional<List<Map<String, Object>>> calls =
-                    Lowstates.read(request.requestHeaders().get("Content-Type", ""), body);
+                    Lowstates.read(request.requestHeaders().get("Content-Type", ""), body, limit);
+            if (path.equals("minions")) {
+                calls.ifPresent(all -> all.forEach(call -> call.put("client", "local_async")));
+            }
             if (calls.isPresent() && calls.get().stream().anyMatch(BatchedCall::isOne)) {
-                return answer(calls.get(), new Caller(salt, request, path.equals("run")), request, response);
+                return answer(calls.get(), path, request, response);
             }
             if (calls.isEmpty()
-                    && new String(body, UTF_8).contains("batch")) { // if Salt can read it, it runs it all at once
+                    && new String(body, ISO_8859_1).contains("batch")) { // if Salt can read it, it runs it all at once
                 throw GatewayError.of(
-                        HttpStatus.BAD_REQUEST, "The body names a batch, and cannot be read as a list of calls.");
+                        HttpStatus.BAD_REQUEST,
+                        "The body names a batch, and cannot be read as a list of calls. YAML and forms are read up to 2 MiB.");
             }
             return passThrough.forward(request, body, response);
         });
     }
 
-    private Mono<byte[]> bodyOf(HttpServerRequest request) {
-        return request.receive()
-                .asByteArray()
-                .collect(ByteArrayOutputStream::new, (body, chunk) -> {
-                    if (body.size() + chunk.length > requestBytes) {
-                        throw GatewayError.of(
-                                HttpStatus.CONTENT_TOO_LARGE, "The request is over saltbatch.limits.request-bytes.");
-                    }
-                    body.writeBytes(chunk);
-                })
-                .map(ByteArrayOutputStream::toByteArray);
-    }
-
     /** All calls are checked before any is made. Then they run in order, and the first error ends the request. */
     private Mono<Void> answer(
-            List<Map<String, Object>> calls, Caller caller, HttpServerRequest request, HttpServerResponse response) {
-        List<Mono<List<?>>> steps =
+            List<Map<String, Object>> calls, String path, HttpServerRequest request, HttpServerResponse response) {
+        var caller = new Caller(salt, request, path.equals("run"));
+        List<Mono<Flux<Optional<?>>>> steps =
                 calls.stream().map(call -> prepare(call, caller)).toList();
         String type = Lowstates.replyType(request.requestHeaders().get("Accept", ""));
-        return Flux.concat(steps)
-                .collect(ArrayList<Object>::new, List::addAll)
-                .flatMap(returns -> allowOrigin(request, response)
-                        .header("Content-Type", type)
-                        .sendByteArray(Mono.just(Lowstates.reply(type, returns)))
-                        .then());
+        return Flux.concat(steps).collectList().map(Flux::concat).flatMap(returns -> {
+            allowOrigin(request, response).header("Content-Type", type).status(path.equals("minions") ? 202 : 200);
+            Flux<byte[]> body = path.equals("minions")
+                    ? returns.collectList()
+                            .flatMapMany(jobs -> Lowstates.reply(type, Flux.fromIterable(jobs), linksTo(jobs)))
+                    : Lowstates.reply(type, returns, Map.of());
+            return response.send(body.map(Unpooled::wrappedBuffer), piece -> true)
+                    .then();
+        });
     }
 
-    private Mono<List<?>> prepare(Map<String, Object> lowstate, Caller caller) {
+    private static Map<String, ?> linksTo(List<Optional<?>> jobs) {
+        List<?> links = jobs.stream()
+                .flatMap(job -> job.orElse(null) instanceof Map<?, ?> fields
+                        ? Stream.ofNullable(fields.get("jid"))
+                        : Stream.empty())
+                .map(jid -> Map.of("href", "/jobs/" + jid))
+                .toList();
+        return Map.of("_links", Map.of("jobs", links));
+    }
+
+    private static Flux<Optional<?>> items(List<?> returns) {
+        return Flux.fromStream(() -> returns.stream().map(Optional::ofNullable));
+    }
+
+    private Mono<Flux<Optional<?>>> prepare(Map<String, Object> lowstate, Caller caller) {
         if (!BatchedCall.isOne(lowstate)) {
-            return caller.call(lowstate);
+            JsonValues.whyNotCarried(lowstate).ifPresent(why -> {
+                throw new BadRequest("A call beside the batch", why);
+            });
+            return caller.call(lowstate).map(Router::items);
         }
         var call = BatchedCall.of(lowstate, master);
+        if (call.listsNobody()) { // salt-api still judges the caller
+            return caller.call(call.unbatched()).map(nobody -> items(call.waits() ? List.of() : nobody));
+        }
         BatchSpec spec = submissions.check(call.request());
         if (call.isBelow(threshold, spec)) {
-            return caller.call(call.unbatched());
+            return caller.call(call.unbatched()).map(Router::items);
         }
-        Mono<GatewaySubmitter.Submitted> admitted = Mono.defer(() -> submitter.admit(call, spec, caller));
+        call.refuseOwnJid();
+        Mono<GatewaySubmitter.Submitted> submitted = Mono.defer(() -> submitter.admit(call, spec, caller));
         if (call.waits()) {
-            boolean raw = call.isRaw();
-            return admitted.flatMap(batch -> new BatchReplies(queries).whenFinished(batch.jid(), raw))
-                    .defaultIfEmpty(List.of());
+            return submitted
+                    .flatMap(batch -> replies.whenFinished(batch.jid(), spec, call.isRaw()))
+                    .defaultIfEmpty(Flux.empty());
         }
-        return admitted.<List<?>>map(
-                        batch -> List.of(new TreeMap<>(Map.of("jid", batch.jid().value(), "minions", batch.minions()))))
-                .defaultIfEmpty(List.of(Map.of()));
+        return submitted
+                .map(batch ->
+                        items(List.of(new TreeMap<>(Map.of("jid", batch.jid().value(), "minions", batch.minions())))))
+                .defaultIfEmpty(items(List.of(Map.of())));
     }
 
     /** The headers that salt-api puts on every reply. Without them a browser hides the answer to a call that has run. */
@@ -164,6 +187,9 @@ class Router {
     private static GatewayError errorOf(Throwable error) {
         if (error instanceof GatewayError refused) {
             return refused;
+        }
+        if (error instanceof TooMuch) {
+            return GatewayError.of(HttpStatus.BAD_REQUEST, "The body cannot be taken: " + error.getMessage());
         }
         if (error instanceof BadRequest) {
             return GatewayError.of(HttpStatus.BAD_REQUEST, error.getMessage());

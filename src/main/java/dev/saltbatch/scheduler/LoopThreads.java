@@ -10,6 +10,7 @@ import dev.saltbatch.scheduler.port.Masters;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import dev.saltbatch.scheduler.port.Signals;
+import dev.saltbatch.setup.Vital;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -21,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
@@ -31,7 +33,10 @@ import reactor.core.scheduler.Schedulers;
 
 /** Gives the lease keeper a thread, and each master that it wins one more. */
 @Component
-class LoopThreads implements SmartLifecycle {
+class LoopThreads implements SmartLifecycle, Vital {
+    /** Far longer than any call to the database may take. */
+    private static final Duration STUCK = Duration.ofMinutes(10);
+
     private static final Logger log = LoggerFactory.getLogger(LoopThreads.class);
 
     private final Masters masters;
@@ -45,6 +50,7 @@ class LoopThreads implements SmartLifecycle {
     private final Map<String, MasterLoop> loops = new ConcurrentHashMap<>();
     private final Semaphore leaseFreed = new Semaphore(0);
     private final Thread keeperThread = new Thread(this::keepLeases, "leases");
+    private final Map<Thread, Long> lastTurnNanos = new ConcurrentHashMap<>();
     private volatile boolean running;
 
     LoopThreads(
@@ -84,6 +90,7 @@ class LoopThreads implements SmartLifecycle {
     private void keepLeases() {
         try {
             while (running) {
+                lastTurnNanos.put(keeperThread, System.nanoTime());
                 boolean signalled = leaseFreed.tryAcquire(LeaseKeeper.INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
                 if (signalled) {
                     leaseFreed.drainPermits();
@@ -118,6 +125,7 @@ class LoopThreads implements SmartLifecycle {
         metrics.owning(true);
         try {
             while (!heldLease.hasEnded()) {
+                lastTurnNanos.put(Thread.currentThread(), System.nanoTime());
                 Instant next = loop.turn();
                 Duration idle = Duration.between(clock.instant(), next);
                 if (loop.isWaitingForDatabase()) {
@@ -141,10 +149,23 @@ class LoopThreads implements SmartLifecycle {
             loops.remove(heldLease.lease().master(), loop);
             unlessDatabaseIsAway(() -> leases.release(heldLease.lease()));
             threads.remove(loop);
+            lastTurnNanos.remove(Thread.currentThread());
             log.info(
                     "No longer running the batches of master {}.",
                     heldLease.lease().master());
         }
+    }
+
+    @Override
+    public @Nullable String failure() {
+        if (running && keeperThread.getState() == Thread.State.TERMINATED) {
+            return "The thread that keeps its leases has ended.";
+        }
+        return lastTurnNanos.entrySet().stream()
+                .filter(turn -> System.nanoTime() - turn.getValue() > STUCK.toNanos())
+                .findFirst()
+                .map(turn -> "The thread " + turn.getKey().getName() + " is stuck.")
+                .orElse(null);
     }
 
     private static void unlessDatabaseIsAway(Runnable work) {

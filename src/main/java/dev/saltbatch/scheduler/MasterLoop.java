@@ -93,7 +93,8 @@ final class MasterLoop {
             } catch (StoreUnavailable e) {
                 if (!databaseAway) {
                     log.warn(
-                            "The database does not answer; the batches of master {} wait.",
+                            "{} The batches of master {} wait.",
+                            e.getMessage(),
                             heldLease.lease().master());
                 }
                 databaseAway = true;

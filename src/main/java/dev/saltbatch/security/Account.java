@@ -9,14 +9,16 @@ import org.springframework.util.PatternMatchUtils;
 /**
  * Whom a request comes from, and what they may do.
  *
+ * @param id what tells it from every other caller, whatever its name
  * @param masters the masters on which an operator is one; empty for all
  * @param functions patterns such as {@code state.*} for the functions that it may run; empty for all
  */
-public record Account(String name, boolean operator, List<String> masters, List<String> functions)
+public record Account(String id, String name, boolean operator, List<String> masters, List<String> functions)
         implements AuthenticatedPrincipal {
 
-    public Account(String name, boolean operator) {
-        this(name, operator, List.of(), List.of());
+    /** Somebody whom the OIDC issuer knows as {@code subject}. */
+    static Account ofSubject(String subject, String name, boolean operator) {
+        return new Account("oidc:" + subject, name, operator, List.of(), List.of());
     }
 
     @Override

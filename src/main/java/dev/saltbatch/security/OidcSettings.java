@@ -59,8 +59,12 @@ record OidcSettings(
         String name = String.valueOf(requireNonNullElse(at(claims, nameClaim), claims.getOrDefault("sub", "?")))
                 .replaceAll("[\\p{Cc}\\p{Cs}]", "?");
         return operator || viewerRoles.stream().anyMatch(roles::contains)
-                ? Optional.of(new Account(name, operator))
+                ? Optional.of(Account.ofSubject(subjectOf(claims, name), name, operator))
                 : Optional.empty();
+    }
+
+    static String subjectOf(Map<String, Object> claims, String name) {
+        return String.valueOf(claims.getOrDefault("sub", name)).replace('\0', '?');
     }
 
     /** Dots lead into nested claims, unless a claim has that very name: some issuers name theirs by a URL. */

@@ -28,7 +28,8 @@ final class SessionCookie implements ServerSecurityContextRepository {
         this.oidc = oidc;
     }
 
-    /** The text is a kind and a name: {@code token:portal}, or a role from the issuer, {@code viewer:ada}. */
+    /** The text is a kind and a name: {@code token:portal}, or a role from the issuer, {@code viewer:ada}, with the
+     * subject on a second line. */
     @Override
     public Mono<Void> save(ServerWebExchange exchange, @Nullable SecurityContext context) {
         Authentication who = context == null ? null : context.getAuthentication();
@@ -39,7 +40,8 @@ final class SessionCookie implements ServerSecurityContextRepository {
         String text = TOKEN + ":" + who.getName();
         if (who.getPrincipal() instanceof OidcUser user) {
             Account account = oidc.accountOf(user.getClaims()).orElseThrow();
-            text = (account.operator() ? OPERATOR : "viewer") + ":" + account.name();
+            text = (account.operator() ? OPERATOR : "viewer") + ":" + account.name() + "\n"
+                    + OidcSettings.subjectOf(user.getClaims(), account.name());
         }
         COOKIE.write(exchange, text, keyOf(text).orElseThrow());
         return Mono.empty();
@@ -48,10 +50,13 @@ final class SessionCookie implements ServerSecurityContextRepository {
     @Override
     public Mono<SecurityContext> load(ServerWebExchange exchange) {
         return Mono.justOrEmpty(COOKIE.read(exchange, this::keyOf))
-                .map(text -> text.startsWith(TOKEN)
-                        ? tokens.named(nameIn(text))
-                        : new Account(nameIn(text), text.startsWith(OPERATOR)))
+                .map(text -> text.startsWith(TOKEN) ? tokens.named(nameIn(text)) : fromIssuer(text))
                 .map(account -> new SecurityContextImpl(Role.signIn(account)));
+    }
+
+    private static Account fromIssuer(String text) {
+        String[] lines = nameIn(text).split("\n", 2);
+        return Account.ofSubject(lines[lines.length - 1], lines[0], text.startsWith(OPERATOR));
     }
 
     private Optional<String> keyOf(String text) {

@@ -84,7 +84,7 @@ class Tokens {
 
     Account named(String name) {
         Token token = requireNonNull(tokens.get(name));
-        return new Account(name, token.role() == Role.OPERATOR, token.masters(), token.functions());
+        return new Account("token:" + name, name, token.role() == Role.OPERATOR, token.masters(), token.functions());
     }
 
     /** For browsers, which give the token as a password. */

@@ -1,40 +1,87 @@
 package dev.saltbatch.service;
 
-import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.service.port.EventStore;
+import dev.saltbatch.service.view.BatchView;
 import dev.saltbatch.service.view.StoredEvent;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
-/** Reads the stored live events, a page at a time. */
+/**
+ * Reads the stored live events, a page at a time. Readers that have caught up share one poll of the database. One that lags
+ * reads by itself at its own pace, so it delays nobody and misses nothing.
+ */
 @Service
 public class BatchEvents {
-    public static final int PAGE = 20;
+    public static final Duration POLL = RecentEvents.POLL;
+
+    private static final int PAGE = 20;
+
+    /**
+     * Some of a batch's events.
+     *
+     * @param next the place to read on from
+     * @param last whether the batch has ended, and has no further event
+     */
+    public record Page(List<StoredEvent> events, long next, boolean last) {}
 
     private final EventStore store;
+    private final BatchQueries queries;
     private final DatabaseThreads database;
+    private final Map<String, RecentEvents> recent = new ConcurrentHashMap<>();
 
-    BatchEvents(EventStore store, DatabaseThreads database) {
+    BatchEvents(EventStore store, BatchQueries queries, DatabaseThreads database) {
         this.store = store;
+        this.queries = queries;
         this.database = database;
     }
 
-    public Mono<List<StoredEvent>> ofBatch(Jid batch, long after) {
-        return database.run(() -> store.ofBatch(batch, after, PAGE));
+    private Mono<RecentEvents.Window> windowOf(String master) {
+        return recent.computeIfAbsent(master, name -> new RecentEvents(name, store, database))
+                .window();
     }
 
-    /** For each master, its events after that id. */
-    public Mono<List<StoredEvent>> ofMasters(Map<String, Long> after) {
-        return database.run(() -> after.entrySet().stream()
-                .flatMap(place -> store.ofMaster(place.getKey(), place.getValue(), PAGE).stream())
-                .toList());
+    /** Read in this order, a finished batch with no further event has none to come. */
+    public Mono<Page> firstOf(BatchView batch, long after) {
+        return windowOf(batch.master())
+                .flatMap(window -> database.run(() -> {
+                    boolean ended = queries.require(batch.jid()).status().finishedAt() != null;
+                    List<StoredEvent> events = store.ofBatch(batch.jid(), after, PAGE);
+                    long next = events.isEmpty()
+                            ? after
+                            : events.get(events.size() - 1).id();
+                    boolean caughtUp = events.size() < PAGE;
+                    return new Page(events, caughtUp ? Math.max(next, window.to()) : next, ended && caughtUp);
+                }));
     }
 
-    /** The id of each master's latest event. */
-    public Mono<Map<String, Long>> latest(List<String> masters) {
-        return database.run(() -> masters.stream().collect(Collectors.toMap(master -> master, store::latest)));
+    /** {@code batch} is as it was before the first page. */
+    public Mono<Page> nextOf(BatchView batch, long after) {
+        return windowOf(batch.master()).flatMap(window -> {
+            List<StoredEvent> events = window.after(after)
+                    .filter(event -> event.batch().equals(batch.jid().value()))
+                    .toList();
+            boolean ending = window.events().stream()
+                    .anyMatch(event -> event.batchHasEnded()
+                            && event.batch().equals(batch.jid().value()));
+            return after < window.from() || ending || batch.status().finishedAt() != null
+                    ? firstOf(batch, after)
+                    : Mono.just(new Page(events, Math.max(after, window.to()), false));
+        });
+    }
+
+    public Mono<List<StoredEvent>> ofMaster(String master, long after) {
+        return windowOf(master)
+                .flatMap(window -> after < window.from()
+                        ? database.run(() -> store.ofMaster(master, after, PAGE))
+                        : Mono.just(window.after(after).toList()));
+    }
+
+    /** The id of the master's latest event, or of one just before it. */
+    public Mono<Long> latest(String master) {
+        return windowOf(master).map(RecentEvents.Window::to);
     }
 }

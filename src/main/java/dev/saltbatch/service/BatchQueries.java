@@ -10,15 +10,13 @@ import dev.saltbatch.scheduler.port.Masters;
 import dev.saltbatch.scheduler.port.Signals;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.port.BatchReader;
-import dev.saltbatch.service.view.AttemptView;
 import dev.saltbatch.service.view.BatchFilter;
 import dev.saltbatch.service.view.BatchView;
 import dev.saltbatch.service.view.MasterStatus;
 import dev.saltbatch.service.view.MinionDetails;
-import dev.saltbatch.service.view.MinionResult;
+import dev.saltbatch.service.view.MinionPage;
 import dev.saltbatch.service.view.MinionView;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +31,7 @@ import reactor.core.publisher.Mono;
 /** Reads batches, and waits for them to change. It only touches the database, so it works on any replica. */
 @Service
 public class BatchQueries {
-    private static final int RESULTS_PAGE = 100;
+
     private static final Duration POLL = Duration.ofSeconds(1);
 
     private final Masters masters;
@@ -98,9 +96,9 @@ public class BatchQueries {
                 .toList());
     }
 
-    /** In the order of their names' bytes. No states means all. */
-    public Mono<List<MinionView>> minions(BatchView batch, Set<MinionState> states, @Nullable String after, int limit) {
-        return database.run(() -> reader.minions(batch.jid(), states, after, limit));
+    /** The batch with some of its minions, in the order of their names' bytes. No states means all. */
+    public Mono<MinionPage> minions(Jid batch, Set<MinionState> states, @Nullable String after, int limit) {
+        return database.run(() -> new MinionPage(require(batch), reader.minions(batch, states, after, limit)));
     }
 
     public Mono<MinionDetails> minion(BatchView batch, String name) {
@@ -108,7 +106,7 @@ public class BatchQueries {
                 .filter(MinionId::isValid)
                 .flatMap(id -> reader.minion(batch.jid(), new MinionId(id)))
                 .map(row -> new MinionDetails(
-                        MinionView.of(row), row.work(), reader.attempts(batch.jid(), row.id(), row.id())))
+                        MinionView.of(row), row.work(), reader.attempts(batch.jid(), List.of(row.id()))))
                 .orElseThrow(() -> new RequestRefused(
                         RequestRefused.Kind.NOT_FOUND,
                         "Batch " + batch.jid() + " has no minion " + BadRequest.show(name) + ".")));
@@ -117,36 +115,6 @@ public class BatchQueries {
     /** For each failed minion, the most telling line of its last return. */
     public Mono<Map<MinionId, String>> errors(BatchView batch) {
         return database.run(() -> reader.errors(batch.jid()));
-    }
-
-    /** Every minion's result, read a few at a time as they are asked for. */
-    public Flux<MinionResult> results(BatchView batch) {
-        return resultsAfter(batch.jid(), null)
-                .expand(
-                        page -> page.size() < RESULTS_PAGE
-                                ? Mono.empty()
-                                : resultsAfter(
-                                        batch.jid(),
-                                        page.get(RESULTS_PAGE - 1).minion().id().value()),
-                        1)
-                .concatMapIterable(page -> page, 1);
-    }
-
-    private Mono<List<MinionResult>> resultsAfter(Jid jid, @Nullable String after) {
-        return database.run(() -> {
-            List<MinionView> minions = reader.minions(jid, Set.of(), after, RESULTS_PAGE);
-            var latest = new HashMap<MinionId, AttemptView>();
-            if (!minions.isEmpty()) {
-                reader.attempts(
-                                jid,
-                                minions.get(0).id(),
-                                minions.get(minions.size() - 1).id())
-                        .forEach(attempt -> latest.put(attempt.minion(), attempt));
-            }
-            return minions.stream()
-                    .map(minion -> new MinionResult(minion, latest.get(minion.id())))
-                    .toList();
-        });
     }
 
     public List<String> masterNames() {

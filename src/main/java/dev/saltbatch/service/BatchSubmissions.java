@@ -1,9 +1,11 @@
 package dev.saltbatch.service;
 
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.scheduler.port.JidSource;
 import dev.saltbatch.scheduler.port.Masters;
 import dev.saltbatch.scheduler.port.SaltMaster;
@@ -12,6 +14,7 @@ import dev.saltbatch.service.port.RequestStore;
 import dev.saltbatch.service.view.BatchView;
 import dev.saltbatch.service.view.Submission;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.springframework.stereotype.Service;
@@ -50,35 +53,50 @@ public class BatchSubmissions {
                     ? spec.fun()
                     : spec.fun() + ",grains.get"; // the groups show the grain
             RequestRefused.unlessOperator(by, RequestReader.master(submission.request()), functions);
-            return queries.require(insert(submission, spec));
+            return queries.require(insert(submission, spec, by.id()));
         });
     }
 
     /** The same, for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
     public Mono<Jid> store(Submission submission, BatchSpec spec) {
-        return database.run(() -> insert(submission, spec));
+        return database.run(() -> insert(submission, spec, "salt:" + submission.by()));
     }
 
     /** Throws {@link BadRequest} if the request could not be submitted. */
     public BatchSpec check(Map<String, ?> request) {
+        request.forEach((field, value) -> JsonValues.whyNotCarried(value).ifPresent(why -> {
+            throw new BadRequest(Text.clip(field, 60), why);
+        }));
+        for (String field : List.of("tgt", "limit_to")) { // before the names in a text are made objects of
+            long commas = request.get(field) instanceof String names
+                    ? names.chars().filter(c -> c == ',').count()
+                    : 0;
+            if (commas > limits.values()) {
+                throw tooManyNames(commas + 1);
+            }
+        }
         BatchSpec spec = RequestReader.read(request, masterOf(request).profile());
         int names = Math.max(
                 spec.target().names().size(),
                 spec.limitTo() == null ? 0 : spec.limitTo().size());
         if (names > limits.listNames()) {
-            throw new BadRequest(
-                    "tgt",
-                    names + " names are more than the limit of " + limits.listNames()
-                            + ". Split the list, or raise saltbatch.limits.list-names.");
+            throw tooManyNames(names);
         }
         return spec;
     }
 
+    private BadRequest tooManyNames(long names) {
+        return new BadRequest(
+                "tgt",
+                names + " names are more than the limit of " + limits.listNames()
+                        + ". Split the list, or raise saltbatch.limits.list-names.");
+    }
+
     /** An insert fails if another replica has just taken the JID or the idempotency key. The next round finds out which. */
-    private Jid insert(Submission submission, BatchSpec spec) {
+    private Jid insert(Submission submission, BatchSpec spec, String submitter) {
         String master = masterOf(submission.request()).name();
         while (true) {
-            Optional<Jid> earlier = earlierSubmission(submission);
+            Optional<Jid> earlier = earlierSubmission(submission, submitter).or(() -> sameRetryUnderWay(submission));
             if (earlier.isPresent()) {
                 return earlier.get();
             }
@@ -89,22 +107,32 @@ public class BatchSubmissions {
                                 + " unfinished batches. Wait for some to end, cancel some, or raise saltbatch.limits.unfinished-batches.");
             }
             Jid jid = jids.get();
-            if (requests.insert(new RequestStore.NewBatch(jid, master, submission, spec, Instant.now()))) {
+            if (requests.insert(new RequestStore.NewBatch(jid, master, submission, submitter, spec, Instant.now()))) {
                 return jid;
             }
         }
     }
 
-    private Optional<Jid> earlierSubmission(Submission submission) {
+    private Optional<Jid> earlierSubmission(Submission submission, String submitter) {
         String key = submission.idempotencyKey();
-        Optional<Jid> first = key == null ? Optional.empty() : requests.findByIdempotencyKey(submission.by(), key);
-        if (first.isPresent() && !requests.request(first.get()).equals(submission.request())) {
+        Optional<Jid> first =
+                key == null ? Optional.empty() : requests.findByIdempotencyKey(submitter, submission.by(), key);
+        if (first.isPresent() && !requests.wasSentAs(first.get(), submission.request())) {
             throw new RequestRefused(
                     RequestRefused.Kind.KEY_REUSED,
                     "Idempotency-Key: it was used for batch " + first.get()
                             + ", with another body. Send the same body, or a new key.");
         }
         return first;
+    }
+
+    /** A second click on retry must not run the same minions again. */
+    private Optional<Jid> sameRetryUnderWay(Submission submission) {
+        return submission.retryOf() == null
+                ? Optional.empty()
+                : requests.unfinishedRetriesOf(submission.retryOf()).stream()
+                        .filter(retry -> requests.wasSentAs(retry, submission.request()))
+                        .findFirst();
     }
 
     private SaltMaster masterOf(Map<String, ?> request) {

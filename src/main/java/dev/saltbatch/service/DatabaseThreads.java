@@ -1,6 +1,9 @@
 package dev.saltbatch.service;
 
 import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.service.port.OutageCause;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.RejectedExecutionException;
 import org.springframework.beans.factory.DisposableBean;
@@ -17,10 +20,28 @@ public class DatabaseThreads implements DisposableBean {
     private final reactor.core.scheduler.Scheduler threads =
             Schedulers.newBoundedElastic(THREADS, WAITING_PER_THREAD, "database");
 
+    private final List<OutageCause> causes;
+
+    DatabaseThreads(List<OutageCause> causes) {
+        this.causes = causes;
+    }
+
     <T> Mono<T> run(Callable<T> work) {
         return Mono.fromCallable(work)
                 .subscribeOn(threads)
-                .onErrorMap(RejectedExecutionException.class, StoreUnavailable::new);
+                .onErrorMap(
+                        RejectedExecutionException.class,
+                        busy -> new StoreUnavailable("The database has too many requests waiting.", busy))
+                .onErrorMap(StoreUnavailable.class, this::explained);
+    }
+
+    private StoreUnavailable explained(StoreUnavailable away) {
+        return causes.stream()
+                .map(OutageCause::explain)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(why -> new StoreUnavailable(why, away))
+                .orElse(away);
     }
 
     @Override

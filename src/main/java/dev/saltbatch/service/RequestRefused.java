@@ -3,7 +3,7 @@ package dev.saltbatch.service;
 import dev.saltbatch.security.Account;
 import org.springframework.http.HttpStatus;
 
-/** A well-formed request that cannot be granted. The message is for the caller. */
+/** A request that cannot be granted. The message is for the caller. */
 public final class RequestRefused extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -14,12 +14,18 @@ public final class RequestRefused extends RuntimeException {
         WRONG_STATE,
         TOO_MANY,
         KEY_REUSED,
+        TOO_LARGE,
+        STALLED,
+        BUSY,
         MASTER_FAILED;
 
         public HttpStatus status() {
             return switch (this) {
                 case FORBIDDEN -> HttpStatus.FORBIDDEN;
                 case TOO_MANY -> HttpStatus.TOO_MANY_REQUESTS;
+                case TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
+                case STALLED -> HttpStatus.REQUEST_TIMEOUT;
+                case BUSY -> HttpStatus.SERVICE_UNAVAILABLE;
                 case NOT_FOUND -> HttpStatus.NOT_FOUND;
                 case WRONG_STATE -> HttpStatus.CONFLICT;
                 case KEY_REUSED -> HttpStatus.UNPROCESSABLE_CONTENT;

@@ -4,7 +4,8 @@ import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.Finding;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.crypto.BatchCipher;
-import dev.saltbatch.store.embedded.EmbeddedDatabase;
+import dev.saltbatch.store.embedded.EmbeddedWatchdog;
+import dev.saltbatch.store.maintenance.KeyRotation;
 import dev.saltbatch.store.maintenance.Migrations;
 import java.io.IOException;
 import java.sql.Connection;
@@ -21,28 +22,24 @@ import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.Environment;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** The database's part of {@code saltbatch doctor}. It changes nothing, and starts no embedded PostgreSQL. */
 public final class DatabaseCheckup {
-    private final Environment environment;
-    private final DataFolder folder;
+    private final DatabaseSettings settings;
     private final Consumer<Finding> report;
 
     public DatabaseCheckup(Environment environment, DataFolder folder, Consumer<Finding> report) {
-        this.environment = environment;
-        this.folder = folder;
+        this.settings = new DatabaseSettings(environment, folder);
         this.report = report;
     }
 
     public void run() {
         try {
-            Optional<DataSource> source = StoreConfiguration.isEmbedded(environment)
-                    ? EmbeddedDatabase.running(folder)
-                    : Optional.of(new DriverManagerDataSource(
-                            environment.getRequiredProperty("spring.datasource.url"),
-                            environment.getProperty("spring.datasource.username", ""),
-                            environment.getProperty("spring.datasource.password", "")));
+            Optional<DataSource> source = settings.running();
+            String full = settings.isEmbedded() ? EmbeddedWatchdog.fullDisk(settings.folder()) : null;
+            if (full != null) {
+                report.accept(Finding.fault("disk", full));
+            }
             if (source.isEmpty()) {
                 report.accept(Finding.ok("connection", "Embedded, and not running; the service starts it."));
             } else if (connects(source.get())) {
@@ -98,18 +95,14 @@ public final class DatabaseCheckup {
             report.accept(
                     Finding.ok("schema", pending == 0 ? "Up to date." : "The service migrates it at its next start."));
         }
-        BatchCipher cipher = StoreConfiguration.vaultOf(environment, folder);
+        BatchCipher cipher = settings.cipher(List.of());
         if (holds.test("to_regclass('batch') IS NOT NULL")) {
             report.accept(keys(jdbc, cipher));
         }
     }
 
     private static Finding keys(JdbcClient jdbc, BatchCipher cipher) {
-        List<String> inUse = new ArrayList<>(
-                jdbc.sql("""
-                SELECT DISTINCT encode(substring(secret FOR 4), 'hex')
-                FROM batch, LATERAL (VALUES (request), (credentials)) AS columns (secret) WHERE secret IS NOT NULL
-                """).query((row, number) -> row.getString(1)).list());
+        List<String> inUse = new ArrayList<>(KeyRotation.keysInUse(jdbc));
         inUse.remove(cipher.fingerprint());
         if (!cipher.otherFingerprints().containsAll(inUse)) {
             return Finding.fault(

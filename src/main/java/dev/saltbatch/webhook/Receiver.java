@@ -3,7 +3,6 @@ package dev.saltbatch.webhook;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.security.Hmac;
 import dev.saltbatch.setup.SetupException;
-import java.net.URI;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +30,7 @@ final class Receiver {
     }
 
     final String name;
-    final URI url;
+    final String url;
     final Set<HistoryEntry.Kind> kinds;
     private final byte[] key;
 
@@ -50,7 +49,7 @@ final class Receiver {
             throw new SetupException(prefix + ".events: give any of " + new TreeSet<>(TYPES.values()) + ".");
         }
         this.name = name;
-        this.url = URI.create(settings.url());
+        this.url = settings.url();
         this.key = Base64.getDecoder().decode(settings.secret().replaceFirst("^whsec_", ""));
         this.kinds = TYPES.keySet().stream()
                 .filter(kind -> settings.events().isEmpty() || settings.events().contains(TYPES.get(kind)))

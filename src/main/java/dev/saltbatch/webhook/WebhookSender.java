@@ -1,14 +1,14 @@
 package dev.saltbatch.webhook;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.logging.BatchLog;
 import dev.saltbatch.logging.Redacted;
 import dev.saltbatch.scheduler.port.WebhookStore;
-import java.io.IOException;
-import java.io.InputStream;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import io.netty.buffer.Unpooled;
+import io.netty.resolver.DefaultAddressResolverGroup;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.core.NestedExceptionUtils;
+import reactor.core.publisher.Mono;
+import reactor.netty.http.client.HttpClient;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Delivers the stored messages, at least once. Each receiver has a thread, so one that hangs delays no other. */
@@ -44,10 +47,10 @@ final class WebhookSender implements SmartLifecycle {
     }
 
     private void serve(Receiver receiver) {
-        HttpClient http = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(TIMEOUT)
-                .build();
+        // The JDK's client takes no host with an underscore, and containers often have one.
+        HttpClient http = HttpClient.newConnection()
+                .resolver(DefaultAddressResolverGroup.INSTANCE)
+                .disableRetry(true);
         try {
             while (isRunning()) {
                 if (!deliverNext(http, receiver)) {
@@ -59,7 +62,7 @@ final class WebhookSender implements SmartLifecycle {
         }
     }
 
-    private boolean deliverNext(HttpClient http, Receiver receiver) throws InterruptedException {
+    private boolean deliverNext(HttpClient http, Receiver receiver) {
         try {
             WebhookStore.Message message =
                     store.claim(receiver.name, TIMEOUT.multipliedBy(2)).orElse(null);
@@ -90,25 +93,24 @@ final class WebhookSender implements SmartLifecycle {
     }
 
     /** Returns what went wrong, in words that do not hold the address: it may be a secret. */
-    private static @Nullable String post(HttpClient http, Receiver receiver, WebhookStore.Message message)
-            throws InterruptedException {
+    private static @Nullable String post(HttpClient http, Receiver receiver, WebhookStore.Message message) {
         String id = "msg_" + message.batch() + "_" + message.line().number();
         String body = bodyOf(message);
         long now = Instant.now().getEpochSecond();
-        var request = HttpRequest.newBuilder(receiver.url)
-                .timeout(TIMEOUT)
-                .header("Content-Type", "application/json")
-                .header("webhook-id", id)
-                .header("webhook-timestamp", Long.toString(now))
-                .header("webhook-signature", receiver.sign(id, now, body))
-                .POST(HttpRequest.BodyPublishers.ofString(body))
-                .build();
         try {
-            HttpResponse<InputStream> response = http.send(request, HttpResponse.BodyHandlers.ofInputStream());
-            response.body().close(); // unread: it might never end
-            return response.statusCode() / 100 == 2 ? null : "answered " + response.statusCode();
-        } catch (IOException e) {
-            return "was not reached (" + e.getClass().getSimpleName() + ")";
+            int status = requireNonNull(http.headers(headers -> headers.set("Content-Type", "application/json")
+                            .set("webhook-id", id)
+                            .set("webhook-timestamp", now)
+                            .set("webhook-signature", receiver.sign(id, now, body)))
+                    .post()
+                    .uri(receiver.url)
+                    .send(Mono.just(Unpooled.wrappedBuffer(body.getBytes(UTF_8))))
+                    .response((head, unread) -> Mono.just(head.status().code()))
+                    .blockFirst(TIMEOUT));
+            return status / 100 == 2 ? null : "answered " + status;
+        } catch (RuntimeException e) {
+            return "was not reached ("
+                    + NestedExceptionUtils.getMostSpecificCause(e).getClass().getSimpleName() + ")";
         }
     }
 

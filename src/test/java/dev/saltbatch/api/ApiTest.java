@@ -331,6 +331,16 @@ class ApiTest {
                 new Object[] {"{" + job + ",\n \"arg\": hunter2}", 400, "not valid JSON at line 2"},
                 new Object[] {"{" + job + ", \"batch\": 1} {}", 400, "not valid JSON"},
                 new Object[] {"[{" + job + "}]", 400, "not a JSON object"},
+                new Object[] {
+                    "{" + job + ", \"batch\": 1, \"arg\": [\"hunter2\\ud800\"]}",
+                    400,
+                    "arg: it has half of a surrogate pair"
+                },
+                new Object[] {
+                    "{\"batch\": 1, \"steps\": [{\"tgt\": 1}], \"tgt\": \"*\"}",
+                    400,
+                    "steps[0].tgt: no such field. Here there are: fun, arg"
+                },
                 new Object[] {"", 400, "tgt: is missing."},
                 new Object[] {"{\"fun\": \"never.sent\", \"batch\": 1, \"tgt\": [1,2,3,4,5,6]}", 400, "limit of 5"},
                 new Object[] {
@@ -363,10 +373,15 @@ class ApiTest {
             /12345?wait=soon        | 400 | wait: "soon"
             /12345                  | 404 | There is no batch "12345".
             /20200101000000000000/minions | 404 | There is no batch
+            /20200101000000000000/events  | 404 | There is no batch
+            /1/nothing                    | 404 | There is no such route
             """)
     void aBadQueryGetsAClearProblem(String query, int status, String detail) {
-        assertThat(api.get(Api.BATCHES + query).expect(status).get("detail").asString())
-                .contains(detail);
+        var answer = api.with("Accept", query.endsWith("events") ? "text/event-stream" : "*/*")
+                .get(Api.BATCHES + query);
+
+        assertThat(answer.expect(status).get("detail").asString()).contains(detail);
+        assertThat(answer.header("Content-Type")).startsWith("application/problem+json");
     }
 
     @Test
@@ -378,5 +393,20 @@ class ApiTest {
                 .expect(202);
 
         assertThat(batch.at("/metadata/nul").asString()).isEqualTo("a\0b");
+    }
+
+    @Test
+    void aSecondClickOnRetryShowsTheRetryThatIsUnderWay() {
+        String jid = api.submit(JOB + ", not_before: '2999-01-01T00:00:00+0100', tgt: ['web1']");
+        api.steer(jid, "cancel");
+        api.finished(jid);
+
+        String retry = api.steer(jid, "retry").expect(202).get("jid").asString();
+        assertThat(api.steer(jid, "retry").expect(202).get("jid").asString()).isEqualTo(retry);
+        assertThat(api.awaitValue(retry, "/reason_code", "not_before")
+                        .get("reason")
+                        .asString())
+                .contains("2998-12-31T23:00:00Z");
+        api.steer(retry, "cancel");
     }
 }

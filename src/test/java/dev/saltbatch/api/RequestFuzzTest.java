@@ -8,7 +8,7 @@ import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.lab.Fuzzer;
-import dev.saltbatch.service.RequestLimits;
+import dev.saltbatch.salt.format.ParseLimit;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -25,11 +25,12 @@ class RequestFuzzTest {
 
     @Test
     void aDamagedRequestIsReadOrRefusedWithAMessage() {
-        var bodies = new JsonBodies(new RequestLimits(100_000, 100, 100, 100));
+
         var accepted = new AtomicInteger();
         Fuzzer.run(SAMPLES, body -> {
             try {
-                BatchSpec spec = RequestReader.read(bodies.parse(body), MasterProfile.USUAL);
+                BatchSpec spec = RequestReader.read(
+                        JsonBodies.parse(body, new ParseLimit(1000, 100, 100_000, values -> {})), MasterProfile.USUAL);
                 assertThat(Text.isStorable(
                                 spec.fun() + spec.name() + spec.target().type()))
                         .isTrue();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.saltbatch.lab.Json;
-import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.salt.format.SaltArguments;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,10 +72,19 @@ class InputTest {
                 "pillar={\"a\": [1]}",
                 "cmd=x=1");
 
-        assertThat(SaltYaml.arguments(words))
+        assertThat(SaltArguments.of(words))
                 .isEqualTo(
                         Json.fields(
                                 "arg: [10, '1234e56', 1.5, '2026-01-01', 'a: b', 'echo # x', '1_000', null, 'a==b'], kwarg: {test: true, pillar: {a: [1]}, cmd: 'x=1'}"));
+    }
+
+    @Test
+    void aFileReadsValuesAsSaltDoes() throws IOException {
+        assertThat(saved("arg: [012345670123, \"a\\/b\", {url: http://x/a?b=1}]", "UTF-8")
+                        .fields())
+                .isEqualTo(Json.fields("arg: [12345670123, 'a/b', {url: 'http://x/a?b=1'}]"));
+        assertThatThrownBy(() -> saved("batch: 1\narg: {{ x }}", "UTF-8").fields())
+                .hasMessageContainingAll("line 2", "cannot be a key");
     }
 
     @Test

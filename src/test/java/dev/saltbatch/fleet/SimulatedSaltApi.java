@@ -100,6 +100,7 @@ public final class SimulatedSaltApi implements AutoCloseable {
                 HttpServer.create().host("127.0.0.1").port(Scratch.port()).runOn(LOOPS);
         server = (tls ? http.secure(spec -> spec.sslContext(certificate)) : http)
                 .route(routes -> routes.post("/login", (in, out) -> answer(in, out, body -> login(body.get(0))))
+                        .post("/run", (in, out) -> answer(in, out, body -> publish(body.get(0))))
                         .post("/", (in, out) -> answer(in, out, body -> call(in, body.get(0))))
                         .get("/events", this::events)
                         .get("/ws/{token}", this::websocket))

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
@@ -14,6 +15,9 @@ import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
+import dev.saltbatch.salt.format.JsonValues;
+import dev.saltbatch.salt.format.ParseLimit;
+import dev.saltbatch.salt.format.TooMuch;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import java.lang.reflect.Proxy;
 import java.util.List;
@@ -91,10 +95,24 @@ class GatewayTest {
         Fuzzer.run(
                 List.of(
                         "[{\"client\": \"local_batch\", \"arg\": [1], \"tgt\": \"*\"}]",
-                        "client=local&arg=1&arg=%5Ba%5D&kwarg=%7B%7D"),
+                        "client=local_batch&tgt=*&fun=a.b&batch=1&arg=1&arg=%5Ba%5D&kwarg=%7B%7D",
+                        "{\"client\": \"local_async\", \"batch\": \"200%\", \"tgt\": [\"a\", \"or\", \"b\"], \"tgt_type\": \"compound\", \"fun\": \"a.b\", \"failhard\": 1, \"kwarg\": []}",
+                        "- &c {client: local_batch, tgt: \"x?\", fun: a.b, timeout: 1:30, arg: [0x1f, 1.5e+3]}\n- <<: *c\n  raw: true\n"),
                 body -> {
                     for (String type : List.of("application/json", "text/yaml", "application/x-www-form-urlencoded")) {
-                        Lowstates.read(type, body).ifPresent(calls -> read.incrementAndGet());
+                        try {
+                            for (var lowstate : Lowstates.read(
+                                            type, body, new ParseLimit(1000, 100, 100_000, values -> {}))
+                                    .orElse(List.of())) {
+                                read.incrementAndGet();
+                                if (BatchedCall.isOne(lowstate)
+                                        && JsonValues.whyNotCarried(lowstate).isEmpty()) {
+                                    specOf(BatchedCall.of(lowstate, MASTER));
+                                }
+                            }
+                        } catch (TooMuch | BadRequest refused) {
+                            assertThat(refused.getMessage()).hasSizeLessThan(500);
+                        }
                     }
                 });
         assertThat(read).hasPositiveValue();

@@ -2,6 +2,8 @@ package dev.saltbatch.lab;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -33,15 +35,24 @@ public final class Fuzzer {
             "%",
             "99999999999999999999",
             "\n",
+            "&a ",
+            "*a",
+            "? ",
+            "!!int ",
+            "<<: ",
+            "\\U",
             "\uFEFF",
             "[".repeat(3000));
     private static final Pattern VALUE = Pattern.compile("(?<=: )(\"[^\"]*\"|[\\d.]+|true|\\[[^\\[\\]]*]|\\{[^{}]*})");
 
     private Fuzzer() {}
 
-    /** Gives {@code target} many damaged samples, and names the seed of one that makes it throw. */
+    /** Gives {@code target} many damaged samples, and names the seed of one that makes it throw. With
+     * {@code -Dfuzz.minutes=N} it goes on for that long. */
     public static void run(List<String> samples, Consumer<byte[]> target) {
-        for (int seed = 1; seed <= 30_000; seed++) {
+        Instant end = Instant.now().plus(Duration.ofMinutes(Long.getLong("fuzz.minutes", 0)));
+        int seed = 1;
+        for (; seed <= 30_000 || Instant.now().isBefore(end); seed++) {
             var random = new Random(seed);
             String text = samples.get(seed % samples.size());
             for (int changes = 1 + random.nextInt(2); changes > 0; changes--) {
@@ -57,6 +68,7 @@ public final class Fuzzer {
                 throw new AssertionError("Seed " + seed + ": " + text, e);
             }
         }
+        System.out.println("Fuzzed with " + (seed - 1) + " seeds.");
     }
 
     private static String damage(String text, Random random) {

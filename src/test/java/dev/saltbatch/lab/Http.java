@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -75,6 +76,13 @@ public class Http {
     public Answer send(String method, String path, Object body) {
         HttpResponse<String> response = exchange(method, path, body, HttpResponse.BodyHandlers.ofString());
         return new Answer(response.statusCode(), response.headers(), response.body());
+    }
+
+    /** The body as it comes, for one that is too large to hold. */
+    public InputStream stream(String method, String path, Object body) {
+        HttpResponse<InputStream> response = exchange(method, path, body, HttpResponse.BodyHandlers.ofInputStream());
+        assertThat(response.statusCode()).isEqualTo(200);
+        return response.body();
     }
 
     /** The lines of a response that goes on and on. */

@@ -15,6 +15,7 @@ public final class TcpProxy implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private volatile boolean blocked;
     private volatile boolean muted;
+    private volatile boolean dropped;
 
     public TcpProxy(int target) {
         try {
@@ -59,10 +60,17 @@ public final class TcpProxy implements AutoCloseable {
         for (int size = from.getInputStream().read(buffer);
                 size >= 0;
                 size = from.getInputStream().read(buffer)) {
-            if (!muted) {
+            if (muted) {
+                dropped = true;
+            } else {
                 to.getOutputStream().write(buffer, 0, size);
             }
         }
+    }
+
+    /** Whether a reply has been dropped since {@link #mute}. */
+    public boolean hasDroppedAReply() {
+        return dropped;
     }
 
     /** Requests still arrive, and nothing comes back, until {@link #unblock}. */

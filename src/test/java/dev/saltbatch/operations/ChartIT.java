@@ -160,6 +160,9 @@ class ChartIT {
                     "--set=gateway.port=" + gateway);
             JsonNode spec = cluster.get("deployment/real-saltbatch").at("/spec/template/spec");
             var api = new Api("http://127.0.0.1:" + port, Api.OPERATOR);
+            assertThat(spec.at("/containers/0/readinessProbe/httpGet/path").asString())
+                    .as("with the gateway")
+                    .endsWith("/serving");
             Path app = Pod.app();
 
             try (var service = new Daemon(new Pod(cluster, spec).command(app))) {

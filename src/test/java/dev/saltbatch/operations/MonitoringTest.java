@@ -137,4 +137,17 @@ class MonitoringTest {
         Tools.orSkip(() -> Shell.check("promtool", "--version"));
         assertThat(Shell.check("promtool", "check", "rules", file)).containsPattern("SUCCESS: \\d\\d rules");
     }
+
+    @Test
+    void aReplicaWhoseLeaseThreadHasEndedFailsLiveness() {
+        Set<Thread> others = Thread.getAllStackTraces().keySet();
+        try (var alone = new ServiceInJvm(TestDatabase.create(), Map.of())) {
+            alone.api().get("/actuator/health/liveness").expect(200);
+            Thread.getAllStackTraces().keySet().stream()
+                    .filter(thread -> thread.getName().equals("leases") && !others.contains(thread))
+                    .forEach(Thread::interrupt);
+
+            Patience.until(() -> alone.api().get("/actuator/health/liveness").status() == 503);
+        }
+    }
 }

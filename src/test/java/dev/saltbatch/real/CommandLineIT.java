@@ -9,13 +9,18 @@ import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
+import dev.saltbatch.lab.TcpProxy;
+import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 /** The command line as a process, through its launcher, against real Salt. */
 class CommandLineIT {
@@ -128,5 +133,46 @@ class CommandLineIT {
         assertThat(output(0, "list --state cancelled")).startsWith(jid);
         assertThat(output(0, "retry " + jid)).contains("web-04: succeeded");
         assertThat(ledger.started()).containsExactly("web-00", "web-02", "web-04");
+    }
+
+    @Test
+    void whatIsTypedUnderCronIsWhatRuns() {
+        String script = "exec " + LAUNCHER
+                + " run -b 1 web-00 test.arg %Y '{{ x }}' \"$(printf '\\303\\251')\" 12345678.0 'k={\"u\":\"a\\/b\"}'";
+        Shell.Result result = Shell.run(Json.merged(environment, Map.of("LC_ALL", "C")), "sh", "-c", script);
+
+        JsonNode returned = api.minion(result.output().replaceFirst("(?s).*?Batch (\\d+) .*", "$1"), "web-00")
+                .get("return");
+        assertThat(returned.get("args")).isEqualTo(Json.tree("['%Y', '{{ x }}', 'é', 12345678.0]"));
+        assertThat(returned.at("/kwargs/k/u").asString()).isEqualTo("a/b");
+        assertThat(output(2, "run -b 1 web-00 test.arg", "k={80: http}")).contains("key that is not a text");
+    }
+
+    @Test
+    void aLostReplyStartsNoSecondBatch() throws IOException {
+        try (var link = new TcpProxy(URI.create(api.url()).getPort())) {
+            link.mute();
+            var command = CompletableFuture.supplyAsync(() -> Shell.run(
+                    Json.merged(environment, Map.of("SALTBATCH_URL", "http://127.0.0.1:" + link.port())),
+                    LAUNCHER,
+                    "run",
+                    "-b",
+                    "1",
+                    "web-00",
+                    "lab.work",
+                    "median=0",
+                    "ledger=" + ledger.path()));
+            Patience.until(link::hasDroppedAReply);
+            link.cut();
+            link.unblock();
+
+            String output = command.join().output();
+            assertThat(output).contains("succeeded");
+            output(
+                    0,
+                    "run -b 1 web-00 lab.work median=0 ledger=" + ledger.path(),
+                    output.replaceFirst("(?s).*(--idempotency-key) (\\S+).*", "$1=$2"));
+            assertThat(ledger.started()).containsExactly("web-00");
+        }
     }
 }

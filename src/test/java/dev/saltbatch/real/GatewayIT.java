@@ -56,7 +56,11 @@ class GatewayIT {
 
     @BeforeAll
     static void start() {
-        lab = LabOptions.minions(4).front(LabOptions.Front.TLS_PROXY).start();
+        lab = LabOptions.minions(4)
+                .front(LabOptions.Front.TLS_PROXY)
+                .set("api", "root_prefix: '/salt'")
+                .set("users", "dbops: ['test.ping', {'db-*': ['lab.work']}]")
+                .start();
         database = TestDatabase.create();
         int port = Scratch.port();
         var settings = Json.merged(lab.settings(), database.settings());
@@ -64,7 +68,7 @@ class GatewayIT {
         settings.put("saltbatch.masters.default.delivery-grace", "20");
         service = new ServiceProcess(settings).start();
         api = service.api();
-        gateway = new Http("http://127.0.0.1:" + port);
+        gateway = new Http("http://127.0.0.1:" + port + "/salt");
         salt = new Http(lab.url());
     }
 
@@ -196,6 +200,30 @@ class GatewayIT {
                 },
                 new Object[] {"POST", "/run", one.apply(batched + "tgt: 'nobody'"), json, json, 200},
                 new Object[] {"POST", "/run", one.apply(batched + "tgt: '*', password: 'wrong'"), json, json, 401},
+                new Object[] {"POST", "/run", one.apply(batched + "tgt: [], tgt_type: 'list'"), json, json, 200},
+                new Object[] {
+                    "POST", "/run", one.apply(batched + "tgt: [], tgt_type: 'list', password: 'wrong'"), json, json, 401
+                },
+                new Object[] {"POST", "/run", one.apply(batched + "tgt: 'nobody', batch: ''"), json, json, 200},
+                new Object[] {"POST", "/run", one.apply(batched + "tgt: 'nobody', batch: false"), json, json, 200},
+                new Object[] {
+                    "POST",
+                    "/run",
+                    one.apply(
+                            echo
+                                    + ", client: 'local_batch', batch: '200%', failhard: 1, kwarg: [], tgt: ['web-00', 'or', 'nobody'], tgt_type: 'compound'"),
+                    json,
+                    json,
+                    200
+                },
+                new Object[] {
+                    "POST",
+                    "/run",
+                    form.replace("&timeout=60", "").replace("007", "%25Y") + "&client=local_batch&batch=1",
+                    FORM,
+                    json,
+                    200
+                },
                 new Object[] {"POST", "/", one.apply(batched + "tgt: '*'"), json, json, 401},
                 new Object[] {
                     "POST", "/run", Json.write(as("admin", echo + ", arg: 'x', client: 'local_batch'")), json, json, 200
@@ -237,7 +265,7 @@ class GatewayIT {
                     answer.status(),
                     answer.header("Content-Type"),
                     String.valueOf(answer.header("Access-Control-Allow-Origin")),
-                    accept.contains("yaml") ? SaltYaml.load(answer.body()) : answer.body());
+                    accept.contains("yaml") ? SaltYaml.fields(answer.body()) : answer.body());
         };
 
         assertThat(ask.apply(gateway)).startsWith(status).isEqualTo(ask.apply(salt));
@@ -274,6 +302,7 @@ class GatewayIT {
             admin  | tgt: 'web-*', batch: 0          | 400 | 0
             admin  | tgt: 'web-*', batch: '-1'       | 400 | 0
             admin  | tgt: 'web-*', batch: 'abc'      | 400 | 0
+            admin  | tgt: 'web-*', jid: '20300101000000000000' | 400 | 0
             """)
     void aCallerRunsWhatSaltAllowsAndARefusedCallLeavesNothing(String user, String fields, int status, int runs) {
         int before = database.count("batch");
@@ -291,6 +320,45 @@ class GatewayIT {
         }
         assertThat(database.count("batch") - before).isEqualTo(status == 200 ? 1 : 0);
         assertThat(ledger.started()).hasSize(runs);
+    }
+
+    @Test
+    void aRawItemHasSaltsFields() {
+        var call = as(
+                "admin", "client: 'local_batch', tgt: 'web-00', raw: 1, timeout: 60, fun: 'test.kwarg', kwarg: {k: 1}");
+        Function<Http, Map<String, Object>> fields = server -> {
+            Map<String, Object> data =
+                    Json.toMap(server.post("/run", call).expect(200).at("/return/0/data"));
+            Stream.of("jid", "_stamp", "ts", "return")
+                    .forEach(varying -> data.computeIfPresent(varying, (key, value) -> value.getClass()));
+            return data;
+        };
+        assertThat(fields.apply(gateway))
+                .containsKeys("fun_args", "user", "_stamp")
+                .isEqualTo(fields.apply(salt));
+    }
+
+    @Test
+    void onceAMinionHasRunARefusalIsNoError() {
+        var call = as(
+                "dbops",
+                "client: 'local_batch', tgt: ['db-01', 'web-00'], tgt_type: 'list', batch: 1, "
+                        + ledger.work("median: 0"));
+        assertThat(gateway.post("/run", call).expect(200).get("return")).isEqualTo(Json.tree("[{'db-01': 'xx'}]"));
+    }
+
+    @Test
+    void aPostToMinionsIsBatchedWithOrWithoutThePrefix() {
+        Http session = new Http(gateway.url().replace("/salt", "")).with("X-Auth-Token", login("admin"));
+        JsonNode reply = session.post(
+                        "/minions",
+                        List.of(Json.fields("tgt: 'web-*', batch: 1, batch_delay: 0, " + ledger.work("median: 0.5"))))
+                .expect(202);
+
+        String jid = reply.at("/return/0/jid").asString();
+        assertThat(reply.at("/_links/jobs/0/href").asString()).isEqualTo("/jobs/" + jid);
+        assertThat(Api.outcome(api.finished(jid))).isEqualTo("succeeded");
+        assertThat(ledger.peak()).isOne();
     }
 
     @Test

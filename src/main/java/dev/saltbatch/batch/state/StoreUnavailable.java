@@ -7,6 +7,10 @@ public final class StoreUnavailable extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public StoreUnavailable(@Nullable Throwable cause) {
-        super("The database does not answer.", cause);
+        this("The database does not answer.", cause);
+    }
+
+    public StoreUnavailable(String why, @Nullable Throwable cause) {
+        super(why, cause);
     }
 }

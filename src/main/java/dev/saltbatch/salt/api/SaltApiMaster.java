@@ -39,6 +39,7 @@ final class SaltApiMaster implements SaltMaster {
     private static final Logger log = LoggerFactory.getLogger(SaltApiMaster.class);
 
     private final String name;
+    private final String pathPrefix;
     private final MasterProfile profile;
     private final Duration deafAfter;
     private final Duration publishSpacing;
@@ -61,6 +62,7 @@ final class SaltApiMaster implements SaltMaster {
         var factory = new CustomizableThreadFactory("salt-" + name + "-");
         factory.setDaemon(true);
         this.name = name;
+        this.pathPrefix = settings.address(prefix).replaceFirst("^https?://[^/]*", "");
         this.profile = settings.profile(prefix);
         this.deafAfter =
                 FractionalSeconds.positive(prefix + ".deaf-after", settings.deafAfter(), Duration.ofSeconds(5));
@@ -110,6 +112,10 @@ final class SaltApiMaster implements SaltMaster {
                 null,
                 fun,
                 body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0")));
+    }
+
+    String pathPrefix() {
+        return pathPrefix;
     }
 
     HttpClient direct() {

@@ -46,6 +46,11 @@ class SaltConfiguration {
             }
 
             @Override
+            public String pathPrefix(String master) {
+                return named.apply(master).pathPrefix();
+            }
+
+            @Override
             public Optional<String> publisherOf(String master, Jid jid) {
                 return named.apply(master).publisherOf(jid);
             }

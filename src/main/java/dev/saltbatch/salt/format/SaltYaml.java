@@ -1,119 +1,58 @@
 package dev.saltbatch.salt.format;
 
-import java.io.StringReader;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
-import org.yaml.snakeyaml.nodes.NodeId;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
-import org.yaml.snakeyaml.nodes.Tag;
-import org.yaml.snakeyaml.representer.Representer;
-import org.yaml.snakeyaml.resolver.Resolver;
+import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.scanner.ScannerException;
 
-/** YAML as Salt reads it: version 1.1, but a date stays a text and a leading zero does not mean octal. */
+/** YAML as Salt reads it, which is version 1.1 through libyaml. SnakeYAML scans it, and {@link YamlValues} gives the values. */
 public final class SaltYaml {
-    private static final Pattern KEYWORD =
-            Pattern.compile("([^\\d\\W][\\w.-]*)=(?!=)(.*)", Pattern.UNICODE_CHARACTER_CLASS);
-
-    private static final class SaltConstructor extends SafeConstructor {
-        SaltConstructor(LoaderOptions options) {
-            super(options);
-            yamlConstructors.put(Tag.TIMESTAMP, new ConstructYamlStr());
-            yamlConstructors.put(Tag.INT, new ConstructYamlInt() {
-                @Override
-                public Object construct(Node node) {
-                    String digits = ((ScalarNode) node).getValue();
-                    return digits.matches("0\\d{1,9}") ? (Object) Integer.valueOf(digits) : super.construct(node);
-                }
-            });
-        }
-    }
-
-    /** To Salt a float has a dot, and its exponent a sign: {@code 1234e56} is a commit's hash. */
-    private static final class SaltResolver extends Resolver {
-        private static final Pattern PYTHON_FLOAT = Pattern.compile(
-                "(?:[-+]?\\d[\\d_]*\\.[\\d_]*|\\.\\d[\\d_]*)(?:[eE][-+]\\d+)?|[-+]?\\d[\\d_]*(?::[0-5]?\\d)+\\.[\\d_]*|[-+]?\\.(?:inf|Inf|INF)|\\.(?:nan|NaN|NAN)");
-
-        @Override
-        public Tag resolve(NodeId kind, String value, boolean implicit) {
-            Tag tag = super.resolve(kind, value, implicit);
-            return tag.equals(Tag.FLOAT) && !PYTHON_FLOAT.matcher(value).matches() ? Tag.STR : tag;
-        }
-    }
+    /** The time that SnakeYAML takes for one long text grows with the square of its length. */
+    public static final int LONGEST = 2 << 20;
 
     private SaltYaml() {}
 
-    /** Throws {@link YAMLException}, whose message quotes the text. */
-    public static @Nullable Object load(String text) {
-        return load(text, new SaltResolver());
+    /** Throws {@link TooMuch}, or a {@link YAMLException}, whose message quotes the text. */
+    public static @Nullable Object load(String text, ParseLimit limit) {
+        return load(text, limit, false);
     }
 
-    private static @Nullable Object load(String text, Resolver resolver) {
+    private static @Nullable Object load(String text, ParseLimit limit, boolean json) {
+        Node node = compose(text, limit, json);
+        if (node == null && text.lines().anyMatch(line -> line.startsWith("%"))) {
+            throw new YAMLException("A directive has no document.");
+        }
+        return node == null ? null : YamlValues.of(node);
+    }
+
+    private static @Nullable Node compose(String text, ParseLimit limit, boolean json) {
         var options = new LoaderOptions();
-        options.setAllowDuplicateKeys(false);
-        options.setCodePointLimit(Integer.MAX_VALUE); // callers limit the text
-        options.setMaxAliasesForCollections(10); // each can double the size of what it is written out to
-        var unused = new DumperOptions();
-        return new Yaml(new SaltConstructor(options), new Representer(unused), unused, options, resolver).load(text);
-    }
-
-    /** One argument from a command line or a form: {@code 3}, {@code True} and {@code [a, b]} get their types. */
-    public static @Nullable Object argument(String text) {
-        if (text.strip().matches("|---|\\.\\.\\.|[\\d_]*_[\\d_]*|[|!]") || text.matches("(?s).*[\\t\\r\\n].*")) {
-            return text;
-        }
-        Object value;
+        options.setCodePointLimit(Integer.MAX_VALUE); // the ParseLimit stands in for these three
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE);
+        options.setNestingDepthLimit(Integer.MAX_VALUE);
+        var parser = new CountingParser(new ParserImpl(new LibyamlScanner(text, options)), limit);
         try {
-            value = text.equals("None") ? null : load(text);
-        } catch (YAMLException notYaml) {
-            return text;
+            return new Composer(parser, YamlValues.resolver(json), options).getSingleNode();
+        } catch (NumberFormatException e) {
+            throw new YAMLException("An escape is out of range.", e);
         }
-        if (text.contains("#")) { // it may be a comment's start to YAML, and is not to the person
-            return value == null || value instanceof String ? text : value;
-        }
-        boolean unintended =
-                (value instanceof Map && !text.startsWith("{")) || (value instanceof List && !text.startsWith("["));
-        return unintended ? text : value;
-    }
-
-    /** Words as {@code salt} reads them, as a request's {@code arg} and {@code kwarg}. Either is left out if empty. */
-    public static Map<String, Object> arguments(List<String> words) {
-        var arg = new ArrayList<@Nullable Object>();
-        var kwarg = new LinkedHashMap<String, @Nullable Object>();
-        for (String word : words) {
-            Matcher keyword = KEYWORD.matcher(word);
-            if (keyword.matches()) {
-                kwarg.put(keyword.group(1), argument(keyword.group(2)));
-            } else {
-                arg.add(argument(word));
-            }
-        }
-        var fields = new HashMap<String, Object>(Map.of("arg", arg, "kwarg", kwarg));
-        fields.values().removeIf(value -> value.equals(List.of()) || value.equals(Map.of()));
-        return fields;
     }
 
     /** A request that a person wrote, as YAML or JSON. An {@link IllegalArgumentException} names the line. */
     public static Map<String, Object> fields(String text) {
         Object value;
         try {
-            value = isJson(text) ? load(asYaml(text), new Resolver()) : load(text);
+            value = load(asYaml(text), ParseLimit.usual(), isJson(text));
         } catch (MarkedYAMLException e) {
             boolean unfinished = e.getContextMark() != null && e instanceof ScannerException;
             int line = (unfinished ? e.getContextMark() : e.getProblemMark()).getLine() + 1;
@@ -138,14 +77,14 @@ public final class SaltYaml {
         return text.stripLeading().startsWith("{");
     }
 
-    /** JSON is YAML, but for tabs between its tokens and the escape for a slash. */
+    /** JSON is YAML, but for tabs between its tokens. */
     private static String asYaml(String text) {
-        return isJson(text) ? text.replace('\t', ' ').replaceAll("(?<!\\\\)((?:\\\\\\\\)*)\\\\/", "$1/") : text;
+        return isJson(text) ? text.replace('\t', ' ') : text;
     }
 
     /** The line of a field such as {@code steps[1].fun}, or of the nearest thing around it, in a text that {@link #fields} reads. */
     public static OptionalInt lineOf(String text, String field) {
-        Node node = new Yaml(new SafeConstructor(new LoaderOptions())).compose(new StringReader(asYaml(text)));
+        Node node = compose(asYaml(text), ParseLimit.usual(), isJson(text));
         OptionalInt line = OptionalInt.empty();
         for (String part : field.replace("]", "").split("[.\\[]", -1)) {
             Node named = null;

@@ -9,6 +9,9 @@ public interface SaltApis {
     /** A client with the master's address and TLS settings, no credentials and no timeouts. */
     HttpClient client(String master);
 
+    /** The path of the master's address, such as its {@code root_prefix}, or an empty text. */
+    String pathPrefix(String master);
+
     /** Who published a job, by the master's job cache. Blocks. */
     Optional<String> publisherOf(String master, Jid jid);
 }

@@ -31,8 +31,11 @@ public interface BatchReader {
 
     Optional<MinionRecord> minion(Jid batch, MinionId minion);
 
-    /** The attempts of the minions from {@code first} to {@code last}, in the order of minion, step and attempt. */
-    List<AttemptView> attempts(Jid batch, MinionId first, MinionId last);
+    /** The attempts of those minions, in the order of minion, step and attempt. */
+    List<AttemptView> attempts(Jid batch, List<MinionId> minions);
+
+    /** How many bytes the returns of each of those minions have. One with no return is left out. */
+    Map<MinionId, Long> returnSizes(Jid batch, List<MinionId> minions);
 
     /** Oldest first, without the submission. */
     List<HistoryEntry> history(Jid batch);

@@ -8,20 +8,28 @@ import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.service.view.Submission;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** The database, as any replica writes to it for callers. Every method blocks. */
 public interface RequestStore {
-    /** A batch to store, with the submission that its spec was read from. */
-    record NewBatch(Jid jid, String master, Submission submission, BatchSpec spec, Instant createdAt) {}
+    /** A batch to store, with the submission that its spec was read from, and the {@code id} of the account that sent it. */
+    record NewBatch(
+            Jid jid, String master, Submission submission, String submitter, BatchSpec spec, Instant createdAt) {}
 
     /** Returns false, having stored nothing, if the JID or the caller's idempotency key is taken. */
     boolean insert(NewBatch batch);
 
     int countUnfinished(String master);
 
-    Optional<Jid> findByIdempotencyKey(String createdBy, String key);
+    /** A batch from before submitters were stored is found by the name of its creator. */
+    Optional<Jid> findByIdempotencyKey(String submitter, String createdBy, String key);
+
+    List<Jid> unfinishedRetriesOf(Jid batch);
+
+    /** Whether the batch's request is this one, as far as JSON can tell them apart. */
+    boolean wasSentAs(Jid batch, Map<String, ?> request);
 
     /** The request as it was sent, arguments included. */
     Map<String, ?> request(Jid batch);

@@ -1,4 +1,8 @@
 package dev.saltbatch.service.view;
 
-/** A {@link BatchEvent} as JSON. */
-public record StoredEvent(long id, String master, String json) {}
+/**
+ * A {@link BatchEvent} as JSON.
+ *
+ * @param batchHasEnded whether its batch had ended when the event was read; later events may still follow it
+ */
+public record StoredEvent(long id, String master, String batch, boolean batchHasEnded, String json) {}

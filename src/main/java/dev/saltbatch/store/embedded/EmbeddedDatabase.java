@@ -3,13 +3,17 @@ package dev.saltbatch.store.embedded;
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.SetupException;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import io.zonky.test.db.postgres.util.LinuxUtils;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +31,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
     private static final String USER = "postgres";
     private static final Logger log = LoggerFactory.getLogger(EmbeddedDatabase.class);
 
+    private final Path data;
     private final FileChannel lock;
     private final String password;
     private final EmbeddedPostgres postgres;
@@ -37,11 +42,12 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
 
     /** Listens on loopback at {@code port}, or at any free one if that is 0. */
     public EmbeddedDatabase(DataFolder folder, int port) throws IOException {
-        Path data = folder.resolve("postgres");
+        data = folder.resolve("postgres");
         checkUsable(data);
         lock = lock(folder.resolve("lock"));
         password = folder.secret("postgres-password", HexFormat.of()::formatHex);
         stopOrphan(data);
+        requireFree(port);
         Path unfinished = folder.resolve("postgres.initialising");
         if (Files.exists(unfinished) || !Files.exists(data)) {
             Files.write(unfinished, new byte[0]);
@@ -72,6 +78,40 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
                 .start();
         Files.deleteIfExists(unfinished);
         log.info("Using the embedded PostgreSQL in {}.", data);
+    }
+
+    /** The library would wait two minutes for a PostgreSQL that cannot listen. */
+    private void requireFree(int port) throws IOException {
+        try {
+            new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
+        } catch (IOException | IllegalArgumentException e) {
+            lock.close();
+            throw new SetupException("saltbatch.embedded-port: " + port + " is in use, or is no port. Give another.");
+        }
+    }
+
+    boolean hasDied() throws IOException {
+        return postmaster(pidFile(data))
+                .filter(process -> serves(process, data))
+                .isEmpty();
+    }
+
+    /** Starts it with the options that it last had, which PostgreSQL keeps in a file. It fails while processes of the old one remain. */
+    void restart() throws IOException, InterruptedException {
+        Files.deleteIfExists(data.resolve("postmaster.pid"));
+        Path postgresProgram =
+                Path.of(Files.readString(data.resolve("postmaster.opts")).replaceFirst("(?s) \".*", ""));
+        var command = new ArrayList<String>(
+                LinuxUtils.isUnshareAvailable()
+                        ? List.of("unshare", "-U")
+                        : List.of()); // PostgreSQL refuses to run as root
+        command.addAll(List.of(
+                postgresProgram.resolveSibling("pg_ctl").toString(), "restart", "--wait", "-D", data.toString()));
+        new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start()
+                .waitFor();
     }
 
     /** The way to the folder's PostgreSQL, if a service is running it. */

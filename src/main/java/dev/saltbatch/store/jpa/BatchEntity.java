@@ -111,6 +111,7 @@ class BatchEntity implements Persistable<String> {
     private byte @Nullable [] resolvedRequest;
     private byte @Nullable [] credentials;
     private @Nullable String idempotencyKey;
+    private @Nullable String submitter;
     private boolean expired;
 
     protected BatchEntity() {}
@@ -136,6 +137,7 @@ class BatchEntity implements Persistable<String> {
         request = encrypt.apply(submission.request());
         resolvedRequest = encrypt.apply(spec);
         credentials = submission.credentials() == null ? null : encrypt.apply(submission.credentials());
+        submitter = batch.submitter();
         idempotencyKey = submission.idempotencyKey();
     }
 

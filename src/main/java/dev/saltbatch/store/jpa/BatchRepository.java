@@ -16,8 +16,15 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
     @Query("select b.tgt from Batch b where b.jid = :jid")
     Optional<String> findTarget(String jid);
 
-    @Query("select b.jid from Batch b where b.facts.createdBy = :createdBy and b.idempotencyKey = :key")
-    Optional<String> findByIdempotencyKey(String createdBy, String key);
+    @Query("""
+            select b.jid from Batch b where b.idempotencyKey = :key
+                and (b.submitter = :submitter or (b.submitter is null and b.facts.createdBy = :createdBy))
+            order by b.jid limit 1
+            """)
+    Optional<String> findByIdempotencyKey(String submitter, String createdBy, String key);
+
+    @Query("select b.jid from Batch b where b.facts.retryOf = :jid and b.progress.finishedAt is null")
+    List<String> findUnfinishedRetries(String jid);
 
     @Query("select count(*) from Batch b where b.facts.master = :master and b.progress.finishedAt is null")
     int countUnfinished(String master);

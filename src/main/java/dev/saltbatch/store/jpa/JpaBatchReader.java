@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.service.port.BatchReader;
@@ -88,9 +89,10 @@ class JpaBatchReader implements BatchReader {
         if (states.isEmpty()) {
             return minions.findPage(batch, after, limit);
         }
+        String[] words = states.stream().map(Text::word).toArray(String[]::new);
         return TROUBLED.containsAll(states)
-                ? minions.findTroubledPageIn(batch, states, after, limit)
-                : minions.findPageIn(batch, states, after, limit);
+                ? minions.findTroubledPageIn(batch, words, after, limit)
+                : minions.findPageIn(batch, words, after, limit);
     }
 
     @Override
@@ -100,8 +102,18 @@ class JpaBatchReader implements BatchReader {
     }
 
     @Override
-    public List<AttemptView> attempts(Jid batch, MinionId first, MinionId last) {
-        return read(() -> attempts.findOfMinions(batch.value(), first.value(), last.value()), AttemptEntity::toView);
+    public List<AttemptView> attempts(Jid batch, List<MinionId> names) {
+        return read(() -> attempts.findOfMinions(batch.value(), texts(names)), AttemptEntity::toView);
+    }
+
+    @Override
+    public Map<MinionId, Long> returnSizes(Jid batch, List<MinionId> names) {
+        return Outages.detect(() -> attempts.findSizes(batch.value(), texts(names))).stream()
+                .collect(Collectors.toMap(size -> new MinionId(size.minion()), AttemptRepository.Size::bytes));
+    }
+
+    private static List<String> texts(List<MinionId> names) {
+        return names.stream().map(MinionId::value).toList();
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.scheduler.port.Signals;
 import dev.saltbatch.service.port.RequestStore;
+import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Outages;
 import dev.saltbatch.store.sql.Sql;
 import java.sql.SQLException;
@@ -63,9 +64,21 @@ class JpaRequestStore implements RequestStore {
     }
 
     @Override
-    public Optional<Jid> findByIdempotencyKey(String createdBy, String key) {
-        return Outages.detect(() -> batches.findByIdempotencyKey(createdBy, key))
+    public Optional<Jid> findByIdempotencyKey(String submitter, String createdBy, String key) {
+        return Outages.detect(() -> batches.findByIdempotencyKey(submitter, createdBy, key))
                 .map(Jid::new);
+    }
+
+    @Override
+    public List<Jid> unfinishedRetriesOf(Jid batch) {
+        return Outages.detect(() -> batches.findUnfinishedRetries(batch.value())).stream()
+                .map(Jid::new)
+                .toList();
+    }
+
+    @Override
+    public boolean wasSentAs(Jid batch, Map<String, ?> request) {
+        return stored.request(batch).equals(StoredJson.readObject(StoredJson.write(request)));
     }
 
     @Override

@@ -9,12 +9,12 @@ import dev.saltbatch.service.view.MinionView;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
-/** Pages follow each other by name, so a page costs the same wherever it is. */
+/** Pages follow each other by name, so a page costs the same wherever it is. The states travel as one array, because
+ * Hibernate translates a query with a list in it anew each time. */
 interface MinionRepository extends Repository<MinionEntity, MinionEntity.Key> {
     String PAGE = """
             select m.name, m.state, m.groupName, m.step, m.why.code, m.why.text, m.retcode, m.late, m.startedAt, m.finishedAt
@@ -52,11 +52,12 @@ interface MinionRepository extends Repository<MinionEntity, MinionEntity.Key> {
     @Query(PAGE + "order by m.name limit :most")
     List<Summary> findPage(String batch, String after, int most);
 
-    @Query(PAGE + "and m.state in :states order by m.name limit :most")
-    List<Summary> findPageIn(String batch, Set<MinionState> states, String after, int most);
+    @Query(PAGE + "and cast(sql('? = any (?)', m.state, :states) as Boolean) order by m.name limit :most")
+    List<Summary> findPageIn(String batch, String[] states, String after, int most);
 
-    @Query(PAGE + "and m.troubled and m.state in :states order by m.name limit :most")
-    List<Summary> findTroubledPageIn(String batch, Set<MinionState> states, String after, int most);
+    @Query(PAGE
+            + "and m.troubled and cast(sql('? = any (?)', m.state, :states) as Boolean) order by m.name limit :most")
+    List<Summary> findTroubledPageIn(String batch, String[] states, String after, int most);
 
     @Query("select m from Minion m where m.batch = :batch and m.name > :after order by m.name limit :most")
     List<MinionEntity> findWholeRows(String batch, String after, int most);

@@ -1,5 +1,7 @@
 package dev.saltbatch.store.maintenance;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.sql.Sql;
@@ -12,13 +14,13 @@ import org.springframework.stereotype.Component;
 
 /** Moves stored secrets from the other encryption keys to the current one, so that those keys can be dropped. */
 @Component
-class KeyRotation implements Housekeeping.Chore {
+public class KeyRotation implements Housekeeping.Chore {
     @SuppressWarnings("ArrayRecordComponent") // rows are never compared
     private record Row(Jid jid, byte[] request, byte @Nullable [] resolved, byte @Nullable [] credentials) {}
 
     private final Sql sql;
     private final BatchCipher cipher;
-    private String after = "";
+    private @Nullable String after;
 
     KeyRotation(Sql sql, BatchCipher cipher) {
         this.sql = sql;
@@ -27,29 +29,43 @@ class KeyRotation implements Housekeeping.Chore {
 
     @Override
     public boolean doPiece() {
-        if (cipher.otherFingerprints().isEmpty()) {
-            return false;
-        }
+
         return sql.run(jdbc -> {
-            List<Row> rows = jdbc.sql("""
+            after = movePiece(jdbc, cipher, requireNonNullElse(after, ""));
+            return after != null;
+        });
+    }
+
+    /** The fingerprints of the keys that anything is stored under. A resolved request moves with its request. */
+    public static List<String> keysInUse(JdbcClient jdbc) {
+        return jdbc.sql("""
+        SELECT DISTINCT encode(substring(secret FOR 4), 'hex')
+        FROM batch, LATERAL (VALUES (request), (credentials)) AS columns (secret) WHERE secret IS NOT NULL
+        """).query((row, number) -> row.getString(1)).list();
+    }
+
+    /** Moves a few batches after that JID, and returns the last of them, or null if there was none. */
+    public static @Nullable String movePiece(JdbcClient jdbc, BatchCipher cipher, String after) {
+        if (cipher.otherFingerprints().isEmpty()) {
+            return null;
+        }
+        List<Row> rows = jdbc.sql("""
                     SELECT jid, request, resolved_request, credentials FROM batch
                     WHERE jid > :after AND (encode(substring(request FOR 4), 'hex') IN (:others)
                                             OR encode(substring(resolved_request FOR 4), 'hex') IN (:others)
                         OR encode(substring(credentials FOR 4), 'hex') IN (:others))
                     ORDER BY jid LIMIT 5
                     """)
-                    .params(Map.of("after", after, "others", cipher.otherFingerprints()))
-                    .query((row, number) ->
-                            new Row(new Jid(row.getString(1)), row.getBytes(2), row.getBytes(3), row.getBytes(4)))
-                    .list();
-            after = rows.isEmpty() ? "" : rows.get(rows.size() - 1).jid().value();
-            rows.forEach(row -> reseal(jdbc, row));
-            return !rows.isEmpty();
-        });
+                .params(Map.of("after", after, "others", cipher.otherFingerprints()))
+                .query((row, number) ->
+                        new Row(new Jid(row.getString(1)), row.getBytes(2), row.getBytes(3), row.getBytes(4)))
+                .list();
+        rows.forEach(row -> reseal(jdbc, cipher, row));
+        return rows.isEmpty() ? null : rows.get(rows.size() - 1).jid().value();
     }
 
     /** Credentials that were replaced or removed meanwhile stay as they are now. */
-    private void reseal(JdbcClient jdbc, Row row) {
+    private static void reseal(JdbcClient jdbc, BatchCipher cipher, Row row) {
         byte[] credentials = row.credentials();
         jdbc.sql("""
                 UPDATE batch SET request = :request, resolved_request = coalesce(:resolved, resolved_request),

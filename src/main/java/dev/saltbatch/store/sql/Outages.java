@@ -5,11 +5,14 @@ import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.util.List;
 import java.util.function.Supplier;
+import org.springframework.core.NestedExceptionUtils;
 
 /** Tells a database that is away from one that refuses a statement. */
 public final class Outages {
     /** Connection, resources, operator intervention, rollback, read-only after a failover, idle in a transaction. */
     private static final List<String> PASSING_STATES = List.of("08", "53", "57", "58", "40", "25", "55", "28", "3D");
+
+    private static final String DISK_FULL = "53100";
 
     private Outages() {}
 
@@ -18,6 +21,10 @@ public final class Outages {
         try {
             return work.get();
         } catch (RuntimeException e) {
+            if (NestedExceptionUtils.getMostSpecificCause(e) instanceof SQLException sql
+                    && DISK_FULL.equals(sql.getSQLState())) {
+                throw new StoreUnavailable("The database's disk is full.", e);
+            }
             throw isPassing(e) ? new StoreUnavailable(e) : e;
         }
     }

@@ -235,6 +235,7 @@ class FaultsTest {
                     .expect(503);
             api.get("/actuator/health/readiness").expect(503);
             api.get("/actuator/health/liveness").expect(200);
+            api.get("/actuator/health/serving").expect(200);
             assertThat(starts).doesNotContain("m5");
         } finally {
             toDatabase.unblock();

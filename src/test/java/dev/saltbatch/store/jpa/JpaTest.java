@@ -12,21 +12,32 @@ import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.BatchEvents;
+import dev.saltbatch.service.BatchSubmissions;
+import dev.saltbatch.service.view.Submission;
 import dev.saltbatch.store.format.StoredJson;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.hibernate.resource.jdbc.spi.StatementInspector;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.BeanFactoryAware;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
+import org.springframework.context.SmartLifecycle;
 
 /** Hibernate against the migrated schema, on real PostgreSQL. */
 class JpaTest {
@@ -58,6 +69,8 @@ class JpaTest {
                 Json.merged(
                         salt.settings("default"),
                         Map.of(
+                                "spring.main.sources",
+                                RepositoryWatch.class.getName(),
                                 "spring.jpa.hibernate.ddl-auto",
                                 "validate",
                                 "spring.jpa.properties.hibernate.session_factory.statement_inspector",
@@ -140,5 +153,90 @@ class JpaTest {
         assertThat(StoredJson.read(Scratch.read(Path.of("src/test/resources/resolved-request.json")), BatchSpec.class))
                 .as(StoredJson.write(spec))
                 .isEqualTo(spec);
+    }
+
+    @Test
+    void idleReadersOfEventsShareOnePoll() {
+        String waiting = api.submit("tgt: '*', fun: 'a.b', batch: 1, not_before: '2999-01-01T00:00:00Z'");
+        List<Stream<String>> readers = IntStream.range(0, 200)
+                .mapToObj(number ->
+                        api.lines(number % 2 == 0 ? "/api/v1/events" : Api.BATCHES + "/" + waiting + "/events"))
+                .toList();
+        STATEMENTS.clear();
+        Instant start = Instant.now();
+
+        Patience.until(() -> STATEMENTS.size() >= 8);
+        assertThat(Duration.between(start, Instant.now())).isGreaterThan(BatchEvents.POLL.multipliedBy(4));
+        api.steer(waiting, "cancel");
+        assertThat(readers).allSatisfy(lines -> {
+            try (lines) {
+                assertThat(lines.anyMatch(line -> line.contains("\"state\":\"cancelled\"")))
+                        .isTrue();
+            }
+        });
+    }
+
+    /** A loop that had to make one could deadlock with the start of the web server. */
+    @Test
+    void everyRepositoryExistsBeforeAnyThreadStarts() {
+        assertThat(RepositoryWatch.missing).isEmpty();
+    }
+
+    public static final class RepositoryWatch implements SmartLifecycle, BeanFactoryAware {
+        static List<String> missing;
+        private DefaultListableBeanFactory beans;
+
+        @Override
+        public void setBeanFactory(BeanFactory factory) {
+            beans = (DefaultListableBeanFactory) factory;
+        }
+
+        @Override
+        public int getPhase() {
+            return Integer.MIN_VALUE;
+        }
+
+        @Override
+        public boolean isRunning() {
+            return false;
+        }
+
+        @Override
+        public void stop() {}
+
+        @Override
+        public void start() {
+            missing = Stream.of(beans.getBeanDefinitionNames())
+                    .filter(name -> name.endsWith("Repository") && !beans.containsSingleton(name))
+                    .toList();
+        }
+    }
+
+    @Test
+    void aFullDiskIsNamed() {
+        database.jdbc().sql("""
+        CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+        CREATE TRIGGER no_room BEFORE INSERT ON batch FOR EACH ROW WHEN (NEW.fun = 'full.disk') EXECUTE FUNCTION no_room()
+        """).update();
+
+        assertThat(api.post(Api.BATCHES, Map.of("tgt", "*", "fun", "full.disk", "batch", 1))
+                        .expect(503)
+                        .get("detail")
+                        .asString())
+                .contains("disk is full");
+    }
+
+    @Test
+    void callersWithOneNameHaveTheirOwnIdempotencyKeysAndADecimalIsTheSameBody() {
+        var submissions = service.bean(BatchSubmissions.class);
+        var submission = new Submission(Map.of("tgt", "*", "fun", "a.b", "batch", 1, "batch_delay", 0.5), "ada", "key");
+        List<Jid> jids = Stream.of("oidc:1", "oidc:2", "token:ada", "oidc:1")
+                .map(id -> submissions
+                        .submit(submission, new Account(id, "ada", true, List.of(), List.of()))
+                        .block()
+                        .jid())
+                .toList();
+
+        assertThat(jids.subList(0, 3)).doesNotHaveDuplicates().startsWith(jids.get(3));
     }
 }

@@ -8,7 +8,10 @@ import dev.saltbatch.batch.spec.WindowSize;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -27,6 +30,14 @@ public final class Fields {
     private static final double LONGEST_SECONDS = Duration.ofDays(365).toSeconds();
     private static final int LONGEST_TEXT = 255;
 
+    /** RFC 3339, and the offset without a colon that {@code date +%z} prints. */
+    private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+            .appendPattern("[XXXXX][XXXX][X]")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
     private final Map<?, ?> values;
     private final String prefix;
 
@@ -37,8 +48,7 @@ public final class Fields {
         for (Object key : values.keySet()) {
             String name = String.valueOf(key);
             if (!known.contains(name)) {
-                throw bad(
-                        Text.clip(name, 60), "no such field. Did you mean \"" + Spelling.nearest(name, known) + "\"?");
+                throw bad(Text.clip(name, 60), "no such field. " + Spelling.hint(name, known));
             }
         }
     }
@@ -144,7 +154,7 @@ public final class Fields {
         try {
             return text == null
                     ? null
-                    : OffsetDateTime.parse(text.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d) ", "$1T"))
+                    : OffsetDateTime.parse(text.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d) ", "$1T"), TIME)
                             .toInstant();
         } catch (DateTimeParseException e) {
             throw badValue(field, "is not a time with its offset. Give one such as \"2027-01-31T22:00:00+01:00\".");

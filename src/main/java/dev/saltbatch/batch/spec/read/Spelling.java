@@ -1,28 +1,40 @@
 package dev.saltbatch.batch.spec.read;
 
 import dev.saltbatch.batch.model.Text;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Finds the known word that a mistyped one was most likely meant to be. */
 public final class Spelling {
+    private static final double NEAR = 0.4;
+    private static final int FEW = 12;
+
     private Spelling() {}
 
-    public static String nearest(String typed, Collection<String> known) {
+    /** A sentence that names a near word, or else those that there are. */
+    public static String hint(String typed, Collection<String> known) {
         String word = Text.clip(typed, 40).toLowerCase(Locale.ROOT);
-        return Collections.min(
-                known,
-                Comparator.<String>comparingDouble(candidate -> unlikeness(word, candidate))
-                        .thenComparing(Comparator.naturalOrder()));
+        return known.stream()
+                .filter(candidate -> unlikeness(word, candidate) <= NEAR)
+                .min(Comparator.<String>comparingDouble(candidate -> unlikeness(word, candidate))
+                        .thenComparing(Comparator.naturalOrder()))
+                .map(nearest -> "Did you mean \"" + nearest + "\"?")
+                .orElse(
+                        known.size() > FEW
+                                ? "The manual's API page lists them."
+                                : "Here there are: " + String.join(", ", known) + ".");
     }
 
-    /** Edits per letter; a word that the other begins with, as {@code batch} for {@code batch_size}, counts as near. */
+    /** Edits per letter; a word that the other begins with, as {@code batch} for {@code batch_size}, or that has the same
+     * letters, counts as nearer. */
     private static double unlikeness(String a, String b) {
         double edits = (double) edits(a, b) / Math.max(a.length(), b.length());
-        return a.startsWith(b) || b.startsWith(a) ? edits / 2 : edits;
+        boolean sameLetters =
+                Arrays.equals(a.chars().sorted().toArray(), b.chars().sorted().toArray());
+        return sameLetters || a.startsWith(b) || b.startsWith(a) ? edits / 2 : edits;
     }
 
     private static int edits(String a, String b) {

@@ -1,0 +1,88 @@
+package dev.saltbatch.backup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.format.StoredJson;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** Writes all tables as of one moment. It locks no row, so batches go on meanwhile. */
+final class BackupWriter {
+    private BackupWriter() {}
+
+    /** An earlier file of that name is replaced only once the new one is whole and on disk. */
+    static String write(DataSource source, @Nullable String generatedKey, Path file) throws IOException, SQLException {
+        if (Files.isDirectory(file) || !Files.isDirectory(requireNonNull(file.getParent()))) {
+            throw new SetupException(file + " cannot be written. Give the name of a file in a folder that exists.");
+        }
+        Path draft = Files.createTempFile(file.getParent(), ".saltbatch-backup", null); // readable by its owner alone
+        try (Connection connection = source.getConnection()) {
+            connection.setAutoCommit(false);
+            connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+            JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
+            Manifest manifest = manifest(jdbc, generatedKey);
+            try (var zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
+                zip.putNextEntry(new ZipEntry(Manifest.ENTRY));
+                zip.write(StoredJson.write(manifest).getBytes(UTF_8));
+                for (String table : Manifest.TABLES) {
+                    zip.putNextEntry(new ZipEntry(table));
+                    connection
+                            .unwrap(PGConnection.class)
+                            .getCopyAPI()
+                            .copyOut("COPY " + manifest.columnsOf(table) + " TO STDOUT", zip);
+                }
+            }
+            try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+                written.force(true);
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            return "Wrote "
+                    + jdbc.sql("SELECT count(*) FROM batch WHERE NOT expired")
+                            .query(Long.class)
+                            .single() + " batches to " + file + ". "
+                    + (generatedKey == null
+                            ? "To restore it you also need saltbatch.encryption-key."
+                            : "It holds the generated encryption key, so keep it as secret as the data folder.");
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    private static Manifest manifest(JdbcClient jdbc, @Nullable String generatedKey) {
+        var tables = new LinkedHashMap<String, List<String>>();
+        for (String table : Manifest.TABLES) {
+            tables.put(
+                    table,
+                    jdbc.sql("""
+                    SELECT attname FROM pg_attribute
+                    WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum
+                    """)
+                            .param(table)
+                            .query((row, number) -> row.getString(1))
+                            .list());
+        }
+        int schema = jdbc.sql("SELECT max(version::int) FROM flyway_schema_history WHERE success")
+                .query(Integer.class)
+                .single();
+        return new Manifest(schema, Instant.now(), tables, generatedKey);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.saltbatch.backup;
+
+import dev.saltbatch.cli.BackupCommands;
+import dev.saltbatch.setup.DataFolder;
+import dev.saltbatch.setup.ServiceSettings;
+import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.DatabaseSettings;
+import dev.saltbatch.store.embedded.EmbeddedDatabase;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.flywaydb.core.api.FlywayException;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
+
+/** Finds the database that the settings name, and backs it up or restores it. */
+public final class Backups {
+    private Backups() {}
+
+    public static String run(BackupCommands.Action action, Path file, List<String> settings) {
+        try (var context = ServiceSettings.load(settings)) {
+            var database = new DatabaseSettings(context.getEnvironment(), context.getBean(DataFolder.class));
+            boolean backUp = action == BackupCommands.Action.BACK_UP;
+            if (backUp && !database.exists()) {
+                throw new SetupException("There is no database in "
+                        + database.folder().resolve("postgres").getParent()
+                        + ". Run this in the service's working folder, with its settings.");
+            }
+            Optional<DataSource> running = database.running();
+            if (running.isPresent() && (backUp || !database.isEmbedded())) {
+                return run(action, file, database, running.get());
+            }
+            try (EmbeddedDatabase embedded = database.startEmbedded()) {
+                return run(
+                        action,
+                        file,
+                        database,
+                        database.running()
+                                .orElseThrow(() ->
+                                        new IOException("PostgreSQL at " + embedded.getJdbcUrl() + " has stopped.")));
+            }
+        } catch (IOException | SQLException | DataAccessException | FlywayException e) {
+            Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
+            throw new SetupException("It failed, and nothing was changed. "
+                    + cause.getClass().getSimpleName() + ": " + cause.getMessage());
+        }
+    }
+
+    private static String run(BackupCommands.Action action, Path file, DatabaseSettings database, DataSource source)
+            throws IOException, SQLException {
+        return action == BackupCommands.Action.BACK_UP
+                ? BackupWriter.write(source, database.generatedKey(), file)
+                : new BackupLoader(database, source).load(file, action == BackupCommands.Action.REPLACE);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.saltbatch.setup;
+
+import java.util.List;
+import java.util.Objects;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.stereotype.Component;
+
+@Component("vitalsHealthIndicator")
+class Vitals implements HealthIndicator {
+    private static final Logger log = LoggerFactory.getLogger(Vitals.class);
+
+    private final List<Vital> parts;
+
+    Vitals(List<Vital> parts) {
+        this.parts = parts;
+    }
+
+    @Override
+    public Health health() {
+        List<String> failures =
+                parts.stream().map(Vital::failure).filter(Objects::nonNull).toList();
+        failures.forEach(failure -> log.error("This replica must be restarted. {}", failure));
+        return (failures.isEmpty() ? Health.up() : Health.down()).build();
+    }
+}

@@ -1,0 +1,75 @@
+package dev.saltbatch.store;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.setup.DataFolder;
+import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.crypto.BatchCipher;
+import dev.saltbatch.store.embedded.EmbeddedDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.core.env.Environment;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/** Which database and which encryption keys the settings name. */
+public record DatabaseSettings(Environment environment, DataFolder folder) {
+    static boolean isEmbedded(Environment environment) {
+        return environment.getProperty("spring.datasource.url", "").isBlank();
+    }
+
+    public boolean isEmbedded() {
+        return isEmbedded(environment);
+    }
+
+    public boolean exists() {
+        return !isEmbedded() || Files.exists(folder.resolve("postgres"));
+    }
+
+    /** The way to the database. An embedded one has it only while something runs it. */
+    public Optional<DataSource> running() throws IOException {
+        return isEmbedded()
+                ? EmbeddedDatabase.running(folder)
+                : Optional.of(new DriverManagerDataSource(
+                        environment.getRequiredProperty("spring.datasource.url"),
+                        environment.getProperty("spring.datasource.username", ""),
+                        environment.getProperty("spring.datasource.password", "")));
+    }
+
+    public EmbeddedDatabase startEmbedded() throws IOException {
+        return new EmbeddedDatabase(
+                folder,
+                Binder.get(environment)
+                        .bind("saltbatch.embedded-port", Integer.class)
+                        .orElseGet(() -> 0));
+    }
+
+    /** The key in the data folder, which is made on first use; none if the settings give one. */
+    public @Nullable String generatedKey() {
+        if (!environment.getProperty("saltbatch.encryption-key", "").isBlank()) {
+            return null;
+        }
+        if (!isEmbedded()) {
+            throw new SetupException(
+                    "saltbatch.encryption-key is not set. With an external database, give every replica the same key; make one with: openssl rand -base64 32");
+        }
+        return folder.secret("encryption-key", Base64.getEncoder()::encodeToString);
+    }
+
+    /** It also reads with {@code furtherKeys}. */
+    public BatchCipher cipher(List<String> furtherKeys) {
+        List<String> others = Binder.get(environment)
+                .bind("saltbatch.other-encryption-keys", Bindable.listOf(String.class))
+                .orElseGet(List::of);
+        return new BatchCipher(
+                requireNonNullElse(generatedKey(), environment.getProperty("saltbatch.encryption-key", "")),
+                Stream.concat(others.stream(), furtherKeys.stream()).toList());
+    }
+}
