@@ -27,6 +27,9 @@
     <java.version>17</java.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <excludedGroups>matrix</excludedGroups>
+    <!-- Two test classes at once, in JVMs that start quickly. Most of them wait for Salt or for a service to start. -->
+    <forkCount>2</forkCount>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <start-class>dev.saltbatch.Saltbatch</start-class>
     <run.main>dev.saltbatch.demo.Demo</run.main>
     <postgres-binaries.version>17.11.0</postgres-binaries.version>
@@ -97,11 +100,6 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-thymeleaf</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>htmx.org</artifactId>
-      <version>2.0.10</version>
     </dependency>
     <dependency>
       <groupId>org.webjars</groupId>
@@ -285,6 +283,7 @@
       <id>benchmark</id>
       <properties>
         <test>none</test>
+        <argLine/>
         <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
         <it.test>Benchmark</it.test>
       </properties>

@@ -37,6 +37,7 @@ class ArchitectureTest {
             batch.state,     batch.model batch.spec batch.master
             batch.spec.read, VALUES
             batch.plan,      batch.model batch.spec batch.state
+            batch.decision,  batch.model batch.master batch.state
             batch.engine,    batch..
             scheduler..,     batch.. service.view setup logging
             service..,       VALUES scheduler.port security salt.format setup
@@ -49,7 +50,7 @@ class ArchitectureTest {
             metrics,         VALUES scheduler.port
             doctor,          salt.api store setup
             backup,          batch.state cli store.. setup
-            cli,             salt.format setup
+            cli,             batch.model salt.format setup
             security,        setup
             setup,           ''
             logging,         setup

@@ -5,14 +5,17 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.BatchQueries;
 import dev.saltbatch.service.BatchSubmissions;
+import dev.saltbatch.service.StoredRequests;
 import dev.saltbatch.service.view.BatchEvent;
 import dev.saltbatch.service.view.BatchFilter;
 import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.Glob;
 import dev.saltbatch.service.view.Submission;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.net.URI;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -36,8 +39,10 @@ class BatchController {
     private final BatchSubmissions submissions;
     private final BatchQueries queries;
     private final JsonBodies bodies;
+    private final StoredRequests requests;
 
-    BatchController(BatchSubmissions submissions, BatchQueries queries, JsonBodies bodies) {
+    BatchController(BatchSubmissions submissions, BatchQueries queries, JsonBodies bodies, StoredRequests requests) {
+        this.requests = requests;
         this.submissions = submissions;
         this.queries = queries;
         this.bodies = bodies;
@@ -87,13 +92,22 @@ class BatchController {
             @RequestParam(required = false) @Nullable String fun,
             @RequestParam(required = false) @Nullable String minion,
             @RequestParam(required = false) @Nullable String master,
+            @RequestParam(required = false) @Nullable String name,
+            @RequestParam(name = "created_by", required = false) @Nullable String createdBy,
+            @RequestParam(required = false) @Nullable String since,
+            @RequestParam(required = false) @Nullable String until,
             @RequestParam(required = false) @Nullable String limit,
             @RequestParam(required = false) @Nullable String cursor) {
         var filter = new BatchFilter(
                 Parameters.states(BatchState.class, state),
-                Parameters.text("fun", fun),
-                Parameters.text("minion", minion),
-                Parameters.text("master", master));
+                Glob.of(Parameters.text("fun", fun)),
+                Glob.of(Parameters.text("minion", minion)),
+                Parameters.text("master", master),
+                Parameters.text("name", name),
+                Glob.of(Parameters.text("created_by", createdBy)),
+                Parameters.time("since", since),
+                Parameters.time("until", until),
+                false);
         int size = Parameters.limit(limit);
         String after = Page.positionOf(cursor, Jid::isValid);
         return queries.list(filter, after == null ? null : new Jid(after), size + 1)
@@ -109,5 +123,11 @@ class BatchController {
                 .flatMap(queries::history)
                 .map(entries ->
                         new Page<>(entries.stream().map(BatchEvent.Line::of).toList(), null));
+    }
+
+    @GetMapping("/{jid}/request")
+    @Operation(summary = "Read the request as it was sent, with its secrets masked")
+    Mono<Map<String, @Nullable Object>> getRequest(@PathVariable String jid, @AuthenticationPrincipal Account caller) {
+        return requests.masked(BatchQueries.jid(jid), caller);
     }
 }

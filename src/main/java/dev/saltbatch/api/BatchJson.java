@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.service.view.BatchView;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ record BatchJson(
         String state,
         @Nullable String reason,
         @Nullable String reasonCode,
+        @Nullable String pauseId,
         @Nullable String warning,
         @Nullable Integer window,
         int stage,
@@ -29,6 +32,8 @@ record BatchJson(
         @Nullable Integer failuresLeft,
         Map<String, Integer> counts,
         String fun,
+        List<StepTitle> steps,
+        boolean dryRun,
         @JsonRawValue @Schema(types = {"string", "array"}) String tgt,
         String tgtType,
         @JsonRawValue @Schema(implementation = Map.class) String metadata,
@@ -49,6 +54,7 @@ record BatchJson(
                 Text.word(status.state()),
                 Reason.textOf(status.reason()),
                 Reason.codeOf(status.reason()),
+                status.pauseId(),
                 batch.warning(),
                 status.window(),
                 status.checkpoint().stage().number(),
@@ -56,6 +62,8 @@ record BatchJson(
                 status.checkpoint().budget().left(),
                 status.counts().byName(),
                 batch.fun(),
+                batch.steps(),
+                batch.dryRun(),
                 requireNonNull(batch.tgtJson()),
                 batch.tgtType(),
                 batch.metadataJson(),

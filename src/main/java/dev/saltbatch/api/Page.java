@@ -17,11 +17,7 @@ import org.jspecify.annotations.Nullable;
 record Page<T>(List<T> items, @Nullable String next) {
     /** Makes a page from a query for one row more than {@code limit}. */
     static <R, T> Page<T> of(List<R> rows, int limit, Function<R, String> position, Function<R, T> item) {
-        String next = rows.size() <= limit
-                ? null
-                : Base64.getUrlEncoder()
-                        .withoutPadding()
-                        .encodeToString(position.apply(rows.get(limit - 1)).getBytes(UTF_8));
+        String next = rows.size() <= limit ? null : cursorOf(position.apply(rows.get(limit - 1)));
         return new Page<>(rows.stream().limit(limit).map(item).toList(), next);
     }
 
@@ -39,5 +35,9 @@ record Page<T>(List<T> items, @Nullable String next) {
         }
         throw new BadRequest(
                 "cursor", BadRequest.show(cursor) + " is not from this list. Give the \"next\" of the page before.");
+    }
+
+    static String cursorOf(String position) {
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(position.getBytes(UTF_8));
     }
 }

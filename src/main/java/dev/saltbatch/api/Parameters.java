@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.read.Fields;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,5 +39,16 @@ final class Parameters {
                 .filter(word -> !word.isBlank())
                 .map(word -> Text.constant(type, field("state", word).choice("state", "", known)))
                 .collect(Collectors.toSet());
+    }
+
+    /** A date means its first moment in UTC. An offset's plus sign that was not encoded arrives as a space. */
+    static @Nullable Instant time(String name, @Nullable String value) {
+        return field(
+                        name,
+                        value == null
+                                ? null
+                                : value.replaceFirst("^\\d{4}-\\d\\d-\\d\\d$", "$0T00:00:00Z")
+                                        .replaceFirst("(?<=:\\d\\d|\\.\\d{1,9}) (?=\\d\\d:?\\d\\d$)", "+"))
+                .instant(name);
     }
 }

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.BatchQueries;
 import dev.saltbatch.service.BatchResults;
+import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springframework.http.ContentDisposition;
 import org.springframework.http.MediaType;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -37,6 +39,28 @@ class ResultsController {
     @Operation(summary = "Export every minion's result: NDJSON, or CSV if Accept asks for text/csv")
     Mono<Void> results(@PathVariable String jid, @AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
         boolean csv = exchange.getRequest().getHeaders().getAccept().stream().anyMatch(CSV::equalsTypeAndSubtype);
+        return write(jid, caller, exchange, csv ? CSV : MediaType.APPLICATION_NDJSON);
+    }
+
+    /** The dashboard's downloads, which its session signs. */
+    @Hidden
+    @GetMapping("/batches/{jid}/results.{format:csv|json}")
+    Mono<Void> download(
+            @PathVariable String jid,
+            @PathVariable String format,
+            @AuthenticationPrincipal Account caller,
+            ServerWebExchange exchange) {
+        return queries.get(BatchQueries.jid(jid)).flatMap(batch -> {
+            exchange.getResponse()
+                    .getHeaders()
+                    .setContentDisposition(ContentDisposition.attachment()
+                            .filename("saltbatch-" + batch.jid() + "." + format)
+                            .build());
+            return write(jid, caller, exchange, format.equals("csv") ? CSV : MediaType.APPLICATION_JSON);
+        });
+    }
+
+    private Mono<Void> write(String jid, Account caller, ServerWebExchange exchange, MediaType type) {
         var response = exchange.getResponse();
         return queries.get(BatchQueries.jid(jid)).flatMap(batch -> {
             Flux<MinionJson.Result> results = stored.byName(batch.jid())
@@ -45,11 +69,21 @@ class ResultsController {
                             result.attempt() == null || !caller.operates(batch.master(), batch.fun())
                                     ? null
                                     : result.attempt().returnJson()));
-            Flux<String> lines = csv
-                    ? results.map(ResultsCsv::line).startWith(ResultsCsv.HEADER)
-                    : results.map(result -> json.writeValueAsString(result) + "\n");
-            response.getHeaders().setContentType(csv ? CSV : MediaType.APPLICATION_NDJSON);
-            return response.writeWith(lines.map(line -> response.bufferFactory().wrap(line.getBytes(UTF_8))));
+            response.getHeaders().setContentType(type);
+            return response.writeWith(
+                    lines(results, type).map(line -> response.bufferFactory().wrap(line.getBytes(UTF_8))));
         });
+    }
+
+    private Flux<String> lines(Flux<MinionJson.Result> results, MediaType type) {
+        if (type.equals(CSV)) {
+            return results.map(ResultsCsv::line).startWith(ResultsCsv.HEADER);
+        }
+        Flux<String> objects = results.map(result -> json.writeValueAsString(result) + "\n");
+        return type.equals(MediaType.APPLICATION_NDJSON)
+                ? objects
+                : objects.index((place, line) -> (place == 0 ? "" : ",") + line)
+                        .startWith("[")
+                        .concatWithValues("]\n");
     }
 }

@@ -11,6 +11,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -46,8 +47,9 @@ class SteeringController {
 
     @PostMapping("/{jid}/pause")
     @Operation(summary = "Start no further minion until the batch is resumed")
-    Mono<ResponseEntity<BatchJson>> pause(@PathVariable String jid, @AuthenticationPrincipal Account caller) {
-        return steer(jid, Command.Kind.PAUSE, caller);
+    Mono<ResponseEntity<BatchJson>> pause(
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
+        return bodies.use(request, body -> steer(jid, Command.Kind.PAUSE, body, caller));
     }
 
     @PostMapping("/{jid}/resume")
@@ -68,11 +70,11 @@ class SteeringController {
         boolean kills =
                 Parameters.field("kill", "".equals(kill) ? "true" : kill).flag("kill", false);
         return bodies.use(request, body -> {
-            if (!body.isEmpty()) { // a kill sent here must not pass for a plain cancel
+            if (body.containsKey("kill")) { // a kill sent here must not pass for a plain cancel
                 throw new BadRequest(
-                        "body", "cancel takes none. To stop the running jobs, add ?kill=true to the address.");
+                        "kill", "it does not go in the body. To stop the running jobs, add ?kill=true to the address.");
             }
-            return steer(jid, kills ? Command.Kind.KILL : Command.Kind.CANCEL, caller);
+            return steer(jid, kills ? Command.Kind.KILL : Command.Kind.CANCEL, body, caller);
         });
     }
 
@@ -91,8 +93,8 @@ class SteeringController {
         return change(jid, caller, request);
     }
 
-    private Mono<ResponseEntity<BatchJson>> steer(String jid, Command.Kind kind, Account caller) {
-        return commands.steer(BatchQueries.jid(jid), kind, caller).flatMap(this::answer);
+    private Mono<ResponseEntity<BatchJson>> steer(String jid, Command.Kind kind, Map<String, ?> body, Account caller) {
+        return commands.steer(BatchQueries.jid(jid), kind, body, caller).flatMap(this::answer);
     }
 
     private Mono<ResponseEntity<BatchJson>> answer(BatchSteering.Steered steered) {

@@ -22,7 +22,7 @@ record Manifest(
 
     /** In the order that their foreign keys need. Leases and replicas belong to the running service, and are left out. */
     static final List<String> TABLES =
-            List.of("batch", "minion", "attempt", "history", "command", "outbox", "event", "webhook");
+            List.of("batch", "minion", "attempt", "history", "command", "outbox", "event", "webhook", "ended_session");
 
     /** The table with its columns, as COPY takes them. */
     String columnsOf(String table) {

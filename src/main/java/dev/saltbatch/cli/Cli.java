@@ -1,11 +1,14 @@
 package dev.saltbatch.cli;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.salt.format.TooMuch;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,12 +41,7 @@ import tools.jackson.databind.json.JsonMapper;
         })
 public final class Cli {
     private static final String JID = "JID";
-
-    enum Format {
-        TEXT,
-        JSON,
-        CSV
-    }
+    private static final String WHY = "Why, for the history.";
 
     @Option(
             names = {"-h", "--help"},
@@ -52,25 +50,30 @@ public final class Cli {
             description = "Show this help.")
     boolean help;
 
+    @Mixin
+    final Output output = new Output();
+
     @Option(
-            names = "--out",
+            names = "--ca-file",
             scope = ScopeType.INHERIT,
-            paramLabel = "FORMAT",
-            description = "text or json; for results, also csv.")
-    Format format = Format.TEXT;
+            paramLabel = "FILE",
+            description = "Trust this CA for an https address. Default: SALTBATCH_CA_FILE.")
+    String caFile = requireNonNullElse(System.getenv("SALTBATCH_CA_FILE"), "");
 
     @CommandLine.Spec
     @Nullable
     CommandSpec spec;
 
-    private final Terminal terminal = new Terminal();
+    private final Terminal terminal = output.terminal;
     private @Nullable Client client;
 
-    private Cli() {}
+    Cli() {}
 
     /** Whether the arguments are a command, and not the service's {@code --setting=value}. */
     public static boolean isCommand(String... args) {
-        return args.length > 0 && (!args[0].matches("(?s)--[^=]*[.=].*|--debug") || args[0].startsWith("--out="));
+        return args.length > 0
+                && (!args[0].matches("(?s)--[^=]*[.=].*|--debug")
+                        || args[0].matches("(?s)--(out[\\w-]*|ca-file|state.(output|verbose))=.*"));
     }
 
     public static int execute(DoctorCommand.Examination examination, BackupCommands.Work backups, String... args) {
@@ -84,12 +87,21 @@ public final class Cli {
         warmUp.setDaemon(true);
         warmUp.start();
         var cli = new Cli();
-        return new CommandLine(cli)
-                .addSubcommand(new DoctorCommand(examination, cli.terminal, () -> cli.format == Format.JSON))
+        var commands = new CommandLine(cli);
+        var usual = commands.getParameterExceptionHandler();
+        return commands.addSubcommand(
+                        new DoctorCommand(examination, cli.terminal, () -> cli.output.format == Output.Format.JSON))
                 .addSubcommand(new BackupCommands.Backup(backups, cli.terminal))
                 .addSubcommand(new BackupCommands.Restore(backups, cli.terminal))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
+                .setParameterExceptionHandler((error, words) -> {
+                    Optional<String> refusal = error instanceof CommandLine.UnmatchedArgumentException unknown
+                            ? SaltFlags.refusal(unknown.getUnmatched())
+                            : Optional.empty();
+                    refusal.ifPresent(cli.terminal::remark);
+                    return refusal.isPresent() ? Exit.BAD_INPUT : usual.handleParseException(error, words);
+                })
                 .setExecutionExceptionHandler((error, command, parsed) -> {
                     if (error instanceof TooMuch) {
                         cli.terminal.remark("An argument cannot be taken: " + error.getMessage());
@@ -106,21 +118,25 @@ public final class Cli {
 
     private Client client() {
         if (client == null) {
-            client = new Client();
+            client = new Client(caFile);
+            output.open();
         }
         return client;
     }
 
-    private void print(JsonNode answer, Function<JsonNode, String> asText) {
-        if (format == Format.JSON) {
-            terminal.json(answer);
-        } else {
-            terminal.line(asText.apply(answer));
+    /** A body of those fields, each followed by its value, without the ones that have none. */
+    private static Map<String, Object> body(@Nullable Object... fields) {
+        var body = new LinkedHashMap<String, Object>();
+        for (int at = 0; at < fields.length; at += 2) {
+            if (fields[at + 1] != null) {
+                body.put(String.valueOf(fields[at]), fields[at + 1]);
+            }
         }
+        return body;
     }
 
     private void steer(String path, @Nullable Object body) {
-        print(client().send("POST", path, body), Reports::summary);
+        output.print(client().send("POST", path, body), Reports::summary);
         if (client().onlyAccepted()) {
             terminal.remark(
                     "The command is stored, and not applied yet: it waits for a replica to run this batch's master.");
@@ -131,97 +147,183 @@ public final class Cli {
         return "/" + Client.encode(jid);
     }
 
-    @Command(description = "Start a batch, and watch it.")
+    @Command(description = "Start a batch, and print each return as it arrives.")
     int run(
             @Mixin RequestOptions request,
+            @Mixin WatchOptions watching,
             @Mixin Submitter submitter,
             @Option(names = "--async", description = "Print the JID and return.") boolean async)
             throws InterruptedException {
-        return started(request.send(body -> submitter.submit(client(), terminal, "", body)), async);
+        return started(request.send(body -> submitter.submit(client(), terminal, "", body)), watching, async);
     }
 
-    private int started(JsonNode batch, boolean async) throws InterruptedException {
+    private int started(JsonNode batch, WatchOptions watching, boolean async) throws InterruptedException {
         String jid = batch.path("jid").asString();
         if (async) {
-            print(batch, accepted -> jid);
+            output.print(batch, accepted -> jid);
             return Exit.SUCCEEDED;
         }
         terminal.remark("Batch " + jid + " is stored.");
-        return new Watcher(client(), terminal, jid, format == Format.JSON).watch();
+        return new Watcher(client(), output, watching, batch).watch();
     }
 
     @Command(description = "Ping only, and show what a batch would do.")
     void preview(@Mixin RequestOptions request) {
-        print(request.send(body -> client().send("POST", "/preview?wait_timeout=300", body)), Reports::plan);
+        output.print(
+                request.send(body -> {
+                    CompletableFuture<Void> notice = Watcher.explainSlowPing(terminal);
+                    try {
+                        return client().send("POST", "/preview?wait_timeout=300", body);
+                    } finally {
+                        notice.cancel(false);
+                    }
+                }),
+                Reports::plan);
     }
 
     @Command(description = "List batches, newest first.")
-    void list(
-            @Option(names = "--state", defaultValue = "", paramLabel = "STATE") String state,
-            @Option(names = "--fun", defaultValue = "", paramLabel = "FUNCTION") String fun,
-            @Option(names = "--minion", defaultValue = "", paramLabel = "NAME") String minion,
-            @Option(names = "--limit", defaultValue = "20", paramLabel = "COUNT") int limit) {
-        JsonNode page = client().get("?limit=" + limit + "&state=" + Client.encode(state) + "&fun=" + Client.encode(fun)
-                + "&minion=" + Client.encode(minion));
-        print(
+    void list(@Mixin ListOptions filters) {
+        JsonNode page = client().get(filters.query());
+        output.print(
                 page.path("items"),
                 items -> items.isEmpty()
                         ? "No batches."
                         : items.valueStream().map(Reports::row).collect(Collectors.joining("\n")));
-    }
-
-    @Command(description = "Show a batch and its history, or one minion's return.")
-    void show(
-            @Parameters(paramLabel = JID) String jid,
-            @Parameters(paramLabel = "MINION", arity = "0..1") @Nullable String minion) {
-        if (minion != null) {
-            print(client().get(at(jid) + "/minions" + at(minion)), Reports::result);
-        } else {
-            print(
-                    client().get(at(jid)),
-                    batch -> Reports.details(
-                            batch, client().get(at(jid) + "/history").path("items")));
+        if (page.hasNonNull("next")) {
+            terminal.remark("There are older batches. Raise --limit, or give --until.");
         }
     }
 
+    @Command(description = "List the masters, and whether each is connected.")
+    void masters() {
+        output.print(
+                client().getFromRoot("/masters").path("items"),
+                items -> items.valueStream().map(Reports::master).collect(Collectors.joining("\n")));
+    }
+
+    @Command(description = "Show a batch with its request and its history, or one minion's return.")
+    void show(
+            @Parameters(paramLabel = JID) String jid,
+            @Parameters(paramLabel = "MINION", arity = "0..1") @Nullable String minion) {
+        JsonNode batch = client().get(at(jid));
+        if (minion != null) {
+            output.print(
+                    client().get(at(jid) + "/minions" + at(minion)),
+                    result -> output.result(result, batch.path("dry_run").asBoolean()));
+        } else {
+            output.print(
+                    batch,
+                    unused -> Reports.details(
+                            batch,
+                            requestIfAllowed(jid),
+                            client().get(at(jid) + "/history").path("items")));
+        }
+    }
+
+    private JsonNode requestIfAllowed(String jid) {
+        try {
+            return client().get(at(jid) + "/request");
+        } catch (Exit.Now refused) {
+            terminal.remark("The arguments are not shown. " + refused.getMessage());
+            return JsonMapper.shared().createObjectNode();
+        }
+    }
+
+    @Command(description = "Print a batch's request, with its secrets masked.")
+    void request(@Parameters(paramLabel = JID) String jid) {
+        output.print(client().get(at(jid) + "/request"), JsonNode::toPrettyString);
+    }
+
+    @Command(
+            description =
+                    "Print the results with equal ones folded together, and which states changed or failed where.")
+    void summary(
+            @Parameters(paramLabel = JID) String jid,
+            @Option(
+                            names = "--limit",
+                            defaultValue = "100",
+                            paramLabel = "COUNT",
+                            description = "The most groups to print.")
+                    int limit,
+            @Option(
+                            names = "--like",
+                            paramLabel = "MINION",
+                            description = "Only list all minions that ended as this one did.")
+                    @Nullable
+                    String like) {
+        if (like == null) {
+            output.print(
+                    client().get(at(jid) + "/summary?limit=" + limit),
+                    summary -> SummaryReport.text(client().get(at(jid)), summary, output));
+            return;
+        }
+        var names = JsonMapper.shared().createArrayNode();
+        for (String cursor = ""; cursor != null; ) {
+            JsonNode page = client().get(
+                            at(jid) + "/summary/minions?limit=1000&like=" + Client.encode(like) + "&cursor=" + cursor);
+            page.path("items").forEach(names::add);
+            cursor = page.hasNonNull("next") ? page.get("next").asString() : null;
+        }
+        output.print(names, all -> all.valueStream().map(Terminal::cell).collect(Collectors.joining("\n")));
+    }
+
     @Command(description = "Follow a batch to its end.")
-    int watch(@Parameters(paramLabel = JID) String jid) throws InterruptedException {
-        return new Watcher(client(), terminal, client().get(at(jid)).path("jid").asString(), format == Format.JSON)
-                .watch();
+    int watch(@Parameters(paramLabel = JID) String jid, @Mixin WatchOptions watching) throws InterruptedException {
+        return new Watcher(client(), output, watching, client().get(at(jid))).watch();
     }
 
     @Command(description = "Print every minion's result; as JSON, one object a line.")
     void results(@Parameters(paramLabel = JID) String jid) {
-        if (format == Format.CSV) {
+        if (output.format == Output.Format.CSV) {
             client().eachLine(at(jid) + "/results", Map.of("Accept", "text/csv"), terminal::line);
-        } else {
-            client().eachLine(
-                            at(jid) + "/results",
-                            Map.of(),
-                            line -> print(JsonMapper.shared().readTree(line), Reports::result));
+            return;
         }
+        boolean dryRun = client().get(at(jid)).path("dry_run").asBoolean();
+        client().eachLine(at(jid) + "/results", Map.of(), line -> {
+            JsonNode minion = JsonMapper.shared().readTree(line);
+            if (output.format == Output.Format.JSON) {
+                terminal.json(minion);
+            } else {
+                output.printReturn(minion, dryRun);
+            }
+        });
     }
 
     @Command(description = "Start no further minion until the batch is resumed.")
-    void pause(@Parameters(paramLabel = JID) String jid) {
-        steer(at(jid) + "/pause", null);
+    void pause(
+            @Parameters(paramLabel = JID) String jid,
+            @Option(names = "--comment", paramLabel = "TEXT", description = WHY) @Nullable String comment) {
+        steer(at(jid) + "/pause", body("comment", comment));
     }
 
     @Command(description = "Go on after a pause, or approve the next stage.")
-    void resume(@Parameters(paramLabel = JID) String jid) {
-        steer(at(jid) + "/resume", null);
+    void resume(
+            @Parameters(paramLabel = JID) String jid,
+            @Option(names = "--comment", paramLabel = "TEXT", description = WHY) @Nullable String comment,
+            @Option(
+                            names = "--pause-id",
+                            paramLabel = "ID",
+                            description = "Only if the batch is still at this pause, as show printed it.")
+                    @Nullable
+                    String pauseId,
+            @Mixin SaltUserOptions user) {
+        steer(at(jid) + "/resume", body("comment", comment, "pause_id", pauseId, "credentials", user.credentials()));
     }
 
-    @Command(description = "Change the window. A smaller one stops nothing that runs.")
-    void resize(@Parameters(paramLabel = JID) String jid, @Parameters(paramLabel = "SIZE") String size) {
-        steer(at(jid) + "/change", Map.of("batch", size));
+    @Command(description = "Change the sliding window. A smaller one stops nothing that runs.")
+    void resize(
+            @Parameters(paramLabel = JID) String jid,
+            @Parameters(paramLabel = "SIZE") String size,
+            @Option(names = "--comment", paramLabel = "TEXT", description = WHY) @Nullable String comment) {
+        steer(at(jid) + "/change", body("batch", size, "comment", comment));
     }
 
     @Command(description = "Start no further minion.")
     void cancel(
             @Parameters(paramLabel = JID) String jid,
-            @Option(names = "--kill", description = "Stop the running jobs too.") boolean kill) {
-        steer(at(jid) + "/cancel?kill=" + kill, null);
+            @Option(names = "--kill", description = "Stop the running jobs too.") boolean kill,
+            @Option(names = "--comment", paramLabel = "TEXT", description = WHY) @Nullable String comment) {
+        steer(at(jid) + "/cancel?kill=" + kill, body("comment", comment));
     }
 
     @Command(description = "Start a new batch for the minions that failed, were down or were skipped, and watch it.")
@@ -234,12 +336,25 @@ public final class Cli {
                             description = "These instead, such as timed_out.")
                     @Nullable
                     List<String> states,
+            @Option(
+                            names = "--like",
+                            paramLabel = "MINION",
+                            description = "Only the minions that ended as this one did: its group in the summary.")
+                    @Nullable
+                    String like,
+            @Option(names = "--comment", paramLabel = "TEXT", description = WHY) @Nullable String comment,
+            @Mixin SaltUserOptions user,
+            @Mixin WatchOptions watching,
             @Mixin Submitter submitter,
             @Option(names = "--async", description = "Print the JID and return.") boolean async)
             throws InterruptedException {
         return started(
                 submitter.submit(
-                        client(), terminal, at(jid) + "/retry", states == null ? Map.of() : Map.of("states", states)),
+                        client(),
+                        terminal,
+                        at(jid) + "/retry",
+                        body("states", states, "like", like, "comment", comment, "credentials", user.credentials())),
+                watching,
                 async);
     }
 

@@ -11,8 +11,19 @@ import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.util.Map;
 import java.util.function.Consumer;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -20,6 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The REST API, at {@code SALTBATCH_URL} with {@code SALTBATCH_TOKEN}. A token is never a flag: others can read those. */
 final class Client {
+    private static final String BATCHES = "/batches";
     private static final String USUAL_URL = "http://127.0.0.1:8080";
 
     private final String url = requireNonNullElse(System.getenv("SALTBATCH_URL"), USUAL_URL)
@@ -30,7 +42,10 @@ final class Client {
     private int lastStatus;
     private boolean connected;
 
-    Client() {
+    private final @Nullable SSLSocketFactory trusting;
+
+    Client(String caFile) {
+        trusting = caFile.isBlank() ? null : trusting(caFile);
         if (!token.matches("[!-~]+")) {
             throw new Exit.Now(
                     Exit.BAD_INPUT,
@@ -38,6 +53,26 @@ final class Client {
         }
         if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
             throw new Exit.Now(Exit.BAD_INPUT, "SALTBATCH_URL is not an address such as " + USUAL_URL + ".");
+        }
+    }
+
+    private static SSLSocketFactory trusting(String caFile) {
+        try (InputStream pem = Files.newInputStream(Path.of(caFile))) {
+            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+            store.load(null, null);
+            for (var certificate : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+                store.setCertificateEntry("ca" + store.size(), certificate);
+            }
+            var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            managers.init(store);
+            SSLContext tls = SSLContext.getInstance("TLS");
+            tls.init(null, managers.getTrustManagers(), null);
+            return tls.getSocketFactory();
+        } catch (IOException | GeneralSecurityException e) {
+            throw new Exit.Now(
+                    Exit.BAD_INPUT,
+                    caFile + " cannot be read as a CA's certificate in PEM ("
+                            + e.getClass().getSimpleName() + ").");
         }
     }
 
@@ -54,6 +89,11 @@ final class Client {
         return send("GET", path, null);
     }
 
+    /** The path is what follows {@code /api/v1}. */
+    JsonNode getFromRoot(String path) {
+        return exchange("GET", path, null, Map.of());
+    }
+
     /** The path is what follows {@code /api/v1/batches}. */
     JsonNode send(String method, String path, @Nullable Object body) {
         return send(method, path, body, Map.of());
@@ -65,6 +105,10 @@ final class Client {
     }
 
     JsonNode send(String method, String path, @Nullable Object body, Map<String, String> headers) {
+        return exchange(method, BATCHES + path, body, headers);
+    }
+
+    private JsonNode exchange(String method, String path, @Nullable Object body, Map<String, String> headers) {
         try (InputStream answer = open(method, path, body, headers)) {
             return JsonMapper.shared().readTree(answer);
         } catch (IOException | JacksonException e) {
@@ -73,7 +117,7 @@ final class Client {
     }
 
     void eachLine(String path, Map<String, String> headers, Consumer<String> consumer) {
-        try (var lines = new BufferedReader(new InputStreamReader(open("GET", path, null, headers), UTF_8))) {
+        try (var lines = new BufferedReader(new InputStreamReader(open("GET", BATCHES + path, null, headers), UTF_8))) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 consumer.accept(line);
             }
@@ -85,8 +129,11 @@ final class Client {
     /** Not the JDK's newer client: that one takes most of a second to start and stop. */
     private InputStream open(String method, String path, @Nullable Object body, Map<String, String> headers)
             throws IOException {
-        var connection = (HttpURLConnection)
-                URI.create(url + "/api/v1/batches" + path).toURL().openConnection();
+        var connection =
+                (HttpURLConnection) URI.create(url + "/api/v1" + path).toURL().openConnection();
+        if (trusting != null && connection instanceof HttpsURLConnection secure) {
+            secure.setSSLSocketFactory(trusting);
+        }
         connection.setRequestMethod(method);
         connection.setInstanceFollowRedirects(false);
         connection.setConnectTimeout(10_000);
@@ -127,6 +174,12 @@ final class Client {
     }
 
     private Exit.Now unreachable(Exception cause) {
+        if (cause instanceof SSLHandshakeException && cause.getCause() instanceof CertificateException) {
+            return new Exit.Now(
+                    Exit.NO_SERVICE,
+                    "The certificate of " + url
+                            + " is not trusted, or is for another name. For a private CA, set SALTBATCH_CA_FILE.");
+        }
         return new Exit.Now(
                 Exit.NO_SERVICE,
                 "No answer from " + url + " (" + cause.getClass().getSimpleName()

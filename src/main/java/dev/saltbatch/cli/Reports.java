@@ -1,12 +1,11 @@
 package dev.saltbatch.cli;
 
-import dev.saltbatch.salt.format.Highstate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The service's answers as text. */
 final class Reports {
@@ -14,6 +13,8 @@ final class Reports {
     private static final int NAMES = 12;
     private static final List<String> COUNTED =
             List.of("succeeded", "failed", "timed_out", "down", "skipped", "running", "queued", "pinging");
+
+    private static final Set<String> SHOWN_WITH_BATCH = Set.of("tgt", "name", "fun", "master");
 
     private Reports() {}
 
@@ -39,18 +40,22 @@ final class Reports {
 
     static String summary(JsonNode batch) {
         String counts = counts(batch);
-        return ("Batch " + batch.path("jid").asString() + ": "
+        return ("Batch " + batch.path("jid").asString()
+                        + (batch.path("dry_run").asBoolean() ? " (dry run, nothing is changed): " : ": ")
                         + batch.path("state").asString() + (counts.isEmpty() ? "." : " (" + counts + ").") + " "
                         + Terminal.cell(batch.path("reason")))
                 .strip();
     }
 
     static String row(JsonNode batch) {
-        return "%-20s  %-9s  %11s  %s on %s  %s"
+        return "%-20s  %-9s  %11s  %-12s  %-10s  %s%s on %s  %s"
                 .formatted(
                         batch.path("jid").asString(),
                         batch.path("state").asString(),
                         ended(batch) + "/" + batch.at("/counts/targeted").asInt(),
+                        Terminal.cell(batch.path("created_by")),
+                        Terminal.cell(batch.path("master")),
+                        batch.path("dry_run").asBoolean() ? "dry run of " : "",
                         Terminal.cell(batch.path("fun")),
                         target(batch),
                         Terminal.cell(batch.path("name")))
@@ -64,10 +69,18 @@ final class Reports {
                 : tgt.isArray() ? names(tgt) : Terminal.cell(tgt);
     }
 
-    static String details(JsonNode batch, JsonNode history) {
+    static String details(JsonNode batch, JsonNode request, JsonNode history) {
         var lines = new ArrayList<>(List.of(summary(batch), "%-14s %s".formatted("target", target(batch))));
-        for (String field :
-                List.of("name", "fun", "master", "window", "failures_left", "expected_end", "retry_of", "warning")) {
+        for (String field : List.of(
+                "name",
+                "fun",
+                "master",
+                "window",
+                "failures_left",
+                "expected_end",
+                "retry_of",
+                "pause_id",
+                "warning")) {
             if (batch.hasNonNull(field)) {
                 lines.add("%-14s %s".formatted(field.replace('_', ' '), Terminal.cell(batch.get(field))));
             }
@@ -75,6 +88,15 @@ final class Reports {
         if (batch.path("stages").asInt() > 1) {
             lines.add("%-14s %s of %s".formatted("stage", batch.get("stage"), batch.get("stages")));
         }
+        request.properties().stream()
+                .filter(field -> !SHOWN_WITH_BATCH.contains(field.getKey()))
+                .forEach(field -> {
+                    if (field.getKey().equals("steps")) {
+                        field.getValue().forEach(step -> lines.add("%-14s %s".formatted("step", step)));
+                    } else {
+                        lines.add("%-14s %s".formatted(field.getKey(), field.getValue()));
+                    }
+                });
         history.forEach(
                 line -> lines.add(line.path("at").asString().replaceFirst("\\.\\d+", "") + "  " + historyLine(line)));
         return String.join("\n", lines);
@@ -82,7 +104,8 @@ final class Reports {
 
     static String historyLine(JsonNode line) {
         return Terminal.cell(line.path("text"))
-                + (line.hasNonNull("by") ? " (" + Terminal.cell(line.get("by")) + ")" : "");
+                + (line.hasNonNull("by") ? " (" + Terminal.cell(line.get("by")) + ")" : "")
+                + (line.hasNonNull("comment") ? ": " + Terminal.cell(line.get("comment")) : "");
     }
 
     static String minion(JsonNode minion) {
@@ -90,15 +113,6 @@ final class Reports {
                         + minion.path("state").asString().replace('_', ' ') + "  "
                         + Terminal.cell(minion.path("reason")))
                 .strip();
-    }
-
-    static String result(JsonNode minion) {
-        return minion.has("return")
-                ? minion(minion) + "\n"
-                        + Highstate.text(JsonMapper.shared().convertValue(minion.get("return"), Object.class))
-                                .indent(4)
-                                .stripTrailing()
-                : minion(minion);
     }
 
     static String plan(JsonNode plan) {
@@ -126,9 +140,20 @@ final class Reports {
     }
 
     private static String names(JsonNode names) {
+        return names(names, names.size());
+    }
+
+    /** The first few of {@code count} names. */
+    static String names(JsonNode names, int count) {
         String first = names.valueStream().limit(NAMES).map(Terminal::cell).collect(Collectors.joining(", "));
-        return names.isEmpty()
-                ? "none"
-                : first + (names.size() > NAMES ? " and " + (names.size() - NAMES) + " more" : "");
+        return count == 0 ? "none" : first + (count > NAMES ? " and " + (count - NAMES) + " more" : "");
+    }
+
+    static String master(JsonNode master) {
+        return Terminal.cell(master.path("name"))
+                + (master.path("connected").asBoolean()
+                        ? ": connected by " + master.path("stream").asString("its stream") + ", run by "
+                                + Terminal.cell(master.path("owner"))
+                        : ": not connected. " + Terminal.cell(master.path("problem")));
     }
 }

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
@@ -19,7 +20,7 @@ final class RequestOptions {
     static final class TargetType {
         @Option(
                 names = {"-L", "--list"},
-                description = "The target is a list of names, with commas.")
+                description = "The target is a list of names, with commas, spaces or line breaks.")
         boolean list;
 
         @Option(
@@ -47,6 +48,26 @@ final class RequestOptions {
                 description = "The target is a pillar value.")
         boolean pillar;
 
+        @Option(
+                names = {"-P", "--grain-pcre"},
+                description = "The target is a grain with a regular expression.")
+        boolean grainPcre;
+
+        @Option(
+                names = {"-J", "--pillar-pcre"},
+                description = "The target is a pillar value with a regular expression.")
+        boolean pillarPcre;
+
+        @Option(
+                names = {"-S", "--ipcidr"},
+                description = "The target is an address or a subnet.")
+        boolean ipcidr;
+
+        @Option(
+                names = {"-R", "--range"},
+                description = "The target is a range expression.")
+        boolean range;
+
         String name() {
             Map<String, Boolean> given = Map.of(
                     "list",
@@ -60,7 +81,15 @@ final class RequestOptions {
                     "nodegroup",
                     nodegroup,
                     "pillar",
-                    pillar);
+                    pillar,
+                    "grain_pcre",
+                    grainPcre,
+                    "pillar_pcre",
+                    pillarPcre,
+                    "ipcidr",
+                    ipcidr,
+                    "range",
+                    range);
             return given.entrySet().stream()
                     .filter(Map.Entry::getValue)
                     .findFirst()
@@ -108,7 +137,7 @@ final class RequestOptions {
     @Option(
             names = "--subset",
             paramLabel = "SIZE",
-            description = "Only this many minions, drawn at random as in salt.")
+            description = "Only this many minions, drawn at random. Without -b, all of them at once.")
     @Nullable
     String subset;
 
@@ -120,8 +149,42 @@ final class RequestOptions {
     @Nullable
     String master;
 
-    @Option(names = "--set", paramLabel = "FIELD=VALUE", description = "Any other field, such as group_by=rack.")
+    @Option(
+            names = "--set",
+            paramLabel = "FIELD=VALUE",
+            description = "Any other field, such as group_by=rack or metadata.ticket=OPS-1.")
     Map<String, String> others = new LinkedHashMap<>();
+
+    @Option(names = "--return", paramLabel = "RETURNER", description = "Also send the returns there.")
+    @Nullable
+    String returner;
+
+    @Option(names = "--return_config", hidden = true)
+    @Nullable
+    String returnerConfig;
+
+    @Option(names = "--return_kwargs", hidden = true)
+    @Nullable
+    String returnerKwargs;
+
+    @Option(names = "--metadata", hidden = true)
+    @Nullable
+    String metadata;
+
+    @Option(names = "--module-executors", hidden = true)
+    @Nullable
+    String executors;
+
+    @Option(names = "--executor-opts", hidden = true)
+    @Nullable
+    String executorOptions;
+
+    @Option(names = "--delimiter", hidden = true)
+    @Nullable
+    String delimiter;
+
+    @Mixin
+    JobWords job = new JobWords();
 
     @Parameters(
             paramLabel = "TARGET FUNCTION ARGUMENTS",
@@ -141,8 +204,10 @@ final class RequestOptions {
         var request = new LinkedHashMap<String, @Nullable Object>(file == null ? Map.of() : file.fields());
         Map<String, @Nullable Object> flags = flags();
         request.putAll(flags);
+        others.forEach((path, value) -> set(request, List.of(path.split("\\.", -1)), SaltArguments.value(value)));
         if (subset != null) {
             request.putIfAbsent("order", "shuffle");
+            request.putIfAbsent("batch", "100%");
         }
         try {
             request.forEach((field, value) -> JsonValues.whyNotCarried(value).ifPresent(why -> {
@@ -150,7 +215,9 @@ final class RequestOptions {
             }));
             return post.apply(request);
         } catch (Exit.Now complaint) {
-            throw file == null || flags.containsKey(complaint.field) ? complaint : file.locate(complaint);
+            throw file == null || flags.containsKey(complaint.field) || others.containsKey(complaint.field)
+                    ? complaint
+                    : file.locate(complaint);
         }
     }
 
@@ -164,17 +231,43 @@ final class RequestOptions {
         flags.put("subset", subset);
         flags.put("name", name);
         flags.put("master", master);
+        flags.put("ret", returner);
+        flags.put("ret_config", returnerConfig);
+        flags.put("delimiter", delimiter);
+        flags.put("ret_kwargs", valueOf(returnerKwargs));
+        flags.put("metadata", valueOf(metadata));
+        flags.put("module_executors", valueOf(executors));
+        flags.put("executor_opts", valueOf(executorOptions));
         flags.put("tgt_type", targetType != null ? targetType.name() : words.isEmpty() ? null : "glob");
         flags.values().removeIf(Objects::isNull);
         if (!words.isEmpty()) {
             flags.put(
-                    "tgt", targetType != null && targetType.list ? words.get(0).replace(' ', ',') : words.get(0));
+                    "tgt", targetType != null && targetType.list ? words.get(0).replaceAll("\\s+", ",") : words.get(0));
         }
         if (words.size() > 1) {
-            flags.put("fun", words.get(1));
-            flags.putAll(SaltArguments.of(words.subList(2, words.size())));
+            flags.putAll(job.fields(words.get(1), words.subList(2, words.size())));
         }
-        others.forEach((field, value) -> flags.put(field, SaltArguments.value(value)));
         return flags;
+    }
+
+    private static @Nullable Object valueOf(@Nullable String text) {
+        return text == null ? null : SaltArguments.value(text);
+    }
+
+    /** Sets a field inside maps, and keeps what else they hold. */
+    private static void set(Map<String, @Nullable Object> fields, List<String> path, @Nullable Object value) {
+        if (path.size() == 1) {
+            fields.put(path.get(0), value);
+            return;
+        }
+        var inner = new LinkedHashMap<String, @Nullable Object>();
+        Object before = fields.put(path.get(0), inner);
+        if (before instanceof Map<?, ?> map) {
+            map.forEach((key, item) -> inner.put(String.valueOf(key), item));
+        } else if (before != null) {
+            throw new Exit.Now(
+                    Exit.BAD_INPUT, "--set: " + path.get(0) + " is not a map, so nothing can be set inside it.");
+        }
+        set(inner, path.subList(1, path.size()), value);
     }
 }

@@ -3,9 +3,15 @@ package dev.saltbatch.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.Console;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.core.util.DefaultIndenter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -19,10 +25,11 @@ final class Terminal {
             "\\e\\[[0-?]*[ -/]*[@-~]|\\e][^\\a\\e]*(?:\\a|\\e\\\\)|[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069&&[^\\n\\t]]");
     private static final String ERASE_LINE = "\r\033[K";
 
-    private final PrintStream out = new PrintStream(System.out, true, UTF_8);
+    private PrintStream out = new PrintStream(System.out, true, UTF_8);
     private final PrintStream err = new PrintStream(System.err, true, UTF_8);
-    private final boolean live = isTerminal();
+    private boolean live = isTerminal();
     private boolean showsStatus;
+    private @Nullable Path fileToEmpty;
 
     /** From JDK 22 on there can be a console without a terminal, and a method that tells. */
     @SuppressWarnings("SystemConsoleNull")
@@ -45,7 +52,26 @@ final class Terminal {
         return (value.isContainer() ? value.toString() : value.asString("")).replaceAll("[\\n\\t]", " ");
     }
 
+    /** What the file holds is kept until there is a first line to write. */
+    synchronized void writeTo(Path file, boolean append) {
+        out = open(file, true);
+        live = false;
+        fileToEmpty = append ? null : file;
+    }
+
+    private static PrintStream open(Path file, boolean append) {
+        try {
+            return new PrintStream(new FileOutputStream(file.toFile(), append), true, UTF_8);
+        } catch (FileNotFoundException e) {
+            throw new Exit.Now(Exit.BAD_INPUT, "--out-file cannot be written: " + e.getMessage());
+        }
+    }
+
     synchronized void line(String text) {
+        if (fileToEmpty != null) {
+            out = open(fileToEmpty, false);
+            fileToEmpty = null;
+        }
         eraseStatus();
         out.println(clean(text));
         if (out.checkError()) {
@@ -53,10 +79,21 @@ final class Terminal {
         }
     }
 
-    /** All ASCII, so the value is whole and still cannot steer a terminal. */
     void json(JsonNode value) {
+        json(value, -1);
+    }
+
+    /** All ASCII, so the value is whole and still cannot steer a terminal. With a negative indent it is one line. */
+    void json(JsonNode value, int indent) {
+        var lines = new DefaultIndenter(" ".repeat(Math.min(16, Math.max(0, indent))), "\n");
         line(JsonMapper.shared()
                 .writer()
+                .with(
+                        indent < 0
+                                ? null
+                                : new DefaultPrettyPrinter()
+                                        .withObjectIndenter(lines)
+                                        .withArrayIndenter(lines))
                 .with(JsonWriteFeature.ESCAPE_NON_ASCII)
                 .writeValueAsString(value)
                 .replace("\177", "\\u007f"));

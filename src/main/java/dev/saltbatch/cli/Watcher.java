@@ -2,37 +2,64 @@ package dev.saltbatch.cli;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Follows a batch to its end, through restarts of the service. */
 final class Watcher {
-    private static final Set<String> ENDS = Set.of("succeeded", "failed", "timed_out", "down");
+
     private static final Duration PATIENCE = Duration.ofMinutes(10);
-    private static final int FAILURES_SHOWN = 5;
+    /** The waits that a person would wonder about. A pause has its line in the history. */
+    private static final String WAITS =
+            "master_unreachable|login_refused|settling_publish|internal_error|not_before|exclusive|max_running";
 
     private final Client client;
     private final Terminal terminal;
     private final String jid;
-    private final boolean json;
+    private final boolean dryRun;
+    private final Output output;
+    private final CompletableFuture<Void> slowPing;
+    private final WatchOptions options;
+    /** An event may come twice. */
+    private final Set<String> printed = new HashSet<>();
+
     private String lastId = "0";
     private String pendingId = "0";
     private String pendingData = "";
     private String lastTrouble = "";
     private Instant lastHeard = Instant.now();
 
-    Watcher(Client client, Terminal terminal, String jid, boolean json) {
+    Watcher(Client client, Output output, WatchOptions options, JsonNode batch) {
         this.client = client;
-        this.terminal = terminal;
-        this.jid = jid;
-        this.json = json;
+        this.output = output;
+        this.options = options;
+        this.slowPing = explainSlowPing(output.terminal);
+        this.terminal = output.terminal;
+        this.jid = batch.path("jid").asString();
+        this.dryRun = batch.path("dry_run").asBoolean();
+    }
+
+    /** Says why nothing happens, unless it is cancelled within a few seconds. */
+    static CompletableFuture<Void> explainSlowPing(Terminal terminal) {
+        return CompletableFuture.runAsync(
+                () -> terminal.remark(
+                        "Waiting for answers to the presence ping. Minions that are down are waited for until batch_presence_ping_timeout."),
+                CompletableFuture.delayedExecutor(4, TimeUnit.SECONDS));
     }
 
     /** Returns the exit code for the batch's outcome. */
     int watch() throws InterruptedException {
+        if (options.verbose || options.showJid) {
+            output.tell((options.verbose ? "Executing job with jid " : "jid: ") + jid);
+        }
+        if (dryRun) {
+            output.tell("This is a dry run: nothing is changed.");
+        }
         String goesOn = "The batch goes on.\n  Watch it again: saltbatch watch " + jid
                 + "\n  Cancel it:      saltbatch cancel " + jid;
         var onInterrupt = new Thread(() -> terminal.remark("Detached. " + goesOn));
@@ -75,29 +102,49 @@ final class Watcher {
         } else if (line.startsWith("data:")) {
             pendingData = line.substring("data:".length());
         } else if (line.isEmpty() && !pendingData.isEmpty()) {
-            if (!json) {
-                show(JsonMapper.shared().readTree(pendingData));
-            }
+            show(JsonMapper.shared().readTree(pendingData));
             lastId = pendingId;
             pendingData = "";
         }
     }
 
     private void show(JsonNode event) {
-        event.path("minions")
-                .valueStream()
-                .filter(minion -> ENDS.contains(minion.path("state").asString()))
-                .forEach(minion -> terminal.line(Reports.minion(minion)));
+        if (!event.path("state").asString().equals("pinging")
+                || event.path("reason_code").asString("").matches(WAITS)) {
+            slowPing.cancel(false);
+        }
+        boolean quiet = output.format == Output.Format.JSON;
+        if (!quiet) {
+            event.path("minions").forEach(this::showMinion);
+        }
         event.path("history")
                 .valueStream()
-                .filter(line -> !line.path("kind").asString().equals("finished"))
-                .forEach(line -> terminal.line(Reports.historyLine(line)));
-        if (event.path("reason_code")
-                .asString("")
-                .matches("master_unreachable|login_refused|settling_publish|not_before|exclusive")) {
+                .filter(line -> quiet
+                        ? line.path("kind").asString().matches("paused|awaiting_approval")
+                        : !line.path("kind").asString().equals("finished"))
+                .forEach(line -> output.tell(Reports.historyLine(line)));
+        if (event.path("reason_code").asString("").matches(WAITS)) {
             trouble(Terminal.cell(event.path("reason")));
         }
-        terminal.status(Reports.bar(event));
+        if (!output.isData()) {
+            terminal.status(Reports.bar(event));
+        }
+    }
+
+    private void showMinion(JsonNode minion) {
+        String name = minion.path("id").asString();
+        String state = minion.path("state").asString();
+        if (printed.contains(state + " " + name)) {
+            return;
+        }
+        if (options.shows(minion) && !options.atTheEnd && !options.summary) {
+            output.printReturn(
+                    state.equals("down") ? minion : client.get("/" + jid + "/minions/" + Client.encode(name)), dryRun);
+            printed.add(state + " " + name);
+        } else if (options.verbose && state.equals("running")) {
+            output.tell("Executing run on " + Terminal.cell(minion.path("id")));
+            printed.add(state + " " + name);
+        }
     }
 
     private void trouble(String text) {
@@ -108,25 +155,7 @@ final class Watcher {
     }
 
     private int report(JsonNode batch) {
-        if (json) {
-            terminal.json(batch);
-            return Exit.of(batch).orElseThrow();
-        }
-        try {
-            for (JsonNode failed : client.get("/" + jid + "/minions?state=failed&limit=" + FAILURES_SHOWN)
-                    .path("items")) {
-                terminal.line("\n"
-                        + Reports.result(client.get("/" + jid + "/minions/"
-                                + Client.encode(failed.path("id").asString()))));
-            }
-        } catch (Exit.Now e) {
-            terminal.remark(
-                    "The failures cannot be shown. " + e.getMessage()); // the outcome still decides the exit code
-        }
-        if (batch.hasNonNull("warning")) {
-            terminal.remark("Warning: " + Terminal.cell(batch.get("warning")));
-        }
-        terminal.line("\n" + Reports.summary(batch) + "\nAll returns: saltbatch results " + jid);
+        new EndReport(client, output, options, batch).print();
         return Exit.of(batch).orElseThrow();
     }
 }

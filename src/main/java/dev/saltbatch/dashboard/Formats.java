@@ -6,14 +6,18 @@ import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.salt.format.Highstate;
 import dev.saltbatch.service.view.BatchView;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -125,5 +129,48 @@ public final class Formats {
             before += count;
         }
         return segments;
+    }
+
+    public @Nullable String timeLeft(BatchStatus status) {
+        Instant end = status.checkpoint().expectedEnd();
+        return end == null
+                ? null
+                : end.isBefore(Instant.now()) ? "overdue" : duration(Duration.between(Instant.now(), end));
+    }
+
+    /** The start of a return, or of a state run its last line, which counts the states. */
+    public String glimpse(String returnJson) {
+        Object value = JsonMapper.shared().readValue(returnJson, Object.class);
+        return Highstate.of(value).map(Highstate::summary).orElseGet(() -> Text.clip(Highstate.text(value), 1500));
+    }
+
+    public boolean isStateRun(String returnJson) {
+        return Highstate.of(JsonMapper.shared().readValue(returnJson, Object.class))
+                .isPresent();
+    }
+
+    /** Each field of a request as JSON, which shows its type. A long list of names is counted. */
+    static Map<String, String> fields(Map<String, @Nullable Object> request) {
+        var fields = new LinkedHashMap<String, String>();
+        request.forEach((field, value) -> {
+            if (field.equals("steps") && value instanceof List<?> steps) {
+                steps.forEach(step -> fields.put(
+                        "step "
+                                + (fields.keySet().stream()
+                                                .filter(name -> name.startsWith("step "))
+                                                .count()
+                                        + 1),
+                        JsonMapper.shared().writeValueAsString(step)));
+            } else {
+                fields.put(
+                        field,
+                        field.matches("tgt|limit_to|count_as_down")
+                                        && value instanceof List<?> names
+                                        && names.size() > 20
+                                ? INSTANCE.minions(names.size()) + ", listed in the fleet below"
+                                : JsonMapper.shared().writeValueAsString(value));
+            }
+        });
+        return fields;
     }
 }

@@ -6,7 +6,6 @@ import dev.saltbatch.security.Account;
 import dev.saltbatch.service.RequestRefused;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
-import org.springframework.http.HttpStatus;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.web.server.csrf.CsrfToken;
 import org.springframework.ui.Model;
@@ -36,11 +35,9 @@ class PageAdvice {
 
     @ExceptionHandler({BadRequest.class, RequestRefused.class, StoreUnavailable.class})
     Rendering problem(RuntimeException error) {
-        HttpStatus status = error instanceof RequestRefused refusal
-                ? refusal.kind().status()
-                : error instanceof BadRequest ? HttpStatus.BAD_REQUEST : HttpStatus.SERVICE_UNAVAILABLE;
+
         return Rendering.view("problem")
-                .status(status)
+                .status(Forms.statusOf(error))
                 .modelAttribute("problem", String.valueOf(error.getMessage()))
                 .build();
     }

@@ -17,11 +17,13 @@ import java.util.PriorityQueue;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Who held which slot when. Slots have no identity, so each minion is drawn in the lane that has been free longest. */
-public record SlotTimeline(int lanes, int height, String span, List<Bar> bars, Map<MinionState, String> paths) {
+/** Who held which slot when. Slots have no identity, so each minion is drawn in the lane that has been free longest. Of very many, only {@code every} so many lanes are. */
+public record SlotTimeline(
+        int lanes, int every, int height, String span, List<Bar> bars, Map<MinionState, String> paths) {
     /** Beyond this many, bars are too thin to point at, and are drawn as one path for each state. */
     private static final int MOST_BARS = 400;
 
+    private static final int MOST_DRAWN = 10_000;
     private static final double WIDTH = 1000;
 
     /** In a picture 1000 wide, with one unit of height for each lane. */
@@ -58,12 +60,19 @@ public record SlotTimeline(int lanes, int height, String span, List<Bar> bars, M
                     minion));
         }
         boolean few = bars.size() <= MOST_BARS;
+        int every = (bars.size() + MOST_DRAWN - 1) / MOST_DRAWN;
+        int shownLanes = (lanes.size() + every - 1) / every;
+        List<Bar> drawn = bars.stream()
+                .filter(bar -> bar.lane() % every == 0)
+                .map(bar -> new Bar(bar.x(), bar.width(), bar.lane() / every, bar.minion()))
+                .toList();
         return new SlotTimeline(
-                lanes.size(),
+                shownLanes,
+                shownLanes == lanes.size() ? 1 : every,
                 Math.min(260, lanes.size() * 26),
                 Formats.duration(Duration.between(first, last)),
                 few ? bars : List.of(),
-                few ? Map.of() : pathsOf(bars));
+                few ? Map.of() : pathsOf(drawn));
     }
 
     private static Map<MinionState, String> pathsOf(List<Bar> bars) {

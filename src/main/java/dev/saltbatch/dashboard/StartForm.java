@@ -3,14 +3,17 @@ package dev.saltbatch.dashboard;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.salt.format.ParseLimit;
 import dev.saltbatch.salt.format.SaltArguments;
 import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.salt.format.TooMuch;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
-import tools.jackson.databind.json.JsonMapper;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.error.YAMLException;
 
 /** Makes a request from the form for a new batch. */
 final class StartForm {
@@ -27,10 +30,7 @@ final class StartForm {
         }
         var typed = new TreeMap<String, Object>();
         try {
-            typed.putAll(SaltArguments.of(form.getOrDefault("arg", "")
-                    .lines()
-                    .filter(line -> !line.isBlank())
-                    .toList()));
+            typed.putAll(arguments(form));
         } catch (TooMuch e) {
             throw new BadRequest("arg", String.valueOf(e.getMessage()));
         }
@@ -43,11 +43,45 @@ final class StartForm {
                 throw new BadRequest(field, "is given in the form and under \"More fields\". Give it once.");
             }
         });
+        if (form.containsKey("masked") && request.toString().contains(SecretMask.MASK)) {
+            throw new BadRequest("arg", "a secret is still masked as " + SecretMask.MASK + ". Type its value.");
+        }
         return request;
     }
 
-    /** Tells whether the form has changed since its preview. It need not be hard to forge: the caller is an operator. */
-    static String fingerprint(Map<String, ?> request) {
-        return "/" + UUID.nameUUIDFromBytes(JsonMapper.shared().writeValueAsBytes(request));
+    /** The exact text comes first. A browser sends its line breaks as CR LF. */
+    static Map<String, Object> arguments(Map<String, String> form) {
+        Map<String, Object> fields = SaltArguments.of(
+                form.getOrDefault("arg", "")
+                        .lines()
+                        .filter(line -> !line.isBlank())
+                        .toList(),
+                List.of(),
+                StartForm::value);
+        if (form.containsKey("text")) {
+            fields.put(
+                    "arg",
+                    Stream.concat(
+                                    Stream.of(form.get("text").replace("\r\n", "\n")),
+                                    ((List<?>) fields.getOrDefault("arg", List.of())).stream())
+                            .toList());
+        }
+        return fields;
+    }
+
+    /** Types are read as Salt reads them, but no part of a text is ever dropped as a YAML comment, key, tag or anchor. */
+    private static @Nullable Object value(String text) {
+        String bare = text.strip();
+        if (bare.matches("(?s)\".*\"|'.*'|\\[.*]|\\{.*}")) {
+            try {
+                return SaltYaml.load("[" + bare + "]", ParseLimit.usual()) instanceof List<?> one && one.size() == 1
+                        ? one.get(0)
+                        : text;
+            } catch (YAMLException notOneValue) {
+                return text;
+            }
+        }
+        Object value = bare.matches("[\\w.:+~-]+") ? SaltArguments.value(bare) : text;
+        return value instanceof String ? text : value;
     }
 }

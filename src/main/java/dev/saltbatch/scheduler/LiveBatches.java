@@ -2,9 +2,9 @@ package dev.saltbatch.scheduler;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.decision.Decision;
+import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.engine.Batch;
-import dev.saltbatch.batch.engine.Decision;
-import dev.saltbatch.batch.engine.Effect;
 import dev.saltbatch.batch.engine.SlotLedger;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Jid;

@@ -1,7 +1,7 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.engine.Decision;
-import dev.saltbatch.batch.engine.Effect;
+import dev.saltbatch.batch.decision.Decision;
+import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.engine.MasterContext;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.BatchState;
@@ -119,7 +119,10 @@ final class MasterLoop {
 
     private Instant work(boolean handingOver) {
         if (databaseAway) {
-            store.report(heldLease.lease(), reported); // until this works, inputs stay in the inbox, which is bounded
+            store.report(
+                    heldLease.lease(),
+                    reported,
+                    streamMonitor.streamKind()); // until this works, inputs stay in the inbox, which is bounded
         }
         commitAndAct();
         heldLease.inbox().take(INPUTS_PER_TURN).forEach(Runnable::run);
@@ -160,7 +163,7 @@ final class MasterLoop {
     private void report(StreamStatus streamStatus) {
         Reason problem = streamStatus.problem() != null ? streamStatus.problem() : streamStatus.stall();
         if (!Objects.equals(problem, reported)) {
-            store.report(heldLease.lease(), problem);
+            store.report(heldLease.lease(), problem, streamMonitor.streamKind());
             reported = problem;
         }
     }

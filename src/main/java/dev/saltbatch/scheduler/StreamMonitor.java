@@ -62,6 +62,7 @@ final class StreamMonitor {
     private final Map<Echo, Expected> expected = new LinkedHashMap<>();
     private @Nullable Runnable closeStream;
     private int stream;
+    private @Nullable String streamKind;
     private @Nullable Reason problem = StreamStatus.UNOPENED.problem();
     private Instant lastFrame = Instant.EPOCH;
     private Instant heardUpTo = Instant.EPOCH;
@@ -86,6 +87,12 @@ final class StreamMonitor {
 
     StreamStatus streamStatus(@Nullable Reason stall) {
         return new StreamStatus(problem, stall, heardUpTo, lastOutage);
+    }
+
+    /** How the latest stream came. */
+    @Nullable
+    String streamKind() {
+        return streamKind;
     }
 
     /** Opens, or gives up on, the stream. Returns when to look again. */
@@ -129,7 +136,8 @@ final class StreamMonitor {
             return;
         }
         lastFrame = clock.instant();
-        if (event instanceof BusEvent.Opened) {
+        if (event instanceof BusEvent.Opened opened) {
+            streamKind = opened.stream();
             log.info("Listening to master {}.", master.name());
             problem = null;
             gap();

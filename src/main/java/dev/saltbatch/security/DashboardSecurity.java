@@ -6,13 +6,19 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.config.web.server.ServerHttpSecurity;
 import org.springframework.security.web.server.SecurityWebFilterChain;
 import org.springframework.security.web.server.ServerAuthenticationEntryPoint;
 import org.springframework.security.web.server.authentication.RedirectServerAuthenticationEntryPoint;
+import org.springframework.security.web.server.authentication.RedirectServerAuthenticationSuccessHandler;
+import org.springframework.security.web.server.authentication.ServerAuthenticationSuccessHandler;
 import org.springframework.security.web.server.authentication.logout.RedirectServerLogoutSuccessHandler;
 import org.springframework.security.web.server.csrf.CookieServerCsrfTokenRepository;
 import org.springframework.security.web.server.savedrequest.CookieServerRequestCache;
+import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
 
 /** Everything that is not the API: pages behind a sign-in, with CSRF tokens and no script or style but our own. */
 @Configuration(proxyBeanMethods = false)
@@ -23,16 +29,23 @@ class DashboardSecurity {
 
     @Bean
     @Order(3)
-    SecurityWebFilterChain dashboard(ServerHttpSecurity http, Tokens tokens, OidcSettings oidc, Issuer issuer) {
+    SecurityWebFilterChain dashboard(
+            ServerHttpSecurity http, Tokens tokens, OidcSettings oidc, Issuer issuer, EndedSessions ended) {
         var wantedPage = new CookieServerRequestCache();
+        var toWantedPage = new RedirectServerAuthenticationSuccessHandler();
+        toWantedPage.setRequestCache(wantedPage);
+        ServerAuthenticationSuccessHandler signedIn = (filtered, who) -> wantedPage
+                .removeMatchingRequest(filtered.getExchange())
+                .then(toWantedPage.onAuthenticationSuccess(filtered, who));
         var signedOut = new RedirectServerLogoutSuccessHandler();
         signedOut.setLogoutSuccessUrl(URI.create(SIGN_IN));
         if (oidc.offersSignIn()) {
-            http.oauth2Login(new SingleSignOn(oidc, issuer)::configure);
+            http.oauth2Login(
+                    login -> new SingleSignOn(oidc, issuer).configure(login.authenticationSuccessHandler(signedIn)));
         }
-        return http.securityContextRepository(new SessionCookie(tokens, oidc))
+        return http.securityContextRepository(new SessionCookie(tokens, oidc, ended))
                 .authorizeExchange(exchanges -> exchanges
-                        .pathMatchers(SIGN_IN, "/assets/**", "/webjars/htmx.org/**")
+                        .pathMatchers(SIGN_IN, "/assets/**", "/favicon.ico")
                         .permitAll()
                         .pathMatchers("/new", "/batches/*/confirm/*")
                         .hasRole(Role.OPERATOR.name())
@@ -40,25 +53,36 @@ class DashboardSecurity {
                         .authenticated()
                         .anyExchange()
                         .hasRole(Role.OPERATOR.name()))
-                .requestCache(cache -> cache.requestCache(wantedPage))
-                .formLogin(form -> form.loginPage(SIGN_IN).authenticationManager(tokens::signIn))
+                .requestCache(
+                        ServerHttpSecurity.RequestCacheSpec
+                                ::disable) // its filter would forget the wanted page on the way to the sign-in
+                .formLogin(form -> form.loginPage(SIGN_IN)
+                        .authenticationManager(tokens::signIn)
+                        .authenticationSuccessHandler(signedIn))
                 .logout(logout -> logout.logoutUrl("/sign-out").logoutSuccessHandler(signedOut))
-                .exceptionHandling(errors -> errors.authenticationEntryPoint(askToSignIn(wantedPage)))
-                .csrf(csrf -> csrf.csrfTokenRepository(new CookieServerCsrfTokenRepository()))
+                .exceptionHandling(errors -> errors.authenticationEntryPoint(askToSignIn(wantedPage))
+                        .accessDeniedHandler(DashboardSecurity::forbid))
+                .csrf(csrf -> csrf.csrfTokenRepository(new CookieServerCsrfTokenRepository())
+                        .accessDeniedHandler(DashboardSecurity::forbid))
                 .headers(headers -> headers.contentSecurityPolicy(csp -> csp.policyDirectives(POLICY)))
                 .build();
     }
 
-    /** A page that refreshes a part of itself is told to load anew, and so comes to the sign-in. */
+    /** Leaves it to the error page. */
+    private static Mono<Void> forbid(ServerWebExchange exchange, AccessDeniedException denied) {
+        return Mono.error(new ResponseStatusException(HttpStatus.FORBIDDEN));
+    }
+
+    /** A page's script gets a 401, so that the page can keep its place. */
     private static ServerAuthenticationEntryPoint askToSignIn(CookieServerRequestCache wantedPage) {
         var redirect = new RedirectServerAuthenticationEntryPoint(SIGN_IN);
         redirect.setRequestCache(wantedPage);
         return (exchange, error) -> {
-            if (!exchange.getRequest().getHeaders().containsHeader("HX-Request")) {
+            if (!exchange.getRequest().getHeaders().containsHeader("X-Requested-With")) {
                 return redirect.commence(exchange, error);
             }
             exchange.getResponse().setStatusCode(HttpStatus.UNAUTHORIZED);
-            exchange.getResponse().getHeaders().set("HX-Refresh", "true");
+
             return exchange.getResponse().setComplete();
         };
     }

@@ -1,6 +1,7 @@
 package dev.saltbatch.security;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.Authentication;
@@ -13,7 +14,7 @@ import reactor.core.publisher.Mono;
 
 /**
  * The dashboard's session. It is signed with the token that opened it or, after single sign-on, with the client's
- * secret; so it is no bearer token itself, and dies when that secret is changed.
+ * secret; so it is no bearer token itself, and dies when that secret is changed, or at sign-out.
  */
 final class SessionCookie implements ServerSecurityContextRepository {
     private static final SignedCookie COOKIE = new SignedCookie("saltbatch_session", Duration.ofHours(12));
@@ -23,7 +24,10 @@ final class SessionCookie implements ServerSecurityContextRepository {
     private final Tokens tokens;
     private final OidcSettings oidc;
 
-    SessionCookie(Tokens tokens, OidcSettings oidc) {
+    private final EndedSessions ended;
+
+    SessionCookie(Tokens tokens, OidcSettings oidc, EndedSessions ended) {
+        this.ended = ended;
         this.tokens = tokens;
         this.oidc = oidc;
     }
@@ -34,8 +38,11 @@ final class SessionCookie implements ServerSecurityContextRepository {
     public Mono<Void> save(ServerWebExchange exchange, @Nullable SecurityContext context) {
         Authentication who = context == null ? null : context.getAuthentication();
         if (who == null) {
-            COOKIE.clear(exchange);
-            return Mono.empty();
+            return Mono.justOrEmpty(COOKIE.read(exchange, this::keyOf))
+                    .flatMap(valid -> ended.add(
+                            COOKIE.idIn(exchange),
+                            Instant.now().plus(COOKIE.life().multipliedBy(2))))
+                    .then(Mono.fromRunnable(() -> COOKIE.clear(exchange)));
         }
         String text = TOKEN + ":" + who.getName();
         if (who.getPrincipal() instanceof OidcUser user) {
@@ -50,8 +57,11 @@ final class SessionCookie implements ServerSecurityContextRepository {
     @Override
     public Mono<SecurityContext> load(ServerWebExchange exchange) {
         return Mono.justOrEmpty(COOKIE.read(exchange, this::keyOf))
+                .filterWhen(text -> ended.has(COOKIE.idIn(exchange)).map(over -> !over))
                 .map(text -> text.startsWith(TOKEN) ? tokens.named(nameIn(text)) : fromIssuer(text))
-                .map(account -> new SecurityContextImpl(Role.signIn(account)));
+                .map(account -> new SecurityContextImpl(Role.signIn(account)))
+                .cast(SecurityContext.class)
+                .cache();
     }
 
     private static Account fromIssuer(String text) {

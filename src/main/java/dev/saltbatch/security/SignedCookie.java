@@ -1,12 +1,14 @@
 package dev.saltbatch.security;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,12 +18,12 @@ import org.springframework.web.server.ServerWebExchange;
 
 /** A cookie whose text the browser cannot change or prolong. Any replica can check it. */
 record SignedCookie(String name, Duration life) {
-    private static final Pattern VALUE = Pattern.compile("(([\\w-]+)\\.(\\d{1,18}))\\.([\\w-]+)");
+    private static final Pattern VALUE = Pattern.compile("(([\\w-]+)\\.(\\d{1,18})(?:~[\\w-]+)?)\\.([\\w-]+)");
     private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
 
     void write(ServerWebExchange exchange, String text, String key) {
         String claim = BASE64.encodeToString(text.getBytes(UTF_8)) + "."
-                + Instant.now().plus(life).getEpochSecond();
+                + Instant.now().plus(life).getEpochSecond() + "~" + UUID.randomUUID();
         set(exchange, claim + "." + signature(claim, key), life);
     }
 
@@ -55,6 +57,13 @@ record SignedCookie(String name, Duration life) {
                         signature(parts.group(1), key).getBytes(UTF_8),
                         parts.group(4).getBytes(UTF_8)))
                 .map(key -> text);
+    }
+
+    /** What tells the request's cookie from every other. Only for one that {@link #read} accepts. */
+    String idIn(ServerWebExchange exchange) {
+        String value = requireNonNull(exchange.getRequest().getCookies().getFirst(name))
+                .getValue();
+        return value.substring(value.lastIndexOf('.') + 1);
     }
 
     private String signature(String claim, String key) {

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -78,6 +79,24 @@ public class BatchEvents {
                 .flatMap(window -> after < window.from()
                         ? database.run(() -> store.ofMaster(master, after, PAGE))
                         : Mono.just(window.after(after).toList()));
+    }
+
+    /** Answers -1 as soon as the batch may have an event after that id. After {@code most} without one, it answers the id to wait on from. */
+    public Mono<Long> awaitEvent(BatchView batch, long after, Duration most) {
+        var seen = new AtomicLong(after);
+        return windowOf(batch.master())
+                .flatMap(window -> {
+                    if (seen.get() < window.from()
+                            || window.after(seen.get())
+                                    .anyMatch(event ->
+                                            event.batch().equals(batch.jid().value()))) {
+                        return Mono.just(-1L);
+                    }
+                    seen.accumulateAndGet(window.to(), Math::max);
+                    return Mono.<Long>empty();
+                })
+                .repeatWhenEmpty(rounds -> rounds.delayElements(POLL))
+                .timeout(most, Mono.fromSupplier(seen::get));
     }
 
     /** The id of the master's latest event, or of one just before it. */

@@ -18,7 +18,6 @@ import dev.saltbatch.service.view.MinionPage;
 import dev.saltbatch.service.view.MinionView;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -91,7 +90,8 @@ public class BatchQueries {
     /** Oldest first, from the submission on. */
     public Mono<List<HistoryEntry>> history(BatchView batch) {
         String text = batch.retryOf() == null ? "Submitted." : "Submitted as a retry of batch " + batch.retryOf() + ".";
-        var submitted = new HistoryEntry(0, batch.createdAt(), batch.createdBy(), HistoryEntry.Kind.SUBMITTED, text);
+        var submitted = new HistoryEntry(
+                0, batch.createdAt(), batch.createdBy(), HistoryEntry.Kind.SUBMITTED, text, batch.comment());
         return database.run(() -> Stream.concat(Stream.of(submitted), reader.history(batch.jid()).stream())
                 .toList());
     }
@@ -112,9 +112,9 @@ public class BatchQueries {
                         "Batch " + batch.jid() + " has no minion " + BadRequest.show(name) + ".")));
     }
 
-    /** For each failed minion, the most telling line of its last return. */
-    public Mono<Map<MinionId, String>> errors(BatchView batch) {
-        return database.run(() -> reader.errors(batch.jid()));
+    /** Newest first. */
+    public Mono<List<Jid>> retriesOf(BatchView batch) {
+        return database.run(() -> reader.retriesOf(batch.jid()));
     }
 
     public List<String> masterNames() {

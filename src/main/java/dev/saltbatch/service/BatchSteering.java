@@ -1,18 +1,25 @@
 package dev.saltbatch.service;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.port.RequestStore;
 import dev.saltbatch.service.view.BatchView;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -34,46 +41,91 @@ public class BatchSteering {
         this.database = database;
     }
 
-    /** Resumes a batch. One from the gateway takes new credentials of its Salt user, and needs them if the old have died. */
+    /**
+     * Resumes a batch, unless the body names a pause that is over. One from the gateway takes new credentials of its Salt user,
+     * and needs them if the old have died.
+     */
     public Mono<Steered> resume(Jid jid, Map<String, ?> body, Account by) {
-        var fields = new Fields(body, List.of("credentials"), "");
-        return queries.getToOperate(jid, by)
-                .filter(batch -> batch.status().state() == BatchState.PAUSED)
-                .mapNotNull(batch -> {
-                    Reason pause = batch.status().checkpoint().controls().pause();
-                    return SaltUser.credentials(
-                            batch, fields, pause != null && pause.code() == Reason.Code.CREDENTIALS_EXPIRED);
-                })
-                .flatMap(credentials -> database.run(() -> {
-                    requests.replaceCredentials(jid, credentials);
-                    return credentials;
-                }))
-                .then(steer(jid, Command.Kind.RESUME, by));
+        var fields = new Fields(body, List.of("credentials", "comment", "pause_id"), "");
+        var command =
+                new Command(Command.Kind.RESUME, by.name(), null, fields.text("comment"), fields.text("pause_id"));
+        return allowed(jid, command, by).flatMap(batch -> {
+            if (command.pauseId() != null
+                    && !command.pauseId().equals(batch.status().pauseId())) {
+                throw newerPause(batch);
+            }
+            Reason pause = batch.status().checkpoint().controls().pause();
+            Credentials credentials = SaltUser.credentials(
+                    batch, fields, pause != null && pause.code() == Reason.Code.CREDENTIALS_EXPIRED);
+            return Mono.justOrEmpty(credentials)
+                    .flatMap(fresh -> database.run(() -> {
+                        requests.replaceCredentials(jid, fresh);
+                        return fresh;
+                    }))
+                    .then(send(batch, command))
+                    .delayUntil(steered -> refuseIfOvertaken(batch, steered, command));
+        });
+    }
+
+    /** The owner ignores a resume whose pause changed while the command was on its way. */
+    private Mono<?> refuseIfOvertaken(BatchView before, Steered steered, Command resume) {
+        return resume.pauseId() == null || !steered.applied()
+                ? Mono.empty()
+                : queries.history(before).doOnNext(history -> {
+                    if (history.stream()
+                            .noneMatch(line ->
+                                    line.number() > before.status().checkpoint().notes()
+                                            && line.kind() == HistoryEntry.Kind.RESUMED
+                                            && resume.by().equals(line.by()))) {
+                        throw newerPause(steered.batch());
+                    }
+                });
+    }
+
+    private static RequestRefused newerPause(BatchView batch) {
+        return new RequestRefused(
+                RequestRefused.Kind.NEWER_PAUSE,
+                "Batch " + batch.jid()
+                        + " has changed since that pause_id, so this resume did nothing. Look at it again. "
+                        + requireNonNullElse(Reason.textOf(batch.status().reason()), ""));
     }
 
     public Mono<Steered> change(Jid jid, Map<String, ?> body, Account by) {
-        return send(jid, new Command(Command.Kind.CHANGE, by.name(), RequestReader.tuning(body)), by);
+        var changes = new LinkedHashMap<String, Object>(body);
+        String comment = commentIn(Collections.singletonMap("comment", changes.remove("comment")));
+        return send(jid, new Command(Command.Kind.CHANGE, by.name(), RequestReader.tuning(changes), comment, null), by);
     }
 
-    public Mono<Steered> steer(Jid jid, Command.Kind kind, Account by) {
-        return send(jid, new Command(kind, by.name()), by);
+    /** Pauses, cancels or kills. */
+    public Mono<Steered> steer(Jid jid, Command.Kind kind, Map<String, ?> body, Account by) {
+        return send(jid, new Command(kind, by.name(), null, commentIn(body), null), by);
+    }
+
+    private static @Nullable String commentIn(Map<String, ?> body) {
+        return new Fields(body, List.of("comment"), "").text("comment");
+    }
+
+    private Mono<BatchView> allowed(Jid jid, Command command, Account by) {
+        return queries.getToOperate(jid, by).doOnNext(batch -> {
+            BatchState state = batch.status().state();
+            if (!command.kind().isAllowedIn(state)) {
+                throw new RequestRefused(
+                        RequestRefused.Kind.WRONG_STATE,
+                        "Cannot " + Text.word(command.kind()) + " batch " + jid + ": its state is " + Text.word(state)
+                                + ".");
+            }
+        });
     }
 
     private Mono<Steered> send(Jid jid, Command command, Account by) {
-        return queries.getToOperate(jid, by)
-                .flatMap(batch -> {
-                    BatchState state = batch.status().state();
-                    if (!command.kind().isAllowedIn(state)) {
-                        throw new RequestRefused(
-                                RequestRefused.Kind.WRONG_STATE,
-                                "Cannot " + Text.word(command.kind()) + " batch " + jid + ": its state is "
-                                        + Text.word(state) + ".");
-                    }
-                    return database.run(() -> requests.enqueue(jid, batch.master(), command));
-                })
-                .flatMap(id -> queries.whenever(jid, database.run(() -> requests.isPending(id)))
+        return allowed(jid, command, by).flatMap(batch -> send(batch, command));
+    }
+
+    private Mono<Steered> send(BatchView batch, Command command) {
+        return database.run(() -> requests.enqueue(batch.jid(), batch.master(), command))
+                .flatMap(id -> queries.whenever(batch.jid(), database.run(() -> requests.isPending(id)))
                         .any(pending -> !pending)
                         .timeout(WAIT, Mono.just(false)))
-                .flatMap(applied -> queries.get(jid).map(batch -> new Steered(batch, applied)));
+                .flatMap(applied -> queries.get(batch.jid()).map(after -> new Steered(after, applied)));
     }
 }

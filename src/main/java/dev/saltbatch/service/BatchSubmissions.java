@@ -67,7 +67,8 @@ public class BatchSubmissions {
         request.forEach((field, value) -> JsonValues.whyNotCarried(value).ifPresent(why -> {
             throw new BadRequest(Text.clip(field, 60), why);
         }));
-        for (String field : List.of("tgt", "limit_to")) { // before the names in a text are made objects of
+        for (String field :
+                List.of("tgt", "limit_to", "count_as_down")) { // before the names in a text are made objects of
             long commas = request.get(field) instanceof String names
                     ? names.chars().filter(c -> c == ',').count()
                     : 0;
@@ -142,5 +143,11 @@ public class BatchSubmissions {
                 : "Give one of: " + String.join(", ", masters.names()) + ".";
         return masters.named(name)
                 .orElseThrow(() -> new BadRequest("master", BadRequest.show(name) + " is not set up. " + remedy));
+    }
+
+    /** The batch that this account has stored under the key, if any. */
+    public Mono<Jid> storedUnder(String idempotencyKey, Account by) {
+        return database.run(() -> requests.findByIdempotencyKey(by.id(), by.name(), idempotencyKey))
+                .flatMap(Mono::justOrEmpty);
     }
 }

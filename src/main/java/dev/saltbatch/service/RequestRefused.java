@@ -1,6 +1,8 @@
 package dev.saltbatch.service;
 
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.security.Account;
+import dev.saltbatch.setup.SetupException;
 import org.springframework.http.HttpStatus;
 
 /** A request that cannot be granted. The message is for the caller. */
@@ -12,6 +14,7 @@ public final class RequestRefused extends RuntimeException {
         FORBIDDEN,
         NOT_FOUND,
         WRONG_STATE,
+        NEWER_PAUSE,
         TOO_MANY,
         KEY_REUSED,
         TOO_LARGE,
@@ -27,7 +30,7 @@ public final class RequestRefused extends RuntimeException {
                 case STALLED -> HttpStatus.REQUEST_TIMEOUT;
                 case BUSY -> HttpStatus.SERVICE_UNAVAILABLE;
                 case NOT_FOUND -> HttpStatus.NOT_FOUND;
-                case WRONG_STATE -> HttpStatus.CONFLICT;
+                case WRONG_STATE, NEWER_PAUSE -> HttpStatus.CONFLICT;
                 case KEY_REUSED -> HttpStatus.UNPROCESSABLE_CONTENT;
                 case MASTER_FAILED -> HttpStatus.BAD_GATEWAY;
             };
@@ -45,6 +48,11 @@ public final class RequestRefused extends RuntimeException {
         account.objection(master, functions).ifPresent(why -> {
             throw new RequestRefused(Kind.FORBIDDEN, why);
         });
+    }
+
+    static RequestRefused unreadable(Jid batch, SetupException lostKey) {
+        return new RequestRefused(
+                Kind.WRONG_STATE, "Cannot read the request of batch " + batch + ". " + lostKey.getMessage());
     }
 
     public Kind kind() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.read.Fields;
@@ -16,10 +17,14 @@ import dev.saltbatch.service.view.BatchView;
 import dev.saltbatch.service.view.Submission;
 import dev.saltbatch.setup.SetupException;
 import java.time.Instant;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
@@ -31,8 +36,15 @@ public class Retries {
     private final BatchSubmissions submissions;
     private final RequestStore requests;
     private final DatabaseThreads database;
+    private final Summaries summaries;
 
-    Retries(BatchQueries queries, BatchSubmissions submissions, RequestStore requests, DatabaseThreads database) {
+    Retries(
+            BatchQueries queries,
+            BatchSubmissions submissions,
+            RequestStore requests,
+            DatabaseThreads database,
+            Summaries summaries) {
+        this.summaries = summaries;
         this.queries = queries;
         this.submissions = submissions;
         this.requests = requests;
@@ -40,11 +52,14 @@ public class Retries {
     }
 
     public Mono<BatchView> retry(Jid jid, Map<String, ?> body, Account by, @Nullable String idempotencyKey) {
-        var fields = new Fields(body, List.of("states", "credentials"), "");
-        Set<MinionState> states = RetryRequest.states(fields);
+        var fields = new Fields(body, List.of("states", "like", "credentials", "comment"), "");
+        String like = fields.text("like");
+        String comment = fields.text("comment");
+        Set<MinionState> states =
+                like == null || fields.has("states") ? RetryRequest.states(fields) : EnumSet.allOf(MinionState.class);
         return queries.getToOperate(jid, by)
                 .flatMap(batch -> database.run(() -> {
-                    Map<String, ?> request = retryRequest(batch, states);
+                    Map<String, ?> request = retryRequest(batch, states, like);
                     Credentials credentials =
                             SaltUser.credentials(batch, fields, batch.origin().isGateway());
                     return new Submission(
@@ -54,26 +69,45 @@ public class Retries {
                             batch.origin(),
                             jid,
                             credentials,
-                            null);
+                            null,
+                            comment);
                 }))
-                .onErrorMap(
-                        SetupException.class,
-                        lostKey -> new RequestRefused(
-                                RequestRefused.Kind.WRONG_STATE,
-                                "Cannot read the request of batch " + jid + ". " + lostKey.getMessage()))
+                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey))
                 .flatMap(submission -> submissions.submit(submission, by));
     }
 
-    private Map<String, ?> retryRequest(BatchView batch, Set<MinionState> states) {
+    /** How many minions a retry would take, for each state that it may name. */
+    public Mono<Map<MinionState, Integer>> choices(Jid jid, @Nullable String like, Account by) {
+        return queries.getToOperate(jid, by)
+                .flatMap(batch -> database.run(() -> {
+                    StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
+                    Predicate<MinionId> inGroup =
+                            like == null ? any -> true : new HashSet<>(summaries.like(jid, like))::contains;
+                    return Stream.of(MinionState.values())
+                            .collect(Collectors.toMap(
+                                    state -> state, state -> (int) RetryRequest.chosen(stored, Set.of(state)).stream()
+                                            .filter(inGroup)
+                                            .count()));
+                }))
+                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
+    }
+
+    private Map<String, ?> retryRequest(BatchView batch, Set<MinionState> states, @Nullable String like) {
         if (!batch.status().state().isFinished()) {
             throw new RequestRefused(
                     RequestRefused.Kind.WRONG_STATE,
                     "Cannot retry batch " + batch.jid() + " before it has ended; its state is "
                             + Text.word(batch.status().state()) + ".");
         }
-        String wanted = states.stream().map(Text::word).sorted().collect(Collectors.joining(" or "));
+        String wanted = like != null
+                ? "like " + like
+                : states.stream().map(Text::word).sorted().collect(Collectors.joining(" or "));
         StoredBatch stored = requests.load(batch.jid(), MasterProfile.USUAL); // its timeouts play no part here
-        return RetryRequest.of(requests.request(batch.jid()), stored, states, Instant.now())
+        Set<MinionId> chosen = RetryRequest.chosen(stored, states);
+        if (like != null) {
+            chosen.retainAll(new HashSet<>(summaries.like(batch.jid(), like)));
+        }
+        return RetryRequest.of(requests.request(batch.jid()), stored, chosen, Instant.now())
                 .orElseThrow(() -> new RequestRefused(
                         RequestRefused.Kind.WRONG_STATE,
                         "Batch " + batch.jid() + " has no minion to retry that is " + wanted

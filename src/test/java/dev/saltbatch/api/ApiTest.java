@@ -9,10 +9,14 @@ import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Http;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Lab;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
+import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
+import dev.saltbatch.lab.Tools;
+import dev.saltbatch.lab.Venv;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -226,6 +230,49 @@ class ApiTest {
     }
 
     @Test
+    void aGeneratedClientWorksAndEveryAnswerFitsTheDocument() {
+        Path tools = Tools.orSkip(() -> Venv.with("client", "openapi-python-client==0.29.1", "jsonschema"));
+        Path folder = Scratch.folder();
+        Path document = Scratch.write(
+                folder.resolve("openapi.json"), api.get("/v3/api-docs").body());
+        Shell.Result generated = Shell.run(
+                Map.of("PATH", tools + ":" + System.getenv("PATH")),
+                tools.resolve("openapi-python-client"),
+                "generate",
+                "--fail-on-warning",
+                "--meta",
+                "none",
+                "--path",
+                document,
+                "--output-path",
+                folder.resolve("saltbatch_client"));
+        assertThat(generated.exitCode()).as(generated.output()).isZero();
+
+        assertThat(Shell.run(
+                                Map.of("PYTHONPATH", folder.toString()),
+                                tools.resolve("python"),
+                                Lab.SOURCE.resolve("generated_client.py"),
+                                api.url(),
+                                Api.OPERATOR,
+                                document)
+                        .output())
+                .isEqualTo("""
+          ended failed state.apply
+          order ['web1', 'web2', 'web3']
+          minions 3
+          attempts 1
+          groups [2, 1]
+          like ['web1', 'web2']
+          arg ['nginx']
+          retry of it True
+          listed 1 2
+          then cancelled
+          comment lunch
+          refused batch
+          """);
+    }
+
+    @Test
     void aPreviewPingsAndLeavesNothingBehind() {
         salt.with(master -> Stream.of("web1", "web3")
                 .forEach(name -> master.minions.get(name).grains.put("rack", "r1")));
@@ -244,11 +291,11 @@ class ApiTest {
          notes: ['Minions without the group_by grain form one group: 1 of 3.']}"""));
         assertThat(salt.callsOf("previewed.job")).isEmpty();
         assertThat(database.count("batch WHERE fun = 'previewed.job'")).isZero();
-        assertThat(api.post(Api.BATCHES + "/preview?wait_timeout=0.5", Json.fields(JOB + ", master: 'away'"))
+        assertThat(api.post(Api.BATCHES + "/preview?wait_timeout=3600", Json.fields(JOB + ", master: 'away'"))
                         .expect(502)
                         .get("detail")
                         .asString())
-                .contains("did not end in time");
+                .contains("Master away cannot be asked");
     }
 
     @Test

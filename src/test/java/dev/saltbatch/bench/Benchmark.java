@@ -36,6 +36,7 @@ public class Benchmark {
         parts.put("scale", load::scale);
         parts.put("many", load::manyBatches);
         parts.put("reads", load::reads);
+        parts.put("pages", load::summaryAndPage);
         parts.put("idle", load::startAndIdle);
         List<String> wanted = List.of(
                 System.getProperty("parts", String.join(",", parts.keySet())).split(",", -1));

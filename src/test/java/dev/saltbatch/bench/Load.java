@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Http;
 import dev.saltbatch.lab.Metrics;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.ServiceProcess;
@@ -16,8 +17,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +28,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The jar on its embedded PostgreSQL, in a 512 MB heap, against a simulated master that shares the machine with them. */
@@ -203,6 +207,70 @@ final class Load {
                     "| %s | median %.1f ms | p99 %.1f ms |",
                     route, Report.quantile(times, 0.5), Report.quantile(times, 0.99)));
         }
+    }
+
+    /** Each return is a state run of ten states, with its own times. One minion in a hundred fails, for one of three causes. */
+    void summaryAndPage() {
+        try (var site = new Site(100_000)) {
+            site.salt.with(master -> master.work = (job, minion) -> {
+                int number = Integer.parseInt(minion.substring(1));
+                boolean fails = number % 100 == 0;
+                var states = new HashMap<String, Object>();
+                IntStream.range(0, 10)
+                        .forEach(state -> states.put(
+                                "pkg_|-p" + state + "_|-p_|-installed",
+                                Map.of(
+                                        "__sls__",
+                                        "base",
+                                        "__run_num__",
+                                        state,
+                                        "duration",
+                                        number,
+                                        "result",
+                                        !(fails && state == 9),
+                                        "comment",
+                                        fails && state == 9 ? "Error " + number % 3 : "Installed",
+                                        "changes",
+                                        state == 0 ? Map.of("new", "2") : Map.of())));
+                return SimulatedMaster.Work.taking(job.arg().isEmpty() ? 0 : 2000, states, fails ? 2 : 0);
+            });
+            String ended = site.api.submit("tgt: '*', batch: 2000, fun: 'state.apply', batch_delay: 0");
+            site.api.awaitValue(ended, "/counts/targeted", 100_000);
+            site.api.finished(ended);
+            time(
+                    "The summary of 100,000 results",
+                    () -> assertThat(site.api
+                                    .get(Api.BATCHES + "/" + ended + "/summary")
+                                    .expect(200)
+                                    .get("results"))
+                            .hasSize(4));
+
+            site.salt.with(master -> master.cache.clear());
+            String running =
+                    site.api.submit("tgt: '*', batch: 1000, fun: 'state.apply', arg: ['slow'], batch_delay: 0");
+            site.api.awaitValue(running, "/state", "running");
+            Http browser = site.api.signedIn(Api.OPERATOR);
+            Map.of("ended", ended, "running", running).forEach((state, jid) -> {
+                Patience.until(() -> browser.get("/batches/" + jid).body().contains("class=\"map\""));
+                time(
+                        "The page of a batch of 100,000 that is " + state,
+                        () -> assertThat(browser.get("/batches/" + jid).status())
+                                .isEqualTo(200));
+            });
+        }
+    }
+
+    private void time(String what, Runnable call) {
+        List<Double> millis = Stream.generate(() -> {
+                    long start = System.nanoTime();
+                    call.run();
+                    return (System.nanoTime() - start) / 1e6;
+                })
+                .limit(30)
+                .toList();
+        report.line(
+                "%s, 30 times: first %.0f ms, median %.0f ms, slowest %.0f ms.",
+                what, millis.get(0), Report.quantile(millis, 0.5), Collections.max(millis));
     }
 
     void startAndIdle() throws InterruptedException {

@@ -138,7 +138,7 @@ class DashboardIT {
         browser.follow("#resume");
         browser.awaitText(".facts", "3 of 3");
 
-        browser.follow("#causes a");
+        browser.follow("#causes .cause a");
         assertThat(browser.text("pre")).contains("Result: False", MARKUP);
         assertThat(browser.count("main img, main script")).isZero();
         assertThat(browser.run("return document.title")).isEqualTo("web2 · Saltbatch");
@@ -175,10 +175,16 @@ class DashboardIT {
         service.api().awaitValue(jid, "/counts/failed", 36);
 
         browser.open("/batches/" + jid);
-
-        assertThat(browser.text("#causes")).contains("36 minions failed", "failed on ‹minion›");
+        browser.awaitText("#causes", "36 minions failed");
+        assertThat(browser.text("#causes")).contains("failed on ‹minion›");
         assertThat(browser.count("*")).isLessThan(500);
         browser.photograph("batch-10000");
+        browser.type("q", "NODE-0999");
+        browser.awaitText(".tiles", "node9990");
+        assertThat(browser.count(".tiles a")).isEqualTo(11);
+        browser.follow("#causes .more");
+        assertThat(browser.text("#minions")).containsSubsequence("36 minions", "node7", "node177", "node1027");
+        browser.back();
         browser.follow("#count-failed");
         assertThat(browser.count("tr")).isEqualTo(37);
         browser.photograph("minions");
@@ -187,7 +193,7 @@ class DashboardIT {
         browser.open("/batches/" + nobody);
         browser.photograph("batch-empty");
         browser.open("/");
-        assertThat(browser.text("table"))
+        assertThat(browser.text("#batches"))
                 .as("running batches come first")
                 .containsSubsequence("nginx 1.26", "test.ping");
         assertThat(browser.text("#masters")).contains("✓ connected");

@@ -15,6 +15,7 @@ import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 
 /** Headless Chromium, from the PATH. */
 public final class Browser implements AutoCloseable {
@@ -30,6 +31,7 @@ public final class Browser implements AutoCloseable {
                         "--headless",
                         "--disable-gpu",
                         "--disable-quic",
+                        "--ignore-certificate-errors",
                         "--no-first-run",
                         "--disable-background-networking",
                         "--disable-component-update",
@@ -62,6 +64,35 @@ public final class Browser implements AutoCloseable {
         driver.get(base + path);
     }
 
+    public void back() {
+        driver.navigate().back();
+    }
+
+    public void reload() {
+        driver.navigate().refresh();
+    }
+
+    public String value(String field) {
+        return driver.findElement(By.name(field)).getDomProperty("value");
+    }
+
+    public String cookie(String name) {
+        return name + "=" + driver.manage().getCookieNamed(name).getValue();
+    }
+
+    public void forgetCookies() {
+        driver.manage().deleteAllCookies();
+    }
+
+    /** Presses the mouse button on something, and lets it go after {@code meanwhile}. */
+    public void clickSlowly(String selector, Runnable meanwhile) {
+        new Actions(driver)
+                .clickAndHold(driver.findElement(By.cssSelector(selector)))
+                .perform();
+        meanwhile.run();
+        new Actions(driver).release().perform();
+    }
+
     public String path() {
         return URI.create(driver.getCurrentUrl()).getPath();
     }
@@ -70,7 +101,6 @@ public final class Browser implements AutoCloseable {
         return driver.executeScript(script, arguments);
     }
 
-    /** Read in one step, since parts of a page are replaced every second. */
     public String text(String selector) {
         return String.valueOf(run("return document.querySelector(arguments[0])?.innerText ?? ''", selector));
     }
@@ -89,13 +119,15 @@ public final class Browser implements AutoCloseable {
         input.sendKeys(keys);
     }
 
-    /** Clicks something that leads to another page, and waits for that page. */
+    /** Clicks something, and waits for the page that it leads to, or for the answer to its form. */
     public void follow(String selector) {
         Patience.until(() -> count(selector) > 0);
-        run("window.left = true; document.querySelector(arguments[0]).click()", selector);
+        run(
+                "window.left = true; document.querySelector(arguments[0]).click(); window.sent = !!document.querySelector('[aria-busy]')",
+                selector);
         Patience.until(() -> {
             try {
-                return run("return !window.left && document.readyState === 'complete'")
+                return run("return window.left ? window.sent && !document.querySelector('[aria-busy]') : document.readyState === 'complete'")
                         .equals(true);
             } catch (WebDriverException betweenPages) {
                 return false;

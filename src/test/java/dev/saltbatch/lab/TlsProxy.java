@@ -4,23 +4,43 @@ import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A real nginx in front of a salt-api, with the manual's configuration. */
-final class TlsProxy {
+/** A real nginx in front of a salt-api or of the service, with the manual's configuration. */
+public final class TlsProxy {
     private TlsProxy() {}
 
     static Daemon start(int port, int saltApiPort) {
+        return run(
+                port,
+                Manual.filledIn(
+                        Manual.block("docs/masters.md", "nginx", "proxy_pass"),
+                        "listen 8000",
+                        "listen 127.0.0.1:" + port,
+                        "127.0.0.1:8001",
+                        "127.0.0.1:" + saltApiPort,
+                        "/etc/pki/tls/certs/salt-api.crt",
+                        Certificate.loopback().pem(),
+                        "/etc/pki/tls/private/salt-api.key",
+                        Certificate.loopback().keyFile()));
+    }
+
+    public static Daemon beforeService(int port, int servicePort) {
+        return run(
+                port,
+                Manual.filledIn(
+                        Manual.block("docs/settings.md", "nginx", "proxy_pass"),
+                        "listen 443",
+                        "listen 127.0.0.1:" + port,
+                        "127.0.0.1:8080",
+                        "127.0.0.1:" + servicePort,
+                        "/etc/pki/tls/certs/saltbatch.crt",
+                        Certificate.loopback().pem(),
+                        "/etc/pki/tls/private/saltbatch.key",
+                        Certificate.loopback().keyFile()));
+    }
+
+    private static Daemon run(int port, String server) {
         Path nginx = Tools.orSkip(Tools::nginx);
         Path folder = Scratch.folder();
-        String server = Manual.filledIn(
-                Manual.block("docs/masters.md", "nginx", "proxy_pass"),
-                "listen 8000",
-                "listen 127.0.0.1:" + port,
-                "127.0.0.1:8001",
-                "127.0.0.1:" + saltApiPort,
-                "/etc/pki/tls/certs/salt-api.crt",
-                Certificate.loopback().pem(),
-                "/etc/pki/tls/private/salt-api.key",
-                Certificate.loopback().keyFile());
         String temporary = Stream.of("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
                 .map(kind -> kind + "_temp_path " + kind + ";")
                 .collect(Collectors.joining());

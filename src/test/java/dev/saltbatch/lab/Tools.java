@@ -1,6 +1,11 @@
 package dev.saltbatch.lab;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -60,11 +65,19 @@ public final class Tools {
         String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
         Path folder = Path.of(cache, "saltbatch", name);
         Path complete = folder.resolve("installed");
-        if (!Scratch.read(complete).equals(wanted)) {
-            System.out.println("Installing " + wanted + " into " + folder + " (once).");
-            FileSystemUtils.deleteRecursively(folder.toFile());
-            install.accept(folder);
-            Scratch.write(complete, wanted);
+        try (FileChannel lock = FileChannel.open(
+                Files.createDirectories(folder.getParent()).resolve(name + ".lock"),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.WRITE)) {
+            lock.lock(); // against the other JVM of the tests
+            if (!Scratch.read(complete).equals(wanted)) {
+                System.out.println("Installing " + wanted + " into " + folder + " (once).");
+                FileSystemUtils.deleteRecursively(folder.toFile());
+                install.accept(folder);
+                Scratch.write(complete, wanted);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
         return folder;
     }

@@ -28,6 +28,8 @@ import org.springframework.util.FileSystemUtils;
 
 /** OIDC, against a real Keycloak on loopback. */
 class SingleSignOnIT {
+    private static final String WELL_FORMED =
+            Base64.getUrlEncoder().withoutPadding().encodeToString("{\"alg\":\"RS256\"}".getBytes(UTF_8)) + ".e30.e30";
     private static final String SECRET = "client-secret";
     private static final String JOB = "tgt: '*', fun: 'a.b', batch: 1";
 
@@ -56,7 +58,7 @@ class SingleSignOnIT {
                                 "saltbatch.oidc.client-secret", SECRET,
                                 "saltbatch.oidc.roles-claim", "realm_access.roles",
                                 "saltbatch.oidc.clock-skew", "0.001")));
-        beforeTheIssuerRan = as("e30.e30.e30").get(Api.BATCHES);
+        beforeTheIssuerRan = as(WELL_FORMED).get(Api.BATCHES);
         var command = new ProcessBuilder(
                 home.resolve("bin/kc.sh").toString(),
                 "start-dev",
@@ -71,7 +73,7 @@ class SingleSignOnIT {
                         "JAVA_OPTS",
                         "-Xmx768m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"));
         keycloak = new Daemon(command).await(() -> new Http(issuer).get("").status() == 200);
-        Patience.until(() -> as("e30.e30.e30").get(Api.BATCHES).status() == 401);
+        Patience.until(() -> as(WELL_FORMED).get(Api.BATCHES).status() == 401);
     }
 
     @AfterAll

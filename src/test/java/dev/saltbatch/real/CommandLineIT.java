@@ -3,13 +3,19 @@ package dev.saltbatch.real;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Certificate;
+import dev.saltbatch.lab.Daemon;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Lab;
 import dev.saltbatch.lab.Ledger;
+import dev.saltbatch.lab.Manual;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TcpProxy;
+import dev.saltbatch.lab.TlsProxy;
+import dev.saltbatch.lab.Venv;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -55,6 +61,15 @@ class CommandLineIT {
             preview -b 1,2 -G rack:r1 a.b --set limit_to=db-01,db-05 | 0 | Stage 2, window 2: db-05
             show 20200101000000000000                    | 2 | There is no batch
             completion                                   | 0 | complete -F _complete_saltbatch
+            run -b 1 web-00 test.echo hello --out txt    | 0 | web-00: hello
+            run -b 1 web-00 test.ping --out=yaml -v      | 0 | web-00: true
+            run -b 1 web-00 test.ping,test.echo ,x -s --out json | 0 | {"web-00":{"test.ping":true,"test.echo":"x"}}
+            run -b 1 web-00 test.echo x --out json --no-color    | 0 | "returns":{"web-00":"x"}
+            run --subset 1 -P id:web-0[02] test.ping     | 0 | (1 succeeded, 1 skipped)
+            run -b 9 -E web-0[024] test.ping --summary   | 0 | succeeded: 3 minions (web-00, web-02, web-04)
+            run -b 1 web-00 state.apply working --state-output=terse | 0 | Result: Changed
+            run -b 1 web-00 test.ping -l debug           | 2 | Use -v
+            masters                                      | 0 | default: connected by sse
             """)
     void theExitCodeTellsTheOutcome(String words, int exitCode, String text) {
         assertThat(output(exitCode, words)).contains(text).doesNotContain("\033");
@@ -174,5 +189,88 @@ class CommandLineIT {
                     output.replaceFirst("(?s).*(--idempotency-key) (\\S+).*", "$1=$2"));
             assertThat(ledger.started()).containsExactly("web-00");
         }
+    }
+
+    @Test
+    void aDryRunSaysSoAndItsRequestAndSummaryCanBeReadBack() {
+        Path file = Scratch.write(Scratch.folder().resolve("out"), "earlier");
+        String jid = output(
+                        0,
+                        "run -b 2 --set metadata.ticket=OPS-1 --name Trial --out-file " + file + " -L",
+                        "web-00\nweb-02",
+                        "state.apply",
+                        "working",
+                        "test=True",
+                        "pillar={token: hunter2}")
+                .replaceFirst("(?s).*?Batch (\\d+) .*", "$1");
+
+        assertThat(Scratch.read(file))
+                .startsWith("This is a dry run")
+                .contains("web-02: succeeded  (dry run)", "Would change: 1");
+        assertThat(output(0, "show " + jid)).contains("\"ticket\":\"OPS-1\"", "\"token\":\"********\"");
+        assertThat(output(0, "summary " + jid)).contains("would change: this-state-works in working on 2 minions");
+        assertThat(output(0, "list --name tria --user portal --minion web-*"))
+                .containsSubsequence(jid, "portal", "default", "dry run of state.apply");
+    }
+
+    @Test
+    void aPrivateCaIsTrustedOnlyIfItIsGiven() {
+        int port = Scratch.port();
+        try (Daemon unused = TlsProxy.beforeService(port, URI.create(api.url()).getPort())) {
+            var secure = Json.merged(environment, Map.of("SALTBATCH_URL", "https://127.0.0.1:" + port));
+            assertThat(Shell.run(secure, LAUNCHER, "masters").output()).contains("set SALTBATCH_CA_FILE");
+            assertThat(Shell.run(
+                                    Json.merged(
+                                            secure,
+                                            Map.of(
+                                                    "SALTBATCH_CA_FILE",
+                                                    Certificate.loopback().pem().toString())),
+                                    LAUNCHER,
+                                    "masters")
+                            .output())
+                    .contains("default: connected");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"working, true", "failing, false"})
+    void theCookbooksOrchestrationAndCiJobFailWhenTheRolloutDoes(String states, boolean succeeds) {
+        Path token = Scratch.write(Scratch.folder().resolve("token"), Api.OPERATOR + "\n");
+        Scratch.write(
+                Lab.shared().root().resolve("states/rollout.sls"),
+                Manual.filledIn(
+                        Manual.block("docs/cookbook.md", "sls", "http.query"),
+                        "https://saltbatch.example.com",
+                        api.url(),
+                        "/etc/salt/saltbatch.token",
+                        token,
+                        "webapp",
+                        states,
+                        "web*",
+                        "web-00"));
+        Shell.Result orchestration = Shell.run(
+                Map.of(),
+                Venv.salt().resolve("salt-run"),
+                "-c",
+                Lab.shared().root().resolve("master/etc"),
+                "state.orchestrate",
+                "rollout");
+        assertThat(orchestration.exitCode() == 0).as(orchestration.output()).isEqualTo(succeeds);
+        assertThat(orchestration.output()).contains("Failed:    " + (succeeds ? 0 : 1));
+
+        String job = Manual.filledIn(
+                Manual.block("docs/cookbook.md", "sh", "CI_PIPELINE_ID"), "webapp", states, "web*", "web-00");
+        Shell.Result build = Shell.run(
+                Json.merged(
+                        environment,
+                        Map.of(
+                                "CI_PIPELINE_ID",
+                                states,
+                                "PATH",
+                                Path.of(LAUNCHER).getParent() + ":" + System.getenv("PATH"))),
+                "sh",
+                "-c",
+                job);
+        assertThat(build.exitCode()).as(build.output()).isEqualTo(succeeds ? 0 : 1);
     }
 }

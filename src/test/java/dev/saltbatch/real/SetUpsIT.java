@@ -8,6 +8,7 @@ import dev.saltbatch.lab.Lab;
 import dev.saltbatch.lab.LabOptions;
 import dev.saltbatch.lab.Ledger;
 import dev.saltbatch.lab.Patience;
+import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.TestDatabase;
 import java.util.Map;
@@ -115,5 +116,19 @@ class SetUpsIT {
     private static void awaitReturnOfRestartStep(Api api, String jid, String minion) {
         api.awaitOutcome(jid, minion, "running/restarting");
         Patience.until(() -> api.minion(jid, minion).hasNonNull("retcode"));
+    }
+
+    /** Salt 3008 no longer compiles {@code onfail_stop: False}. */
+    @Test
+    @Tag("matrix")
+    void aFailureThatOnfailHasHandledPassesWithJudgeRetcode() {
+        try (Lab lab = LabOptions.minions(1).salt("3006.29").start();
+                var service = new ServiceInJvm(TestDatabase.create(), lab.settings())) {
+            Api api = service.api();
+            String job = "tgt: 'web-00', batch: 1, fun: 'state.apply', arg: ['handled']";
+            assertThat(Api.outcome(api.finished(api.submit(job)))).isEqualTo("failed/minions_failed");
+            assertThat(Api.outcome(api.finished(api.submit(job + ", judge: 'retcode'"))))
+                    .isEqualTo("succeeded");
+        }
     }
 }

@@ -208,7 +208,11 @@ final class Scenario {
         String field = world.pick(List.of("batch", "batch_delay", "batch_wait", "max_failures"));
         Tuning tuning = kind == Command.Kind.CHANGE ? RequestReader.tuning(Map.of(field, 1 + random.nextInt(3))) : null;
         if (!world.database.batches.isEmpty()) {
-            send(world.pick(List.copyOf(world.database.batches.keySet())), new Command(kind, "operator", tuning));
+            Jid batch = world.pick(List.copyOf(world.database.batches.keySet()));
+            String pauseId = kind == Command.Kind.RESUME && oneIn(2)
+                    ? world.database.batches.get(batch).rows().status.pauseId()
+                    : null;
+            send(batch, new Command(kind, "operator", tuning, null, pauseId));
         }
     }
 

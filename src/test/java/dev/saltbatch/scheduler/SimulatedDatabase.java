@@ -210,7 +210,7 @@ final class SimulatedDatabase {
         }
 
         @Override
-        public void report(Lease lease, Reason problem) {
+        public void report(Lease lease, Reason problem, String stream) {
             statement(() -> null);
         }
 

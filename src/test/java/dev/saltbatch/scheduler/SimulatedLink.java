@@ -156,7 +156,7 @@ final class SimulatedLink implements SaltMaster {
             stream.push(new BusEvent.Closed(AWAY));
         } else {
             site.streams.add(stream);
-            stream.push(new BusEvent.Opened());
+            stream.push(new BusEvent.Opened("sse"));
         }
         return () -> site.streams.remove(stream);
     }

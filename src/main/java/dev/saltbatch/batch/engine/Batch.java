@@ -2,6 +2,7 @@ package dev.saltbatch.batch.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.batch.decision.Decision;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.CallFailure;
@@ -58,6 +59,7 @@ public final class Batch {
     private final Forecast forecast;
     private final JobCacheReader cacheReader;
     private final Lifecycle lifecycle;
+    private final OutageNotes outages;
     private BatchStatus status;
 
     /** Takes up a new batch or an interrupted one. Whatever happened since it was stored counts as a gap. */
@@ -65,6 +67,7 @@ public final class Batch {
         status = stored.status();
         context = new BatchContext(stored, masterContext, now);
         deadlines = new Deadlines(context);
+        outages = new OutageNotes(context);
         Checkpoint checkpoint = status.checkpoint();
         stages = new Stages(context, checkpoint.stage());
         budget = new FailureBudget(context, checkpoint.budget());
@@ -85,7 +88,7 @@ public final class Batch {
         probeAnswers = new ProbeAnswers(context, probeSender, probeMonitor, jobPublisher, stepProgress);
         restoreGuard = new RestoreGuard(context, presence, allocator, stepProgress);
         cacheReader = new JobCacheReader(context, probeMonitor, jobPublisher, restoreGuard);
-        operatorCommands = new OperatorCommands(context, presence, budget, restoreGuard);
+        operatorCommands = new OperatorCommands(context, presence, budget, restoreGuard, stages);
         lifecycle = new Lifecycle(
                 context,
                 presence,
@@ -235,7 +238,6 @@ public final class Batch {
         } else if (minion.state() == MinionState.TIMED_OUT) {
             stepProgress.returnedLate(minion, returned);
             context.pending.note(
-                    null,
                     HistoryEntry.Kind.LATE_RETURN,
                     name + " returned after it had timed out. Its state is now " + Text.word(minion.state()) + ".");
         }
@@ -357,6 +359,7 @@ public final class Batch {
             cacheReader.decide();
             deadlines.decide();
             forecast.decide();
+            outages.observe(lifecycle.state() == BatchState.SCHEDULED ? null : trouble());
         }
         BatchStatus before = status;
         var checkpoint = new Checkpoint(
@@ -386,6 +389,7 @@ public final class Batch {
                         probeSender.wakeTimes(),
                         cacheReader.wakeTimes(),
                         deadlines.wakeTimes(),
+                        outages.wakeTimes(),
                         forecast.wakeTimes())
                 .flatMap(times -> times)
                 .filter(time -> !context.hasPassed(time))

@@ -1,5 +1,6 @@
 package dev.saltbatch.batch.engine;
 
+import dev.saltbatch.batch.decision.PendingEffects;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Credentials;

@@ -2,9 +2,11 @@ package dev.saltbatch.batch.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.decision.PendingEffects;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.HistoryEntry;
 import java.util.EnumMap;
 import java.util.List;
@@ -41,12 +43,14 @@ final class Controls {
     private boolean kill;
     private boolean givenUp;
     private Tuning tuning;
+    private int holdChanges;
 
     Controls(Checkpoint.Controls stored, PendingEffects pending) {
         this.pending = pending;
         this.stop = stored.stop();
         this.kill = stored.kill();
         this.tuning = stored.tuning();
+        this.holdChanges = stored.holdChanges();
         Stream.concat(
                         Stream.ofNullable(stored.pause()),
                         requireNonNullElse(stored.furtherHolds(), List.<Reason>of()).stream())
@@ -57,11 +61,12 @@ final class Controls {
     Reason hold(Hold hold, String text) {
         Reason reason = hold.code.because(text);
         holds.put(hold, reason);
+        holdChanges++;
         return reason;
     }
 
     void release(Hold hold) {
-        holds.remove(hold);
+        holdChanges += holds.remove(hold) == null ? 0 : 1;
     }
 
     boolean isHeldBy(Hold hold) {
@@ -89,16 +94,17 @@ final class Controls {
     /** The same, in place of any earlier reason. */
     void overrideStop(Reason reason) {
         stop = reason;
-        pending.note(null, HistoryEntry.Kind.STOPPED, reason.text());
+        pending.note(HistoryEntry.Kind.STOPPED, reason.text());
     }
 
     /** A batch that is already stopping keeps its reason, and so its verdict. */
-    void cancel(String by, boolean andKill) {
+    void cancel(Command command) {
+        boolean andKill = command.kind() == Command.Kind.KILL;
         if (stop == null || (andKill && !kill)) {
-            stop = requireNonNullElse(stop, Reason.Code.CANCELLED.because("Cancelled by " + by + "."));
+            stop = requireNonNullElse(stop, Reason.Code.CANCELLED.because("Cancelled by " + command.by() + "."));
             kill = andKill;
             pending.note(
-                    by,
+                    command,
                     HistoryEntry.Kind.CANCELLED,
                     kill
                             ? "Cancelled with kill; running jobs are stopped where that is possible."
@@ -112,7 +118,6 @@ final class Controls {
             stopBecause(reason);
         } else if (!isHeldBy(Hold.CREDENTIALS)) {
             pending.note(
-                    null,
                     HistoryEntry.Kind.PAUSED,
                     hold(Hold.CREDENTIALS, reason.text()).text());
         }
@@ -154,6 +159,7 @@ final class Controls {
                 kill,
                 pause(),
                 holds.size() < 2 ? null : holds.values().stream().skip(1).toList(),
-                tuning);
+                tuning,
+                holdChanges);
     }
 }

@@ -63,7 +63,7 @@ final class FailureBudget implements SlotLimit {
         } else if (context.controls.firstHold() == null || context.controls.firstHold() == Controls.Hold.PERSON) {
             Reason pause =
                     context.controls.hold(Controls.Hold.BUDGET, tripped.text() + " Resume to forgive them and go on.");
-            context.pending.note(null, HistoryEntry.Kind.PAUSED, pause.text());
+            context.pending.note(HistoryEntry.Kind.PAUSED, pause.text());
         }
     }
 

@@ -125,7 +125,6 @@ final class Lifecycle {
         announce(Announcement.Kind.START);
         if (stop == null) {
             context.pending.note(
-                    null,
                     HistoryEntry.Kind.STARTED,
                     up + " of " + context.minions.counts().targeted() + " minions answered the ping.");
         }
@@ -168,7 +167,7 @@ final class Lifecycle {
         finishedAt = context.now();
         announce(Announcement.Kind.DONE);
         String why = verdict.reason() == null ? "" : " " + verdict.reason().text();
-        context.pending.note(null, HistoryEntry.Kind.FINISHED, "Ended " + Text.word(verdict.state()) + "." + why);
+        context.pending.note(HistoryEntry.Kind.FINISHED, "Ended " + Text.word(verdict.state()) + "." + why);
     }
 
     private void announce(Announcement.Kind kind) {

@@ -14,8 +14,15 @@ final class OperatorCommands {
     private final PresencePing presence;
     private final FailureBudget budget;
     private final RestoreGuard restoreGuard;
+    private final Stages stages;
 
-    OperatorCommands(BatchContext context, PresencePing presence, FailureBudget budget, RestoreGuard restoreGuard) {
+    OperatorCommands(
+            BatchContext context,
+            PresencePing presence,
+            FailureBudget budget,
+            RestoreGuard restoreGuard,
+            Stages stages) {
+        this.stages = stages;
         this.restoreGuard = restoreGuard;
         this.context = context;
         this.presence = presence;
@@ -26,22 +33,25 @@ final class OperatorCommands {
         if (!command.kind().isAllowedIn(state)) {
             return;
         }
-        String by = command.by();
+
         switch (command.kind()) {
             case PAUSE -> {
-                context.controls.hold(Controls.Hold.PERSON, "Paused by " + by + ".");
-                context.pending.note(by, HistoryEntry.Kind.PAUSED, "Paused; running minions may finish.");
+                context.controls.hold(Controls.Hold.PERSON, "Paused by " + command.by() + ".");
+                context.pending.note(command, HistoryEntry.Kind.PAUSED, "Paused; running minions may finish.");
             }
-            case RESUME -> resume(by);
-            case CHANGE -> change(by, requireNonNull(command.tuning()));
-            case CANCEL -> context.controls.cancel(by, false);
-            case KILL -> context.controls.cancel(by, true);
+            case RESUME -> resume(command);
+            case CHANGE -> change(command);
+            case CANCEL, KILL -> context.controls.cancel(command);
             case RESTORED -> restoreGuard.restored();
         }
     }
 
     /** Releases the hold that the batch shows, and a person's pause with it. */
-    private void resume(String by) {
+    private void resume(Command command) {
+        if (command.pauseId() != null
+                && !command.pauseId().equals(context.controls.checkpoint().pauseId(context.minions.counts()))) {
+            return;
+        }
         Controls.Hold cause = requireNonNull(context.controls.firstHold());
         context.controls.release(cause);
         context.controls.release(Controls.Hold.PERSON);
@@ -51,7 +61,7 @@ final class OperatorCommands {
         context.trust.doubt(context.now()); // the ping may be hours old
         presence.restart();
         context.pending.note(
-                by,
+                command,
                 HistoryEntry.Kind.RESUMED,
                 switch (cause) {
                     case BUDGET -> "Resumed; the failures so far are forgiven.";
@@ -60,11 +70,18 @@ final class OperatorCommands {
                 });
     }
 
-    private void change(String by, Tuning tuning) {
+    private void change(Command command) {
+        Tuning tuning = requireNonNull(command.tuning());
         context.controls.change(tuning);
         String changes = tuning.asFields().entrySet().stream()
                 .map(field -> field.getKey() + " to " + field.getValue())
                 .collect(Collectors.joining(", "));
-        context.pending.note(by, HistoryEntry.Kind.CHANGED, "Changed " + changes + ".");
+        context.pending.note(
+                command,
+                HistoryEntry.Kind.CHANGED,
+                "Changed " + changes + "."
+                        + (tuning.window() == null || stages.isLast()
+                                ? ""
+                                : " The new window applies once the stages have ended."));
     }
 }

@@ -1,5 +1,7 @@
 package dev.saltbatch.batch.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
@@ -33,6 +35,9 @@ final class PresencePing {
 
     private static final Reason GROUP_UNKNOWN = Reason.Code.NO_ANSWER.because(
             "It answered the question for its group with an error, as it does in minion_blackout. Without its group it cannot start.");
+
+    private static final Reason COUNTED_DOWN =
+            Reason.Code.NO_ANSWER.because("It was down at the preview, so the batch was started without it.");
 
     private final BatchContext context;
     private final Deadlines deadlines;
@@ -202,6 +207,12 @@ final class PresencePing {
                     .filter(name -> counts(name) && !known.contains(name))
                     .forEach(this::markUnknown);
         }
+        for (MinionId name : requireNonNullElse(context.spec.countAsDown(), Set.<MinionId>of())) {
+            Minion minion = context.minions.find(name);
+            if (minion != null && minion.state() == MinionState.PINGING) {
+                minion.markDown(COUNTED_DOWN);
+            }
+        }
         var answers = new LinkedHashMap<>(early);
         early.clear();
         answers.forEach((name, answer) -> answered(ping.jid(), name, answer));
@@ -225,6 +236,9 @@ final class PresencePing {
     }
 
     void answered(Jid ping, MinionId name, JobReturn answer) {
+        if (context.spec.countAsDown() != null && context.spec.countAsDown().contains(name)) {
+            return;
+        }
         boolean open =
                 context.startedAt() == null || (context.spec.lateMinionsJoin() && context.controls.stop() == null);
         Minion minion = open && syndic && counts(name) && !context.spec.target().isList()

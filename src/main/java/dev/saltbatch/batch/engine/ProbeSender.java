@@ -2,6 +2,7 @@ package dev.saltbatch.batch.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.master.Question;

@@ -26,7 +26,7 @@ final class Stages implements SlotLimit {
         this.started = stored.started();
     }
 
-    private boolean isLast() {
+    boolean isLast() {
         return number > sizes.size();
     }
 
@@ -56,9 +56,9 @@ final class Stages implements SlotLimit {
         started = 0;
         if (context.spec.rollout().approveStages()) {
             Reason pause = context.controls.hold(Controls.Hold.STAGE, done + " Resume to approve the next.");
-            context.pending.note(null, HistoryEntry.Kind.AWAITING_APPROVAL, pause.text());
+            context.pending.note(HistoryEntry.Kind.AWAITING_APPROVAL, pause.text());
         } else {
-            context.pending.note(null, HistoryEntry.Kind.STAGE_ENDED, done);
+            context.pending.note(HistoryEntry.Kind.STAGE_ENDED, done);
         }
     }
 

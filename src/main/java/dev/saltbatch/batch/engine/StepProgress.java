@@ -52,7 +52,10 @@ final class StepProgress {
 
     private @Nullable Reason judge(Minion minion, JobReturn returned) {
         minion.takeReturn(returned.retcode());
-        Reason failure = ReturnJudge.failureOf(context.stepOf(minion).call(), returned);
+        Step step = context.stepOf(minion);
+        Reason failure = step.byRetcode()
+                ? ReturnJudge.failureByRetcode(returned)
+                : ReturnJudge.failureOf(step.call(), returned);
         return failure != null && returned.trimmed() ? failure.and(TRIMMED.text()) : failure;
     }
 
@@ -183,7 +186,7 @@ final class StepProgress {
                 ? reason
                 : reason.code()
                         .because("Step " + minion.step() + ", "
-                                + context.stepOf(minion).call() + ": " + reason.text());
+                                + context.stepOf(minion).title() + ": " + reason.text());
     }
 
     private void end(Minion minion, MinionState state, @Nullable Reason reason) {

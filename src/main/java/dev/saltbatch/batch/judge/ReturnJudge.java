@@ -39,10 +39,16 @@ public final class ReturnJudge {
                 return failure;
             }
         }
-        if (returned.retcode() != 0) {
-            return Reason.Code.JOB_FAILED.because("The job returned retcode " + returned.retcode() + ".");
-        }
-        return returned.success() ? null : Reason.Code.JOB_FAILED.because("The job reported that it did not succeed.");
+        return returned.retcode() != 0 || returned.success()
+                ? failureByRetcode(returned)
+                : Reason.Code.JOB_FAILED.because("The job reported that it did not succeed.");
+    }
+
+    /** For {@code judge: retcode}. Salt gives 0 to a state run whose failures {@code onfail} has handled. */
+    public static @Nullable Reason failureByRetcode(JobReturn returned) {
+        return returned.retcode() == 0
+                ? null
+                : Reason.Code.JOB_FAILED.because("The job returned retcode " + returned.retcode() + ".");
     }
 
     /** A list of functions returns a map by function or, with {@code multifunc_ordered}, a list. */

@@ -3,7 +3,9 @@ package dev.saltbatch.batch.model;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,9 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
     public static final String GET_CONFIG = "config.get";
     public static final String TERM_JOB = "saltutil.term_job";
     public static final String KILL_JOB = "saltutil.kill_job";
+    private static final Set<String> TAKE_TEST = Set.of(
+            "state.apply", "state.highstate", "state.sls", "state.sls_id", "state.single", "state.top", "state.high");
+    private static final Pattern YES = Pattern.compile("(?i)true|yes|on|1");
     private static final Pattern NO_QUEUE = Pattern.compile("(?i)\\s*(false|no|off|0|none|null|~)?\\s*");
 
     public static Call of(String function, Object... arg) {
@@ -41,6 +46,30 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
     /** Whether it is a state run with {@code queue} among its arguments. */
     public boolean asksToQueue() {
         return mayWaitOnMinion() && (holdsQueue(kwarg) || holdsQueue(arg));
+    }
+
+    /** Whether every function is a state run that only tests. */
+    public boolean isDryRun() {
+        return IntStream.range(0, functions.size())
+                .allMatch(place -> functions.get(place).equals("state.test")
+                        || (TAKE_TEST.contains(functions.get(place))
+                                && asksToTest(compound ? (List<?>) arg.get(place) : arg)));
+    }
+
+    /** Of a repeated keyword, Salt takes the last. */
+    private boolean asksToTest(List<?> arguments) {
+        Object test = null;
+        for (Object argument : arguments) {
+            if (argument instanceof String text && text.startsWith("test=")) {
+                test = text.substring("test=".length());
+            } else if (argument instanceof Map<?, ?> keywords
+                    && keywords.containsKey("__kwarg__")
+                    && keywords.containsKey("test")) {
+                test = keywords.get("test");
+            }
+        }
+        return YES.matcher(String.valueOf(kwarg.containsKey("test") ? kwarg.get("test") : test))
+                .matches();
     }
 
     private static boolean holdsQueue(@Nullable Object argument) {

@@ -37,7 +37,8 @@ public record Plan(
         List<Group> groups,
         @Nullable Integer maxFailures,
         @Nullable Duration expectedTime,
-        int withoutHistory) {
+        int withoutHistory,
+        boolean tooLate) {
 
     /** Group limits can swap a stage's minions for later ones. */
     public record Stage(int window, List<MinionId> minions) {}
@@ -79,7 +80,10 @@ public record Plan(
                                 .toList(),
                 most == null ? null : most.outOf(order.size()),
                 times.isEmpty() ? null : length(preview.spec(), stages, times),
-                rollout.order() == Order.SLOWEST_FIRST || !times.isEmpty() ? order.size() - times.size() : 0);
+                rollout.order() == Order.SLOWEST_FIRST || !times.isEmpty() ? order.size() - times.size() : 0,
+                rollout.notAfter() != null
+                        && !rollout.notAfter()
+                                .isAfter(requireNonNull(preview.status().finishedAt())));
     }
 
     private static Duration length(BatchSpec spec, List<Stage> stages, Map<MinionId, Long> times) {
@@ -95,6 +99,9 @@ public record Plan(
     /** What a person should know before starting it. */
     public List<String> notes() {
         var notes = new ArrayList<String>();
+        if (tooLate) {
+            notes.add("not_after has passed, so no minion would start.");
+        }
         if (order.isEmpty()) {
             notes.add(down.isEmpty() ? "The target matches no minion." : "No targeted minion answered.");
         }

@@ -16,12 +16,14 @@ import org.jspecify.annotations.Nullable;
  * What the caller asked for, with every default filled in.
  *
  * @param limitTo if set, only these of the target's minions count
+ * @param countAsDown minions that are down for this batch, whatever they answer
  * @param saltOptions keys such as {@code ret} that go to Salt with each slice
  */
 public record BatchSpec(
         @Nullable String name,
         Target target,
         @Nullable Set<MinionId> limitTo,
+        @Nullable Set<MinionId> countAsDown,
         @Nullable String delimiter,
         List<Step> steps,
         Pacing pacing,
@@ -69,5 +71,10 @@ public record BatchSpec(
     @Override
     public String toString() {
         return fun();
+    }
+
+    /** Whether it changes nothing: every step is a state run with {@code test=True}. */
+    public boolean dryRun() {
+        return steps.stream().allMatch(step -> step.call().isDryRun());
     }
 }

@@ -36,4 +36,8 @@ public record BatchStatus(
                 Checkpoint.NEW.withPing(
                         spec.rollout().groups() == null && spec.rollout().notBefore() == null ? ping : null));
     }
+
+    public @Nullable String pauseId() {
+        return state == BatchState.PAUSED ? checkpoint.controls().pauseId(counts) : null;
+    }
 }

@@ -1,6 +1,7 @@
 package dev.saltbatch.batch.state;
 
 import dev.saltbatch.batch.engine.RestartCheck;
+import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.Tuning;
@@ -35,7 +36,7 @@ public record Checkpoint(
             0,
             0,
             new Slices(0, 0, Map.of(), false),
-            new Controls(null, false, null, null, Tuning.NONE),
+            new Controls(null, false, null, null, Tuning.NONE, 0),
             new Stage(1, 1, 0),
             new Budget(0, null),
             null,
@@ -67,7 +68,13 @@ public record Checkpoint(
             boolean kill,
             @Nullable Reason pause,
             @Nullable List<Reason> furtherHolds,
-            Tuning tuning) {}
+            Tuning tuning,
+            int holdChanges) {
+        /** Names what a resume would decide. It changes with the holds, and with each failure. */
+        public String pauseId(Counts counts) {
+            return holdChanges + "-" + counts.failed() + "-" + counts.timedOut();
+        }
+    }
 
     /**
      * The current stage, from 1. The last is the sliding window.

@@ -4,10 +4,23 @@ import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.spec.Tuning;
 import org.jspecify.annotations.Nullable;
 
-/** What an operator asks of a live batch. */
-public record Command(Kind kind, String by, @Nullable Tuning tuning) {
+/**
+ * What an operator asks of a live batch.
+ *
+ * @param pauseId for a resume: the one pause that it may end
+ */
+public record Command(
+        Kind kind,
+        String by,
+        @Nullable Tuning tuning,
+        @Nullable String comment,
+        @Nullable String pauseId) {
     public Command(Kind kind, String by) {
         this(kind, by, null);
+    }
+
+    public Command(Kind kind, String by, @Nullable Tuning tuning) {
+        this(kind, by, tuning, null, null);
     }
 
     /** The verb. */

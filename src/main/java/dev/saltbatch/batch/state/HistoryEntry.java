@@ -8,7 +8,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param by who did it; none for what the batch did by itself
  */
-public record HistoryEntry(int number, Instant at, @Nullable String by, Kind kind, String text) {
+public record HistoryEntry(
+        int number,
+        Instant at,
+        @Nullable String by,
+        Kind kind,
+        String text,
+        @Nullable String comment) {
     /** What happened. */
     public enum Kind {
         SUBMITTED,
@@ -21,6 +27,7 @@ public record HistoryEntry(int number, Instant at, @Nullable String by, Kind kin
         CANCELLED,
         STOPPED,
         LATE_RETURN,
+        OUTAGE,
         FINISHED
     }
 }

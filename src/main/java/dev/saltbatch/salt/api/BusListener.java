@@ -130,7 +130,7 @@ final class BusListener {
                             .then()
                             .then(greeted.asMono().timeout(GREETS_WITHIN))
                             .delayElement(JOINING)
-                            .doOnNext(done -> events.accept(new BusEvent.Opened()))
+                            .doOnNext(done -> events.accept(new BusEvent.Opened("websocket")))
                             .then(Mono.never());
                     return Mono.firstWithSignal(frames, opening);
                 })
@@ -159,7 +159,7 @@ final class BusListener {
                             .publishOn(Schedulers.boundedElastic(), READ_AHEAD)
                             .doOnNext(chunk -> {
                                 if (!opened.getAndSet(true)) { // the first line is written once salt-api is on the bus
-                                    events.accept(new BusEvent.Opened());
+                                    events.accept(new BusEvent.Opened("sse"));
                                 }
                                 lines.accept(chunk);
                             });

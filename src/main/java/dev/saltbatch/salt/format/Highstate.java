@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -16,13 +17,32 @@ import org.jspecify.annotations.Nullable;
 public record Highstate(List<State> states) {
     /** One state. {@code result} is null for a change that {@code test=True} held back. */
     public record State(
+            String sls,
             String id,
             String function,
             String name,
             @Nullable Boolean result,
             String comment,
             String duration,
-            String changes) {
+            String changes,
+            String stderr) {
+        /** Whether it did not run at all, because a state that it requires failed. */
+        public boolean failedByRequisite() {
+            return failed() && comment.startsWith("One or more requisite failed");
+        }
+
+        /** As a summary has it; {@code unchanged} is not listed there. */
+        public String outcome() {
+            return result == null ? "would_change" : !result ? "failed" : changes.isEmpty() ? "unchanged" : "changed";
+        }
+
+        /** As Salt's {@code terse} output. */
+        public String oneLine() {
+            return "  Name: " + name + " - Function: " + function + " - Result: "
+                    + (result == null ? "Differs" : !result ? "Failed" : changes.isEmpty() ? "Clean" : "Changed")
+                    + (duration.isEmpty() ? "" : " - Duration: " + duration) + "\n";
+        }
+
         public boolean failed() {
             return Objects.equals(result, false);
         }
@@ -41,6 +61,10 @@ public record Highstate(List<State> states) {
                             line("Duration", duration),
                             line("Changes", changes))
                     .collect(Collectors.joining());
+        }
+
+        public String block() {
+            return "----------\n" + text();
         }
 
         private static String line(String label, String value) {
@@ -62,13 +86,17 @@ public record Highstate(List<State> states) {
                 return Optional.empty();
             }
             var state = new State(
+                    Objects.toString(fields.get("__sls__"), ""),
                     key[1],
                     key[0] + "." + key[key.length - 1],
                     key[2],
                     fields.get("result") instanceof Boolean result ? result : null,
                     nested(requireNonNullElse(fields.get("comment"), "")),
                     fields.get("duration") instanceof Number millis ? millis + " ms" : "",
-                    fields.get("changes") instanceof Map<?, ?> changes && !changes.isEmpty() ? nested(changes) : "");
+                    fields.get("changes") instanceof Map<?, ?> changes && !changes.isEmpty() ? nested(changes) : "",
+                    fields.get("changes") instanceof Map<?, ?> output && output.get("stderr") instanceof String stderr
+                            ? stderr
+                            : "");
             states.add(
                     new Numbered(fields.get("__run_num__") instanceof Number number ? number.doubleValue() : 0, state));
         }
@@ -78,34 +106,45 @@ public record Highstate(List<State> states) {
     }
 
     public String summary() {
-        long failed = states.stream().filter(State::failed).count();
-        long changed =
-                states.stream().filter(state -> !state.changes().isEmpty()).count();
-        return "Succeeded: " + (states.size() - failed) + " (changed=" + changed + ")  Failed: " + failed;
+        Map<String, Long> counts =
+                states.stream().collect(Collectors.groupingBy(State::outcome, Collectors.counting()));
+        long failed = counts.getOrDefault("failed", 0L);
+        long heldBack = counts.getOrDefault("would_change", 0L);
+        return "Succeeded: " + (states.size() - failed - heldBack) + " (changed=" + counts.getOrDefault("changed", 0L)
+                + ")" + (heldBack == 0 ? "" : "  Would change: " + heldBack) + "  Failed: " + failed;
     }
 
     /** Any return, as text for people. */
     public static String text(@Nullable Object value) {
+        return text(value, State::block);
+    }
+
+    /** The same, with each state of a state run laid out by {@code layout}. */
+    public static String text(@Nullable Object value, Function<State, String> layout) {
         return of(value)
-                .map(run ->
-                        run.states().stream()
-                                        .map(state -> "----------\n" + state.text())
-                                        .collect(Collectors.joining()) + "\n" + run.summary())
+                .map(run -> run.states().stream().map(layout).collect(Collectors.joining()) + "\n" + run.summary())
                 .orElseGet(() -> nested(value));
     }
 
     /** The one line of a failed return that says most: a failed state's comment, or an output's last line. */
-    public static String cause(@Nullable Object value) {
+    static String cause(@Nullable Object value) {
         Optional<State> failed = of(value).map(run -> run.states().get(0)).filter(State::failed);
         if (failed.isPresent()) {
-            return failed.get().id() + ": "
-                    + failed.get().comment().lines().findFirst().orElse("");
+            State state = failed.get();
+            return state.id() + ": "
+                    + (state.stderr().isBlank()
+                            ? state.comment().lines().findFirst().orElse("")
+                            : lastLine(state.stderr()));
         }
         if (value instanceof List<?> errors && !errors.isEmpty()) {
             return nested(errors.get(0)).lines().findFirst().orElse("");
         }
         Object output = value instanceof Map<?, ?> parts ? parts.get("stderr") : value;
-        return output instanceof String text ? text.strip().lines().reduce("", (earlier, later) -> later) : "";
+        return output instanceof String text ? lastLine(text) : "";
+    }
+
+    private static String lastLine(String text) {
+        return text.strip().lines().reduce("", (earlier, later) -> later);
     }
 
     private static String nested(@Nullable Object value) {

@@ -1,6 +1,5 @@
 package dev.saltbatch.salt.format;
 
-import java.security.Key;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;

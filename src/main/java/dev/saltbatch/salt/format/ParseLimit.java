@@ -23,7 +23,7 @@ public final class ParseLimit {
     }
 
     /** For what a person has typed or saved. */
-    static ParseLimit usual() {
+    public static ParseLimit usual() {
         return new ParseLimit(1_000_000, 200, 64 << 20, more -> {});
     }
 

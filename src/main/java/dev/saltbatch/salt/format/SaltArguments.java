@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -50,18 +51,36 @@ public final class SaltArguments {
 
     /** The words as a request's {@code arg} and {@code kwarg}. Either is left out if it is empty. */
     public static Map<String, Object> of(List<String> words) {
+        return of(words, List.of());
+    }
+
+    /** The same, but the values of the {@code unparsed} keywords stay texts. */
+    public static Map<String, Object> of(List<String> words, List<String> unparsed) {
+        return of(words, unparsed, SaltArguments::value);
+    }
+
+    /** The same, with another reading of each value. */
+    public static Map<String, Object> of(
+            List<String> words, List<String> unparsed, Function<String, @Nullable Object> reading) {
         var arg = new ArrayList<@Nullable Object>();
         var kwarg = new LinkedHashMap<String, @Nullable Object>();
         for (String word : words) {
             Matcher keyword = KEYWORD.matcher(word);
             if (keyword.matches()) {
-                kwarg.put(keyword.group(1), value(keyword.group(2)));
+                kwarg.put(
+                        keyword.group(1),
+                        unparsed.contains(keyword.group(1)) ? keyword.group(2) : reading.apply(keyword.group(2)));
             } else {
-                arg.add(value(word));
+                arg.add(reading.apply(word));
             }
         }
         var fields = new HashMap<String, Object>(Map.of("arg", arg, "kwarg", kwarg));
         fields.values().removeIf(value -> value.equals(List.of()) || value.equals(Map.of()));
         return fields;
+    }
+
+    /** Whether a minion may take that text, among the positional arguments, for a keyword argument. */
+    public static boolean looksLikeKeyword(String text) {
+        return KEYWORD.matcher(text).matches();
     }
 }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What an event stream brings, reduced to what batches need. */
 public sealed interface BusEvent {
-    /** From here on, every event on the bus will come. */
-    record Opened() implements BusEvent {}
+    /** From here on, every event on the bus will come, by {@code websocket} or by {@code sse}. */
+    record Opened(String stream) implements BusEvent {}
 
     /** The stream has ended, or never opened. */
     record Closed(Reason reason) implements BusEvent {}

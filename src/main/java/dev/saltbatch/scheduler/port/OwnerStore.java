@@ -69,6 +69,6 @@ public interface OwnerStore {
     /** Adds to a batch's warning, under the same condition. A text that is there already, or finds it full, is left out. */
     void warn(Lease lease, Jid batch, Collection<String> texts);
 
-    /** Records what is wrong with the master, for every replica to show. */
-    void report(Lease lease, @Nullable Reason problem);
+    /** Records what is wrong with the master, and how it is heard, for every replica to show. */
+    void report(Lease lease, @Nullable Reason problem, @Nullable String stream);
 }

@@ -40,8 +40,8 @@ public interface BatchReader {
     /** Oldest first, without the submission. */
     List<HistoryEntry> history(Jid batch);
 
-    /** For each failed minion, the most telling line of its last return. */
-    Map<MinionId, String> errors(Jid batch);
+    /** Newest first. */
+    List<Jid> retriesOf(Jid batch);
 
     MasterStatus status(String master);
 }

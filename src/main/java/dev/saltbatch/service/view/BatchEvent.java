@@ -30,9 +30,14 @@ public record BatchEvent(
             @Nullable String reasonCode) {}
 
     /** A line of the history. */
-    public record Line(Instant at, @Nullable String by, String kind, String text) {
+    public record Line(
+            Instant at,
+            @Nullable String by,
+            String kind,
+            String text,
+            @Nullable String comment) {
         public static Line of(HistoryEntry entry) {
-            return new Line(entry.at(), entry.by(), Text.word(entry.kind()), entry.text());
+            return new Line(entry.at(), entry.by(), Text.word(entry.kind()), entry.text(), entry.comment());
         }
     }
 

@@ -4,8 +4,10 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.BatchStatus;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,9 @@ public record BatchView(
         String master,
         @Nullable String name,
         String fun,
-        int steps,
+        List<StepTitle> steps,
+        boolean dryRun,
+        @Nullable String comment,
         @Nullable String tgtJson,
         String tgtType,
         String metadataJson,
@@ -39,6 +43,8 @@ public record BatchView(
                 name,
                 fun,
                 steps,
+                dryRun,
+                comment,
                 json,
                 tgtType,
                 metadataJson,
@@ -48,10 +54,9 @@ public record BatchView(
                 warning);
     }
 
-    /** The function of a step, counted from 1. A list of functions in one step makes that uncertain, and then all are named. */
-    public String functionOf(int step) {
-        String[] functions = fun.split(",", -1);
-        return functions.length == steps ? functions[step - 1] : fun;
+    /** Counted from 1. */
+    public StepTitle step(int number) {
+        return steps.get(number - 1);
     }
 
     /** A waiting minion's row holds no reason, as that would change for all of them at once. */

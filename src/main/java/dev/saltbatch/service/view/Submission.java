@@ -20,7 +20,19 @@ public record Submission(
         Origin origin,
         @Nullable Jid retryOf,
         @Nullable Credentials credentials,
-        @Nullable Jid ping) {
+        @Nullable Jid ping,
+        @Nullable String comment) {
+    public Submission(
+            Map<String, ?> request,
+            String by,
+            @Nullable String idempotencyKey,
+            Origin origin,
+            @Nullable Jid retryOf,
+            @Nullable Credentials credentials,
+            @Nullable Jid ping) {
+        this(request, by, idempotencyKey, origin, retryOf, credentials, ping, null);
+    }
+
     public Submission(Map<String, ?> request, String by, @Nullable String idempotencyKey) {
         this(request, by, idempotencyKey, Origin.API, null, null, null);
     }

@@ -41,6 +41,9 @@ class AttemptEntity {
     private @Nullable Integer retcode;
     private @Nullable String returned;
     private @Nullable String error;
+    private @Nullable Long digest;
+    private @Nullable String outline;
+    private @Nullable Long outlineDigest;
     private boolean late;
     private Instant startedAt;
     private Instant finishedAt;

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.service.port.RequestStore;
@@ -36,6 +37,9 @@ class BatchEntity implements Persistable<String> {
             @Nullable String name,
             String fun,
             int steps,
+            @Nullable String stepTitles,
+            @Nullable Boolean dryRun,
+            @Nullable String comment,
             String tgtType,
             String metadata,
             String createdBy,
@@ -128,6 +132,9 @@ class BatchEntity implements Persistable<String> {
                 spec.name(),
                 spec.fun(),
                 spec.steps().size(),
+                StoredJson.write(spec.steps().stream().map(Step::title).toList()),
+                spec.dryRun(),
+                submission.comment(),
                 spec.target().type(),
                 StoredJson.write(spec.metadata()),
                 submission.by(),

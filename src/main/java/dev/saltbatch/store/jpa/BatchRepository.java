@@ -49,4 +49,11 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
     @Modifying
     @Query("delete from Batch b where b.jid = :jid and b.progress.finishedAt is not null")
     int deleteFinished(String jid);
+
+    @Query("select b.jid from Batch b where b.facts.retryOf = :jid and not b.expired order by b.jid desc")
+    List<String> findRetries(String jid);
+
+    @Modifying
+    @Query("update Batch b set b.facts.dryRun = :dryRun where b.jid = :jid")
+    int storeDryRun(String jid, boolean dryRun);
 }

@@ -6,8 +6,14 @@ import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.service.view.BatchFilter;
+import dev.saltbatch.service.view.Glob;
+import jakarta.persistence.criteria.CriteriaBuilder;
+import jakarta.persistence.criteria.Expression;
+import jakarta.persistence.criteria.Predicate;
 import java.util.Set;
 import java.util.function.Function;
+import org.hibernate.query.criteria.HibernateCriteriaBuilder;
+import org.hibernate.query.criteria.JpaSubQuery;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.jpa.domain.Specification;
 
@@ -16,12 +22,23 @@ final class BatchSpecifications {
     private BatchSpecifications() {}
 
     static Specification<BatchEntity> of(BatchFilter filter, @Nullable Jid olderThan) {
+        String flags = filter.anyCase() ? "(?i)" : "";
         return Specification.allOf(
                 listed(),
                 ifGiven(olderThan, BatchSpecifications::olderThan),
                 ifGiven(filter.master(), BatchSpecifications::onMaster),
-                ifGiven(filter.fun(), BatchSpecifications::runs),
-                ifGiven(filter.minion(), BatchSpecifications::targets),
+                ifGiven(filter.fun(), fun -> factMatches("fun", flags + "(^|,)" + fun.regex("[^,]") + "(,|$)")),
+                ifGiven(filter.minion(), minion -> targets(minion, flags)),
+                ifGiven(filter.name(), part -> factMatches("name", "(?iq)" + part)),
+                ifGiven(filter.createdBy(), user -> factMatches("createdBy", "(?i)^" + user.regex(".") + "$")),
+                ifGiven(
+                        filter.since(),
+                        time -> (batch, query, is) ->
+                                is.greaterThanOrEqualTo(batch.get("facts").get("createdAt"), time)),
+                ifGiven(
+                        filter.until(),
+                        time -> (batch, query, is) ->
+                                is.lessThan(batch.get("facts").get("createdAt"), time)),
                 ifGiven(filter.states().isEmpty() ? null : filter.states(), BatchSpecifications::inStates));
     }
 
@@ -44,20 +61,36 @@ final class BatchSpecifications {
         return (batch, query, is) -> is.equal(batch.get("facts").get("master"), master);
     }
 
-    /** The column holds the functions of all steps, separated by commas. */
-    private static Specification<BatchEntity> runs(String function) {
-        return (batch, query, is) -> function.contains(",")
-                ? is.disjunction()
-                : is.greaterThan(
-                        is.locate(is.concat(is.concat(",", batch.get("facts").get("fun")), ","), "," + function + ","),
-                        0);
+    /** The pattern is PostgreSQL's. The column {@code fun} holds the functions of all steps, separated by commas. */
+    private static Specification<BatchEntity> factMatches(String fact, String pattern) {
+        return (batch, query, is) -> holds(is, "textregexeq", batch.get("facts").get(fact), pattern);
     }
 
-    private static Specification<BatchEntity> targets(String minion) {
+    private static Predicate holds(CriteriaBuilder is, String function, Expression<String> text, String pattern) {
+        return is.isTrue(is.function(function, Boolean.class, text, ((HibernateCriteriaBuilder) is).value(pattern)));
+    }
+
+    /** Before its ping, a batch has only its list to go by. */
+    private static Specification<BatchEntity> targets(Glob minion, String flags) {
+        String pattern = flags + "^" + minion.regex(".") + "$";
         return (batch, query, is) -> {
-            var batches = requireNonNull(query).subquery(String.class);
-            var rows = batches.from(MinionEntity.class);
-            return batch.get("jid").in(batches.select(rows.get("batch")).where(is.equal(rows.get("name"), minion)));
+            var withRow = requireNonNull(query).subquery(String.class);
+            var row = withRow.from(MinionEntity.class);
+            withRow.select(row.get("batch"))
+                    .where(
+                            minion.isLiteral() && flags.isEmpty()
+                                    ? is.equal(row.get("name"), minion.text())
+                                    : holds(is, "textregexeq", row.get("name"), pattern));
+            var listing = query.subquery(String.class);
+            var waiting = listing.from(BatchEntity.class);
+            listing.select(waiting.get("jid"))
+                    .where(
+                            is.isNull(waiting.get("progress").get("finishedAt")),
+                            is.isNull(waiting.get("progress").get("startedAt")),
+                            holds(is, "lists_minion", waiting.get("tgt"), pattern));
+            return batch.get("jid")
+                    .in(((HibernateCriteriaBuilder) is)
+                            .unionAll((JpaSubQuery<String>) withRow, (JpaSubQuery<String>) listing));
         };
     }
 

@@ -1,7 +1,13 @@
 package dev.saltbatch.store.jpa;
 
+import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.store.format.StoredJson;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What lists and polls read of a batch: nothing encrypted, and no long target. */
@@ -10,7 +16,20 @@ record BatchSummary(
         BatchEntity.Facts facts,
         BatchEntity.Progress progress,
         @Nullable String shortTgt) {
-    BatchView toView() {
+    /** Without stored titles, a list of functions in one step makes each step's uncertain, and then all are named. */
+    private List<StepTitle> steps() {
+        if (facts.stepTitles() != null) {
+            return List.of(StoredJson.read(facts.stepTitles(), StepTitle[].class));
+        }
+        String[] functions = facts.fun().split(",", -1);
+        return IntStream.range(0, facts.steps())
+                .mapToObj(place ->
+                        new StepTitle(null, functions.length == facts.steps() ? functions[place] : facts.fun()))
+                .toList();
+    }
+
+    /** {@code isDryRun} is asked about a state run from a release that did not store the answer. */
+    BatchView toView(Predicate<Jid> isDryRun) {
         return new BatchView(
                 new Jid(jid),
                 facts.origin(),
@@ -18,7 +37,9 @@ record BatchSummary(
                 facts.master(),
                 facts.name(),
                 facts.fun(),
-                facts.steps(),
+                steps(),
+                facts.dryRun() != null ? facts.dryRun() : Call.isStateRun(facts.fun()) && isDryRun.test(new Jid(jid)),
+                facts.comment(),
                 shortTgt,
                 facts.tgtType(),
                 facts.metadata(),

@@ -25,10 +25,11 @@ class HistoryEntity {
     private @Nullable String actor;
     private HistoryEntry.Kind kind;
     private String text;
+    private @Nullable String comment;
 
     protected HistoryEntity() {}
 
     HistoryEntry toEntry() {
-        return new HistoryEntry(number, at, actor, kind, text);
+        return new HistoryEntry(number, at, actor, kind, text, comment);
     }
 }

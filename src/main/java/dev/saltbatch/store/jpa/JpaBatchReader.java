@@ -1,11 +1,15 @@
 package dev.saltbatch.store.jpa;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.service.port.BatchReader;
@@ -14,7 +18,11 @@ import dev.saltbatch.service.view.BatchFilter;
 import dev.saltbatch.service.view.BatchView;
 import dev.saltbatch.service.view.MasterStatus;
 import dev.saltbatch.service.view.MinionView;
+import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.crypto.BatchCipher;
+import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Outages;
+import dev.saltbatch.store.sql.Sql;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -38,13 +46,19 @@ class JpaBatchReader implements BatchReader {
     private final AttemptRepository attempts;
     private final HistoryRepository history;
     private final LeaseRepository leases;
+    private final BatchCipher cipher;
+    private final Sql sql;
 
     JpaBatchReader(
             BatchRepository batches,
             MinionRepository minions,
             AttemptRepository attempts,
             HistoryRepository history,
-            LeaseRepository leases) {
+            LeaseRepository leases,
+            BatchCipher cipher,
+            Sql sql) {
+        this.cipher = cipher;
+        this.sql = sql;
         this.batches = batches;
         this.minions = minions;
         this.attempts = attempts;
@@ -58,7 +72,22 @@ class JpaBatchReader implements BatchReader {
 
     @Override
     public Optional<BatchView> find(Jid batch) {
-        return Outages.detect(() -> batches.findSummary(batch.value())).map(BatchSummary::toView);
+        return Outages.detect(() -> batches.findSummary(batch.value())).map(row -> row.toView(this::isDryRun));
+    }
+
+    /** Finds it out from the request, once. */
+    private boolean isDryRun(Jid batch) {
+        try {
+            byte[] request = cipher.open(
+                    batch,
+                    Outages.detect(() -> batches.findRequest(batch.value())).get(0));
+            boolean dryRun = RequestReader.read(StoredJson.readObject(new String(request, UTF_8)), MasterProfile.USUAL)
+                    .dryRun();
+            sql.inTransaction(jdbc -> batches.storeDryRun(batch.value(), dryRun));
+            return dryRun;
+        } catch (SetupException | BadRequest unreadable) {
+            return false;
+        }
     }
 
     @Override
@@ -75,7 +104,7 @@ class JpaBatchReader implements BatchReader {
                                 .sortBy(NEWEST_FIRST)
                                 .limit(limit)
                                 .all()),
-                BatchSummary::toView);
+                row -> row.toView(this::isDryRun));
     }
 
     @Override
@@ -122,17 +151,13 @@ class JpaBatchReader implements BatchReader {
     }
 
     @Override
-    public Map<MinionId, String> errors(Jid batch) {
-        return Outages.detect(() -> attempts.findErrors(batch.value())).stream()
-                .collect(Collectors.toMap(
-                        line -> new MinionId(line.minion()),
-                        AttemptRepository.ErrorLine::error,
-                        (earlier, later) -> later));
+    public List<Jid> retriesOf(Jid batch) {
+        return read(() -> batches.findRetries(batch.value()), Jid::new);
     }
 
     @Override
     public MasterStatus status(String master) {
         return Outages.detect(() -> leases.findIfOwned(master))
-                .orElse(new MasterStatus(master, "No replica is running its batches."));
+                .orElse(new MasterStatus(master, "No replica is running its batches.", null, null));
     }
 }

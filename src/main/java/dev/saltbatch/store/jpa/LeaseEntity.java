@@ -17,6 +17,7 @@ class LeaseEntity {
     private @Nullable String owner;
     private Instant expiresAt;
     private @Nullable String problem;
+    private @Nullable String stream;
 
     protected LeaseEntity() {}
 }

@@ -7,6 +7,6 @@ import org.springframework.data.repository.Repository;
 
 interface LeaseRepository extends Repository<LeaseEntity, String> {
     @Query(
-            "select l.master, l.problem from Lease l where l.master = :master and l.owner is not null and l.expiresAt > instant")
+            "select l.master, l.problem, l.stream, l.owner from Lease l where l.master = :master and l.owner is not null and l.expiresAt > instant")
     Optional<MasterStatus> findIfOwned(String master);
 }

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.spec.read.StandInRequest;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -79,9 +79,7 @@ public class StoredBatches {
     }
 
     private static StoredBatch standIn(BatchView view, MasterProfile master, List<MinionRecord> minions) {
-        List<String> functions = IntStream.rangeClosed(1, view.steps())
-                .mapToObj(view::functionOf)
-                .toList();
+        List<String> functions = view.steps().stream().map(StepTitle::fun).toList();
         BatchSpec spec = StandInRequest.of(
                 functions, StoredJson.readObject(view.metadataJson()), view.status(), minions, master);
         return new StoredBatch(view.jid(), view.origin(), spec, view.status(), minions, null, true);

@@ -10,7 +10,7 @@ import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.MinionRecord;
-import dev.saltbatch.salt.format.Highstate;
+import dev.saltbatch.salt.format.ReturnDigest;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.scheduler.port.Receivers;
 import dev.saltbatch.scheduler.port.Signals;
@@ -181,11 +181,11 @@ final class CommitWriter {
                 .add("returned", returned, present -> StoredJson.write(present.value()))
                 .add("late", Row::value, Attempt::late)
                 .add("started_at", Row::value, Attempt::startedAt)
-                .add("finished_at", Row::value, Attempt::finishedAt)
-                .add("error", Row::value, CommitWriter::errorOf);
+                .add("finished_at", Row::value, Attempt::finishedAt);
+        DigestColumns.addTo(columns, row -> digestOf(row.value()));
         statements.add(new Statement("""
                 INSERT INTO attempt (batch, minion, step, attempt, jid, state, reason_code, reason, retcode, returned, late,
-                                     started_at, finished_at, error)
+                                     started_at, finished_at, error, digest, outline, outline_digest)
                 SELECT unnest(:batch::text[]) AS batch,
                        unnest(:minion::text[]) AS minion,
                        unnest(:step::int[]) AS step,
@@ -199,18 +199,26 @@ final class CommitWriter {
                        unnest(:late::boolean[]) AS late,
                        unnest(:started_at::timestamptz[]) AS started_at,
                        unnest(:finished_at::timestamptz[]) AS finished_at,
-                       unnest(:error::text[]) AS error
+                       unnest(:error::text[]) AS error,
+                    unnest(:digest::bigint[]) AS digest, unnest(:outline::text[]) AS outline,
+                    unnest(:outline_digest::bigint[]) AS outline_digest
                 ON CONFLICT (batch, minion, step, attempt) DO UPDATE
-                SET (state, reason_code, reason, retcode, returned, late, finished_at, error)
-                  = (excluded.state, excluded.reason_code, excluded.reason, coalesce(excluded.retcode, attempt.retcode),
-                     coalesce(excluded.returned, attempt.returned), excluded.late, excluded.finished_at, excluded.error)
+                SET (state, reason_code, reason, retcode, returned, late, finished_at, error, digest, outline, outline_digest) = (excluded.state, excluded.reason_code, excluded.reason, coalesce(excluded.retcode, attempt.retcode),
+                     coalesce(excluded.returned, attempt.returned), excluded.late, excluded.finished_at, excluded.error,
+                    coalesce(excluded.digest, attempt.digest), coalesce(excluded.outline, attempt.outline),
+                    coalesce(excluded.outline_digest, attempt.outline_digest))
                 """, columns));
     }
 
-    private static @Nullable String errorOf(Attempt attempt) {
-        return attempt.state() == MinionState.FAILED && attempt.returned() != null
-                ? Text.clip(Highstate.cause(attempt.returned().value()), 300)
-                : null;
+    private static @Nullable ReturnDigest digestOf(Attempt attempt) {
+        JobReturn returned = attempt.returned();
+        return returned == null
+                ? null
+                : ReturnDigest.of(
+                        attempt.minion().value(),
+                        returned.value(),
+                        returned.retcode(),
+                        attempt.state() == MinionState.FAILED);
     }
 
     /** A repeated commit repeats its events, which readers are told to expect. */
@@ -265,15 +273,16 @@ final class CommitWriter {
                 .add("at", Row::value, HistoryEntry::at)
                 .add("actor", Row::value, HistoryEntry::by)
                 .add("kind", Row::value, HistoryEntry::kind)
-                .add("text", Row::value, HistoryEntry::text);
+                .add("text", Row::value, HistoryEntry::text)
+                .add("comment", Row::value, HistoryEntry::comment);
         statements.add(new Statement("""
-                INSERT INTO history (batch, number, at, actor, kind, text)
+                INSERT INTO history (batch, number, at, actor, kind, text, comment)
                 SELECT unnest(:batch::text[]) AS batch,
                        unnest(:number::int[]) AS number,
                        unnest(:at::timestamptz[]) AS at,
                        unnest(:actor::text[]) AS actor,
                        unnest(:kind::text[]) AS kind,
-                       unnest(:text::text[]) AS text
+                       unnest(:text::text[]) AS text, unnest(:comment::text[]) AS comment
 
                 ON CONFLICT DO NOTHING
                 """, columns));

@@ -152,9 +152,10 @@ class PostgresOwnerStore implements OwnerStore {
     }
 
     @Override
-    public void report(Lease lease, @Nullable Reason problem) {
-        sql.run(jdbc -> jdbc.sql("UPDATE lease SET problem = ? WHERE master = ? AND epoch = ?")
+    public void report(Lease lease, @Nullable Reason problem, @Nullable String stream) {
+        sql.run(jdbc -> jdbc.sql("UPDATE lease SET problem = ?, stream = ? WHERE master = ? AND epoch = ?")
                 .param(Reason.textOf(problem))
+                .param(problem == null ? stream : null)
                 .params(lease.master(), lease.epoch())
                 .update());
     }

@@ -28,7 +28,7 @@ class PostgresWebhookStore implements WebhookStore {
             String status,
             int tries) {
         Message toMessage(String receiver) {
-            var line = new HistoryEntry(number, at, actor, Text.constant(HistoryEntry.Kind.class, kind), text);
+            var line = new HistoryEntry(number, at, actor, Text.constant(HistoryEntry.Kind.class, kind), text, null);
             return new Message(
                     receiver, new Jid(jid), name, master, line, StoredJson.read(status, BatchEvent.class), tries);
         }

@@ -10,6 +10,7 @@ import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.spec.read.RetryRequest;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.lab.Json;
 import java.util.List;
 import java.util.Map;
@@ -248,11 +249,60 @@ class RolloutTest {
         }
         Set<MinionState> usual = RetryRequest.states(new Fields(Map.of(), List.of(), ""));
 
-        assertThat(RetryRequest.of(Json.fields(fields), whole.rows.load(), usual, whole.now))
+        assertThat(RetryRequest.of(
+                        Json.fields(fields),
+                        whole.rows.load(),
+                        RetryRequest.chosen(whole.rows.load(), usual),
+                        whole.now))
                 .hasValue(Json.fields(fields + ", limit_to: ['m1', 'm2', 'uncached']"));
-        assertThat(RetryRequest.of(Json.fields(fields + ", subset: 2"), part.rows.load(), usual, part.now))
+        assertThat(RetryRequest.of(
+                        Json.fields(fields + ", subset: 2"),
+                        part.rows.load(),
+                        RetryRequest.chosen(part.rows.load(), usual),
+                        part.now))
                 .hasValue(Json.fields(fields + ", limit_to: ['m1', 'm2']"));
         assertThat(givenBatch(fields + ", batch: 5, limit_to: ['m2']").on(3).started().rows.minions)
                 .containsOnlyKeys(new MinionId("m2"));
+    }
+
+    @Test
+    void aResumeForgivesOnlyTheFailuresThatItsPauseShowed() {
+        var batch = givenBatch("batch: 2, max_failures: 0, on_failure: 'pause'")
+                .on(4)
+                .started();
+        batch.failsOn("m1");
+        String seen = batch.rows.status.pauseId();
+        batch.failsOn("m2");
+
+        batch.command(new Command(Command.Kind.RESUME, "ada", null, null, seen));
+        assertThat(batch.outcome()).isEqualTo("paused/max_failures");
+
+        batch.command(new Command(Command.Kind.RESUME, "ada", null, null, batch.rows.status.pauseId()));
+        assertThat(batch.running()).containsExactly("m3", "m4");
+    }
+
+    @Test
+    void aMinionThatCountsAsDownDoesNotRunThoughItAnswers() {
+        var batch = givenBatch("batch: '100%', late_minions: 'join', count_as_down: ['m2']")
+                .on(3)
+                .started();
+
+        assertThat(batch.running()).containsExactly("m1", "m3");
+        assertThat(batch.outcomeOf("m2")).isEqualTo("down/no_answer");
+    }
+
+    @Test
+    void anOutageOfTheMasterIsInTheHistoryAndAHiccupIsNot() {
+        var batch = givenBatch("batch: 1").on(2).started();
+        for (int seconds : List.of(3, 40)) {
+            batch.streamCloses();
+            batch.secondsPass(seconds);
+            batch.streamOpens();
+        }
+
+        assertThat(batch.rows.history.values())
+                .filteredOn(line -> line.kind() == HistoryEntry.Kind.OUTAGE)
+                .extracting(HistoryEntry::text)
+                .containsExactly("The master is out of reach. Closed.", "The master is back after 40 s.");
     }
 }

@@ -148,8 +148,7 @@ public final class Fields {
         return word.equals("true");
     }
 
-    @Nullable
-    Instant instant(String field) {
+    public @Nullable Instant instant(String field) {
         String text = text(field);
         try {
             return text == null

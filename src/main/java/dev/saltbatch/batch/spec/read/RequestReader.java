@@ -30,6 +30,7 @@ public final class RequestReader {
             "expr_form",
             "delimiter",
             "limit_to",
+            "count_as_down",
             "steps",
             "batch",
             "batch_delay",
@@ -67,7 +68,8 @@ public final class RequestReader {
         return new BatchSpec(
                 fields.text("name"),
                 target,
-                TargetReader.limit(fields),
+                TargetReader.someOf(fields, "limit_to"),
+                TargetReader.someOf(fields, "count_as_down"),
                 fields.text("delimiter"),
                 steps,
                 pacing(fields, sizes.get(sizes.size() - 1)),

@@ -46,16 +46,24 @@ public final class RetryRequest {
                 .collect(Collectors.toSet());
     }
 
-    /** Empty if no minion is in one of the states. */
-    public static Optional<Map<String, ?>> of(
-            Map<String, ?> original, StoredBatch batch, Set<MinionState> states, Instant now) {
-        BatchSpec spec = batch.spec();
-        boolean subsetChosen =
-                spec.rollout().subset() != null && batch.status().checkpoint().answered() > 0;
-        Set<MinionId> chosen = batch.minions().stream()
-                .filter(minion -> states.contains(minion.state()) && !(subsetChosen && isOutsideSubset(minion)))
+    /** The minions in those states, but for those that a subset left out. */
+    public static Set<MinionId> chosen(StoredBatch batch, Set<MinionState> states) {
+        return batch.minions().stream()
+                .filter(minion ->
+                        states.contains(minion.state()) && !(hasChosenSubset(batch) && isOutsideSubset(minion)))
                 .map(MinionRecord::id)
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private static boolean hasChosenSubset(StoredBatch batch) {
+        return batch.spec().rollout().subset() != null
+                && batch.status().checkpoint().answered() > 0;
+    }
+
+    /** Empty if nobody is chosen. */
+    public static Optional<Map<String, ?>> of(
+            Map<String, ?> original, StoredBatch batch, Set<MinionId> chosen, Instant now) {
+        BatchSpec spec = batch.spec();
         if (chosen.isEmpty()) {
             return Optional.empty();
         }
@@ -64,13 +72,14 @@ public final class RetryRequest {
         List<String> names = ordered.map(MinionId::value).toList();
 
         var request = new LinkedHashMap<String, Object>(original);
+        request.remove("count_as_down");
         if (BY_NAME.contains(spec.target().type())) {
             request.keySet().removeAll(List.of("expr_form", "limit_to"));
             request.putAll(Map.of("tgt", names, "tgt_type", Target.LIST));
         } else {
             request.put("limit_to", names);
         }
-        if (subsetChosen) {
+        if (hasChosenSubset(batch)) {
             request.remove("subset");
         }
         if (spec.rollout().notAfter() != null && !now.isBefore(spec.rollout().notAfter())) {

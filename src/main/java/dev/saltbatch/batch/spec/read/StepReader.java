@@ -9,12 +9,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the job: a function, its arguments and its limits. */
 final class StepReader {
-    static final List<String> FIELDS =
-            List.of("fun", "arg", "kwarg", "job_timeout", "retries", "retry_delay", "restarts", "restart_timeout");
+    static final List<String> FIELDS = List.of(
+            "fun", "arg", "kwarg", "job_timeout", "retries", "retry_delay", "restarts", "restart_timeout", "judge");
+    private static final List<String> STEP_FIELDS =
+            Stream.concat(FIELDS.stream(), Stream.of("name")).toList();
     private static final int MOST_STEPS = 100;
     private static final int MOST_RETRIES = 1000;
     private static final Pattern FUNCTION = Pattern.compile("[\\w-]{1,100}(\\.[\\w-]{1,100}){1,3}");
@@ -24,7 +27,7 @@ final class StepReader {
     static List<Step> read(Fields request) {
         Object given = request.get("steps");
         if (given == null) {
-            return List.of(step(request, request));
+            return List.of(step(request, request, null));
         }
         for (String field : List.of("fun", "arg", "kwarg", "restarts")) {
             if (request.has(field)) {
@@ -41,13 +44,18 @@ final class StepReader {
             if (!(item instanceof Map<?, ?> step)) {
                 throw request.bad(place, "is not a step. Give an object with fun in it.");
             }
-            steps.add(step(new Fields(step, FIELDS, place + "."), request));
+            var fields = new Fields(step, STEP_FIELDS, place + ".");
+            String name = fields.text("name");
+            if (name != null && steps.stream().anyMatch(earlier -> name.equals(earlier.name()))) {
+                throw fields.badValue("name", "is also an earlier step's. Give each its own.");
+            }
+            steps.add(step(fields, request, name));
         }
         return steps;
     }
 
     /** Limits that a step does not give come from the request. */
-    private static Step step(Fields step, Fields request) {
+    private static Step step(Fields step, Fields request, @Nullable String name) {
         boolean restarts = step.flag("restarts", false);
         if (restarts && step.has("job_timeout")) {
             throw step.bad(
@@ -65,7 +73,11 @@ final class StepReader {
                 restarts ? null : jobTimeout,
                 source.apply("retries").integer("retries", 0, MOST_RETRIES).orElse(0),
                 source.apply("retry_delay").duration("retry_delay").orElse(Duration.ofSeconds(5)),
-                restarts ? restartTimeout : null);
+                restarts ? restartTimeout : null,
+                name,
+                source.apply("judge")
+                        .choice("judge", "auto", List.of("auto", "retcode"))
+                        .equals("retcode"));
     }
 
     private static Call call(Fields fields) {

@@ -55,9 +55,9 @@ final class TargetReader {
         return type;
     }
 
-    static @Nullable Set<MinionId> limit(Fields fields) {
-        Object names = fields.get("limit_to");
-        return names == null ? null : new HashSet<>(names(fields, "limit_to", names));
+    static @Nullable Set<MinionId> someOf(Fields fields, String field) {
+        Object names = fields.get(field);
+        return names == null ? null : new HashSet<>(names(fields, field, names));
     }
 
     private static List<MinionId> names(Fields fields, String field, Object tgt) {

@@ -1,4 +1,4 @@
-package dev.saltbatch.batch.engine;
+package dev.saltbatch.batch.decision;
 
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.Publish;
@@ -6,6 +6,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.state.Attempt;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Changes;
+import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.MinionRecord;
 import java.time.Instant;
@@ -15,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what a batch wants stored and done, until its next {@link Decision}. */
-final class PendingEffects {
+public final class PendingEffects {
     private final Supplier<Instant> now;
     private final List<Attempt> attempts = new ArrayList<>();
     private final List<Announcement> announcements = new ArrayList<>();
@@ -24,45 +25,50 @@ final class PendingEffects {
     private final List<Effect> effects = new ArrayList<>();
     private int historyLength;
 
-    PendingEffects(int historyLength, Supplier<Instant> now) {
+    public PendingEffects(int historyLength, Supplier<Instant> now) {
         this.historyLength = historyLength;
         this.now = now;
     }
 
-    void add(Effect effect) {
+    public void add(Effect effect) {
         effects.add(effect);
     }
 
-    void publish(Publish publish) {
+    public void publish(Publish publish) {
         add(new Effect.Send(publish));
     }
 
-    void record(Attempt attempt) {
+    public void record(Attempt attempt) {
         attempts.add(attempt);
     }
 
-    void announce(Announcement announcement) {
+    public void announce(Announcement announcement) {
         announcements.add(announcement);
     }
 
-    void warn(String text) {
+    public void warn(String text) {
         warnings.add(text);
     }
 
     /** Adds a line to the batch's history. */
-    void note(@Nullable String by, HistoryEntry.Kind kind, String text) {
-        history.add(new HistoryEntry(++historyLength, now.get(), by, kind, text));
+    public void note(HistoryEntry.Kind kind, String text) {
+        history.add(new HistoryEntry(++historyLength, now.get(), null, kind, text, null));
     }
 
-    int historyLength() {
+    /** The same, for an operator's command. */
+    public void note(Command command, HistoryEntry.Kind kind, String text) {
+        history.add(new HistoryEntry(++historyLength, now.get(), command.by(), kind, text, command.comment()));
+    }
+
+    public int historyLength() {
         return historyLength;
     }
 
-    Changes takeChanges(Jid batch, BatchStatus status, boolean statusChanged, List<MinionRecord> minions) {
+    public Changes takeChanges(Jid batch, BatchStatus status, boolean statusChanged, List<MinionRecord> minions) {
         return new Changes(batch, status, statusChanged, minions, take(attempts), take(announcements), take(history));
     }
 
-    Decision takeDecision(Changes changes, @Nullable Instant wakeAt, @Nullable Instant wakeWhenHeard) {
+    public Decision takeDecision(Changes changes, @Nullable Instant wakeAt, @Nullable Instant wakeWhenHeard) {
         return new Decision(changes, take(effects), take(warnings), wakeAt, wakeWhenHeard);
     }
 

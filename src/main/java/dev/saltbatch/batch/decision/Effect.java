@@ -1,4 +1,4 @@
-package dev.saltbatch.batch.engine;
+package dev.saltbatch.batch.decision;
 
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.Publish;
@@ -13,13 +13,13 @@ public sealed interface Effect {
         return true;
     }
 
-    /** The reply goes to {@link Batch#published}. */
+    /** The reply goes to {@code Batch.published}. */
     record Send(Publish publish) implements Effect {}
 
-    /** The reply goes to {@link Batch#cacheRead}. */
+    /** The reply goes to {@code Batch.cacheRead}. */
     record ReadCache(CacheRead read) implements Effect {}
 
-    /** Asks how long these minions took in earlier batches. The reply goes to {@link Batch#expect}. */
+    /** Asks how long these minions took in earlier batches. The reply goes to {@code Batch.expect}. */
     record LookUpTimes(List<MinionId> minions) implements Effect {
         @Override
         public boolean needsCommit() {

@@ -1,4 +1,4 @@
-package dev.saltbatch.batch.engine;
+package dev.saltbatch.batch.decision;
 
 import dev.saltbatch.batch.state.Changes;
 import java.time.Instant;

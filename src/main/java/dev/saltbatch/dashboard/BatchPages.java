@@ -1,0 +1,221 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.StepTitle;
+import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.salt.format.Highstate;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.BatchEvents;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.RequestRefused;
+import dev.saltbatch.service.StoredRequests;
+import dev.saltbatch.service.Summaries;
+import dev.saltbatch.service.view.AttemptView;
+import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.MinionView;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseBody;
+import org.springframework.web.reactive.result.view.Rendering;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The pages that show one batch. Each holds the id of an event from before it was read, so its script can wait for the next. */
+@Controller
+class BatchPages {
+    private static final int MINION_PAGE = 200;
+    private static final int GROUP_PAGE = 50;
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+
+    /** An attempt, with its return as states or as text. */
+    public record Shown(
+            AttemptView attempt,
+            StepTitle step,
+            @Nullable Highstate states,
+            @Nullable String text) {}
+
+    private final BatchQueries queries;
+    private final BatchEvents events;
+    private final Summaries summaries;
+    private final StoredRequests requests;
+    private final Overviews overviews;
+
+    BatchPages(
+            BatchQueries queries,
+            BatchEvents events,
+            Summaries summaries,
+            StoredRequests requests,
+            Overviews overviews) {
+        this.queries = queries;
+        this.events = events;
+        this.summaries = summaries;
+        this.requests = requests;
+        this.overviews = overviews;
+    }
+
+    /** {@code fill} adds to the model what this page needs. */
+    private Mono<Rendering> page(
+            String view, String jid, Account caller, BiFunction<BatchView, Rendering.Builder<?>, Mono<?>> fill) {
+        Mono<BatchView> read = queries.get(BatchQueries.jid(jid));
+        return read.flatMap(first -> events.latest(first.master()))
+                .zipWhen(after -> read)
+                .flatMap(both -> {
+                    BatchView batch = both.getT2();
+                    Rendering.Builder<?> page = Rendering.view(view)
+                            .modelAttribute("batch", batch)
+                            .modelAttribute("after", both.getT1())
+                            .modelAttribute("steers", caller.operates(batch.master(), batch.fun()));
+                    return fill.apply(batch, page).then(Mono.fromSupplier(page::build));
+                });
+    }
+
+    @GetMapping("/batches/{jid}/changes")
+    @ResponseBody
+    Mono<Long> awaitChange(@PathVariable String jid, @RequestParam long after) {
+        return queries.get(BatchQueries.jid(jid)).flatMap(batch -> events.awaitEvent(batch, after, LONGEST_WAIT));
+    }
+
+    /** A refresh leaves out the request, which never changes and may be long. */
+    @GetMapping({"/batches/{jid}", "/batches/{jid}/"})
+    Mono<Rendering> batch(
+            @PathVariable String jid,
+            @RequestParam(defaultValue = "") String q,
+            @RequestHeader(name = "X-Requested-With", required = false) @Nullable String byScript,
+            @AuthenticationPrincipal Account caller) {
+        return page(
+                "batch",
+                jid,
+                caller,
+                (batch, page) -> Flux.<Object>concat(
+                                queries.history(batch)
+                                        .map(history -> page.modelAttribute("history", history)
+                                                .modelAttribute("q", q)),
+                                queries.retriesOf(batch).map(retries -> page.modelAttribute("retries", retries)),
+                                byScript != null || !caller.operates(batch.master(), batch.fun())
+                                        ? Mono.empty()
+                                        : requests.masked(batch.jid(), caller)
+                                                .map(Formats::fields)
+                                                .onErrorResume(
+                                                        RequestRefused.class,
+                                                        lost -> Mono.just(
+                                                                Map.of("request", String.valueOf(lost.getMessage()))))
+                                                .map(fields -> page.modelAttribute("request", fields)),
+                                overviews.of(batch, caller, false).map(overview -> {
+                                    List<MinionView> found = q.isBlank() && overview.map() != null
+                                            ? List.of()
+                                            : matching(overview, q).toList();
+                                    return page.modelAttribute("overview", overview)
+                                            .modelAttribute("found", found.size())
+                                            .modelAttribute(
+                                                    "tiles",
+                                                    found.stream()
+                                                            .limit(Overview.MOST_TILES)
+                                                            .toList());
+                                }))
+                        .then());
+    }
+
+    private static Stream<MinionView> matching(Overview overview, String typed) {
+        var search = new NameSearch(typed);
+        return overview.minions().stream().filter(minion -> search.test(minion.id()));
+    }
+
+    @GetMapping("/batches/{jid}/summary")
+    Mono<Rendering> summary(
+            @PathVariable String jid,
+            @RequestParam(defaultValue = "0") int from,
+            @AuthenticationPrincipal Account caller) {
+        return page(
+                "summary",
+                jid,
+                caller,
+                (batch, page) -> summaries
+                        .of(batch, caller, new Summaries.Wanted(Math.max(0, from), GROUP_PAGE, true, 1 << 20))
+                        .map(summary -> page.modelAttribute("summary", summary)
+                                .modelAttribute("end", from + GROUP_PAGE)
+                                .modelAttribute("readAt", Instant.now())));
+    }
+
+    /** {@code like} and {@code state_key} each choose a group of the summary. */
+    @GetMapping("/batches/{jid}/minions")
+    Mono<Rendering> minions(
+            @PathVariable String jid,
+            @RequestParam Map<String, String> query,
+            @AuthenticationPrincipal Account caller) {
+        var fields = new Fields(query, query.keySet(), "");
+        String state = fields.text("state") == null ? "" : fields.choice("state", "", Text.words(MinionState.class));
+        String like = fields.text("like");
+        String stateKey = fields.text("state_key");
+        int from = fields.integer("from", 0, Integer.MAX_VALUE - MINION_PAGE).orElse(0);
+        return page("minions", jid, caller, (batch, page) -> {
+            Mono<List<MinionId>> group = like != null
+                    ? summaries.minionsLike(batch, like)
+                    : stateKey != null ? summaries.minionsWithState(batch, stateKey, caller) : Mono.empty();
+            Mono<Predicate<MinionId>> inGroup = group.<Predicate<MinionId>>map(names -> new HashSet<>(names)::contains)
+                    .defaultIfEmpty(any -> true);
+            return overviews.of(batch, caller, true).zipWith(inGroup, (overview, wanted) -> {
+                List<MinionView> found = matching(overview, query.getOrDefault("q", ""))
+                        .filter(minion -> wanted.test(minion.id())
+                                && (state.isEmpty() || Text.word(minion.state()).equals(state)))
+                        .toList();
+                return page.modelAttribute("overview", overview)
+                        .modelAttribute("query", query)
+                        .modelAttribute("state", state)
+                        .modelAttribute("ofGroup", like != null || stateKey != null)
+                        .modelAttribute("found", found.size())
+                        .modelAttribute("end", from + MINION_PAGE)
+                        .modelAttribute(
+                                "minions",
+                                found.stream().skip(from).limit(MINION_PAGE).toList());
+            });
+        });
+    }
+
+    @GetMapping("/batches/{jid}/minion")
+    Mono<Rendering> minion(@PathVariable String jid, @RequestParam String id, @AuthenticationPrincipal Account caller) {
+        return page(
+                "minion",
+                jid,
+                caller,
+                (batch, page) -> queries.minion(batch, id)
+                        .map(work -> page.modelAttribute("minion", work.minion())
+                                .modelAttribute(
+                                        "attempt",
+                                        work.work() == null ? 0 : work.work().attempt())
+                                .modelAttribute(
+                                        "attempts",
+                                        work.attempts().stream()
+                                                .sorted(Comparator.comparing(AttemptView::startedAt)
+                                                        .reversed())
+                                                .map(attempt -> show(
+                                                        batch, attempt, caller.operates(batch.master(), batch.fun())))
+                                                .toList())));
+    }
+
+    private static Shown show(BatchView batch, AttemptView attempt, boolean withReturn) {
+        StepTitle step = batch.step(attempt.step());
+        if (!withReturn || attempt.returnJson() == null) {
+            return new Shown(attempt, step, null, null);
+        }
+        Object value = JsonMapper.shared().readValue(attempt.returnJson(), Object.class);
+        Highstate states = Highstate.of(value).orElse(null);
+        return new Shown(attempt, step, states, states == null ? Highstate.text(value) : null);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.service.RequestRefused;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.reactive.result.view.Rendering;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+/** What the forms that start and steer batches share. */
+final class Forms {
+    private Forms() {}
+
+    /** The fields that were filled in. */
+    static Mono<Map<String, String>> of(ServerWebExchange exchange) {
+        return exchange.getFormData().map(data -> {
+            var form = new HashMap<>(data.toSingleValueMap());
+            form.values().removeIf(value -> value == null || value.isBlank());
+            return form;
+        });
+    }
+
+    static Map<String, Object> only(Map<String, String> form, String... names) {
+        var some = new TreeMap<String, Object>(form);
+        some.keySet().retainAll(List.of(names));
+        return some;
+    }
+
+    /** Whether the person can mend it, or try again, in the same form. */
+    static boolean keepsForm(Throwable error) {
+        return error instanceof BadRequest || error instanceof RequestRefused || error instanceof StoreUnavailable;
+    }
+
+    static HttpStatus statusOf(Throwable error) {
+        return error instanceof RequestRefused refusal
+                ? refusal.kind().status()
+                : error instanceof BadRequest ? HttpStatus.BAD_REQUEST : HttpStatus.SERVICE_UNAVAILABLE;
+    }
+
+    static Rendering goTo(Jid batch) {
+        return Rendering.redirectTo("/batches/" + batch).build();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.spec.read.BadRequest;
+import java.util.Map;
+
+/** Names a request's fields as the forms label them. */
+final class Labels {
+    private static final Map<String, String> OF_FIELD = Map.ofEntries(
+            Map.entry("tgt", "Target"),
+            Map.entry("tgt_type", "Target type"),
+            Map.entry("fun", "Function"),
+            Map.entry("master", "Master"),
+            Map.entry("batch", "Window"),
+            Map.entry("max_failures", "Failures allowed"),
+            Map.entry("name", "Name"),
+            Map.entry("arg", "Arguments"),
+            Map.entry("kwarg", "Arguments"),
+            Map.entry("batch_delay", "Delay before a refill"),
+            Map.entry("batch_wait", "Rest for each slot"),
+            Map.entry("comment", "Comment"),
+            Map.entry("since", "From"),
+            Map.entry("until", "Until"),
+            Map.entry("user", "User"),
+            Map.entry("minion", "Minion"),
+            Map.entry("state", "State"));
+
+    private Labels() {}
+
+    static String message(Throwable error) {
+        String message = String.valueOf(error.getMessage());
+        return error instanceof BadRequest bad && OF_FIELD.containsKey(bad.field())
+                ? OF_FIELD.get(bad.field()) + message.substring(bad.field().length())
+                : message;
+    }
+}

@@ -1,0 +1,145 @@
+package dev.saltbatch.dashboard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.view.BatchFilter;
+import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.Glob;
+import java.net.URLEncoder;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.reactive.result.view.Rendering;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** The sign-in, and the list of batches. */
+@Controller
+class ListController {
+    private static final int PAGE = 25;
+    private static final int MOST_WAITING = 10;
+    private static final List<String> FILTERS =
+            List.of("state", "name", "user", "fun", "minion", "master", "since", "until");
+    private static final Set<BatchState> AT_WORK =
+            EnumSet.of(BatchState.PINGING, BatchState.RUNNING, BatchState.PAUSED, BatchState.STOPPING);
+    private static final Set<BatchState> FINISHED = EnumSet.range(BatchState.SUCCEEDED, BatchState.CANCELLED);
+
+    /** Batches under one heading. {@code more} is the address of the rest, if there are any. */
+    public record Part(
+            String title, List<BatchView> batches, @Nullable String more) {}
+
+    private final BatchQueries queries;
+    private final boolean singleSignOn;
+
+    ListController(BatchQueries queries, @Value("${saltbatch.oidc.client-id:}") String oidcClient) {
+        this.queries = queries;
+        this.singleSignOn = !oidcClient.isEmpty();
+    }
+
+    @GetMapping("/sign-in")
+    Rendering signIn(ServerWebExchange exchange) {
+        var query = exchange.getRequest().getQueryParams();
+        return Rendering.view("sign-in")
+                .modelAttribute(
+                        "refused", query.containsKey("error") ? Objects.toString(query.getFirst("error"), "") : "none")
+                .modelAttribute("singleSignOn", singleSignOn)
+                .build();
+    }
+
+    @GetMapping({"/batches", "/batches/"})
+    Rendering home() {
+        return Rendering.redirectTo("/").build();
+    }
+
+    @GetMapping("/")
+    Mono<Rendering> list(@RequestParam Map<String, String> query) {
+        var page = Rendering.view("list")
+                .modelAttribute("states", BatchState.values())
+                .modelAttribute("query", query)
+                .modelAttribute("filtered", query.values().stream().anyMatch(value -> !value.isBlank()));
+        return Flux.concat(
+                        Mono.defer(() -> part(query, "At work", AT_WORK, 200)),
+                        Mono.defer(() -> part(
+                                query,
+                                "Scheduled",
+                                EnumSet.of(BatchState.SCHEDULED),
+                                query.containsKey("part") ? 200 : MOST_WAITING)),
+                        Mono.defer(() -> part(query, "Ended", FINISHED, PAGE)))
+                .filter(part -> !part.batches().isEmpty())
+                .collectList()
+                .onErrorResume(BadRequest.class, bad -> {
+                    page.status(HttpStatus.BAD_REQUEST).modelAttribute("problem", Labels.message(bad));
+                    return Mono.just(List.of());
+                })
+                .zipWith(
+                        queries.masters(),
+                        (parts, masters) -> page.modelAttribute("parts", parts)
+                                .modelAttribute("masters", masters)
+                                .build());
+    }
+
+    /** With {@code part} in the query, only that one is shown, from {@code before} on. */
+    private Mono<Part> part(Map<String, String> query, String title, Set<BatchState> all, int size) {
+        var fields = new Fields(query, query.keySet(), "");
+        String state = fields.text("state") == null ? null : fields.choice("state", "", Text.words(BatchState.class));
+        Set<BatchState> states = all.stream()
+                .filter(one -> state == null || Text.word(one).equals(state))
+                .collect(Collectors.toSet());
+        if (states.isEmpty() || !query.getOrDefault("part", title).equals(title)) {
+            return Mono.empty();
+        }
+        String before = fields.text("before");
+        var filter = new BatchFilter(
+                states,
+                Glob.holding(fields.text("fun")),
+                Glob.holding(fields.text("minion")),
+                fields.text("master"),
+                fields.text("name"),
+                Glob.holding(fields.text("user")),
+                time(fields, "since"),
+                time(fields, "until"),
+                true);
+        return queries.list(filter, before == null ? null : BatchQueries.jid(before), size + 1)
+                .map(found -> new Part(
+                        title,
+                        found.stream().limit(size).toList(),
+                        found.size() <= size
+                                ? null
+                                : FILTERS.stream()
+                                        .filter(query::containsKey)
+                                        .map(name -> "&" + name + "=" + URLEncoder.encode(query.get(name), UTF_8))
+                                        .collect(Collectors.joining(
+                                                "",
+                                                "/?part=" + URLEncoder.encode(title, UTF_8) + "&before="
+                                                        + found.get(size - 1).jid(),
+                                                ""))));
+    }
+
+    private static @Nullable Instant time(Fields fields, String name) {
+        String text = fields.text(name);
+        try {
+            return text == null ? null : LocalDateTime.parse(text).toInstant(ZoneOffset.UTC);
+        } catch (DateTimeParseException e) {
+            throw fields.bad(name, "give a date and a time, such as 2027-01-31T22:00.");
+        }
+    }
+}

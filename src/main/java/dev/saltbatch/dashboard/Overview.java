@@ -1,0 +1,43 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.MinionView;
+import dev.saltbatch.service.view.Summary;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a page shows from reading a whole batch.
+ *
+ * @param minions in the order of their names
+ * @param map none if there are few enough to name
+ */
+public record Overview(
+        BatchStatus asOf,
+        Instant readAt,
+        List<MinionView> minions,
+        Summary summary,
+        @Nullable FleetMap map,
+        @Nullable SlotTimeline timeline) {
+    static final int MOST_TILES = 200;
+
+    static Overview of(BatchView batch, Instant readAt, List<MinionView> unsorted, Summary summary) {
+        List<MinionView> minions =
+                unsorted.stream().sorted(Comparator.comparing(MinionView::id)).toList();
+        return new Overview(
+                batch.status(),
+                readAt,
+                minions,
+                summary,
+                minions.size() <= MOST_TILES ? null : FleetMap.of(minions),
+                SlotTimeline.of(minions, readAt));
+    }
+
+    public boolean isCurrent(BatchView batch) {
+        return asOf.state() == batch.status().state()
+                && asOf.counts().equals(batch.status().counts());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.Summaries;
+import dev.saltbatch.service.view.BatchView;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Reads small batches anew for each page. A large one is read in the background now and then, for all its readers together. */
+@Component
+class Overviews {
+    private static final int SMALL = 2000;
+    private static final int MOST_MINIONS_KEPT = 250_000;
+    private static final Duration KEPT = Duration.ofMinutes(5);
+    private static final Summaries.Wanted FIRST_GROUPS = new Summaries.Wanted(0, 20, true, 256 << 10);
+
+    private record Key(Jid batch, boolean withReturns) {}
+
+    private static final class Entry {
+        int minions;
+        Instant usedAt = Instant.EPOCH;
+        volatile @Nullable Overview latest;
+
+        @Nullable
+        CompletableFuture<Overview> reading;
+    }
+
+    private final BatchQueries queries;
+    private final Summaries summaries;
+    private final Map<Key, Entry> large = new LinkedHashMap<>(16, 0.75f, true);
+
+    Overviews(BatchQueries queries, Summaries summaries) {
+        this.queries = queries;
+        this.summaries = summaries;
+    }
+
+    /** It may be out of date. Unless {@code waits}, it is empty while a large batch is read for the first time. */
+    Mono<Overview> of(BatchView batch, Account by, boolean waits) {
+        return batch.status().counts().targeted() <= SMALL ? read(batch, by) : ofLarge(batch, by, waits);
+    }
+
+    private synchronized Mono<Overview> ofLarge(BatchView batch, Account by, boolean waits) {
+        Entry entry = large.computeIfAbsent(
+                new Key(batch.jid(), by.operates(batch.master(), batch.fun())), key -> new Entry());
+        entry.minions = batch.status().counts().targeted();
+        entry.usedAt = Instant.now();
+        forgetOld();
+        Overview latest = entry.latest;
+        CompletableFuture<Overview> reading = entry.reading;
+        boolean due = latest == null
+                || (!latest.isCurrent(batch)
+                        && (batch.status().finishedAt() != null
+                                || entry.usedAt.isAfter(latest.readAt().plusMillis(entry.minions / 5))));
+        if (reading == null || (reading.isDone() && due)) {
+            reading = read(batch, by).doOnNext(fresh -> entry.latest = fresh).toFuture();
+            entry.reading = reading;
+        }
+        return latest == null && waits ? Mono.fromFuture(reading, true) : Mono.justOrEmpty(latest);
+    }
+
+    @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
+    synchronized void forgetOld() {
+        large.values().removeIf(entry -> entry.usedAt.plus(KEPT).isBefore(Instant.now()));
+        while (large.size() > 1
+                && large.values().stream().mapToLong(entry -> entry.minions).sum() > MOST_MINIONS_KEPT) {
+            large.remove(large.keySet().iterator().next());
+        }
+    }
+
+    private Mono<Overview> read(BatchView batch, Account by) {
+        Instant now = Instant.now();
+        return queries.minions(batch.jid(), Set.of(), null, Integer.MAX_VALUE)
+                .zipWhen(
+                        page -> summaries.of(batch, by, FIRST_GROUPS),
+                        (page, summary) -> Overview.of(batch, now, page.minions(), summary));
+    }
+}

@@ -1,0 +1,84 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.plan.Plan;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Order;
+import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.salt.format.SaltArguments;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/** What the form shows of a preview, and what a start from it is bound to. */
+public record ShownPlan(BatchSpec spec, Plan plan) {
+    /** One value as Salt gets it. {@code name} is empty for a positional argument. */
+    public record Argument(String name, String type, String value) {}
+
+    /** Whether minions that are down now still get their chance: the batch starts later, or lets late ones join. */
+    public boolean takesLateMinions() {
+        Instant start = spec.rollout().notBefore();
+        return spec.rollout().subset() == null
+                && (spec.lateMinionsJoin() || (start != null && start.isAfter(Instant.now())));
+    }
+
+    public int most() {
+        return plan.order().size() + (takesLateMinions() ? plan.down().size() : 0);
+    }
+
+    /** The request, limited to the minions that were shown. */
+    Map<String, ?> boundRequest(Map<String, ?> request) {
+        var bound = new LinkedHashMap<String, Object>(request);
+        bound.put(
+                "limit_to",
+                Stream.concat(plan.order().stream(), plan.down().stream())
+                        .map(MinionId::value)
+                        .toList());
+        if (!takesLateMinions() && !plan.down().isEmpty()) {
+            bound.put("count_as_down", plan.down().stream().map(MinionId::value).toList());
+        }
+        if (spec.rollout().subset() != null) {
+            bound.put("subset", plan.order().size());
+        }
+        return bound;
+    }
+
+    public List<Argument> argumentsOf(Step step) {
+        return Stream.concat(
+                        step.call().arg().stream().map(value -> argument("", value)),
+                        step.call().kwarg().entrySet().stream()
+                                .map(keyword -> argument(keyword.getKey(), keyword.getValue())))
+                .toList();
+    }
+
+    private static Argument argument(String name, @Nullable Object value) {
+        if (value instanceof String text) {
+            return new Argument(name, "text", text);
+        }
+        String type = value == null
+                ? "none"
+                : value instanceof Number
+                        ? "number"
+                        : value instanceof Boolean ? "boolean" : value instanceof List ? "list" : "map";
+        return new Argument(name, type, JsonMapper.shared().writeValueAsString(value));
+    }
+
+    public List<String> notes() {
+        var notes = new ArrayList<>(plan.notes());
+        if (spec.rollout().order() == Order.SHUFFLE) {
+            notes.add("The order is drawn anew at the start.");
+        }
+        if (spec.steps().stream()
+                .flatMap(step -> step.call().arg().stream())
+                .anyMatch(value -> value instanceof String text && SaltArguments.looksLikeKeyword(text))) {
+            notes.add(
+                    "A text begins with name=, so the minion may take it for a keyword argument. Give it under its keyword, such as cmd=NAME=value ./run.");
+        }
+        return notes;
+    }
+}

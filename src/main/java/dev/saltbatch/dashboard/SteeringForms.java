@@ -1,0 +1,190 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Share;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.BatchSteering;
+import dev.saltbatch.service.RequestRefused;
+import dev.saltbatch.service.Retries;
+import dev.saltbatch.service.view.BatchView;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.reactive.result.view.Rendering;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+/** The forms that steer a batch. Each ends at the batch's page, or shows itself again with what was typed. */
+@Controller
+class SteeringForms {
+    private static final Set<String> ACTIONS = Set.of("pause", "resume", "cancel", "kill", "change", "retry");
+    private static final List<String> RETRIED = List.of("failed", "down", "skipped", "timed_out");
+
+    private final BatchQueries queries;
+    private final BatchSteering commands;
+    private final Retries retries;
+
+    SteeringForms(BatchQueries queries, BatchSteering commands, Retries retries) {
+        this.queries = queries;
+        this.commands = commands;
+        this.retries = retries;
+    }
+
+    @GetMapping("/batches/{jid}/confirm/{action}")
+    Mono<Rendering> confirm(
+            @PathVariable String jid,
+            @PathVariable String action,
+            @RequestParam(required = false) @Nullable String like,
+            @AuthenticationPrincipal Account caller) {
+        return show(BatchQueries.jid(jid), known(action), like == null ? Map.of() : Map.of("like", like), caller)
+                .map(Rendering.Builder::build)
+                .defaultIfEmpty(Forms.goTo(new Jid(jid)));
+    }
+
+    private static String known(String action) {
+        if (!ACTIONS.contains(action)) {
+            throw new RequestRefused(RequestRefused.Kind.NOT_FOUND, "There is no such action.");
+        }
+        return action;
+    }
+
+    /** Empty if the batch is past that action, as it is after a second click. */
+    private Mono<Rendering.Builder<?>> show(Jid jid, String action, Map<String, String> form, Account caller) {
+        return queries.get(jid)
+                .filter(batch -> action.equals("retry")
+                        ? batch.status().state().isFinished()
+                        : Text.constant(Command.Kind.class, action)
+                                .isAllowedIn(batch.status().state()))
+                .flatMap(batch -> {
+                    Rendering.Builder<?> page = Rendering.view("confirm")
+                            .modelAttribute("batch", batch)
+                            .modelAttribute("action", action)
+                            .modelAttribute("form", form);
+                    return !action.equals("retry")
+                            ? Mono.just(page)
+                            : Mono.zip(retries.choices(jid, form.get("like"), caller), queries.retriesOf(batch))
+                                    .map(read -> page.modelAttribute("choices", choices(read.getT1(), form))
+                                            .modelAttribute("retries", read.getT2()));
+                });
+    }
+
+    /** The minions in one state that a retry could take. */
+    public record Choice(MinionState state, int count, boolean ticked) {}
+
+    private static List<Choice> choices(Map<MinionState, Integer> counts, Map<String, String> form) {
+        return RETRIED.stream()
+                .map(word -> Text.constant(MinionState.class, word))
+                .filter(state -> counts.getOrDefault(state, 0) > 0)
+                .map(state -> new Choice(
+                        state,
+                        counts.getOrDefault(state, 0),
+                        form.containsKey("sent") ? form.containsKey(Text.word(state)) : state != MinionState.TIMED_OUT))
+                .toList();
+    }
+
+    @PostMapping("/batches/{jid}/{action}")
+    Mono<Rendering> act(
+            @PathVariable String jid,
+            @PathVariable String action,
+            @AuthenticationPrincipal Account caller,
+            ServerWebExchange exchange) {
+        Jid id = BatchQueries.jid(jid);
+        known(action);
+        return Forms.of(exchange)
+                .flatMap(form -> queries.get(id)
+                        .flatMap(batch -> carryOut(batch, action, form, caller))
+                        .map(Forms::goTo)
+                        .onErrorResume(
+                                Forms::keepsForm,
+                                error -> show(id, action, form, caller)
+                                        .map(page -> page.status(Forms.statusOf(error))
+                                                .modelAttribute("problem", explain(error))
+                                                .build())
+                                        .defaultIfEmpty(Forms.goTo(id))));
+    }
+
+    private static String explain(Throwable error) {
+        boolean overtaken =
+                error instanceof RequestRefused refusal && refusal.kind() == RequestRefused.Kind.NEWER_PAUSE;
+        return overtaken
+                ? "The batch has changed since you looked, so that click did nothing. This is how it stands now."
+                : Labels.message(error);
+    }
+
+    /** Returns the batch to go to. */
+    private Mono<Jid> carryOut(BatchView batch, String action, Map<String, String> form, Account caller) {
+        Jid jid = batch.jid();
+        Map<String, Object> body = Forms.only(form, "comment");
+        if (form.containsKey("password")) {
+            body.put("credentials", Forms.only(form, "username", "password", "eauth"));
+        }
+        return switch (action) {
+            case "retry" -> retry(batch, form, body, caller);
+            case "resume" -> {
+                body.put("pause_id", form.getOrDefault("pause_id", "none"));
+                yield commands.resume(jid, body, caller).thenReturn(jid);
+            }
+            case "change" -> {
+                warnIfBudgetTrips(batch, form);
+                yield commands.change(
+                                jid,
+                                Forms.only(form, "batch", "batch_delay", "batch_wait", "max_failures", "comment"),
+                                caller)
+                        .thenReturn(jid);
+            }
+            default ->
+                commands.steer(jid, Text.constant(Command.Kind.class, action), body, caller)
+                        .thenReturn(jid);
+        };
+    }
+
+    private static void warnIfBudgetTrips(BatchView batch, Map<String, String> form) {
+        if (Forms.only(form, "batch", "batch_delay", "batch_wait", "max_failures")
+                .isEmpty()) {
+            throw new RequestRefused(RequestRefused.Kind.WRONG_STATE, "Fill in what you want to change.");
+        }
+        BatchStatus status = batch.status();
+        int failures = status.counts().failed()
+                + status.counts().timedOut()
+                - status.checkpoint().budget().forgiven();
+        boolean trips = Share.parse(form.getOrDefault("max_failures", ""))
+                .filter(most -> most.outOf(status.checkpoint().answered()) < failures)
+                .isPresent();
+        if (trips && !form.containsKey("trip")) {
+            throw new BadRequest(
+                    "max_failures",
+                    Formats.INSTANCE.minions(failures)
+                            + " failed or timed out already, so this would stop the batch at once, or pause it if it was started with on_failure: pause. Tick the box if you want that.");
+        }
+    }
+
+    /** A further retry must be asked for by somebody who has seen the latest. */
+    private Mono<Jid> retry(BatchView batch, Map<String, String> form, Map<String, Object> body, Account caller) {
+        return queries.retriesOf(batch).flatMap(earlier -> {
+            if (!earlier.isEmpty() && !earlier.get(0).value().equals(form.get("after"))) {
+                return Mono.just(earlier.get(0));
+            }
+            List<String> states = RETRIED.stream().filter(form::containsKey).toList();
+            if (states.isEmpty()) {
+                throw new RequestRefused(RequestRefused.Kind.WRONG_STATE, "Tick the minions that are to run again.");
+            }
+            body.put("states", states);
+            body.putAll(Forms.only(form, "like"));
+            return retries.retry(batch.jid(), body, caller, "retry " + batch.jid() + " after " + form.get("after"))
+                    .map(BatchView::jid);
+        });
+    }
+}

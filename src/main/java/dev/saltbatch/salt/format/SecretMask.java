@@ -1,0 +1,80 @@
+package dev.saltbatch.salt.format;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.error.YAMLException;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Hides the secrets in a request. A value is one if its key, in a map or before an equals sign, says so. */
+public final class SecretMask {
+    public static final String MASK = "********";
+
+    private static final Pattern SECRET_KEY = Pattern.compile("(?i)pass|secret|token|private|_key$");
+    private static final Pattern KEY = Pattern.compile("(?<![\\w.-])([\\w.-]++)=");
+    /** One word, as a shell reads it. A quote that is never closed takes the rest. */
+    private static final Pattern WORD =
+            Pattern.compile("(?s)(?:\"(?:[^\"\\\\]++|\\\\.)*+\"?|'[^']*+'?|\\\\.|[^\\s\"'\\\\])*+");
+
+    private SecretMask() {}
+
+    public static Map<String, @Nullable Object> over(Map<?, ?> fields) {
+        var masked = new LinkedHashMap<String, @Nullable Object>();
+        fields.forEach((key, value) ->
+                masked.put(String.valueOf(key), isSecret(String.valueOf(key)) ? MASK : over(value, "arg".equals(key))));
+        return masked;
+    }
+
+    private static @Nullable Object over(@Nullable Object value, boolean isArgument) {
+        if (value instanceof Map<?, ?> map) {
+            return over(map);
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().map(item -> over(item, isArgument)).toList();
+        }
+        if (!(value instanceof String text)) {
+            return value;
+        }
+        Matcher keyword = KEY.matcher(text);
+        if (!isArgument || !keyword.lookingAt()) {
+            return overText(text);
+        }
+        // Salt reads it as a keyword argument, whose value is all the rest.
+        return keyword.group() + (isSecret(keyword.group(1)) ? MASK : overText(text.substring(keyword.end())));
+    }
+
+    /** A text may hold a map, as {@code pillar={...}} does, or be a command line. */
+    private static String overText(String text) {
+        if (text.length() <= SaltYaml.LONGEST && text.stripLeading().matches("(?s)[\\[{].*")) {
+            try {
+                Object value = SaltYaml.load(text, ParseLimit.usual());
+                Object masked = over(value, false);
+                return Objects.equals(value, masked)
+                        ? text
+                        : JsonMapper.shared().writeValueAsString(masked);
+            } catch (YAMLException | TooMuch notAValue) {
+                // so it is a command, such as [ -f x ] && ...
+            }
+        }
+        var masked = new StringBuilder();
+        int copied = 0;
+        Matcher word = WORD.matcher(text);
+        for (Matcher key = KEY.matcher(text); key.find(); ) {
+            if (key.start() >= copied
+                    && isSecret(key.group(1))
+                    && word.region(key.end(), text.length()).lookingAt()) {
+                masked.append(text, copied, key.end()).append(MASK);
+                copied = word.end();
+            }
+        }
+        return masked.append(text, copied, text.length()).toString();
+    }
+
+    private static boolean isSecret(String key) {
+        return SECRET_KEY.matcher(key).find();
+    }
+}

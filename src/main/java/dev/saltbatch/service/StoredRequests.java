@@ -1,0 +1,32 @@
+package dev.saltbatch.service;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.port.RequestStore;
+import dev.saltbatch.setup.SetupException;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Mono;
+
+/** Reads back what a batch was asked to do, for those who may see its returns. */
+@Service
+public class StoredRequests {
+    private final BatchQueries queries;
+    private final RequestStore requests;
+    private final DatabaseThreads database;
+
+    StoredRequests(BatchQueries queries, RequestStore requests, DatabaseThreads database) {
+        this.queries = queries;
+        this.requests = requests;
+        this.database = database;
+    }
+
+    /** The request as it was sent, with its secrets masked. */
+    public Mono<Map<String, @Nullable Object>> masked(Jid jid, Account by) {
+        return queries.getToOperate(jid, by)
+                .flatMap(batch -> database.run(() -> SecretMask.over(requests.request(jid))))
+                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
+    }
+}

@@ -1,0 +1,34 @@
+// What the page's scripts share.
+
+// The header makes the service answer an ended session with 401, and not with the sign-in page.
+export const ask = (address, options) => fetch(address, { ...options, headers: { "X-Requested-With": "script", Accept: "text/html, */*" } });
+
+export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+
+// Makes `shown` look like `fresh`, and keeps every node that can stay. Children are paired by id, or else by their order.
+export function morph(shown, fresh) {
+  if (shown.nodeType !== Node.ELEMENT_NODE) {
+    if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
+    return;
+  }
+  for (const name of shown.getAttributeNames()) if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
+  const wanted = [...fresh.childNodes];
+  const key = (node) => `${node.nodeName} ${node.getAttribute?.("id") ?? ""}`;
+  const spare = Map.groupBy([...shown.childNodes], key);
+  const partners = wanted.map((node) => spare.get(key(node))?.shift());
+  for (const left of spare.values()) left.forEach((node) => node.remove());
+  // Elements stay where they are and the text around them moves: an element that is moved loses a click and the focus.
+  let next = shown.firstChild;
+  wanted.forEach((node, place) => {
+    const partner = partners[place];
+    while (partner?.nodeType === Node.ELEMENT_NODE && next !== partner && next?.nodeType === Node.TEXT_NODE) {
+      const text = next;
+      next = text.nextSibling;
+      text.remove();
+    }
+    if (partner) morph(partner, node);
+    if (partner === next) next = next.nextSibling;
+    else shown.insertBefore(partner ?? node, next);
+  });
+}
