@@ -3,6 +3,7 @@ package dev.saltbatch.api;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.Fields;
 import java.time.Instant;
 import java.util.List;
@@ -41,13 +42,20 @@ final class Parameters {
                 .collect(Collectors.toSet());
     }
 
-    /** A date means its first moment in UTC. An offset's plus sign that was not encoded arrives as a space. */
+    /** A date means that whole day in UTC, so for {@code until} its end. An offset's plus sign that was not encoded arrives as a space. */
     static @Nullable Instant time(String name, @Nullable String value) {
+        if (value != null && !value.isBlank() && !value.matches("\\d{4}-\\d\\d-\\d\\d.*")) {
+            throw new BadRequest(
+                    name,
+                    BadRequest.show(value)
+                            + " is no date. Give one such as 2027-01-31, or a time such as 2027-01-31T22:00:00+01:00.");
+        }
+        String timeOfDay = name.equals("until") ? "T23:59:59.999999Z" : "T00:00:00Z";
         return field(
                         name,
                         value == null
                                 ? null
-                                : value.replaceFirst("^\\d{4}-\\d\\d-\\d\\d$", "$0T00:00:00Z")
+                                : value.replaceFirst("^\\d{4}-\\d\\d-\\d\\d$", "$0" + timeOfDay)
                                         .replaceFirst("(?<=:\\d\\d|\\.\\d{1,9}) (?=\\d\\d:?\\d\\d$)", "+"))
                 .instant(name);
     }

@@ -1,7 +1,10 @@
 package dev.saltbatch.api;
 
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectWriter;
@@ -12,12 +15,17 @@ import tools.jackson.dataformat.csv.CsvWriteFeature;
 
 /** Results as CSV, in which what minions wrote stays text in a spreadsheet. */
 final class ResultsCsv {
-    static final String HEADER = "id,state,reason_code,reason,retcode,started_at,finished_at,return\r\n";
+    private static final List<String> COLUMNS =
+            List.of("id", "state", "reason_code", "reason", "retcode", "started_at", "finished_at", "return");
+    static final String HEADER = String.join(",", COLUMNS) + "\r\n";
 
     private static final ObjectWriter CSV = CsvMapper.builder()
             .enable(CsvWriteFeature.ALWAYS_QUOTE_STRINGS)
             .build()
-            .writer(CsvSchema.emptySchema().withLineSeparator("\r\n"));
+            .writer(CsvSchema.builder()
+                    .addColumns(COLUMNS, CsvSchema.ColumnType.STRING)
+                    .build()
+                    .withLineSeparator("\r\n"));
 
     /** Control characters may be stripped on the way to a spreadsheet, and uncover a formula. */
     private static final Pattern FORMULA = Pattern.compile("\\s*[=+\\-@＝＋－＠\\p{Cc}\\p{Cf}]");
@@ -26,7 +34,7 @@ final class ResultsCsv {
 
     static String line(MinionJson.Result result) {
         MinionJson minion = result.minion();
-        return CSV.writeValueAsString(Arrays.asList(
+        List<?> cells = Arrays.asList(
                 text(minion.id()),
                 minion.state(),
                 minion.reasonCode(),
@@ -34,7 +42,10 @@ final class ResultsCsv {
                 minion.retcode(),
                 text(minion.startedAt()),
                 text(minion.finishedAt()),
-                returned(result.returned())));
+                returned(result.returned()));
+        var row = new LinkedHashMap<String, @Nullable Object>(); // by name, because a null in a list would get no cell
+        IntStream.range(0, cells.size()).forEach(place -> row.put(COLUMNS.get(place), cells.get(place)));
+        return CSV.writeValueAsString(row);
     }
 
     private static @Nullable Object returned(@Nullable String json) {

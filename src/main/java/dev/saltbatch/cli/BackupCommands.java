@@ -57,7 +57,7 @@ public final class BackupCommands {
     @CommandLine.Command(
             name = "backup",
             description =
-                    "Write the whole database to a file, also while the service runs. Run it where the service runs, with the same settings.")
+                    "Write the whole database to a file, replacing any of that name, also while the service runs. Run it where the service runs, with the same settings.")
     static final class Backup extends OnFile {
         Backup(Work work, Terminal terminal) {
             super(work, terminal);

@@ -17,6 +17,9 @@ record EndReport(Client client, Output output, WatchOptions options, JsonNode ba
         }
         if (output.format == Output.Format.JSON) {
             output.print(asJson(), JsonNode::toString);
+            if (options.atTheEnd && batch.hasNonNull("reason")) {
+                output.tell(Reports.summary(batch));
+            }
             return;
         }
         if (options.atTheEnd) {

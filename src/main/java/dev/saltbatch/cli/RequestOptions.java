@@ -2,6 +2,7 @@ package dev.saltbatch.cli;
 
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.salt.format.SaltArguments;
+import dev.saltbatch.salt.format.SecretMask;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -204,7 +205,7 @@ final class RequestOptions {
         var request = new LinkedHashMap<String, @Nullable Object>(file == null ? Map.of() : file.fields());
         Map<String, @Nullable Object> flags = flags();
         request.putAll(flags);
-        others.forEach((path, value) -> set(request, List.of(path.split("\\.", -1)), SaltArguments.value(value)));
+        others.forEach((path, value) -> set(request, List.of(path.split("\\.", -1)), valueFor(path, value)));
         if (subset != null) {
             request.putIfAbsent("order", "shuffle");
             request.putIfAbsent("batch", "100%");
@@ -213,6 +214,11 @@ final class RequestOptions {
             request.forEach((field, value) -> JsonValues.whyNotCarried(value).ifPresent(why -> {
                 throw new Exit.Now(Exit.BAD_INPUT, field + ": " + why, field);
             }));
+            if (SecretMask.isOver(request)) {
+                throw new Exit.Now(
+                        Exit.BAD_INPUT,
+                        "A secret in the request is masked as " + SecretMask.MASK + ". Put its value back.");
+            }
             return post.apply(request);
         } catch (Exit.Now complaint) {
             throw file == null || flags.containsKey(complaint.field) || others.containsKey(complaint.field)
@@ -252,6 +258,15 @@ final class RequestOptions {
 
     private static @Nullable Object valueOf(@Nullable String text) {
         return text == null ? null : SaltArguments.value(text);
+    }
+
+    /** A label stays as it was typed: version 1.10 is not the number 1.1. */
+    private static @Nullable Object valueFor(String path, String typed) {
+        Object value = SaltArguments.value(typed);
+        boolean changed = (value instanceof Number || value instanceof Boolean)
+                && (path.equals("name")
+                        || (path.contains(".") && !value.toString().equalsIgnoreCase(typed)));
+        return changed ? typed : value;
     }
 
     /** Sets a field inside maps, and keeps what else they hold. */

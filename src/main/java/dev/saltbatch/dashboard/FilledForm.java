@@ -60,14 +60,21 @@ final class FilledForm {
                 ? list
                 : Stream.ofNullable(rest.get("arg")).toList();
         Map<?, ?> kwarg = rest.get("kwarg") instanceof Map<?, ?> map ? map : Map.of();
+        String command = form.getOrDefault("fun", "").startsWith("cmd.")
+                        && !arg.isEmpty()
+                        && arg.get(0) instanceof String text
+                        && !text.isBlank()
+                ? text
+                : null;
         String lines = Stream.concat(
-                        arg.stream().map(FilledForm::line),
+                        arg.stream().skip(command == null ? 0 : 1).map(FilledForm::line),
                         kwarg.entrySet().stream().map(keyword -> keyword.getKey() + "=" + line(keyword.getValue())))
                 .collect(Collectors.joining("\n"));
-        Map<String, Object> readBack = StartForm.arguments(Map.of("arg", lines));
+        Map<String, String> fields = command == null ? Map.of("arg", lines) : Map.of("arg", lines, "text", command);
+        Map<String, Object> readBack = StartForm.arguments(fields);
         if (json(readBack.getOrDefault("arg", List.of())).equals(json(arg))
                 && json(readBack.getOrDefault("kwarg", Map.of())).equals(json(kwarg))) {
-            form.put("arg", lines);
+            form.putAll(fields);
             rest.keySet().removeAll(List.of("arg", "kwarg"));
         }
     }

@@ -36,7 +36,7 @@ final class StartForm {
         }
         PLAIN.stream().filter(form::containsKey).forEach(field -> typed.put(field, requireNonNull(form.get(field))));
         if (form.containsKey("batch")) {
-            typed.put("batch", List.of(form.get("batch").split(",", -1)));
+            typed.put("batch", List.of(form.get("batch").strip().split(" *, *", -1)));
         }
         typed.forEach((field, value) -> {
             if (request.put(field, value) != null) {

@@ -47,8 +47,12 @@ public class BatchSteering {
      */
     public Mono<Steered> resume(Jid jid, Map<String, ?> body, Account by) {
         var fields = new Fields(body, List.of("credentials", "comment", "pause_id"), "");
-        var command =
-                new Command(Command.Kind.RESUME, by.name(), null, fields.text("comment"), fields.text("pause_id"));
+        var command = new Command(
+                Command.Kind.RESUME,
+                by.name(),
+                null,
+                fields.text("comment"),
+                fields.has("pause_id") ? requireNonNullElse(fields.text("pause_id"), "") : null);
         return allowed(jid, command, by).flatMap(batch -> {
             if (command.pauseId() != null
                     && !command.pauseId().equals(batch.status().pauseId())) {

@@ -11,6 +11,8 @@ import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.salt.format.SecretMask;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
@@ -164,6 +166,21 @@ class WhatRanTest {
     }
 
     @Test
+    void everyRowOfTheCsvHasEveryCell() {
+        String jid = ran("tgt: ['m1', 'typo'], fun: 'a.b'", number -> SimulatedMaster.Work.taking(0, "x", 0));
+
+        assertThat(api.with("Accept", "text/csv")
+                        .get(Api.BATCHES + "/" + jid + "/results")
+                        .body()
+                        .replaceAll("\"20[^\"]*\"", "T")
+                        .lines()
+                        .skip(1))
+                .containsExactly(
+                        "\"m1\",\"succeeded\",,,0,T,T,\"x\"",
+                        "\"typo\",\"down\",\"unknown_minion\",\"The master has no accepted key of this name.\",,,,");
+    }
+
+    @Test
     void withJudgeRetcodeAFailureThatSaltCallsHandledIsNone() {
         IntFunction<SimulatedMaster.Work> handled = number -> SimulatedMaster.Work.taking(
                 0, Map.of("test_|-a_|-a_|-fail", Json.fields("result: false, comment: 'x'")), 0);
@@ -195,6 +212,8 @@ class WhatRanTest {
             curl http://x/?token=abc             | curl http://x/?token=********
             pillar={db: {secret: x}, n: 1}       | pillar={"db":{"secret":"********"},"n":1}
             [ -f x ] && pass=1 ./run             | [ -f x ] && pass=******** ./run
+            git clone https://ada:pw@host/x     | git clone https://ada:********@host/x
+            run apiKey=a api-key=b               | run apiKey=******** api-key=********
             keyboard=us {a: 1}                   | keyboard=us {a: 1}
             """)
     void secretsInTextsAreMasked(String argument, String shown) {
@@ -240,6 +259,7 @@ class WhatRanTest {
                         "minion=m1[0-2]",
                         "created_by=PORTAL",
                         "since=" + before,
+                        "until=" + LocalDate.now(ZoneOffset.UTC),
                         "since=2020-01-01&until=2999-01-01T00:00:00+01:00"))
                 .allSatisfy(query -> assertThat(found.apply(query)).containsExactly(waiting, ended));
         assertThat(found.apply("name=NEL%20(50%25")).containsExactly(ended);
@@ -269,6 +289,7 @@ class WhatRanTest {
 
         assertThat(api.post(path + "/resume", first).expect(409).get("detail").asString())
                 .contains("Stage 2 of 3 has ended");
+        api.post(path + "/resume", Map.of("pause_id", "")).expect(409);
         api.send("PATCH", path, Json.fields("batch: 2, comment: 'Slower'"));
         api.post(path + "/cancel", Json.fields("comment: 'Enough'"));
         assertThat(api.finished(jid).at("/counts/succeeded").asInt()).isEqualTo(2);

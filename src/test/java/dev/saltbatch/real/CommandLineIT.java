@@ -196,7 +196,8 @@ class CommandLineIT {
         Path file = Scratch.write(Scratch.folder().resolve("out"), "earlier");
         String jid = output(
                         0,
-                        "run -b 2 --set metadata.ticket=OPS-1 --name Trial --out-file " + file + " -L",
+                        "run -b 2 --set metadata.ticket=OPS-1 --set metadata.v=1.10 --name Trial --out-file " + file
+                                + " -L",
                         "web-00\nweb-02",
                         "state.apply",
                         "working",
@@ -207,7 +208,10 @@ class CommandLineIT {
         assertThat(Scratch.read(file))
                 .startsWith("This is a dry run")
                 .contains("web-02: succeeded  (dry run)", "Would change: 1");
-        assertThat(output(0, "show " + jid)).contains("\"ticket\":\"OPS-1\"", "\"token\":\"********\"");
+        assertThat(output(0, "show " + jid))
+                .contains("\"ticket\":\"OPS-1\"", "\"v\":\"1.10\"", "\"token\":\"********\"");
+        assertThat(output(2, "run -f " + Scratch.write(file, output(0, "request " + jid))))
+                .contains("is masked");
         assertThat(output(0, "summary " + jid)).contains("would change: this-state-works in working on 2 minions");
         assertThat(output(0, "list --name tria --user portal --minion web-*"))
                 .containsSubsequence(jid, "portal", "default", "dry run of state.apply");

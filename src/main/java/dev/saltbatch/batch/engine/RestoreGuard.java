@@ -21,7 +21,7 @@ final class RestoreGuard {
     private static final Reason READING =
             Reason.Code.CHECKING.because("Comparing the stored batch with the master's job cache before it goes on.");
     private static final Reason RESTORED = Reason.Code.RESTORED.because(
-            "The database was restored or has lost commits, so it is not known which minions ran. None is sent work.");
+            "The database was restored or has lost commits, so minions may have run without a record. None is sent work.");
     private static final Reason MAY_HAVE_RUN = Reason.Code.RESTORED.because(
             "It may have run in the time that the database has lost, so it is not sent the job.");
 

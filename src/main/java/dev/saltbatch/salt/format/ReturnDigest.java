@@ -77,7 +77,7 @@ public record ReturnDigest(long digest, @Nullable String cause, List<NotableStat
     }
 
     private static NotableState notable(Highstate.State state, String minion) {
-        String comment = state.failed() ? general(state.comment(), minion) : state.comment();
+        String comment = general(state.comment(), minion);
         String stderr = state.failed() ? general(state.stderr(), minion) : "";
         long digest = hash(List.of(state.sls(), state.id(), state.outcome(), state.failed() ? comment : "", stderr));
         return new NotableState(
@@ -85,7 +85,7 @@ public record ReturnDigest(long digest, @Nullable String cause, List<NotableStat
                 state.sls(),
                 state.id(),
                 state.outcome(),
-                cut(comment, state.failed() ? 1000 : 120),
+                cut(comment, state.failed() ? 1000 : 400),
                 cut(stderr, 1000),
                 state.failedByRequisite());
     }

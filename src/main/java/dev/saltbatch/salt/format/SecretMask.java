@@ -14,7 +14,8 @@ import tools.jackson.databind.json.JsonMapper;
 public final class SecretMask {
     public static final String MASK = "********";
 
-    private static final Pattern SECRET_KEY = Pattern.compile("(?i)pass|secret|token|private|_key$");
+    private static final Pattern SECRET_KEY = Pattern.compile("(?i)pass|secret|token|private|(?:[_-]|api)key$");
+    private static final Pattern IN_ADDRESS = Pattern.compile("(://[^\\s/:@]*+:)[^\\s/@]++(?=@)");
     private static final Pattern KEY = Pattern.compile("(?<![\\w.-])([\\w.-]++)=");
     /** One word, as a shell reads it. A quote that is never closed takes the rest. */
     private static final Pattern WORD =
@@ -71,10 +72,20 @@ public final class SecretMask {
                 copied = word.end();
             }
         }
-        return masked.append(text, copied, text.length()).toString();
+        return IN_ADDRESS.matcher(masked.append(text, copied, text.length())).replaceAll("$1" + MASK);
     }
 
     private static boolean isSecret(String key) {
         return SECRET_KEY.matcher(key).find();
+    }
+
+    /** Whether the request has masks where its secrets were, as one that was read back has. */
+    public static boolean isOver(Map<?, ?> request) {
+        JsonMapper json = JsonMapper.shared();
+        String text = json.writeValueAsString(request);
+        return text.contains(MASK)
+                && text.equals(json.writeValueAsString(over(request)))
+                && json.writeValueAsString(over(json.readValue(text.replace(MASK, "x"), Map.class)))
+                        .contains(MASK);
     }
 }
