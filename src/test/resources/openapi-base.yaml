@@ -49,6 +49,7 @@ components:
             additionalProperties: false
             properties:
               states: {type: array, items: {type: string, enum: [failed, down, skipped, timed_out, succeeded]}}
+              from_step: {type: [string, integer], description: "A step's name or number, or failed."}
               like: {type: string, description: Only the minions that ended as this one did.}
               comment: {type: string}
               credentials: {$ref: "#/components/schemas/Credentials"}
@@ -62,6 +63,16 @@ components:
               credentials: {$ref: "#/components/schemas/Credentials"}
               pause_id: {type: string, description: Resume only if the batch is still at this pause.}
               comment: {type: string}
+    rollback:
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            properties:
+              states: {type: array, items: {type: string, enum: [succeeded, failed, timed_out]}}
+              comment: {type: string}
+              credentials: {$ref: "#/components/schemas/Credentials"}
     pause:
       content:
         application/json:
@@ -103,6 +114,10 @@ components:
         restarts: {type: boolean}
         restart_timeout: {type: number}
         name: {type: string}
+        run_on: {oneOf: [{type: string}, {type: array, items: {type: string}}]}
+        run_on_limit: {type: integer}
+        onlyif: {oneOf: [{type: string}, {type: object}]}
+        unless: {oneOf: [{type: string}, {type: object}]}
         judge: {type: string, enum: [auto, retcode]}
     BatchRequest:
       type: object
@@ -136,11 +151,16 @@ components:
         limit_to: {oneOf: [{type: string}, {type: array, items: {type: string}}], description: Only these of the target's minions.}
         count_as_down: {oneOf: [{type: string}, {type: array, items: {type: string}}], description: "Minions that are down for this batch, whatever they answer."}
         judge: {type: string, enum: [auto, retcode], description: "With retcode, Salt's retcode alone says whether a job failed."}
+        rescue: {type: array, items: {$ref: "#/components/schemas/Step"}, description: Steps after a failed step.}
+        always: {type: array, items: {$ref: "#/components/schemas/Step"}, description: Steps after either outcome.}
+        rollback: {type: array, items: {$ref: "#/components/schemas/Step"}, description: Steps that undo.}
+        run_on_limit: {type: integer, description: "The most jobs at a time on one executor. Unless given, 1."}
+        from_step: {oneOf: [{type: string}, {type: integer}, {type: object}], description: "The step to begin at, or one for each minion."}
         approve_stages: {type: boolean, description: Pause after each stage until resumed.}
         waves: {type: boolean, description: Refill only when the window is empty.}
         max_failures: {type: [integer, string], description: Trips when more minions fail or time out.}
         failhard: {type: boolean, description: The same as max_failures 0.}
-        on_failure: {type: string, enum: [stop, pause], description: What follows when max_failures trips.}
+        on_failure: {type: string, enum: [stop, pause, rollback], description: What follows when max_failures trips.}
         strict_failures: {type: boolean, description: At most max_failures + 1 minions can ever fail.}
         order: {type: string, enum: [name, given, shuffle, slowest_first], description: The order in which minions start.}
         subset: {type: [integer, string], description: Only this many of those that answered.}

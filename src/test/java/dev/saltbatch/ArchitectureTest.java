@@ -38,6 +38,7 @@ class ArchitectureTest {
             batch.spec.read, VALUES
             batch.plan,      batch.model batch.spec batch.state
             batch.decision,  batch.model batch.master batch.state
+            batch.link,      batch.model batch.master batch.time
             batch.engine,    batch..
             scheduler..,     batch.. service.view setup logging
             service..,       VALUES scheduler.port security salt.format setup

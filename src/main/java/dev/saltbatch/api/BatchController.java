@@ -1,5 +1,7 @@
 package dev.saltbatch.api;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.security.Account;
@@ -96,6 +98,7 @@ class BatchController {
             @RequestParam(name = "created_by", required = false) @Nullable String createdBy,
             @RequestParam(required = false) @Nullable String since,
             @RequestParam(required = false) @Nullable String until,
+            @RequestParam(name = "rollback_of", required = false) @Nullable String rollbackOf,
             @RequestParam(required = false) @Nullable String limit,
             @RequestParam(required = false) @Nullable String cursor) {
         var filter = new BatchFilter(
@@ -107,7 +110,10 @@ class BatchController {
                 Glob.of(Parameters.text("created_by", createdBy)),
                 Parameters.time("since", since),
                 Parameters.time("until", until),
-                false);
+                false,
+                Parameters.text("rollback_of", rollbackOf) == null
+                        ? null
+                        : BatchQueries.jid(requireNonNull(rollbackOf)));
         int size = Parameters.limit(limit);
         String after = Page.positionOf(cursor, Jid::isValid);
         return queries.list(filter, after == null ? null : new Jid(after), size + 1)

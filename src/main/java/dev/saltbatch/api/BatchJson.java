@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.service.view.BatchView;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -32,12 +31,13 @@ record BatchJson(
         @Nullable Integer failuresLeft,
         Map<String, Integer> counts,
         String fun,
-        List<StepTitle> steps,
+        List<StepJson> steps,
         boolean dryRun,
         @JsonRawValue @Schema(types = {"string", "array"}) String tgt,
         String tgtType,
         @JsonRawValue @Schema(implementation = Map.class) String metadata,
         @Nullable String retryOf,
+        @Nullable String rollbackOf,
         String createdBy,
         Instant createdAt,
         @Nullable Instant startedAt,
@@ -62,12 +62,13 @@ record BatchJson(
                 status.checkpoint().budget().left(),
                 status.counts().byName(),
                 batch.fun(),
-                batch.steps(),
+                StepJson.allOf(batch.steps()),
                 batch.dryRun(),
                 requireNonNull(batch.tgtJson()),
                 batch.tgtType(),
                 batch.metadataJson(),
                 Objects.toString(batch.retryOf(), null),
+                Objects.toString(batch.rollbackOf(), null),
                 batch.createdBy(),
                 batch.createdAt(),
                 status.startedAt(),

@@ -9,10 +9,12 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.service.view.AttemptView;
 import dev.saltbatch.service.view.BatchView;
 import dev.saltbatch.service.view.MinionDetails;
+import dev.saltbatch.service.view.MinionResult;
 import dev.saltbatch.service.view.MinionView;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
@@ -28,6 +30,8 @@ record MinionJson(
         @Nullable String group,
         @Nullable Integer step,
         @Nullable String stepName,
+        @Nullable String part,
+        boolean rescued,
         @Nullable String reason,
         @Nullable String reasonCode,
         @Nullable Integer retcode,
@@ -37,12 +41,15 @@ record MinionJson(
 
     static MinionJson of(BatchView batch, MinionView minion) {
         Reason reason = batch.reasonOf(minion);
+        StepTitle title = minion.step() == null ? null : batch.step(minion.step());
         return new MinionJson(
                 minion.id().value(),
                 Text.word(minion.state()),
                 minion.group(),
-                minion.step(),
-                minion.step() == null ? null : batch.step(minion.step()).name(),
+                title == null ? null : title.at().number(),
+                title == null ? null : title.name(),
+                title == null ? null : Text.word(title.at().part()),
+                minion.rescued(),
                 Reason.textOf(reason),
                 Reason.codeOf(reason),
                 minion.retcode(),
@@ -76,17 +83,19 @@ record MinionJson(
             MinionView minion = details.minion();
             List<AttemptView> ended = details.attempts();
             var attempts = new ArrayList<AttemptJson>();
-            ended.forEach(attempt -> attempts.add(AttemptJson.of(attempt, withReturns)));
-            String latest = attempts.isEmpty()
+            ended.forEach(attempt -> attempts.add(AttemptJson.of(batch.step(attempt.step()), attempt, withReturns)));
+            String latest = !withReturns
                     ? null
-                    : attempts.get(attempts.size() - 1).returned();
+                    : MinionResult.deciding(minion, ended)
+                            .map(AttemptView::returnJson)
+                            .orElse(null);
             MinionRecord.Work work = details.work();
             boolean unended = work != null
                     && work.jid() != null
                     && minion.state() == MinionState.RUNNING
                     && ended.stream().noneMatch(attempt -> attempt.jid().equals(work.jid()));
             if (unended) {
-                attempts.add(AttemptJson.of(requireNonNull(work)));
+                attempts.add(AttemptJson.of(batch.step(requireNonNull(work).step()), work));
             }
             return new Detail(MinionJson.of(batch, minion), latest, attempts);
         }
@@ -94,7 +103,8 @@ record MinionJson(
 
     @Schema(name = "Attempt")
     record AttemptJson(
-            int step,
+            @JsonUnwrapped StepJson step,
+            String kind,
             int attempt,
             String jid,
             String state,
@@ -113,9 +123,10 @@ record MinionJson(
             Instant startedAt,
             @Nullable Instant finishedAt) {
 
-        static AttemptJson of(AttemptView attempt, boolean withReturn) {
+        static AttemptJson of(StepTitle title, AttemptView attempt, boolean withReturn) {
             return new AttemptJson(
-                    attempt.step(),
+                    StepJson.of(title),
+                    Text.word(title.at().kind()),
                     attempt.attempt(),
                     attempt.jid().value(),
                     Text.word(attempt.state()),
@@ -128,10 +139,21 @@ record MinionJson(
                     attempt.state() == MinionState.RUNNING ? null : attempt.finishedAt());
         }
 
-        static AttemptJson of(MinionRecord.Work work) {
+        static AttemptJson of(StepTitle title, MinionRecord.Work work) {
             String jid = requireNonNull(work.jid()).value();
             return new AttemptJson(
-                    work.step(), work.attempt(), jid, "running", null, null, null, null, false, work.since(), null);
+                    StepJson.of(title),
+                    Text.word(title.at().kind()),
+                    work.attempt(),
+                    jid,
+                    "running",
+                    null,
+                    null,
+                    null,
+                    null,
+                    false,
+                    work.since(),
+                    null);
         }
     }
 }

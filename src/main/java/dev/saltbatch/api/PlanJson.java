@@ -1,10 +1,22 @@
 package dev.saltbatch.api;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.plan.Plan;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Place;
+import dev.saltbatch.batch.spec.Placeholders;
+import dev.saltbatch.batch.spec.StepTitle;
+import dev.saltbatch.salt.format.SecretMask;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The answer to a preview. */
 @Schema(name = "Preview")
@@ -16,7 +28,45 @@ record PlanJson(
         List<Group> groups,
         @Nullable Integer maxFailures,
         @Nullable Double expectedSeconds,
-        List<String> notes) {
+        List<String> notes,
+        List<MinionSteps> minionSteps) {
+    private static final int MOST_LISTED = 100;
+
+    @Schema(name = "PreviewMinion")
+    record MinionSteps(String id, List<Job> steps) {}
+
+    /** {@code arguments} is given for a step with {@code run_on}, as the only kind whose arguments differ by minion. */
+    @Schema(name = "PreviewStep")
+    record Job(
+            @JsonUnwrapped StepJson step,
+            boolean conditional,
+            @Nullable String arguments) {}
+
+    private static MinionSteps stepsOf(BatchSpec spec, MinionId minion) {
+        int first = spec.fromStep() == null ? 1 : spec.fromStep().of(minion);
+        return new MinionSteps(
+                minion.value(),
+                IntStream.rangeClosed(1, spec.steps().size())
+                        .filter(job -> spec.placeOf(job).kind() == Place.Kind.JOB
+                                && (spec.placeOf(job).part() != Place.Part.STEPS
+                                        || spec.placeOf(job).number() >= first))
+                        .mapToObj(job -> new Job(
+                                StepJson.of(spec.titleOf(job)),
+                                spec.titles().stream()
+                                        .map(StepTitle::at)
+                                        .anyMatch(other ->
+                                                other.isSameStep(spec.placeOf(job)) && other.kind() != Place.Kind.JOB),
+                                spec.placeOf(job).executor() == null
+                                        ? null
+                                        : argumentsOf(Placeholders.fill(
+                                                spec.steps().get(job - 1).call(), minion, Map.of()))))
+                        .toList());
+    }
+
+    private static String argumentsOf(Call call) {
+        var fields = new TreeMap<String, Object>(Map.of("arg", call.arg(), "kwarg", call.kwarg()));
+        return Text.clip(JsonMapper.shared().writeValueAsString(SecretMask.over(fields)), 1000);
+    }
 
     @Schema(name = "PreviewStage")
     record Stage(int window, List<String> minions) {}
@@ -37,7 +87,11 @@ record PlanJson(
                         .toList(),
                 plan.maxFailures(),
                 plan.expectedTime() == null ? null : plan.expectedTime().toMillis() / 1000.0,
-                plan.notes());
+                plan.notes(),
+                plan.order().stream()
+                        .limit(plan.spec().steps().size() > 1 ? MOST_LISTED : 0)
+                        .map(minion -> stepsOf(plan.spec(), minion))
+                        .toList());
     }
 
     private static List<String> names(List<MinionId> minions) {

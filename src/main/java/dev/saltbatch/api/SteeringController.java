@@ -7,6 +7,7 @@ import dev.saltbatch.service.BatchQueries;
 import dev.saltbatch.service.BatchSteering;
 import dev.saltbatch.service.Previews;
 import dev.saltbatch.service.Retries;
+import dev.saltbatch.service.Rollbacks;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -34,10 +35,17 @@ class SteeringController {
     private final BatchSteering commands;
     private final Retries retries;
     private final Previews previews;
+    private final Rollbacks rollbacks;
     private final JsonBodies bodies;
 
     SteeringController(
-            BatchQueries queries, BatchSteering commands, Retries retries, Previews previews, JsonBodies bodies) {
+            BatchQueries queries,
+            BatchSteering commands,
+            Retries retries,
+            Previews previews,
+            JsonBodies bodies,
+            Rollbacks rollbacks) {
+        this.rollbacks = rollbacks;
         this.commands = commands;
         this.queries = queries;
         this.retries = retries;
@@ -118,6 +126,23 @@ class SteeringController {
                         request,
                         body -> retries.retry(
                                 BatchQueries.jid(jid), body, caller, Parameters.text("Idempotency-Key", key)))
+                .flatMap(batch -> waiting.afterStoring(queries, batch))
+                .map(BatchController::accepted);
+    }
+
+    @PostMapping("/{jid}/rollback")
+    @Operation(summary = "Start a batch that runs the rollback steps on the minions that began, last first")
+    @ApiResponse(
+            responseCode = "202",
+            description = "The rollback. If nobody is left to roll back, it is the latest one.")
+    Mono<ResponseEntity<BatchJson>> rollback(
+            @PathVariable String jid,
+            @RequestParam(required = false) @Nullable String wait,
+            @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
+            @AuthenticationPrincipal Account caller,
+            ServerHttpRequest request) {
+        Wait waiting = Wait.of(wait, waitTimeout);
+        return bodies.use(request, body -> rollbacks.rollBack(BatchQueries.jid(jid), body, caller))
                 .flatMap(batch -> waiting.afterStoring(queries, batch))
                 .map(BatchController::accepted);
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonRawValue;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.salt.format.ReturnDigest;
@@ -22,15 +23,20 @@ record SummaryJson(
         int resultsTotal,
         List<State> states,
         int statesTotal,
+        List<Job> steps,
         boolean truncated,
         @Nullable String next) {
     private static final int NAMES = 100;
+
+    @Schema(name = "StepCounts")
+    record Job(@JsonUnwrapped StepJson step, int running, int succeeded, int failed, int timedOut, int passedOver) {}
 
     @Schema(name = "ResultGroup")
     record Result(
             int count,
             String state,
             @Nullable Integer step,
+            boolean rescued,
             @Nullable String reason,
             @Nullable String reasonCode,
             @Nullable Integer retcode,
@@ -52,7 +58,8 @@ record SummaryJson(
             return new Result(
                     all.size(),
                     Text.word(group.state()),
-                    group.step(),
+                    group.step() == null ? null : batch.step(group.step()).at().number(),
+                    group.rescued(),
                     group.reason(),
                     group.code() == null ? null : Text.word(group.code()),
                     group.retcode(),
@@ -82,7 +89,7 @@ record SummaryJson(
             ReturnDigest.NotableState state = group.state();
             List<MinionId> all = group.minions();
             return new State(
-                    group.step(),
+                    batch.step(group.step()).at().number(),
                     state.sls().isEmpty() ? null : state.sls(),
                     state.id(),
                     state.outcome(),
@@ -104,6 +111,15 @@ record SummaryJson(
                 summary.resultCount(),
                 summary.states().stream().map(group -> State.of(batch, group)).toList(),
                 summary.stateCount(),
+                summary.jobs().stream()
+                        .map(job -> new Job(
+                                StepJson.of(job.title()),
+                                job.running(),
+                                job.succeeded(),
+                                job.failed(),
+                                job.timedOut(),
+                                job.passedOver()))
+                        .toList(),
                 more,
                 more ? Page.cursorOf(Integer.toString(end)) : null);
     }

@@ -209,7 +209,10 @@ public final class Cli {
         if (minion != null) {
             output.print(
                     client().get(at(jid) + "/minions" + at(minion)),
-                    result -> output.result(result, batch.path("dry_run").asBoolean()));
+                    result -> batch.path("steps").size() > 1
+                                    || result.path("attempts").size() > 1
+                            ? Reports.attempts(result, output)
+                            : output.result(result, batch.path("dry_run").asBoolean()));
         } else {
             output.print(
                     batch,
@@ -337,6 +340,13 @@ public final class Cli {
                     @Nullable
                     List<String> states,
             @Option(
+                            names = "--from-step",
+                            paramLabel = "STEP",
+                            description =
+                                    "Begin at the step of this name or number; with failed, each minion at its own failed step.")
+                    @Nullable
+                    String fromStep,
+            @Option(
                             names = "--like",
                             paramLabel = "MINION",
                             description = "Only the minions that ended as this one did: its group in the summary.")
@@ -353,7 +363,41 @@ public final class Cli {
                         client(),
                         terminal,
                         at(jid) + "/retry",
-                        body("states", states, "like", like, "comment", comment, "credentials", user.credentials())),
+                        body(
+                                "states",
+                                states,
+                                "like",
+                                like,
+                                "from_step",
+                                fromStep,
+                                "comment",
+                                comment,
+                                "credentials",
+                                user.credentials())),
+                watching,
+                async);
+    }
+
+    @Command(description = "Run a batch's rollback steps on the minions that began, last first, and watch that.")
+    int rollback(
+            @Parameters(paramLabel = JID) String jid,
+            @Option(
+                            names = "--states",
+                            split = ",",
+                            paramLabel = "STATE",
+                            description = "Default: succeeded,failed. Timed-out minions go only when named.")
+                    @Nullable
+                    List<String> states,
+            @Option(names = "--comment", paramLabel = "TEXT", description = WHY) @Nullable String comment,
+            @Mixin SaltUserOptions user,
+            @Mixin WatchOptions watching,
+            @Option(names = "--async", description = "Print the JID and return.") boolean async)
+            throws InterruptedException {
+        return started(
+                client().send(
+                                "POST",
+                                at(jid) + "/rollback",
+                                body("states", states, "comment", comment, "credentials", user.credentials())),
                 watching,
                 async);
     }

@@ -79,6 +79,7 @@ final class Reports {
                 "failures_left",
                 "expected_end",
                 "retry_of",
+                "rollback_of",
                 "pause_id",
                 "warning")) {
             if (batch.hasNonNull(field)) {
@@ -91,8 +92,10 @@ final class Reports {
         request.properties().stream()
                 .filter(field -> !SHOWN_WITH_BATCH.contains(field.getKey()))
                 .forEach(field -> {
-                    if (field.getKey().equals("steps")) {
-                        field.getValue().forEach(step -> lines.add("%-14s %s".formatted("step", step)));
+                    if (field.getKey().matches("steps|rescue|always|rollback")) {
+                        field.getValue()
+                                .forEach(step -> lines.add(
+                                        "%-14s %s".formatted(field.getKey().replace("steps", "step"), step)));
                     } else {
                         lines.add("%-14s %s".formatted(field.getKey(), field.getValue()));
                     }
@@ -131,6 +134,14 @@ final class Reports {
                 lines.add(label + names(plan.get(field)));
             }
         });
+        plan.path("minion_steps").valueStream().limit(NAMES).forEach(minion -> {
+            lines.add("Steps of " + Terminal.cell(minion.path("id")) + ":");
+            minion.path("steps")
+                    .forEach(step -> lines.add(("    " + step(step)
+                                    + (step.path("conditional").asBoolean() ? ", if its condition allows" : "") + "  "
+                                    + Terminal.cell(step.path("arguments")))
+                            .stripTrailing()));
+        });
         if (plan.hasNonNull("expected_seconds")) {
             lines.add("Expected to take about "
                     + Math.round(plan.get("expected_seconds").asDouble()) + " s.");
@@ -155,5 +166,30 @@ final class Reports {
                         ? ": connected by " + master.path("stream").asString("its stream") + ", run by "
                                 + Terminal.cell(master.path("owner"))
                         : ": not connected. " + Terminal.cell(master.path("problem")));
+    }
+
+    /** Such as {@code rescue 1, undrain (cmd.run) on lb-01}. */
+    static String step(JsonNode step) {
+        String fun = Terminal.cell(step.path("fun"));
+        String place = step.path("kind").asString("").equals("check")
+                ? "check"
+                : step.path("part").asString().replace("steps", "step") + " " + step.path("step")
+                        + (step.path("kind").asString("job").equals("job")
+                                ? ""
+                                : " " + step.get("kind").asString());
+        return place + ", " + (step.hasNonNull("name") ? Terminal.cell(step.get("name")) + " (" + fun + ")" : fun)
+                + (step.hasNonNull("run_on") ? " on " + Terminal.cell(step.get("run_on")) : "");
+    }
+
+    static String attempts(JsonNode minion, Output output) {
+        return minion.path("attempts")
+                .valueStream()
+                .map(attempt -> step(attempt)
+                        + (attempt.path("attempt").asInt() > 1 ? ", attempt " + attempt.get("attempt") : "") + ": "
+                        + (attempt.path("state").asString().replace('_', ' ') + "  "
+                                        + Terminal.cell(attempt.path("reason")))
+                                .strip()
+                        + output.returnBelow(attempt))
+                .collect(Collectors.joining("\n", minion(minion) + "\n", ""));
     }
 }

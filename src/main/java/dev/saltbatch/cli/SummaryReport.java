@@ -4,6 +4,7 @@ import dev.saltbatch.salt.format.Highstate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -14,6 +15,13 @@ final class SummaryReport {
 
     static String text(JsonNode batch, JsonNode summary, Output output) {
         var lines = new ArrayList<>(List.of(Reports.summary(batch)));
+        for (JsonNode step : summary.path("steps")) {
+            String counts = Stream.of("running", "succeeded", "passed_over", "failed", "timed_out")
+                    .filter(state -> step.path(state).asInt() > 0)
+                    .map(state -> step.get(state) + " " + state.replace('_', ' '))
+                    .collect(Collectors.joining(", "));
+            lines.add("  " + Reports.step(step) + ": " + (counts.isEmpty() ? "nobody" : counts));
+        }
         for (JsonNode group : summary.path("results")) {
             boolean statesSayIt = !summary.path("states").isEmpty()
                     && Highstate.of(JsonMapper.shared().convertValue(group.get("return"), Object.class))
@@ -49,7 +57,9 @@ final class SummaryReport {
     }
 
     private static String heading(JsonNode group) {
-        return group.path("state").asString().replace('_', ' ') + ": " + minions(group)
+        return group.path("state").asString().replace('_', ' ')
+                + (group.path("rescued").asBoolean() ? " and rescued: " : ": ")
+                + minions(group)
                 + (group.hasNonNull("reason") ? "\n    " + Terminal.cell(group.get("reason")) : "");
     }
 

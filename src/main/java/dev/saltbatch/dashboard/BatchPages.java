@@ -10,6 +10,7 @@ import dev.saltbatch.security.Account;
 import dev.saltbatch.service.BatchEvents;
 import dev.saltbatch.service.BatchQueries;
 import dev.saltbatch.service.RequestRefused;
+import dev.saltbatch.service.Rollbacks;
 import dev.saltbatch.service.StoredRequests;
 import dev.saltbatch.service.Summaries;
 import dev.saltbatch.service.view.AttemptView;
@@ -56,13 +57,16 @@ class BatchPages {
     private final Summaries summaries;
     private final StoredRequests requests;
     private final Overviews overviews;
+    private final Rollbacks rollbacks;
 
     BatchPages(
             BatchQueries queries,
             BatchEvents events,
             Summaries summaries,
             StoredRequests requests,
-            Overviews overviews) {
+            Overviews overviews,
+            Rollbacks rollbacks) {
+        this.rollbacks = rollbacks;
         this.queries = queries;
         this.events = events;
         this.summaries = summaries;
@@ -107,6 +111,7 @@ class BatchPages {
                                 queries.history(batch)
                                         .map(history -> page.modelAttribute("history", history)
                                                 .modelAttribute("q", q)),
+                                rollbacks.of(batch).map(all -> page.modelAttribute("rollbacks", all)),
                                 queries.retriesOf(batch).map(retries -> page.modelAttribute("retries", retries)),
                                 byScript != null || !caller.operates(batch.master(), batch.fun())
                                         ? Mono.empty()
@@ -202,7 +207,8 @@ class BatchPages {
                                 .modelAttribute(
                                         "attempts",
                                         work.attempts().stream()
-                                                .sorted(Comparator.comparing(AttemptView::startedAt)
+                                                .sorted(Comparator.comparingInt(AttemptView::step)
+                                                        .thenComparingInt(AttemptView::attempt)
                                                         .reversed())
                                                 .map(attempt -> show(
                                                         batch, attempt, caller.operates(batch.master(), batch.fun())))

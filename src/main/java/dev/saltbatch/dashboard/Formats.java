@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -110,7 +111,9 @@ public final class Formats {
     }
 
     public String title(BatchView batch) {
-        return requireNonNullElse(batch.name(), batch.fun().replace(",", ", "));
+        return requireNonNullElse(
+                batch.name(),
+                (batch.rollbackOf() == null ? "" : "rollback: ") + batch.fun().replace(",", ", "));
     }
 
     public int ended(Counts counts) {
@@ -153,14 +156,11 @@ public final class Formats {
     static Map<String, String> fields(Map<String, @Nullable Object> request) {
         var fields = new LinkedHashMap<String, String>();
         request.forEach((field, value) -> {
-            if (field.equals("steps") && value instanceof List<?> steps) {
-                steps.forEach(step -> fields.put(
-                        "step "
-                                + (fields.keySet().stream()
-                                                .filter(name -> name.startsWith("step "))
-                                                .count()
-                                        + 1),
-                        JsonMapper.shared().writeValueAsString(step)));
+            if (field.matches("steps|rescue|always|rollback") && value instanceof List<?> steps) {
+                IntStream.range(0, steps.size())
+                        .forEach(at -> fields.put(
+                                field.replace("steps", "step") + " " + (at + 1),
+                                JsonMapper.shared().writeValueAsString(steps.get(at))));
             } else {
                 fields.put(
                         field,

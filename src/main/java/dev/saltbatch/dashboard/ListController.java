@@ -117,7 +117,8 @@ class ListController {
                 Glob.holding(fields.text("user")),
                 time(fields, "since"),
                 time(fields, "until"),
-                true);
+                true,
+                null);
         return queries.list(filter, before == null ? null : BatchQueries.jid(before), size + 1)
                 .map(found -> new Part(
                         title,

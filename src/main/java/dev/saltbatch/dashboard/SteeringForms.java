@@ -12,6 +12,7 @@ import dev.saltbatch.service.BatchQueries;
 import dev.saltbatch.service.BatchSteering;
 import dev.saltbatch.service.RequestRefused;
 import dev.saltbatch.service.Retries;
+import dev.saltbatch.service.Rollbacks;
 import dev.saltbatch.service.view.BatchView;
 import java.util.List;
 import java.util.Map;
@@ -30,14 +31,17 @@ import reactor.core.publisher.Mono;
 /** The forms that steer a batch. Each ends at the batch's page, or shows itself again with what was typed. */
 @Controller
 class SteeringForms {
-    private static final Set<String> ACTIONS = Set.of("pause", "resume", "cancel", "kill", "change", "retry");
-    private static final List<String> RETRIED = List.of("failed", "down", "skipped", "timed_out");
+    private static final Set<String> ACTIONS =
+            Set.of("pause", "resume", "cancel", "kill", "change", "retry", "rollback");
+    private static final List<String> CHOSEN = List.of("succeeded", "failed", "down", "skipped", "timed_out");
 
     private final BatchQueries queries;
     private final BatchSteering commands;
     private final Retries retries;
+    private final Rollbacks rollbacks;
 
-    SteeringForms(BatchQueries queries, BatchSteering commands, Retries retries) {
+    SteeringForms(BatchQueries queries, BatchSteering commands, Retries retries, Rollbacks rollbacks) {
+        this.rollbacks = rollbacks;
         this.queries = queries;
         this.commands = commands;
         this.retries = retries;
@@ -64,7 +68,7 @@ class SteeringForms {
     /** Empty if the batch is past that action, as it is after a second click. */
     private Mono<Rendering.Builder<?>> show(Jid jid, String action, Map<String, String> form, Account caller) {
         return queries.get(jid)
-                .filter(batch -> action.equals("retry")
+                .filter(batch -> action.matches("retry|rollback")
                         ? batch.status().state().isFinished()
                         : Text.constant(Command.Kind.class, action)
                                 .isAllowedIn(batch.status().state()))
@@ -73,6 +77,11 @@ class SteeringForms {
                             .modelAttribute("batch", batch)
                             .modelAttribute("action", action)
                             .modelAttribute("form", form);
+                    if (action.equals("rollback")) {
+                        return rollbacks
+                                .choices(jid, caller)
+                                .map(counts -> page.modelAttribute("choices", choices(counts, form)));
+                    }
                     return !action.equals("retry")
                             ? Mono.just(page)
                             : Mono.zip(retries.choices(jid, form.get("like"), caller), queries.retriesOf(batch))
@@ -85,7 +94,7 @@ class SteeringForms {
     public record Choice(MinionState state, int count, boolean ticked) {}
 
     private static List<Choice> choices(Map<MinionState, Integer> counts, Map<String, String> form) {
-        return RETRIED.stream()
+        return CHOSEN.stream()
                 .map(word -> Text.constant(MinionState.class, word))
                 .filter(state -> counts.getOrDefault(state, 0) > 0)
                 .map(state -> new Choice(
@@ -133,6 +142,10 @@ class SteeringForms {
         }
         return switch (action) {
             case "retry" -> retry(batch, form, body, caller);
+            case "rollback" -> {
+                body.put("states", ticked(form));
+                yield rollbacks.rollBack(jid, body, caller).map(BatchView::jid);
+            }
             case "resume" -> {
                 body.put("pause_id", form.getOrDefault("pause_id", "none"));
                 yield commands.resume(jid, body, caller).thenReturn(jid);
@@ -177,14 +190,18 @@ class SteeringForms {
             if (!earlier.isEmpty() && !earlier.get(0).value().equals(form.get("after"))) {
                 return Mono.just(earlier.get(0));
             }
-            List<String> states = RETRIED.stream().filter(form::containsKey).toList();
-            if (states.isEmpty()) {
-                throw new RequestRefused(RequestRefused.Kind.WRONG_STATE, "Tick the minions that are to run again.");
-            }
-            body.put("states", states);
-            body.putAll(Forms.only(form, "like"));
+            body.put("states", ticked(form));
+            body.putAll(Forms.only(form, "like", "from_step"));
             return retries.retry(batch.jid(), body, caller, "retry " + batch.jid() + " after " + form.get("after"))
                     .map(BatchView::jid);
         });
+    }
+
+    private static List<String> ticked(Map<String, String> form) {
+        List<String> states = CHOSEN.stream().filter(form::containsKey).toList();
+        if (states.isEmpty()) {
+            throw new RequestRefused(RequestRefused.Kind.WRONG_STATE, "Tick the minions that are to be taken.");
+        }
+        return states;
     }
 }

@@ -8,6 +8,7 @@ import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.scheduler.port.JidSource;
 import dev.saltbatch.scheduler.port.SaltApis;
 import dev.saltbatch.scheduler.port.SaltMaster;
@@ -68,6 +69,11 @@ final class GatewaySubmitter {
 
     /** Empty if the target matches nobody. */
     Mono<Submitted> admit(BatchedCall call, BatchSpec spec, Caller caller) {
+        if (spec.rollout().failures().rollsBack()) {
+            throw new BadRequest(
+                    "on_failure",
+                    "\"rollback\" needs your credentials after the batch's end, and they are not kept. Roll back through the API.");
+        }
         Credentials credentials = caller.credentialsIn(call.lowstate());
         Known known = callers.get(digestOf(credentials));
         Jid ping = jids.get();

@@ -1,9 +1,12 @@
 package dev.saltbatch.scheduler;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.engine.Batch;
 import dev.saltbatch.batch.engine.MasterContext;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoreUnavailable;
@@ -179,9 +182,13 @@ final class BatchLoader {
         LiveBatches.Live live = batches.add(stored.jid(), new Batch(stored, masterContext, now));
         for (MinionRecord minion : stored.minions()) {
             Jid jid = minion.work() == null ? null : minion.work().jid();
-            JobReturn value = jid == null ? null : strays.get(new OwnerStore.MinionJob(jid, minion.id()));
+            MinionId worker = minion.work() == null
+                    ? minion.id()
+                    : requireNonNullElse(
+                            stored.spec().placeOf(minion.work().step()).executor(), minion.id());
+            JobReturn value = jid == null ? null : strays.get(new OwnerStore.MinionJob(jid, worker));
             if (jid != null && value != null) {
-                batches.tell(live, (batch, time) -> batch.returned(jid, minion.id(), value, time));
+                batches.tell(live, (batch, time) -> batch.returned(jid, worker, value, time));
             }
         }
     }

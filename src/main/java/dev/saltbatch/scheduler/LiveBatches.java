@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The batches that a master's owner holds in memory: routes inputs to them, and collects their decisions. */
@@ -53,6 +54,7 @@ final class LiveBatches implements StreamMonitor.Listener {
     private final OverheardPings overheard = new OverheardPings();
     private final Map<Jid, Live> byBatch = new LinkedHashMap<>();
     private final Map<Jid, Live> byJid = new HashMap<>();
+    private final Set<Live> withExecutors = new LinkedHashSet<>();
     private final Set<Live> touched = new LinkedHashSet<>();
     private final Timers<Live> byTime = new Timers<>();
     private final Timers<Live> byBus = new Timers<>();
@@ -79,6 +81,9 @@ final class LiveBatches implements StreamMonitor.Listener {
     Live add(Jid jid, Batch batch) {
         var live = new Live(jid, batch);
         byBatch.put(jid, live);
+        if (!batch.executors().isEmpty()) {
+            withExecutors.add(live);
+        }
         batch.earlierJids().forEach(earlier -> route(earlier, live));
         touched.add(live);
         Jid pingJid = batch.adoptablePing();
@@ -99,6 +104,7 @@ final class LiveBatches implements StreamMonitor.Listener {
 
     void drop(Live live) {
         byBatch.remove(live.jid);
+        withExecutors.remove(live);
         slotLedger.stopWaking(live.jid);
         live.jids.forEach(byJid::remove);
         touched.remove(live);
@@ -164,7 +170,13 @@ final class LiveBatches implements StreamMonitor.Listener {
     }
 
     private void tellOthersOnThatMinion(MinionId minion, @Nullable Live own) {
-        for (Jid holder : slotLedger.holdersOf(minion)) {
+        for (Jid holder : Stream.concat(
+                        slotLedger.holdersOf(minion).stream(),
+                        withExecutors.stream()
+                                .filter(live -> live.batch.executors().contains(minion))
+                                .map(live -> live.jid))
+                .distinct()
+                .toList()) {
             Live live = byBatch.get(holder);
             if (live != null && !live.equals(own)) {
                 tell(live, (batch, now) -> batch.otherStateRunEnded(minion, now));

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The calls to one master: a few at a time, jobs first. The waiting lines are bounded because each batch has only
- * one slice, one round of probes and one cache read out.
+ * one slice, run_on_limit jobs for each executor, one round of probes and one cache read out.
  */
 final class MasterCalls {
     private static final int PUBLISHES_AT_ONCE = 8;
@@ -151,9 +151,9 @@ final class MasterCalls {
         }
     }
 
-    /** Takes back the batch's slice, if it has not left. */
+    /** Takes back the batch's slices that have not left. */
     void withdrawJob(Jid batch) {
-        jobs.stream().filter(call -> call.batch.equals(batch)).findFirst().ifPresent(call -> {
+        jobs.stream().filter(call -> call.batch.equals(batch)).toList().forEach(call -> {
             jobs.remove(call);
             call.reply.accept(CallFailure.WITHDRAWN);
         });

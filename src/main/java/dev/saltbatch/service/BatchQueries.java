@@ -89,7 +89,9 @@ public class BatchQueries {
 
     /** Oldest first, from the submission on. */
     public Mono<List<HistoryEntry>> history(BatchView batch) {
-        String text = batch.retryOf() == null ? "Submitted." : "Submitted as a retry of batch " + batch.retryOf() + ".";
+        String text = batch.rollbackOf() != null
+                ? "Submitted as the rollback of batch " + batch.rollbackOf() + "."
+                : batch.retryOf() == null ? "Submitted." : "Submitted as a retry of batch " + batch.retryOf() + ".";
         var submitted = new HistoryEntry(
                 0, batch.createdAt(), batch.createdBy(), HistoryEntry.Kind.SUBMITTED, text, batch.comment());
         return database.run(() -> Stream.concat(Stream.of(submitted), reader.history(batch.jid()).stream())

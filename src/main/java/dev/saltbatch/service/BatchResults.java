@@ -11,13 +11,13 @@ import dev.saltbatch.service.view.MinionResult;
 import dev.saltbatch.service.view.MinionView;
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Flux;
@@ -89,11 +89,14 @@ public class BatchResults {
         for (long bytes = 0; count < names.size() && bytes < BYTES_AT_ONCE; count++) {
             bytes += sizes.getOrDefault(names.get(count), 0L);
         }
-        var latest = new HashMap<MinionId, AttemptView>();
-        reader.attempts(batch, names.subList(0, count)).forEach(attempt -> latest.put(attempt.minion(), attempt));
+        Map<MinionId, List<AttemptView>> attempts = reader.attempts(batch, names.subList(0, count)).stream()
+                .collect(Collectors.groupingBy(AttemptView::minion));
         return minions.stream()
                 .limit(count)
-                .map(minion -> new MinionResult(minion, latest.get(minion.id())))
+                .map(minion -> new MinionResult(
+                        minion,
+                        MinionResult.deciding(minion, attempts.getOrDefault(minion.id(), List.of()))
+                                .orElse(null)))
                 .toList();
     }
 }

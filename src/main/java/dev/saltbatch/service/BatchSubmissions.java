@@ -94,7 +94,7 @@ public class BatchSubmissions {
     }
 
     /** An insert fails if another replica has just taken the JID or the idempotency key. The next round finds out which. */
-    private Jid insert(Submission submission, BatchSpec spec, String submitter) {
+    Jid insert(Submission submission, BatchSpec spec, String submitter) {
         String master = masterOf(submission.request()).name();
         while (true) {
             Optional<Jid> earlier = earlierSubmission(submission, submitter).or(() -> sameRetryUnderWay(submission));

@@ -96,7 +96,7 @@ public class Previews {
 
     private Plan planOf(BatchView preview) {
         Reason refused = preview.status().checkpoint().controls().stop();
-        if (refused != null) {
+        if (refused != null && refused.code() != Reason.Code.EXECUTOR_DOWN) {
             throw new RequestRefused(RequestRefused.Kind.MASTER_FAILED, refused.text());
         }
         return Plan.of(requests.load(preview.jid(), MasterProfile.USUAL));

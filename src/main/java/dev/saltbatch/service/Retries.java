@@ -52,14 +52,14 @@ public class Retries {
     }
 
     public Mono<BatchView> retry(Jid jid, Map<String, ?> body, Account by, @Nullable String idempotencyKey) {
-        var fields = new Fields(body, List.of("states", "like", "credentials", "comment"), "");
+        var fields = new Fields(body, List.of("states", "like", "from_step", "credentials", "comment"), "");
         String like = fields.text("like");
         String comment = fields.text("comment");
         Set<MinionState> states =
                 like == null || fields.has("states") ? RetryRequest.states(fields) : EnumSet.allOf(MinionState.class);
         return queries.getToOperate(jid, by)
                 .flatMap(batch -> database.run(() -> {
-                    Map<String, ?> request = retryRequest(batch, states, like);
+                    Map<String, ?> request = retryRequest(batch, states, like, fields.get("from_step"));
                     Credentials credentials =
                             SaltUser.credentials(batch, fields, batch.origin().isGateway());
                     return new Submission(
@@ -70,7 +70,8 @@ public class Retries {
                             jid,
                             credentials,
                             null,
-                            comment);
+                            comment,
+                            null);
                 }))
                 .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey))
                 .flatMap(submission -> submissions.submit(submission, by));
@@ -83,7 +84,7 @@ public class Retries {
                     StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
                     Predicate<MinionId> inGroup =
                             like == null ? any -> true : new HashSet<>(summaries.like(jid, like))::contains;
-                    return Stream.of(MinionState.values())
+                    return Stream.of(MinionState.FAILED, MinionState.DOWN, MinionState.SKIPPED, MinionState.TIMED_OUT)
                             .collect(Collectors.toMap(
                                     state -> state, state -> (int) RetryRequest.chosen(stored, Set.of(state)).stream()
                                             .filter(inGroup)
@@ -92,7 +93,8 @@ public class Retries {
                 .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
     }
 
-    private Map<String, ?> retryRequest(BatchView batch, Set<MinionState> states, @Nullable String like) {
+    private Map<String, ?> retryRequest(
+            BatchView batch, Set<MinionState> states, @Nullable String like, @Nullable Object fromStep) {
         if (!batch.status().state().isFinished()) {
             throw new RequestRefused(
                     RequestRefused.Kind.WRONG_STATE,
@@ -108,6 +110,7 @@ public class Retries {
             chosen.retainAll(new HashSet<>(summaries.like(batch.jid(), like)));
         }
         return RetryRequest.of(requests.request(batch.jid()), stored, chosen, Instant.now())
+                .map(request -> RetryRequest.from(fromStep, request, stored, chosen))
                 .orElseThrow(() -> new RequestRefused(
                         RequestRefused.Kind.WRONG_STATE,
                         "Batch " + batch.jid() + " has no minion to retry that is " + wanted

@@ -6,6 +6,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.port.DigestReader;
@@ -19,7 +20,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
@@ -47,13 +50,15 @@ public class Summaries {
             MinionState state,
             @Nullable Integer step,
             Reason.@Nullable Code code,
-            @Nullable Object returnOrReason) {
+            @Nullable Object returnOrReason,
+            boolean rescued) {
         static Kind of(DigestReader.Ending ending) {
             return new Kind(
                     ending.state(),
                     ending.step(),
                     ending.code(),
-                    ending.digest() != null ? ending.digest() : ending.reason());
+                    ending.digest() != null ? ending.digest() : ending.reason(),
+                    Objects.equals(ending.rescued(), true));
         }
     }
 
@@ -84,7 +89,8 @@ public class Summaries {
                     results(batch.jid(), shown, withReturns, page.returnBytes()),
                     groups.size(),
                     states.stream().skip(page.skipped()).limit(page.limit()).toList(),
-                    states.size());
+                    states.size(),
+                    jobs(batch));
         });
     }
 
@@ -167,7 +173,8 @@ public class Summaries {
                     example == null ? null : example.retcode(),
                     cause,
                     returned,
-                    withReturns && example != null && returned == null));
+                    withReturns && example != null && returned == null,
+                    group.kind().rescued()));
         }
         return results;
     }
@@ -206,6 +213,36 @@ public class Summaries {
                         .thenComparing(Summary.State::minions, LARGEST_FIRST)
                         .thenComparing(one -> one.state().id())
                         .thenComparing(Summary.State::key))
+                .toList();
+    }
+
+    /** Empty for a batch of one job, whose counts say it all. */
+    private List<Summary.Job> jobs(BatchView batch) {
+        if (batch.steps().size() == 1) {
+            return List.of();
+        }
+        var counts = new HashMap<List<?>, Integer>();
+        for (DigestReader.JobCount count : reader.jobCounts(batch.jid())) {
+            int job = count.job();
+            while (batch.step(job).at().kind() != Place.Kind.JOB) {
+                job++;
+            }
+            if (job == count.job() || count.state() != MinionState.SUCCEEDED) {
+                counts.merge(List.of(job, count.state()), (int) count.minions(), Integer::sum);
+            }
+        }
+        return IntStream.rangeClosed(1, batch.steps().size())
+                .filter(job -> batch.step(job).at().kind() == Place.Kind.JOB)
+                .mapToObj(job -> {
+                    ToIntFunction<MinionState> in = state -> counts.getOrDefault(List.of(job, state), 0);
+                    return new Summary.Job(
+                            batch.step(job),
+                            in.applyAsInt(MinionState.RUNNING),
+                            in.applyAsInt(MinionState.SUCCEEDED),
+                            in.applyAsInt(MinionState.FAILED),
+                            in.applyAsInt(MinionState.TIMED_OUT),
+                            in.applyAsInt(MinionState.SKIPPED));
+                })
                 .toList();
     }
 }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.service.view.BatchEvent;
 import io.swagger.v3.core.jackson.ModelResolver;
 import io.swagger.v3.core.util.Json31;
@@ -98,7 +97,7 @@ class OpenApiConfiguration {
                                             .name()),
                                     type));
             describe(schemas.get("Line"), BatchEvent.Line.class);
-            describe(schemas.get("StepTitle"), StepTitle.class);
+
             schemas.forEach((name, schema) -> {
                 if (name.startsWith("Page")) {
                     describe(schema, Page.class);

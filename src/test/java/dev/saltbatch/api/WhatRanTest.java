@@ -200,7 +200,9 @@ class WhatRanTest {
         assertThat(read(jid, "/request").at("/steps/0/kwarg/pillar"))
                 .isEqualTo(Json.tree("{version: 2, DB_Password: '********'}"));
         assertThat(api.batch(jid).get("steps"))
-                .isEqualTo(Json.tree("[{name: 'deploy', fun: 'state.apply'}, {name: null, fun: 'a.b,c.d'}]"));
+                .isEqualTo(
+                        Json.tree(
+                                "[{part: 'steps', step: 1, name: 'deploy', fun: 'state.apply', run_on: null}, {part: 'steps', step: 2, name: null, fun: 'a.b,c.d', run_on: null}]"));
         new Api(api.url(), Api.VIEWER).get(Api.BATCHES + "/" + jid + "/request").expect(403);
     }
 

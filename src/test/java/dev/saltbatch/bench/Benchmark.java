@@ -32,6 +32,7 @@ public class Benchmark {
         parts.put("instant", races::instant);
         parts.put("real", races::realMinions);
         parts.put("slow-stream", races::slowStream);
+        parts.put("executor", races::stepsOnAnExecutor);
         parts.put("refill", load::refill);
         parts.put("scale", load::scale);
         parts.put("many", load::manyBatches);

@@ -117,6 +117,19 @@ final class Races implements AutoCloseable {
         tabulate("slow-stream");
     }
 
+    /** Each stand-in has a step on one executor before and after its own. All jobs are instant. */
+    void stepsOnAnExecutor() {
+        for (int limit : List.of(1, 10)) {
+            for (int minions : limit == 1 ? List.of(100) : List.of(100, 1000)) {
+                double seconds =
+                        thousand().withExecutor(minions == 100 ? "ghost-000??" : "ghost-*", "ghost-00999", limit);
+                report.line(
+                        "%d stand-ins, run_on_limit %d: %.1f s, or %.1f jobs a second on the executor.",
+                        minions, limit, seconds, 2 * minions / seconds);
+            }
+        }
+    }
+
     private void tabulate(String part) {
         report.line(
                 "| runner | seconds | x ideal | first start | job publishes | pings | probes | cache reads | each run |%n|---|---|---|---|---|---|---|---|---|");

@@ -47,7 +47,7 @@ final class Runners implements AutoCloseable {
     }
 
     /** The jar with no JVM options, on its embedded PostgreSQL. Its first run after a start is as cold as a user's. */
-    Run saltbatch(String stream, Work work, String fields) {
+    private Api serviceWith(String stream) {
         if (!stream.equals(this.stream)) {
             stopService();
             this.stream = stream;
@@ -56,7 +56,26 @@ final class Runners implements AutoCloseable {
                     .start();
             Patience.until(() -> Metrics.of(service.api()).sum("master_up") == 1);
         }
-        Api api = service.api();
+        return service.api();
+    }
+
+    /** Returns the seconds that it took. */
+    double withExecutor(String target, String executor, int limit) {
+        Api api = serviceWith("auto");
+        var ledger = new Ledger();
+        String elsewhere = "{run_on: '" + executor + "', " + ledger.work("median: 0") + "}";
+        double start = Report.now();
+        String jid = api.submit("tgt: '%s', batch: 100, batch_delay: 0, run_on_limit: %d, steps: [%s, {%s}, %3$s]"
+                .formatted(target, limit, elsewhere, ledger.work("median: 0")));
+        JsonNode batch = api.get(Api.BATCHES + "/" + jid + "?wait=finished&wait_timeout=800")
+                .expect(200);
+        assertThat(Api.outcome(batch)).as(batch.toString()).isEqualTo("succeeded");
+        assertThat(ledger.started()).hasSize(3 * batch.at("/counts/targeted").asInt());
+        return Report.now() - start;
+    }
+
+    Run saltbatch(String stream, Work work, String fields) {
+        Api api = serviceWith(stream);
         var ledger = new Ledger();
         Metrics before = Metrics.of(api);
         double start = Report.now();

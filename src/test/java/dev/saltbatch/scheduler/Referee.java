@@ -1,5 +1,7 @@
 package dev.saltbatch.scheduler;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.engine.StoredRows;
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.CacheRead;
@@ -39,23 +41,96 @@ final class Referee {
         this.world = world;
     }
 
-    void jobStarts(SimulatedMaster.Job job, String minion) {
+    void jobStarts(SimulatedMaster.Job job, String worker) {
         StoredRows rows =
                 world.database.batches.get(new Jid(job.arg().get(0).toString())).rows();
+        String minion = job.arg().size() > 3 ? job.arg().get(3).toString() : worker;
         MinionRecord row = rows.minions.get(new MinionId(minion));
         boolean inSlot = row != null
                 && row.state() == MinionState.RUNNING
                 && new Jid(job.jid()).equals(row.work().jid());
-        boolean givenUpAsBroken = row != null
-                && row.state() == MinionState.TIMED_OUT
-                && STATED_TIMEOUTS.contains(row.reason().code());
-        rows.promise(1, inSlot || givenUpAsBroken, minion + " began a job without a committed slot");
+        Attempt givenUpAsBroken = rows.attempts.values().stream()
+                .filter(attempt -> attempt.minion().value().equals(minion)
+                        && attempt.jid().value().equals(job.jid())
+                        && isStatedTimeout(attempt))
+                .findFirst()
+                .orElse(null);
+        rows.promise(1, inSlot || givenUpAsBroken != null, minion + " began a job without a committed slot");
+        int step = inSlot ? row.work().step() : givenUpAsBroken.step();
+        int attempt = inSlot ? row.work().attempt() : givenUpAsBroken.attempt();
+        rows.promise(3, started.add(List.of(rows.jid, minion, step, attempt)), minion + " ran a job twice");
         rows.promise(
-                3,
-                started.add(
-                        List.of(rows.jid, minion, job.arg().get(1), row.work().attempt())),
-                minion + " ran a job twice");
-        world.rollouts.jobStarts(rows, row, (Integer) job.arg().get(1));
+                8,
+                rows.spec
+                                .steps()
+                                .get(step - 1)
+                                .call()
+                                .arg()
+                                .get(1)
+                                .equals(job.arg().get(1))
+                        && workerOf(rows, row.id(), step).equals(worker),
+                "the wrong job was sent, or to the wrong minion");
+        rows.promise(
+                8,
+                job.arg().size() < 5
+                        || job.arg().get(4).equals("")
+                        || job.arg().get(4).equals(minionOf(rows, minion).grains.get("rack")),
+                "a wrong grain was put in");
+        world.rollouts.jobStarts(rows, row, step, attempt);
+    }
+
+    private static boolean isStatedTimeout(Attempt attempt) {
+        return attempt.state() == MinionState.TIMED_OUT
+                && STATED_TIMEOUTS.contains(attempt.reason().code());
+    }
+
+    private static String workerOf(StoredRows rows, MinionId minion, int step) {
+        return requireNonNullElse(rows.spec.placeOf(step).executor(), minion).value();
+    }
+
+    private SimulatedMinion minionOf(StoredRows rows, String name) {
+        return world.sites
+                .get(world.database.batches.get(rows.jid).master())
+                .master
+                .minions
+                .get(name);
+    }
+
+    /** With clean-up, a minion's row ends later than its attempt, so the attempt is what is judged. */
+    private void checkEnd(SimulatedDatabase.Row batch, Attempt attempt, Changes changes) {
+        StoredRows rows = batch.rows();
+        SimulatedMinion worker = minionOf(rows, workerOf(rows, attempt.minion(), attempt.step()));
+        String jid = attempt.jid().value();
+        if (worker == null
+                || attempt.late()
+                || attempt.state() == MinionState.RUNNING
+                || attempt.state() == MinionState.SKIPPED
+                || declaredRestored.contains(rows.jid)) {
+            return;
+        }
+        rows.promise(
+                1,
+                isStatedTimeout(attempt) || !(worker.isRunning(jid) || worker.isQueued(jid)),
+                attempt + " ended while at work");
+        if (attempt.state() == MinionState.TIMED_OUT) {
+            Step step = rows.spec.steps().get(attempt.step() - 1);
+            Duration took = Duration.between(attempt.startedAt(), attempt.finishedAt());
+            rows.promise(
+                    7,
+                    switch (attempt.reason().code()) {
+                        case LOST -> worker.wasBrokenSince(batch.createdAt());
+                        case KILLED -> changes.status().checkpoint().controls().kill();
+                        case JOB_TIMEOUT -> took.compareTo(step.jobTimeout()) >= 0;
+                        case RESTART_TIMEOUT -> took.compareTo(step.restartTimeout()) >= 0;
+                        case JOB_GONE ->
+                            step.restarts()
+                                    || started.contains(List.of(
+                                            rows.jid, attempt.minion().value(), attempt.step(), attempt.attempt()));
+                        case DELIVERY_UNKNOWN -> true; // checkResult holds it against the job cache
+                        default -> false;
+                    },
+                    attempt + " was blamed for nothing");
+        }
     }
 
     void cacheRead(CacheRead read, Set<MinionId> found) {
@@ -74,7 +149,8 @@ final class Referee {
         for (MinionRecord row : changes.minions()) {
             MinionRecord old = rows.minions.get(row.id());
             SimulatedMinion minion = site.master.minions.get(row.id().value());
-            if (minion == null || (old != null && old.state() == row.state())) {
+            boolean judgedByAttempts = rows.spec.steps().get(0).place() != null && row.startedAt() != null;
+            if (minion == null || judgedByAttempts || (old != null && old.state() == row.state())) {
                 continue;
             }
             if (old != null && old.state() == MinionState.RUNNING && old.work().jid() != null) {
@@ -94,7 +170,12 @@ final class Referee {
             }
         }
         for (Attempt attempt : changes.attempts()) {
-            checkResult(site, rows, attempt, changes);
+            if (rows.spec.steps().get(0).place() != null) {
+                checkEnd(batch, attempt, changes);
+            }
+            if (attempt.state() != MinionState.SKIPPED) {
+                checkResult(site, rows, attempt, changes);
+            }
         }
     }
 
@@ -134,7 +215,7 @@ final class Referee {
         }
         SimulatedMaster.Entry entry = site.master.cache.get(attempt.jid().value());
         SimulatedMaster.Result truth =
-                entry == null ? null : entry.results.get(attempt.minion().value());
+                entry == null ? null : entry.results.get(workerOf(rows, attempt.minion(), attempt.step()));
         if (truth == null || site.refusesRunners) {
             return;
         }
@@ -145,7 +226,8 @@ final class Referee {
             boolean cameLater = attempt.reason() != null
                     && (attempt.reason().code() == Reason.Code.RESTORED
                             || STATED_TIMEOUTS.contains(attempt.reason().code()))
-                    && soughtInVain.contains(List.of(attempt.jid(), attempt.minion()));
+                    && soughtInVain.contains(
+                            List.of(attempt.jid(), new MinionId(workerOf(rows, attempt.minion(), attempt.step()))));
             rows.promise(4, cameLater, "the master has the result of " + attempt + " in " + changes.batch());
         }
     }

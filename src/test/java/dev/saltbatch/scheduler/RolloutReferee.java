@@ -5,8 +5,11 @@ import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
+import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Attempt;
 import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.Checkpoint;
@@ -15,6 +18,7 @@ import dev.saltbatch.fleet.SimulatedMaster;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +47,8 @@ final class RolloutReferee {
                                 .equals(rows.minions.get(minion.id()).startedAt()))
                 .toList();
         rows.write(changes);
+        checkExecutors(rows);
+        changes.minions().forEach(minion -> checkCleanup(rows, minion));
         if (!admitted.isEmpty()) {
             checkTime(rows, admitted.get(0).startedAt());
             checkBudget(rows);
@@ -69,8 +75,16 @@ final class RolloutReferee {
                 : policy.most();
         if (most != null) {
             Counts counts = rows.status.counts();
+            int inRescue = (int) running(rows)
+                    .filter(minion -> minion.course() != null
+                            && minion.course().ending() != null
+                            && minion.course().ending().state() != MinionState.SUCCEEDED)
+                    .count();
             int left = most.outOf(checkpoint.answered())
-                    - (counts.failed() + counts.timedOut() - checkpoint.budget().forgiven());
+                    - (counts.failed()
+                            + counts.timedOut()
+                            + inRescue
+                            - checkpoint.budget().forgiven());
             require(rows, left >= 0, "a minion started with the failure budget overdrawn");
             require(rows, !policy.strict() || counts.running() <= left + 1, "too many minions can still fail");
         }
@@ -163,26 +177,91 @@ final class RolloutReferee {
         }
     }
 
-    void jobStarts(StoredRows rows, MinionRecord minion, int step) {
-        int attempt = minion.work().attempt();
-        require(
-                rows,
-                step == minion.work().step()
-                        && attempt <= rows.spec.steps().get(step - 1).retries() + 1,
-                "the wrong job was sent");
+    void jobStarts(StoredRows rows, MinionRecord minion, int step, int attempt) {
+        require(rows, attempt <= rows.spec.steps().get(step - 1).retries() + 1, "a job was tried too often");
         Attempt before = rows.attempts.get(List.of(minion.id(), step, attempt - 1));
         rows.promise(
                 3,
                 attempt == 1 || before.state() == MinionState.FAILED,
                 "a retry followed something other than a failed return");
+        Place place = rows.spec.placeOf(step);
+        for (int earlier = 1; earlier < step; earlier++) {
+            Place other = rows.spec.placeOf(earlier);
+            MinionState end = endOf(rows, minion, earlier);
+            if (other.part() == place.part() && other.kind() == Place.Kind.JOB) {
+                boolean leftOut = end == null && other.part() != Place.Part.STEPS && other.runOn() == null;
+                require(
+                        rows,
+                        leftOut || end == MinionState.SUCCEEDED || end == MinionState.SKIPPED,
+                        "a step began before the last had succeeded");
+            }
+            require(
+                    rows,
+                    end != MinionState.TIMED_OUT || place.runOn() != null,
+                    "a step ran on a minion where a job may still be at work");
+        }
         require(
                 rows,
-                step == 1
-                        || rows.attempts.values().stream()
-                                .anyMatch(earlier -> earlier.minion().equals(minion.id())
-                                        && earlier.step() == step - 1
-                                        && earlier.state() == MinionState.SUCCEEDED),
-                "a step began before the last had succeeded");
+                place.part() != Place.Part.RESCUE || minion.course().ending().state() != MinionState.SUCCEEDED,
+                "a minion that succeeded was rescued");
+    }
+
+    private static MinionState endOf(StoredRows rows, MinionRecord minion, int step) {
+        return rows.attempts.values().stream()
+                .filter(one -> one.minion().equals(minion.id()) && one.step() == step)
+                .max(Comparator.comparingInt(Attempt::attempt))
+                .map(Attempt::state)
+                .orElse(null);
+    }
+
+    private static void checkExecutors(StoredRows rows) {
+        require(
+                rows,
+                rows.status.counts().running() < 2
+                        || running(rows)
+                                .noneMatch(minion -> rows.spec.executors().contains(minion.id())),
+                "an executor did not have the window to itself");
+        running(rows)
+                .filter(minion -> minion.work().jid() != null
+                        && rows.spec.placeOf(minion.work().step()).executor() != null)
+                .map(minion -> rows.spec.steps().get(minion.work().step() - 1))
+                .collect(Collectors.groupingBy(Step::executor))
+                .values()
+                .forEach(jobs -> {
+                    require(rows, jobs.size() <= jobs.get(0).place().runOnLimit(), "run_on_limit was exceeded");
+                    require(
+                            rows,
+                            jobs.stream()
+                                            .filter(job -> job.call().mayWaitOnMinion())
+                                            .count()
+                                    < 2,
+                            "two state runs were on one executor");
+                });
+    }
+
+    /** A minion that came to a step has had every always step on an executor, or says that its clean-up failed. */
+    private static void checkCleanup(StoredRows rows, MinionRecord minion) {
+        if (minion.finishedAt() == null
+                || minion.hasReason(Reason.Code.CLEANUP_FAILED)
+                || rows.spec.placeOf(minion.work().step()).kind() == Place.Kind.CHECK
+                || minion.hasReason(Reason.Code.RESTORED)) {
+            return;
+        }
+        for (int step = 1; step <= rows.spec.steps().size(); step++) {
+            Place place = rows.spec.placeOf(step);
+            MinionState end = endOf(rows, minion, step);
+            require(
+                    rows,
+                    place.part() != Place.Part.ALWAYS
+                            || place.executor() == null
+                            || end == MinionState.SUCCEEDED
+                            || end == MinionState.SKIPPED,
+                    minion.id() + " was left without its clean-up");
+            require(
+                    rows,
+                    minion.state() != MinionState.SUCCEEDED || place.part() != Place.Part.RESCUE || end == null,
+                    "a rescued minion counts as a success");
+        }
     }
 
     private static Stream<MinionRecord> running(StoredRows rows) {

@@ -13,6 +13,7 @@ import dev.saltbatch.fleet.SimulatedMinion;
 import dev.saltbatch.scheduler.port.JidSource;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,9 @@ import java.util.stream.IntStream;
 final class Scenario {
     private static final String JOB = "simulated.work";
     private static final String STATE_RUN = "state.apply";
+    /** A condition is labelled with its step's label and this much more. */
+    private static final int CONDITIONS = 100;
+
     private static final int LAST_ACTION = 19_000;
 
     private final Simulation world;
@@ -41,7 +45,7 @@ final class Scenario {
 
     /** Whether it is a batch's job, and not a probe or somebody else's state run. */
     static boolean isJob(SimulatedMaster.Job job) {
-        return job.arg().size() == 3;
+        return job.arg().size() >= 3;
     }
 
     Site site(String name) {
@@ -77,6 +81,11 @@ final class Scenario {
             if (job.arg().get(2).equals(true) && !oneIn(6)) {
 
                 return new SimulatedMaster.Work(random.nextInt(1500), null, 1L + random.nextInt(12_000));
+            }
+            if ((Integer) job.arg().get(1) > CONDITIONS) {
+                return oneIn(8)
+                        ? SimulatedMaster.Work.taking(0, "error", 1)
+                        : SimulatedMaster.Work.taking(random.nextInt(500), oneIn(2), 0);
             }
             Object value = binary && oneIn(3) ? new byte[0] : true;
             return SimulatedMaster.Work.taking(random.nextInt(oneIn(4) ? 6000 : 1500), value, oneIn(failures) ? 1 : 0);
@@ -122,6 +131,8 @@ final class Scenario {
         request.put("batch_wait", oneIn(5) ? 0.7 : 0);
         request.put("late_minions", oneIn(4) ? "join" : "skip");
         if (oneIn(4)) {
+            addPatchNight(request, jid);
+        } else if (oneIn(4)) {
             request.put(
                     "steps",
                     IntStream.rangeClosed(1, 1 + random.nextInt(3))
@@ -138,6 +149,35 @@ final class Scenario {
                 jid,
                 new SimulatedDatabase.Row(
                         site.name, new StoredRows(jid, spec, world.time.instant()), world.time.instant()));
+    }
+
+    private void addPatchNight(Map<String, Object> request, Jid batch) {
+        int label = 0;
+        for (String part : List.of("steps", "rescue", "always")) {
+            var steps = new ArrayList<Map<String, Object>>();
+            for (int count = part.equals("steps") ? 1 + random.nextInt(3) : random.nextInt(3); count > 0; count--) {
+                Map<String, Object> step = step(batch, ++label);
+                if (!step.containsKey("restarts") && oneIn(2)) {
+                    step.put("run_on", oneIn(4) ? List.of("m1", "m2") : "m1");
+                    step.put(
+                            "arg",
+                            List.of(
+                                    batch.value(),
+                                    label,
+                                    false,
+                                    "${minion.id}",
+                                    oneIn(6) ? "${minion.grains.rack}" : ""));
+                }
+                if (oneIn(4)) {
+                    step.put(
+                            oneIn(2) ? "onlyif" : "unless",
+                            Map.of("fun", JOB, "arg", List.of(batch.value(), CONDITIONS + label, false)));
+                }
+                steps.add(step);
+            }
+            request.put(part, steps.isEmpty() ? null : steps);
+        }
+        request.put("run_on_limit", 1 + random.nextInt(3));
     }
 
     private void addRolloutControls(Map<String, Object> request) {

@@ -1,6 +1,7 @@
 package dev.saltbatch.batch.engine;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.decision.Decision;
 import dev.saltbatch.batch.master.CacheRead;
@@ -22,6 +23,7 @@ import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.Ending;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.StoredBatch;
 import java.time.Duration;
@@ -147,10 +149,13 @@ public final class Batch {
     /** A state run that is not this batch's has ended on a minion. */
     public void otherStateRunEnded(MinionId name, Instant now) {
         context.setTime(now);
-        Minion minion = context.minions.find(name);
-        if (minion != null) {
-            probeAnswers.otherStateRunEnded(minion);
-        }
+        Minion itself = context.minions.find(name);
+        Stream.concat(
+                        Stream.ofNullable(itself),
+                        hasExecutor(name) ? context.minions.holders().stream() : Stream.empty())
+                .distinct()
+                .filter(minion -> context.workerOf(minion).equals(name))
+                .forEach(probeAnswers::otherStateRunEnded);
     }
 
     public void useCredentials(@Nullable Credentials credentials) {
@@ -161,7 +166,7 @@ public final class Batch {
         context.setTime(now);
         switch (publish.purpose()) {
             case PING -> presence.published(publish, result);
-            case JOB -> jobPublisher.published(result);
+            case JOB -> jobPublisher.published(publish.jid(), result);
             case PROBE -> {
                 if (presence.owns(publish.jid())) {
                     jobPublisher.checkPublished(publish, result);
@@ -194,7 +199,7 @@ public final class Batch {
     /** The master announced a publish on its bus. */
     public void echoed(Jid jid, MinionId firstName, Instant now) {
         context.setTime(now);
-        Minion minion = context.minions.find(firstName);
+        Minion minion = jobPublisher.subjectOf(jid, firstName);
         if (minion != null) {
             jobPublisher.evidenceFrom(minion, jid);
         }
@@ -218,11 +223,18 @@ public final class Batch {
 
     /** Duplicates, and returns from minions that were not sent this JID, change nothing. */
     private void jobReturned(Jid jid, MinionId name, JobReturn returned, boolean fromCache) {
-        Minion minion = context.minions.find(name);
+        Minion minion = jobPublisher.subjectOf(jid, name);
         if (!fromCache && isJob(jid) && !isFinished() && (minion == null || minion.startedAt() == null)) {
             context.pending.warn(name + " returned a result although it was not sent the job. The result is ignored.");
         }
-        if (minion == null || !jid.equals(minion.jid()) || minion.hasReturned()) {
+        if (minion != null && isAwaitedDuringCleanup(minion, jid, name)) {
+            stepProgress.returnedDuringCleanup(minion, returned);
+            return;
+        }
+        if (minion == null
+                || !jid.equals(minion.jid())
+                || !name.equals(context.workerOf(minion))
+                || minion.hasReturned()) {
             return;
         }
         if (minion.isAtWork()) {
@@ -234,13 +246,25 @@ public final class Batch {
             } else {
                 jobPublisher.evidenceFrom(minion, jid);
                 stepProgress.returned(minion, returned);
+                jobPublisher.forget(jid);
             }
         } else if (minion.state() == MinionState.TIMED_OUT) {
             stepProgress.returnedLate(minion, returned);
             context.pending.note(
                     HistoryEntry.Kind.LATE_RETURN,
-                    name + " returned after it had timed out. Its state is now " + Text.word(minion.state()) + ".");
+                    minion.id() + " returned after it had timed out. Its state is now " + Text.word(minion.state())
+                            + ".");
         }
+    }
+
+    private boolean isAwaitedDuringCleanup(Minion minion, Jid jid, MinionId worker) {
+        Ending ending = minion.ending();
+        return ending != null
+                && minion.isFailing()
+                && ending.retcode() == null
+                && jid.equals(ending.work().jid())
+                && worker.equals(requireNonNullElse(
+                        context.spec.placeOf(ending.work().step()).executor(), minion.id()));
     }
 
     public void cacheRead(CacheRead read, CacheResult result, Instant now) {
@@ -277,16 +301,26 @@ public final class Batch {
     public void reconnected(MinionId name, Instant now) {
         context.setTime(now);
         Minion minion = context.minions.find(name);
-        if (minion != null) {
+        if (targets(name)) {
             context.trust.doubt(now);
             presence.reconnected();
             jobPublisher.mayHaveRestarted(name);
+        }
+        if (minion != null) {
             probeMonitor.hurry(minion);
         }
     }
 
     public boolean targets(MinionId name) {
-        return context.minions.find(name) != null;
+        return context.minions.find(name) != null || hasExecutor(name);
+    }
+
+    private boolean hasExecutor(MinionId name) {
+        return context.executors.contains(name);
+    }
+
+    public Set<MinionId> executors() {
+        return context.executors;
     }
 
     private boolean isFinished() {

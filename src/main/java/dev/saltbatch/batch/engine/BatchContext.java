@@ -1,17 +1,24 @@
 package dev.saltbatch.batch.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.decision.PendingEffects;
+import dev.saltbatch.batch.link.CallBackoff;
+import dev.saltbatch.batch.link.DeliveryTrust;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Pacing;
+import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.StoredBatch;
 import java.time.Instant;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +27,7 @@ final class BatchContext {
     final Jid jid;
     final Origin origin;
     final BatchSpec spec;
+    final Set<MinionId> executors;
     final MasterProfile master;
     final SlotLedger slotLedger;
     final MinionTable minions;
@@ -42,6 +50,7 @@ final class BatchContext {
         this.jid = stored.jid();
         this.origin = stored.origin();
         this.spec = stored.spec();
+        this.executors = spec.executors();
         this.requestLost = stored.requestLost();
         this.masterContext = masterContext;
         this.master = masterContext.master();
@@ -126,6 +135,15 @@ final class BatchContext {
 
     Step stepOf(Minion minion) {
         return spec.steps().get(minion.step() - 1);
+    }
+
+    Place placeOf(Minion minion) {
+        return spec.placeOf(minion.step());
+    }
+
+    /** Who runs the minion's current job: its executor, or else the minion itself. */
+    MinionId workerOf(Minion minion) {
+        return requireNonNullElse(stepOf(minion).executor(), minion.id());
     }
 
     Pacing pacing() {

@@ -65,6 +65,11 @@ final class Controls {
         return reason;
     }
 
+    /** Makes an earlier pause_id useless. */
+    void somethingNewToDecide() {
+        holdChanges++;
+    }
+
     void release(Hold hold) {
         holdChanges += holds.remove(hold) == null ? 0 : 1;
     }
@@ -135,6 +140,10 @@ final class Controls {
     @Nullable
     Reason stop() {
         return stop;
+    }
+
+    boolean isRestored() {
+        return stop != null && stop.code() == Reason.Code.RESTORED;
     }
 
     boolean kills() {

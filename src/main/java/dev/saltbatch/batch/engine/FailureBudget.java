@@ -23,8 +23,11 @@ final class FailureBudget implements SlotLimit {
         this.forgiven = stored.forgiven();
     }
 
+    /** A failure counts at once, not only after its rescue. */
     private int failures() {
-        return context.minions.count(MinionState.FAILED) + context.minions.count(MinionState.TIMED_OUT);
+        return context.minions.failingCount()
+                + context.minions.count(MinionState.FAILED)
+                + context.minions.count(MinionState.TIMED_OUT);
     }
 
     private @Nullable Integer most() {

@@ -3,6 +3,7 @@ package dev.saltbatch.batch.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.decision.Effect;
+import dev.saltbatch.batch.link.CallBackoff;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.CallFailure;
@@ -85,7 +86,7 @@ final class JobCacheReader {
         boolean anyLate = context.minions.count(MinionState.TIMED_OUT) > 0;
         for (Minion minion : anyLate ? context.minions.all() : context.minions.holders()) {
             if (jid.equals(minion.jid()) && (minion.isAtWork() || minion.state() == MinionState.TIMED_OUT)) {
-                wanted.add(minion.id());
+                wanted.add(context.workerOf(minion));
             }
         }
         if (jid.equals(context.jid)) {

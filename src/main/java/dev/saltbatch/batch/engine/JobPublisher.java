@@ -2,6 +2,7 @@ package dev.saltbatch.batch.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.master.Publish;
@@ -11,9 +12,13 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.batch.spec.Placeholders;
+import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.batch.state.Ending;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -21,12 +26,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes the job to the minions that are ready, one slice at a time, and settles each slice's fate. With one slice open, a
- * job cache that records each publish tells whether the master took it.
+ * job cache that records each publish tells whether the master took it. A job on an executor is a slice by itself, under a JID of its own, and holds up no other.
  */
 final class JobPublisher {
     static final Reason UNKNOWN_MINION =
@@ -83,6 +89,10 @@ final class JobPublisher {
     private final ProbeMonitor probeMonitor;
     private final StepProgress stepProgress;
     private @Nullable Slice slice;
+    private final Map<Jid, Slice> elsewhere = new LinkedHashMap<>();
+    /** The jobs on executors whose return has not come, and the minions that they are for. */
+    private final Map<Jid, Minion> subjects = new HashMap<>();
+
     private final Map<String, String> laterJids;
     private int slices;
     private int lost;
@@ -94,8 +104,13 @@ final class JobPublisher {
         this.slices = stored.count();
         this.laterJids = new TreeMap<>(stored.jids());
         List<Minion> unsure = new ArrayList<>();
+        if (!context.executors.isEmpty()) {
+            context.minions.all().forEach(this::recallJobsOnExecutors);
+        }
         for (Minion minion : context.minions.holders()) {
-            if (minion.isAtWork() && stored.open() > 0 && minion.slice() == stored.open()) {
+            if (minion.isAtWork() && context.stepOf(minion).executor() != null) {
+                awaitEvidence(sliceOnExecutor(minion.slice(), requireNonNull(minion.jid()), minion));
+            } else if (minion.isAtWork() && stored.open() > 0 && minion.slice() == stored.open()) {
                 unsure.add(minion);
             } else if (minion.isAtWork() || minion.phase() == Phase.CHECKING) {
                 probeMonitor.watch(minion);
@@ -111,6 +126,56 @@ final class JobPublisher {
         }
     }
 
+    private void recallJobsOnExecutors(Minion minion) {
+        if (minion.jid() != null
+                && !minion.hasReturned()
+                && context.stepOf(minion).executor() != null) {
+            subjects.put(minion.jid(), minion);
+        }
+        Ending ending = minion.ending();
+        if (ending != null
+                && ending.work().jid() != null
+                && ending.retcode() == null
+                && context.spec.placeOf(ending.work().step()).executor() != null) {
+            subjects.put(ending.work().jid(), minion);
+        }
+    }
+
+    /** It is never sent again: an executor's memory of JIDs is soon used up, so nothing can show that it has not run. */
+    private Slice sliceOnExecutor(int number, Jid jid, Minion minion) {
+        var own = new Slice(number, jid, List.of(minion), new RestartCheck(context, probeMonitor, true));
+        elsewhere.put(jid, own);
+        subjects.put(jid, minion);
+        return own;
+    }
+
+    private @Nullable Slice sliceOf(Jid jid) {
+        return slice != null && slice.jid.equals(jid) ? slice : elsewhere.get(jid);
+    }
+
+    private Stream<Slice> openSlices() {
+        return Stream.concat(Stream.ofNullable(slice), List.copyOf(elsewhere.values()).stream());
+    }
+
+    private void close(Slice open) {
+        if (elsewhere.remove(open.jid) == null) {
+            slice = null;
+        }
+    }
+
+    /** The minion that a job under that JID on {@code worker} is for. */
+    @Nullable
+    Minion subjectOf(Jid jid, MinionId worker) {
+        return subjects.containsKey(jid) ? subjects.get(jid) : context.minions.find(worker);
+    }
+
+    /** No more is awaited under that JID. */
+    void forget(Jid jid) {
+        if (subjects.remove(jid) != null) {
+            context.pending.add(new Effect.Forget(jid));
+        }
+    }
+
     Checkpoint.Slices checkpoint() {
         return new Checkpoint.Slices(
                 slices,
@@ -120,7 +185,10 @@ final class JobPublisher {
     }
 
     List<Jid> laterJids() {
-        return laterJids.values().stream().map(Jid::new).toList();
+        return Stream.concat(
+                        laterJids.values().stream().map(Jid::new),
+                        subjects.keySet().stream().sorted())
+                .toList();
     }
 
     /** Each later attempt has a JID of its own, shared by the minions that reach it: a minion drops one that it knows. */
@@ -139,27 +207,33 @@ final class JobPublisher {
 
     @Nullable
     Reason unsettled() {
-        return slice == null || slice.graceEnd == null ? null : SETTLING;
+        return openSlices().anyMatch(open -> open.graceEnd != null) ? SETTLING : null;
     }
 
     boolean isJob(Jid jid) {
-        return jid.equals(context.jid) || laterJids.containsValue(jid.value());
+        return jid.equals(context.jid) || subjects.containsKey(jid) || laterJids.containsValue(jid.value());
     }
 
     void decide() {
         if (slice != null && !slice.check.hasBegun() && context.hasPassed(slice.graceEnd) && context.mayCall()) {
             slice.checkProbe = slice.check.begin(List.copyOf(slice.minions));
         }
-        if (slice != null || context.cannotPublish() || !context.mayCall()) {
+        if (context.cannotPublish() || !context.mayCall()) {
+            return;
+        }
+        if (!context.executors.isEmpty()) {
+            publishOnExecutors();
+        }
+        if (slice != null) {
             return;
         }
         var minions = new ArrayList<Minion>();
         for (Minion minion : context.minions.unsent()) {
-            if (minion.phase() != Phase.READY) {
+            if (minion.phase() != Phase.READY || context.stepOf(minion).executor() != null) {
                 continue;
             }
             boolean unidentified = context.stepOf(minion).restarts() && minion.before() == null;
-            if (unidentified || !context.trust.trusts(minion, context.now())) {
+            if (unidentified || !context.trust.trusts(context.workerOf(minion), context.now())) {
                 minion.beginCheck(unidentified ? IDENTIFYING : CHECKING);
                 probeMonitor.watch(minion);
             } else if (minions.isEmpty()
@@ -170,19 +244,57 @@ final class JobPublisher {
             }
         }
         if (!minions.isEmpty()) {
-            publish(new Slice(
-                    ++slices, jidFor(minions.get(0)), minions, new RestartCheck(context, probeMonitor, false)));
+            slice = new Slice(
+                    ++slices, jidFor(minions.get(0)), minions, new RestartCheck(context, probeMonitor, false));
+            publish(slice);
         }
     }
 
+    /** Each executor takes minions in the order in which they became ready, up to run_on_limit and one state run at a time. */
+    private void publishOnExecutors() {
+        Map<MinionId, List<Minion>> busy = context.minions.holders().stream()
+                .filter(minion -> context.stepOf(minion).executor() != null
+                        && (minion.isAtWork() || minion.phase() == Phase.CHECKING))
+                .collect(Collectors.groupingBy(
+                        context::workerOf, HashMap::new, Collectors.toCollection(ArrayList::new)));
+        var full = new HashSet<MinionId>();
+        for (Minion minion : context.minions.unsent()) {
+            MinionId executor = context.stepOf(minion).executor();
+            if (executor == null || minion.phase() != Phase.READY) {
+                continue;
+            }
+            List<Minion> there = busy.computeIfAbsent(executor, none -> new ArrayList<>());
+            if (full.contains(executor) || there.stream().anyMatch(other -> excludes(other, minion, there.size()))) {
+                full.add(executor);
+                minion.explainTurn(Reason.Code.EXECUTOR.because("Waiting for its turn on " + executor + "."));
+                continue;
+            }
+            there.add(minion);
+            if (context.trust.trusts(executor, context.now())) {
+                publish(sliceOnExecutor(++slices, context.freshJid(), minion));
+            } else {
+                minion.beginCheck(CHECKING);
+                probeMonitor.watch(minion);
+            }
+        }
+    }
+
+    private boolean excludes(Minion atWork, Minion next, int running) {
+        return running
+                        >= Math.min(
+                                context.placeOf(atWork).runOnLimit(),
+                                context.placeOf(next).runOnLimit())
+                || (context.stepOf(atWork).call().mayWaitOnMinion()
+                        && context.stepOf(next).call().mayWaitOnMinion());
+    }
+
     Stream<Instant> wakeTimes() {
-        return slice == null || slice.graceEnd == null
-                ? Stream.empty()
-                : Stream.of(slice.graceEnd, slice.check.endsAt());
+        return openSlices()
+                .flatMap(
+                        open -> open.graceEnd == null ? Stream.empty() : Stream.of(open.graceEnd, open.check.endsAt()));
     }
 
     private void publish(Slice next) {
-        slice = next;
         for (Minion minion : next.minions) {
             minion.send(next.jid, next.number, context.stepOf(minion).restarts() ? RESTARTING : null, context.now());
         }
@@ -190,22 +302,25 @@ final class JobPublisher {
         if (!context.spec.metadata().isEmpty()) {
             options.put("metadata", context.spec.metadata());
         }
-        Target target = Target.listing(next.minions.stream().map(Minion::id).toList());
+        Target target =
+                Target.listing(next.minions.stream().map(context::workerOf).toList());
+        Minion first = next.minions.iterator().next();
+        Step step = context.stepOf(first);
         context.pending.publish(new Publish(
                 Publish.Purpose.JOB,
                 next.jid,
                 target,
-                context.stepOf(next.minions.iterator().next()).call(),
+                step.executor() == null ? step.call() : Placeholders.fill(step.call(), first.id(), first.grains()),
                 options,
                 context.credentials()));
     }
 
-    void published(PublishResult result) {
-        Slice open = requireNonNull(slice);
+    void published(Jid jid, PublishResult result) {
+        Slice open = requireNonNull(sliceOf(jid));
         if (result instanceof PublishResult.Accepted accepted) {
             Set<MinionId> known = new HashSet<>(accepted.minions());
             for (Minion minion : open.open()) {
-                if (!known.contains(minion.id()) && !context.master.syndic()) {
+                if (!known.contains(context.workerOf(minion)) && !context.master.syndic()) {
                     takeBack(minion);
                     stepProgress.unreachable(minion, UNKNOWN_MINION);
                 }
@@ -229,8 +344,8 @@ final class JobPublisher {
 
     /** An echo, a return or a probe has shown that the master took the publish that this minion was in. */
     void evidenceFrom(Minion minion, Jid jid) {
-        Slice open = slice;
-        if (open != null && open.jid.equals(jid) && open.holds(minion)) {
+        Slice open = sliceOf(jid);
+        if (open != null && open.holds(minion)) {
             open.taken = true;
             if (open.graceEnd != null) {
                 confirm(open);
@@ -241,9 +356,7 @@ final class JobPublisher {
     /** The minion has returned, so the fate of its slice no longer concerns it. */
     void returned(Minion minion, Jid jid) {
         evidenceFrom(minion, jid);
-        if (slice != null) {
-            slice.minions.remove(minion);
-        }
+        openSlices().forEach(open -> open.minions.remove(minion));
     }
 
     void checkPublished(Publish probe, PublishResult result) {
@@ -259,30 +372,32 @@ final class JobPublisher {
     }
 
     void listenAnew() {
-        if (slice != null) {
-            slice.open().forEach(Minion::mayHaveMissedEvents);
-            if (slice.graceEnd != null) {
-                slice.check.spoil();
+        openSlices().forEach(open -> {
+            open.open().forEach(Minion::mayHaveMissedEvents);
+            if (open.graceEnd != null) {
+                open.check.spoil();
             }
-        }
+        });
     }
 
     /** The JID to look up, once the open slice can no longer be on its way and its minions have been checked. */
     @Nullable
     Jid overdue() {
-        return slice != null && context.hasPassed(slice.graceEnd) && slice.check.isOver(slice.open())
-                ? slice.jid
-                : null;
+        return openSlices()
+                .filter(open -> context.hasPassed(open.graceEnd) && open.check.isOver(open.open()))
+                .map(open -> open.jid)
+                .findFirst()
+                .orElse(null);
     }
 
     /** Weighs a cache record. Only a read that began when the slice was {@link #overdue} can show it lost. */
     void cacheRead(Jid jid, CacheResult result, boolean overdue) {
-        Slice open = slice;
-        if (open == null || open.graceEnd == null || !open.jid.equals(jid)) {
+        Slice open = sliceOf(jid);
+        if (open == null || open.graceEnd == null) {
             return;
         }
         Set<MinionId> target = result instanceof CacheResult.Found found ? found.latestTarget() : null;
-        if (target != null && open.minions.stream().anyMatch(minion -> target.contains(minion.id()))) {
+        if (target != null && open.minions.stream().anyMatch(minion -> target.contains(context.workerOf(minion)))) {
             confirm(open);
         } else if (overdue) {
             boolean recordsLatest = target != null
@@ -318,7 +433,7 @@ final class JobPublisher {
             minion.startTimeouts(context.now());
             probeMonitor.watch(minion);
         }
-        slice = null;
+        close(open);
     }
 
     private void refuse(Slice open, Reason reason) {
@@ -332,12 +447,13 @@ final class JobPublisher {
 
     private void takeBack(Slice open) {
         open.open().forEach(this::takeBack);
-        slice = null;
+        close(open);
     }
 
     private void takeBack(Minion minion) {
         probeMonitor.release(minion);
-        context.trust.forget(minion);
+        context.trust.forget(context.workerOf(minion));
+        forget(requireNonNull(minion.jid()));
         minion.takeJobBack();
     }
 }

@@ -10,6 +10,7 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.HistoryEntry;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,6 +21,9 @@ final class Lifecycle {
     private static final Reason PREVIEWED = Reason.Code.PREVIEW.because("This is a preview.");
     private static final Reason GIVEN_UP = Reason.Code.INTERNAL_ERROR.because(
             "The batch was cancelled, and cannot be run to its end; see the service's log. The job may still be running.");
+
+    /** After a kill, a clean-up job is stopped too once it has run this long: any batch can be ended. */
+    private static final Duration CLEANUP_AFTER_KILL = Duration.ofMinutes(5);
 
     private final BatchContext context;
     private final PresencePing presence;
@@ -131,6 +135,9 @@ final class Lifecycle {
         if (context.origin == Origin.PREVIEW) {
             allocator.skipQueued(PREVIEWED);
         }
+        if (stop == null && up > 0) {
+            presence.executorsDown().ifPresent(context.controls::stopBecause);
+        }
         return true;
     }
 
@@ -147,10 +154,12 @@ final class Lifecycle {
             } else if (context.controls.isGivenUp()) {
                 stepProgress.fail(minion, MinionState.TIMED_OUT, GIVEN_UP);
             } else if (context.controls.kills() && minion.isAtWork()) {
-                probeMonitor.stop(minion, StopReasons.KILLED);
-            } else if (context.controls.kills()) {
+                if (!outlivesKill(minion) || context.hasPassed(minion.since().plus(CLEANUP_AFTER_KILL))) {
+                    probeMonitor.stop(minion, StopReasons.KILLED);
+                }
+            } else if (context.controls.kills() && !outlivesKill(minion)) {
                 stepProgress.abandon(minion, StopReasons.KILLED);
-            } else if (stop != null && context.cannotPublish()) {
+            } else if (stop != null && context.cannotPublish() && !minion.isAtWork()) {
                 stepProgress.abandon(
                         minion,
                         stop.and(
@@ -160,6 +169,11 @@ final class Lifecycle {
         if (stop != null) {
             allocator.skipQueued(stop);
         }
+    }
+
+    /** Clean-up on another minion goes on after a kill, so that no machine is left drained. */
+    private boolean outlivesKill(Minion minion) {
+        return minion.ending() != null && context.placeOf(minion).runOn() != null;
     }
 
     private void finish() {

@@ -1,16 +1,22 @@
 package dev.saltbatch.batch.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.Ending;
 import dev.saltbatch.batch.state.MinionRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +50,8 @@ final class Minion {
     private Instant since = Instant.EPOCH;
     private boolean seenRunning;
     private @Nullable ProcessIdentity before;
+    private Map<String, String> grains = Map.of();
+    private @Nullable Ending ending;
     private boolean heardThroughout;
 
     Minion(MinionId id, MinionTable table) {
@@ -61,6 +69,10 @@ final class Minion {
         late = stored.late();
         startedAt = stored.startedAt();
         finishedAt = stored.finishedAt();
+        if (stored.course() != null) {
+            grains = stored.course().grains();
+            ending = stored.course().ending();
+        }
         MinionRecord.Work work = stored.work();
         if (work != null) {
             phase = work.phase();
@@ -120,6 +132,13 @@ final class Minion {
         startedAt = null;
         beginAttempt(1, 1, now);
         become(next, Phase.NONE, why);
+    }
+
+    void explainTurn(Reason why) {
+        require(Phase.READY);
+        if (!why.equals(reason)) {
+            become(state, phase, why);
+        }
     }
 
     void beginCheck(Reason why) {
@@ -200,10 +219,51 @@ final class Minion {
         table.changed(this, state);
     }
 
-    void beginNextStep(Instant now) {
+    void learnGrain(String name, String value) {
         require(Phase.SENT, Phase.STOPPING);
-        beginAttempt(step + 1, 1, now);
+        var all = new TreeMap<>(grains);
+        all.put(name, value);
+        grains = all;
+        table.changed(this, state);
+    }
+
+    /** Jobs only ever go forwards, so none is come to twice. */
+    void beginJob(int next, Instant now) {
+        check(state == MinionState.RUNNING && next > step);
+        beginAttempt(next, 1, now);
         become(state, Phase.READY, null);
+    }
+
+    void beginCleanup(MinionState outcome, @Nullable Reason why, boolean onlyElsewhere) {
+        check(state == MinionState.RUNNING && ending == null);
+        ending = new Ending(
+                outcome,
+                why,
+                new MinionRecord.Work(Phase.NONE, step, attempt, jid, slice, since, seenRunning, before),
+                retcode,
+                onlyElsewhere,
+                false,
+                false,
+                null);
+        table.changed(this, state);
+    }
+
+    void noteInCleanup(UnaryOperator<Ending> change) {
+        require(MinionState.RUNNING);
+        ending = change.apply(requireNonNull(ending));
+        table.changed(this, state);
+    }
+
+    /** Before it finishes: its row is to name the attempt that decided its outcome. */
+    void recallEnding() {
+        require(MinionState.RUNNING);
+        MinionRecord.Work work = requireNonNull(ending).work();
+        beginAttempt(work.step(), work.attempt(), work.since());
+        jid = work.jid();
+        slice = work.slice();
+        seenRunning = work.seenRunning();
+        before = work.before();
+        retcode = ending.retcode();
     }
 
     void restBeforeRetry(Instant until, Reason why) {
@@ -284,6 +344,20 @@ final class Minion {
     /** False once it has turned out that no signal may be sent. */
     boolean mayBeStopped() {
         return phase == Phase.SENT && !hasReason(Reason.Code.REFUSED) && !hasReason(Reason.Code.UNSTOPPABLE);
+    }
+
+    /** Whether it has failed or timed out, and still holds its slot for its clean-up. */
+    boolean isFailing() {
+        return state == MinionState.RUNNING && ending != null && ending.state() != MinionState.SUCCEEDED;
+    }
+
+    @Nullable
+    Ending ending() {
+        return ending;
+    }
+
+    Map<String, String> grains() {
+        return grains;
     }
 
     boolean hasReason(Reason.Code code) {
@@ -374,6 +448,17 @@ final class Minion {
         var work = startedAt == null
                 ? null
                 : new MinionRecord.Work(phase, step, attempt, jid, slice, since, seenRunning, before);
-        return new MinionRecord(id, state, group, reason, retcode, late, startedAt, finishedAt, work, expected);
+        return new MinionRecord(
+                id,
+                state,
+                group,
+                reason,
+                retcode,
+                late,
+                startedAt,
+                finishedAt,
+                work,
+                expected,
+                grains.isEmpty() && ending == null ? null : new MinionRecord.Course(grains, ending));
     }
 }

@@ -21,6 +21,7 @@ final class MinionTable {
     private final Set<Minion> holders = new LinkedHashSet<>();
     private final Set<Minion> unsent = new LinkedHashSet<>();
     private final Set<Minion> untouched = new HashSet<>();
+    private final Set<Minion> failing = new HashSet<>();
     private Set<Minion> changed = new LinkedHashSet<>();
 
     MinionTable(Counts stored, List<MinionRecord> records) {
@@ -62,6 +63,7 @@ final class MinionTable {
         keepIf(minion.state() == MinionState.RUNNING, holders, minion);
         keepIf(minion.state() == MinionState.RUNNING && !minion.isAtWork(), unsent, minion);
         keepIf(minion.isUntouched(), untouched, minion);
+        keepIf(minion.isFailing(), failing, minion);
     }
 
     private static void keepIf(boolean belongs, Set<Minion> set, Minion minion) {
@@ -78,6 +80,10 @@ final class MinionTable {
 
     int untouchedCount() {
         return untouched.size();
+    }
+
+    int failingCount() {
+        return failing.size();
     }
 
     Counts counts() {

@@ -2,6 +2,7 @@ package dev.saltbatch.batch.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.link.CallBackoff;
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
@@ -43,6 +44,7 @@ final class PresencePing {
     private final Deadlines deadlines;
     private final SlotAllocator allocator;
     private final boolean syndic;
+    private final ExecutorPing executors;
     private final WaitAcrossGaps wait;
     private final Set<Jid> pings = new HashSet<>();
 
@@ -50,6 +52,7 @@ final class PresencePing {
     private final Map<MinionId, JobReturn> early = new LinkedHashMap<>();
 
     private @Nullable Jid round;
+    private @Nullable Jid roundTaken;
     private int repliesAwaited;
     private boolean resolved;
     private boolean timeIsUp;
@@ -67,15 +70,24 @@ final class PresencePing {
         this.allocator = allocator;
         this.wait = new WaitAcrossGaps(context.spec.timeouts().lostAfter());
         this.syndic = context.master.syndic();
+        this.executors = new ExecutorPing(context);
         Optional.ofNullable(context.pingJid()).ifPresent(pings::add);
     }
 
     boolean owns(Jid jid) {
-        return pings.contains(jid);
+        return pings.contains(jid) || executors.owns(jid);
     }
 
     boolean isComplete() {
-        return resolved && (timeIsUp || (!syndic && context.minions.count(MinionState.PINGING) == 0));
+        return resolved && (timeIsUp || (!syndic && !anySilent()));
+    }
+
+    private boolean anySilent() {
+        return context.minions.count(MinionState.PINGING) > 0 || executors.isWaiting();
+    }
+
+    Optional<Reason> executorsDown() {
+        return executors.trouble();
     }
 
     /** Calls everyone who has not answered down. */
@@ -133,6 +145,7 @@ final class PresencePing {
         if (round != null || repliesAwaited > 0 || !context.mayCall()) {
             return;
         }
+        repliesAwaited += executors.send() ? 1 : 0;
         Jid jid = context.freshJid();
         round = jid;
         pings.add(jid);
@@ -181,7 +194,10 @@ final class PresencePing {
         if (context.startedAt() != null) {
             return;
         }
-        if (result instanceof PublishResult.Accepted accepted) {
+        if (result instanceof PublishResult.Accepted accepted && executors.owns(ping.jid())) {
+            executors.accepted(ping, accepted);
+            beginWait();
+        } else if (result instanceof PublishResult.Accepted accepted) {
             takeIn(ping, accepted);
         } else if (result instanceof CallFailure failure) {
             if (failure.kind() == CallFailure.Kind.REFUSED) {
@@ -216,7 +232,12 @@ final class PresencePing {
         var answers = new LinkedHashMap<>(early);
         early.clear();
         answers.forEach((name, answer) -> answered(ping.jid(), name, answer));
-        if (repliesAwaited == 0 && ping.jid().equals(round)) {
+        roundTaken = ping.jid();
+        beginWait();
+    }
+
+    private void beginWait() {
+        if (repliesAwaited == 0 && round != null && round.equals(roundTaken)) {
             if (patientUntil == null) {
                 patientUntil = context.stream()
                         .lastOutage()
@@ -236,6 +257,10 @@ final class PresencePing {
     }
 
     void answered(Jid ping, MinionId name, JobReturn answer) {
+        if (executors.owns(ping)) {
+            executors.answered(name, answer);
+            return;
+        }
         if (context.spec.countAsDown() != null && context.spec.countAsDown().contains(name)) {
             return;
         }
@@ -261,7 +286,7 @@ final class PresencePing {
             answersSinceLull = context.now().isBefore(lullAt) ? answersSinceLull + 1 : 1;
             lullAt = context.now().plus(LULL);
             if (ping.equals(round)) {
-                context.trust.vouchFor(minion);
+                context.trust.vouchFor(name);
             }
         }
     }
@@ -277,7 +302,7 @@ final class PresencePing {
 
     /** Waits on while answers still pour in, and pings again while minions may still be finding their way back to a restarted master. */
     void deadlinePassed() {
-        boolean anySilent = context.minions.count(MinionState.PINGING) > 0;
+        boolean anySilent = anySilent();
         if (anySilent && answersSinceLull >= FLOOD && context.now().isBefore(lullAt)) {
             deadlines.set(Deadlines.Kind.PRESENCE, null, lullAt);
         } else if (anySilent && patientUntil != null && roundEnd.isBefore(patientUntil)) {

@@ -156,8 +156,8 @@ final class ProbeMonitor {
 
     private void keepRunning(Minion minion, Reason why) {
         minion.giveUpStopping(why.and("The job runs on, and keeps its slot."));
-        context.pending.warn(
-                "The job on " + minion.id() + " could not be stopped, and was left to finish. " + why.text());
+        context.pending.warn("The job on " + context.workerOf(minion)
+                + " could not be stopped, and was left to finish. " + why.text());
     }
 
     /** Asks a restarting minion at once: it has just shown a sign of life. */

@@ -95,14 +95,20 @@ final class ProbeSender {
     }
 
     private void send(List<Watch> watches, boolean inRound) {
-        var byQuestion = new LinkedHashMap<Question, Map<MinionId, Watch>>();
+        record Round(Question question, int turn) {} // an executor may be asked the same for several minions
+        var byQuestion = new LinkedHashMap<Round, Map<MinionId, Watch>>();
         for (Watch watch : watches) {
             watch.mayBeSignalled |= watch.next.isSignal();
-            byQuestion
-                    .computeIfAbsent(watch.question(), question -> new LinkedHashMap<>())
-                    .put(watch.minion.id(), watch);
+            int turn = 0;
+            while (byQuestion
+                            .computeIfAbsent(new Round(watch.question(), turn), round -> new LinkedHashMap<>())
+                            .putIfAbsent(watch.worker(), watch)
+                    != null) {
+                turn++;
+            }
         }
-        byQuestion.forEach((question, asked) -> {
+        byQuestion.forEach((round, asked) -> {
+            Question question = round.question();
             Jid jid = context.freshJid();
             open.put(jid, new Probe(jid, question, asked, context.now(), inRound, new HashMap<>()));
             for (Target piece : Target.inPieces(List.copyOf(asked.keySet()))) {

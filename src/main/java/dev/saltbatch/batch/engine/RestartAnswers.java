@@ -90,7 +90,7 @@ final class RestartAnswers {
             probeSender.stopAsking(watch);
             return;
         }
-        context.trust.vouchFor(watch.minion);
+        context.trust.vouchFor(context.workerOf(watch.minion));
         probeMonitor.restarted(watch);
         if (watch.minion.hasReturned()) {
             stepProgress.succeeded(watch.minion, null);

@@ -57,8 +57,7 @@ final class RestoreGuard {
     }
 
     private boolean isRestored() {
-        Reason stop = context.controls.stop();
-        return stop != null && stop.code() == Reason.Code.RESTORED;
+        return context.controls.isRestored();
     }
 
     /** Why no job may be published yet. */

@@ -15,12 +15,16 @@ final class SlotAllocator {
             Reason.Code.MAX_RUNNING.because("The master's max-running is reached; its slots are shared among batches.");
     private static final Reason OUTSIDE_SUBSET = Reason.Code.SUBSET.because("It is outside the subset.");
 
+    private static final Reason EXECUTOR_ALONE = Reason.Code.EXECUTOR.because(
+            "A minion that is also an executor has the window to itself, so that it is not changed under the steps that it runs for others.");
+
     private final BatchContext context;
     private final Stages stages;
     private final Pacer pacer;
     private final SlotQueue slotQueue;
     private final List<SlotLimit> limits;
     private @Nullable Reason whyIdle;
+    private int executorsAtWork;
 
     SlotAllocator(BatchContext context, Stages stages, FailureBudget budget, SlotQueue slotQueue) {
         this.context = context;
@@ -114,6 +118,10 @@ final class SlotAllocator {
         if (minion == null) {
             return slotQueue.whyNobody();
         }
+        if (executorsAtWork > 0
+                || (context.executors.contains(minion.id()) && context.minions.count(MinionState.RUNNING) > 0)) {
+            return EXECUTOR_ALONE;
+        }
         if (!context.slotLedger.hasRoomFor(context.jid)) {
             return MASTER_FULL;
         }
@@ -127,11 +135,13 @@ final class SlotAllocator {
 
     private void occupy(Minion minion) {
         slotQueue.countRunning(minion, 1);
+        executorsAtWork += context.executors.contains(minion.id()) ? 1 : 0;
         context.slotLedger.take(context.jid, minion.id());
     }
 
     private void vacate(Minion minion) {
         slotQueue.countRunning(minion, -1);
+        executorsAtWork -= context.executors.contains(minion.id()) ? 1 : 0;
         context.slotLedger.free(context.jid, minion.id());
     }
 

@@ -2,15 +2,22 @@ package dev.saltbatch.batch.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.batch.judge.ConditionJudge;
 import dev.saltbatch.batch.judge.ReturnJudge;
 import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Place;
+import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Attempt;
+import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.time.Timers;
 import java.time.Instant;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +29,18 @@ final class StepProgress {
     private final BatchContext context;
     private final SlotAllocator allocator;
     private final ProbeMonitor probeMonitor;
+    private final StepFlow flow;
+    private final boolean usesId;
     private final Timers<Minion> retries = new Timers<>();
 
     StepProgress(BatchContext context, SlotAllocator allocator, ProbeMonitor probeMonitor) {
         this.context = context;
         this.allocator = allocator;
         this.probeMonitor = probeMonitor;
+        this.flow = new StepFlow(context, allocator);
+        this.usesId = context.spec.steps().stream()
+                .anyMatch(step ->
+                        step.executor() != null && Placeholders.in(step.call()).anyMatch(Placeholders.ID::equals));
         context.minions.unsent().stream()
                 .filter(minion -> minion.phase() == Phase.RESTING)
                 .forEach(minion -> retries.set(minion, minion.since()));
@@ -39,6 +52,8 @@ final class StepProgress {
         Watch watch = probeMonitor.find(minion);
         if (failure == null && step.restarts() && (watch == null || !watch.restarted)) {
             record(minion, MinionState.RUNNING, null, returned); // only a new process shows that it is back
+        } else if (failure == null && isCondition(context.placeOf(minion))) {
+            answered(minion, returned);
         } else if (failure == null) {
             succeeded(minion, returned);
         } else if (watch != null && watch.mayBeSignalled) { // our own signal made it fail
@@ -52,22 +67,88 @@ final class StepProgress {
 
     private @Nullable Reason judge(Minion minion, JobReturn returned) {
         minion.takeReturn(returned.retcode());
-        Step step = context.stepOf(minion);
+        return judge(minion.id(), minion.step(), returned);
+    }
+
+    private @Nullable Reason judge(MinionId minion, int job, JobReturn returned) {
+        Step step = context.spec.steps().get(job - 1);
+        Place place = context.spec.placeOf(job);
+        if (isCondition(place)) {
+            return ConditionJudge.answerIn(returned, step.byRetcode()).isPresent()
+                    ? null
+                    : Reason.Code.CONDITION_FAILED.because("It could not be asked; the return has the error.");
+        }
         Reason failure = step.byRetcode()
                 ? ReturnJudge.failureByRetcode(returned)
                 : ReturnJudge.failureOf(step.call(), returned);
+        if (failure == null && place.kind() == Place.Kind.CHECK) {
+            return unsafeValue(minion, step, returned.value());
+        }
         return failure != null && returned.trimmed() ? failure.and(TRIMMED.text()) : failure;
+    }
+
+    private static boolean isCondition(Place place) {
+        return place.kind() == Place.Kind.ONLYIF || place.kind() == Place.Kind.UNLESS;
+    }
+
+    private @Nullable Reason unsafeValue(MinionId minion, Step check, @Nullable Object value) {
+        String rule =
+                " cannot stand in a step's arguments. It must be letters, digits and . _ : @ -, and begin with a letter or a digit.";
+        if (usesId && !Placeholders.isSafe(minion.value())) {
+            return Reason.Code.UNSAFE_VALUE.because("Its id" + rule);
+        }
+        boolean scalar = value instanceof String || value instanceof Number || value instanceof Boolean;
+        return check.call().arg().isEmpty() || (scalar && Placeholders.isSafe(String.valueOf(value)))
+                ? null
+                : Reason.Code.UNSAFE_VALUE.because(
+                        "Its grain " + check.call().arg().get(0) + " is missing, or" + rule);
+    }
+
+    /** Passes the step over if its condition says so, and records that for each of its jobs. */
+    private void answered(Minion minion, JobReturn returned) {
+        Place place = context.placeOf(minion);
+        boolean answer = ConditionJudge.answerIn(
+                        returned, context.stepOf(minion).byRetcode())
+                .orElseThrow();
+        record(minion, MinionState.SUCCEEDED, null, returned);
+        int next = minion.step() + 1;
+        Reason why = Reason.Code.PASSED_OVER.because(
+                "Passed over, because " + Text.word(place.kind()) + " is " + answer + ".");
+        for (;
+                answer != (place.kind() == Place.Kind.ONLYIF)
+                        && next <= context.spec.steps().size()
+                        && context.spec.placeOf(next).isSameStep(place);
+                next++) {
+            if (context.spec.placeOf(next).kind() == Place.Kind.JOB) {
+                context.pending.record(new Attempt(
+                        minion.id(),
+                        next,
+                        1,
+                        requireNonNull(minion.jid()),
+                        MinionState.SKIPPED,
+                        why,
+                        null,
+                        false,
+                        context.now(),
+                        context.now(),
+                        null));
+            }
+        }
+        probeMonitor.release(minion);
+        flow.goOn(minion, next, null);
     }
 
     void succeeded(Minion minion, @Nullable JobReturn returned) {
         Reason remark = returned != null && returned.trimmed() ? TRIMMED : null;
         record(minion, MinionState.SUCCEEDED, remark, returned);
-        if (isAtLastStep(minion)) {
-            end(minion, MinionState.SUCCEEDED, remark);
-        } else {
-            probeMonitor.release(minion);
-            minion.beginNextStep(context.now());
+        List<?> asked = context.stepOf(minion).call().arg();
+        if (context.placeOf(minion).kind() == Place.Kind.CHECK && !asked.isEmpty()) {
+            minion.learnGrain(
+                    String.valueOf(asked.get(0)),
+                    String.valueOf(requireNonNull(returned).value()));
         }
+        probeMonitor.release(minion);
+        flow.goOn(minion, minion.step() + 1, remark);
     }
 
     private void failed(Minion minion, Step step, Reason failure) {
@@ -85,7 +166,7 @@ final class StepProgress {
     /** The minion has answered the question that came before its job. */
     void checked(Minion minion) {
         probeMonitor.release(minion);
-        context.trust.vouchFor(minion);
+        context.trust.vouchFor(context.workerOf(minion));
         minion.becomeReady();
     }
 
@@ -115,7 +196,13 @@ final class StepProgress {
     void returnedLate(Minion minion, JobReturn returned) {
 
         Reason failure = judge(minion, returned);
-        if (failure != null) {
+        if (context.spec.cleansUp()) { // its clean-up has gone by the time-out, so that stands
+            record(minion, lateState(minion.step(), failure), failure, returned);
+            minion.correctByLateReturn(
+                    MinionState.TIMED_OUT,
+                    requireNonNull(minion.reason())
+                            .and("The job has returned since, and " + (failure == null ? "succeeded." : "failed.")));
+        } else if (failure != null) {
             record(minion, MinionState.FAILED, failure, returned);
             minion.correctByLateReturn(MinionState.FAILED, ofStep(minion, failure));
         } else if (context.stepOf(minion).restarts()) {
@@ -130,6 +217,25 @@ final class StepProgress {
                     requireNonNull(minion.reason()).and("The step succeeded after all; the later steps did not run.");
             minion.correctByLateReturn(MinionState.TIMED_OUT, reason);
         }
+    }
+
+    /** The job that timed out returns while the minion's clean-up runs. That is stored, and changes nothing. */
+    void returnedDuringCleanup(Minion minion, JobReturn returned) {
+        MinionRecord.Work work = requireNonNull(minion.ending()).work();
+        Reason failure = judge(minion.id(), work.step(), returned);
+        minion.noteInCleanup(ending -> ending.afterLateReturn(returned.retcode()));
+        context.pending.record(new Attempt(
+                minion.id(),
+                work.step(),
+                work.attempt(),
+                requireNonNull(work.jid()),
+                lateState(work.step(), failure),
+                failure,
+                returned,
+                true,
+                work.since(),
+                context.now(),
+                context.spec.steps().get(work.step() - 1).executor()));
     }
 
     void timedOut(Minion minion, Reason reason) {
@@ -149,7 +255,14 @@ final class StepProgress {
 
     /** Its next job cannot reach it. */
     void unreachable(Minion minion, Reason reason) {
-        withoutNextJob(minion, MinionState.DOWN, MinionState.TIMED_OUT, reason);
+        if (context.stepOf(minion).executor() != null) {
+            fail(
+                    minion,
+                    MinionState.FAILED,
+                    Reason.Code.EXECUTOR_DOWN.because("The executor cannot be reached. " + reason.text()));
+        } else {
+            withoutNextJob(minion, MinionState.DOWN, MinionState.TIMED_OUT, reason);
+        }
     }
 
     /** Its next job is not to be sent. */
@@ -185,14 +298,14 @@ final class StepProgress {
         return context.spec.steps().size() == 1
                 ? reason
                 : reason.code()
-                        .because("Step " + minion.step() + ", "
-                                + context.stepOf(minion).title() + ": " + reason.text());
+                        .because(context.spec.titleOf(minion.step()).label() + ", "
+                                + context.spec.titleOf(minion.step()) + ": " + reason.text());
     }
 
-    private void end(Minion minion, MinionState state, @Nullable Reason reason) {
+    private void end(Minion minion, MinionState state, Reason reason) {
         retries.clear(minion);
         probeMonitor.release(minion);
-        allocator.release(minion, state, reason);
+        flow.failed(minion, state, reason);
     }
 
     private void record(Minion minion, MinionState state, @Nullable Reason reason, @Nullable JobReturn returned) {
@@ -206,6 +319,14 @@ final class StepProgress {
                 returned,
                 minion.late(),
                 minion.since(),
-                context.now()));
+                context.now(),
+                context.stepOf(minion).executor()));
+    }
+
+    /** A return does not show that a minion has restarted. */
+    private MinionState lateState(int job, @Nullable Reason failure) {
+        return failure != null
+                ? MinionState.FAILED
+                : context.spec.steps().get(job - 1).restarts() ? MinionState.TIMED_OUT : MinionState.SUCCEEDED;
     }
 }

@@ -1,8 +1,11 @@
 package dev.saltbatch.batch.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.master.Question;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.Step;
@@ -86,6 +89,10 @@ final class Watch {
                 : step.restarts() && !unsure
                         ? Question.Kind.PID
                         : minion.phase() == Phase.CHECKING ? Question.Kind.PING : Question.Kind.FIND_JOB;
+    }
+
+    MinionId worker() {
+        return requireNonNullElse(step.executor(), minion.id());
     }
 
     Question question() {

@@ -56,6 +56,21 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
                                 && asksToTest(compound ? (List<?>) arg.get(place) : arg)));
     }
 
+    /** The same call, which waits for another state run instead of failing beside it, unless it says otherwise itself. */
+    public Call queueing() {
+        if (compound
+                || !TAKE_TEST.contains(functions.get(0))
+                || kwarg.containsKey("queue")
+                || kwarg.containsKey("concurrent")
+                || arg.stream()
+                        .anyMatch(item -> item instanceof String text && text.matches("(?s)(queue|concurrent)=.*"))) {
+            return this;
+        }
+        var keywords = new LinkedHashMap<String, Object>(kwarg);
+        keywords.put("queue", true);
+        return new Call(functions, false, arg, keywords);
+    }
+
     /** Of a repeated keyword, Salt takes the last. */
     private boolean asksToTest(List<?> arguments) {
         Object test = null;

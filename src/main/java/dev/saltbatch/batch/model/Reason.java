@@ -20,6 +20,7 @@ public record Reason(Code code, String text) {
         STRICT_FAILURES,
         GROUP_LIMIT,
         GROUP_TURN,
+        EXECUTOR,
         EXCLUSIVE,
         MAX_RUNNING,
         NOT_BEFORE,
@@ -60,7 +61,12 @@ public record Reason(Code code, String text) {
         JOB_GONE,
         LOST,
         DELIVERY_UNKNOWN,
-        RETURN_TRIMMED;
+        RETURN_TRIMMED,
+        EXECUTOR_DOWN,
+        UNSAFE_VALUE,
+        CONDITION_FAILED,
+        PASSED_OVER,
+        CLEANUP_FAILED;
 
         public Reason because(String text) {
             return new Reason(this, text);

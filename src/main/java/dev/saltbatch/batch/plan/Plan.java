@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Order;
+import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.WindowSize;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * What a batch would do, worked out from a preview's ping.
  *
  * @param order the minions that would run, as they are queued
+ * @param obstacle why no minion would start
  * @param stages the last is the sliding window
  * @param expectedTime from earlier batches, without waits for approval, groups or other batches
  */
@@ -38,7 +40,8 @@ public record Plan(
         @Nullable Integer maxFailures,
         @Nullable Duration expectedTime,
         int withoutHistory,
-        boolean tooLate) {
+        @Nullable String obstacle,
+        BatchSpec spec) {
 
     /** Group limits can swap a stage's minions for later ones. */
     public record Stage(int window, List<MinionId> minions) {}
@@ -82,8 +85,11 @@ public record Plan(
                 times.isEmpty() ? null : length(preview.spec(), stages, times),
                 rollout.order() == Order.SLOWEST_FIRST || !times.isEmpty() ? order.size() - times.size() : 0,
                 rollout.notAfter() != null
-                        && !rollout.notAfter()
-                                .isAfter(requireNonNull(preview.status().finishedAt())));
+                                && !rollout.notAfter()
+                                        .isAfter(requireNonNull(preview.status().finishedAt()))
+                        ? "not_after has passed, so no minion would start."
+                        : Reason.textOf(preview.status().checkpoint().controls().stop()),
+                preview.spec());
     }
 
     private static Duration length(BatchSpec spec, List<Stage> stages, Map<MinionId, Long> times) {
@@ -99,8 +105,16 @@ public record Plan(
     /** What a person should know before starting it. */
     public List<String> notes() {
         var notes = new ArrayList<String>();
-        if (tooLate) {
-            notes.add("not_after has passed, so no minion would start.");
+        if (obstacle != null) {
+            notes.add(obstacle);
+        }
+        if (spec.steps().stream()
+                .anyMatch(step ->
+                        step.executor() != null && Placeholders.in(step.call()).anyMatch(Placeholders.ID::equals))) {
+            order.stream()
+                    .filter(minion -> !Placeholders.isSafe(minion.value()))
+                    .limit(10)
+                    .forEach(minion -> notes.add(minion + " would fail: its id cannot stand in a step's arguments."));
         }
         if (order.isEmpty()) {
             notes.add(down.isEmpty() ? "The target matches no minion." : "No targeted minion answered.");

@@ -1,5 +1,7 @@
 package dev.saltbatch.batch.spec;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.ProcessIdentity;
@@ -8,8 +10,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param limitTo if set, only these of the target's minions count
  * @param countAsDown minions that are down for this batch, whatever they answer
+ * @param steps every job that a minion can come to, in order: checks, steps, rescue and always
+ * @param rollback the jobs of a rollback, which is a batch of its own
  * @param saltOptions keys such as {@code ret} that go to Salt with each slice
  */
 public record BatchSpec(
@@ -31,17 +39,75 @@ public record BatchSpec(
         Timeouts timeouts,
         boolean lateMinionsJoin,
         Map<String, ?> metadata,
-        Map<String, ?> saltOptions) {
+        Map<String, ?> saltOptions,
+        @Nullable FromStep fromStep,
+        @Nullable List<Step> rollback) {
 
-    /** The functions of all steps, for people and for filters. */
+    /** The functions of the steps, and then any others that it can run: for people, for filters and for tokens' limits. */
     public String fun() {
-        return steps.stream().map(step -> step.call().toString()).collect(Collectors.joining(","));
+        List<String> ofSteps = titles().stream()
+                .filter(title ->
+                        title.at().part() == Place.Part.STEPS && title.at().kind() == Place.Kind.JOB)
+                .map(StepTitle::fun)
+                .toList();
+        Stream<String> others = everyStep()
+                .map(step -> step.call().toString())
+                .filter(fun -> !ofSteps.contains(fun) && !fun.equals(Call.PING))
+                .distinct();
+        return Stream.concat(ofSteps.stream(), others).collect(Collectors.joining(","));
+    }
+
+    private Stream<Step> everyStep() {
+        return Stream.concat(steps.stream(), rollback == null ? Stream.empty() : rollback.stream());
+    }
+
+    /** Jobs are counted from 1, here and in the store. */
+    public Place placeOf(int job) {
+        return requireNonNullElse(steps.get(job - 1).place(), Place.plain(job));
+    }
+
+    public StepTitle titleOf(int job) {
+        return new StepTitle(
+                steps.get(job - 1).name(), steps.get(job - 1).call().toString(), placeOf(job));
+    }
+
+    public List<StepTitle> titles() {
+        return IntStream.rangeClosed(1, steps.size()).mapToObj(this::titleOf).toList();
+    }
+
+    public Set<MinionId> executors() {
+        return steps.stream()
+                .map(Step::executor)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    public boolean cleansUp() {
+        return placeOf(steps.size()).part() != Place.Part.STEPS;
+    }
+
+    public BatchSpec withSteps(List<Step> others) {
+        return new BatchSpec(
+                name,
+                target,
+                limitTo,
+                countAsDown,
+                delimiter,
+                others,
+                pacing,
+                rollout,
+                timeouts,
+                lateMinionsJoin,
+                metadata,
+                saltOptions,
+                fromStep,
+                rollback);
     }
 
     /** Everything that running it can publish, apart from pings and {@code find_job}: what its caller must be allowed. */
     public List<Call> calls() {
         var calls = new ArrayList<Call>();
-        for (Step step : steps) {
+        for (Step step : everyStep().toList()) {
             calls.add(step.call());
             if (step.jobTimeout() != null) {
                 calls.addAll(List.of(Call.of(Call.TERM_JOB, "0"), Call.of(Call.KILL_JOB, "0")));
@@ -75,6 +141,8 @@ public record BatchSpec(
 
     /** Whether it changes nothing: every step is a state run with {@code test=True}. */
     public boolean dryRun() {
-        return steps.stream().allMatch(step -> step.call().isDryRun());
+        return IntStream.rangeClosed(1, steps.size())
+                .allMatch(job -> placeOf(job).kind() != Place.Kind.JOB
+                        || steps.get(job - 1).call().isDryRun());
     }
 }

@@ -23,7 +23,7 @@ public record Rollout(
         @Nullable Instant notAfter) {
 
     /** How many minions may fail, and what follows when more do. */
-    public record Failures(@Nullable Share most, boolean pauses, boolean strict) {}
+    public record Failures(@Nullable Share most, boolean pauses, boolean strict, boolean rollsBack) {}
 
     /** Minions with the same value of {@code grain} form a group. */
     public record Groups(String grain, @Nullable WindowSize limit, boolean inTurn) {

@@ -1,16 +1,18 @@
 package dev.saltbatch.batch.spec;
 
 import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.MinionId;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One job that each minion runs while it holds its slot.
+ * One job that is run for each minion while it holds its slot.
  *
- * @param name for people; unique in the request
- * @param byRetcode whether Salt's retcode alone says if it failed
  * @param retries how often it runs again after a failed return
  * @param restartTimeout set if the job restarts the minion: how long that may take
+ * @param name for people; unique among the request's steps
+ * @param byRetcode whether Salt's retcode alone says if it failed; for a condition, whether it is a shell command
+ * @param place none in a request whose jobs are just its steps
  */
 public record Step(
         Call call,
@@ -19,12 +21,17 @@ public record Step(
         Duration retryDelay,
         @Nullable Duration restartTimeout,
         @Nullable String name,
-        boolean byRetcode) {
+        boolean byRetcode,
+        @Nullable Place place) {
     public boolean restarts() {
         return restartTimeout != null;
     }
 
-    public StepTitle title() {
-        return new StepTitle(name, call.toString());
+    public @Nullable MinionId executor() {
+        return place == null ? null : place.executor();
+    }
+
+    public Step at(@Nullable Place other) {
+        return new Step(call, jobTimeout, retries, retryDelay, restartTimeout, name, byRetcode, other);
     }
 }

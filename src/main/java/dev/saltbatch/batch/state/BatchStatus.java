@@ -34,7 +34,11 @@ public record BatchStatus(
                 null,
                 null,
                 Checkpoint.NEW.withPing(
-                        spec.rollout().groups() == null && spec.rollout().notBefore() == null ? ping : null));
+                        spec.executors().isEmpty()
+                                        && spec.rollout().groups() == null
+                                        && spec.rollout().notBefore() == null
+                                ? ping
+                                : null));
     }
 
     public @Nullable String pauseId() {

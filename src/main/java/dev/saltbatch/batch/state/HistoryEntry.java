@@ -28,6 +28,7 @@ public record HistoryEntry(
         STOPPED,
         LATE_RETURN,
         OUTAGE,
+        CLEANUP_FAILED,
         FINISHED
     }
 }

@@ -8,6 +8,7 @@ import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +28,20 @@ public record MinionRecord(
         @Nullable Instant startedAt,
         @Nullable Instant finishedAt,
         @Nullable Work work,
-        @Nullable Duration expected) {
+        @Nullable Duration expected,
+        @Nullable Course course) {
+    public boolean rescued() {
+        return course != null && course.ending() != null && course.ending().rescued();
+    }
+
+    /**
+     * What a minion carries from step to step.
+     *
+     * @param grains those that {@code run_on} steps need
+     * @param ending set once its clean-up has begun
+     */
+    public record Course(
+            Map<String, String> grains, @Nullable Ending ending) {}
 
     /**
      * One attempt at one step, both counted from 1.
@@ -45,4 +59,8 @@ public record MinionRecord(
             Instant since,
             boolean seenRunning,
             @Nullable ProcessIdentity before) {}
+
+    public boolean hasReason(Reason.Code code) {
+        return reason != null && reason.code() == code;
+    }
 }

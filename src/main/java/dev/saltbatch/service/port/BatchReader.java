@@ -44,4 +44,7 @@ public interface BatchReader {
     List<Jid> retriesOf(Jid batch);
 
     MasterStatus status(String master);
+
+    /** Newest first. */
+    List<Jid> rollbacksOf(Jid batch);
 }

@@ -18,7 +18,8 @@ public interface DigestReader {
             @Nullable Integer step,
             Reason.@Nullable Code code,
             @Nullable String reason,
-            @Nullable Long digest) {}
+            @Nullable Long digest,
+            @Nullable Boolean rescued) {}
 
     /** A minion's last attempt, without its return. */
     record Example(
@@ -29,6 +30,11 @@ public interface DigestReader {
 
     /** The last attempt at a step in which some state changed, would change or failed. */
     record StateRun(String minion, int step, int attempt, long outlineDigest) {}
+
+    /** How many minions came to that end in a job, by their last attempt at it; or are at it now. */
+    record JobCount(int job, MinionState state, long minions) {}
+
+    List<JobCount> jobCounts(Jid batch);
 
     /** The minions that have ended. This also adds the digests that an older release did not store. */
     List<Ending> endings(Jid batch);

@@ -45,4 +45,9 @@ public interface RequestStore {
     void replaceCredentials(Jid unfinishedBatch, Credentials credentials);
 
     void delete(Jid finishedBatch);
+
+    /** The batches with {@code on_failure: rollback} that have ended, until {@link #rollbackConsidered} is called for each. */
+    List<Jid> rollbacksToConsider(List<String> masters);
+
+    void rollbackConsidered(Jid batch);
 }

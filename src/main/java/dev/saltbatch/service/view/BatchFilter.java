@@ -1,6 +1,7 @@
 package dev.saltbatch.service.view;
 
 import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Jid;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,4 +22,5 @@ public record BatchFilter(
         @Nullable Glob createdBy,
         @Nullable Instant since,
         @Nullable Instant until,
-        boolean anyCase) {}
+        boolean anyCase,
+        @Nullable Jid rollbackOf) {}

@@ -26,6 +26,8 @@ public record BatchView(
         List<StepTitle> steps,
         boolean dryRun,
         @Nullable String comment,
+        @Nullable Jid rollbackOf,
+        boolean hasRollback,
         @Nullable String tgtJson,
         String tgtType,
         String metadataJson,
@@ -45,6 +47,8 @@ public record BatchView(
                 steps,
                 dryRun,
                 comment,
+                rollbackOf,
+                hasRollback,
                 json,
                 tgtType,
                 metadataJson,
@@ -54,7 +58,7 @@ public record BatchView(
                 warning);
     }
 
-    /** Counted from 1. */
+    /** The title of a job, counted from 1 as minions and attempts have it. */
     public StepTitle step(int number) {
         return steps.get(number - 1);
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A minion as lists show it.
  *
- * @param step the step that it is at, or ended with; none before it first takes a slot
+ * @param step the job that it is at, or ended with; none before it first takes a slot
  */
 public record MinionView(
         MinionId id,
@@ -21,7 +21,8 @@ public record MinionView(
         @Nullable Integer retcode,
         boolean late,
         @Nullable Instant startedAt,
-        @Nullable Instant finishedAt) {
+        @Nullable Instant finishedAt,
+        boolean rescued) {
     public static MinionView of(MinionRecord row) {
         return new MinionView(
                 row.id(),
@@ -32,6 +33,7 @@ public record MinionView(
                 row.retcode(),
                 row.late(),
                 row.startedAt(),
-                row.finishedAt());
+                row.finishedAt(),
+                row.rescued());
     }
 }

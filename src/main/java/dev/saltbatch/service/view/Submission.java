@@ -21,7 +21,8 @@ public record Submission(
         @Nullable Jid retryOf,
         @Nullable Credentials credentials,
         @Nullable Jid ping,
-        @Nullable String comment) {
+        @Nullable String comment,
+        @Nullable Jid rollbackOf) {
     public Submission(
             Map<String, ?> request,
             String by,
@@ -30,7 +31,7 @@ public record Submission(
             @Nullable Jid retryOf,
             @Nullable Credentials credentials,
             @Nullable Jid ping) {
-        this(request, by, idempotencyKey, origin, retryOf, credentials, ping, null);
+        this(request, by, idempotencyKey, origin, retryOf, credentials, ping, null, null);
     }
 
     public Submission(Map<String, ?> request, String by, @Nullable String idempotencyKey) {

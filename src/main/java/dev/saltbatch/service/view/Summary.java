@@ -3,6 +3,7 @@ package dev.saltbatch.service.view;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.salt.format.ReturnDigest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param resultCount how many groups of results there are on all pages; {@code stateCount} likewise
  */
-public record Summary(List<Result> results, int resultCount, List<State> states, int stateCount) {
+public record Summary(List<Result> results, int resultCount, List<State> states, int stateCount, List<Job> jobs) {
+    /** One of a step's jobs, and how many minions are in it or ended it in each way. Those at its conditions count as running. */
+    public record Job(StepTitle title, int running, int succeeded, int failed, int timedOut, int passedOver) {}
+
     /**
      * Minions that ended in the same way.
      *
@@ -29,7 +33,8 @@ public record Summary(List<Result> results, int resultCount, List<State> states,
             @Nullable Integer retcode,
             @Nullable String cause,
             @Nullable String returnJson,
-            boolean tooLarge) {}
+            boolean tooLarge,
+            boolean rescued) {}
 
     /** The minions on which a state of that step had the same outcome. */
     public record State(int step, ReturnDigest.NotableState state, List<MinionId> minions) {

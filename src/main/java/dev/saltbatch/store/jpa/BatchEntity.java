@@ -7,7 +7,6 @@ import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.service.port.RequestStore;
@@ -40,6 +39,8 @@ class BatchEntity implements Persistable<String> {
             @Nullable String stepTitles,
             @Nullable Boolean dryRun,
             @Nullable String comment,
+            @Nullable String rollbackOf,
+            @Nullable Boolean hasRollback,
             String tgtType,
             String metadata,
             String createdBy,
@@ -117,6 +118,7 @@ class BatchEntity implements Persistable<String> {
     private @Nullable String idempotencyKey;
     private @Nullable String submitter;
     private boolean expired;
+    private @Nullable Boolean rollbackDue;
 
     protected BatchEntity() {}
 
@@ -132,9 +134,11 @@ class BatchEntity implements Persistable<String> {
                 spec.name(),
                 spec.fun(),
                 spec.steps().size(),
-                StoredJson.write(spec.steps().stream().map(Step::title).toList()),
+                StoredJson.write(spec.titles()),
                 spec.dryRun(),
                 submission.comment(),
+                Objects.toString(submission.rollbackOf(), null),
+                spec.rollback() != null,
                 spec.target().type(),
                 StoredJson.write(spec.metadata()),
                 submission.by(),
@@ -145,6 +149,7 @@ class BatchEntity implements Persistable<String> {
         resolvedRequest = encrypt.apply(spec);
         credentials = submission.credentials() == null ? null : encrypt.apply(submission.credentials());
         submitter = batch.submitter();
+        rollbackDue = spec.rollout().failures().rollsBack();
         idempotencyKey = submission.idempotencyKey();
     }
 

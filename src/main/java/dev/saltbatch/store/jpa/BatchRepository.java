@@ -56,4 +56,15 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
     @Modifying
     @Query("update Batch b set b.facts.dryRun = :dryRun where b.jid = :jid")
     int storeDryRun(String jid, boolean dryRun);
+
+    @Query("select b.jid from Batch b where b.facts.rollbackOf = :jid and not b.expired order by b.jid desc")
+    List<String> findRollbacks(String jid);
+
+    @Query(
+            "select b.jid from Batch b where b.rollbackDue and b.progress.finishedAt is not null and b.facts.master in :masters order by b.jid")
+    List<String> findRollbackDue(List<String> masters);
+
+    @Modifying
+    @Query("update Batch b set b.rollbackDue = false where b.jid = :jid")
+    int clearRollbackDue(String jid);
 }

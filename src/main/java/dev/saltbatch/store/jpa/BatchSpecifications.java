@@ -32,6 +32,10 @@ final class BatchSpecifications {
                 ifGiven(filter.name(), part -> factMatches("name", "(?iq)" + part)),
                 ifGiven(filter.createdBy(), user -> factMatches("createdBy", "(?i)^" + user.regex(".") + "$")),
                 ifGiven(
+                        filter.rollbackOf(),
+                        original -> (batch, query, is) ->
+                                is.equal(batch.get("facts").get("rollbackOf"), original.value())),
+                ifGiven(
                         filter.since(),
                         time -> (batch, query, is) ->
                                 is.greaterThanOrEqualTo(batch.get("facts").get("createdAt"), time)),

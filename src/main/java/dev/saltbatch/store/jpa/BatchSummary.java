@@ -1,11 +1,15 @@
 package dev.saltbatch.store.jpa;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.service.view.BatchView;
 import dev.saltbatch.store.format.StoredJson;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -19,12 +23,20 @@ record BatchSummary(
     /** Without stored titles, a list of functions in one step makes each step's uncertain, and then all are named. */
     private List<StepTitle> steps() {
         if (facts.stepTitles() != null) {
-            return List.of(StoredJson.read(facts.stepTitles(), StepTitle[].class));
+            StepTitle[] stored = StoredJson.read(facts.stepTitles(), StepTitle[].class);
+            return IntStream.range(0, stored.length)
+                    .mapToObj(at -> new StepTitle(
+                            stored[at].name(),
+                            stored[at].fun(),
+                            requireNonNullElse(stored[at].place(), Place.plain(at + 1))))
+                    .toList();
         }
         String[] functions = facts.fun().split(",", -1);
         return IntStream.range(0, facts.steps())
-                .mapToObj(place ->
-                        new StepTitle(null, functions.length == facts.steps() ? functions[place] : facts.fun()))
+                .mapToObj(place -> new StepTitle(
+                        null,
+                        functions.length == facts.steps() ? functions[place] : facts.fun(),
+                        Place.plain(place + 1)))
                 .toList();
     }
 
@@ -40,6 +52,8 @@ record BatchSummary(
                 steps(),
                 facts.dryRun() != null ? facts.dryRun() : Call.isStateRun(facts.fun()) && isDryRun.test(new Jid(jid)),
                 facts.comment(),
+                facts.rollbackOf() == null ? null : new Jid(facts.rollbackOf()),
+                Objects.equals(facts.hasRollback(), true),
                 shortTgt,
                 facts.tgtType(),
                 facts.metadata(),

@@ -1,5 +1,6 @@
 package dev.saltbatch.store.jpa;
 
+import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.service.port.DigestReader;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +13,8 @@ interface DigestRepository extends Repository<AttemptEntity, AttemptEntity.Key> 
 
     record Outline(long digest, String json) {}
 
-    @Query("select m.name, m.state, m.step, m.why.code, m.why.text, a.digest from Minion m left" + LAST_ATTEMPT)
+    @Query("select m.name, m.state, m.step, m.why.code, m.why.text, a.digest, m.rescued from Minion m left"
+            + LAST_ATTEMPT)
     List<DigestReader.Ending> findEndings(String batch);
 
     @Query("select m.name, a.retcode, a.error, octet_length(a.returned) from Minion m" + LAST_ATTEMPT
@@ -32,4 +34,16 @@ interface DigestRepository extends Repository<AttemptEntity, AttemptEntity.Key> 
     @Query(
             "select a.outlineDigest, a.outline from Attempt a where a.batch = :batch and a.minion in :minions and a.outlineDigest in :digests order by a.minion desc")
     List<Outline> findOutlines(String batch, List<String> minions, List<Long> digests);
+
+    @Query("""
+            select a.step, a.state, count(*) from Attempt a where a.batch = :batch and a.state <> :running
+                and not exists (select 1 from Attempt next
+                    where next.batch = :batch and next.attempt > 1 and next.minion = a.minion and next.step = a.step and next.attempt = a.attempt + 1)
+            group by a.step, a.state
+            """)
+    List<DigestReader.JobCount> countEnded(String batch, MinionState running);
+
+    @Query(
+            "select m.step, m.state, count(*) from Minion m where m.batch = :batch and m.state = :running group by m.step, m.state")
+    List<DigestReader.JobCount> countRunning(String batch, MinionState running);
 }

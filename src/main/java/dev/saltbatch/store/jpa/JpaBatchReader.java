@@ -160,4 +160,9 @@ class JpaBatchReader implements BatchReader {
         return Outages.detect(() -> leases.findIfOwned(master))
                 .orElse(new MasterStatus(master, "No replica is running its batches.", null, null));
     }
+
+    @Override
+    public List<Jid> rollbacksOf(Jid batch) {
+        return read(() -> batches.findRollbacks(batch.value()), Jid::new);
+    }
 }

@@ -2,6 +2,7 @@ package dev.saltbatch.store.jpa;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.state.Ending;
 import dev.saltbatch.salt.format.ReturnDigest;
 import dev.saltbatch.service.port.DigestReader;
 import dev.saltbatch.store.format.StoredJson;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 @Component
@@ -65,5 +67,13 @@ class JpaDigestReader implements DigestReader {
                             row.digest(), List.of(StoredJson.read(row.json(), ReturnDigest.NotableState[].class))));
         }
         return outlines;
+    }
+
+    @Override
+    public List<JobCount> jobCounts(Jid batch) {
+        return Outages.detect(() -> Stream.concat(
+                        digests.countEnded(batch.value(), MinionState.RUNNING).stream(),
+                        digests.countRunning(batch.value(), MinionState.RUNNING).stream())
+                .toList());
     }
 }

@@ -112,4 +112,16 @@ class JpaRequestStore implements RequestStore {
     public void delete(Jid finishedBatch) {
         sql.inTransaction(jdbc -> batches.deleteFinished(finishedBatch.value()));
     }
+
+    @Override
+    public List<Jid> rollbacksToConsider(List<String> masters) {
+        return Outages.detect(() -> batches.findRollbackDue(masters)).stream()
+                .map(Jid::new)
+                .toList();
+    }
+
+    @Override
+    public void rollbackConsidered(Jid batch) {
+        sql.inTransaction(jdbc -> batches.clearRollbackDue(batch.value()));
+    }
 }

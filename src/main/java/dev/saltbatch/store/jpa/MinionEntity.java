@@ -53,6 +53,8 @@ class MinionEntity {
     private @Nullable Instant since;
     private @Nullable Boolean seenRunning;
     private @Nullable String incarnation;
+    private @Nullable String course;
+    private @Nullable Boolean rescued;
 
     /** Whether it is failed, timed out or down. These are few among many, and have a partial index. */
     private boolean troubled;
@@ -81,6 +83,7 @@ class MinionEntity {
                 startedAt,
                 finishedAt,
                 work,
-                expectedMillis == null ? null : Duration.ofMillis(expectedMillis));
+                expectedMillis == null ? null : Duration.ofMillis(expectedMillis),
+                course == null ? null : StoredJson.read(course, MinionRecord.Course.class));
     }
 }

@@ -8,6 +8,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.service.view.MinionView;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.jpa.repository.Query;
@@ -17,7 +18,8 @@ import org.springframework.data.repository.Repository;
  * Hibernate translates a query with a list in it anew each time. */
 interface MinionRepository extends Repository<MinionEntity, MinionEntity.Key> {
     String PAGE = """
-            select m.name, m.state, m.groupName, m.step, m.why.code, m.why.text, m.retcode, m.late, m.startedAt, m.finishedAt
+            select m.name, m.state, m.groupName, m.step, m.why.code, m.why.text, m.retcode, m.late, m.startedAt, m.finishedAt,
+                m.rescued
             from Minion m where m.batch = :batch and m.name > :after
             """;
 
@@ -32,7 +34,8 @@ interface MinionRepository extends Repository<MinionEntity, MinionEntity.Key> {
             @Nullable Integer retcode,
             boolean late,
             @Nullable Instant startedAt,
-            @Nullable Instant finishedAt) {
+            @Nullable Instant finishedAt,
+            @Nullable Boolean rescued) {
         MinionView toView() {
             return new MinionView(
                     new MinionId(name),
@@ -43,7 +46,8 @@ interface MinionRepository extends Repository<MinionEntity, MinionEntity.Key> {
                     retcode,
                     late,
                     startedAt,
-                    finishedAt);
+                    finishedAt,
+                    Objects.equals(rescued, true));
         }
     }
 

@@ -7,7 +7,6 @@ import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.spec.read.StandInRequest;
@@ -79,9 +78,8 @@ public class StoredBatches {
     }
 
     private static StoredBatch standIn(BatchView view, MasterProfile master, List<MinionRecord> minions) {
-        List<String> functions = view.steps().stream().map(StepTitle::fun).toList();
         BatchSpec spec = StandInRequest.of(
-                functions, StoredJson.readObject(view.metadataJson()), view.status(), minions, master);
+                view.steps(), StoredJson.readObject(view.metadataJson()), view.status(), minions, master);
         return new StoredBatch(view.jid(), view.origin(), spec, view.status(), minions, null, true);
     }
 

@@ -58,6 +58,10 @@ public class Migrations implements FlywayMigrationStrategy {
         String place = jdbc.sql("SELECT system_identifier || '/' || 'batch'::regclass::oid FROM pg_control_system()")
                 .query(String.class)
                 .single();
+        jdbc.sql(
+                        "UPDATE batch SET rollback_due = false FROM home WHERE rollback_due AND (place <> :place OR :label <> ALL (labels || ''::text))")
+                .params(Map.of("place", place, "label", restored))
+                .update();
         int stopped = jdbc.sql("""
                 INSERT INTO command (batch, master, command)
                 SELECT jid, master, :command FROM batch, home

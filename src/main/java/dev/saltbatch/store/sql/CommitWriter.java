@@ -126,11 +126,13 @@ final class CommitWriter {
                         "incarnation",
                         work,
                         present -> present.before() == null ? null : StoredJson.write(present.before()))
+                .add("course", row -> row.value().course(), StoredJson::write)
+                .add("rescued", Row::value, MinionRecord::rescued)
                 .add("group_name", Row::value, MinionRecord::group)
                 .add("expected_millis", row -> row.value().expected(), Duration::toMillis);
         statements.add(new Statement("""
                 INSERT INTO minion (batch, id, state, reason_code, reason, retcode, late, started_at, finished_at,
-                                           phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis)
+                                           phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis, course, rescued)
                 SELECT unnest(:batch::text[]) AS batch,
                        unnest(:id::text[]) AS id,
                        unnest(:state::text[]) AS state,
@@ -149,14 +151,14 @@ final class CommitWriter {
                        unnest(:seen_running::boolean[]) AS seen_running,
                        unnest(:incarnation::text[]) AS incarnation,
                        unnest(:group_name::text[]) AS group_name,
-                       unnest(:expected_millis::bigint[]) AS expected_millis
+                       unnest(:expected_millis::bigint[]) AS expected_millis,
+                    unnest(:course::text[]) AS course, unnest(:rescued::boolean[]) AS rescued
                 ON CONFLICT (batch, id) DO UPDATE
                 SET (state, reason_code, reason, retcode, late, started_at, finished_at,
-                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis)
-                  = (excluded.state, excluded.reason_code, excluded.reason, excluded.retcode, excluded.late,
+                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis, course, rescued) = (excluded.state, excluded.reason_code, excluded.reason, excluded.retcode, excluded.late,
                      excluded.started_at, excluded.finished_at, excluded.phase, excluded.step, excluded.attempt,
                      excluded.jid, excluded.slice, excluded.since, excluded.seen_running, excluded.incarnation,
-                     excluded.group_name, excluded.expected_millis)
+                     excluded.group_name, excluded.expected_millis, excluded.course, excluded.rescued)
                 """, columns));
     }
 
@@ -164,7 +166,11 @@ final class CommitWriter {
         // A time-out and its late return can fall in one turn, and one statement may not write a row twice.
         var latest = new LinkedHashMap<List<?>, Row<Attempt>>();
         all.forEach(row -> latest.merge(
-                List.of(row.batch(), row.value().minion(), row.value().jid()),
+                List.of(
+                        row.batch(),
+                        row.value().minion(),
+                        row.value().step(),
+                        row.value().attempt()),
                 row,
                 (earlier, later) -> new Row<>(row.batch(), later.value().after(earlier.value()))));
         Function<Row<Attempt>, @Nullable JobReturn> returned =
@@ -180,12 +186,13 @@ final class CommitWriter {
                 .add("retcode", returned, JobReturn::retcode)
                 .add("returned", returned, present -> StoredJson.write(present.value()))
                 .add("late", Row::value, Attempt::late)
+                .add("run_on", Row::value, Attempt::executor)
                 .add("started_at", Row::value, Attempt::startedAt)
                 .add("finished_at", Row::value, Attempt::finishedAt);
         DigestColumns.addTo(columns, row -> digestOf(row.value()));
         statements.add(new Statement("""
                 INSERT INTO attempt (batch, minion, step, attempt, jid, state, reason_code, reason, retcode, returned, late,
-                                     started_at, finished_at, error, digest, outline, outline_digest)
+                                     started_at, finished_at, error, digest, outline, outline_digest, run_on)
                 SELECT unnest(:batch::text[]) AS batch,
                        unnest(:minion::text[]) AS minion,
                        unnest(:step::int[]) AS step,
@@ -201,7 +208,7 @@ final class CommitWriter {
                        unnest(:finished_at::timestamptz[]) AS finished_at,
                        unnest(:error::text[]) AS error,
                     unnest(:digest::bigint[]) AS digest, unnest(:outline::text[]) AS outline,
-                    unnest(:outline_digest::bigint[]) AS outline_digest
+                    unnest(:outline_digest::bigint[]) AS outline_digest, unnest(:run_on::text[]) AS run_on
                 ON CONFLICT (batch, minion, step, attempt) DO UPDATE
                 SET (state, reason_code, reason, retcode, returned, late, finished_at, error, digest, outline, outline_digest) = (excluded.state, excluded.reason_code, excluded.reason, coalesce(excluded.retcode, attempt.retcode),
                      coalesce(excluded.returned, attempt.returned), excluded.late, excluded.finished_at, excluded.error,

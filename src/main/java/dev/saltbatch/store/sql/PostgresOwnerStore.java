@@ -94,7 +94,7 @@ class PostgresOwnerStore implements OwnerStore {
             jdbc.sql("""
         SELECT attempt.batch, attempt.minion
         FROM (SELECT unnest(:jid::text[]) AS jid, unnest(:minion::text[]) AS minion) AS returned
-            JOIN attempt USING (jid, minion) JOIN batch ON batch.jid = attempt.batch
+            JOIN attempt ON attempt.jid = returned.jid AND coalesce(attempt.run_on, attempt.minion) = returned.minion JOIN batch ON batch.jid = attempt.batch
         WHERE attempt.returned IS NULL AND batch.finished_at IS NOT NULL AND batch.master = :master
             AND NOT batch.expired
         """).params(columns.byName()).param("master", master).query(row -> {

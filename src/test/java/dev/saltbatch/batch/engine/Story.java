@@ -296,11 +296,20 @@ final class Story {
 
     private void run(Publish publish, MinionId name) {
         String minion = name.value();
-        if (publish.purpose() == Publish.Purpose.JOB) {
+        if (publish.purpose() == Publish.Purpose.JOB
+                && !List.of(Call.PING, "grains.get").contains(publish.call().toString())) {
             rows.promise(3, everStarted.add(publish.jid() + minion), minion + " ran a job twice");
             rows.promise(
                     1,
-                    rows.minions.get(name).state() == MinionState.RUNNING,
+                    rows.minions.values().stream()
+                            .anyMatch(row -> row.state() == MinionState.RUNNING
+                                    && publish.jid().equals(row.work().jid())
+                                    && requireNonNullElse(
+                                                    rows.spec
+                                                            .placeOf(row.work().step())
+                                                            .executor(),
+                                                    row.id())
+                                            .equals(name)),
                     minion + " was sent a job without a slot");
             starts.add(minion);
             working.put(minion, publish.jid());

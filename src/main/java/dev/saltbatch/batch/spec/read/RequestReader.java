@@ -31,7 +31,6 @@ public final class RequestReader {
             "delimiter",
             "limit_to",
             "count_as_down",
-            "steps",
             "batch",
             "batch_delay",
             "batch_wait",
@@ -49,7 +48,8 @@ public final class RequestReader {
             "master",
             "name");
 
-    public static final List<String> FIELDS = Stream.of(OWN_FIELDS, StepReader.FIELDS, RolloutReader.FIELDS)
+    public static final List<String> FIELDS = Stream.of(
+                    OWN_FIELDS, StepReader.FIELDS, StepListReader.FIELDS, RolloutReader.FIELDS)
             .flatMap(List::stream)
             .toList();
 
@@ -63,7 +63,8 @@ public final class RequestReader {
     public static BatchSpec read(Map<String, ?> request, MasterProfile master) {
         var fields = new Fields(request, FIELDS, "");
         Target target = TargetReader.read(fields);
-        List<Step> steps = StepReader.read(fields);
+        var lists = new StepListReader(fields);
+        List<Step> steps = lists.jobs();
         List<WindowSize> sizes = sizes(fields);
         return new BatchSpec(
                 fields.text("name"),
@@ -77,7 +78,9 @@ public final class RequestReader {
                 timeouts(fields, master),
                 fields.choice("late_minions", "skip", List.of("skip", "join")).equals("join"),
                 metadata(fields),
-                saltOptions(fields));
+                saltOptions(fields),
+                lists.fromStep(steps),
+                lists.rollback());
     }
 
     /** Reads a change to a live batch. */

@@ -6,6 +6,8 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Place;
+import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.batch.spec.WindowSize;
 import dev.saltbatch.batch.state.MinionRecord;
@@ -17,9 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the request for a new batch over some minions of a finished one. */
 public final class RetryRequest {
@@ -72,7 +76,7 @@ public final class RetryRequest {
         List<String> names = ordered.map(MinionId::value).toList();
 
         var request = new LinkedHashMap<String, Object>(original);
-        request.remove("count_as_down");
+        request.keySet().removeAll(List.of("count_as_down", "from_step"));
         if (BY_NAME.contains(spec.target().type())) {
             request.keySet().removeAll(List.of("expr_form", "limit_to"));
             request.putAll(Map.of("tgt", names, "tgt_type", Target.LIST));
@@ -111,5 +115,42 @@ public final class RetryRequest {
         if (tuning.maxFailures() != null) {
             request.remove("failhard");
         }
+    }
+
+    /** The request with {@code from_step}. For {@code failed}, a minion that never began starts where it would have. */
+    public static Map<String, ?> from(
+            @Nullable Object step, Map<String, ?> retry, StoredBatch batch, Set<MinionId> chosen) {
+        if (step == null) {
+            return retry;
+        }
+        var request = new LinkedHashMap<String, Object>(retry);
+        request.put(
+                "from_step",
+                !step.equals("failed")
+                        ? step
+                        : batch.minions().stream()
+                                .filter(minion -> chosen.contains(minion.id()))
+                                .collect(Collectors.toMap(
+                                        minion -> minion.id().value(),
+                                        minion -> failedStep(batch.spec(), minion),
+                                        (one, other) -> one,
+                                        TreeMap::new)));
+        return request;
+    }
+
+    private static int failedStep(BatchSpec spec, MinionRecord minion) {
+        Place place = minion.work() == null ? null : spec.placeOf(minion.work().step());
+        if (place == null || place.kind() == Place.Kind.CHECK || minion.state() == MinionState.SUCCEEDED) {
+            return spec.fromStep() == null ? 1 : spec.fromStep().of(minion.id());
+        }
+        return place.part() == Place.Part.STEPS
+                ? place.number()
+                : 1
+                        + spec.titles().stream()
+                                .map(StepTitle::at)
+                                .filter(at -> at.part() == Place.Part.STEPS)
+                                .mapToInt(Place::number)
+                                .max()
+                                .orElseThrow();
     }
 }

@@ -67,14 +67,19 @@ final class RolloutReader {
         if (most == null && (failhard || staged)) {
             most = Share.of(0);
         }
-        boolean pauses =
-                fields.choice("on_failure", "stop", List.of("stop", "pause")).equals("pause");
-        boolean strict = fields.flag("strict_failures", false);
-        if (most == null && (pauses || strict)) {
-            throw fields.bad(
-                    pauses ? "on_failure" : "strict_failures", "has no effect without max_failures. Give that too.");
+        String onFailure = fields.choice("on_failure", "stop", List.of("stop", "pause", "rollback"));
+        boolean pauses = onFailure.equals("pause");
+        boolean rollsBack = onFailure.equals("rollback");
+        if (rollsBack && !fields.has("rollback")) {
+            throw fields.bad("on_failure", "\"rollback\" needs the steps that undo. Give them in rollback.");
         }
-        return new Rollout.Failures(most, pauses, strict);
+        boolean strict = fields.flag("strict_failures", false);
+        if (most == null && (pauses || rollsBack || strict)) {
+            throw fields.bad(
+                    pauses || rollsBack ? "on_failure" : "strict_failures",
+                    "has no effect without max_failures. Give that too.");
+        }
+        return new Rollout.Failures(most, pauses, strict, rollsBack);
     }
 
     private static Order order(Fields fields, Target target) {

@@ -3,10 +3,15 @@ package dev.saltbatch.batch.spec.read;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.MinionRecord;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,9 +24,8 @@ import java.util.stream.Collectors;
 public final class StandInRequest {
     private StandInRequest() {}
 
-    /** {@code functions} has each step's, separated by commas. */
     public static BatchSpec of(
-            List<String> functions,
+            List<StepTitle> titles,
             Map<String, ?> metadata,
             BatchStatus status,
             List<MinionRecord> minions,
@@ -31,24 +35,35 @@ public final class StandInRequest {
                 .filter(work -> work != null && work.before() != null)
                 .map(MinionRecord.Work::step)
                 .collect(Collectors.toSet());
-        var steps = new ArrayList<Map<String, ?>>();
-        for (String fun : functions) {
-            steps.add(Map.of(
-                    "fun",
-                    fun.contains(",") ? List.of(fun.split(",", -1)) : fun,
-                    "restarts",
-                    restarting.contains(steps.size() + 1)));
+        var steps = new ArrayList<Step>();
+        for (StepTitle title : titles) {
+            List<String> functions = List.of(title.fun().split(",", -1));
+            var call = new Call(
+                    functions,
+                    functions.size() > 1,
+                    functions.size() > 1 ? Collections.nCopies(functions.size(), List.of()) : List.of(),
+                    Map.of());
+            steps.add(new Step(
+                    call,
+                    null,
+                    0,
+                    Duration.ZERO,
+                    restarting.contains(steps.size() + 1) ? StepReader.USUAL_RESTART : null,
+                    title.name(),
+                    false,
+                    title.place()));
         }
         return RequestReader.read(
-                Map.of(
-                        "tgt",
-                        "*",
-                        "batch",
-                        requireNonNullElse(status.window(), 1),
-                        "steps",
-                        steps,
-                        "metadata",
-                        metadata),
-                master);
+                        Map.of(
+                                "tgt",
+                                "*",
+                                "batch",
+                                requireNonNullElse(status.window(), 1),
+                                "fun",
+                                Call.PING,
+                                "metadata",
+                                metadata),
+                        master)
+                .withSteps(steps);
     }
 }

@@ -3,59 +3,27 @@ package dev.saltbatch.batch.spec.read;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.spec.Step;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the job: a function, its arguments and its limits. */
 final class StepReader {
     static final List<String> FIELDS = List.of(
             "fun", "arg", "kwarg", "job_timeout", "retries", "retry_delay", "restarts", "restart_timeout", "judge");
-    private static final List<String> STEP_FIELDS =
-            Stream.concat(FIELDS.stream(), Stream.of("name")).toList();
-    private static final int MOST_STEPS = 100;
+
+    static final Duration USUAL_RESTART = Duration.ofMinutes(15);
+
     private static final int MOST_RETRIES = 1000;
     private static final Pattern FUNCTION = Pattern.compile("[\\w-]{1,100}(\\.[\\w-]{1,100}){1,3}");
 
     private StepReader() {}
 
-    static List<Step> read(Fields request) {
-        Object given = request.get("steps");
-        if (given == null) {
-            return List.of(step(request, request, null));
-        }
-        for (String field : List.of("fun", "arg", "kwarg", "restarts")) {
-            if (request.has(field)) {
-                throw request.bad(field, "does not go with steps. Put it in a step.");
-            }
-        }
-        if (!(given instanceof List<?> items) || items.isEmpty() || items.size() > MOST_STEPS) {
-            throw request.bad(
-                    "steps", "give a list of 1 to " + MOST_STEPS + " steps, such as [{\"fun\": \"pkg.upgrade\"}].");
-        }
-        var steps = new ArrayList<Step>();
-        for (Object item : items) {
-            String place = "steps[" + steps.size() + "]";
-            if (!(item instanceof Map<?, ?> step)) {
-                throw request.bad(place, "is not a step. Give an object with fun in it.");
-            }
-            var fields = new Fields(step, STEP_FIELDS, place + ".");
-            String name = fields.text("name");
-            if (name != null && steps.stream().anyMatch(earlier -> name.equals(earlier.name()))) {
-                throw fields.badValue("name", "is also an earlier step's. Give each its own.");
-            }
-            steps.add(step(fields, request, name));
-        }
-        return steps;
-    }
-
     /** Limits that a step does not give come from the request. */
-    private static Step step(Fields step, Fields request, @Nullable String name) {
+    static Step read(Fields step, Fields request, @Nullable String name, Call call) {
         boolean restarts = step.flag("restarts", false);
         if (restarts && step.has("job_timeout")) {
             throw step.bad(
@@ -67,9 +35,9 @@ final class StepReader {
         Function<String, Fields> source = field -> step.has(field) ? step : request;
         Duration jobTimeout = source.apply("job_timeout").timeout("job_timeout").orElse(null);
         Duration restartTimeout =
-                source.apply("restart_timeout").timeout("restart_timeout").orElse(Duration.ofMinutes(15));
+                source.apply("restart_timeout").timeout("restart_timeout").orElse(USUAL_RESTART);
         return new Step(
-                call(step),
+                call,
                 restarts ? null : jobTimeout,
                 source.apply("retries").integer("retries", 0, MOST_RETRIES).orElse(0),
                 source.apply("retry_delay").duration("retry_delay").orElse(Duration.ofSeconds(5)),
@@ -77,10 +45,11 @@ final class StepReader {
                 name,
                 source.apply("judge")
                         .choice("judge", "auto", List.of("auto", "retcode"))
-                        .equals("retcode"));
+                        .equals("retcode"),
+                null);
     }
 
-    private static Call call(Fields fields) {
+    static Call call(Fields fields) {
         Object fun = fields.required("fun", "Give a Salt function, such as \"state.apply\".");
         Object given = fields.get("arg");
         List<?> arg = given == null ? List.of() : given instanceof List<?> list ? list : List.of(given);

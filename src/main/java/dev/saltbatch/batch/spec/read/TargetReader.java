@@ -60,7 +60,7 @@ final class TargetReader {
         return names == null ? null : new HashSet<>(names(fields, field, names));
     }
 
-    private static List<MinionId> names(Fields fields, String field, Object tgt) {
+    static List<MinionId> names(Fields fields, String field, Object tgt) {
         List<?> items = tgt instanceof List<?> list
                 ? list
                 : tgt instanceof String text ? List.of(text.split(",", -1)) : List.of(tgt);

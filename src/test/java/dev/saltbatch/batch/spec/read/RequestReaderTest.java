@@ -108,7 +108,7 @@ class RequestReaderTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"rollouts.md, 1", "cookbook.md, 6", "api.md, 1"})
+    @CsvSource({"steps.md, 1", "cookbook.md, 5", "api.md, 1"})
     void everyRequestInTheManualIsValid(String page, int requests) {
         List<JsonNode> examples = Pattern.compile("(?s)```json\\n(.*?)```")
                 .matcher(Scratch.read(Path.of("docs", page)))

@@ -1,4 +1,4 @@
-package dev.saltbatch.batch.engine;
+package dev.saltbatch.batch.link;
 
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.model.Reason;
@@ -9,36 +9,35 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** Spaces out one batch's calls to the master while they fail. */
-final class CallBackoff {
+public final class CallBackoff {
     /** How often in a row a working master may answer a call with an error before that counts as a refusal. */
-    static final int MOST_ERRORS = 3;
+    public static final int MOST_ERRORS = 3;
 
     private final Backoff outages;
     private final Backoff refusals;
     private @Nullable Reason problem;
 
-    CallBackoff(RandomGenerator random) {
+    public CallBackoff(RandomGenerator random) {
         this.outages = new Backoff(Duration.ofMillis(500), Duration.ofSeconds(10), random);
         this.refusals = new Backoff(Duration.ofSeconds(30), Duration.ofMinutes(15), random);
     }
 
-    void failed(CallFailure failure, Instant now) {
+    public void failed(CallFailure failure, Instant now) {
         problem = failure.reason();
         (failure.kind() == CallFailure.Kind.REFUSED ? refusals : outages).failed(now);
     }
 
-    void succeeded() {
+    public void succeeded() {
         problem = null;
         outages.reset();
     }
 
     /** Why the last call failed, if it did. */
-    @Nullable
-    Reason problem() {
+    public @Nullable Reason problem() {
         return problem;
     }
 
-    Instant retryAt() {
+    public Instant retryAt() {
         return outages.retryAt().isAfter(refusals.retryAt()) ? outages.retryAt() : refusals.retryAt();
     }
 }
