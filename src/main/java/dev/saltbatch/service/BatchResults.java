@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.service.port.BatchReader;
 import dev.saltbatch.service.view.AttemptView;
@@ -49,7 +50,7 @@ public class BatchResults {
     public Flux<MinionResult> inOrderOfEnd(Jid finishedBatch) {
         return pages(finishedBatch)
                 .flatMapIterable(page -> page)
-                .filter(minion -> minion.finishedAt() != null)
+                .filter(minion -> minion.finishedAt() != null && minion.state() != MinionState.SKIPPED)
                 .sort(Comparator.comparing(minion -> requireNonNull(minion.finishedAt())))
                 .retryWhen(THROUGH_OUTAGES)
                 .buffer(PAGE)

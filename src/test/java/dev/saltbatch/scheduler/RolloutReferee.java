@@ -241,7 +241,15 @@ final class RolloutReferee {
 
     /** A minion that came to a step has had every always step on an executor, or says that its clean-up failed. */
     private static void checkCleanup(StoredRows rows, MinionRecord minion) {
+        require(
+                rows,
+                minion.state() != MinionState.SKIPPED
+                        || rows.attempts.values().stream()
+                                .noneMatch(one -> one.minion().equals(minion.id())
+                                        && rows.spec.placeOf(one.step()).kind() != Place.Kind.CHECK),
+                "a minion that came to a step counts as skipped");
         if (minion.finishedAt() == null
+                || minion.state() == MinionState.SKIPPED
                 || minion.hasReason(Reason.Code.CLEANUP_FAILED)
                 || rows.spec.placeOf(minion.work().step()).kind() == Place.Kind.CHECK
                 || minion.hasReason(Reason.Code.RESTORED)) {

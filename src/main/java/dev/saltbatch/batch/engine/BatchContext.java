@@ -146,6 +146,19 @@ final class BatchContext {
         return requireNonNullElse(stepOf(minion).executor(), minion.id());
     }
 
+    /** Whether the minion has had its checks and has been sent nothing else, so that a pause or a stop can still spare it. */
+    boolean isOnlyChecked(Minion minion) {
+        if (minion.isAtWork()
+                || minion.isUntouched()
+                || minion.attempt() > 1
+                || minion.ending() != null
+                || spec.placeOf(1).kind() != Place.Kind.CHECK) {
+            return false;
+        }
+        int first = spec.fromStep() == null ? 1 : spec.fromStep().of(minion.id());
+        return spec.placeOf(minion.step() - 1).number() < first;
+    }
+
     Pacing pacing() {
         return controls.tuning().over(spec.pacing());
     }

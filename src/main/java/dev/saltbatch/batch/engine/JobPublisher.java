@@ -229,7 +229,7 @@ final class JobPublisher {
         }
         var minions = new ArrayList<Minion>();
         for (Minion minion : context.minions.unsent()) {
-            if (minion.phase() != Phase.READY || context.stepOf(minion).executor() != null) {
+            if (!isDue(minion) || context.stepOf(minion).executor() != null) {
                 continue;
             }
             boolean unidentified = context.stepOf(minion).restarts() && minion.before() == null;
@@ -250,6 +250,10 @@ final class JobPublisher {
         }
     }
 
+    private boolean isDue(Minion minion) {
+        return minion.phase() == Phase.READY && !(context.controls.isHalted() && context.isOnlyChecked(minion));
+    }
+
     /** Each executor takes minions in the order in which they became ready, up to run_on_limit and one state run at a time. */
     private void publishOnExecutors() {
         Map<MinionId, List<Minion>> busy = context.minions.holders().stream()
@@ -260,7 +264,7 @@ final class JobPublisher {
         var full = new HashSet<MinionId>();
         for (Minion minion : context.minions.unsent()) {
             MinionId executor = context.stepOf(minion).executor();
-            if (executor == null || minion.phase() != Phase.READY) {
+            if (executor == null || !isDue(minion)) {
                 continue;
             }
             List<Minion> there = busy.computeIfAbsent(executor, none -> new ArrayList<>());

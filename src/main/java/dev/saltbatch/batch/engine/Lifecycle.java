@@ -102,7 +102,9 @@ final class Lifecycle {
     private void stopIfTimeRanOut() {
         Instant notAfter = context.spec.rollout().notAfter();
         boolean anyUnstarted = context.startedAt() == null
-                || context.minions.count(MinionState.QUEUED) + context.minions.untouchedCount() > 0;
+                || context.minions.count(MinionState.QUEUED) + context.minions.untouchedCount() > 0
+                || (context.hasPassed(notAfter)
+                        && context.minions.unsent().stream().anyMatch(context::isOnlyChecked));
         if (anyUnstarted && context.origin != Origin.PREVIEW && context.hasPassed(notAfter)) {
             context.controls.stopBecause(
                     Reason.Code.NOT_AFTER.because("Time ran out: no minion starts after " + notAfter + "."));
@@ -151,6 +153,8 @@ final class Lifecycle {
                 stepProgress.requeue(minion);
             } else if (minion.isUntouched() && stop != null) {
                 stepProgress.abandon(minion, stop);
+            } else if (stop != null && context.isOnlyChecked(minion)) {
+                stepProgress.spare(minion, stop);
             } else if (context.controls.isGivenUp()) {
                 stepProgress.fail(minion, MinionState.TIMED_OUT, GIVEN_UP);
             } else if (context.controls.kills() && minion.isAtWork()) {

@@ -227,6 +227,14 @@ final class Minion {
         table.changed(this, state);
     }
 
+    /** If it ends here, its row is to name the step, and not the condition's answer. */
+    void passOverUpTo(int job) {
+        check(isAtWork() && hasReturned() && job > step);
+        step = job;
+        retcode = 0;
+        table.changed(this, state);
+    }
+
     /** Jobs only ever go forwards, so none is come to twice. */
     void beginJob(int next, Instant now) {
         check(state == MinionState.RUNNING && next > step);

@@ -135,7 +135,11 @@ final class StepProgress {
             }
         }
         probeMonitor.release(minion);
-        flow.goOn(minion, next, null);
+        boolean passedOver = next > minion.step() + 1;
+        if (passedOver) {
+            minion.passOverUpTo(next - 1);
+        }
+        flow.goOn(minion, next, passedOver ? Reason.Code.PASSED_OVER.because("Its last step was passed over.") : null);
     }
 
     void succeeded(Minion minion, @Nullable JobReturn returned) {
@@ -283,6 +287,12 @@ final class StepProgress {
     /** Ends a minion without an attempt at its step. */
     void fail(Minion minion, MinionState state, Reason reason) {
         end(minion, state, ofStep(minion, reason));
+    }
+
+    /** Skips a minion that has only been checked. */
+    void spare(Minion minion, Reason reason) {
+        probeMonitor.release(minion);
+        allocator.release(minion, MinionState.SKIPPED, reason);
     }
 
     void requeue(Minion minion) {

@@ -103,6 +103,18 @@ class PatchNightTest {
     }
 
     @Test
+    void aMinionThatStillWaitsForItsFirstStepIsHeldByAPauseAndSparedByACancel() {
+        var batch = drained("batch: 3").started();
+        batch.command(new Command(Command.Kind.PAUSE, "ada"));
+        batch.succeedsOn("lb", "m1", "lb");
+        assertThat(batch.running()).containsExactly("m2", "m3");
+
+        batch.command(new Command(Command.Kind.CANCEL, "ada"));
+        assertThat(batch.in(MinionState.SKIPPED)).containsExactly("m2", "m3");
+        assertThat(jobs(batch)).hasSize(3);
+    }
+
+    @Test
     void aCleanupThatHangsIsKilledAfterFiveMinutesAndThatIsSaidLoudly() {
         var batch = drained("batch: 1").started();
         batch.succeedsOn("lb", "m1");
@@ -176,10 +188,10 @@ class PatchNightTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             onlyif: 'test -e x'  | 0       | 0   | running
-            onlyif: 'test -e x'  | 1       | 1   | succeeded
-            unless: 'test -e x'  | 0       | 0   | succeeded
+            onlyif: 'test -e x'  | 1       | 1   | succeeded/passed_over
+            unless: 'test -e x'  | 0       | 0   | succeeded/passed_over
             onlyif: 'test -e x'  | 'Error' | 1   | failed/condition_failed
-            onlyif: {fun: 'a.b'} | false   | 1   | succeeded
+            onlyif: {fun: 'a.b'} | false   | 1   | succeeded/passed_over
             onlyif: {fun: 'a.b'} | '1.2'   | 0   | running
             unless: {fun: 'a.b'} | []      | 0   | running
             unless: {fun: 'a.b'} | 'No such function' | 254 | failed/condition_failed
@@ -193,7 +205,7 @@ class PatchNightTest {
 
         assertThat(batch.outcomeOf("m1")).isEqualTo(outcome);
         assertThat(batch.rows.attempts.values().stream().anyMatch(attempt -> attempt.state() == MinionState.SKIPPED))
-                .isEqualTo(outcome.equals("succeeded"));
+                .isEqualTo(outcome.startsWith("succeeded"));
     }
 
     @Test
