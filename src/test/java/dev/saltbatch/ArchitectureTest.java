@@ -31,7 +31,7 @@ class ArchitectureTest {
     @CsvSource(textBlock = """
             batch.model,     ''
             batch.time,      batch.model
-            batch.judge,     batch.model
+            batch.judge,     batch.model batch.spec
             batch.spec,      batch.model
             batch.master,    batch.model
             batch.state,     batch.model batch.spec batch.master

@@ -38,6 +38,7 @@ class SingleSignOnIT {
     private static SimulatedSaltApi salt;
     private static ServiceInJvm service;
     private static Http.Answer beforeTheIssuerRan;
+    private static Http.Answer pageBeforeTheIssuerRan;
 
     @BeforeAll
     static void start() throws IOException {
@@ -59,6 +60,8 @@ class SingleSignOnIT {
                                 "saltbatch.oidc.roles-claim", "realm_access.roles",
                                 "saltbatch.oidc.clock-skew", "0.001")));
         beforeTheIssuerRan = as(WELL_FORMED).get(Api.BATCHES);
+        pageBeforeTheIssuerRan =
+                new Http(service.url()).with("Accept", "text/html").get("/oauth2/authorization/oidc");
         var command = new ProcessBuilder(
                 home.resolve("bin/kc.sh").toString(),
                 "start-dev",
@@ -134,6 +137,7 @@ class SingleSignOnIT {
         Patience.until(() -> as(brief).get(Api.BATCHES).status() != 200);
         assertThat(refusal(brief, 401)).contains("expired");
         assertThat(beforeTheIssuerRan.expect(503).get("detail").asString()).contains("issuer does not answer");
+        assertThat(pageBeforeTheIssuerRan.body()).contains("sign-in provider does not answer");
     }
 
     @ParameterizedTest
@@ -147,6 +151,8 @@ class SingleSignOnIT {
             browser.follow("#kc-login");
 
             assertThat(browser.text(part)).contains(text);
+            assertThat(browser.run("return location.search"))
+                    .isEqualTo(user.equals("stranger") ? "?error=role" : "?state=failed");
             browser.open("/");
             assertThat(browser.path()).isEqualTo(user.equals("stranger") ? "/sign-in" : "/");
         }

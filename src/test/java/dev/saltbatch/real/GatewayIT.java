@@ -339,6 +339,19 @@ class GatewayIT {
     }
 
     @Test
+    void aCallersRightsCoverTheExecutorAndEveryCondition() {
+        String steps = "client: 'local_async', tgt: 'web-00', batch: 1, steps: [{" + ledger.work("median: 0") + "}, {"
+                + ledger.work("median: 0") + ", ";
+        String jid = jidOf(gateway.post("/run", as("webops", steps + "run_on: 'db-01'}]")));
+
+        assertThat(Api.outcome(api.finished(jid))).isEqualTo("failed/refused");
+        assertThat(gateway.post("/run", as("dbops", steps.replace("web-00", "db-01") + "onlyif: 'true'}]"))
+                        .status())
+                .isEqualTo(401);
+        assertThat(ledger.started()).isEmpty();
+    }
+
+    @Test
     void onceAMinionHasRunARefusalIsNoError() {
         var call = as(
                 "dbops",
@@ -389,8 +402,22 @@ class GatewayIT {
         api.post(path + "/resume", Map.of("credentials", Lab.credentials("webops")));
         api.finished(jid);
         api.steer(jid, "retry").expect(409);
-        api.post(path + "/retry?wait=finished", Map.of("credentials", Lab.credentials("webops")))
-                .expect(202);
+        Shell.Result retry = Shell.run(
+                Map.of(
+                        "SALTBATCH_URL",
+                        api.url(),
+                        "SALTBATCH_TOKEN",
+                        Api.OPERATOR,
+                        "SALTBATCH_SALT_PASSWORD",
+                        Lab.PASSWORD),
+                "bin/saltbatch",
+                "retry",
+                jid,
+                "--username",
+                "webops",
+                "--eauth",
+                "sharedsecret");
+        assertThat(retry.output()).contains("web-02: failed");
 
         assertThat(ledger.started()).containsExactly("web-00", "web-02", "web-02");
     }

@@ -24,8 +24,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The cookbook's first recipe, on real minions behind a real HAProxy, while a client sends requests without pause. */
@@ -76,6 +78,52 @@ class PatchNightIT {
         Scratch.write(
                 lab.root().resolve("states/webapp/previous.sls"),
                 "page:\n  cmd.run:\n    - name: echo old > " + page + "\n");
+    }
+
+    /** Each kill comes the moment that a job has ended, so it may also catch the next one's publish. */
+    @Test
+    @Tag("matrix")
+    void aKillAfterEachJobRunsNoneTwiceAndLeavesNoMinionWithoutItsCleanup() {
+        try (Lab lab = LabOptions.minions(3).start();
+                var service = new ServiceProcess(Json.merged(
+                                Json.merged(
+                                        lab.settings(), TestDatabase.create().settings()),
+                                Map.of("saltbatch.masters.default.delivery-grace", "5")))
+                        .start()) {
+            Function<String, String> onBalancer = label ->
+                    "{run_on: 'db-01', " + ledger.work("median: 0.5, label: '" + label + "-${minion.id}'") + "}";
+            Api api = service.api();
+            String jid = api.submit("tgt: 'web*', batch: 1, batch_delay: 0, timeout: 1, gather_job_timeout: 2, steps: ["
+                    + onBalancer.apply("drain") + ", {onlyif: 'true', "
+                    + ledger.work("median: 0.5, label: 'patch', fail: ['web-02']") + "}], rescue: [{"
+                    + ledger.work("median: 0.5, label: 'rescue'") + "}], always: [" + onBalancer.apply("undrain")
+                    + "]");
+            int kills = 0;
+            for (int ended = 0; !api.batch(jid).hasNonNull("finished_at"); kills++) {
+                int before = ended;
+                Patience.until(
+                        () -> ledger.ended().size() > before || api.batch(jid).hasNonNull("finished_at"));
+                service.kill();
+                ended = ledger.ended().size();
+                service.start();
+            }
+
+            List<String> jobs = ledger.lines().stream()
+                    .filter(Ledger.Line::start)
+                    .map(line -> line.minion() + " " + line.label())
+                    .toList();
+            System.out.println(kills + " kills: " + jobs + " " + api.states(jid));
+            assertThat(kills).isGreaterThan(3);
+            assertThat(jobs).doesNotHaveDuplicates();
+            assertThat(ledger.peak()).isOne();
+            for (String minion : List.of("web-00", "web-02")) {
+                assertThat(jobs.contains("db-01 undrain-" + minion)
+                                || Api.outcome(api.minion(jid, minion)).endsWith("cleanup_failed"))
+                        .isTrue();
+                assertThat(!jobs.contains(minion + " patch") || jobs.contains("db-01 drain-" + minion))
+                        .isTrue();
+            }
+        }
     }
 
     @Test

@@ -21,18 +21,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes the job to the minions that are ready, one slice at a time, and settles each slice's fate. With one slice open, a
- * job cache that records each publish tells whether the master took it. A job on an executor is a slice by itself, under a JID of its own, and holds up no other.
+ * job cache that records each publish tells whether the master took it. A job on an executor is a slice by itself,
+ * under a JID of its own, and holds up no other.
  */
 final class JobPublisher {
     static final Reason UNKNOWN_MINION =
@@ -40,10 +39,7 @@ final class JobPublisher {
 
     private static final Reason SETTLING = Reason.Code.SETTLING_PUBLISH.because(
             "It is not known whether the last publish reached the master. Waiting for evidence, at most a little longer than the master's delivery-grace.");
-    private static final Reason CHECKING = Reason.Code.CHECKING.because("Pinging it again before it is sent work.");
 
-    private static final Reason IDENTIFYING =
-            Reason.Code.CHECKING.because("Asking which process it is, to know it from the restarted one.");
     private static final Reason RESTARTING =
             Reason.Code.RESTARTING.because("Waiting for it to answer as a new process.");
 
@@ -53,41 +49,10 @@ final class JobPublisher {
     /** After this many slices in a row have left no trace, the job itself must be at fault. */
     private static final int MOST_LOST = 5;
 
-    /** The open slice. */
-    private static final class Slice {
-        final int number;
-        final Jid jid;
-        final Set<Minion> minions;
-        final RestartCheck check;
-
-        @Nullable
-        Publish checkProbe;
-
-        boolean taken;
-
-        /** Set once no reply can be expected: after this time the publish cannot reach the bus any more. */
-        @Nullable
-        Instant graceEnd;
-
-        Slice(int number, Jid jid, List<Minion> minions, RestartCheck check) {
-            this.number = number;
-            this.jid = jid;
-            this.check = check;
-            this.minions = new LinkedHashSet<>(minions);
-        }
-
-        boolean holds(Minion minion) {
-            return minions.contains(minion) && minion.slice() == number && minion.isAtWork();
-        }
-
-        List<Minion> open() {
-            return minions.stream().filter(this::holds).toList();
-        }
-    }
-
     private final BatchContext context;
     private final ProbeMonitor probeMonitor;
     private final StepProgress stepProgress;
+    private final SliceChooser chooser;
     private @Nullable Slice slice;
     private final Map<Jid, Slice> elsewhere = new LinkedHashMap<>();
     /** The jobs on executors whose return has not come, and the minions that they are for. */
@@ -101,6 +66,7 @@ final class JobPublisher {
         this.context = context;
         this.probeMonitor = probeMonitor;
         this.stepProgress = stepProgress;
+        this.chooser = new SliceChooser(context, probeMonitor);
         this.slices = stored.count();
         this.laterJids = new TreeMap<>(stored.jids());
         List<Minion> unsure = new ArrayList<>();
@@ -221,75 +187,13 @@ final class JobPublisher {
         if (context.cannotPublish() || !context.mayCall()) {
             return;
         }
-        if (!context.executors.isEmpty()) {
-            publishOnExecutors();
-        }
-        if (slice != null) {
-            return;
-        }
-        var minions = new ArrayList<Minion>();
-        for (Minion minion : context.minions.unsent()) {
-            if (!isDue(minion) || context.stepOf(minion).executor() != null) {
-                continue;
-            }
-            boolean unidentified = context.stepOf(minion).restarts() && minion.before() == null;
-            if (unidentified || !context.trust.trusts(context.workerOf(minion), context.now())) {
-                minion.beginCheck(unidentified ? IDENTIFYING : CHECKING);
-                probeMonitor.watch(minion);
-            } else if (minions.isEmpty()
-                    || (minions.size() < Target.PIECE
-                            && minion.step() == minions.get(0).step()
-                            && minion.attempt() == minions.get(0).attempt())) {
-                minions.add(minion);
-            }
-        }
+        chooser.nextOnExecutors().forEach(minion -> publish(sliceOnExecutor(++slices, context.freshJid(), minion)));
+        List<Minion> minions = slice == null ? chooser.nextSlice() : List.of();
         if (!minions.isEmpty()) {
             slice = new Slice(
                     ++slices, jidFor(minions.get(0)), minions, new RestartCheck(context, probeMonitor, false));
             publish(slice);
         }
-    }
-
-    private boolean isDue(Minion minion) {
-        return minion.phase() == Phase.READY && !(context.controls.isHalted() && context.isOnlyChecked(minion));
-    }
-
-    /** Each executor takes minions in the order in which they became ready, up to run_on_limit and one state run at a time. */
-    private void publishOnExecutors() {
-        Map<MinionId, List<Minion>> busy = context.minions.holders().stream()
-                .filter(minion -> context.stepOf(minion).executor() != null
-                        && (minion.isAtWork() || minion.phase() == Phase.CHECKING))
-                .collect(Collectors.groupingBy(
-                        context::workerOf, HashMap::new, Collectors.toCollection(ArrayList::new)));
-        var full = new HashSet<MinionId>();
-        for (Minion minion : context.minions.unsent()) {
-            MinionId executor = context.stepOf(minion).executor();
-            if (executor == null || !isDue(minion)) {
-                continue;
-            }
-            List<Minion> there = busy.computeIfAbsent(executor, none -> new ArrayList<>());
-            if (full.contains(executor) || there.stream().anyMatch(other -> excludes(other, minion, there.size()))) {
-                full.add(executor);
-                minion.explainTurn(Reason.Code.EXECUTOR.because("Waiting for its turn on " + executor + "."));
-                continue;
-            }
-            there.add(minion);
-            if (context.trust.trusts(executor, context.now())) {
-                publish(sliceOnExecutor(++slices, context.freshJid(), minion));
-            } else {
-                minion.beginCheck(CHECKING);
-                probeMonitor.watch(minion);
-            }
-        }
-    }
-
-    private boolean excludes(Minion atWork, Minion next, int running) {
-        return running
-                        >= Math.min(
-                                context.placeOf(atWork).runOnLimit(),
-                                context.placeOf(next).runOnLimit())
-                || (context.stepOf(atWork).call().mayWaitOnMinion()
-                        && context.stepOf(next).call().mayWaitOnMinion());
     }
 
     Stream<Instant> wakeTimes() {

@@ -3,7 +3,7 @@ package dev.saltbatch.batch.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.judge.ConditionJudge;
-import dev.saltbatch.batch.judge.ReturnJudge;
+import dev.saltbatch.batch.judge.StepJudge;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
@@ -11,7 +11,6 @@ import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.Place;
-import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Attempt;
 import dev.saltbatch.batch.state.MinionRecord;
@@ -30,7 +29,7 @@ final class StepProgress {
     private final SlotAllocator allocator;
     private final ProbeMonitor probeMonitor;
     private final StepFlow flow;
-    private final boolean usesId;
+    private final StepJudge stepJudge;
     private final Timers<Minion> retries = new Timers<>();
 
     StepProgress(BatchContext context, SlotAllocator allocator, ProbeMonitor probeMonitor) {
@@ -38,9 +37,7 @@ final class StepProgress {
         this.allocator = allocator;
         this.probeMonitor = probeMonitor;
         this.flow = new StepFlow(context, allocator);
-        this.usesId = context.spec.steps().stream()
-                .anyMatch(step ->
-                        step.executor() != null && Placeholders.in(step.call()).anyMatch(Placeholders.ID::equals));
+        this.stepJudge = new StepJudge(context.spec);
         context.minions.unsent().stream()
                 .filter(minion -> minion.phase() == Phase.RESTING)
                 .forEach(minion -> retries.set(minion, minion.since()));
@@ -52,7 +49,7 @@ final class StepProgress {
         Watch watch = probeMonitor.find(minion);
         if (failure == null && step.restarts() && (watch == null || !watch.restarted)) {
             record(minion, MinionState.RUNNING, null, returned); // only a new process shows that it is back
-        } else if (failure == null && isCondition(context.placeOf(minion))) {
+        } else if (failure == null && context.placeOf(minion).isCondition()) {
             answered(minion, returned);
         } else if (failure == null) {
             succeeded(minion, returned);
@@ -71,37 +68,8 @@ final class StepProgress {
     }
 
     private @Nullable Reason judge(MinionId minion, int job, JobReturn returned) {
-        Step step = context.spec.steps().get(job - 1);
-        Place place = context.spec.placeOf(job);
-        if (isCondition(place)) {
-            return ConditionJudge.answerIn(returned, step.byRetcode()).isPresent()
-                    ? null
-                    : Reason.Code.CONDITION_FAILED.because("It could not be asked; the return has the error.");
-        }
-        Reason failure = step.byRetcode()
-                ? ReturnJudge.failureByRetcode(returned)
-                : ReturnJudge.failureOf(step.call(), returned);
-        if (failure == null && place.kind() == Place.Kind.CHECK) {
-            return unsafeValue(minion, step, returned.value());
-        }
+        Reason failure = stepJudge.failureOf(minion, job, returned);
         return failure != null && returned.trimmed() ? failure.and(TRIMMED.text()) : failure;
-    }
-
-    private static boolean isCondition(Place place) {
-        return place.kind() == Place.Kind.ONLYIF || place.kind() == Place.Kind.UNLESS;
-    }
-
-    private @Nullable Reason unsafeValue(MinionId minion, Step check, @Nullable Object value) {
-        String rule =
-                " cannot stand in a step's arguments. It must be letters, digits and . _ : @ -, and begin with a letter or a digit.";
-        if (usesId && !Placeholders.isSafe(minion.value())) {
-            return Reason.Code.UNSAFE_VALUE.because("Its id" + rule);
-        }
-        boolean scalar = value instanceof String || value instanceof Number || value instanceof Boolean;
-        return check.call().arg().isEmpty() || (scalar && Placeholders.isSafe(String.valueOf(value)))
-                ? null
-                : Reason.Code.UNSAFE_VALUE.because(
-                        "Its grain " + check.call().arg().get(0) + " is missing, or" + rule);
     }
 
     /** Passes the step over if its condition says so, and records that for each of its jobs. */

@@ -108,9 +108,7 @@ public record Plan(
         if (obstacle != null) {
             notes.add(obstacle);
         }
-        if (spec.steps().stream()
-                .anyMatch(step ->
-                        step.executor() != null && Placeholders.in(step.call()).anyMatch(Placeholders.ID::equals))) {
+        if (spec.putsIdIntoArguments()) {
             order.stream()
                     .filter(minion -> !Placeholders.isSafe(minion.value()))
                     .limit(10)

@@ -145,4 +145,10 @@ public record BatchSpec(
                 .allMatch(job -> placeOf(job).kind() != Place.Kind.JOB
                         || steps.get(job - 1).call().isDryRun());
     }
+
+    public boolean putsIdIntoArguments() {
+        return steps.stream()
+                .anyMatch(step ->
+                        step.executor() != null && Placeholders.in(step.call()).anyMatch(Placeholders.ID::equals));
+    }
 }

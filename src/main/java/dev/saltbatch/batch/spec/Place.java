@@ -41,4 +41,8 @@ public record Place(
     public boolean isSameStep(Place other) {
         return part == other.part && number == other.number;
     }
+
+    public boolean isCondition() {
+        return kind == Kind.ONLYIF || kind == Kind.UNLESS;
+    }
 }
