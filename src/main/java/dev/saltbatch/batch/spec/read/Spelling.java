@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 /** Finds the known word that a mistyped one was most likely meant to be. */
 public final class Spelling {
     private static final double NEAR = 0.4;
-    private static final int FEW = 12;
+    private static final int FEW = 16;
 
     private Spelling() {}
 
