@@ -44,7 +44,7 @@ class BearerTokens implements ReactiveAuthenticationManager {
         if (!oidc.takesTokens() || !token.matches("[\\w-]+\\.[\\w-]+\\.[\\w-]*")) {
             return Mono.error(new BadCredentialsException("Unknown token."));
         }
-        return issuer.verify(token, oidc.listener())
+        return issuer.verify(token, oidc.audience())
                 .map(jwt -> oidc.accountOf(jwt.getClaims()).orElseThrow(() -> new NoRole(oidc.missingRole())))
                 .onErrorMap(
                         BadJwtException.class,

@@ -81,7 +81,7 @@ class Issuer {
                 .timeout(PATIENCE);
     }
 
-    private ReactiveJwtDecoder decoderFor(String listener) {
+    private ReactiveJwtDecoder decoderFor(String audience) {
         var times = new JwtTimestampValidator(clockSkew);
         times.setAllowEmptyExpiryClaim(false);
         var decoder = NimbusReactiveJwtDecoder.withIssuerLocation(settings.issuer())
@@ -90,7 +90,7 @@ class Issuer {
                 .build();
         decoder.setJwtValidator(new DelegatingOAuth2TokenValidator<>(
                 saying("It is from another issuer.", new JwtIssuerValidator(settings.issuer())),
-                saying("Its audience does not include " + listener + ".", new JwtAudienceValidator(listener)),
+                saying("Its audience does not include " + audience + ".", new JwtAudienceValidator(audience)),
                 saying("It has expired, has no expiry, or is not valid yet.", times)));
         return decoder;
     }
@@ -117,9 +117,9 @@ class Issuer {
     }
 
     /** Fails with {@link BadJwtException}, whose message is for the caller, or with {@link Away}. */
-    Mono<Jwt> verify(String token, String listener) {
+    Mono<Jwt> verify(String token, String audience) {
         return Mono.defer(() ->
-                        decoders.computeIfAbsent(listener, this::decoderFor).decode(token))
+                        decoders.computeIfAbsent(audience, this::decoderFor).decode(token))
                 .onErrorMap(error -> {
                     if (error instanceof JwtValidationException invalid) {
                         return new BadJwtException(String.valueOf(

@@ -21,7 +21,7 @@ import org.springframework.boot.convert.DurationUnit;
 @ConfigurationProperties("saltbatch.oidc")
 record OidcSettings(
         @DefaultValue("") String issuer,
-        @DefaultValue("saltbatch") String listener,
+        @DefaultValue("saltbatch") String audience,
         @DefaultValue("") String clientId,
         @DefaultValue("") String clientSecret,
         @DefaultValue({"openid", "profile"}) List<String> scopes,
