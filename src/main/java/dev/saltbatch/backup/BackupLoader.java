@@ -49,7 +49,9 @@ final class BackupLoader {
             JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
             migrate(manifest);
             makeRoom(jdbc, replace);
-            for (String table : Manifest.TABLES) {
+            for (String table : Manifest.TABLES.stream()
+                    .filter(manifest.tables()::containsKey)
+                    .toList()) { // an older backup lacks the newer tables
                 expect(zip, table, file);
                 connection
                         .unwrap(PGConnection.class)
