@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The packaged jar, as a process. */
 public final class ServiceProcess implements AutoCloseable {
@@ -20,17 +21,24 @@ public final class ServiceProcess implements AutoCloseable {
     private final Path folder = Scratch.folder();
     private final int port = Scratch.port();
     private final Map<String, String> settings;
-    private final List<String> jvmOptions;
+    private final List<String> javaArguments;
     private Process process;
 
-    /** With the quick compiler only: the tests start many of these, and measure none. */
+    /** It starts quickly and runs slowly, so it is not for measuring. */
     public ServiceProcess(Map<String, String> settings) {
-        this(settings, List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m"));
+        this(QuickStart.arguments(), settings);
     }
 
     public ServiceProcess(Map<String, String> settings, List<String> jvmOptions) {
+        this(
+                Stream.concat(jvmOptions.stream(), Stream.of("-jar", JAR.toString()))
+                        .toList(),
+                settings);
+    }
+
+    private ServiceProcess(List<String> javaArguments, Map<String, String> settings) {
         this.settings = Json.merged(Api.TOKENS, settings);
-        this.jvmOptions = jvmOptions;
+        this.javaArguments = javaArguments;
         Scratch.closeAtExit(this);
     }
 
@@ -50,8 +58,8 @@ public final class ServiceProcess implements AutoCloseable {
 
     public ServiceProcess launch() {
         var command = new ArrayList<>(List.of(Shell.java()));
-        command.addAll(jvmOptions);
-        command.addAll(List.of("-jar", JAR.toString(), "--server.port=" + port));
+        command.addAll(javaArguments);
+        command.add("--server.port=" + port);
         settings.forEach((name, value) -> command.add("--" + name + "=" + value));
         try {
             process = new ProcessBuilder(command)

@@ -61,12 +61,15 @@ public final class Tools {
     }
 
     /** The folder of that name, filled by {@code install} unless it holds {@code wanted} already. */
-    static synchronized Path once(String name, String wanted, Consumer<Path> install) {
+    static Path once(String name, String wanted, Consumer<Path> install) {
         String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
-        Path folder = Path.of(cache, "saltbatch", name);
+        return once(Path.of(cache, "saltbatch", name), wanted, install);
+    }
+
+    static synchronized Path once(Path folder, String wanted, Consumer<Path> install) {
         Path complete = folder.resolve("installed");
         try (FileChannel lock = FileChannel.open(
-                Files.createDirectories(folder.getParent()).resolve(name + ".lock"),
+                Files.createDirectories(folder.getParent()).resolve(folder.getFileName() + ".lock"),
                 StandardOpenOption.CREATE,
                 StandardOpenOption.WRITE)) {
             lock.lock(); // against the other JVM of the tests

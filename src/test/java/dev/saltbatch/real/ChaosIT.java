@@ -26,6 +26,7 @@ import java.util.TreeMap;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -33,6 +34,7 @@ import tools.jackson.databind.JsonNode;
  * Kills replicas, the master, salt-api and PostgreSQL, and cuts connections, while batches run on real Salt.
  * {@code -Dchaos.kills=N} sets how many kills, and {@code -Dchaos.seed=N} their order.
  */
+@Tag("matrix")
 class ChaosIT {
     private static final int WINDOW = 2;
     private static final List<String> MINIONS = List.of("db-01", "db-03", "web-00", "web-02");

@@ -13,6 +13,7 @@ import dev.saltbatch.lab.TestDatabase;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two replicas and two masters, one of them real. The times of the hand-overs are printed, not asserted. */
@@ -20,6 +21,7 @@ class ReplicasIT {
     private final Ledger ledger = new Ledger();
 
     @Test
+    @Tag("matrix")
     void replicasRestartedInTurnRunEachMinionOnceAndFailNoCall() throws Exception {
         var settings = Lab.shared().settings();
         settings.put("saltbatch.shutdown-delay", "3");

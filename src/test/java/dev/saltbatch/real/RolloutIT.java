@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -98,6 +99,7 @@ class RolloutIT {
 
     /** The test is the init system here: it restarts a minion that asks for it, or fails to. */
     @Test
+    @Tag("matrix")
     void stepsRunInOrderThroughRestartsOfTheMinionAndKillsOfTheService() {
         String jid = api.submit(PATIENT
                 + "tgt: ['db-05', 'db-07', 'web-06'], batch: 1, failhard: true, timeout: 1, gather_job_timeout: 1, lost_after: 20,"

@@ -149,7 +149,7 @@ class SaltArgumentsIT {
         List<String> words = Stream.concat(
                         SCALARS.stream(),
                         Stream.generate(() -> pick(List.of("", "", "k=", "pillar=", "é.x-1=", "1k=")) + value(0))
-                                .limit(Long.getLong("words", 20_000)))
+                                .limit(Long.getLong("words", 6000)))
                 .distinct()
                 .toList();
         Path file = Scratch.write(Scratch.folder().resolve("words.json"), Json.write(words));

@@ -1,0 +1,45 @@
+package dev.saltbatch.lab;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The jar unpacked, with an archive of its loaded classes. The tests start the service often, and this halves each start. */
+final class QuickStart {
+    private static final List<String> OPTIONS = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m");
+
+    private QuickStart() {}
+
+    /** The arguments of {@code java}, up to the jar's name. */
+    static List<String> arguments() {
+        Path folder = Tools.once(
+                Path.of("target/quick-start").toAbsolutePath(),
+                "the jar of " + ServiceProcess.JAR.toFile().lastModified(),
+                QuickStart::prepare);
+        return Stream.concat(
+                        OPTIONS.stream(),
+                        Stream.of(
+                                "-XX:SharedArchiveFile=" + folder.resolve("classes.jsa"),
+                                "-jar",
+                                jarIn(folder).toString()))
+                .toList();
+    }
+
+    private static Path jarIn(Path folder) {
+        return folder.resolve(ServiceProcess.JAR.getFileName());
+    }
+
+    private static void prepare(Path folder) {
+        Shell.check(Shell.java(), "-Djarmode=tools", "-jar", ServiceProcess.JAR, "extract", "--destination", folder);
+        var command = new ArrayList<Object>(List.of(
+                Shell.java(),
+                "-XX:ArchiveClassesAtExit=" + folder.resolve("classes.jsa"),
+                "-Dspring.context.exit=onRefresh"));
+        command.addAll(OPTIONS);
+        command.addAll(List.of("-jar", jarIn(folder), "--server.port=0"));
+        Json.merged(Api.TOKENS, TestDatabase.create().settings())
+                .forEach((name, value) -> command.add("--" + name + "=" + value));
+        Shell.check(command.toArray());
+    }
+}
