@@ -59,6 +59,14 @@ webhooks: {}
 #    secret: {name: saltbatch, key: chat-secret}
 #    events: [batch.ended]
 
+# What gates and silences may name. The token and the CA are optional.
+monitors: {}
+#  alerts:
+#    type: alertmanager
+#    url: https://alertmanager.example.com
+#    token: {name: saltbatch, key: alertmanager-token}
+#    ca: {name: saltbatch, key: alertmanager-ca.crt}
+
 gateway:
   enabled: false
   port: 8443

@@ -28,6 +28,9 @@ volumes:
 {{- range $name, $master := .Values.masters }}
 {{- $_ := set $cas (print "master-" $name) (list (printf "masters.%s.ca" $name) $master.ca) }}
 {{- end }}
+{{- range $name, $monitor := .Values.monitors }}
+{{- $_ := set $cas (print "monitor-" $name) (list (printf "monitors.%s.ca" $name) $monitor.ca) }}
+{{- end }}
 {{- range $folder, $ca := $cas }}
 {{- if last $ca }}
 {{- $ref := include "saltbatch.secretKey" $ca | fromJson }}
@@ -82,6 +85,11 @@ volumeMounts:
 {{- $path := list $kind $name $field }}
 {{ include "saltbatch.fromSecret" (list (include "saltbatch.variable" $path) (join "." $path) (get $entry $field)) }}
 {{- end }}
+{{- end }}
+{{- end }}
+{{- range $name, $monitor := .Values.monitors }}
+{{- if $monitor.token }}
+{{ include "saltbatch.fromSecret" (list (include "saltbatch.variable" (list "monitors" $name "token")) (printf "monitors.%s.token" $name) $monitor.token) }}
 {{- end }}
 {{- end }}
 {{- with .Values.extraEnv }}

@@ -42,6 +42,18 @@ saltbatch.webhooks.{{ $name }}:
   secret: {{ include "saltbatch.variable" (list "webhooks" $name "secret") | printf "${%s}" }}
   events: {{ $webhook.events | default list | toJson }}
 {{- end }}
+{{- range $name, $monitor := .Values.monitors }}
+saltbatch.monitors.{{ $name }}:
+  type: {{ quote $monitor.type }}
+  url: {{ quote $monitor.url }}
+  {{- if $monitor.token }}
+  token: {{ include "saltbatch.variable" (list "monitors" $name "token") | printf "${%s}" }}
+  {{- end }}
+  {{- if $monitor.ca }}
+  ssl-bundle: monitor-{{ $name }}
+spring.ssl.bundle.pem.monitor-{{ $name }}.truststore.certificate: file:monitor-{{ $name }}/ca.crt
+  {{- end }}
+{{- end }}
 {{- with .Values.oidc }}
 {{- if or .issuer .clientId }}
 saltbatch.oidc:

@@ -39,6 +39,7 @@ components:
               batch_delay: {type: number}
               batch_wait: {type: number}
               max_failures: {type: [integer, string]}
+              not_after: {type: string, format: date-time}
               comment: {type: string}
     changeByPost: {$ref: "#/components/requestBodies/change"}
     retry:
@@ -50,6 +51,9 @@ components:
             properties:
               states: {type: array, items: {type: string, enum: [failed, down, skipped, timed_out, succeeded]}}
               from_step: {type: [string, integer], description: "A step's name or number, or failed."}
+              not_before: {type: string, format: date-time}
+              not_after: {type: string, format: date-time}
+              calendar: {type: string, description: Another calendar. An empty text means none.}
               like: {type: string, description: Only the minions that ended as this one did.}
               comment: {type: string}
               credentials: {$ref: "#/components/schemas/Credentials"}
@@ -73,6 +77,26 @@ components:
               states: {type: array, items: {type: string, enum: [succeeded, failed, timed_out]}}
               comment: {type: string}
               credentials: {$ref: "#/components/schemas/Credentials"}
+    freeze: {$ref: "#/components/requestBodies/pause"}
+    putCalendar:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [zone]
+            properties:
+              zone: {type: string}
+              description: {type: string}
+              allow:
+                type: array
+                items: {type: object, properties: {days: {type: array, items: {type: string}}, from: {type: string}, to: {type: string}}}
+              deny:
+                type: array
+                items: {type: object, properties: {from: {type: string}, to: {type: string}, comment: {type: string}}}
+              ical: {type: string, description: An iCalendar file whose events are windows.}
+              summary: {type: string, description: Only the events of this title.}
+              version: {type: integer, description: Store it only if this is still the stored version.}
     pause:
       content:
         application/json:
@@ -156,6 +180,13 @@ components:
         rollback: {type: array, items: {$ref: "#/components/schemas/Step"}, description: Steps that undo.}
         run_on_limit: {type: integer, description: "The most jobs at a time on one executor. Unless given, 1."}
         from_step: {oneOf: [{type: string}, {type: integer}, {type: object}], description: "The step to begin at, or one for each minion."}
+        calendar: {type: string, description: Start minions only in this calendar's windows.}
+        reserve: {type: number, description: How much of a window a minion needs.}
+        gates: {type: array, items: {type: object}, description: "Each has monitor, and query with max or min, or matchers."}
+        gate_interval: {type: number, description: "How often the gates are asked. Unless given, 30."}
+        gate_timeout: {type: number, description: "Gates that do not pass for this long trip on_failure. Unless given, 900."}
+        stage_wait: {type: number, description: How long to watch after each stage.}
+        silence: {type: object, description: "The monitor and the matchers of a silence for each minion at work."}
         approve_stages: {type: boolean, description: Pause after each stage until resumed.}
         waves: {type: boolean, description: Refill only when the window is empty.}
         max_failures: {type: [integer, string], description: Trips when more minions fail or time out.}

@@ -9,6 +9,9 @@ oidc:
   settings: {roles-claim: groups}
 webhooks:
   chat: {url: {name: saltbatch, key: chat-url}, secret: {name: saltbatch, key: chat-secret}, events: [batch.ended]}
+monitors:
+  metrics: {type: prometheus, url: "http://127.0.0.1:9"}
+  alerts: {type: alertmanager, url: "https://127.0.0.1:9", token: {name: saltbatch, key: chat-secret}, ca: {name: saltbatch, key: sso-ca.crt}}
 gateway: {enabled: true, tlsSecret: gateway-tls}
 extraEnv: [{name: TZ, value: UTC}]
 ingress: {enabled: true, className: nginx, host: saltbatch.example.com, tlsSecret: web-tls}

@@ -34,22 +34,25 @@ class ArchitectureTest {
             batch.judge,     batch.model batch.spec
             batch.spec,      batch.model
             batch.master,    batch.model
-            batch.state,     batch.model batch.spec batch.master
+            batch.state,     batch.model batch.spec batch.master batch.time
             batch.spec.read, VALUES
-            batch.plan,      batch.model batch.spec batch.state
-            batch.decision,  batch.model batch.master batch.state
+            batch.plan,      batch.model batch.spec batch.state batch.time
+            batch.decision,  batch.model batch.master batch.state batch.spec
+            batch.holds,     batch.model batch.spec batch.state batch.decision
+            monitor,         VALUES batch.decision scheduler.port setup
             batch.link,      batch.model batch.master batch.time
             batch.engine,    batch..
             scheduler..,     batch.. service.view setup logging
-            service..,       VALUES scheduler.port security salt.format setup
+            calendar,        VALUES
+            service..,       VALUES calendar scheduler.port security salt.format setup
             salt..,          VALUES scheduler.port setup logging
-            store..,         VALUES scheduler.port service.port service.view salt.format setup logging
+            store..,         VALUES calendar scheduler.port service.port service.view salt.format setup logging
             api,             VALUES service service.view security salt.format logging
             dashboard,       VALUES service service.view security salt.format
             gateway,         VALUES service service.view scheduler.port salt.format setup logging
             webhook,         VALUES scheduler.port service.view security setup logging
             metrics,         VALUES scheduler.port
-            doctor,          salt.api store setup
+            doctor,          salt.api store setup monitor
             backup,          batch.state cli store.. setup
             cli,             batch.model salt.format setup
             security,        setup

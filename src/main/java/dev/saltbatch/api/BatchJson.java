@@ -41,6 +41,9 @@ record BatchJson(
         String createdBy,
         Instant createdAt,
         @Nullable Instant startedAt,
+        @Nullable String calendar,
+        @Nullable Instant nextOpening,
+        List<GateJson> gates,
         @Nullable Instant expectedEnd,
         @Nullable Instant finishedAt) {
 
@@ -72,6 +75,9 @@ record BatchJson(
                 batch.createdBy(),
                 batch.createdAt(),
                 status.startedAt(),
+                batch.calendar(),
+                status.nextOpening(),
+                GateJson.allOf(status.gates()),
                 status.checkpoint().expectedEnd(),
                 status.finishedAt());
     }

@@ -1,11 +1,20 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.security.Account;
 import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.Freezes;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Mono;
 
@@ -18,23 +27,66 @@ class MasterController {
             boolean connected,
             @Nullable String stream,
             @Nullable String problem,
-            @Nullable String owner) {}
+            @Nullable String owner,
+            @Nullable FreezeJson freeze) {}
+
+    @Schema(name = "Freeze")
+    record FreezeJson(String comment, String by, Instant at) {}
 
     private final BatchQueries queries;
 
-    MasterController(BatchQueries queries) {
+    private final Freezes freezes;
+    private final JsonBodies bodies;
+
+    MasterController(BatchQueries queries, Freezes freezes, JsonBodies bodies) {
+        this.freezes = freezes;
+        this.bodies = bodies;
         this.queries = queries;
     }
 
     @GetMapping("/api/v1/masters")
     @Operation(summary = "List the masters: whether each is connected and by what, and which replica owns it")
     Mono<Page<MasterJson>> listMasters() {
+        return all().map(all -> new Page<>(all, null));
+    }
+
+    private Mono<List<MasterJson>> all() {
         return queries.masters()
-                .map(all -> new Page<>(
-                        all.stream()
+                .zipWith(
+                        freezes.all(),
+                        (masters, frozen) -> masters.stream()
                                 .map(one -> new MasterJson(
-                                        one.master(), one.problem() == null, one.stream(), one.problem(), one.owner()))
-                                .toList(),
-                        null));
+                                        one.master(),
+                                        one.problem() == null,
+                                        one.stream(),
+                                        one.problem(),
+                                        one.owner(),
+                                        frozen.stream()
+                                                .filter(freeze ->
+                                                        freeze.master().equals(one.master()))
+                                                .findFirst()
+                                                .map(freeze ->
+                                                        new FreezeJson(freeze.comment(), freeze.by(), freeze.at()))
+                                                .orElse(null)))
+                                .toList());
+    }
+
+    private Mono<MasterJson> named(String name) {
+        return all().flatMapIterable(all -> all)
+                .filter(master -> master.name().equals(name))
+                .single();
+    }
+
+    @PutMapping("/api/v1/masters/{name}/freeze")
+    @Operation(summary = "Let no batch on the master start a minion")
+    Mono<MasterJson> freeze(
+            @PathVariable String name, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
+        return bodies.use(request, body -> freezes.freeze(name, body, caller).then(named(name)));
+    }
+
+    @DeleteMapping("/api/v1/masters/{name}/freeze")
+    @Operation(summary = "End the freeze")
+    Mono<MasterJson> unfreeze(@PathVariable String name, @AuthenticationPrincipal Account caller) {
+        return freezes.thaw(name, caller).then(named(name));
     }
 }

@@ -9,6 +9,7 @@ import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.StepTitle;
+import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.salt.format.SecretMask;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
@@ -29,7 +30,10 @@ record PlanJson(
         @Nullable Integer maxFailures,
         @Nullable Double expectedSeconds,
         List<String> notes,
-        List<MinionSteps> minionSteps) {
+        List<MinionSteps> minionSteps,
+        List<Window> windows,
+        @Nullable Integer windowsNeeded,
+        List<GateJson> gates) {
     private static final int MOST_LISTED = 100;
 
     @Schema(name = "PreviewMinion")
@@ -91,7 +95,10 @@ record PlanJson(
                 plan.order().stream()
                         .limit(plan.spec().steps().size() > 1 ? MOST_LISTED : 0)
                         .map(minion -> stepsOf(plan.spec(), minion))
-                        .toList());
+                        .toList(),
+                plan.windows(),
+                plan.windowsNeeded(),
+                GateJson.allOf(plan.gates()));
     }
 
     private static List<String> names(List<MinionId> minions) {

@@ -21,8 +21,18 @@ record Manifest(
     static final String ENTRY = "saltbatch-backup.json";
 
     /** In the order that their foreign keys need. Leases and replicas belong to the running service, and are left out. */
-    static final List<String> TABLES =
-            List.of("batch", "minion", "attempt", "history", "command", "outbox", "event", "webhook", "ended_session");
+    static final List<String> TABLES = List.of(
+            "batch",
+            "minion",
+            "attempt",
+            "history",
+            "command",
+            "outbox",
+            "event",
+            "webhook",
+            "ended_session",
+            "calendar",
+            "master_freeze");
 
     /** The table with its columns, as COPY takes them. */
     String columnsOf(String table) {

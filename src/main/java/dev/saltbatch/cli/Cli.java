@@ -91,6 +91,10 @@ public final class Cli {
         var usual = commands.getParameterExceptionHandler();
         return commands.addSubcommand(
                         new DoctorCommand(examination, cli.terminal, () -> cli.output.format == Output.Format.JSON))
+                .addSubcommand(new CalendarCommands(cli.output, cli::client))
+                .addSubcommand(new MasterCommands.Listing(cli.output, cli::client))
+                .addSubcommand(new MasterCommands.Freeze(cli.output, cli::client))
+                .addSubcommand(new MasterCommands.Unfreeze(cli.output, cli::client))
                 .addSubcommand(new BackupCommands.Backup(backups, cli.terminal))
                 .addSubcommand(new BackupCommands.Restore(backups, cli.terminal))
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -192,13 +196,6 @@ public final class Cli {
         if (page.hasNonNull("next")) {
             terminal.remark("There are older batches. Raise --limit, or give --until.");
         }
-    }
-
-    @Command(description = "List the masters, and whether each is connected.")
-    void masters() {
-        output.print(
-                client().getFromRoot("/masters").path("items"),
-                items -> items.valueStream().map(Reports::master).collect(Collectors.joining("\n")));
     }
 
     @Command(description = "Show a batch with its request and its history, or one minion's return.")
@@ -321,6 +318,13 @@ public final class Cli {
         steer(at(jid) + "/change", body("batch", size, "comment", comment));
     }
 
+    @Command(description = "Change batch, batch_delay, batch_wait, max_failures or not_after of a live batch.")
+    void change(
+            @Parameters(paramLabel = JID) String jid,
+            @Option(names = "--set", required = true, paramLabel = "FIELD=VALUE") Map<String, String> fields) {
+        steer(at(jid) + "/change", fields);
+    }
+
     @Command(description = "Start no further minion.")
     void cancel(
             @Parameters(paramLabel = JID) String jid,
@@ -340,6 +344,12 @@ public final class Cli {
                     @Nullable
                     List<String> states,
             @Option(
+                            names = "--set",
+                            paramLabel = "FIELD=VALUE",
+                            description = "not_before, not_after or calendar, for the new batch.")
+                    @Nullable
+                    Map<String, String> times,
+            @Option(
                             names = "--from-step",
                             paramLabel = "STEP",
                             description =
@@ -358,24 +368,19 @@ public final class Cli {
             @Mixin Submitter submitter,
             @Option(names = "--async", description = "Print the JID and return.") boolean async)
             throws InterruptedException {
-        return started(
-                submitter.submit(
-                        client(),
-                        terminal,
-                        at(jid) + "/retry",
-                        body(
-                                "states",
-                                states,
-                                "like",
-                                like,
-                                "from_step",
-                                fromStep,
-                                "comment",
-                                comment,
-                                "credentials",
-                                user.credentials())),
-                watching,
-                async);
+        Map<String, Object> body = body(
+                "states",
+                states,
+                "like",
+                like,
+                "from_step",
+                fromStep,
+                "comment",
+                comment,
+                "credentials",
+                user.credentials());
+        body.putAll(requireNonNullElse(times, Map.of()));
+        return started(submitter.submit(client(), terminal, at(jid) + "/retry", body), watching, async);
     }
 
     @Command(description = "Run a batch's rollback steps on the minions that began, last first, and watch that.")

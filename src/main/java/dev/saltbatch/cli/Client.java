@@ -90,8 +90,8 @@ final class Client {
     }
 
     /** The path is what follows {@code /api/v1}. */
-    JsonNode getFromRoot(String path) {
-        return exchange("GET", path, null, Map.of());
+    JsonNode sendToRoot(String method, String path, @Nullable Object body) {
+        return exchange(method, path, body, Map.of());
     }
 
     /** The path is what follows {@code /api/v1/batches}. */
@@ -141,7 +141,7 @@ final class Client {
         connection.setRequestProperty("Authorization", "Bearer " + token);
         connection.setRequestProperty("Accept", "*/*");
         headers.forEach(connection::setRequestProperty);
-        if (method.equals("POST")) {
+        if (method.equals("POST") || method.equals("PUT")) {
             byte[] bytes = body == null ? new byte[0] : JsonMapper.shared().writeValueAsBytes(body);
             connection.setRequestProperty("Content-Type", "application/json");
             connection.setFixedLengthStreamingMode(bytes.length); // which also keeps it from repeating a failed POST

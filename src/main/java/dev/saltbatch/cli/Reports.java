@@ -77,6 +77,7 @@ final class Reports {
                 "master",
                 "window",
                 "failures_left",
+                "next_opening",
                 "expected_end",
                 "retry_of",
                 "rollback_of",
@@ -86,6 +87,7 @@ final class Reports {
                 lines.add("%-14s %s".formatted(field.replace('_', ' '), Terminal.cell(batch.get(field))));
             }
         }
+        batch.path("gates").forEach(gate -> lines.add(gate(gate)));
         if (batch.path("stages").asInt() > 1) {
             lines.add("%-14s %s of %s".formatted("stage", batch.get("stage"), batch.get("stages")));
         }
@@ -146,6 +148,13 @@ final class Reports {
             lines.add("Expected to take about "
                     + Math.round(plan.get("expected_seconds").asDouble()) + " s.");
         }
+        if (!plan.path("windows").isEmpty()) {
+            lines.add(windows(plan.get("windows"))
+                    + (plan.hasNonNull("windows_needed")
+                            ? "\nIt needs about " + plan.get("windows_needed") + " of them."
+                            : ""));
+        }
+        plan.path("gates").forEach(gate -> lines.add(gate(gate)));
         plan.path("notes").forEach(note -> lines.add(note.asString()));
         return String.join("\n", lines);
     }
@@ -165,7 +174,11 @@ final class Reports {
                 + (master.path("connected").asBoolean()
                         ? ": connected by " + master.path("stream").asString("its stream") + ", run by "
                                 + Terminal.cell(master.path("owner"))
-                        : ": not connected. " + Terminal.cell(master.path("problem")));
+                        : ": not connected. " + Terminal.cell(master.path("problem")))
+                + (master.hasNonNull("freeze")
+                        ? "\n  Frozen by " + Terminal.cell(master.at("/freeze/by")) + ": "
+                                + Terminal.cell(master.at("/freeze/comment"))
+                        : "");
     }
 
     /** Such as {@code rescue 1, undrain (cmd.run) on lb-01}. */
@@ -191,5 +204,20 @@ final class Reports {
                                 .strip()
                         + output.returnBelow(attempt))
                 .collect(Collectors.joining("\n", minion(minion) + "\n", ""));
+    }
+
+    static String windows(JsonNode windows) {
+        return windows.isEmpty()
+                ? "No window in the coming year."
+                : windows.valueStream()
+                        .map(window -> "Window from " + window.path("start").asString() + " to "
+                                + window.path("end").asString())
+                        .collect(Collectors.joining("\n"));
+    }
+
+    private static String gate(JsonNode gate) {
+        return "Gate " + Terminal.cell(gate.path("query")) + " on " + Terminal.cell(gate.path("monitor")) + ": "
+                + gate.path("verdict").asString() + " at "
+                + gate.path("at").asString().replaceFirst("\\.\\d+", "") + ". " + Terminal.cell(gate.path("text"));
     }
 }

@@ -16,7 +16,7 @@ final class Watcher {
     private static final Duration PATIENCE = Duration.ofMinutes(10);
     /** The waits that a person would wonder about. A pause has its line in the history. */
     private static final String WAITS =
-            "master_unreachable|login_refused|settling_publish|internal_error|not_before|exclusive|max_running";
+            "master_unreachable|login_refused|settling_publish|internal_error|not_before|outside_window|frozen|stage_wait|exclusive|max_running";
 
     private final Client client;
     private final Terminal terminal;

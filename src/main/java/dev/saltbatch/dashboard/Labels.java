@@ -22,7 +22,8 @@ final class Labels {
             Map.entry("until", "Until"),
             Map.entry("user", "User"),
             Map.entry("minion", "Minion"),
-            Map.entry("state", "State"));
+            Map.entry("state", "State"),
+            Map.entry("not_after", "Start no minion after"));
 
     private Labels() {}
 

@@ -3,6 +3,7 @@ package dev.saltbatch.dashboard;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.security.Account;
+import dev.saltbatch.service.Freezes;
 import dev.saltbatch.service.RequestRefused;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -20,6 +21,12 @@ import reactor.core.publisher.Mono;
 @ControllerAdvice(basePackageClasses = PageAdvice.class)
 @Order(Ordered.HIGHEST_PRECEDENCE)
 class PageAdvice {
+    private final Freezes freezes;
+
+    PageAdvice(Freezes freezes) {
+        this.freezes = freezes;
+    }
+
     @ModelAttribute
     Mono<Void> common(Model model, ServerWebExchange exchange) {
         model.addAttribute("formats", Formats.INSTANCE).addAttribute("operator", false);
@@ -30,6 +37,8 @@ class PageAdvice {
                 .ofType(Account.class)
                 .doOnNext(
                         caller -> model.addAttribute("user", caller.name()).addAttribute("operator", caller.operator()))
+                .flatMap(caller -> freezes.all().onErrorComplete(StoreUnavailable.class))
+                .doOnNext(all -> model.addAttribute("freezes", all))
                 .then();
     }
 

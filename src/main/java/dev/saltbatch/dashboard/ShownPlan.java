@@ -24,7 +24,10 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
     public boolean takesLateMinions() {
         Instant start = spec.rollout().notBefore();
         return spec.rollout().subset() == null
-                && (spec.lateMinionsJoin() || (start != null && start.isAfter(Instant.now())));
+                && (spec.lateMinionsJoin()
+                        || (!plan.windows().isEmpty()
+                                && plan.windows().get(0).start().isAfter(Instant.now()))
+                        || (start != null && start.isAfter(Instant.now())));
     }
 
     public int most() {

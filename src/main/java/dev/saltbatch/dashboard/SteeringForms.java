@@ -154,7 +154,14 @@ class SteeringForms {
                 warnIfBudgetTrips(batch, form);
                 yield commands.change(
                                 jid,
-                                Forms.only(form, "batch", "batch_delay", "batch_wait", "max_failures", "comment"),
+                                Forms.only(
+                                        form,
+                                        "batch",
+                                        "batch_delay",
+                                        "batch_wait",
+                                        "max_failures",
+                                        "not_after",
+                                        "comment"),
                                 caller)
                         .thenReturn(jid);
             }
@@ -165,7 +172,7 @@ class SteeringForms {
     }
 
     private static void warnIfBudgetTrips(BatchView batch, Map<String, String> form) {
-        if (Forms.only(form, "batch", "batch_delay", "batch_wait", "max_failures")
+        if (Forms.only(form, "batch", "batch_delay", "batch_wait", "max_failures", "not_after")
                 .isEmpty()) {
             throw new RequestRefused(RequestRefused.Kind.WRONG_STATE, "Fill in what you want to change.");
         }

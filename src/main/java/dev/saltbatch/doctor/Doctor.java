@@ -1,5 +1,6 @@
 package dev.saltbatch.doctor;
 
+import dev.saltbatch.monitor.HttpMonitors;
 import dev.saltbatch.salt.api.MasterCheckup;
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.Finding;
@@ -25,6 +26,7 @@ public final class Doctor {
                     .run();
             var masters = MasterCheckup.all(environment, context.getBean(SslBundles.class), target);
             masters.forEach((name, checkup) -> checkup.accept(found -> report.accept("master " + name, found)));
+            HttpMonitors.examine(environment, context.getBean(SslBundles.class), report);
             if (masters.isEmpty()) {
                 report.accept(
                         "masters",

@@ -79,6 +79,13 @@ final class StoredGauges {
                 "outbox.age.seconds",
                 "How long the oldest unsent start or done event has waited",
                 BatchStatistics.Count::outboxSeconds);
+        gauge(master, "master.frozen", "1 while the master is frozen", count -> count.frozen() ? 1 : 0);
+        gauge(
+                master,
+                "batches.outside.window",
+                "Batches that wait for a window of their calendar",
+                BatchStatistics.Count::outsideWindow);
+        gauge(master, "batches.at.gate", "Batches that wait for a gate to pass", BatchStatistics.Count::atGate);
         gauge(master, "master.owned", "1 if some replica holds the master's lease", count -> count.owned() ? 1 : 0);
         gauge(
                 master,

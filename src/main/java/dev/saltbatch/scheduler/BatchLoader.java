@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.logging.BatchLog;
@@ -42,6 +43,7 @@ final class BatchLoader {
 
     private long strayBytes;
     private boolean polledBefore;
+    private Restrictions restrictions = Restrictions.NONE;
 
     /** The batches that were stored before this owner began, until each is taken up. */
     private final Set<Jid> inherited = new HashSet<>();
@@ -80,6 +82,10 @@ final class BatchLoader {
         if (!polledBefore) {
             inherited.addAll(pendingWork.batches());
             polledBefore = true;
+        }
+        if (!restrictions.equals(pendingWork.restrictions())) {
+            restrictions = pendingWork.restrictions();
+            batches.tellAll((batch, time) -> batch.obey(restrictions, time));
         }
         setAsideBatches.forgetAllBut(pendingWork.batches());
         for (OwnerStore.Pending pending : pendingWork.commands()) {
@@ -132,6 +138,7 @@ final class BatchLoader {
             StoredBatch stored = load(jid);
             masterContext.slotLedger().holdAsStored(stored);
             var batch = new Batch(stored, masterContext, now);
+            batch.obey(restrictions, now);
             if (setAsideBatches.isHopeless(jid)) {
                 batch.giveUp();
             } else if (inherited.remove(jid)) {

@@ -187,7 +187,11 @@ final class LiveBatches implements StreamMonitor.Listener {
     @Override
     public void gap(boolean readCache) {
         overheard.forget();
-        List.copyOf(byBatch.values()).forEach(live -> tell(live, (batch, now) -> batch.gap(readCache, now)));
+        tellAll((batch, now) -> batch.gap(readCache, now));
+    }
+
+    void tellAll(BiConsumer<Batch, Instant> input) {
+        List.copyOf(byBatch.values()).forEach(live -> tell(live, input));
     }
 
     /** Advances every batch that had an input or is due, and takes their decisions. */

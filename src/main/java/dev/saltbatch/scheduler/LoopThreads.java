@@ -7,6 +7,7 @@ import dev.saltbatch.scheduler.port.JidSource;
 import dev.saltbatch.scheduler.port.LeaseStore;
 import dev.saltbatch.scheduler.port.LoopMetrics;
 import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.scheduler.port.Monitors;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import dev.saltbatch.scheduler.port.Signals;
@@ -45,6 +46,7 @@ class LoopThreads implements SmartLifecycle, Vital {
     private final JidSource jids;
     private final InstantSource clock;
     private final LoopMetrics.Source metricsByMaster;
+    private final Monitors monitors;
     private final LeaseKeeper keeper;
     private final Map<MasterLoop, Thread> threads = new ConcurrentHashMap<>();
     private final Map<String, MasterLoop> loops = new ConcurrentHashMap<>();
@@ -60,7 +62,9 @@ class LoopThreads implements SmartLifecycle, Vital {
             Signals signals,
             JidSource jids,
             InstantSource clock,
+            Monitors monitors,
             LoopMetrics.Source metricsByMaster) {
+        this.monitors = monitors;
         this.metricsByMaster = metricsByMaster;
         this.masters = masters;
         this.store = store;
@@ -113,6 +117,7 @@ class LoopThreads implements SmartLifecycle, Vital {
                 clock,
                 new MasterContext(master.profile(), jids, new Random()),
                 Schedulers.boundedElastic()::schedule,
+                monitors,
                 metricsByMaster.of(master.name()));
         var thread = new Thread(() -> run(loop, heldLease), "master-" + master.name());
         loops.put(master.name(), loop);

@@ -10,6 +10,7 @@ import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.time.Backoff;
 import dev.saltbatch.logging.BatchLog;
 import dev.saltbatch.scheduler.port.LoopMetrics;
+import dev.saltbatch.scheduler.port.Monitors;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import java.time.Duration;
@@ -40,6 +41,7 @@ final class MasterLoop {
     private final OwnerStore store;
     private final InstantSource clock;
     private final LoopMetrics metrics;
+    private final Monitors monitors;
     private final SetAsideBatches setAsideBatches;
     private final BatchLoader loader;
     private final LiveBatches batches;
@@ -61,7 +63,9 @@ final class MasterLoop {
             InstantSource clock,
             MasterContext masterContext,
             Executor background,
+            Monitors monitors,
             LoopMetrics metrics) {
+        this.monitors = monitors;
         this.metrics = metrics;
         this.heldLease = heldLease;
         this.store = store;
@@ -135,7 +139,7 @@ final class MasterLoop {
         }
         var turn =
                 new Turn(batches.decide(streamStatus(handingOver, now), now), loader.takeApplied(), outbox.takeDone());
-        turn.decided().forEach(this::lookUpTimes);
+        turn.decided().forEach(this::askAtOnce);
         if (handingOver || setAsideBatches.hasNews() || !commitBuffer.keep(turn, now)) {
             uncommitted.add(commitBuffer.join(turn));
         }
@@ -216,13 +220,22 @@ final class MasterLoop {
         }
     }
 
-    private void lookUpTimes(LiveBatches.Decided decided) {
+    /** Starts the questions that need no commit. */
+    private void askAtOnce(LiveBatches.Decided decided) {
         for (Effect effect : decided.decision().effects()) {
             if (effect instanceof Effect.LookUpTimes lookup) {
                 timeLookups.add(
                         decided.live().jid,
                         lookup.minions(),
                         times -> batches.tell(decided.live(), (batch, now) -> batch.expect(times)));
+            } else if (effect instanceof Effect.AskGates ask) {
+                monitors.ask(
+                        ask.gates(),
+                        ask.since(),
+                        readings -> heldLease
+                                .inbox()
+                                .add(() ->
+                                        batches.tell(decided.live(), (batch, now) -> batch.gatesRead(readings, now))));
             }
         }
     }
@@ -231,8 +244,12 @@ final class MasterLoop {
         LiveBatches.Live live = decided.live();
         Decision decision = decided.decision();
         BatchState state = decision.changes().status().state();
-        if ((state == BatchState.PAUSED || state == BatchState.STOPPING)
-                && !decision.changes().history().isEmpty()) {
+        Reason reason = decision.changes().status().reason();
+        boolean justFrozen =
+                decision.changes().statusChanged() && reason != null && reason.code() == Reason.Code.FROZEN;
+        if (justFrozen
+                || ((state == BatchState.PAUSED || state == BatchState.STOPPING)
+                        && !decision.changes().history().isEmpty())) {
             calls.withdrawJob(live.jid);
         }
         for (Effect effect : decision.effects()) {
@@ -246,6 +263,16 @@ final class MasterLoop {
                 calls.read(
                         cache.read(),
                         result -> batches.tell(live, (batch, now) -> batch.cacheRead(cache.read(), result, now)));
+            } else if (effect instanceof Effect.Silence silence) {
+                monitors.silence(
+                        live.jid,
+                        silence,
+                        result -> heldLease
+                                .inbox()
+                                .add(() -> batches.tell(
+                                        live, (batch, now) -> batch.silenced(silence.minion(), result, now))));
+            } else if (effect instanceof Effect.EndSilence end) {
+                monitors.endSilence(end.monitor(), end.id());
             }
         }
         decision.changes().history().forEach(entry -> BatchLog.write(log.atInfo(), live.jid, entry.text()));

@@ -47,7 +47,7 @@ class DashboardSecurity {
                 .authorizeExchange(exchanges -> exchanges
                         .pathMatchers(SIGN_IN, "/assets/**", "/favicon.ico")
                         .permitAll()
-                        .pathMatchers("/new", "/batches/*/confirm/*")
+                        .pathMatchers("/new", "/freeze", "/batches/*/confirm/*")
                         .hasRole(Role.OPERATOR.name())
                         .pathMatchers(HttpMethod.GET)
                         .authenticated()

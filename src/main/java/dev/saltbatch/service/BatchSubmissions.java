@@ -8,6 +8,7 @@ import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.scheduler.port.JidSource;
 import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.scheduler.port.Monitors;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.port.RequestStore;
@@ -29,6 +30,8 @@ public class BatchSubmissions {
     private final DatabaseThreads database;
     private final JidSource jids;
     private final RequestLimits limits;
+    private final Calendars calendars;
+    private final Monitors monitors;
 
     BatchSubmissions(
             Masters masters,
@@ -36,7 +39,11 @@ public class BatchSubmissions {
             BatchQueries queries,
             DatabaseThreads database,
             JidSource jids,
-            RequestLimits limits) {
+            RequestLimits limits,
+            Calendars calendars,
+            Monitors monitors) {
+        this.monitors = monitors;
+        this.calendars = calendars;
         this.masters = masters;
         this.requests = requests;
         this.queries = queries;
@@ -83,6 +90,7 @@ public class BatchSubmissions {
         if (names > limits.listNames()) {
             throw tooManyNames(names);
         }
+        monitors.check(spec.rollout().monitors());
         return spec;
     }
 
@@ -107,6 +115,7 @@ public class BatchSubmissions {
                         "Master " + master + " has " + limits.unfinishedBatches()
                                 + " unfinished batches. Wait for some to end, cancel some, or raise saltbatch.limits.unfinished-batches.");
             }
+            calendars.hoursFor(spec.rollout());
             Jid jid = jids.get();
             if (requests.insert(new RequestStore.NewBatch(jid, master, submission, submitter, spec, Instant.now()))) {
                 return jid;

@@ -8,12 +8,18 @@ import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.GateReading;
+import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.scheduler.port.Monitors;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.port.BatchReader;
+import dev.saltbatch.service.port.CalendarStore;
 import dev.saltbatch.service.port.RequestStore;
 import dev.saltbatch.service.view.BatchView;
 import dev.saltbatch.service.view.Submission;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -27,13 +33,22 @@ public class Previews {
     private final RequestStore requests;
     private final DatabaseThreads database;
     private final BatchReader reader;
+    private final Calendars calendars;
+    private final Monitors monitors;
+    private final CalendarStore restrictions;
 
     Previews(
             BatchQueries queries,
             BatchSubmissions submissions,
             RequestStore requests,
             DatabaseThreads database,
-            BatchReader reader) {
+            BatchReader reader,
+            Calendars calendars,
+            CalendarStore restrictions,
+            Monitors monitors) {
+        this.monitors = monitors;
+        this.calendars = calendars;
+        this.restrictions = restrictions;
         this.reader = reader;
         this.queries = queries;
         this.submissions = submissions;
@@ -46,9 +61,11 @@ public class Previews {
 
     public Mono<Plan> preview(Map<String, ?> request, Account by, Duration most) {
         return ping(request, by, most)
-                .flatMap(preview -> database.run(() -> {
+                .zipWhen(preview -> askGates(request))
+                .flatMap(both -> database.run(() -> {
+                    BatchView preview = both.getT1();
                     try {
-                        return planOf(preview);
+                        return planOf(preview, both.getT2());
                     } finally {
                         requests.delete(preview.jid());
                     }
@@ -56,7 +73,9 @@ public class Previews {
     }
 
     public Mono<Kept> previewAndKeep(Map<String, ?> request, Account by, Duration most) {
-        return ping(request, by, most).flatMap(preview -> database.run(() -> new Kept(preview.jid(), planOf(preview))));
+        return ping(request, by, most)
+                .zipWhen(preview -> askGates(request))
+                .flatMap(both -> database.run(() -> new Kept(both.getT1().jid(), planOf(both.getT1(), both.getT2()))));
     }
 
     /** The plan of a kept preview. Empty if that has gone, or was of another request. */
@@ -65,7 +84,7 @@ public class Previews {
                         .filter(batch -> batch.origin() == Origin.PREVIEW
                                 && batch.status().finishedAt() != null
                                 && requests.wasSentAs(preview, request))
-                        .map(this::planOf))
+                        .map(batch -> planOf(batch, List.of())))
                 .flatMap(Mono::justOrEmpty);
     }
 
@@ -94,11 +113,24 @@ public class Previews {
                 && (reason.code() == Reason.Code.MASTER_UNREACHABLE || reason.code() == Reason.Code.LOGIN_REFUSED);
     }
 
-    private Plan planOf(BatchView preview) {
+    private Mono<List<GateReading>> askGates(Map<String, ?> request) {
+        return Mono.create(sink -> monitors.ask(
+                submissions.check(request).rollout().monitors().gates(),
+                Instant.now().minusSeconds(1),
+                sink::success));
+    }
+
+    private Plan planOf(BatchView preview, List<GateReading> gates) {
         Reason refused = preview.status().checkpoint().controls().stop();
         if (refused != null && refused.code() != Reason.Code.EXECUTOR_DOWN) {
             throw new RequestRefused(RequestRefused.Kind.MASTER_FAILED, refused.text());
         }
-        return Plan.of(requests.load(preview.jid(), MasterProfile.USUAL));
+        StoredBatch stored = requests.load(preview.jid(), MasterProfile.USUAL);
+        String freeze = restrictions.freezes().stream()
+                .filter(one -> one.master().equals(preview.master()))
+                .findFirst()
+                .map(one -> "The master is frozen by " + one.by() + ", so the batch would wait: " + one.comment())
+                .orElse(null);
+        return Plan.of(stored, calendars.hoursFor(stored.spec().rollout()), freeze, gates);
     }
 }

@@ -19,6 +19,7 @@ import dev.saltbatch.setup.SetupException;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -52,14 +53,24 @@ public class Retries {
     }
 
     public Mono<BatchView> retry(Jid jid, Map<String, ?> body, Account by, @Nullable String idempotencyKey) {
-        var fields = new Fields(body, List.of("states", "like", "from_step", "credentials", "comment"), "");
+        var fields = new Fields(
+                body,
+                List.of("states", "like", "from_step", "not_before", "not_after", "calendar", "credentials", "comment"),
+                "");
         String like = fields.text("like");
         String comment = fields.text("comment");
         Set<MinionState> states =
                 like == null || fields.has("states") ? RetryRequest.states(fields) : EnumSet.allOf(MinionState.class);
         return queries.getToOperate(jid, by)
                 .flatMap(batch -> database.run(() -> {
-                    Map<String, ?> request = retryRequest(batch, states, like, fields.get("from_step"));
+                    var request = new LinkedHashMap<String, Object>(
+                            retryRequest(batch, states, like, fields.get("from_step")));
+                    Stream.of("not_before", "not_after", "calendar")
+                            .filter(fields::has)
+                            .forEach(field -> request.put(field, fields.get(field)));
+                    if (fields.has("calendar") && fields.text("calendar") == null) {
+                        request.keySet().removeAll(List.of("calendar", "reserve"));
+                    }
                     Credentials credentials =
                             SaltUser.credentials(batch, fields, batch.origin().isGateway());
                     return new Submission(

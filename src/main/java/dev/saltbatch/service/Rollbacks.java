@@ -145,7 +145,7 @@ public class Rollbacks {
 
     /** Any replica may do this, and do it again after a crash. */
     @Scheduled(fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
-    void rollBackWhereTheBudgetTripped() {
+    void rollBackWhereOnFailureTripped() {
         try {
             requests.rollbacksToConsider(queries.masterNames()).forEach(this::consider);
         } catch (StoreUnavailable away) {
@@ -157,7 +157,8 @@ public class Rollbacks {
         BatchView batch = queries.require(jid);
         Reason reason = batch.status().reason();
         try {
-            if (reason != null && reason.code() == Reason.Code.MAX_FAILURES) {
+            if (reason != null
+                    && (reason.code() == Reason.Code.MAX_FAILURES || reason.code() == Reason.Code.GATE_FAILED)) {
                 start(
                         batch,
                         EnumSet.of(MinionState.SUCCEEDED, MinionState.FAILED),

@@ -124,7 +124,10 @@ class OpenApiConfiguration {
             } else {
                 schema.addRequiredItem(name);
                 Schema<?> field = schema.getProperties().get(name);
-                if (part.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+                if (part.getAnnotatedType().isAnnotationPresent(Nullable.class) && field.get$ref() != null) {
+                    schema.addProperty(
+                            name, new JsonSchema().oneOf(List.of(field, new JsonSchema().types(Set.of("null")))));
+                } else if (part.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
                     field.setTypes(new LinkedHashSet<>(
                             List.of(field.getTypes().iterator().next(), "null")));
                 }

@@ -9,6 +9,7 @@ import dev.saltbatch.lab.Browser;
 import dev.saltbatch.lab.Daemon;
 import dev.saltbatch.lab.Http;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Manual;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
@@ -18,6 +19,8 @@ import dev.saltbatch.lab.TlsProxy;
 import dev.saltbatch.lab.Tools;
 import java.io.IOException;
 import java.net.URI;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -278,5 +281,40 @@ class TrustIT {
 
         browser.open("/?name=EEDL&user=PORT&minion=F1&since=2020-01-01T00:00");
         assertThat(browser.count("tr[id]")).isOne();
+    }
+
+    @Test
+    void aBatchWaitsForItsCalendarAndForAFreezeThatEveryPageShows() throws IOException {
+        String closed = Manual.block("docs/calendars.md", "yaml", "zone") + "  - {from: "
+                + LocalDate.now(ZoneOffset.UTC).minusDays(1) + ", to: "
+                + LocalDate.now(ZoneOffset.UTC).plusDays(2) + "}\n";
+        browser.open("/calendars/edit");
+        browser.type("name", "nights");
+        browser.type("definition", closed.replace("\"22:00\"", "22:00"));
+        browser.follow("#save");
+        assertThat(browser.text("#notice")).contains("with the quotes");
+        browser.type("definition", closed);
+        browser.follow("#save");
+        assertThat(browser.count(".weeks rect")).isPositive();
+        browser.photograph("calendars");
+
+        String jid = submit("tgt: 'a*', fun: 'night.job', batch: 2, calendar: 'nights'");
+        assertThat(api.awaitValue(jid, "/reason_code", "outside_window").get("next_opening"))
+                .isEqualTo(
+                        api.get("/api/v1/calendars/nights/windows").expect(200).at("/items/0/start"));
+        api.send("DELETE", "/api/v1/calendars/nights", null).expect(409);
+        browser.open("/freeze");
+        browser.type("comment", "Incident <b>7");
+        browser.follow("#confirm");
+        api.send("PUT", "/api/v1/calendars/nights", Json.fields("zone: 'UTC', version: 5"))
+                .expect(409);
+        api.send("PUT", "/api/v1/calendars/nights", Json.fields("zone: 'UTC'")).expect(200);
+        api.awaitValue(jid, "/state", "running");
+        browser.open("/batches/" + jid);
+        assertThat(browser.text("#freezes")).contains("frozen by portal", "Incident <b>7");
+        assertThat(salt.callsOf("night.job")).isEmpty();
+
+        browser.follow("#freezes button");
+        assertThat(Api.outcome(api.finished(jid))).isEqualTo("succeeded");
     }
 }

@@ -44,7 +44,15 @@ class MonitoringTest {
         TestDatabase database = TestDatabase.create();
         try (var salt = new SimulatedSaltApi(List.of("m1", "m2", "m3", "m4"));
                 var proxy = new TcpProxy(database.port());
-                var service = new ServiceInJvm(database.via(proxy.port()), salt.settings("default"))) {
+                var service = new ServiceInJvm(
+                        database.via(proxy.port()),
+                        Json.merged(
+                                salt.settings("default"),
+                                Map.of(
+                                        "saltbatch.monitors.metrics.type",
+                                        "prometheus",
+                                        "saltbatch.monitors.metrics.url",
+                                        salt.url())))) {
             salt.with(master -> master.work = (job, minion) -> SimulatedMaster.Work.taking(
                     job.fun().equals("test.sleep") ? 3_600_000 : 300, true, minion.equals("m4") ? 1 : 0));
             Api api = service.api();

@@ -277,4 +277,27 @@ class CommandLineIT {
                 job);
         assertThat(build.exitCode()).as(build.output()).isEqualTo(succeeds ? 0 : 1);
     }
+
+    @Test
+    void aCalendarIsStoredAndAFreezeHoldsABatchUntilItIsEnded() {
+        Path file = Scratch.write(
+                Scratch.folder().resolve("nights.yaml"), Manual.block("docs/calendars.md", "yaml", "zone"));
+        assertThat(output(0, "calendar put nights -f " + file)).startsWith("Window from");
+        assertThat(output(0, "preview -b 1 web-00 test.ping --set calendar=nights"))
+                .contains("Window from");
+        assertThat(output(2, "run -b 1 web-00 test.ping --set calendar=nihgts")).contains("Did you mean \"nights\"");
+        output(0, "calendar delete nights");
+
+        String jid;
+        try {
+            assertThat(output(0, "freeze --comment Incident")).contains("Frozen by portal: Incident");
+            jid = output(0, "run --async -b 1 web-00 lab.work median=0 ledger=" + ledger.path())
+                    .strip();
+            api.awaitValue(jid, "/reason_code", "frozen");
+            assertThat(ledger.started()).isEmpty();
+        } finally {
+            output(0, "unfreeze");
+        }
+        output(0, "watch " + jid);
+    }
 }

@@ -1,11 +1,14 @@
 package dev.saltbatch.scheduler;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.engine.StoredRows;
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
@@ -15,19 +18,26 @@ import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.fleet.SimulatedMaster;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Holds every commit of the simulation against what the rollout controls promise. */
 final class RolloutReferee {
+    /** When each batch's gate was asked and passed. */
+    final Map<String, List<Instant>> passes = new HashMap<>();
+
+    final Set<List<?>> silencesTried = new HashSet<>();
     private final Simulation world;
 
     RolloutReferee(Simulation world) {
@@ -51,6 +61,8 @@ final class RolloutReferee {
         changes.minions().forEach(minion -> checkCleanup(rows, minion));
         if (!admitted.isEmpty()) {
             checkTime(rows, admitted.get(0).startedAt());
+            checkRestrictions(rows, admitted);
+            checkGates(rows, admitted.get(0).startedAt());
             checkBudget(rows);
             checkShape(rows, admitted);
             checkGroups(rows);
@@ -65,6 +77,43 @@ final class RolloutReferee {
                 rollout.notBefore() == null || !start.isBefore(rollout.notBefore()),
                 "a minion started too early");
         require(rows, rollout.notAfter() == null || !start.isAfter(rollout.notAfter()), "a minion started too late");
+    }
+
+    private void checkRestrictions(StoredRows rows, List<MinionRecord> admitted) {
+        Site site = world.sites.get(world.database.batches.get(rows.jid).master());
+        Rollout rollout = rows.spec.rollout();
+        for (MinionRecord minion : admitted) {
+            Instant start = minion.startedAt();
+            require(rows, !start.isAfter(site.knownFrozenSince), "a minion started under a freeze");
+            Instant end = start.plus(requireNonNullElse(rollout.reserve(), Duration.ZERO));
+            require(
+                    rows,
+                    rollout.calendar() == null
+                            || site.restrictions.calendars().get("nights").windows().stream()
+                                    .anyMatch(window -> !start.isBefore(window.start())
+                                            && start.isBefore(window.end())
+                                            && !end.isAfter(window.end())),
+                    "a minion started outside a window");
+        }
+    }
+
+    private void checkGates(StoredRows rows, Instant start) {
+        Monitoring monitoring = rows.spec.rollout().monitors();
+        Instant watched = rows.history.values().stream()
+                .filter(line -> line.text().matches("Stage \\d+ of .*"))
+                .map(line -> line.at().plus(monitoring.stageWait()))
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.EPOCH);
+        require(rows, !start.isBefore(watched), "a stage began within stage_wait");
+        require(
+                rows,
+                monitoring.gates().isEmpty()
+                        || passes.getOrDefault(rows.jid.value(), List.of()).stream()
+                                .anyMatch(pass -> !pass.isBefore(watched)
+                                        && !pass.isAfter(start)
+                                        && start.isBefore(
+                                                pass.plus(monitoring.interval()).plusSeconds(10))),
+                "a minion started without a recent pass");
     }
 
     private static void checkBudget(StoredRows rows) {
@@ -178,6 +227,11 @@ final class RolloutReferee {
     }
 
     void jobStarts(StoredRows rows, MinionRecord minion, int step, int attempt) {
+        require(
+                rows,
+                rows.spec.rollout().monitors().silence() == null
+                        || silencesTried.contains(List.of(rows.jid, minion.id())),
+                "a step ran before its silence was tried");
         require(rows, attempt <= rows.spec.steps().get(step - 1).retries() + 1, "a job was tried too often");
         Attempt before = rows.attempts.get(List.of(minion.id(), step, attempt - 1));
         rows.promise(

@@ -8,11 +8,15 @@ import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.Restrictions;
+import dev.saltbatch.batch.time.OpeningHours;
+import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedMinion;
 import dev.saltbatch.scheduler.port.JidSource;
 import dev.saltbatch.scheduler.port.OwnerStore;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -90,6 +94,21 @@ final class Scenario {
             Object value = binary && oneIn(3) ? new byte[0] : true;
             return SimulatedMaster.Work.taking(random.nextInt(oneIn(4) ? 6000 : 1500), value, oneIn(failures) ? 1 : 0);
         };
+        var windows = new ArrayList<Window>();
+        for (Instant time = world.time.instant().plusMillis(random.nextInt(6000) - 3000); windows.size() < 200; ) {
+            Instant end = time.plusMillis(windows.size() < 4 ? 500 + random.nextInt(6000) : 90_000);
+            windows.add(new Window(time, end));
+            time = end.plusMillis(1 + random.nextInt(8000));
+        }
+        site.restrictions = new Restrictions(null, Map.of("nights", new OpeningHours(windows)));
+        if (oneIn(5)) {
+            int from = random.nextInt(10_000);
+            world.time.after(
+                    from, () -> site.restrictions = new Restrictions("Frozen.", site.restrictions.calendars()));
+            world.time.after(
+                    from + random.nextInt(9000),
+                    () -> site.restrictions = new Restrictions(null, site.restrictions.calendars()));
+        }
         site.publishSpacing = Duration.ofMillis(oneIn(5) ? 200 : 0);
         return site;
     }
@@ -143,6 +162,7 @@ final class Scenario {
         }
         if (!oneIn(4)) {
             addRolloutControls(request);
+            addMonitoring(request, jid);
         }
         BatchSpec spec = RequestReader.read(request, SimulatedLink.profileOf(site));
         world.database.batches.put(
@@ -201,6 +221,10 @@ final class Scenario {
             request.put("subset", size());
             request.remove("late_minions");
         }
+        if (oneIn(3)) {
+            request.put("calendar", "nights");
+            request.put("reserve", oneIn(2) ? null : world.pick(List.of(1, 3, 3, 100)));
+        }
         request.put("waves", oneIn(5));
         request.put("exclusive", !oneIn(4));
         request.put(
@@ -219,6 +243,30 @@ final class Scenario {
                                 .plusMillis(4000L + random.nextInt(10_000))
                                 .toString()
                         : null);
+    }
+
+    private void addMonitoring(Map<String, Object> request, Jid batch) {
+        if (oneIn(3)) {
+            request.putAll(Map.of(
+                    "gates",
+                    List.of(Map.of("monitor", "metrics", "query", batch.value(), "max", 1)),
+                    "gate_interval",
+                    1 + random.nextInt(3),
+                    "gate_timeout",
+                    world.pick(List.of(0, 5, 900))));
+        }
+        if (request.get("batch") instanceof List && oneIn(2)) {
+            request.put("stage_wait", random.nextInt(4));
+        }
+        if (oneIn(5)) {
+            request.put(
+                    "silence",
+                    Map.of(
+                            "monitor",
+                            "alerts",
+                            "matchers",
+                            List.of(oneIn(2) ? "job=\"node\"" : "instance=\"${minion.id}\"")));
+        }
     }
 
     private Object size() {

@@ -118,7 +118,8 @@ final class SimulatedDatabase {
                     commands.stream()
                             .filter(command ->
                                     batches.get(command.batch()).master().equals(master))
-                            .toList()));
+                            .toList(),
+                    world.sites.get(master).readRestrictions(world.time.instant())));
         }
 
         @Override

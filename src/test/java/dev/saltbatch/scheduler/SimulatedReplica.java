@@ -99,6 +99,7 @@ final class SimulatedReplica {
                 world.time,
                 new MasterContext(link.profile(), jids, world.random),
                 work -> world.time.after(world.random.nextInt(20), () -> run(work)),
+                new SimulatedMonitors(world, this),
                 new LoopMetrics() {});
         owners.add(owner);
         owner.wakeIn(0);

@@ -1,5 +1,6 @@
 package dev.saltbatch.scheduler;
 
+import dev.saltbatch.batch.time.Window;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,6 +34,10 @@ final class Simulation {
     final Referee referee = new Referee(this);
     final RolloutReferee rollouts = new RolloutReferee(this);
     final Faults faults;
+
+    /** While production is unwell. */
+    final Window outage;
+
     private final Scenario scenario;
     private int processes;
 
@@ -41,6 +46,8 @@ final class Simulation {
         this.random = new SplittableRandom(seed);
         this.faults = new Faults(this);
         this.scenario = new Scenario(this);
+        Instant unwell = time.instant().plusMillis(random.nextInt(15_000));
+        this.outage = new Window(unwell, unwell.plusMillis(random.nextInt(40_000)));
     }
 
     void run() {

@@ -4,7 +4,11 @@ import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.spec.Gate;
+import dev.saltbatch.batch.spec.LabelMatcher;
+import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Something that a batch wants done. None blocks the loop: a reply, if there is one, comes back as an input of the batch. */
 public sealed interface Effect {
@@ -34,4 +38,24 @@ public sealed interface Effect {
             return false;
         }
     }
+
+    /** The reply goes to {@code Batch.gatesRead}. Another batch's reading will do if it was asked for at {@code since} or later. */
+    record AskGates(List<Gate> gates, Instant since) implements Effect {
+        @Override
+        public boolean needsCommit() {
+            return false;
+        }
+    }
+
+    /** Sets a silence, or prolongs the one of that id. The reply goes to {@code Batch.silenced}. */
+    record Silence(
+            MinionId minion,
+            String monitor,
+            List<LabelMatcher> matchers,
+            @Nullable String id,
+            Instant from,
+            Instant until)
+            implements Effect {}
+
+    record EndSilence(String monitor, String id) implements Effect {}
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.decision.Decision;
+import dev.saltbatch.batch.decision.SilenceResult;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.CallFailure;
@@ -24,7 +25,9 @@ import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.Ending;
+import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.state.StoredBatch;
 import java.time.Duration;
 import java.time.Instant;
@@ -156,6 +159,22 @@ public final class Batch {
                 .distinct()
                 .filter(minion -> context.workerOf(minion).equals(name))
                 .forEach(probeAnswers::otherStateRunEnded);
+    }
+
+    /** The freeze and the calendars as they are now. It must be told them before it is first advanced. */
+    public void obey(Restrictions restrictions, Instant now) {
+        context.setTime(now);
+        context.startTimes.obey(restrictions);
+    }
+
+    public void gatesRead(List<GateReading> readings, Instant now) {
+        context.setTime(now);
+        context.gates.read(readings);
+    }
+
+    public void silenced(MinionId minion, SilenceResult result, Instant now) {
+        context.setTime(now);
+        context.silences.replied(minion, result, now);
     }
 
     public void useCredentials(@Nullable Credentials credentials) {
@@ -382,8 +401,10 @@ public final class Batch {
 
     /** Decides the calls to make, and hands over everything that changed since the last decision. */
     public Decision decide() {
+        context.silences.decide(context::toBeSilenced, context.now());
         if (!isFinished()) {
-            if (lifecycle.state() == BatchState.PINGING) {
+            context.gates.decide(context.now());
+            if (lifecycle.isPinging()) {
                 presence.decide();
             }
             if (restoreGuard.obstacle() == null) {
@@ -405,7 +426,9 @@ public final class Batch {
                 stages.checkpoint(),
                 budget.checkpoint(),
                 slotQueue.turn(),
-                forecast.end(lifecycle.state(), lifecycle.whyIdle()));
+                forecast.end(lifecycle.state(), lifecycle.whyIdle()),
+                context.startTimes.checkpoint(),
+                context.gates.checkpoint());
         status = lifecycle.status(trouble(), stages.window(), checkpoint);
         Changes changes =
                 context.pending.takeChanges(context.jid, status, !status.equals(before), context.minions.takeChanged());
@@ -417,6 +440,8 @@ public final class Batch {
         return Stream.of(
                         Stream.of(context.backoff.retryAt()),
                         lifecycle.wakeTimes(),
+                        context.gates.wakeTimes(),
+                        context.silences.wakeTimes(),
                         allocator.wakeTimes(),
                         stepProgress.wakeTimes(),
                         jobPublisher.wakeTimes(),

@@ -3,6 +3,9 @@ package dev.saltbatch.batch.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.decision.PendingEffects;
+import dev.saltbatch.batch.holds.Controls;
+import dev.saltbatch.batch.holds.GateKeeper;
+import dev.saltbatch.batch.holds.Silences;
 import dev.saltbatch.batch.link.CallBackoff;
 import dev.saltbatch.batch.link.DeliveryTrust;
 import dev.saltbatch.batch.master.MasterProfile;
@@ -10,14 +13,18 @@ import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.spec.Pacing;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.StoredBatch;
 import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +42,9 @@ final class BatchContext {
     final PendingEffects pending;
     final CallBackoff backoff;
     final DeliveryTrust trust;
+    final StartTimes startTimes;
+    final GateKeeper gates;
+    final Silences silences;
 
     private final MasterContext masterContext;
     private final boolean requestLost;
@@ -65,6 +75,12 @@ final class BatchContext {
         this.answered = checkpoint.answered();
         this.pingJid = checkpoint.pingJid() == null ? null : new Jid(checkpoint.pingJid());
         this.credentials = stored.credentials();
+        this.startTimes = new StartTimes(this, checkpoint.openings());
+        Monitoring monitoring =
+                origin == Origin.PREVIEW ? Monitoring.NONE : spec.rollout().monitors();
+        this.gates =
+                new GateKeeper(monitoring, spec.rollout().failures().pauses(), checkpoint.gates(), controls, pending);
+        this.silences = new Silences(monitoring.silence(), pending);
     }
 
     /** The time of the input that is being handled. */
@@ -146,6 +162,11 @@ final class BatchContext {
         return requireNonNullElse(stepOf(minion).executor(), minion.id());
     }
 
+    /** Whether minions that have not begun must wait, although they may have a slot. */
+    boolean holdsStarts() {
+        return controls.isHalted() || startTimes.hold() != null || gates.hold(now) != null;
+    }
+
     /** Whether the minion has had its checks and has been sent nothing else, so that a pause or a stop can still spare it. */
     boolean isOnlyChecked(Minion minion) {
         if (minion.isAtWork()
@@ -159,6 +180,11 @@ final class BatchContext {
         return spec.placeOf(minion.step() - 1).number() < first;
     }
 
+    @Nullable
+    Instant notAfter() {
+        return controls.tuning().notAfterOver(spec.rollout());
+    }
+
     Pacing pacing() {
         return controls.tuning().over(spec.pacing());
     }
@@ -169,5 +195,22 @@ final class BatchContext {
 
     RandomGenerator random() {
         return masterContext.random();
+    }
+
+    /** Whether any minion has yet to be sent its first step. */
+    boolean anyUnstarted() {
+        return startedAt == null
+                || minions.count(MinionState.PINGING) + minions.count(MinionState.QUEUED) + minions.untouchedCount() > 0
+                || minions.unsent().stream().anyMatch(this::isOnlyChecked);
+    }
+
+    /** The slot holders that are past their checks, with their grains. */
+    Map<MinionId, Map<String, String>> toBeSilenced() {
+        var wanted = new LinkedHashMap<MinionId, Map<String, String>>();
+        minions.holders().stream()
+                .filter(minion ->
+                        placeOf(minion).kind() != Place.Kind.CHECK && !(holdsStarts() && isOnlyChecked(minion)))
+                .forEach(minion -> wanted.put(minion.id(), minion.grains()));
+        return wanted;
     }
 }

@@ -87,7 +87,7 @@ final class Forecast {
             ToLongFunction<Minion> times = times();
             end = times == null
                     ? null
-                    : context.now().plus(schedule(times, narrowed ? counts.running() : Integer.MAX_VALUE));
+                    : context.startTimes.endOf(schedule(times, narrowed ? counts.running() : Integer.MAX_VALUE));
         }
         return end;
     }
@@ -137,6 +137,11 @@ final class Forecast {
             }
             schedule.awaitAll();
         }
-        return schedule.length();
+        return schedule.length()
+                .plus(context.spec
+                        .rollout()
+                        .monitors()
+                        .stageWait()
+                        .multipliedBy(stages.rest().size() - 1));
     }
 }

@@ -13,6 +13,7 @@ import dev.saltbatch.batch.state.HistoryEntry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +72,8 @@ final class Lifecycle {
             return BatchState.RUNNING;
         }
         Instant notBefore = context.spec.rollout().notBefore();
-        return notBefore == null || context.origin == Origin.PREVIEW || context.hasPassed(notBefore)
+        return (notBefore == null || context.origin == Origin.PREVIEW || context.hasPassed(notBefore))
+                        && !context.startTimes.isClosed()
                 ? BatchState.PINGING
                 : BatchState.SCHEDULED;
     }
@@ -83,29 +85,55 @@ final class Lifecycle {
             return;
         }
         stepProgress.advance();
+        pingAgainIfDue();
         policies.forEach(Runnable::run);
-        if (context.controls.isHalted()) {
+        context.gates.advance(
+                context::anyUnstarted, context.controls.isHalted() || context.startTimes.hold() != null, context.now());
+        if (context.holdsStarts()) {
             halt();
         }
-        allocator.fill(context.controls.pause() != null ? context.controls.pause() : obstacle);
-        if (context.minions.count(MinionState.RUNNING) + context.minions.count(MinionState.QUEUED) == 0) {
+        allocator.fill(Stream.of(
+                        context.controls.pause(),
+                        context.startTimes.hold(),
+                        isPinging() ? Reason.PINGING : null,
+                        context.gates.hold(context.now()),
+                        obstacle)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null));
+        if (context.minions.count(MinionState.RUNNING) + context.minions.count(MinionState.QUEUED) == 0
+                && !isPinging()) {
             finish();
+        }
+    }
+
+    /** Whether answers to a ping are awaited: the first, or the one at a window's opening. */
+    boolean isPinging() {
+        return context.startedAt() == null
+                ? state() == BatchState.PINGING
+                : context.minions.count(MinionState.PINGING) > 0;
+    }
+
+    private void pingAgainIfDue() {
+        if (context.startTimes.advance()) {
+            allocator.pingQueuedAgain();
+            presence.restart();
+        }
+        if (isPinging() && presence.isComplete()) {
+            presence.conclude();
         }
     }
 
     Stream<Instant> wakeTimes() {
         return Stream.concat(
-                Stream.ofNullable(context.spec.rollout().notBefore()),
-                Stream.ofNullable(context.spec.rollout().notAfter()));
+                context.startTimes.wakeTimes(),
+                Stream.concat(
+                        Stream.ofNullable(context.spec.rollout().notBefore()), Stream.ofNullable(context.notAfter())));
     }
 
     private void stopIfTimeRanOut() {
-        Instant notAfter = context.spec.rollout().notAfter();
-        boolean anyUnstarted = context.startedAt() == null
-                || context.minions.count(MinionState.QUEUED) + context.minions.untouchedCount() > 0
-                || (context.hasPassed(notAfter)
-                        && context.minions.unsent().stream().anyMatch(context::isOnlyChecked));
-        if (anyUnstarted && context.origin != Origin.PREVIEW && context.hasPassed(notAfter)) {
+        Instant notAfter = context.notAfter();
+        if (context.origin != Origin.PREVIEW && context.hasPassed(notAfter) && context.anyUnstarted()) {
             context.controls.stopBecause(
                     Reason.Code.NOT_AFTER.because("Time ran out: no minion starts after " + notAfter + "."));
         }
@@ -171,6 +199,9 @@ final class Lifecycle {
             }
         }
         if (stop != null) {
+            if (isPinging()) {
+                context.minions.in(MinionState.PINGING).forEach(minion -> minion.skip(stop));
+            }
             allocator.skipQueued(stop);
         }
     }
@@ -181,6 +212,15 @@ final class Lifecycle {
     }
 
     private void finish() {
+        long unfit = context.spec.rollout().calendar() == null
+                ? 0
+                : context.minions.all().stream()
+                        .filter(minion -> minion.hasReason(Reason.Code.FITS_NO_WINDOW))
+                        .count();
+        if (unfit > 0) {
+            context.controls.stopBecause(Reason.Code.FITS_NO_WINDOW.because(unfit
+                    + " of the minions fit no window, and did not run. Give a smaller reserve, or longer windows."));
+        }
         verdict = Verdict.of(context.minions.counts(), context.controls.stop());
         finishedAt = context.now();
         announce(Announcement.Kind.DONE);
@@ -207,11 +247,16 @@ final class Lifecycle {
             reason = verdict.reason();
         } else if (halt != null) {
             reason = trouble == null || halt.code() == trouble.code() ? halt : halt.and(trouble.text());
+        } else if (state == BatchState.SCHEDULED
+                && context.startTimes.isClosed()
+                && (context.spec.rollout().notBefore() == null
+                        || context.hasPassed(context.spec.rollout().notBefore()))) {
+            reason = context.startTimes.hold();
         } else if (state == BatchState.SCHEDULED) {
             reason = Reason.Code.NOT_BEFORE.because(
                     "It starts at " + context.spec.rollout().notBefore() + ".");
         } else {
-            reason = trouble != null ? trouble : allocator.whyIdle();
+            reason = trouble != null ? trouble : whyNoneStarts();
         }
         return new BatchStatus(
                 state,
@@ -221,5 +266,16 @@ final class Lifecycle {
                 context.startedAt(),
                 finishedAt,
                 checkpoint);
+    }
+
+    /** Minions may also be held when none is queued: in a new ping, or after their checks. */
+    private @Nullable Reason whyNoneStarts() {
+        if (allocator.whyIdle() != null || context.startedAt() == null) {
+            return allocator.whyIdle();
+        }
+        Reason hold = context.startTimes.hold() != null
+                ? context.startTimes.hold()
+                : isPinging() ? Reason.PINGING : context.gates.hold(context.now());
+        return hold != null && context.anyUnstarted() ? hold : null;
     }
 }

@@ -94,6 +94,11 @@ final class Minion {
         become(MinionState.QUEUED, Phase.NONE, null);
     }
 
+    void pingAgain() {
+        require(MinionState.QUEUED);
+        become(MinionState.PINGING, Phase.NONE, null);
+    }
+
     void markDown(Reason why) {
         require(MinionState.PINGING);
         become(MinionState.DOWN, Phase.NONE, why);

@@ -2,6 +2,7 @@ package dev.saltbatch.batch.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.batch.holds.Controls;
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.batch.state.Command;
@@ -65,6 +66,7 @@ final class OperatorCommands {
                 HistoryEntry.Kind.RESUMED,
                 switch (cause) {
                     case BUDGET -> "Resumed; the failures so far are forgiven.";
+                    case GATE -> "Resumed; the gates are asked again.";
                     case STAGE -> "Approved the next stage.";
                     default -> "Resumed.";
                 });

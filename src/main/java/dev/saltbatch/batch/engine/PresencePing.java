@@ -70,6 +70,7 @@ final class PresencePing {
         this.allocator = allocator;
         this.wait = new WaitAcrossGaps(context.spec.timeouts().lostAfter());
         this.syndic = context.master.syndic();
+        this.resolved = context.startedAt() != null;
         this.executors = new ExecutorPing(context);
         Optional.ofNullable(context.pingJid()).ifPresent(pings::add);
     }
@@ -83,7 +84,7 @@ final class PresencePing {
     }
 
     private boolean anySilent() {
-        return context.minions.count(MinionState.PINGING) > 0 || executors.isWaiting();
+        return context.minions.count(MinionState.PINGING) > 0 || (context.startedAt() == null && executors.isWaiting());
     }
 
     Optional<Reason> executorsDown() {
@@ -145,7 +146,7 @@ final class PresencePing {
         if (round != null || repliesAwaited > 0 || !context.mayCall()) {
             return;
         }
-        repliesAwaited += executors.send() ? 1 : 0;
+        repliesAwaited += context.startedAt() == null && executors.send() ? 1 : 0;
         Jid jid = context.freshJid();
         round = jid;
         pings.add(jid);
@@ -160,11 +161,11 @@ final class PresencePing {
 
     /**
      * An expression is always sent as it is. The master lists minions that may not match a grain target, and only
-     * the minions themselves know: asked by name, they would all answer.
+     * the minions themselves know: asked by name, they would all answer. After the start, it is known who matches.
      */
     private List<Target> pieces() {
         Target target = context.spec.target();
-        if (!target.isList()) {
+        if (!target.isList() && context.startedAt() == null) {
             return List.of(target);
         }
         List<MinionId> silent =
@@ -191,7 +192,7 @@ final class PresencePing {
 
     void published(Publish ping, PublishResult result) {
         repliesAwaited--;
-        if (context.startedAt() != null) {
+        if (context.startedAt() != null && context.minions.count(MinionState.PINGING) == 0) {
             return;
         }
         if (result instanceof PublishResult.Accepted accepted && executors.owns(ping.jid())) {
@@ -216,7 +217,9 @@ final class PresencePing {
         if (accepted.onBus()) {
             context.setPingJid(ping.jid());
         }
-        accepted.minions().stream().filter(this::counts).forEach(context.minions::enrol);
+        if (context.startedAt() == null) {
+            accepted.minions().stream().filter(this::counts).forEach(context.minions::enrol);
+        }
         if (!syndic) {
             Set<MinionId> known = new HashSet<>(accepted.minions());
             ping.target().names().stream()
@@ -281,7 +284,8 @@ final class PresencePing {
             if (minion.state() == MinionState.PINGING) {
                 minion.markDown(GROUP_UNKNOWN);
             }
-        } else if (open && (minion.state() == MinionState.PINGING || isSilent(minion))) {
+        } else if ((minion.state() == MinionState.PINGING && (context.startedAt() == null || ping.equals(round)))
+                || (open && isSilent(minion))) {
             allocator.enqueue(minion, groupIn(answer));
             answersSinceLull = context.now().isBefore(lullAt) ? answersSinceLull + 1 : 1;
             lullAt = context.now().plus(LULL);

@@ -68,10 +68,7 @@ final class RestoreGuard {
 
     /** Whether the batch must stay as it is: stopping it would skip minions whose results are being looked for. */
     boolean freezes() {
-        return pending
-                && (isRestored()
-                        || (context.controls.stop() == null
-                                && context.hasPassed(context.spec.rollout().notAfter())));
+        return pending && (isRestored() || (context.controls.stop() == null && context.hasPassed(context.notAfter())));
     }
 
     int round() {

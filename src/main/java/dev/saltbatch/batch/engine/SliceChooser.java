@@ -4,6 +4,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.batch.spec.Place;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -86,7 +87,9 @@ final class SliceChooser {
     }
 
     private boolean isDue(Minion minion) {
-        return minion.phase() == Phase.READY && !(context.controls.isHalted() && context.isOnlyChecked(minion));
+        return minion.phase() == Phase.READY
+                && (context.placeOf(minion).kind() == Place.Kind.CHECK || !context.silences.holdsBack(minion.id()))
+                && !(context.holdsStarts() && context.isOnlyChecked(minion));
     }
 
     /** Begins the question that must come before the minion's job, and returns whether there is one. */

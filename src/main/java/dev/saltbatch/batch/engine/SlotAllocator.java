@@ -50,6 +50,14 @@ final class SlotAllocator {
         slotQueue.add(minion);
     }
 
+    /** Every queued minion has to answer a ping again. */
+    void pingQueuedAgain() {
+        context.minions.in(MinionState.QUEUED).forEach(minion -> {
+            slotQueue.remove(minion);
+            minion.pingAgain();
+        });
+    }
+
     /** Skips the queued minions, but for the first {@code kept}. */
     private void skip(int kept, Reason reason) {
         slotQueue.inOrder().stream().skip(kept).forEach(minion -> {
@@ -117,6 +125,15 @@ final class SlotAllocator {
         Minion minion = slotQueue.next();
         if (minion == null) {
             return slotQueue.whyNobody();
+        }
+        Reason tooLate = context.startTimes.objection(minion);
+        if (tooLate != null && tooLate.code() == Reason.Code.FITS_NO_WINDOW) {
+            slotQueue.remove(minion);
+            minion.skip(tooLate);
+            return null;
+        }
+        if (tooLate != null) {
+            return tooLate;
         }
         if (executorsAtWork > 0
                 || (context.executors.contains(minion.id()) && context.minions.count(MinionState.RUNNING) > 0)) {

@@ -1,5 +1,6 @@
 package dev.saltbatch.batch.engine;
 
+import dev.saltbatch.batch.holds.Controls;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.WindowSize;
@@ -54,6 +55,7 @@ final class Stages implements SlotLimit {
         String done = "Stage " + number + " of " + (sizes.size() + 1) + " has ended.";
         number++;
         started = 0;
+        context.gates.stageEnded(context.now());
         if (context.spec.rollout().approveStages()) {
             Reason pause = context.controls.hold(Controls.Hold.STAGE, done + " Resume to approve the next.");
             context.pending.note(HistoryEntry.Kind.AWAITING_APPROVAL, pause.text());

@@ -1,6 +1,7 @@
 package dev.saltbatch.batch.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
@@ -11,10 +12,15 @@ import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.WindowSize;
+import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.batch.time.OpeningHours;
+import dev.saltbatch.batch.time.Window;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * What a batch would do, worked out from a preview's ping.
  *
  * @param order the minions that would run, as they are queued
+ * @param windows the calendar's next few
  * @param obstacle why no minion would start
  * @param stages the last is the sliding window
  * @param expectedTime from earlier batches, without waits for approval, groups or other batches
@@ -41,7 +48,12 @@ public record Plan(
         @Nullable Duration expectedTime,
         int withoutHistory,
         @Nullable String obstacle,
-        BatchSpec spec) {
+        BatchSpec spec,
+        List<Window> windows,
+        @Nullable Integer windowsNeeded,
+        @Nullable String freeze,
+        List<GateReading> gates) {
+    private static final int WINDOWS_SHOWN = 5;
 
     /** Group limits can swap a stage's minions for later ones. */
     public record Stage(int window, List<MinionId> minions) {}
@@ -49,7 +61,8 @@ public record Plan(
     /** The group with no name holds the minions that lack the grain. */
     public record Group(@Nullable String name, List<MinionId> minions) {}
 
-    public static Plan of(StoredBatch preview) {
+    public static Plan of(
+            StoredBatch preview, @Nullable OpeningHours hours, @Nullable String freeze, List<GateReading> gates) {
         Rollout rollout = preview.spec().rollout();
         List<MinionRecord> all = preview.minions().stream()
                 .sorted(rollout.order()
@@ -71,6 +84,9 @@ public record Plan(
                         MinionRecord::id,
                         minion -> requireNonNull(minion.expected()).toMillis()));
         Share most = rollout.failures().most();
+        Duration length = times.isEmpty() ? null : length(preview.spec(), stages, times);
+        Instant from = Collections.max(List.of(
+                requireNonNull(preview.status().finishedAt()), requireNonNullElse(rollout.notBefore(), Instant.EPOCH)));
         return new Plan(
                 order,
                 namesOf(all, minion -> minion.state() == MinionState.DOWN),
@@ -82,14 +98,26 @@ public record Plan(
                                 .map(group -> new Group(group.getKey().orElse(null), group.getValue()))
                                 .toList(),
                 most == null ? null : most.outOf(order.size()),
-                times.isEmpty() ? null : length(preview.spec(), stages, times),
+                length,
                 rollout.order() == Order.SLOWEST_FIRST || !times.isEmpty() ? order.size() - times.size() : 0,
                 rollout.notAfter() != null
                                 && !rollout.notAfter()
                                         .isAfter(requireNonNull(preview.status().finishedAt()))
                         ? "not_after has passed, so no minion would start."
                         : Reason.textOf(preview.status().checkpoint().controls().stop()),
-                preview.spec());
+                preview.spec(),
+                hours == null
+                        ? List.of()
+                        : hours.from(from).limit(WINDOWS_SHOWN).toList(),
+                hours == null || length == null
+                        ? null
+                        : hours.endOf(from, length)
+                                .map(end -> (int) hours.from(from)
+                                        .filter(window -> window.start().isBefore(end))
+                                        .count())
+                                .orElse(null),
+                freeze,
+                gates);
     }
 
     private static Duration length(BatchSpec spec, List<Stage> stages, Map<MinionId, Long> times) {
@@ -99,12 +127,15 @@ public record Plan(
             stage.minions().forEach(minion -> schedule.start(times.getOrDefault(minion, usual), stage.window()));
             schedule.awaitAll();
         }
-        return schedule.length();
+        return schedule.length().plus(spec.rollout().monitors().stageWait().multipliedBy(stages.size() - 1));
     }
 
     /** What a person should know before starting it. */
     public List<String> notes() {
         var notes = new ArrayList<String>();
+        if (freeze != null) {
+            notes.add(freeze);
+        }
         if (obstacle != null) {
             notes.add(obstacle);
         }

@@ -147,8 +147,9 @@ public record BatchSpec(
     }
 
     public boolean putsIdIntoArguments() {
-        return steps.stream()
-                .anyMatch(step ->
-                        step.executor() != null && Placeholders.in(step.call()).anyMatch(Placeholders.ID::equals));
+        return rollout.monitors().placeholders().contains(Placeholders.ID)
+                || steps.stream()
+                        .anyMatch(step -> step.executor() != null
+                                && Placeholders.in(step.call()).anyMatch(Placeholders.ID::equals));
     }
 }

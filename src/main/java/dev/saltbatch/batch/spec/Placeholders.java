@@ -43,9 +43,7 @@ public final class Placeholders {
 
     /** The call for that minion. A grain that is not given stays a placeholder. */
     public static Call fill(Call call, MinionId minion, Map<String, String> grains) {
-        UnaryOperator<String> values = name -> name.equals(ID)
-                ? minion.value()
-                : grains.getOrDefault(name.substring(GRAIN.length()), "${" + name + "}");
+        UnaryOperator<String> values = name -> valueOf(name, minion, grains);
         return new Call(
                 call.functions(),
                 call.compound(),
@@ -71,5 +69,11 @@ public final class Placeholders {
             return list.stream().map(item -> fill(item, values)).toList();
         }
         return value instanceof String text ? fill(text, values) : value;
+    }
+
+    static String valueOf(String name, MinionId minion, Map<String, String> grains) {
+        return name.equals(ID)
+                ? minion.value()
+                : grains.getOrDefault(name.substring(GRAIN.length()), "${" + name + "}");
     }
 }

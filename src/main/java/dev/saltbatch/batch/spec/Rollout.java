@@ -1,6 +1,9 @@
 package dev.saltbatch.batch.spec;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.model.Call;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The controls of a rollout, beyond its window.
  *
+ * @param reserve how much of a window a minion needs; none for its learned time
  * @param stages the sizes of the stages that come before the sliding window
  */
 public record Rollout(
@@ -20,7 +24,10 @@ public record Rollout(
         @Nullable Groups groups,
         boolean exclusive,
         @Nullable Instant notBefore,
-        @Nullable Instant notAfter) {
+        @Nullable Instant notAfter,
+        @Nullable String calendar,
+        @Nullable Duration reserve,
+        @Nullable Monitoring monitoring) {
 
     /** How many minions may fail, and what follows when more do. */
     public record Failures(@Nullable Share most, boolean pauses, boolean strict, boolean rollsBack) {}
@@ -30,5 +37,10 @@ public record Rollout(
         public Call question() {
             return Call.of("grains.get", grain);
         }
+    }
+
+    /** A request from before there were monitors has none stored. */
+    public Monitoring monitors() {
+        return requireNonNullElse(monitoring, Monitoring.NONE);
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.Text;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,15 +14,17 @@ public record Tuning(
         @Nullable WindowSize window,
         @Nullable Duration delay,
         @Nullable Duration rest,
-        @Nullable Share maxFailures) {
-    public static final Tuning NONE = new Tuning(null, null, null, null);
+        @Nullable Share maxFailures,
+        @Nullable Instant notAfter) {
+    public static final Tuning NONE = new Tuning(null, null, null, null, null);
 
     public Tuning over(Tuning earlier) {
         return new Tuning(
                 window != null ? window : earlier.window,
                 delay != null ? delay : earlier.delay,
                 rest != null ? rest : earlier.rest,
-                maxFailures != null ? maxFailures : earlier.maxFailures);
+                maxFailures != null ? maxFailures : earlier.maxFailures,
+                notAfter != null ? notAfter : earlier.notAfter);
     }
 
     public Pacing over(Pacing asked) {
@@ -46,6 +49,13 @@ public record Tuning(
         if (maxFailures != null) {
             fields.put("max_failures", maxFailures.toString());
         }
+        if (notAfter != null) {
+            fields.put("not_after", notAfter.toString());
+        }
         return fields;
+    }
+
+    public @Nullable Instant notAfterOver(Rollout asked) {
+        return notAfter != null ? notAfter : asked.notAfter();
     }
 }

@@ -6,6 +6,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,8 @@ public record BatchStatus(
                 null,
                 null,
                 Checkpoint.NEW.withPing(
-                        spec.executors().isEmpty()
+                        spec.rollout().calendar() == null
+                                        && spec.executors().isEmpty()
                                         && spec.rollout().groups() == null
                                         && spec.rollout().notBefore() == null
                                 ? ping
@@ -43,5 +45,15 @@ public record BatchStatus(
 
     public @Nullable String pauseId() {
         return state == BatchState.PAUSED ? checkpoint.controls().pauseId(counts) : null;
+    }
+
+    public @Nullable Instant nextOpening() {
+        return finishedAt != null || checkpoint.openings() == null
+                ? null
+                : checkpoint.openings().next();
+    }
+
+    public List<GateReading> gates() {
+        return checkpoint.gates() == null ? List.of() : checkpoint.gates().readings();
     }
 }

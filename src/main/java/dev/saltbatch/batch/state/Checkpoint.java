@@ -29,7 +29,30 @@ public record Checkpoint(
         Stage stage,
         Budget budget,
         @Nullable String turn,
-        @Nullable Instant expectedEnd) {
+        @Nullable Instant expectedEnd,
+        @Nullable Openings openings,
+        @Nullable Gates gates) {
+
+    /**
+     * Where a batch with gates or {@code stage_wait} stands.
+     *
+     * @param readings only for readers: the last of each gate
+     * @param watchUntil set from the end of a stage until the gates have passed at or after this time
+     */
+    public record Gates(
+            List<GateReading> readings, @Nullable Instant watchUntil) {}
+
+    /**
+     * Where a batch with a calendar stands.
+     *
+     * @param pingedAt when its waiting minions were last pinged
+     * @param closed whether the history says that the window has closed
+     * @param next only for readers: when it may next start a minion, while it may not
+     */
+    public record Openings(
+            @Nullable Instant pingedAt,
+            boolean closed,
+            @Nullable Instant next) {}
 
     static final Checkpoint NEW = new Checkpoint(
             null,
@@ -40,11 +63,23 @@ public record Checkpoint(
             new Stage(1, 1, 0),
             new Budget(0, null),
             null,
+            null,
+            null,
             null);
 
     Checkpoint withPing(@Nullable Jid ping) {
         return new Checkpoint(
-                Objects.toString(ping, null), answered, notes, slices, controls, stage, budget, turn, expectedEnd);
+                Objects.toString(ping, null),
+                answered,
+                notes,
+                slices,
+                controls,
+                stage,
+                budget,
+                turn,
+                expectedEnd,
+                openings,
+                gates);
     }
 
     /**

@@ -28,6 +28,11 @@ public record HistoryEntry(
         STOPPED,
         LATE_RETURN,
         OUTAGE,
+        WINDOW_CLOSED,
+        WINDOW_OPENED,
+        GATE_CLOSED,
+        GATE_OPENED,
+        SILENCE_FAILED,
         CLEANUP_FAILED,
         FINISHED
     }

@@ -22,7 +22,10 @@ public interface BatchStatistics {
             int setAside,
             double outboxSeconds,
             boolean owned,
-            boolean reachable) {}
+            boolean reachable,
+            boolean frozen,
+            int outsideWindow,
+            int atGate) {}
 
     Count of(String master);
 

@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.read.StandInRequest;
 import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
 import java.time.Duration;
@@ -24,7 +25,7 @@ public interface OwnerStore {
 
     /** The master's unfinished batches, oldest first, and commands that were stored no later than they were read. A
      * command that only a newer release knows is left out, and waits for a replica of that release. */
-    record PendingWork(List<Jid> batches, List<Pending> commands) {}
+    record PendingWork(List<Jid> batches, List<Pending> commands, Restrictions restrictions) {}
 
     /** A minion's work under one JID. */
     record MinionJob(Jid jid, MinionId minion) {}

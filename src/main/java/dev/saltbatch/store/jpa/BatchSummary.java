@@ -54,6 +54,7 @@ record BatchSummary(
                 facts.comment(),
                 facts.rollbackOf() == null ? null : new Jid(facts.rollbackOf()),
                 Objects.equals(facts.hasRollback(), true),
+                facts.calendar(),
                 shortTgt,
                 facts.tgtType(),
                 facts.metadata(),

@@ -5,7 +5,6 @@ import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.StoredBatch;
-import dev.saltbatch.scheduler.port.Signals;
 import dev.saltbatch.service.port.RequestStore;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Outages;
@@ -14,7 +13,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Component;
 
@@ -38,7 +36,7 @@ class JpaRequestStore implements RequestStore {
     public boolean insert(NewBatch batch) {
         var row = new BatchEntity(batch, secret -> stored.encrypt(batch.jid(), secret));
         try {
-            saveAndWakeOwner(batch.master(), () -> batches.saveAndFlush(row));
+            sql.saveAndWakeOwners(List.of(batch.master()), () -> batches.saveAndFlush(row));
             return true;
         } catch (DataIntegrityViolationException e) {
             if (e.getMostSpecificCause() instanceof SQLException cause
@@ -47,15 +45,6 @@ class JpaRequestStore implements RequestStore {
             }
             throw e;
         }
-    }
-
-    /** The signal shares the row's transaction, so the owner that it wakes finds the row. */
-    private <T> T saveAndWakeOwner(String master, Supplier<T> save) {
-        return sql.inTransaction(jdbc -> {
-            T saved = save.get();
-            Sql.signal(jdbc, Signals.Topic.AGENDA, List.of(master));
-            return saved;
-        });
     }
 
     @Override
@@ -93,7 +82,7 @@ class JpaRequestStore implements RequestStore {
 
     @Override
     public long enqueue(Jid batch, String master, Command command) {
-        return saveAndWakeOwner(master, () -> commands.save(new CommandEntity(batch, master, command)))
+        return sql.saveAndWakeOwners(List.of(master), () -> commands.save(new CommandEntity(batch, master, command)))
                 .id();
     }
 

@@ -36,12 +36,22 @@ class PostgresBatchStatistics implements BatchStatistics {
                             WHERE master = :master AND finished_at IS NULL AND reason_code = 'internal_error'),
                            (SELECT extract(epoch FROM now() - min(created_at)) FROM outbox
                             WHERE master = :master AND data IS NOT NULL),
-                           count(*) > 0, count(*) > count(problem)
+                           count(*) > 0, count(*) > count(problem), EXISTS (SELECT FROM master_freeze WHERE master = :master),
+                        (SELECT count(*) FROM batch WHERE master = :master AND finished_at IS NULL AND reason_code = 'outside_window'),
+                           (SELECT count(*) FROM batch WHERE master = :master AND finished_at IS NULL AND reason_code = 'gate')
                     FROM lease WHERE master = :master AND owner IS NOT NULL AND expires_at > now()
                     """)
                     .param("master", master)
                     .query((row, number) -> new Count(
-                            batches, minions, row.getInt(1), row.getDouble(2), row.getBoolean(3), row.getBoolean(4)))
+                            batches,
+                            minions,
+                            row.getInt(1),
+                            row.getDouble(2),
+                            row.getBoolean(3),
+                            row.getBoolean(4),
+                            row.getBoolean(5),
+                            row.getInt(6),
+                            row.getInt(7)))
                     .single();
         });
     }

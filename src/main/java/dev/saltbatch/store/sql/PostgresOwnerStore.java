@@ -8,6 +8,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.scheduler.port.Lease;
 import dev.saltbatch.scheduler.port.OwnerStore;
@@ -33,6 +34,7 @@ class PostgresOwnerStore implements OwnerStore {
     private final Sql sql;
     private final StoredBatches batches;
     private final Receivers receivers;
+    private final StoredRestrictions restrictions = new StoredRestrictions();
 
     PostgresOwnerStore(Sql sql, StoredBatches batches, Receivers receivers) {
         this.sql = sql;
@@ -43,7 +45,8 @@ class PostgresOwnerStore implements OwnerStore {
     /** One statement, so one snapshot: no command is seen without its batch. */
     @Override
     public PendingWork pendingWork(String master) {
-        var pendingWork = new PendingWork(new ArrayList<>(), new ArrayList<>());
+        var unfinished = new ArrayList<Jid>();
+        var commands = new ArrayList<Pending>();
         return sql.run(jdbc -> {
             jdbc.sql("""
                             SELECT NULL::bigint AS id, jid, NULL AS command FROM batch WHERE master = ? AND finished_at IS NULL
@@ -54,14 +57,13 @@ class PostgresOwnerStore implements OwnerStore {
                 var jid = new Jid(row.getString("jid"));
                 String command = row.getString("command");
                 if (command == null) {
-                    pendingWork.batches().add(jid);
+                    unfinished.add(jid);
                 } else if (isKnown(command)) {
-                    pendingWork
-                            .commands()
-                            .add(new Pending(row.getLong("id"), jid, StoredJson.read(command, Command.class)));
+                    commands.add(new Pending(row.getLong("id"), jid, StoredJson.read(command, Command.class)));
                 }
             });
-            return pendingWork;
+            return new PendingWork(
+                    unfinished, commands, unfinished.isEmpty() ? Restrictions.NONE : restrictions.of(jdbc, master));
         });
     }
 

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.scheduler.port.Signals;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -43,5 +45,14 @@ public class Sql {
                     .query()
                     .singleColumn();
         }
+    }
+
+    /** The signal shares the row's transaction, so an owner that it wakes finds the row. */
+    public <T> T saveAndWakeOwners(List<String> masters, Supplier<T> save) {
+        return inTransaction(jdbc -> {
+            T saved = save.get();
+            signal(jdbc, Signals.Topic.AGENDA, masters);
+            return saved;
+        });
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.batch.decision.Decision;
 import dev.saltbatch.batch.decision.Effect;
+import dev.saltbatch.batch.decision.SilenceResult;
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
@@ -23,7 +24,9 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.lab.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,6 +86,10 @@ final class Story {
     boolean ignoresSignals;
     boolean repliesComeLast;
     boolean cacheKeepsFirstPublish;
+    Restrictions restrictions = Restrictions.NONE;
+    GateReading.Outcome gate = GateReading.Outcome.PASS;
+    final List<Effect> monitorCalls = new ArrayList<>();
+    SilenceResult silenceResult = new SilenceResult("s1", null);
     StoredRows rows;
     Instant now = START;
 
@@ -145,7 +152,12 @@ final class Story {
                 rows.load(),
                 new MasterContext(master, () -> new Jid("2026010100" + (1_000_000_000 + jids++)), new Random(1)),
                 now);
-        settle();
+        restrict(restrictions);
+    }
+
+    void restrict(Restrictions current) {
+        restrictions = current;
+        tell((batch, time) -> batch.obey(current, time));
     }
 
     void succeedsOn(String... minions) {
@@ -246,6 +258,15 @@ final class Story {
             publish(send.publish());
         } else if (effect instanceof Effect.ReadCache cache) {
             read(cache.read());
+        } else if (effect instanceof Effect.AskGates) {
+            monitorCalls.add(effect);
+            var reading = new GateReading("metrics", "errors", gate, null, List.of(), "", now);
+            replies.add(() -> batch.gatesRead(List.of(reading), now));
+        } else if (effect instanceof Effect.Silence silence) {
+            monitorCalls.add(effect);
+            replies.add(() -> batch.silenced(silence.minion(), silenceResult, now));
+        } else if (effect instanceof Effect.EndSilence) {
+            monitorCalls.add(effect);
         } else if (effect instanceof Effect.LookUpTimes lookup) {
             replies.add(() -> batch.expect(lookup.minions().stream()
                     .filter(name -> earlierSeconds.containsKey(name.value()))

@@ -130,6 +130,20 @@ public final class Fields {
         return OptionalInt.of((int) number);
     }
 
+    @Nullable
+    Double decimal(String field) {
+        Object value = get(field);
+        double number = value instanceof String text
+                        && text.matches("[+-]?[\\d.]{1,20}[eE][+-]?\\d{1,2}")
+                        && NUMBER.matcher(text.replaceFirst("[eE].*", "")).matches()
+                ? Double.parseDouble(text)
+                : value == null ? 0 : number(value);
+        if (!Double.isFinite(number)) {
+            throw badValue(field, "is not a number.");
+        }
+        return value == null ? null : number;
+    }
+
     private static double number(Object value) {
         if (value instanceof Number number) {
             return number.doubleValue();

@@ -4,7 +4,6 @@ import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.spec.Placeholders;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,17 +17,8 @@ final class PlaceholderReader {
 
     /** The minion would read the value of a positional {@code name=value} as YAML, so that becomes a keyword here, as a text. */
     static Call checked(Fields step, Call call) {
-        for (String field : List.of("arg", "kwarg")) {
-            Placeholders.in(step.get(field))
-                    .filter(name -> !KNOWN.matcher(name).matches())
-                    .findFirst()
-                    .ifPresent(name -> {
-                        throw step.bad(
-                                field,
-                                BadRequest.show("${" + name + "}")
-                                        + " is not known. Give ${minion.id} or ${minion.grains.NAME}, and write a shell variable as $NAME.");
-                    });
-        }
+        requireKnown(step, "arg");
+        requireKnown(step, "kwarg");
         if (Placeholders.in(call.kwarg().keySet()).findAny().isPresent()) {
             throw step.bad("kwarg", "a placeholder cannot be a keyword's name.");
         }
@@ -57,5 +47,17 @@ final class PlaceholderReader {
             }
         }
         return new Call(call.functions(), false, arg, kwarg);
+    }
+
+    static void requireKnown(Fields fields, String field) {
+        Placeholders.in(fields.get(field))
+                .filter(name -> !KNOWN.matcher(name).matches())
+                .findFirst()
+                .ifPresent(name -> {
+                    throw fields.bad(
+                            field,
+                            BadRequest.show("${" + name + "}")
+                                    + " is not known. Give ${minion.id} or ${minion.grains.NAME}, and write a shell variable as $NAME.");
+                });
     }
 }

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Pacing;
+import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.spec.Timeouts;
 import dev.saltbatch.batch.spec.Tuning;
@@ -49,7 +50,7 @@ public final class RequestReader {
             "name");
 
     public static final List<String> FIELDS = Stream.of(
-                    OWN_FIELDS, StepReader.FIELDS, StepListReader.FIELDS, RolloutReader.FIELDS)
+                    OWN_FIELDS, StepReader.FIELDS, StepListReader.FIELDS, RolloutReader.FIELDS, MonitoringReader.FIELDS)
             .flatMap(List::stream)
             .toList();
 
@@ -63,9 +64,10 @@ public final class RequestReader {
     public static BatchSpec read(Map<String, ?> request, MasterProfile master) {
         var fields = new Fields(request, FIELDS, "");
         Target target = TargetReader.read(fields);
-        var lists = new StepListReader(fields);
-        List<Step> steps = lists.jobs();
         List<WindowSize> sizes = sizes(fields);
+        Rollout rollout = RolloutReader.read(fields, target, sizes.subList(0, sizes.size() - 1));
+        var lists = new StepListReader(fields, rollout.monitors().placeholders());
+        List<Step> steps = lists.jobs();
         return new BatchSpec(
                 fields.text("name"),
                 target,
@@ -74,7 +76,7 @@ public final class RequestReader {
                 fields.text("delimiter"),
                 steps,
                 pacing(fields, sizes.get(sizes.size() - 1)),
-                RolloutReader.read(fields, target, sizes.subList(0, sizes.size() - 1)),
+                rollout,
                 timeouts(fields, master),
                 fields.choice("late_minions", "skip", List.of("skip", "join")).equals("join"),
                 metadata(fields),
@@ -85,7 +87,7 @@ public final class RequestReader {
 
     /** Reads a change to a live batch. */
     public static Tuning tuning(Map<String, ?> request) {
-        List<String> changeable = List.of("batch", "batch_delay", "batch_wait", "max_failures");
+        List<String> changeable = List.of("batch", "batch_delay", "batch_wait", "max_failures", "not_after");
         String remedy = "Give any of: " + String.join(", ", changeable) + ".";
         var fields = new Fields(request, FIELDS, "");
         for (String field : request.keySet()) {
@@ -100,7 +102,8 @@ public final class RequestReader {
                 fields.size("batch"),
                 fields.duration("batch_delay").orElse(null),
                 fields.duration("batch_wait").orElse(null),
-                fields.share("max_failures"));
+                fields.share("max_failures"),
+                fields.instant("not_after"));
         if (tuning.asFields().isEmpty()) {
             throw new BadRequest("body", "it changes nothing. " + remedy);
         }

@@ -86,10 +86,11 @@ public final class RetryRequest {
         if (hasChosenSubset(batch)) {
             request.remove("subset");
         }
-        if (spec.rollout().notAfter() != null && !now.isBefore(spec.rollout().notAfter())) {
+        applyTuning(request, batch);
+        Instant notAfter = batch.status().checkpoint().controls().tuning().notAfterOver(spec.rollout());
+        if (notAfter != null && !now.isBefore(notAfter)) {
             request.remove("not_after");
         }
-        applyTuning(request, batch);
         return Optional.of(request);
     }
 

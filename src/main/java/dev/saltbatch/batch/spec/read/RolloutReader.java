@@ -2,6 +2,7 @@ package dev.saltbatch.batch.spec.read;
 
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
@@ -26,7 +27,9 @@ final class RolloutReader {
             "groups_in_turn",
             "exclusive",
             "not_before",
-            "not_after");
+            "not_after",
+            "calendar",
+            "reserve");
 
     private RolloutReader() {}
 
@@ -45,20 +48,30 @@ final class RolloutReader {
         if (notBefore != null && notAfter != null && !notAfter.isAfter(notBefore)) {
             throw fields.badValue("not_after", "is not later than not_before, so no minion could start.");
         }
+        if (fields.has("reserve") && fields.text("calendar") == null) {
+            throw fields.bad("reserve", "has no effect without calendar. Give that too.");
+        }
+        Monitoring monitoring = MonitoringReader.read(fields, !stages.isEmpty());
         return new Rollout(
                 stages,
                 approves,
                 fields.flag("waves", false),
-                failures(fields, !stages.isEmpty()),
+                failures(
+                        fields,
+                        !stages.isEmpty(),
+                        monitoring != null && !monitoring.gates().isEmpty()),
                 order(fields, target),
                 subset,
                 groups(fields),
                 fields.flag("exclusive", true),
                 notBefore,
-                notAfter);
+                notAfter,
+                fields.text("calendar"),
+                fields.duration("reserve").orElse(null),
+                monitoring);
     }
 
-    private static Rollout.Failures failures(Fields fields, boolean staged) {
+    private static Rollout.Failures failures(Fields fields, boolean staged, boolean gated) {
         Share most = fields.share("max_failures");
         boolean failhard = fields.flag("failhard", false);
         if (failhard && most != null && most.amount().signum() > 0) {
@@ -74,10 +87,9 @@ final class RolloutReader {
             throw fields.bad("on_failure", "\"rollback\" needs the steps that undo. Give them in rollback.");
         }
         boolean strict = fields.flag("strict_failures", false);
-        if (most == null && (pauses || rollsBack || strict)) {
+        if (most == null && (((pauses || rollsBack) && !gated) || strict)) {
             throw fields.bad(
-                    pauses || rollsBack ? "on_failure" : "strict_failures",
-                    "has no effect without max_failures. Give that too.");
+                    strict ? "strict_failures" : "on_failure", "has no effect without max_failures. Give that too.");
         }
         return new Rollout.Failures(most, pauses, strict, rollsBack);
     }

@@ -33,9 +33,14 @@ final class StepListReader {
     private static final int MOST_GRAINS = 20;
 
     private final Fields request;
+
+    /** The placeholders in {@code silence}. */
+    private final List<String> ofSilence;
+
     private final Set<String> names = new HashSet<>();
 
-    StepListReader(Fields request) {
+    StepListReader(Fields request, List<String> ofSilence) {
+        this.ofSilence = ofSilence;
         this.request = request;
     }
 
@@ -63,7 +68,7 @@ final class StepListReader {
     /** They run as a batch of their own, so they may repeat the names of the steps that they undo. */
     @Nullable
     List<Step> rollback() {
-        List<Step> jobs = new StepListReader(request).list("rollback", Place.Part.STEPS);
+        List<Step> jobs = new StepListReader(request, ofSilence).list("rollback", Place.Part.STEPS);
         return jobs.isEmpty()
                 ? null
                 : Stream.concat(checksFor(jobs, false).stream(), jobs.stream()).toList();
@@ -165,8 +170,8 @@ final class StepListReader {
     private List<Step> checksFor(List<Step> jobs, boolean skipsSteps) {
         List<Step> elsewhere =
                 jobs.stream().filter(job -> job.executor() != null).toList();
-        List<Call> questions = elsewhere.stream()
-                .flatMap(job -> Placeholders.in(job.call()))
+        List<Call> questions = Stream.concat(
+                        ofSilence.stream(), elsewhere.stream().flatMap(job -> Placeholders.in(job.call())))
                 .filter(name -> name.startsWith(Placeholders.GRAIN))
                 .distinct()
                 .sorted()
@@ -177,7 +182,9 @@ final class StepListReader {
         }
         Stream<Call> calls = !questions.isEmpty()
                 ? questions.stream()
-                : !elsewhere.isEmpty() || skipsSteps ? Stream.of(Call.of(Call.PING)) : Stream.empty();
+                : !elsewhere.isEmpty() || skipsSteps || !ofSilence.isEmpty()
+                        ? Stream.of(Call.of(Call.PING))
+                        : Stream.empty();
         return calls.map(call -> new Step(
                         call,
                         null,

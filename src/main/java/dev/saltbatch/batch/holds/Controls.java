@@ -1,4 +1,4 @@
-package dev.saltbatch.batch.engine;
+package dev.saltbatch.batch.holds;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,12 +15,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How operators and policies have set a batch: what holds it back, whether it is stopped, and what was changed. */
-final class Controls {
+public final class Controls {
     /** Something that keeps further minions from starting until it is released. The batch shows the first that it has. */
-    enum Hold {
+    public enum Hold {
         CREDENTIALS(Reason.Code.CREDENTIALS_EXPIRED),
         STAGE(Reason.Code.AWAITING_APPROVAL),
         BUDGET(Reason.Code.MAX_FAILURES),
+        GATE(Reason.Code.GATE_FAILED),
         PERSON(Reason.Code.PAUSED);
 
         private final Reason.Code code;
@@ -45,7 +46,7 @@ final class Controls {
     private Tuning tuning;
     private int holdChanges;
 
-    Controls(Checkpoint.Controls stored, PendingEffects pending) {
+    public Controls(Checkpoint.Controls stored, PendingEffects pending) {
         this.pending = pending;
         this.stop = stored.stop();
         this.kill = stored.kill();
@@ -58,7 +59,7 @@ final class Controls {
     }
 
     /** Adds a hold, and returns its reason. */
-    Reason hold(Hold hold, String text) {
+    public Reason hold(Hold hold, String text) {
         Reason reason = hold.code.because(text);
         holds.put(hold, reason);
         holdChanges++;
@@ -66,44 +67,42 @@ final class Controls {
     }
 
     /** Makes an earlier pause_id useless. */
-    void somethingNewToDecide() {
+    public void somethingNewToDecide() {
         holdChanges++;
     }
 
-    void release(Hold hold) {
+    public void release(Hold hold) {
         holdChanges += holds.remove(hold) == null ? 0 : 1;
     }
 
-    boolean isHeldBy(Hold hold) {
+    public boolean isHeldBy(Hold hold) {
         return holds.containsKey(hold);
     }
 
-    @Nullable
-    Hold firstHold() {
+    public @Nullable Hold firstHold() {
         return holds.isEmpty() ? null : holds.keySet().iterator().next();
     }
 
     /** The reason of the first hold. */
-    @Nullable
-    Reason pause() {
+    public @Nullable Reason pause() {
         return holds.isEmpty() ? null : holds.values().iterator().next();
     }
 
     /** No further minion starts, for good. The first reason stands. */
-    void stopBecause(Reason reason) {
+    public void stopBecause(Reason reason) {
         if (stop == null) {
             overrideStop(reason);
         }
     }
 
     /** The same, in place of any earlier reason. */
-    void overrideStop(Reason reason) {
+    public void overrideStop(Reason reason) {
         stop = reason;
         pending.note(HistoryEntry.Kind.STOPPED, reason.text());
     }
 
     /** A batch that is already stopping keeps its reason, and so its verdict. */
-    void cancel(Command command) {
+    public void cancel(Command command) {
         boolean andKill = command.kind() == Command.Kind.KILL;
         if (stop == null || (andKill && !kill)) {
             stop = requireNonNullElse(stop, Reason.Code.CANCELLED.because("Cancelled by " + command.by() + "."));
@@ -118,7 +117,7 @@ final class Controls {
     }
 
     /** The master will not take the ping or the job. New credentials can mend that; nothing else can. */
-    void refused(Reason reason) {
+    public void refused(Reason reason) {
         if (reason.code() != Reason.Code.CREDENTIALS_EXPIRED) {
             stopBecause(reason);
         } else if (!isHeldBy(Hold.CREDENTIALS)) {
@@ -129,40 +128,39 @@ final class Controls {
     }
 
     /** The batch must end without waiting for its running minions. */
-    void giveUp() {
+    public void giveUp() {
         givenUp = true;
     }
 
-    void change(Tuning changes) {
+    public void change(Tuning changes) {
         tuning = changes.over(tuning);
     }
 
-    @Nullable
-    Reason stop() {
+    public @Nullable Reason stop() {
         return stop;
     }
 
-    boolean isRestored() {
+    public boolean isRestored() {
         return stop != null && stop.code() == Reason.Code.RESTORED;
     }
 
-    boolean kills() {
+    public boolean kills() {
         return kill;
     }
 
-    boolean isGivenUp() {
+    public boolean isGivenUp() {
         return givenUp;
     }
 
-    Tuning tuning() {
+    public Tuning tuning() {
         return tuning;
     }
 
-    boolean isHalted() {
+    public boolean isHalted() {
         return stop != null || !holds.isEmpty();
     }
 
-    Checkpoint.Controls checkpoint() {
+    public Checkpoint.Controls checkpoint() {
         return new Checkpoint.Controls(
                 stop,
                 kill,

@@ -1,0 +1,95 @@
+package dev.saltbatch.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.time.Window;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.Calendars;
+import dev.saltbatch.service.view.CalendarView;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+@RestController
+@RequestMapping("/api/v1/calendars")
+@Tag(name = "Calendars")
+class CalendarController {
+    private final Calendars calendars;
+    private final JsonBodies bodies;
+
+    CalendarController(Calendars calendars, JsonBodies bodies) {
+        this.calendars = calendars;
+        this.bodies = bodies;
+    }
+
+    private static Map<String, Object> asJson(CalendarView calendar) {
+        var json = new LinkedHashMap<String, Object>(Map.of("name", calendar.name()));
+        json.putAll(calendar.definition());
+        json.put("version", calendar.version());
+        json.put("updated_by", calendar.updatedBy());
+        json.put("updated_at", calendar.updatedAt());
+        return json;
+    }
+
+    @GetMapping
+    @Operation(summary = "List the calendars")
+    Mono<Page<Map<String, Object>>> listCalendars() {
+        return calendars
+                .all()
+                .map(all ->
+                        new Page<>(all.stream().map(CalendarController::asJson).toList(), null));
+    }
+
+    @GetMapping("/{name}")
+    @Operation(summary = "Read a calendar")
+    Mono<Map<String, Object>> getCalendar(@PathVariable String name) {
+        return calendars.get(name).map(CalendarController::asJson);
+    }
+
+    @PutMapping("/{name}")
+    @Operation(summary = "Store a calendar; batches that use it follow at once")
+    Mono<Map<String, Object>> putCalendar(
+            @PathVariable String name, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
+        return bodies.use(request, body -> calendars.put(name, body, caller)).map(CalendarController::asJson);
+    }
+
+    @DeleteMapping("/{name}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Delete a calendar that no unfinished batch uses")
+    Mono<Void> deleteCalendar(@PathVariable String name, @AuthenticationPrincipal Account caller) {
+        return calendars.delete(name, caller);
+    }
+
+    @GetMapping("/{name}/windows")
+    @Operation(summary = "List a calendar's windows, in UTC, for up to a year")
+    Mono<Page<Window>> listWindows(
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable String from,
+            @RequestParam(required = false) @Nullable String limit) {
+        Instant start = requireNonNullElse(Parameters.time("from", from), Instant.now());
+        if (start.isAfter(Instant.now().plus(Duration.ofDays(3650)))) {
+            throw new BadRequest("from", "it is more than ten years ahead.");
+        }
+        int size = Parameters.limit(limit);
+        return calendars
+                .hours(name, start)
+                .map(hours -> new Page<>(hours.from(start).limit(size).toList(), null));
+    }
+}

@@ -1,0 +1,163 @@
+package dev.saltbatch.batch.holds;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.decision.Effect;
+import dev.saltbatch.batch.decision.PendingEffects;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Monitoring;
+import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.batch.state.GateReading;
+import dev.saltbatch.batch.state.HistoryEntry;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lets minions start only on a recent pass of every gate, and watches after each stage. It asks only while a minion waits for it. */
+public final class GateKeeper {
+    /** How long a monitor may take to answer. A pass counts for this long beyond {@code gate_interval}. */
+    public static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private static final Reason ASKING = Reason.Code.GATE.because("Asking the gates.");
+
+    private final Monitoring monitoring;
+    private final boolean pauses;
+    private final Controls controls;
+    private final PendingEffects pending;
+    private List<GateReading> readings;
+    private @Nullable Instant watchUntil;
+
+    /** When the oldest of the readings was asked for. Stored readings have none, and so count for nothing. */
+    private Instant readAt = Instant.EPOCH;
+
+    private @Nullable Instant closedSince;
+    private boolean wanted;
+    private boolean asking;
+
+    public GateKeeper(
+            Monitoring monitoring,
+            boolean pauses,
+            Checkpoint.@Nullable Gates stored,
+            Controls controls,
+            PendingEffects pending) {
+        this.monitoring = monitoring;
+        this.pauses = pauses;
+        this.controls = controls;
+        this.pending = pending;
+        this.readings = stored == null ? List.of() : stored.readings();
+        this.watchUntil = stored == null ? null : stored.watchUntil();
+    }
+
+    private boolean isInUse() {
+        return !monitoring.gates().isEmpty() || !monitoring.stageWait().isZero();
+    }
+
+    public void stageEnded(Instant now) {
+        watchUntil = isInUse() ? now.plus(monitoring.stageWait()) : null;
+    }
+
+    private Optional<GateReading> blocker() {
+        return readings.stream().filter(reading -> !reading.passes()).findFirst();
+    }
+
+    private Instant staleAt() {
+        return readAt.plus(monitoring.interval()).plus(PATIENCE);
+    }
+
+    /** Why no minion may start now. */
+    public @Nullable Reason hold(Instant now) {
+        boolean recent = now.isBefore(staleAt());
+        if (recent && blocker().isPresent()) {
+            return Reason.Code.GATE.because(blocker().orElseThrow().sentence());
+        }
+        if (watchUntil != null && now.isBefore(watchUntil)) {
+            return Reason.Code.STAGE_WAIT.because(
+                    "Watching the last stage's effect until " + watchUntil.truncatedTo(ChronoUnit.SECONDS) + ".");
+        }
+        return monitoring.gates().isEmpty() || (recent && watchUntil == null) ? null : ASKING;
+    }
+
+    /** A stage is watched to the end even while an approval or a calendar holds the batch. */
+    public void advance(BooleanSupplier anyUnstarted, boolean heldOtherwise, Instant now) {
+        if (monitoring.gates().isEmpty()) {
+            watchUntil = watchUntil != null && now.isBefore(watchUntil) ? watchUntil : null;
+            return;
+        }
+        wanted = controls.stop() == null
+                && !controls.isHeldBy(Controls.Hold.GATE)
+                && !controls.isHeldBy(Controls.Hold.PERSON)
+                && (watchUntil != null || !heldOtherwise)
+                && anyUnstarted.getAsBoolean();
+        closedSince = wanted ? closedSince : null;
+    }
+
+    private Instant nextAsk() {
+        return Stream.of(
+                        readAt.plus(monitoring.interval()),
+                        watchUntil,
+                        closedSince == null ? null : closedSince.plus(monitoring.timeout()))
+                .filter(time -> time != null && time.isAfter(readAt))
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+
+    public void decide(Instant now) {
+        if (wanted && !asking && !now.isBefore(nextAsk())) {
+            asking = true;
+            pending.add(new Effect.AskGates(
+                    monitoring.gates(), Collections.max(List.of(nextAsk(), now.minus(monitoring.interval())))));
+        }
+    }
+
+    /** Only a reading trips the batch, so that no outage of the service does. */
+    public void read(List<GateReading> fresh) {
+        asking = false;
+        boolean wasClosed = blocker().isPresent();
+        readings = fresh;
+        readAt = Collections.min(fresh.stream().map(GateReading::at).toList());
+        GateReading blocker = blocker().orElse(null);
+        if (wasClosed != (blocker != null)) {
+            pending.note(
+                    wasClosed ? HistoryEntry.Kind.GATE_OPENED : HistoryEntry.Kind.GATE_CLOSED,
+                    blocker == null ? "The gates pass again." : blocker.sentence());
+        }
+        if (blocker == null) {
+            closedSince = null;
+            watchUntil = watchUntil != null && readAt.isBefore(watchUntil) ? watchUntil : null;
+        } else if (wanted) {
+            closedSince = requireNonNullElse(closedSince, readAt);
+            if (!readAt.isBefore(closedSince.plus(monitoring.timeout()))) {
+                trip(blocker);
+            }
+        }
+    }
+
+    private void trip(GateReading blocker) {
+        String text = "The gates did not pass within gate_timeout, " + Text.seconds(monitoring.timeout()) + ". "
+                + blocker.sentence();
+        if (pauses) {
+            pending.note(
+                    HistoryEntry.Kind.PAUSED,
+                    controls.hold(Controls.Hold.GATE, text + " Resume to ask them again.")
+                            .text());
+        } else {
+            controls.stopBecause(Reason.Code.GATE_FAILED.because(text));
+        }
+    }
+
+    public Stream<Instant> wakeTimes() {
+        return Stream.concat(Stream.ofNullable(watchUntil), Stream.ofNullable(wanted && !asking ? nextAsk() : null));
+    }
+
+    public Checkpoint.@Nullable Gates checkpoint() {
+        return isInUse() ? new Checkpoint.Gates(readings, watchUntil) : null;
+    }
+}

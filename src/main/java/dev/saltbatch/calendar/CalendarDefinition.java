@@ -1,0 +1,201 @@
+package dev.saltbatch.calendar;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.batch.time.OpeningHours;
+import dev.saltbatch.batch.time.Window;
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
+import java.time.zone.ZoneOffsetTransition;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A calendar as a person gave it: what is allowed, what is denied, and in which zone. */
+public final class CalendarDefinition {
+    /** Long enough to hold a yearly window, wherever in the year we are. */
+    private static final Duration AHEAD = Duration.ofDays(400);
+
+    private static final Duration BACK = Duration.ofDays(2);
+    private static final int MOST_ENTRIES = 50;
+    private static final List<String> DAYS = List.of("mon", "tue", "wed", "thu", "fri", "sat", "sun");
+
+    /** It belongs to the day on which it opens. */
+    private record Weekly(Set<DayOfWeek> days, LocalTime from, LocalTime to) {}
+
+    private final ZoneId zone;
+    private final List<Weekly> allowed;
+    private final List<Window> denied;
+    private final @Nullable IcalEvents events;
+
+    private CalendarDefinition(Fields fields) {
+        zone = zoneOf(fields);
+        allowed = entries(fields, "allow", List.of("days", "from", "to", "comment"))
+                .map(entry -> new Weekly(days(entry), time(entry, "from"), time(entry, "to")))
+                .toList();
+        denied = entries(fields, "deny", List.of("from", "to", "comment"))
+                .map(this::wholeDays)
+                .toList();
+        if (fields.has("allow") && allowed.isEmpty()) {
+            throw fields.bad(
+                    "allow",
+                    "the list is empty. Give a window, or leave the field out to allow all that is not denied.");
+        }
+        if (fields.has("ical") ? !(fields.get("ical") instanceof String) : fields.has("summary")) {
+            throw fields.bad("ical", "give the text of an iCalendar file.");
+        }
+        events = fields.get("ical") instanceof String text ? new IcalEvents(text, fields.text("summary"), zone) : null;
+    }
+
+    /** Throws {@link BadRequest}. */
+    public static CalendarDefinition read(Map<String, ?> definition) {
+        return new CalendarDefinition(
+                new Fields(definition, List.of("zone", "allow", "deny", "ical", "summary", "description"), ""));
+    }
+
+    private static ZoneId zoneOf(Fields fields) {
+        String name = fields.text("zone");
+        if (name == null || !ZoneId.getAvailableZoneIds().contains(name)) {
+            throw fields.bad(
+                    "zone",
+                    (name == null ? "is missing." : BadRequest.show(name) + " is not known.")
+                            + " Give one such as \"Europe/Berlin\" or \"UTC\".");
+        }
+        return ZoneId.of(name);
+    }
+
+    private static Stream<Fields> entries(Fields fields, String field, List<String> known) {
+        if (!(requireNonNullElse(fields.get(field), List.of()) instanceof List<?> items)
+                || items.size() > MOST_ENTRIES
+                || !items.stream().allMatch(Map.class::isInstance)) {
+            throw fields.bad(field, "give a list of at most " + MOST_ENTRIES + " objects, each with from and to.");
+        }
+        return IntStream.range(0, items.size())
+                .mapToObj(at -> new Fields((Map<?, ?>) items.get(at), known, field + "[" + at + "]."));
+    }
+
+    private static Set<DayOfWeek> days(Fields entry) {
+        List<?> words = entry.get("days") instanceof List<?> list
+                ? list
+                : entry.has("days") ? List.of(requireNonNull(entry.get("days"))) : DAYS;
+        Set<DayOfWeek> days = EnumSet.noneOf(DayOfWeek.class);
+        for (Object word : words) {
+            String typed = String.valueOf(word).strip().toUpperCase(Locale.ROOT);
+            days.add(Stream.of(DayOfWeek.values())
+                    .filter(day -> typed.length() >= 3 && day.name().startsWith(typed))
+                    .findFirst()
+                    .orElseThrow(() -> entry.bad(
+                            "days",
+                            BadRequest.show(word) + " is no day. Give a list of: " + String.join(", ", DAYS) + ".")));
+        }
+        if (days.isEmpty()) {
+            throw entry.bad("days", "the list is empty. Leave it out for every day.");
+        }
+        return days;
+    }
+
+    private static LocalTime time(Fields entry, String field) {
+        if (entry.get(field) instanceof Number) {
+            throw entry.bad(
+                    field, "it is a number, as YAML makes of 22:00 without quotes. Write \"22:00\", with the quotes.");
+        }
+        String text = requireNonNullElse(entry.text(field), "");
+        if (!text.matches("([01]?\\d|2[0-3]):[0-5]\\d(:[0-5]\\d)?|24:00")) {
+            throw entry.bad(field, BadRequest.show(text) + " is no time of day. Give one such as \"22:00\".");
+        }
+        return text.equals("24:00") ? LocalTime.MIDNIGHT : LocalTime.parse(text.indexOf(':') == 1 ? "0" + text : text);
+    }
+
+    private Window wholeDays(Fields entry) {
+        LocalDate first = date(entry, "from");
+        LocalDate last = entry.has("to") ? date(entry, "to") : first;
+        if (last.isBefore(first)) {
+            throw entry.bad("to", "it is before from, so nothing would be denied.");
+        }
+        return new Window(
+                first.atStartOfDay(zone).toInstant(),
+                last.plusDays(1).atStartOfDay(zone).toInstant());
+    }
+
+    private static LocalDate date(Fields entry, String field) {
+        String text = requireNonNullElse(entry.text(field), "");
+        try {
+            return LocalDate.parse(text.length() == 10 ? text : "");
+        } catch (DateTimeParseException e) {
+            throw entry.bad(field, BadRequest.show(text) + " is no date. Give one such as \"2026-12-20\".");
+        }
+    }
+
+    public ZoneId zone() {
+        return zone;
+    }
+
+    /** The windows from then on. One that has been open for long is cut off a few days back. Throws {@link BadRequest} if there are too many. */
+    public OpeningHours hoursFrom(Instant time) {
+        Instant day = time.truncatedTo(ChronoUnit.DAYS);
+        var span = new Window(day.minus(BACK), day.plus(AHEAD));
+        Stream<Window> open = allowed.isEmpty() && events == null
+                ? Stream.of(span)
+                : Stream.concat(weekly(span), events == null ? Stream.empty() : events.within(span).stream());
+        List<Window> windows = merged(open);
+        for (Window denial : denied) {
+            windows = windows.stream()
+                    .flatMap(window -> Stream.of(
+                            new Window(window.start(), Collections.min(List.of(window.end(), denial.start()))),
+                            new Window(Collections.max(List.of(window.start(), denial.end())), window.end())))
+                    .filter(part -> part.start().isBefore(part.end()))
+                    .toList();
+        }
+        return new OpeningHours(windows);
+    }
+
+    /** A time that summer time skips counts as the moment after the change, and one that it repeats as its first. */
+    private Stream<Window> weekly(Window span) {
+        return LocalDate.ofInstant(span.start(), zone)
+                .datesUntil(LocalDate.ofInstant(span.end(), zone))
+                .flatMap(day -> allowed.stream()
+                        .filter(entry -> entry.days().contains(day.getDayOfWeek()))
+                        .map(entry -> new Window(
+                                moment(day.atTime(entry.from())),
+                                moment(day.plusDays(entry.to().isAfter(entry.from()) ? 0 : 1)
+                                        .atTime(entry.to())))));
+    }
+
+    private Instant moment(LocalDateTime local) {
+        ZoneOffsetTransition change = zone.getRules().getTransition(local);
+        return change != null && change.isGap()
+                ? change.getInstant()
+                : local.atZone(zone).toInstant();
+    }
+
+    private static List<Window> merged(Stream<Window> windows) {
+        var merged = new ArrayDeque<Window>();
+        windows.filter(window -> window.start().isBefore(window.end()))
+                .sorted(Comparator.comparing(Window::start))
+                .forEachOrdered(next -> {
+                    Window last = merged.isEmpty() || merged.getLast().end().isBefore(next.start())
+                            ? next
+                            : merged.removeLast();
+                    merged.add(new Window(last.start(), Collections.max(List.of(last.end(), next.end()))));
+                });
+        return List.copyOf(merged);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.time.OpeningHours;
+import dev.saltbatch.service.view.CalendarView;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A calendar's next four weeks, from this Monday on, by its own clock. */
+public record CalendarPicture(CalendarView calendar, List<Day> days) {
+    private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.ENGLISH);
+
+    public record Day(String label, String times, List<Bar> bars) {}
+
+    /** In hours of the day. */
+    public record Bar(double from, double hours) {}
+
+    static ZonedDateTime startOf(CalendarView calendar) {
+        ZoneId zone =
+                ZoneId.of(String.valueOf(calendar.definition().get("zone")).strip());
+        return LocalDate.now(zone).with(DayOfWeek.MONDAY).atStartOfDay(zone);
+    }
+
+    static CalendarPicture of(CalendarView calendar, OpeningHours hours) {
+        ZonedDateTime monday = startOf(calendar);
+        return new CalendarPicture(
+                calendar,
+                IntStream.range(0, 28)
+                        .mapToObj(day -> dayOf(monday.plusDays(day), hours))
+                        .toList());
+    }
+
+    private static Day dayOf(ZonedDateTime start, OpeningHours hours) {
+        Instant end = start.plusDays(1).toInstant();
+        List<Bar> bars = hours.from(start.toInstant())
+                .takeWhile(window -> window.start().isBefore(end))
+                .map(window -> {
+                    double from =
+                            window.start().isAfter(start.toInstant()) ? hourOf(window.start(), start.getZone()) : 0;
+                    return new Bar(
+                            from, (window.end().isBefore(end) ? hourOf(window.end(), start.getZone()) : 24) - from);
+                })
+                .toList();
+        return new Day(
+                DAY.format(start),
+                bars.isEmpty()
+                        ? "closed"
+                        : bars.stream()
+                                .map(bar -> clock(bar.from()) + " to " + clock(bar.from() + bar.hours()))
+                                .collect(Collectors.joining(", ")),
+                bars);
+    }
+
+    private static double hourOf(Instant time, ZoneId zone) {
+        return LocalTime.ofInstant(time, zone).toSecondOfDay() / 3600.0;
+    }
+
+    private static String clock(double hour) {
+        return "%d:%02d".formatted(Math.round(hour * 60) / 60, Math.round(hour * 60) % 60);
+    }
+}

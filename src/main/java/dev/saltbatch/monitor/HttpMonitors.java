@@ -1,0 +1,211 @@
+package dev.saltbatch.monitor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.decision.Effect;
+import dev.saltbatch.batch.decision.SilenceResult;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Gate;
+import dev.saltbatch.batch.spec.LabelMatcher;
+import dev.saltbatch.batch.spec.Monitoring;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.Spelling;
+import dev.saltbatch.batch.state.GateReading;
+import dev.saltbatch.scheduler.port.Monitors;
+import dev.saltbatch.setup.Finding;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.core.env.Environment;
+import org.springframework.http.HttpMethod;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import tools.jackson.databind.JsonNode;
+
+/** The monitors in the settings. Batches that ask one the same share its answer. */
+@Component
+public final class HttpMonitors implements Monitors {
+    /** How long an answer is kept for others. */
+    private static final Duration SHARED = Duration.ofMinutes(1);
+
+    @ConfigurationProperties("saltbatch")
+    record Settings(@DefaultValue Map<String, MonitorSettings> monitors) {}
+
+    private record Asking(Instant at, Mono<JsonNode> answer) {}
+
+    private final Map<String, MonitorClient> clients = new TreeMap<>();
+    private final Map<List<String>, Asking> askings = new ConcurrentHashMap<>();
+    private final InstantSource clock;
+    private final MeterRegistry registry;
+
+    HttpMonitors(Settings settings, SslBundles bundles, InstantSource clock, MeterRegistry registry) {
+        this.clock = clock;
+        this.registry = registry;
+        settings.monitors().forEach((name, monitor) -> {
+            clients.put(name, new MonitorClient(name, monitor, bundles));
+            List.of("calls", "failures").forEach(what -> counter(name, what));
+        });
+    }
+
+    /** For {@code doctor}: asks each monitor a question that any answers. */
+    public static void examine(Environment environment, SslBundles bundles, BiConsumer<String, Finding> report) {
+        var monitors = new HttpMonitors(
+                Binder.get(environment).bindOrCreate("saltbatch", Settings.class),
+                bundles,
+                InstantSource.system(),
+                new SimpleMeterRegistry());
+        monitors.clients.forEach((name, client) -> {
+            boolean prometheus = client.type == MonitorSettings.Type.PROMETHEUS;
+            var gate = new Gate(
+                    name,
+                    prometheus ? "vector(1)" : null,
+                    1.0,
+                    null,
+                    false,
+                    List.of(new LabelMatcher("alertname", "=", "SaltbatchDoctor")));
+            GateReading reading =
+                    requireNonNull(monitors.read(gate, Instant.now()).block());
+            report.accept(
+                    "monitor " + name,
+                    reading.outcome() == GateReading.Outcome.UNKNOWN
+                            ? Finding.fault(
+                                    "answers",
+                                    reading.text() + " Its settings are under saltbatch.monitors." + name + ".")
+                            : Finding.ok("answers", prometheus ? "It answers queries." : "It lists alerts."));
+        });
+    }
+
+    private Counter counter(String monitor, String what) {
+        return registry.counter("saltbatch.monitor." + what, "monitor", monitor);
+    }
+
+    @Override
+    public void check(Monitoring monitoring) {
+        for (int at = 0; at < monitoring.gates().size(); at++) {
+            Gate gate = monitoring.gates().get(at);
+            require(
+                    "gates[" + at + "].monitor",
+                    gate.monitor(),
+                    gate.query() != null ? MonitorSettings.Type.PROMETHEUS : MonitorSettings.Type.ALERTMANAGER);
+        }
+        if (monitoring.silence() != null) {
+            require("silence.monitor", monitoring.silence().monitor(), MonitorSettings.Type.ALERTMANAGER);
+        }
+    }
+
+    private void require(String field, String name, MonitorSettings.Type type) {
+        MonitorClient client = clients.get(name);
+        if (client == null) {
+            throw new BadRequest(
+                    field,
+                    BadRequest.show(name) + " is not set up. "
+                            + (clients.isEmpty()
+                                    ? "Set saltbatch.monitors.NAME.type and .url."
+                                    : Spelling.hint(name, clients.keySet())));
+        }
+        if (client.type != type) {
+            throw new BadRequest(
+                    field,
+                    name + " is of the type " + Text.word(client.type)
+                            + ". A query needs prometheus, and matchers need alertmanager.");
+        }
+    }
+
+    /** A stored batch may name a monitor that has left the settings. */
+    private Mono<JsonNode> call(String monitor, HttpMethod method, String path, @Nullable Object body) {
+        MonitorClient client = clients.get(monitor);
+        return client == null
+                ? Mono.error(new MonitorClient.NoAnswer("The monitor is no longer set up."))
+                : client.call(method, path, body)
+                        .doOnSubscribe(begun -> counter(monitor, "calls").increment())
+                        .doOnError(error -> counter(monitor, "failures").increment());
+    }
+
+    @Override
+    public void ask(List<Gate> gates, Instant since, Consumer<List<GateReading>> reply) {
+        askings.values().removeIf(asking -> asking.at().plus(SHARED).isBefore(clock.instant()));
+        Flux.fromIterable(gates)
+                .flatMapSequential(gate -> read(gate, since))
+                .collectList()
+                .subscribeOn(Schedulers.parallel())
+                .subscribe(reply);
+    }
+
+    private Mono<GateReading> read(Gate gate, Instant since) {
+        String path = GateJudge.pathOf(gate);
+        Asking asking = requireNonNull(askings.compute(
+                List.of(gate.monitor(), path),
+                (key, earlier) -> earlier != null && !earlier.at().isBefore(since)
+                        ? earlier
+                        : new Asking(
+                                clock.instant(),
+                                call(gate.monitor(), HttpMethod.GET, path, null).cache())));
+        var judge = new GateJudge(gate, asking.at());
+        return asking.answer().map(judge::of).onErrorResume(error -> Mono.just(judge.unknown(explained(error))));
+    }
+
+    private static String explained(Throwable error) {
+        return error instanceof MonitorClient.NoAnswer
+                ? String.valueOf(error.getMessage())
+                : "The monitor's answer cannot be read.";
+    }
+
+    @Override
+    public void silence(Jid batch, Effect.Silence silence, Consumer<SilenceResult> reply) {
+        var body = new HashMap<String, Object>(Map.of(
+                "startsAt",
+                silence.from().toString(),
+                "endsAt",
+                silence.until().toString(),
+                "createdBy",
+                "saltbatch",
+                "comment",
+                "Batch " + batch + " is at work on " + silence.minion() + ".",
+                "matchers",
+                silence.matchers().stream()
+                        .map(matcher -> Map.of(
+                                "name",
+                                matcher.name(),
+                                "value",
+                                matcher.value(),
+                                "isRegex",
+                                matcher.isRegex(),
+                                "isEqual",
+                                matcher.isEqual()))
+                        .toList()));
+        if (silence.id() != null) {
+            body.put("id", silence.id());
+        }
+        call(silence.monitor(), HttpMethod.POST, "/api/v2/silences", body)
+                .map(answer -> new SilenceResult(answer.required("silenceID").asString(), null))
+                .onErrorResume(error -> Mono.just(new SilenceResult(null, explained(error))))
+                .subscribeOn(Schedulers.parallel())
+                .subscribe(reply);
+    }
+
+    @Override
+    public void endSilence(String monitor, String id) {
+        call(monitor, HttpMethod.DELETE, "/api/v2/silence/" + MonitorClient.encode(id), null)
+                .onErrorComplete()
+                .subscribeOn(Schedulers.parallel())
+                .subscribe();
+    }
+}
