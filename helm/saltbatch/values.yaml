@@ -43,6 +43,10 @@ tokens: {}
 #    role: operator
 #    masters: [default]
 #    functions: ["state.*"]
+#  pipeline:
+#    secret: {name: saltbatch, key: pipeline-token}
+#    role: launcher
+#    templates: [release]
 
 oidc:
   issuer: ""
@@ -58,6 +62,9 @@ webhooks: {}
 #    url: {name: saltbatch, key: chat-url}
 #    secret: {name: saltbatch, key: chat-secret}
 #    events: [batch.ended]
+#    # With slack, the secret may be left out.
+#    format: slack
+#    names: ["release*"]
 
 # What gates and silences may name. The token and the CA are optional.
 monitors: {}
@@ -79,6 +86,8 @@ listen:
   address: 0.0.0.0
   port: 8080
 
+# Where people reach the dashboard, for the links in webhooks.
+publicUrl: ""
 retention: 90d
 jsonLogs: true
 

@@ -83,7 +83,9 @@ volumeMounts:
 {{- range $name, $entry := get $.Values $kind }}
 {{- range $field := $fields }}
 {{- $path := list $kind $name $field }}
+{{- if or (get $entry $field) (ne (print $field " " (get $entry "format")) "secret slack") }}
 {{ include "saltbatch.fromSecret" (list (include "saltbatch.variable" $path) (join "." $path) (get $entry $field)) }}
+{{- end }}
 {{- end }}
 {{- end }}
 {{- end }}

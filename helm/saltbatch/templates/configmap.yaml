@@ -10,6 +10,7 @@ spring.lifecycle.timeout-per-shutdown-phase: 15s
 spring.datasource.url: {{ required "Set database.url to your PostgreSQL, such as jdbc:postgresql://db-rw:5432/saltbatch." .Values.database.url | quote }}
 saltbatch.data-dir: /tmp/saltbatch
 saltbatch.restored: {{ quote .Values.database.restored }}
+saltbatch.public-url: {{ quote .Values.publicUrl }}
 saltbatch.retention: {{ quote .Values.retention }}
 saltbatch.shutdown-delay: {{ quote .Values.shutdownDelaySeconds }}
 saltbatch.encryption-key: ${SECRET_KEY}
@@ -39,7 +40,11 @@ saltbatch.tokens.{{ $name }}: {{ merge (dict "secret" (include "saltbatch.variab
 {{- range $name, $webhook := .Values.webhooks }}
 saltbatch.webhooks.{{ $name }}:
   url: {{ include "saltbatch.variable" (list "webhooks" $name "url") | printf "${%s}" }}
+  {{- if $webhook.secret }}
   secret: {{ include "saltbatch.variable" (list "webhooks" $name "secret") | printf "${%s}" }}
+  {{- end }}
+  format: {{ $webhook.format | default "json" }}
+  names: {{ $webhook.names | default list | toJson }}
   events: {{ $webhook.events | default list | toJson }}
 {{- end }}
 {{- range $name, $monitor := .Values.monitors }}

@@ -77,6 +77,69 @@ components:
               states: {type: array, items: {type: string, enum: [succeeded, failed, timed_out]}}
               comment: {type: string}
               credentials: {$ref: "#/components/schemas/Credentials"}
+    approve:
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            properties:
+              pause_id: {type: string, description: Only if the batch is still at this pause.}
+              comment: {type: string}
+    refuse: {$ref: "#/components/requestBodies/approve"}
+    launch:
+      content:
+        application/json:
+          schema:
+            type: object
+            additionalProperties: false
+            properties:
+              parameters: {type: object}
+              limit_to: {oneOf: [{type: string}, {type: array, items: {type: string}}]}
+              not_before: {type: string, format: date-time}
+              comment: {type: string}
+              version: {type: integer, description: Only if this is still the template's version.}
+    previewLaunch: {$ref: "#/components/requestBodies/launch"}
+    putTemplate:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [request]
+            properties:
+              description: {type: string}
+              parameters: {type: object, description: A JSON Schema for each.}
+              request: {type: object, description: A batch's fields.}
+              launcher_roles: {type: array, items: {type: string}}
+              version: {type: integer, description: Store it only if this is still the stored version.}
+    putSchedule:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [template, cron, zone]
+            properties:
+              description: {type: string}
+              template: {type: string}
+              parameters: {type: object}
+              cron: {type: string}
+              zone: {type: string}
+              enabled: {type: boolean}
+              catch_up: {type: number}
+              version: {type: integer, description: Store it only if this is still the stored version.}
+    apply:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [documents]
+            additionalProperties: false
+            properties:
+              documents: {type: array, items: {type: object}, description: Each has kind and name.}
+              dry_run: {type: boolean}
     freeze: {$ref: "#/components/requestBodies/pause"}
     putCalendar:
       required: true
@@ -187,6 +250,8 @@ components:
         gate_timeout: {type: number, description: "Gates that do not pass for this long trip on_failure. Unless given, 900."}
         stage_wait: {type: number, description: How long to watch after each stage.}
         silence: {type: object, description: "The monitor and the matchers of a silence for each minion at work."}
+        approval: {type: boolean, description: Wait for a second person's approval.}
+        start_by: {type: string, format: date-time, description: Do not begin at all if the ping has not ended by then.}
         approve_stages: {type: boolean, description: Pause after each stage until resumed.}
         waves: {type: boolean, description: Refill only when the window is empty.}
         max_failures: {type: [integer, string], description: Trips when more minions fail or time out.}

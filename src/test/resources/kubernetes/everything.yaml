@@ -9,6 +9,10 @@ oidc:
   settings: {roles-claim: groups}
 webhooks:
   chat: {url: {name: saltbatch, key: chat-url}, secret: {name: saltbatch, key: chat-secret}, events: [batch.ended]}
+  slack: {url: {name: saltbatch, key: chat-url}, format: slack, names: ["release*"]}
+publicUrl: https://saltbatch.example.com
+tokens:
+  pipeline: {secret: {name: saltbatch, key: pipeline-token}, role: launcher, templates: [release]}
 monitors:
   metrics: {type: prometheus, url: "http://127.0.0.1:9"}
   alerts: {type: alertmanager, url: "https://127.0.0.1:9", token: {name: saltbatch, key: chat-secret}, ca: {name: saltbatch, key: sso-ca.crt}}

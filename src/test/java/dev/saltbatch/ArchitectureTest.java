@@ -44,9 +44,11 @@ class ArchitectureTest {
             batch.engine,    batch..
             scheduler..,     batch.. service.view setup logging
             calendar,        VALUES
-            service..,       VALUES calendar scheduler.port security salt.format setup
+            template,        VALUES salt.format
+            schedule,        VALUES calendar
+            service..,       VALUES logging template schedule calendar scheduler.port security salt.format setup
             salt..,          VALUES scheduler.port setup logging
-            store..,         VALUES calendar scheduler.port service.port service.view salt.format setup logging
+            store..,         VALUES calendar schedule scheduler.port service.port service.view salt.format setup logging
             api,             VALUES service service.view security salt.format logging
             dashboard,       VALUES service service.view security salt.format
             gateway,         VALUES service service.view scheduler.port salt.format setup logging

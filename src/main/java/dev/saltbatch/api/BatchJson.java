@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.Launch;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
@@ -38,6 +39,10 @@ record BatchJson(
         @JsonRawValue @Schema(implementation = Map.class) String metadata,
         @Nullable String retryOf,
         @Nullable String rollbackOf,
+        @Nullable String template,
+        @Nullable Long templateVersion,
+        @Nullable String schedule,
+        boolean approval,
         String createdBy,
         Instant createdAt,
         @Nullable Instant startedAt,
@@ -49,6 +54,7 @@ record BatchJson(
 
     static BatchJson of(BatchView batch) {
         BatchStatus status = batch.status();
+        Launch launch = batch.launch();
 
         return new BatchJson(
                 batch.jid().value(),
@@ -72,6 +78,10 @@ record BatchJson(
                 batch.metadataJson(),
                 Objects.toString(batch.retryOf(), null),
                 Objects.toString(batch.rollbackOf(), null),
+                launch == null ? null : launch.template(),
+                launch == null ? null : launch.version(),
+                launch == null ? null : launch.schedule(),
+                batch.requester() != null,
                 batch.createdBy(),
                 batch.createdAt(),
                 status.startedAt(),

@@ -6,12 +6,10 @@ import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.Calendars;
-import dev.saltbatch.service.view.CalendarView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -39,35 +37,23 @@ class CalendarController {
         this.bodies = bodies;
     }
 
-    private static Map<String, Object> asJson(CalendarView calendar) {
-        var json = new LinkedHashMap<String, Object>(Map.of("name", calendar.name()));
-        json.putAll(calendar.definition());
-        json.put("version", calendar.version());
-        json.put("updated_by", calendar.updatedBy());
-        json.put("updated_at", calendar.updatedAt());
-        return json;
-    }
-
     @GetMapping
     @Operation(summary = "List the calendars")
-    Mono<Page<Map<String, Object>>> listCalendars() {
-        return calendars
-                .all()
-                .map(all ->
-                        new Page<>(all.stream().map(CalendarController::asJson).toList(), null));
+    Mono<Page<Map<String, Object>>> listCalendars(@AuthenticationPrincipal Account caller) {
+        return calendars.all(caller).map(DefinitionJson::page);
     }
 
     @GetMapping("/{name}")
     @Operation(summary = "Read a calendar")
-    Mono<Map<String, Object>> getCalendar(@PathVariable String name) {
-        return calendars.get(name).map(CalendarController::asJson);
+    Mono<Map<String, Object>> getCalendar(@PathVariable String name, @AuthenticationPrincipal Account caller) {
+        return calendars.get(name, caller).map(DefinitionJson::of);
     }
 
     @PutMapping("/{name}")
     @Operation(summary = "Store a calendar; batches that use it follow at once")
     Mono<Map<String, Object>> putCalendar(
             @PathVariable String name, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.use(request, body -> calendars.put(name, body, caller)).map(CalendarController::asJson);
+        return bodies.use(request, body -> calendars.put(name, body, caller)).map(DefinitionJson::of);
     }
 
     @DeleteMapping("/{name}")

@@ -50,7 +50,6 @@ class MinionController {
             @PathVariable String jid, @PathVariable String id, @AuthenticationPrincipal Account caller) {
         return queries.get(BatchQueries.jid(jid))
                 .flatMap(batch -> queries.minion(batch, id)
-                        .map(details ->
-                                MinionJson.Detail.of(batch, details, caller.operates(batch.master(), batch.fun()))));
+                        .map(details -> MinionJson.Detail.of(batch, details, batch.isOpenTo(caller))));
     }
 }

@@ -66,7 +66,7 @@ class ResultsController {
             Flux<MinionJson.Result> results = stored.byName(batch.jid())
                     .map(result -> new MinionJson.Result(
                             MinionJson.of(batch, result.minion()),
-                            result.attempt() == null || !caller.operates(batch.master(), batch.fun())
+                            result.attempt() == null || !batch.isOpenTo(caller)
                                     ? null
                                     : result.attempt().returnJson()));
             response.getHeaders().setContentType(type);

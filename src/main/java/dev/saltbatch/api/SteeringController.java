@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -66,6 +67,28 @@ class SteeringController {
             @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
         return bodies.use(request, body -> commands.resume(BatchQueries.jid(jid), body, caller))
                 .flatMap(this::answer);
+    }
+
+    @PostMapping("/{jid}/approve")
+    @Operation(summary = "Approve a batch that another person has submitted, or its next stage")
+    Mono<ResponseEntity<BatchJson>> approve(
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
+        return bodies.use(request, body -> commands.decide(BatchQueries.jid(jid), Command.Kind.APPROVE, body, caller))
+                .flatMap(this::answer);
+    }
+
+    @PostMapping("/{jid}/refuse")
+    @Operation(summary = "Cancel a batch in place of approving it")
+    Mono<ResponseEntity<BatchJson>> refuse(
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
+        return bodies.use(request, body -> commands.decide(BatchQueries.jid(jid), Command.Kind.REFUSE, body, caller))
+                .flatMap(this::answer);
+    }
+
+    @GetMapping("/{jid}/preview")
+    @Operation(summary = "Show what a batch that waits for approval would go on to do")
+    Mono<PlanJson> previewOfWaiting(@PathVariable String jid, @AuthenticationPrincipal Account caller) {
+        return previews.ofWaiting(BatchQueries.jid(jid), caller).map(PlanJson::of);
     }
 
     @PostMapping("/{jid}/cancel")

@@ -127,6 +127,7 @@ final class BackupLoader {
     /** Ids go on far above the backup's, so that a reader's Last-Event-ID from after the backup hides no new event. */
     private static int stopUnfinished(JdbcClient jdbc) {
         jdbc.sql("UPDATE batch SET rollback_due = false WHERE rollback_due").update();
+        jdbc.sql("UPDATE schedule SET lost_until = now()").update();
         for (String table : List.of("command", "outbox", "event")) {
             jdbc.sql("SELECT setval(pg_get_serial_sequence(?, 'id'), coalesce(max(id), 0) + 1000000000) FROM " + table)
                     .param(table)

@@ -32,7 +32,11 @@ record Manifest(
             "webhook",
             "ended_session",
             "calendar",
-            "master_freeze");
+            "master_freeze",
+            "template",
+            "schedule",
+            "firing",
+            "firing_webhook");
 
     /** The table with its columns, as COPY takes them. */
     String columnsOf(String table) {

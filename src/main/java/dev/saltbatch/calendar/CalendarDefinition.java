@@ -71,7 +71,7 @@ public final class CalendarDefinition {
                 new Fields(definition, List.of("zone", "allow", "deny", "ical", "summary", "description"), ""));
     }
 
-    private static ZoneId zoneOf(Fields fields) {
+    public static ZoneId zoneOf(Fields fields) {
         String name = fields.text("zone");
         if (name == null || !ZoneId.getAvailableZoneIds().contains(name)) {
             throw fields.bad(
@@ -113,6 +113,9 @@ public final class CalendarDefinition {
     }
 
     private static LocalTime time(Fields entry, String field) {
+        if (!entry.has(field)) {
+            throw entry.bad(field, "is missing. A whole day is from \"00:00\" to \"24:00\".");
+        }
         if (entry.get(field) instanceof Number) {
             throw entry.bad(
                     field, "it is a number, as YAML makes of 22:00 without quotes. Write \"22:00\", with the quotes.");
@@ -167,19 +170,21 @@ public final class CalendarDefinition {
         return new OpeningHours(windows);
     }
 
-    /** A time that summer time skips counts as the moment after the change, and one that it repeats as its first. */
     private Stream<Window> weekly(Window span) {
         return LocalDate.ofInstant(span.start(), zone)
                 .datesUntil(LocalDate.ofInstant(span.end(), zone))
                 .flatMap(day -> allowed.stream()
                         .filter(entry -> entry.days().contains(day.getDayOfWeek()))
                         .map(entry -> new Window(
-                                moment(day.atTime(entry.from())),
-                                moment(day.plusDays(entry.to().isAfter(entry.from()) ? 0 : 1)
-                                        .atTime(entry.to())))));
+                                moment(day.atTime(entry.from()), zone),
+                                moment(
+                                        day.plusDays(entry.to().isAfter(entry.from()) ? 0 : 1)
+                                                .atTime(entry.to()),
+                                        zone))));
     }
 
-    private Instant moment(LocalDateTime local) {
+    /** A time that summer time skips counts as the moment after the change, and one that it repeats as its first. */
+    public static Instant moment(LocalDateTime local, ZoneId zone) {
         ZoneOffsetTransition change = zone.getRules().getTransition(local);
         return change != null && change.isGap()
                 ? change.getInstant()

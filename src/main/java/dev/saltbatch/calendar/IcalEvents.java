@@ -53,9 +53,17 @@ final class IcalEvents {
     IcalEvents(String text, @Nullable String summary, ZoneId usualZone) {
         this.usualZone = usualZone;
         List<IcalFile.Event> all = IcalFile.read(text);
+        Set<String> chosenSeries = all.stream()
+                .filter(event -> titleOf(event).equals(summary))
+                .map(event -> event.text("UID"))
+                .collect(Collectors.toSet());
         this.events = all.stream()
                 .filter(event -> !event.text("STATUS").equalsIgnoreCase("CANCELLED")
-                        && (summary == null || titleOf(event).equals(summary)))
+                        && (summary == null
+                                || titleOf(event).equals(summary)
+                                || (titleOf(event).isEmpty()
+                                        && event.first("RECURRENCE-ID").isPresent()
+                                        && chosenSeries.contains(event.text("UID")))))
                 .toList();
         if (events.isEmpty()) {
             throw summary == null

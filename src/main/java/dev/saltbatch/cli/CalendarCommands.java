@@ -2,7 +2,6 @@ package dev.saltbatch.cli;
 
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -11,38 +10,14 @@ import tools.jackson.databind.JsonNode;
 
 /** {@code saltbatch calendar COMMAND}. */
 @Command(name = "calendar", description = "List, show, store and delete maintenance calendars.")
-final class CalendarCommands {
-    private final Output output;
-    private final Supplier<Client> client;
-
+final class CalendarCommands extends DefinitionCommands {
     CalendarCommands(Output output, Supplier<Client> client) {
-        this.output = output;
-        this.client = client;
+        super("calendar", output, client);
     }
 
-    private JsonNode send(String method, String name, String rest, @Nullable Object body) {
-        return client.get().sendToRoot(method, "/calendars/" + Client.encode(name) + rest, body);
-    }
-
-    @Command(description = "List the calendars.")
-    void list() {
-        output.print(
-                client.get().sendToRoot("GET", "/calendars", null).path("items"),
-                all -> all.isEmpty()
-                        ? "No calendars."
-                        : all.valueStream()
-                                .map(one -> "%-24s %-24s %s"
-                                        .formatted(
-                                                one.path("name").asString(),
-                                                one.path("zone").asString(),
-                                                Terminal.cell(one.path("description")))
-                                        .strip())
-                                .collect(Collectors.joining("\n")));
-    }
-
-    @Command(description = "Print a calendar.")
-    void show(@Parameters(paramLabel = "NAME") String name) {
-        output.print(send("GET", name, "", null), JsonNode::toPrettyString);
+    @Override
+    String row(JsonNode calendar) {
+        return Terminal.cell(calendar.path("zone"));
     }
 
     @Command(description = "Print a calendar's next windows, in UTC.")
@@ -70,6 +45,7 @@ final class CalendarCommands {
                     String ical) {
         RolloutFile file = RolloutFile.read(fileName);
         Map<String, Object> calendar = file.fields();
+        calendar.remove("kind", "calendar");
         if (ical != null) {
             calendar.put("ical", RolloutFile.read(ical).text());
         }
@@ -79,10 +55,5 @@ final class CalendarCommands {
             throw file.locate(complaint);
         }
         windows(name, "", 5);
-    }
-
-    @Command(description = "Delete a calendar that no unfinished batch uses.")
-    void delete(@Parameters(paramLabel = "NAME") String name) {
-        send("DELETE", name, "", null);
     }
 }

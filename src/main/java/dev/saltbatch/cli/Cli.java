@@ -92,6 +92,10 @@ public final class Cli {
         return commands.addSubcommand(
                         new DoctorCommand(examination, cli.terminal, () -> cli.output.format == Output.Format.JSON))
                 .addSubcommand(new CalendarCommands(cli.output, cli::client))
+                .addSubcommand(new DefinitionCommands.OfTemplates(cli.output, cli::client))
+                .addSubcommand(new DefinitionCommands.OfSchedules(cli.output, cli::client))
+                .addSubcommand(new FileCommands.Apply(cli.output, cli::client))
+                .addSubcommand(new FileCommands.Export(cli.output, cli::client))
                 .addSubcommand(new MasterCommands.Listing(cli.output, cli::client))
                 .addSubcommand(new MasterCommands.Freeze(cli.output, cli::client))
                 .addSubcommand(new MasterCommands.Unfreeze(cli.output, cli::client))
@@ -129,7 +133,7 @@ public final class Cli {
     }
 
     /** A body of those fields, each followed by its value, without the ones that have none. */
-    private static Map<String, Object> body(@Nullable Object... fields) {
+    static Map<String, Object> body(@Nullable Object... fields) {
         var body = new LinkedHashMap<String, Object>();
         for (int at = 0; at < fields.length; at += 2) {
             if (fields[at + 1] != null) {
@@ -158,7 +162,7 @@ public final class Cli {
             @Mixin Submitter submitter,
             @Option(names = "--async", description = "Print the JID and return.") boolean async)
             throws InterruptedException {
-        return started(request.send(body -> submitter.submit(client(), terminal, "", body)), watching, async);
+        return started(request.send(body -> submitter.submit(client(), terminal, "/batches", body)), watching, async);
     }
 
     private int started(JsonNode batch, WatchOptions watching, boolean async) throws InterruptedException {
@@ -211,12 +215,16 @@ public final class Cli {
                             ? Reports.attempts(result, output)
                             : output.result(result, batch.path("dry_run").asBoolean()));
         } else {
-            output.print(
-                    batch,
-                    unused -> Reports.details(
-                            batch,
-                            requestIfAllowed(jid),
-                            client().get(at(jid) + "/history").path("items")));
+            output.print(batch, unused -> {
+                JsonNode request = requestIfAllowed(jid);
+                boolean toApprove = !request.isEmpty()
+                        && batch.path("reason_code").asString("").equals("awaiting_approval");
+                return Reports.details(
+                                batch,
+                                request,
+                                client().get(at(jid) + "/history").path("items"))
+                        + (toApprove ? "\n" + Reports.plan(client().get(at(jid) + "/preview")) : "");
+            });
         }
     }
 
@@ -310,6 +318,46 @@ public final class Cli {
         steer(at(jid) + "/resume", body("comment", comment, "pause_id", pauseId, "credentials", user.credentials()));
     }
 
+    @Command(description = "Start a batch from a template, and watch it.")
+    int launch(
+            @Mixin LaunchOptions launch,
+            @Mixin WatchOptions watching,
+            @Mixin Submitter submitter,
+            @Option(names = "--preview", description = "Only ping, and show what it would do.") boolean preview,
+            @Option(names = "--async", description = "Print the JID and return.") boolean async)
+            throws InterruptedException {
+        if (preview) {
+            output.print(
+                    client().sendToRoot("POST", launch.path() + "/preview?wait_timeout=300", launch.body(client())),
+                    Reports::plan);
+            return Exit.SUCCEEDED;
+        }
+        return started(
+                submitter.submit(client(), terminal, launch.path() + "/launch", launch.body(client())),
+                watching,
+                async);
+    }
+
+    @Command(description = "Approve a batch that another person has submitted. show prints what it would do.")
+    void approve(
+            @Parameters(paramLabel = JID) String jid,
+            @Option(names = "--comment", paramLabel = "TEXT", description = WHY) @Nullable String comment,
+            @Option(
+                            names = "--pause-id",
+                            paramLabel = "ID",
+                            description = "Only if the batch is still as show printed it.")
+                    @Nullable
+                    String pauseId) {
+        steer(at(jid) + "/approve", body("comment", comment, "pause_id", pauseId));
+    }
+
+    @Command(description = "Cancel a batch in place of approving it.")
+    void refuse(
+            @Parameters(paramLabel = JID) String jid,
+            @Option(names = "--comment", paramLabel = "TEXT", description = WHY) @Nullable String comment) {
+        steer(at(jid) + "/refuse", body("comment", comment));
+    }
+
     @Command(description = "Change the sliding window. A smaller one stops nothing that runs.")
     void resize(
             @Parameters(paramLabel = JID) String jid,
@@ -380,7 +428,7 @@ public final class Cli {
                 "credentials",
                 user.credentials());
         body.putAll(requireNonNullElse(times, Map.of()));
-        return started(submitter.submit(client(), terminal, at(jid) + "/retry", body), watching, async);
+        return started(submitter.submit(client(), terminal, "/batches" + at(jid) + "/retry", body), watching, async);
     }
 
     @Command(description = "Run a batch's rollback steps on the minions that began, last first, and watch that.")

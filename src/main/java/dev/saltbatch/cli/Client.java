@@ -96,7 +96,7 @@ final class Client {
 
     /** The path is what follows {@code /api/v1/batches}. */
     JsonNode send(String method, String path, @Nullable Object body) {
-        return send(method, path, body, Map.of());
+        return exchange(method, BATCHES + path, body, Map.of());
     }
 
     /** Whether any request so far may have reached the service. */
@@ -104,11 +104,7 @@ final class Client {
         return connected;
     }
 
-    JsonNode send(String method, String path, @Nullable Object body, Map<String, String> headers) {
-        return exchange(method, BATCHES + path, body, headers);
-    }
-
-    private JsonNode exchange(String method, String path, @Nullable Object body, Map<String, String> headers) {
+    JsonNode exchange(String method, String path, @Nullable Object body, Map<String, String> headers) {
         try (InputStream answer = open(method, path, body, headers)) {
             return JsonMapper.shared().readTree(answer);
         } catch (IOException | JacksonException e) {

@@ -1,6 +1,7 @@
 package dev.saltbatch.cli;
 
 import dev.saltbatch.salt.format.Highstate;
+import dev.saltbatch.salt.format.SaltYaml;
 import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -10,8 +11,6 @@ import picocli.CommandLine.ScopeType;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.JsonNodeFactory;
-import tools.jackson.dataformat.yaml.YAMLMapper;
-import tools.jackson.dataformat.yaml.YAMLWriteFeature;
 
 /** How answers and returns are printed, with the flags of {@code salt}. */
 final class Output {
@@ -102,12 +101,7 @@ final class Output {
     void print(JsonNode answer, Function<JsonNode, String> asText) {
         switch (format) {
             case JSON -> terminal.json(answer, indent);
-            case YAML ->
-                terminal.line(YAMLMapper.builder()
-                        .disable(YAMLWriteFeature.WRITE_DOC_START_MARKER, YAMLWriteFeature.SPLIT_LINES)
-                        .build()
-                        .writeValueAsString(answer)
-                        .stripTrailing());
+            case YAML -> terminal.line(SaltYaml.write(answer).stripTrailing());
             default -> terminal.line(asText.apply(answer));
         }
     }

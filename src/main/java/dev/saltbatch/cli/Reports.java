@@ -81,6 +81,9 @@ final class Reports {
                 "expected_end",
                 "retry_of",
                 "rollback_of",
+                "template",
+                "template_version",
+                "schedule",
                 "pause_id",
                 "warning")) {
             if (batch.hasNonNull(field)) {

@@ -10,9 +10,11 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** A request in a file, as people save it: JSON or YAML, any line ending, UTF-8, or UTF-16 with its mark. */
 record RolloutFile(String name, String text) {
@@ -57,10 +59,30 @@ record RolloutFile(String name, String text) {
 
     /** Adds to the service's complaint the line of the field that it is about. */
     Exit.Now locate(Exit.Now complaint) {
-        String place = SaltYaml.lineOf(text, complaint.field).stream()
-                .mapToObj(line -> name + ", line " + line + ": ")
-                .findFirst()
-                .orElse("");
-        return new Exit.Now(complaint.code, place + complaint.getMessage());
+        return locate(complaint, false);
+    }
+
+    /** With {@code orFirstLine}, a field that is missing is placed at the start of the document. */
+    Exit.Now locate(Exit.Now complaint, boolean orFirstLine) {
+        long line = SaltYaml.lineOf(text, complaint.field)
+                .orElse(
+                        orFirstLine
+                                ? 1
+                                        + (int) text.lines()
+                                                .takeWhile(String::isBlank)
+                                                .count()
+                                : 0);
+        return new Exit.Now(complaint.code, (line == 0 ? "" : name + ", line " + line + ": ") + complaint.getMessage());
+    }
+
+    /** Its YAML documents that are not empty. Each has blank lines in place of those before it, so that its lines keep their numbers. */
+    Stream<RolloutFile> documents() {
+        var documents = new ArrayList<RolloutFile>();
+        int before = 0;
+        for (String part : text.replaceAll("(?m)^%YAML.*", "").split("(?m)^(?=---(?:\\s|$))", -1)) {
+            documents.add(new RolloutFile(name, "\n".repeat(before) + part));
+            before += (int) part.chars().filter(c -> c == '\n').count();
+        }
+        return documents.stream().filter(document -> !document.fields().isEmpty());
     }
 }

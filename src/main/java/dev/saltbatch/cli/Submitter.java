@@ -18,13 +18,14 @@ final class Submitter {
                     "With the same key, repeating the command shows the first batch and starts no second. Default: a new one.")
     String key = UUID.randomUUID().toString();
 
+    /** The path is what follows {@code /api/v1}. */
     JsonNode submit(Client client, Terminal terminal, String path, Object body) {
         if (!key.matches("[!-~]{1,255}")) {
             throw new Exit.Now(Exit.BAD_INPUT, "--idempotency-key takes 1 to 255 ASCII characters, with no spaces.");
         }
         for (int tries = 1; ; tries++) {
             try {
-                return client.send("POST", path, body, Map.of("Idempotency-Key", key));
+                return client.exchange("POST", path, body, Map.of("Idempotency-Key", key));
             } catch (Exit.Now e) {
                 if (e.code != Exit.NO_SERVICE || !client.hasConnected()) {
                     throw e;

@@ -85,7 +85,10 @@ class BatchPages {
                     Rendering.Builder<?> page = Rendering.view(view)
                             .modelAttribute("batch", batch)
                             .modelAttribute("after", both.getT1())
-                            .modelAttribute("steers", caller.operates(batch.master(), batch.fun()));
+                            .modelAttribute("steers", caller.operates(batch.master(), batch.fun()))
+                            .modelAttribute("halts", batch.isOpenTo(caller))
+                            .modelAttribute(
+                                    "approves", batch.whyNotApprover(caller).isEmpty());
                     return fill.apply(batch, page).then(Mono.fromSupplier(page::build));
                 });
     }
@@ -113,7 +116,7 @@ class BatchPages {
                                                 .modelAttribute("q", q)),
                                 rollbacks.of(batch).map(all -> page.modelAttribute("rollbacks", all)),
                                 queries.retriesOf(batch).map(retries -> page.modelAttribute("retries", retries)),
-                                byScript != null || !caller.operates(batch.master(), batch.fun())
+                                byScript != null || !batch.isOpenTo(caller)
                                         ? Mono.empty()
                                         : requests.masked(batch.jid(), caller)
                                                 .map(Formats::fields)
@@ -210,8 +213,7 @@ class BatchPages {
                                                 .sorted(Comparator.comparingInt(AttemptView::step)
                                                         .thenComparingInt(AttemptView::attempt)
                                                         .reversed())
-                                                .map(attempt -> show(
-                                                        batch, attempt, caller.operates(batch.master(), batch.fun())))
+                                                .map(attempt -> show(batch, attempt, batch.isOpenTo(caller)))
                                                 .toList())));
     }
 

@@ -1,7 +1,7 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.time.OpeningHours;
-import dev.saltbatch.service.view.CalendarView;
+import dev.saltbatch.service.view.Stored;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A calendar's next four weeks, from this Monday on, by its own clock. */
-public record CalendarPicture(CalendarView calendar, List<Day> days) {
+public record CalendarPicture(Stored calendar, List<Day> days) {
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.ENGLISH);
 
     public record Day(String label, String times, List<Bar> bars) {}
@@ -23,13 +23,13 @@ public record CalendarPicture(CalendarView calendar, List<Day> days) {
     /** In hours of the day. */
     public record Bar(double from, double hours) {}
 
-    static ZonedDateTime startOf(CalendarView calendar) {
+    static ZonedDateTime startOf(Stored calendar) {
         ZoneId zone =
                 ZoneId.of(String.valueOf(calendar.definition().get("zone")).strip());
         return LocalDate.now(zone).with(DayOfWeek.MONDAY).atStartOfDay(zone);
     }
 
-    static CalendarPicture of(CalendarView calendar, OpeningHours hours) {
+    static CalendarPicture of(Stored calendar, OpeningHours hours) {
         ZonedDateTime monday = startOf(calendar);
         return new CalendarPicture(
                 calendar,

@@ -16,8 +16,8 @@ import tools.jackson.databind.json.JsonMapper;
 /** Fills the form for a new batch from an earlier request. What a field cannot hold exactly goes under "More fields". */
 final class FilledForm {
     /** These belong to one run. */
-    private static final List<String> NOT_COPIED =
-            List.of("limit_to", "count_as_down", "from_step", "not_before", "not_after");
+    static final List<String> NOT_COPIED =
+            List.of("limit_to", "count_as_down", "from_step", "not_before", "not_after", "start_by");
 
     private FilledForm() {}
 

@@ -1,11 +1,13 @@
 package dev.saltbatch.dashboard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.security.Account;
 import dev.saltbatch.service.BatchQueries;
 import dev.saltbatch.service.view.BatchFilter;
 import dev.saltbatch.service.view.BatchView;
@@ -24,6 +26,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.http.HttpStatus;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -66,12 +69,15 @@ class ListController {
     }
 
     @GetMapping({"/batches", "/batches/"})
-    Rendering home() {
-        return Rendering.redirectTo("/").build();
+    Rendering home(@AuthenticationPrincipal Account caller) {
+        return Rendering.redirectTo(caller.isLauncher() ? "/?state=" : "/").build();
     }
 
     @GetMapping("/")
-    Mono<Rendering> list(@RequestParam Map<String, String> query) {
+    Mono<Rendering> list(@RequestParam Map<String, String> query, @AuthenticationPrincipal Account caller) {
+        if (caller.isLauncher() && query.isEmpty()) {
+            return Mono.just(Rendering.redirectTo("/templates").build());
+        }
         var page = Rendering.view("list")
                 .modelAttribute("states", BatchState.values())
                 .modelAttribute("query", query)
@@ -84,6 +90,7 @@ class ListController {
                                 EnumSet.of(BatchState.SCHEDULED),
                                 query.containsKey("part") ? 200 : MOST_WAITING)),
                         Mono.defer(() -> part(query, "Ended", FINISHED, PAGE)))
+                .concatMapIterable(part -> approvalsFirst(part, caller))
                 .filter(part -> !part.batches().isEmpty())
                 .collectList()
                 .onErrorResume(BadRequest.class, bad -> {
@@ -142,5 +149,15 @@ class ListController {
         } catch (DateTimeParseException e) {
             throw fields.bad(name, "give a date and a time, such as 2027-01-31T22:00.");
         }
+    }
+
+    /** Takes the batches that this person could approve out of a part, and puts them before it. */
+    private static List<Part> approvalsFirst(Part part, Account caller) {
+        Map<Boolean, List<BatchView>> split = part.batches().stream()
+                .collect(Collectors.partitioningBy(batch -> batch.status().awaitsApproval()
+                        && batch.whyNotApprover(caller).isEmpty()));
+        return List.of(
+                new Part("For your approval", requireNonNull(split.get(true)), null),
+                new Part(part.title(), requireNonNull(split.get(false)), part.more()));
     }
 }

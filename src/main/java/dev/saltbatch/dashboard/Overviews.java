@@ -51,8 +51,7 @@ class Overviews {
     }
 
     private synchronized Mono<Overview> ofLarge(BatchView batch, Account by, boolean waits) {
-        Entry entry = large.computeIfAbsent(
-                new Key(batch.jid(), by.operates(batch.master(), batch.fun())), key -> new Entry());
+        Entry entry = large.computeIfAbsent(new Key(batch.jid(), batch.isOpenTo(by)), key -> new Entry());
         entry.minions = batch.status().counts().targeted();
         entry.usedAt = Instant.now();
         forgetOld();

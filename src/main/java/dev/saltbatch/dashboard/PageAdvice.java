@@ -35,8 +35,10 @@ class PageAdvice {
                 .then(exchange.<Authentication>getPrincipal())
                 .mapNotNull(Authentication::getPrincipal)
                 .ofType(Account.class)
-                .doOnNext(
-                        caller -> model.addAttribute("user", caller.name()).addAttribute("operator", caller.operator()))
+                .doOnNext(caller -> model.addAttribute("user", caller.name())
+                        .addAttribute("operator", caller.operator())
+                        .addAttribute("launcher", caller.isLauncher())
+                        .addAttribute("edits", caller.isUnlimited()))
                 .flatMap(caller -> freezes.all().onErrorComplete(StoreUnavailable.class))
                 .doOnNext(all -> model.addAttribute("freezes", all))
                 .then();

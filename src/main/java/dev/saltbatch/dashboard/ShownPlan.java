@@ -73,7 +73,7 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
 
     public List<String> notes() {
         var notes = new ArrayList<>(plan.notes());
-        if (spec.rollout().order() == Order.SHUFFLE) {
+        if (spec.rollout().order() == Order.SHUFFLE && !spec.rollout().approval()) {
             notes.add("The order is drawn anew at the start.");
         }
         if (spec.steps().stream()

@@ -10,9 +10,11 @@ import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.BatchQueries;
 import dev.saltbatch.service.BatchSteering;
+import dev.saltbatch.service.Previews;
 import dev.saltbatch.service.RequestRefused;
 import dev.saltbatch.service.Retries;
 import dev.saltbatch.service.Rollbacks;
+import dev.saltbatch.service.StoredRequests;
 import dev.saltbatch.service.view.BatchView;
 import java.util.List;
 import java.util.Map;
@@ -32,15 +34,25 @@ import reactor.core.publisher.Mono;
 @Controller
 class SteeringForms {
     private static final Set<String> ACTIONS =
-            Set.of("pause", "resume", "cancel", "kill", "change", "retry", "rollback");
+            Set.of("pause", "resume", "approve", "cancel", "kill", "change", "retry", "rollback");
     private static final List<String> CHOSEN = List.of("succeeded", "failed", "down", "skipped", "timed_out");
 
     private final BatchQueries queries;
     private final BatchSteering commands;
     private final Retries retries;
     private final Rollbacks rollbacks;
+    private final Previews previews;
+    private final StoredRequests requests;
 
-    SteeringForms(BatchQueries queries, BatchSteering commands, Retries retries, Rollbacks rollbacks) {
+    SteeringForms(
+            BatchQueries queries,
+            BatchSteering commands,
+            Retries retries,
+            Rollbacks rollbacks,
+            Previews previews,
+            StoredRequests requests) {
+        this.previews = previews;
+        this.requests = requests;
         this.rollbacks = rollbacks;
         this.queries = queries;
         this.commands = commands;
@@ -67,16 +79,30 @@ class SteeringForms {
 
     /** Empty if the batch is past that action, as it is after a second click. */
     private Mono<Rendering.Builder<?>> show(Jid jid, String action, Map<String, String> form, Account caller) {
-        return queries.get(jid)
+        return commands.getToSteer(
+                        jid,
+                        action.matches("retry|rollback")
+                                ? Command.Kind.CHANGE
+                                : Text.constant(Command.Kind.class, action),
+                        caller)
                 .filter(batch -> action.matches("retry|rollback")
                         ? batch.status().state().isFinished()
-                        : Text.constant(Command.Kind.class, action)
-                                .isAllowedIn(batch.status().state()))
+                        : action.equals("approve")
+                                ? batch.status().awaitsApproval()
+                                : Text.constant(Command.Kind.class, action)
+                                        .isAllowedIn(batch.status().state()))
                 .flatMap(batch -> {
                     Rendering.Builder<?> page = Rendering.view("confirm")
                             .modelAttribute("batch", batch)
                             .modelAttribute("action", action)
                             .modelAttribute("form", form);
+                    if (action.equals("approve")) {
+                        return Mono.zip(requests.masked(jid, caller), previews.ofWaiting(jid, caller))
+                                .map(read -> page.modelAttribute("request", Formats.fields(read.getT1()))
+                                        .modelAttribute(
+                                                "shown",
+                                                new ShownPlan(read.getT2().spec(), read.getT2())));
+                    }
                     if (action.equals("rollback")) {
                         return rollbacks
                                 .choices(jid, caller)
@@ -150,6 +176,15 @@ class SteeringForms {
                 body.put("pause_id", form.getOrDefault("pause_id", "none"));
                 yield commands.resume(jid, body, caller).thenReturn(jid);
             }
+            case "approve" -> {
+                body.put("pause_id", form.getOrDefault("pause_id", "none"));
+                yield commands.decide(
+                                jid,
+                                form.containsKey("refuse") ? Command.Kind.REFUSE : Command.Kind.APPROVE,
+                                body,
+                                caller)
+                        .thenReturn(jid);
+            }
             case "change" -> {
                 warnIfBudgetTrips(batch, form);
                 yield commands.change(
@@ -199,6 +234,9 @@ class SteeringForms {
             }
             body.put("states", ticked(form));
             body.putAll(Forms.only(form, "like", "from_step"));
+            if (batch.calendar() != null) {
+                body.put("calendar", form.getOrDefault("calendar", ""));
+            }
             return retries.retry(batch.jid(), body, caller, "retry " + batch.jid() + " after " + form.get("after"))
                     .map(BatchView::jid);
         });

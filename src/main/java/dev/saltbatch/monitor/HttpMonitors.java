@@ -27,6 +27,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -38,6 +39,7 @@ import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.retry.Retry;
 import tools.jackson.databind.JsonNode;
 
 /** The monitors in the settings. Batches that ask one the same share its answer. */
@@ -191,10 +193,10 @@ public final class HttpMonitors implements Monitors {
                                 "isEqual",
                                 matcher.isEqual()))
                         .toList()));
-        if (silence.id() != null) {
-            body.put("id", silence.id());
-        }
-        call(silence.monitor(), HttpMethod.POST, "/api/v2/silences", body)
+        Mono.justOrEmpty(silence.id())
+                .switchIfEmpty(Mono.defer(() -> earlierId(silence, String.valueOf(body.get("comment")))))
+                .doOnNext(id -> body.put("id", id))
+                .then(call(silence.monitor(), HttpMethod.POST, "/api/v2/silences", body))
                 .map(answer -> new SilenceResult(answer.required("silenceID").asString(), null))
                 .onErrorResume(error -> Mono.just(new SilenceResult(null, explained(error))))
                 .subscribeOn(Schedulers.parallel())
@@ -204,8 +206,24 @@ public final class HttpMonitors implements Monitors {
     @Override
     public void endSilence(String monitor, String id) {
         call(monitor, HttpMethod.DELETE, "/api/v2/silence/" + MonitorClient.encode(id), null)
+                .retryWhen(Retry.backoff(7, Duration.ofSeconds(2)))
                 .onErrorComplete()
                 .subscribeOn(Schedulers.parallel())
                 .subscribe();
+    }
+
+    /** The silence that an earlier owner of the batch has left. It is replaced, so that it does not outlast the slot. */
+    private Mono<String> earlierId(Effect.Silence silence, String comment) {
+        String filter = silence.matchers().stream()
+                .filter(matcher -> matcher.operator().equals("="))
+                .map(matcher -> "filter=" + MonitorClient.encode(matcher.toString()))
+                .collect(Collectors.joining("&", "?", ""));
+        return call(silence.monitor(), HttpMethod.GET, "/api/v2/silences" + filter, null)
+                .flatMapIterable(JsonNode::values)
+                .filter(found -> found.path("comment").asString("").equals(comment)
+                        && found.at("/status/state").asString("").equals("active"))
+                .next()
+                .map(found -> found.path("id").asString())
+                .onErrorComplete();
     }
 }

@@ -2,6 +2,7 @@ package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.decision.Decision;
 import dev.saltbatch.batch.decision.Effect;
+import dev.saltbatch.batch.decision.SilenceResult;
 import dev.saltbatch.batch.engine.MasterContext;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.BatchState;
@@ -265,12 +266,7 @@ final class MasterLoop {
                         result -> batches.tell(live, (batch, now) -> batch.cacheRead(cache.read(), result, now)));
             } else if (effect instanceof Effect.Silence silence) {
                 monitors.silence(
-                        live.jid,
-                        silence,
-                        result -> heldLease
-                                .inbox()
-                                .add(() -> batches.tell(
-                                        live, (batch, now) -> batch.silenced(silence.minion(), result, now))));
+                        live.jid, silence, result -> heldLease.inbox().add(() -> silenced(live, silence, result)));
             } else if (effect instanceof Effect.EndSilence end) {
                 monitors.endSilence(end.monitor(), end.id());
             }
@@ -296,5 +292,12 @@ final class MasterLoop {
 
     private static Instant earliest(Instant... times) {
         return Collections.min(Arrays.asList(times));
+    }
+
+    private void silenced(LiveBatches.Live live, Effect.Silence silence, SilenceResult result) {
+        if (batches.find(live.jid) == null && result.id() != null) {
+            monitors.endSilence(silence.monitor(), result.id());
+        }
+        batches.tell(live, (batch, now) -> batch.silenced(silence.minion(), result, now));
     }
 }

@@ -1,5 +1,6 @@
 package dev.saltbatch.security;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -11,14 +12,16 @@ import org.springframework.util.PatternMatchUtils;
  *
  * @param id what tells it from every other caller, whatever its name
  * @param masters the masters on which an operator is one; empty for all
+ * @param templates patterns for the templates that it is a launcher of
  * @param functions patterns such as {@code state.*} for the functions that it may run; empty for all
  */
-public record Account(String id, String name, boolean operator, List<String> masters, List<String> functions)
+public record Account(
+        String id, String name, boolean operator, List<String> masters, List<String> functions, List<String> templates)
         implements AuthenticatedPrincipal {
 
     /** Somebody whom the OIDC issuer knows as {@code subject}. */
     static Account ofSubject(String subject, String name, boolean operator) {
-        return new Account("oidc:" + subject, name, operator, List.of(), List.of());
+        return new Account("oidc:" + subject, name, operator, List.of(), List.of(), List.of());
     }
 
     @Override
@@ -49,5 +52,22 @@ public record Account(String id, String name, boolean operator, List<String> mas
     private String limitedTo(String setting, List<String> allowed, String wanted) {
         return "The token " + name + " is limited to the " + setting + " " + String.join(", ", allowed)
                 + ". Use another token, or add " + wanted + " to saltbatch.tokens." + name + "." + setting + ".";
+    }
+
+    Account launching(Collection<String> names) {
+        return new Account(id, name, operator, masters, functions, List.copyOf(names));
+    }
+
+    public boolean launches(String template) {
+        return PatternMatchUtils.simpleMatch(templates.toArray(String[]::new), template);
+    }
+
+    public boolean isLauncher() {
+        return !operator && !templates.isEmpty();
+    }
+
+    /** Only such an account writes templates, calendars and schedules. */
+    public boolean isUnlimited() {
+        return operator && masters.isEmpty() && functions.isEmpty();
     }
 }

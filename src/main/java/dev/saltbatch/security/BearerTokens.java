@@ -25,8 +25,10 @@ class BearerTokens implements ReactiveAuthenticationManager {
     private final Tokens tokens;
     private final OidcSettings oidc;
     private final Issuer issuer;
+    private final OidcAccounts accounts;
 
-    BearerTokens(Tokens tokens, OidcSettings oidc, Issuer issuer) {
+    BearerTokens(Tokens tokens, OidcSettings oidc, Issuer issuer, OidcAccounts accounts) {
+        this.accounts = accounts;
         this.tokens = tokens;
         this.oidc = oidc;
         this.issuer = issuer;
@@ -45,7 +47,8 @@ class BearerTokens implements ReactiveAuthenticationManager {
             return Mono.error(new BadCredentialsException("Unknown token."));
         }
         return issuer.verify(token, oidc.audience())
-                .map(jwt -> oidc.accountOf(jwt.getClaims()).orElseThrow(() -> new NoRole(oidc.missingRole())))
+                .flatMap(jwt -> accounts.of(oidc.personOf(jwt.getClaims()))
+                        .switchIfEmpty(Mono.error(() -> new NoRole(oidc.missingRole()))))
                 .onErrorMap(
                         BadJwtException.class,
                         bad -> new BadCredentialsException("The OIDC token is refused. " + bad.getMessage(), bad));

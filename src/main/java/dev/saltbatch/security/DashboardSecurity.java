@@ -30,7 +30,12 @@ class DashboardSecurity {
     @Bean
     @Order(3)
     SecurityWebFilterChain dashboard(
-            ServerHttpSecurity http, Tokens tokens, OidcSettings oidc, Issuer issuer, EndedSessions ended) {
+            ServerHttpSecurity http,
+            Tokens tokens,
+            OidcSettings oidc,
+            Issuer issuer,
+            EndedSessions ended,
+            OidcAccounts accounts) {
         var wantedPage = new CookieServerRequestCache();
         var toWantedPage = new RedirectServerAuthenticationSuccessHandler();
         toWantedPage.setRequestCache(wantedPage);
@@ -40,14 +45,19 @@ class DashboardSecurity {
         var signedOut = new RedirectServerLogoutSuccessHandler();
         signedOut.setLogoutSuccessUrl(URI.create(SIGN_IN));
         if (oidc.offersSignIn()) {
-            http.oauth2Login(
-                    login -> new SingleSignOn(oidc, issuer).configure(login.authenticationSuccessHandler(signedIn)));
+            http.oauth2Login(login ->
+                    new SingleSignOn(oidc, issuer, accounts).configure(login.authenticationSuccessHandler(signedIn)));
         }
-        return http.securityContextRepository(new SessionCookie(tokens, oidc, ended))
+        return http.securityContextRepository(new SessionCookie(tokens, oidc, ended, accounts))
                 .authorizeExchange(exchanges -> exchanges
                         .pathMatchers(SIGN_IN, "/assets/**", "/favicon.ico")
                         .permitAll()
-                        .pathMatchers("/new", "/freeze", "/batches/*/confirm/*")
+                        .pathMatchers(
+                                "/templates/*/launch",
+                                "/batches/*/{action:pause|cancel|kill}",
+                                "/batches/*/confirm/{action:pause|cancel|kill}")
+                        .hasAnyRole(Role.OPERATOR.name(), Role.LAUNCHER.name())
+                        .pathMatchers("/new", "/freeze", "/*/edit", "/batches/*/confirm/*")
                         .hasRole(Role.OPERATOR.name())
                         .pathMatchers(HttpMethod.GET)
                         .authenticated()

@@ -9,7 +9,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,16 +50,21 @@ record OidcSettings(
         return !clientId.isEmpty();
     }
 
-    /** Empty if the claims give neither role. */
-    Optional<Account> accountOf(Map<String, Object> claims) {
+    OidcAccounts.Person personOf(Map<String, Object> claims) {
         Object claim = at(claims, rolesClaim);
         Collection<?> roles = claim instanceof Collection<?> many ? many : Collections.singleton(claim);
         boolean operator = operatorRoles.stream().anyMatch(roles::contains);
         String name = String.valueOf(requireNonNullElse(at(claims, nameClaim), claims.getOrDefault("sub", "?")))
                 .replaceAll("[\\p{Cc}\\p{Cs}]", "?");
-        return operator || viewerRoles.stream().anyMatch(roles::contains)
-                ? Optional.of(Account.ofSubject(subjectOf(claims, name), name, operator))
-                : Optional.empty();
+        return new OidcAccounts.Person(
+                subjectOf(claims, name),
+                name,
+                operator,
+                viewerRoles.stream().anyMatch(roles::contains),
+                roles.stream()
+                        .filter(String.class::isInstance)
+                        .map(String.class::cast)
+                        .toList());
     }
 
     static String subjectOf(Map<String, Object> claims, String name) {
@@ -80,7 +84,8 @@ record OidcSettings(
 
     String missingRole() {
         return "The claim " + rolesClaim + " holds none of "
-                + Stream.concat(operatorRoles.stream(), viewerRoles.stream()).collect(Collectors.joining(", ")) + ".";
+                + Stream.concat(operatorRoles.stream(), viewerRoles.stream()).collect(Collectors.joining(", "))
+                + ", and none of a template's launcher_roles.";
     }
 
     @Override

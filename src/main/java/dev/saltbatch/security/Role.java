@@ -4,13 +4,14 @@ import org.springframework.security.authentication.UsernamePasswordAuthenticatio
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.authority.AuthorityUtils;
 
-/** An operator does everything; a viewer sees progress, but no arguments or returns. */
+/** An operator does everything; a viewer sees progress, but no arguments or returns. A launcher is a viewer that may launch some templates. */
 enum Role {
     OPERATOR,
+    LAUNCHER,
     VIEWER;
 
     static Authentication signIn(Account account) {
-        Role role = account.operator() ? OPERATOR : VIEWER;
+        Role role = account.operator() ? OPERATOR : account.isLauncher() ? LAUNCHER : VIEWER;
         return UsernamePasswordAuthenticationToken.authenticated(
                 account, null, AuthorityUtils.createAuthorityList("ROLE_" + role.name()));
     }

@@ -56,6 +56,11 @@ class SecurityConfiguration {
                         .permitAll()
                         .pathMatchers(HttpMethod.GET)
                         .authenticated()
+                        .pathMatchers(
+                                HttpMethod.POST,
+                                "/api/v1/templates/*/{action:launch|preview}",
+                                "/api/v1/batches/*/{action:pause|cancel}")
+                        .hasAnyRole(Role.OPERATOR.name(), Role.LAUNCHER.name())
                         .anyExchange()
                         .hasRole(Role.OPERATOR.name()))
                 .exceptionHandling(errors -> errors.authenticationEntryPoint(SecurityConfiguration::refuse)

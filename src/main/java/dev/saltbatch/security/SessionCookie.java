@@ -2,7 +2,10 @@ package dev.saltbatch.security;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContext;
@@ -20,20 +23,23 @@ final class SessionCookie implements ServerSecurityContextRepository {
     private static final SignedCookie COOKIE = new SignedCookie("saltbatch_session", Duration.ofHours(12));
     private static final String TOKEN = "token";
     private static final String OPERATOR = "operator";
+    private static final String VIEWER = "viewer";
 
     private final Tokens tokens;
     private final OidcSettings oidc;
 
     private final EndedSessions ended;
+    private final OidcAccounts accounts;
 
-    SessionCookie(Tokens tokens, OidcSettings oidc, EndedSessions ended) {
+    SessionCookie(Tokens tokens, OidcSettings oidc, EndedSessions ended, OidcAccounts accounts) {
+        this.accounts = accounts;
         this.ended = ended;
         this.tokens = tokens;
         this.oidc = oidc;
     }
 
     /** The text is a kind and a name: {@code token:portal}, or a role from the issuer, {@code viewer:ada}, with the
-     * subject on a second line. */
+     * subject on a second line, and any launcher roles on further ones. */
     @Override
     public Mono<Void> save(ServerWebExchange exchange, @Nullable SecurityContext context) {
         Authentication who = context == null ? null : context.getAuthentication();
@@ -44,29 +50,39 @@ final class SessionCookie implements ServerSecurityContextRepository {
                             Instant.now().plus(COOKIE.life().multipliedBy(2))))
                     .then(Mono.fromRunnable(() -> COOKIE.clear(exchange)));
         }
-        String text = TOKEN + ":" + who.getName();
-        if (who.getPrincipal() instanceof OidcUser user) {
-            Account account = oidc.accountOf(user.getClaims()).orElseThrow();
-            text = (account.operator() ? OPERATOR : "viewer") + ":" + account.name() + "\n"
-                    + OidcSettings.subjectOf(user.getClaims(), account.name());
-        }
-        COOKIE.write(exchange, text, keyOf(text).orElseThrow());
-        return Mono.empty();
+        Mono<String> text = who.getPrincipal() instanceof OidcUser user
+                ? accounts.trimmed(oidc.personOf(user.getClaims()))
+                        .map(person -> (person.operator() ? OPERATOR : person.viewer() ? VIEWER : "launcher") + ":"
+                                + Stream.concat(
+                                                Stream.of(
+                                                        person.name(),
+                                                        person.subject().replace('\n', '?')),
+                                                person.roles().stream())
+                                        .collect(Collectors.joining("\n")))
+                : Mono.just(TOKEN + ":" + who.getName());
+        return text.doOnNext(claim -> COOKIE.write(exchange, claim, keyOf(claim).orElseThrow()))
+                .then();
     }
 
     @Override
     public Mono<SecurityContext> load(ServerWebExchange exchange) {
         return Mono.justOrEmpty(COOKIE.read(exchange, this::keyOf))
                 .filterWhen(text -> ended.has(COOKIE.idIn(exchange)).map(over -> !over))
-                .map(text -> text.startsWith(TOKEN) ? tokens.named(nameIn(text)) : fromIssuer(text))
+                .flatMap(text ->
+                        text.startsWith(TOKEN) ? Mono.just(tokens.named(nameIn(text))) : accounts.of(personIn(text)))
                 .map(account -> new SecurityContextImpl(Role.signIn(account)))
                 .cast(SecurityContext.class)
                 .cache();
     }
 
-    private static Account fromIssuer(String text) {
-        String[] lines = nameIn(text).split("\n", 2);
-        return Account.ofSubject(lines[lines.length - 1], lines[0], text.startsWith(OPERATOR));
+    private static OidcAccounts.Person personIn(String text) {
+        List<String> lines = List.of(nameIn(text).split("\n", -1));
+        return new OidcAccounts.Person(
+                lines.get(Math.min(1, lines.size() - 1)),
+                lines.get(0),
+                text.startsWith(OPERATOR),
+                text.startsWith(VIEWER),
+                lines.stream().skip(2).toList());
     }
 
     private Optional<String> keyOf(String text) {

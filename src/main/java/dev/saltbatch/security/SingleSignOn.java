@@ -16,6 +16,7 @@ import org.springframework.security.oauth2.client.web.server.ServerOAuth2Authori
 import org.springframework.security.oauth2.core.AuthorizationGrantType;
 import org.springframework.security.oauth2.core.ClientAuthenticationMethod;
 import org.springframework.security.oauth2.core.oidc.user.DefaultOidcUser;
+import org.springframework.security.oauth2.core.oidc.user.OidcUser;
 import org.springframework.security.web.server.DefaultServerRedirectStrategy;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.ServerWebExchange;
@@ -46,8 +47,10 @@ final class SingleSignOn {
 
     private final OidcSettings settings;
     private final Issuer issuer;
+    private final OidcAccounts accounts;
 
-    SingleSignOn(OidcSettings settings, Issuer issuer) {
+    SingleSignOn(OidcSettings settings, Issuer issuer, OidcAccounts accounts) {
+        this.accounts = accounts;
         this.settings = settings;
         this.issuer = issuer;
     }
@@ -94,9 +97,9 @@ final class SingleSignOn {
         codes.setWebClient(issuer.http().build());
         var manager = new OidcAuthorizationCodeReactiveAuthenticationManager(
                 codes,
-                request -> settings.accountOf(request.getIdToken().getClaims()).isPresent()
-                        ? Mono.just(new DefaultOidcUser(List.of(), request.getIdToken()))
-                        : Mono.error(new BearerTokens.NoRole(settings.missingRole())));
+                request -> accounts.of(settings.personOf(request.getIdToken().getClaims()))
+                        .<OidcUser>map(account -> new DefaultOidcUser(List.of(), request.getIdToken()))
+                        .switchIfEmpty(Mono.error(() -> new BearerTokens.NoRole(settings.missingRole()))));
         manager.setJwtDecoderFactory(client -> idToken -> issuer.verify(idToken, settings.clientId()));
         return manager;
     }

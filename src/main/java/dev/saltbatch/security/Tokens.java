@@ -32,7 +32,8 @@ class Tokens {
             @Nullable String secret,
             @DefaultValue("viewer") Role role,
             @DefaultValue List<String> masters,
-            @DefaultValue List<String> functions) {
+            @DefaultValue List<String> functions,
+            @DefaultValue List<String> templates) {
         @Override
         public String toString() {
             return "a token for the role " + role;
@@ -55,6 +56,15 @@ class Tokens {
                 throw new SetupException(setting + " is missing, or holds a character that a bearer token cannot."
                         + " Make one with: openssl rand -hex 32");
             }
+            if (token.role() == (token.templates().isEmpty() ? Role.LAUNCHER : Role.VIEWER)) {
+                throw new SetupException("saltbatch.tokens." + name
+                        + ": the role launcher and the setting templates go together. Give both.");
+            }
+            if (token.role() == Role.LAUNCHER
+                    && !(token.masters().isEmpty() && token.functions().isEmpty())) {
+                throw new SetupException("saltbatch.tokens." + name
+                        + ": masters and functions do not limit a launcher; its templates do. Leave them out.");
+            }
             if (!secrets.add(token.secret())) {
                 throw new SetupException(setting + " is also another token's secret. Give each its own.");
             }
@@ -70,7 +80,7 @@ class Tokens {
         if (first) {
             System.out.println("Your operator token, shown this once and kept in " + file + ": " + secret);
         }
-        return new Token(secret, Role.OPERATOR, List.of(), List.of());
+        return new Token(secret, Role.OPERATOR, List.of(), List.of(), List.of());
     }
 
     Optional<Account> bearerOf(String secret) {
@@ -84,7 +94,13 @@ class Tokens {
 
     Account named(String name) {
         Token token = requireNonNull(tokens.get(name));
-        return new Account("token:" + name, name, token.role() == Role.OPERATOR, token.masters(), token.functions());
+        return new Account(
+                "token:" + name,
+                name,
+                token.role() == Role.OPERATOR,
+                token.masters(),
+                token.functions(),
+                token.templates());
     }
 
     /** For browsers, which give the token as a password. */

@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
@@ -58,6 +59,12 @@ public class BatchSteering {
                     && !command.pauseId().equals(batch.status().pauseId())) {
                 throw newerPause(batch);
             }
+            if (batch.requester() != null && batch.status().awaitsApproval()) {
+                throw new RequestRefused(
+                        RequestRefused.Kind.WRONG_STATE,
+                        "Batch " + jid
+                                + " waits for a second person's approval, and a resume does not stand in for that. Use approve.");
+            }
             Reason pause = batch.status().checkpoint().controls().pause();
             Credentials credentials = SaltUser.credentials(
                     batch, fields, pause != null && pause.code() == Reason.Code.CREDENTIALS_EXPIRED);
@@ -79,7 +86,8 @@ public class BatchSteering {
                     if (history.stream()
                             .noneMatch(line ->
                                     line.number() > before.status().checkpoint().notes()
-                                            && line.kind() == HistoryEntry.Kind.RESUMED
+                                            && (line.kind() == HistoryEntry.Kind.RESUMED
+                                                    || line.kind() == HistoryEntry.Kind.APPROVED)
                                             && resume.by().equals(line.by()))) {
                         throw newerPause(steered.batch());
                     }
@@ -90,14 +98,54 @@ public class BatchSteering {
         return new RequestRefused(
                 RequestRefused.Kind.NEWER_PAUSE,
                 "Batch " + batch.jid()
-                        + " has changed since that pause_id, so this resume did nothing. Look at it again. "
+                        + " has changed since that pause_id, so this call did nothing. Look at it again. "
                         + requireNonNullElse(Reason.textOf(batch.status().reason()), ""));
+    }
+
+    /** Approves or refuses what the batch waits with. Without a {@code pause_id}, that is what it waits with now. */
+    public Mono<Steered> decide(Jid jid, Command.Kind kind, Map<String, ?> body, Account by) {
+        var fields = new Fields(body, List.of("comment", "pause_id"), "");
+        return allowed(jid, new Command(kind, by.name()), by).flatMap(batch -> {
+            if (!batch.status().awaitsApproval()) {
+                throw new RequestRefused(
+                        RequestRefused.Kind.WRONG_STATE,
+                        "Batch " + jid + " does not wait for an approval. "
+                                + Reason.textOf(batch.status().reason()));
+            }
+            if (fields.has("pause_id")
+                    && !Objects.equals(fields.text("pause_id"), batch.status().pauseId())) {
+                throw newerPause(batch);
+            }
+            if (kind == Command.Kind.REFUSE) {
+                return send(batch, new Command(kind, by.name(), null, fields.text("comment"), null));
+            }
+            batch.whyNotApprover(by).ifPresent(why -> {
+                throw new RequestRefused(RequestRefused.Kind.FORBIDDEN, why);
+            });
+            var command = new Command(
+                    batch.requester() == null ? Command.Kind.RESUME : kind,
+                    by.name(),
+                    null,
+                    fields.text("comment"),
+                    batch.status().pauseId());
+            return send(batch, command).delayUntil(steered -> refuseIfOvertaken(batch, steered, command));
+        });
+    }
+
+    /** The batch, if that account may give it such a command. A launcher may only halt its templates' batches. */
+    public Mono<BatchView> getToSteer(Jid jid, Command.Kind kind, Account by) {
+        return kind == Command.Kind.PAUSE || kind == Command.Kind.CANCEL || kind == Command.Kind.KILL
+                ? queries.get(jid).doOnNext(batch -> RequestRefused.unlessOpenTo(by, batch))
+                : queries.getToOperate(jid, by);
     }
 
     public Mono<Steered> change(Jid jid, Map<String, ?> body, Account by) {
         var changes = new LinkedHashMap<String, Object>(body);
         String comment = commentIn(Collections.singletonMap("comment", changes.remove("comment")));
-        return send(jid, new Command(Command.Kind.CHANGE, by.name(), RequestReader.tuning(changes), comment, null), by);
+        return send(
+                jid,
+                new Command(Command.Kind.CHANGE, by.name(), RequestReader.tuning(changes), comment, null, by.id()),
+                by);
     }
 
     /** Pauses, cancels or kills. */
@@ -110,8 +158,16 @@ public class BatchSteering {
     }
 
     private Mono<BatchView> allowed(Jid jid, Command command, Account by) {
-        return queries.getToOperate(jid, by).doOnNext(batch -> {
+        return getToSteer(jid, command.kind(), by).doOnNext(batch -> {
             BatchState state = batch.status().state();
+            if (command.kind() == Command.Kind.CHANGE
+                    && batch.requester() != null
+                    && batch.status().checkpoint().approval() == null
+                    && !state.isFinished()) {
+                throw new RequestRefused(
+                        RequestRefused.Kind.WRONG_STATE,
+                        "Batch " + jid + " needs approval, and cannot be changed before its first ping has ended.");
+            }
             if (!command.kind().isAllowedIn(state)) {
                 throw new RequestRefused(
                         RequestRefused.Kind.WRONG_STATE,

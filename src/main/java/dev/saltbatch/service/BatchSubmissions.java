@@ -1,5 +1,7 @@
 package dev.saltbatch.service;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
@@ -56,17 +58,28 @@ public class BatchSubmissions {
     public Mono<BatchView> submit(Submission submission, Account by) {
         return database.run(() -> {
             BatchSpec spec = check(submission.request());
-            String functions = spec.rollout().groups() == null
-                    ? spec.fun()
-                    : spec.fun() + ",grains.get"; // the groups show the grain
-            RequestRefused.unlessOperator(by, RequestReader.master(submission.request()), functions);
-            return queries.require(insert(submission, spec, by.id()));
+            requireOperator(by, submission.request(), spec);
+            return queries.require(insert(submission, spec, by.id(), by.id()));
         });
+    }
+
+    /** The same for a launch, which its template's launchers may make whatever it runs. */
+    Mono<BatchView> submitLaunch(Submission submission, Account by) {
+        return !by.launches(requireNonNull(submission.launch()).template())
+                ? submit(submission, by)
+                : database.run(
+                        () -> queries.require(insert(submission, check(submission.request()), by.id(), by.id())));
+    }
+
+    static void requireOperator(Account by, Map<String, ?> request, BatchSpec spec) {
+        String functions =
+                spec.rollout().groups() == null ? spec.fun() : spec.fun() + ",grains.get"; // the groups show the grain
+        RequestRefused.unlessOperator(by, RequestReader.master(request), functions);
     }
 
     /** The same, for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
     public Mono<Jid> store(Submission submission, BatchSpec spec) {
-        return database.run(() -> insert(submission, spec, "salt:" + submission.by()));
+        return database.run(() -> insert(submission, spec, "salt:" + submission.by(), "salt:" + submission.by()));
     }
 
     /** Throws {@link BadRequest} if the request could not be submitted. */
@@ -102,7 +115,7 @@ public class BatchSubmissions {
     }
 
     /** An insert fails if another replica has just taken the JID or the idempotency key. The next round finds out which. */
-    Jid insert(Submission submission, BatchSpec spec, String submitter) {
+    Jid insert(Submission submission, BatchSpec spec, String submitter, String requester) {
         String master = masterOf(submission.request()).name();
         while (true) {
             Optional<Jid> earlier = earlierSubmission(submission, submitter).or(() -> sameRetryUnderWay(submission));
@@ -117,7 +130,8 @@ public class BatchSubmissions {
             }
             calendars.hoursFor(spec.rollout());
             Jid jid = jids.get();
-            if (requests.insert(new RequestStore.NewBatch(jid, master, submission, submitter, spec, Instant.now()))) {
+            if (requests.insert(
+                    new RequestStore.NewBatch(jid, master, submission, submitter, requester, spec, Instant.now()))) {
                 return jid;
             }
         }

@@ -7,16 +7,21 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.plan.Plan;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.scheduler.port.Monitors;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.port.BatchReader;
 import dev.saltbatch.service.port.CalendarStore;
 import dev.saltbatch.service.port.RequestStore;
 import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.Launch;
 import dev.saltbatch.service.view.Submission;
+import dev.saltbatch.setup.SetupException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -60,7 +65,11 @@ public class Previews {
     public record Kept(Jid jid, Plan plan) {}
 
     public Mono<Plan> preview(Map<String, ?> request, Account by, Duration most) {
-        return ping(request, by, most)
+        return preview(request, null, by, most);
+    }
+
+    Mono<Plan> preview(Map<String, ?> request, @Nullable Launch launch, Account by, Duration most) {
+        return ping(request, launch, by, most)
                 .zipWhen(preview -> askGates(request))
                 .flatMap(both -> database.run(() -> {
                     BatchView preview = both.getT1();
@@ -73,7 +82,33 @@ public class Previews {
     }
 
     public Mono<Kept> previewAndKeep(Map<String, ?> request, Account by, Duration most) {
-        return ping(request, by, most)
+        return previewAndKeep(request, null, by, most);
+    }
+
+    /** What is left to do of a batch that waits for approval. It pings nobody, and its secret parameters are masked. */
+    public Mono<Plan> ofWaiting(Jid jid, Account by) {
+        return queries.get(jid)
+                .doOnNext(batch -> RequestRefused.unlessOpenTo(by, batch))
+                .flatMap(batch -> database.run(() -> {
+                            if (!batch.status().awaitsApproval()) {
+                                throw new RequestRefused(
+                                        RequestRefused.Kind.WRONG_STATE,
+                                        "Batch " + jid + " does not wait for an approval.");
+                            }
+                            return SecretMask.over(
+                                    requests.request(jid),
+                                    batch.launch() == null
+                                            ? List.of()
+                                            : batch.launch().secrets());
+                        })
+                        .flatMap(shown -> askGates(shown)
+                                .flatMap(gates -> database.run(() -> planOf(
+                                        batch, gates, submissions.check(shown).steps())))))
+                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
+    }
+
+    Mono<Kept> previewAndKeep(Map<String, ?> request, @Nullable Launch launch, Account by, Duration most) {
+        return ping(request, launch, by, most)
                 .zipWhen(preview -> askGates(request))
                 .flatMap(both -> database.run(() -> new Kept(both.getT1().jid(), planOf(both.getT1(), both.getT2()))));
     }
@@ -89,9 +124,9 @@ public class Previews {
     }
 
     /** Waits for the ping's end, unless the master turns out to be away. */
-    private Mono<BatchView> ping(Map<String, ?> request, Account by, Duration most) {
-        return submissions
-                .submit(new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null), by)
+    private Mono<BatchView> ping(Map<String, ?> request, @Nullable Launch launch, Account by, Duration most) {
+        var submission = new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null, null, null, launch);
+        return (launch == null ? submissions.submit(submission, by) : submissions.submitLaunch(submission, by))
                 .flatMap(batch -> queries.await(
                         batch.jid(), status -> status.finishedAt() != null || isAway(status.reason()), most))
                 .flatMap(batch -> batch.status().finishedAt() != null
@@ -121,6 +156,10 @@ public class Previews {
     }
 
     private Plan planOf(BatchView preview, List<GateReading> gates) {
+        return planOf(preview, gates, null);
+    }
+
+    private Plan planOf(BatchView preview, List<GateReading> gates, @Nullable List<Step> shownSteps) {
         Reason refused = preview.status().checkpoint().controls().stop();
         if (refused != null && refused.code() != Reason.Code.EXECUTOR_DOWN) {
             throw new RequestRefused(RequestRefused.Kind.MASTER_FAILED, refused.text());
@@ -131,6 +170,12 @@ public class Previews {
                 .findFirst()
                 .map(one -> "The master is frozen by " + one.by() + ", so the batch would wait: " + one.comment())
                 .orElse(null);
-        return Plan.of(stored, calendars.hoursFor(stored.spec().rollout()), freeze, gates);
+        BatchSpec spec = shownSteps == null ? stored.spec() : stored.spec().withSteps(shownSteps);
+        return Plan.of(
+                new StoredBatch(stored.jid(), stored.origin(), spec, stored.status(), stored.minions(), null),
+                calendars.hoursFor(spec.rollout()),
+                freeze,
+                gates,
+                Instant.now());
     }
 }

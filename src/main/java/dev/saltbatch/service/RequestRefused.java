@@ -2,6 +2,7 @@ package dev.saltbatch.service;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.security.Account;
+import dev.saltbatch.service.view.BatchView;
 import dev.saltbatch.setup.SetupException;
 import org.springframework.http.HttpStatus;
 
@@ -57,5 +58,11 @@ public final class RequestRefused extends RuntimeException {
 
     public Kind kind() {
         return kind;
+    }
+
+    static void unlessOpenTo(Account account, BatchView batch) {
+        if (!batch.isOpenTo(account)) {
+            unlessOperator(account, batch.master(), batch.fun());
+        }
     }
 }

@@ -12,6 +12,7 @@ import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.batch.spec.read.RetryRequest;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.security.Account;
+import dev.saltbatch.service.port.BatchReader;
 import dev.saltbatch.service.port.RequestStore;
 import dev.saltbatch.service.view.BatchView;
 import dev.saltbatch.service.view.Submission;
@@ -38,13 +39,16 @@ public class Retries {
     private final RequestStore requests;
     private final DatabaseThreads database;
     private final Summaries summaries;
+    private final BatchReader reader;
 
     Retries(
             BatchQueries queries,
             BatchSubmissions submissions,
             RequestStore requests,
             DatabaseThreads database,
-            Summaries summaries) {
+            Summaries summaries,
+            BatchReader reader) {
+        this.reader = reader;
         this.summaries = summaries;
         this.queries = queries;
         this.submissions = submissions;
@@ -82,7 +86,8 @@ public class Retries {
                             credentials,
                             null,
                             comment,
-                            null);
+                            null,
+                            batch.launch());
                 }))
                 .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey))
                 .flatMap(submission -> submissions.submit(submission, by));
@@ -112,6 +117,15 @@ public class Retries {
                     "Cannot retry batch " + batch.jid() + " before it has ended; its state is "
                             + Text.word(batch.status().state()) + ".");
         }
+        reader.rollbacksOf(batch.jid()).stream()
+                .filter(rollback -> queries.require(rollback).status().finishedAt() == null)
+                .findFirst()
+                .ifPresent(rollback -> {
+                    throw new RequestRefused(
+                            RequestRefused.Kind.WRONG_STATE,
+                            "Its rollback " + rollback
+                                    + " has not ended, and would undo the retry. Wait for it, or cancel it.");
+                });
         String wanted = like != null
                 ? "like " + like
                 : states.stream().map(Text::word).sorted().collect(Collectors.joining(" or "));

@@ -37,7 +37,7 @@ import reactor.core.publisher.Mono;
 /** Undoes a batch that has ended, on request or by itself. No minion is in two rollbacks of one batch. */
 @Service
 public class Rollbacks {
-    private static final String ITSELF = "saltbatch";
+
     private static final Logger log = LoggerFactory.getLogger(Rollbacks.class);
 
     private final BatchQueries queries;
@@ -67,6 +67,7 @@ public class Rollbacks {
                 .flatMap(batch -> database.run(() -> queries.require(start(
                         batch,
                         states,
+                        by.id(),
                         by.name(),
                         fields.text("comment"),
                         SaltUser.credentials(batch, fields, batch.origin().isGateway())))))
@@ -107,6 +108,7 @@ public class Rollbacks {
     private Jid start(
             BatchView batch,
             Set<MinionState> states,
+            String requester,
             String by,
             @Nullable String comment,
             @Nullable Credentials credentials) {
@@ -118,6 +120,11 @@ public class Rollbacks {
                                     ? "it has not ended. Cancel it, and let it end."
                                     : "its request has no rollback steps."));
         }
+        requests.unfinishedRetriesOf(batch.jid()).stream().findFirst().ifPresent(retry -> {
+            throw new RequestRefused(
+                    RequestRefused.Kind.WRONG_STATE,
+                    "Its retry " + retry + " has not ended, and would undo the rollback. Cancel that first.");
+        });
         StoredBatch stored = requests.load(batch.jid(), MasterProfile.USUAL);
         List<Jid> earlier = reader.rollbacksOf(batch.jid());
         List<MinionId> minions = left(stored, states, earlier);
@@ -139,8 +146,9 @@ public class Rollbacks {
                 credentials,
                 null,
                 comment,
-                batch.jid());
-        return submissions.insert(submission, submissions.check(request), "rollback");
+                batch.jid(),
+                batch.launch() == null ? null : batch.launch().ofRollback());
+        return submissions.insert(submission, submissions.check(request), "rollback", requester);
     }
 
     /** Any replica may do this, and do it again after a crash. */
@@ -156,22 +164,30 @@ public class Rollbacks {
     private void consider(Jid jid) {
         BatchView batch = queries.require(jid);
         Reason reason = batch.status().reason();
+        String warning = null;
         try {
             if (reason != null
                     && (reason.code() == Reason.Code.MAX_FAILURES || reason.code() == Reason.Code.GATE_FAILED)) {
                 start(
                         batch,
                         EnumSet.of(MinionState.SUCCEEDED, MinionState.FAILED),
-                        ITSELF,
+                        RequestStore.ITSELF,
+                        RequestStore.ITSELF,
                         "on_failure is rollback. " + reason.text(),
                         null);
+                int left = batch.status().counts().timedOut();
+                warning = left == 0
+                        ? null
+                        : "The rollback leaves out those that timed out (" + left
+                                + "), since a job may be at work there. Check them, and roll them back with states.";
             }
         } catch (RequestRefused | SetupException | BadRequest e) {
             if (e instanceof RequestRefused refused && refused.kind() == RequestRefused.Kind.TOO_MANY) {
                 return;
             }
             log.warn("Batch {} is not rolled back. {}", jid, e.getMessage());
+            warning = "It was not rolled back. " + e.getMessage();
         }
-        requests.rollbackConsidered(jid);
+        requests.rollbackConsidered(jid, warning);
     }
 }

@@ -5,6 +5,7 @@ import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.port.RequestStore;
 import dev.saltbatch.setup.SetupException;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -25,8 +26,11 @@ public class StoredRequests {
 
     /** The request as it was sent, with its secrets masked. */
     public Mono<Map<String, @Nullable Object>> masked(Jid jid, Account by) {
-        return queries.getToOperate(jid, by)
-                .flatMap(batch -> database.run(() -> SecretMask.over(requests.request(jid))))
+        return queries.get(jid)
+                .doOnNext(batch -> RequestRefused.unlessOpenTo(by, batch))
+                .flatMap(batch -> database.run(() -> SecretMask.over(
+                        requests.request(jid),
+                        batch.launch() == null ? List.of() : batch.launch().secrets())))
                 .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
     }
 }

@@ -74,7 +74,7 @@ public class Summaries {
 
     /** For an account that may not see the batch's returns, nothing in it comes from one. */
     public Mono<Summary> of(BatchView batch, Account by, Wanted page) {
-        boolean withReturns = by.operates(batch.master(), batch.fun());
+        boolean withReturns = batch.isOpenTo(by);
         return database.run(() -> {
             List<Group> groups = groups(batch.jid());
             List<Summary.State> states = withReturns ? states(batch) : List.of();
@@ -113,7 +113,7 @@ public class Summaries {
 
     /** {@code key} is a {@link Summary.State#key}. */
     public Mono<List<MinionId>> minionsWithState(BatchView batch, String key, Account by) {
-        RequestRefused.unlessOperator(by, batch.master(), batch.fun());
+        RequestRefused.unlessOpenTo(by, batch);
         return database.run(() -> states(batch).stream()
                 .filter(state -> state.key().equals(key))
                 .findFirst()

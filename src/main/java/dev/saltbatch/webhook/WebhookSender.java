@@ -12,9 +12,11 @@ import io.netty.resolver.DefaultAddressResolverGroup;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +24,6 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.core.NestedExceptionUtils;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Delivers the stored messages, at least once. Each receiver has a thread, so one that hangs delays no other. */
 final class WebhookSender implements SmartLifecycle {
@@ -31,11 +32,23 @@ final class WebhookSender implements SmartLifecycle {
     private static final Duration GIVE_UP_AFTER = Duration.ofDays(3);
     private static final Logger log = LoggerFactory.getLogger(WebhookSender.class);
 
+    /** A claimed message. {@code settle} takes the time until its next try, or null. */
+    private record Delivery(
+            String id,
+            @Nullable String subject,
+            Instant at,
+            int tries,
+            String body,
+            Consumer<String> warn,
+            Consumer<@Nullable Duration> settle) {}
+
     private final List<Receiver> receivers;
     private final WebhookStore store;
+    private final MessageBodies bodies;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-    WebhookSender(List<Receiver> receivers, WebhookStore store) {
+    WebhookSender(List<Receiver> receivers, WebhookStore store, MessageBodies bodies) {
+        this.bodies = bodies;
         this.receivers = receivers;
         this.store = store;
     }
@@ -62,27 +75,51 @@ final class WebhookSender implements SmartLifecycle {
         }
     }
 
+    private Optional<Delivery> claim(Receiver receiver) {
+        Duration claim = TIMEOUT.multipliedBy(2);
+        return store.claim(receiver.name, claim)
+                .map(message -> new Delivery(
+                        "msg_" + message.batch() + "_" + message.line().number(),
+                        message.name(),
+                        message.line().at(),
+                        message.tries(),
+                        bodies.of(message, receiver.format),
+                        text -> BatchLog.write(log.atWarn(), message.batch(), text),
+                        pause -> store.settle(message, pause)))
+                .or(() -> store.claimNotice(receiver.name, claim)
+                        .map(notice -> new Delivery(
+                                "msg_" + notice.schedule().replace('.', '_') + "_"
+                                        + notice.firing().dueAt().getEpochSecond(),
+                                notice.schedule(),
+                                notice.firing().dueAt(),
+                                notice.tries(),
+                                bodies.of(notice, receiver.format),
+                                text -> log.warn("Schedule {}: {}", notice.schedule(), text),
+                                pause -> store.settle(notice, pause))));
+    }
+
     private boolean deliverNext(HttpClient http, Receiver receiver) {
         try {
-            WebhookStore.Message message =
-                    store.claim(receiver.name, TIMEOUT.multipliedBy(2)).orElse(null);
+            Delivery message = claim(receiver).orElse(null);
             if (message == null) {
                 return false;
             }
-            String problem = post(http, receiver, message);
-            boolean again = problem != null
-                    && Instant.now().isBefore(message.line().at().plus(GIVE_UP_AFTER));
+            String problem =
+                    receiver.follows(message.subject()) ? post(http, receiver, message.id(), message.body()) : null;
+            boolean again =
+                    problem != null && Instant.now().isBefore(message.at().plus(GIVE_UP_AFTER));
             if (problem != null) {
-                BatchLog.write(
-                        log.atWarn(),
-                        message.batch(),
-                        "Webhook " + receiver.name + " " + problem
+                message.warn()
+                        .accept("Webhook " + receiver.name + " " + problem
                                 + (again ? "; it is tried again." : "; it is given up."));
             }
             long pause = Math.min(LONGEST_PAUSE.toMillis(), 1000L << Math.min(message.tries(), 20));
-            store.settle(
-                    message,
-                    again ? Duration.ofMillis(ThreadLocalRandom.current().nextLong(pause / 2, pause)) : null);
+            message.settle()
+                    .accept(
+                            again
+                                    ? Duration.ofMillis(
+                                            ThreadLocalRandom.current().nextLong(pause / 2, pause))
+                                    : null);
             return problem == null;
         } catch (StoreUnavailable away) {
             return false;
@@ -93,15 +130,15 @@ final class WebhookSender implements SmartLifecycle {
     }
 
     /** Returns what went wrong, in words that do not hold the address: it may be a secret. */
-    private static @Nullable String post(HttpClient http, Receiver receiver, WebhookStore.Message message) {
-        String id = "msg_" + message.batch() + "_" + message.line().number();
-        String body = bodyOf(message);
+    private static @Nullable String post(HttpClient http, Receiver receiver, String id, String body) {
         long now = Instant.now().getEpochSecond();
         try {
             int status = requireNonNull(http.headers(headers -> headers.set("Content-Type", "application/json")
                             .set("webhook-id", id)
                             .set("webhook-timestamp", now)
-                            .set("webhook-signature", receiver.sign(id, now, body)))
+                            .set(
+                                    "webhook-signature",
+                                    receiver.signs() ? List.of(receiver.sign(id, now, body)) : List.of()))
                     .post()
                     .uri(receiver.url)
                     .send(Mono.just(Unpooled.wrappedBuffer(body.getBytes(UTF_8))))
@@ -112,23 +149,6 @@ final class WebhookSender implements SmartLifecycle {
             return "was not reached ("
                     + NestedExceptionUtils.getMostSpecificCause(e).getClass().getSimpleName() + ")";
         }
-    }
-
-    private static String bodyOf(WebhookStore.Message message) {
-        var body = JsonMapper.shared().createObjectNode();
-        body.put("type", Receiver.TYPES.get(message.line().kind()))
-                .put("timestamp", message.line().at().toString());
-        body.putObject("data")
-                .put("jid", message.batch().value())
-                .put("name", message.name())
-                .put("master", message.master())
-                .put("state", message.status().state())
-                .put("reason", message.status().reason())
-                .put("reason_code", message.status().reasonCode())
-                .put("by", message.line().by())
-                .put("text", message.line().text())
-                .putPOJO("counts", message.status().counts());
-        return JsonMapper.shared().writeValueAsString(body);
     }
 
     @Override

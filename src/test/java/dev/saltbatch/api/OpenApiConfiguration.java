@@ -6,6 +6,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.saltbatch.service.view.BatchEvent;
+import dev.saltbatch.service.view.Firing;
 import io.swagger.v3.core.jackson.ModelResolver;
 import io.swagger.v3.core.util.Json31;
 import io.swagger.v3.core.util.Yaml31;
@@ -57,7 +58,7 @@ class OpenApiConfiguration {
                                     .addMediaType(
                                             "application/json",
                                             response.getContent().remove("*/*")));
-                    if (List.of("pause", "resume", "cancel", "change", "changeByPost")
+                    if (List.of("pause", "resume", "approve", "refuse", "cancel", "change", "changeByPost")
                             .contains(operation.getOperationId())) {
                         operation
                                 .getResponses()
@@ -97,6 +98,7 @@ class OpenApiConfiguration {
                                             .name()),
                                     type));
             describe(schemas.get("Line"), BatchEvent.Line.class);
+            describe(schemas.get("Firing"), Firing.class);
 
             schemas.forEach((name, schema) -> {
                 if (name.startsWith("Page")) {

@@ -161,4 +161,23 @@ class RollbackTest {
                         .asString())
                 .contains("add " + function + " to");
     }
+
+    @Test
+    void aRollbackAndARetryOfOneBatchNeverRunTogether() {
+        String jid = api.submit(ROLLOUT);
+        api.finished(jid);
+        api.post(Api.BATCHES + "/" + jid + "/retry", Json.fields("not_before: '2999-01-01T00:00:00Z'"))
+                .expect(202);
+
+        assertThat(api.steer(jid, "rollback").expect(409).toString()).contains("has not ended");
+    }
+
+    @Test
+    void aMissingExecutorOfAnAutomaticRollbackIsFoundBeforeAnyMinionStarts() {
+        String jid = api.submit(
+                "tgt: 'web*', fun: 'app.patch', batch: 1, failhard: true, on_failure: 'rollback', rollback: [{run_on: 'typo', fun: 'app.undo'}]");
+
+        assertThat(Api.outcome(api.finished(jid))).isEqualTo("failed/executor_down");
+        assertThat(RAN).isEmpty();
+    }
 }

@@ -96,4 +96,12 @@ class CalendarTest {
                         CalendarDefinition.read(SaltYaml.fields("zone: UTC\nallow:\n  - from: 22:00\n    to: 04:00")))
                 .hasMessageContainingAll("allow[0].from", "with the quotes");
     }
+
+    @Test
+    void aMovedOccurrenceWithNoTitleBelongsToItsSeries() {
+        Map<String, Object> calendar = ical(
+                "DTSTART:20270105T220000Z|DURATION:PT1H|RRULE:FREQ=WEEKLY|END:VEVENT|BEGIN:VEVENT|UID:a|RECURRENCE-ID:20270105T220000Z|DTSTART:20270106T220000Z|DURATION:PT1H");
+        assertThat(windows(Json.merged(calendar, Map.of("summary", "Patch")), "2027-01-01", 1))
+                .containsExactly("01-06T22:00 01-06T23:00");
+    }
 }

@@ -49,7 +49,17 @@ class TrustIT {
         databaseLink = new TcpProxy(database.port());
         service = new ServiceInJvm(
                 database.via(databaseLink.port()),
-                Json.merged(salt.settings("default"), Map.of("server.forward-headers-strategy", "native")));
+                Json.merged(
+                        salt.settings("default"),
+                        Map.of(
+                                "server.forward-headers-strategy",
+                                "native",
+                                "saltbatch.tokens.oncall.secret",
+                                "oncall",
+                                "saltbatch.tokens.oncall.role",
+                                "launcher",
+                                "saltbatch.tokens.oncall.templates",
+                                "deploy")));
         api = service.api();
         serviceLink = new TcpProxy(URI.create(service.url()).getPort());
         int port = Scratch.port();
@@ -316,5 +326,47 @@ class TrustIT {
 
         browser.follow("#freezes button");
         assertThat(Api.outcome(api.finished(jid))).isEqualTo("succeeded");
+    }
+
+    @Test
+    void aBatchBecomesATemplateThatALauncherLaunchesAndAnOperatorApproves() throws IOException {
+        String first = submit("tgt: 'b*', fun: 'app.deploy', batch: 4");
+        api.finished(first);
+        browser.open("/batches/" + first);
+        browser.follow("#save");
+        browser.type("name", "deploy");
+        browser.type(
+                "definition",
+                browser.value("definition")
+                                .replace(
+                                        "parameters: {}",
+                                        "parameters: {pin: {type: string, secret: true}, v: {type: string}}")
+                        + "  approval: true\n  kwarg: {a: '${params.pin}', v: '${params.v}'}");
+        browser.follow("#save");
+        browser.follow("#schedule-deploy");
+        assertThat(browser.value("definition")).contains("template: deploy");
+
+        browser.forgetCookies();
+        signIn("/", "oncall");
+        browser.follow("#launch-deploy");
+        browser.type("p.pin", "s3cret");
+        browser.type("p.v", "1.10");
+        browser.type("limit_to", "b1, b2");
+        browser.follow("#preview");
+        assertThat(browser.run("return document.body.outerHTML").toString())
+                .contains("Start on 2 minions")
+                .doesNotContain("s3cret");
+        browser.photograph("launch");
+        browser.follow("#start");
+        browser.awaitText("#reason", "second person");
+
+        browser.forgetCookies();
+        signIn("/", Api.OPERATOR);
+        browser.follow("#part-For-your-approval a");
+        browser.follow("#review");
+        browser.photograph("approve");
+        browser.follow("#confirm");
+        browser.awaitText("#counts", "2 succeeded");
+        assertThat(salt.callsOf("app.deploy").get(1).get("kwarg")).isEqualTo(Json.tree("{a: 's3cret', v: '1.10'}"));
     }
 }

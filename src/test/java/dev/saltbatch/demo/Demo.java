@@ -10,10 +10,14 @@ import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.Venv;
+import dev.saltbatch.salt.format.SaltYaml;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** {@code ./mvnw spring-boot:test-run}: the service on a real Salt lab, with a sample batch. It runs until Ctrl-C. */
@@ -35,6 +39,7 @@ public final class Demo {
         System.out.println("Starting PostgreSQL and Saltbatch.");
         var service = Scratch.closeAtExit(new ServiceInJvm(settings));
 
+        storeSamples(new Api(service.url(), token));
         watchSample(new Api(service.url(), token));
         System.out.printf("""
 
@@ -50,7 +55,7 @@ public final class Demo {
                 ./mvnw -q package -DskipTests
                 SALTBATCH_URL=%1$s SALTBATCH_TOKEN=%2$s bin/saltbatch run -b 2 '*' test.version
 
-                Ctrl-C stops everything.
+                The dashboard has a template to launch, a calendar and a schedule. Ctrl-C stops everything.
                 """, service.url(), token, SAMPLE);
         Thread.currentThread().join();
     }
@@ -90,5 +95,14 @@ public final class Demo {
         JsonNode batch = api.batch(jid);
         System.out.println("Batch " + jid + " ended " + batch.get("state").asString() + ". "
                 + batch.get("reason").asString(""));
+    }
+
+    /** Stores a calendar, a template and a schedule to try. */
+    public static JsonNode storeSamples(Api api) {
+        List<?> documents = Stream.of(
+                        Scratch.read(Path.of("src/test/resources/demo.yaml")).split("---\n", -1))
+                .map(SaltYaml::fields)
+                .toList();
+        return api.post("/api/v1/apply", Map.of("documents", documents)).expect(200);
     }
 }

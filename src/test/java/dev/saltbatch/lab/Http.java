@@ -112,4 +112,8 @@ public class Http {
             throw new IllegalStateException(e);
         }
     }
+
+    public Http withCookie(String cookie) {
+        return with("Cookie", headers.containsKey("Cookie") ? headers.get("Cookie") + "; " + cookie : cookie);
+    }
 }

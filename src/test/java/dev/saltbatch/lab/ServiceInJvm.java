@@ -38,4 +38,8 @@ public final class ServiceInJvm implements AutoCloseable {
     public void close() {
         context.close();
     }
+
+    public <T> T bean(String name, Class<T> type) {
+        return context.getBean(name, type);
+    }
 }

@@ -166,4 +166,23 @@ class SingleSignOnIT {
         assertThat(answer.headers().allValues("Set-Cookie"))
                 .noneMatch(cookie -> cookie.matches("saltbatch_session=\\w.*"));
     }
+
+    @Test
+    void aTemplatesLauncherRolesLetSomebodyWithNoOtherRoleLaunchIt() {
+        Api operator = as(tokenOf("operator", "saltbatch"));
+        operator.send(
+                        "PUT",
+                        "/api/v1/templates/books",
+                        Json.fields("launcher_roles: ['accounting'], request: {tgt: '*', fun: 'a.b', batch: 1}"))
+                .expect(200);
+        try {
+            Api accountant = as(tokenOf("stranger", "saltbatch"));
+            accountant.post("/api/v1/templates/books/launch", null).expect(202);
+            accountant
+                    .post(Api.BATCHES, Json.fields("tgt: '*', fun: 'a.b', batch: 1"))
+                    .expect(403);
+        } finally {
+            operator.send("DELETE", "/api/v1/templates/books", null);
+        }
+    }
 }

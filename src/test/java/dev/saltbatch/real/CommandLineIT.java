@@ -300,4 +300,27 @@ class CommandLineIT {
         }
         output(0, "watch " + jid);
     }
+
+    @Test
+    void aFileIsAppliedLaunchedAndPrintedBack() {
+        String text = Manual.block("docs/templates.md", "yaml", "kind: template");
+        Path file = Scratch.write(Scratch.folder().resolve("rollouts.yaml"), text.replace("mon-fri", "someday"));
+        assertThat(output(2, "apply -f " + file)).contains("rollouts.yaml, line 19: cron: ");
+        Scratch.write(file, text);
+        List<String> outputs = Manual.filledIn(Manual.block("docs/templates.md", "sh", "apply"), "rollouts.yaml", file)
+                .lines()
+                .map(line -> output(0, line.replace("saltbatch ", "")))
+                .toList();
+
+        assertThat(outputs.get(1)).contains("template release: created", "schedule nightly: created");
+        assertThat(output(0, "apply -f " + Scratch.write(file, outputs.get(3))))
+                .contains("unchanged")
+                .doesNotContain(": changed");
+        String jid = outputs.get(2).strip();
+        api.awaitValue(jid, "/reason_code", "awaiting_approval");
+        assertThat(output(0, "show " + jid)).contains("\"version\":\"1.10\"", "Would run on 4");
+        assertThat(output(2, "approve " + jid)).contains("another operator");
+        output(0, "refuse " + jid);
+        output(0, "schedule delete nightly");
+    }
 }

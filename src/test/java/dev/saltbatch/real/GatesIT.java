@@ -2,6 +2,10 @@ package dev.saltbatch.real;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.batch.decision.Effect;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.spec.LabelMatcher;
 import dev.saltbatch.doctor.Doctor;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Daemon;
@@ -17,15 +21,18 @@ import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.lab.Tools;
 import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.scheduler.port.Monitors;
 import dev.saltbatch.setup.Finding;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,6 +49,7 @@ class GatesIT {
     private static Map<String, String> monitors;
     private static Http alertmanager;
     private static Api api;
+    private static Monitors client;
 
     private static <T extends AutoCloseable> T started(T thing) {
         STARTED.add(0, thing);
@@ -100,9 +108,10 @@ class GatesIT {
                 "prometheus",
                 "saltbatch.monitors.stuck.url",
                 "http://127.0.0.1:" + neverAnswers.getLocalPort());
-        api = started(new ServiceInJvm(
-                        TestDatabase.create(), Json.merged(Lab.shared().settings(), monitors)))
-                .api();
+        ServiceInJvm service = started(
+                new ServiceInJvm(TestDatabase.create(), Json.merged(Lab.shared().settings(), monitors)));
+        api = service.api();
+        client = service.bean(Monitors.class);
         Patience.until(() -> new Http("http://" + metrics)
                 .get("/api/v1/query?query=webapp_error_ratio")
                 .body()
@@ -166,7 +175,13 @@ class GatesIT {
                 .extracting(line -> line.minion() + " " + line.label())
                 .containsExactly("web-00 init", "web-00 previous");
         Patience.until(
-                () -> alertmanager.get("/api/v2/silences").json().findValuesAsString("state"),
+                () -> alertmanager
+                        .get("/api/v2/silences")
+                        .json()
+                        .valueStream()
+                        .filter(one -> one.toString().contains("web-00"))
+                        .map(one -> one.at("/status/state").asString())
+                        .toList(),
                 List.of("expired", "expired")::equals);
     }
 
@@ -243,5 +258,31 @@ class GatesIT {
                         Finding.Level.OK,
                         "monitor stuck",
                         Finding.Level.FAULT));
+    }
+
+    @Test
+    void aSilenceThatAnEarlierOwnerLeftIsEndedWithTheSlot() {
+        var silence = new Effect.Silence(
+                new MinionId("left"),
+                "alerts",
+                List.of(new LabelMatcher("instance", "=", "left")),
+                null,
+                Instant.now(),
+                Instant.now().plusSeconds(300));
+        var ids = new CopyOnWriteArrayList<String>();
+        for (int owner = 1; owner <= 2; owner++) {
+            int before = ids.size();
+            client.silence(new Jid("20260101000000000000"), silence, result -> ids.add(result.id()));
+            Patience.until(() -> ids.size() > before);
+        }
+
+        client.endSilence("alerts", ids.get(1));
+
+        Patience.until(
+                () -> alertmanager
+                        .get("/api/v2/silences?filter=instance%3Dleft")
+                        .json()
+                        .findValuesAsString("state"),
+                states -> !states.isEmpty() && !states.contains("active"));
     }
 }

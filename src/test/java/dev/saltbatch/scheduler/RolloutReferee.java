@@ -16,6 +16,7 @@ import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Attempt;
 import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.fleet.SimulatedMaster;
 import java.time.Duration;
@@ -160,6 +161,17 @@ final class RolloutReferee {
         long approvals = rows.history.values().stream()
                 .filter(entry -> entry.text().startsWith("Approved"))
                 .count();
+        HistoryEntry.Kind last = rows.history.values().stream()
+                .filter(line -> line.kind() == HistoryEntry.Kind.APPROVED
+                        || line.kind() == HistoryEntry.Kind.CHANGED
+                        || line.kind() == HistoryEntry.Kind.AWAITING_APPROVAL)
+                .max(Comparator.comparingInt(HistoryEntry::number))
+                .map(HistoryEntry::kind)
+                .orElse(null);
+        require(
+                rows,
+                !rollout.approval() || last == HistoryEntry.Kind.APPROVED,
+                "a minion started without a second person's approval");
         require(rows, !rollout.approveStages() || approvals >= stage - 1, "a stage began without approval");
         require(
                 rows,

@@ -226,6 +226,7 @@ final class Scenario {
             request.put("reserve", oneIn(2) ? null : world.pick(List.of(1, 3, 3, 100)));
         }
         request.put("waves", oneIn(5));
+        request.put("approval", oneIn(4));
         request.put("exclusive", !oneIn(4));
         request.put(
                 "order",
@@ -309,7 +310,14 @@ final class Scenario {
         world.database.batches.values().stream()
                 .filter(batch -> batch.rows().status.state() == BatchState.PAUSED && world.database.commands.isEmpty())
                 .toList()
-                .forEach(batch -> send(batch.rows().jid, new Command(Command.Kind.RESUME, "operator")));
+                .forEach(batch -> send(
+                        batch.rows().jid,
+                        new Command(
+                                batch.rows().spec.rollout().approval()
+                                                && batch.rows().status.awaitsApproval()
+                                        ? Command.Kind.APPROVE
+                                        : Command.Kind.RESUME,
+                                "operator")));
         world.time.after(2000, this::resumeAll);
     }
 

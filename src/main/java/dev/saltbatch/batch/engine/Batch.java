@@ -93,7 +93,7 @@ public final class Batch {
         probeAnswers = new ProbeAnswers(context, probeSender, probeMonitor, jobPublisher, stepProgress);
         restoreGuard = new RestoreGuard(context, presence, allocator, stepProgress);
         cacheReader = new JobCacheReader(context, probeMonitor, jobPublisher, restoreGuard);
-        operatorCommands = new OperatorCommands(context, presence, budget, restoreGuard, stages);
+        operatorCommands = new OperatorCommands(context, allocator, presence, budget, restoreGuard, stages);
         lifecycle = new Lifecycle(
                 context,
                 presence,
@@ -165,6 +165,7 @@ public final class Batch {
     public void obey(Restrictions restrictions, Instant now) {
         context.setTime(now);
         context.startTimes.obey(restrictions);
+        forecast.outdate();
     }
 
     public void gatesRead(List<GateReading> readings, Instant now) {
@@ -428,7 +429,8 @@ public final class Batch {
                 slotQueue.turn(),
                 forecast.end(lifecycle.state(), lifecycle.whyIdle()),
                 context.startTimes.checkpoint(),
-                context.gates.checkpoint());
+                context.gates.checkpoint(),
+                context.approval.checkpoint());
         status = lifecycle.status(trouble(), stages.window(), checkpoint);
         Changes changes =
                 context.pending.takeChanges(context.jid, status, !status.equals(before), context.minions.takeChanged());

@@ -3,6 +3,7 @@ package dev.saltbatch.batch.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.decision.PendingEffects;
+import dev.saltbatch.batch.holds.Approval;
 import dev.saltbatch.batch.holds.Controls;
 import dev.saltbatch.batch.holds.GateKeeper;
 import dev.saltbatch.batch.holds.Silences;
@@ -44,6 +45,7 @@ final class BatchContext {
     final DeliveryTrust trust;
     final StartTimes startTimes;
     final GateKeeper gates;
+    final Approval approval;
     final Silences silences;
 
     private final MasterContext masterContext;
@@ -80,6 +82,8 @@ final class BatchContext {
                 origin == Origin.PREVIEW ? Monitoring.NONE : spec.rollout().monitors();
         this.gates =
                 new GateKeeper(monitoring, spec.rollout().failures().pauses(), checkpoint.gates(), controls, pending);
+        this.approval = new Approval(
+                spec.rollout().approval() && origin != Origin.PREVIEW, checkpoint.approval(), controls, pending);
         this.silences = new Silences(monitoring.silence(), pending);
     }
 

@@ -8,9 +8,11 @@ import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.batch.spec.Step;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -27,6 +29,13 @@ final class ExecutorPing {
     ExecutorPing(BatchContext context) {
         this.context = context;
         this.silent = new TreeSet<>(context.executors);
+        if (context.spec.rollout().failures().rollsBack()
+                && context.spec.rollback() != null) { // nobody will be there to mend it
+            context.spec.rollback().stream()
+                    .map(Step::executor)
+                    .filter(Objects::nonNull)
+                    .forEach(silent::add);
+        }
     }
 
     boolean owns(Jid jid) {

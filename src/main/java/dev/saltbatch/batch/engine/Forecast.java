@@ -55,6 +55,11 @@ final class Forecast {
         return context.minions.counts().equals(madeFor) ? Stream.empty() : Stream.of(nextTime);
     }
 
+    /** The calendar has changed. */
+    void outdate() {
+        madeFor = Counts.NONE;
+    }
+
     boolean isReady() {
         return learned || context.minions.all().isEmpty();
     }
@@ -131,17 +136,15 @@ final class Forecast {
             schedule.running(Math.max(whole / 10, whole - spent));
         }
         Iterator<Minion> queue = slotQueue.roughlyInOrder().iterator();
+        int waits = 0;
         for (Stages.Rest stage : stages.rest()) {
             for (int i = 0; i < stage.minions() && queue.hasNext(); i++) {
                 schedule.start(times.applyAsLong(queue.next()), Math.min(mostSlots, stage.window()));
             }
             schedule.awaitAll();
+            waits += queue.hasNext() ? 1 : 0;
         }
         return schedule.length()
-                .plus(context.spec
-                        .rollout()
-                        .monitors()
-                        .stageWait()
-                        .multipliedBy(stages.rest().size() - 1));
+                .plus(context.spec.rollout().monitors().stageWait().multipliedBy(waits));
     }
 }

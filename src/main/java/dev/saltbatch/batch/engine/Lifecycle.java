@@ -72,8 +72,9 @@ final class Lifecycle {
             return BatchState.RUNNING;
         }
         Instant notBefore = context.spec.rollout().notBefore();
-        return (notBefore == null || context.origin == Origin.PREVIEW || context.hasPassed(notBefore))
-                        && !context.startTimes.isClosed()
+        return context.approval.needsMinions()
+                        || ((notBefore == null || context.origin == Origin.PREVIEW || context.hasPassed(notBefore))
+                                && !context.startTimes.isClosed())
                 ? BatchState.PINGING
                 : BatchState.SCHEDULED;
     }
@@ -127,11 +128,19 @@ final class Lifecycle {
     Stream<Instant> wakeTimes() {
         return Stream.concat(
                 context.startTimes.wakeTimes(),
-                Stream.concat(
-                        Stream.ofNullable(context.spec.rollout().notBefore()), Stream.ofNullable(context.notAfter())));
+                Stream.of(
+                                context.spec.rollout().notBefore(),
+                                context.spec.rollout().startBy(),
+                                context.notAfter())
+                        .filter(Objects::nonNull));
     }
 
     private void stopIfTimeRanOut() {
+        Instant startBy = context.spec.rollout().startBy();
+        if (context.origin != Origin.PREVIEW && context.startedAt() == null && context.hasPassed(startBy)) {
+            context.controls.stopBecause(
+                    Reason.Code.NOT_AFTER.because("Time ran out: it had not begun by " + startBy + "."));
+        }
         Instant notAfter = context.notAfter();
         if (context.origin != Origin.PREVIEW && context.hasPassed(notAfter) && context.anyUnstarted()) {
             context.controls.stopBecause(
@@ -150,6 +159,12 @@ final class Lifecycle {
             allocator.skipQueued(stop);
         } else if (!presence.isComplete() || !forecast.isReady()) {
             return false;
+        } else if (context.approval.needsMinions()) {
+            context.approval.minionsKnown(context.minions.counts().targeted());
+            presence.restart();
+            if (context.controls.isHalted()) {
+                return false;
+            }
         }
         presence.conclude();
 

@@ -177,7 +177,7 @@ final class Minion {
     /** Its timeouts count from now. That alone is not worth writing its row: after a restart they count from the sending. */
     void startTimeouts(Instant now) {
         require(Phase.SENT, Phase.STOPPING);
-        since = now;
+        since = phase == Phase.SENT ? now : since;
     }
 
     /** The publish is known not to have reached it. */

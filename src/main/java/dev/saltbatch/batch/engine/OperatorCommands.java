@@ -16,14 +16,17 @@ final class OperatorCommands {
     private final FailureBudget budget;
     private final RestoreGuard restoreGuard;
     private final Stages stages;
+    private final SlotAllocator allocator;
 
     OperatorCommands(
             BatchContext context,
+            SlotAllocator allocator,
             PresencePing presence,
             FailureBudget budget,
             RestoreGuard restoreGuard,
             Stages stages) {
         this.stages = stages;
+        this.allocator = allocator;
         this.restoreGuard = restoreGuard;
         this.context = context;
         this.presence = presence;
@@ -42,18 +45,18 @@ final class OperatorCommands {
             }
             case RESUME -> resume(command);
             case CHANGE -> change(command);
-            case CANCEL, KILL -> context.controls.cancel(command);
+            case APPROVE -> approve(command);
+            case CANCEL, KILL, REFUSE -> context.controls.cancel(command);
             case RESTORED -> restoreGuard.restored();
         }
     }
 
     /** Releases the hold that the batch shows, and a person's pause with it. */
     private void resume(Command command) {
-        if (command.pauseId() != null
-                && !command.pauseId().equals(context.controls.checkpoint().pauseId(context.minions.counts()))) {
+        Controls.Hold cause = requireNonNull(context.controls.firstHold());
+        if (isStale(command) || (cause == Controls.Hold.APPROVAL && context.approval.isRequired())) {
             return;
         }
-        Controls.Hold cause = requireNonNull(context.controls.firstHold());
         context.controls.release(cause);
         context.controls.release(Controls.Hold.PERSON);
         if (cause == Controls.Hold.BUDGET) {
@@ -67,7 +70,7 @@ final class OperatorCommands {
                 switch (cause) {
                     case BUDGET -> "Resumed; the failures so far are forgiven.";
                     case GATE -> "Resumed; the gates are asked again.";
-                    case STAGE -> "Approved the next stage.";
+                    case APPROVAL -> "Approved the next stage.";
                     default -> "Resumed.";
                 });
     }
@@ -85,5 +88,23 @@ final class OperatorCommands {
                         + (tuning.window() == null || stages.isLast()
                                 ? ""
                                 : " The new window applies once the stages have ended."));
+        context.approval.changed(command);
+    }
+
+    private boolean isStale(Command command) {
+        return command.pauseId() != null
+                && !command.pauseId().equals(context.controls.checkpoint().pauseId(context.minions.counts()));
+    }
+
+    private void approve(Command command) {
+        if (isStale(command) || context.controls.firstHold() != Controls.Hold.APPROVAL) {
+            return;
+        }
+        context.approval.grant(command);
+        context.trust.doubt(context.now());
+        if (context.startedAt() == null) {
+            allocator.pingQueuedAgain();
+        }
+        presence.restart();
     }
 }

@@ -217,7 +217,7 @@ final class PresencePing {
         if (accepted.onBus()) {
             context.setPingJid(ping.jid());
         }
-        if (context.startedAt() == null) {
+        if (context.startedAt() == null && !context.approval.fixesMinions()) {
             accepted.minions().stream().filter(this::counts).forEach(context.minions::enrol);
         }
         if (!syndic) {
@@ -269,13 +269,17 @@ final class PresencePing {
         }
         boolean open =
                 context.startedAt() == null || (context.spec.lateMinionsJoin() && context.controls.stop() == null);
-        Minion minion = open && syndic && counts(name) && !context.spec.target().isList()
+        Minion minion = open
+                        && syndic
+                        && !context.approval.fixesMinions()
+                        && counts(name)
+                        && !context.spec.target().isList()
                 ? context.minions.enrol(name)
                 : context.minions.find(name);
         if (minion == null) {
             if (!resolved || (repliesAwaited > 0 && context.startedAt() == null)) {
                 early.put(name, answer);
-            } else if (!syndic && counts(name)) {
+            } else if (!syndic && counts(name) && !context.approval.fixesMinions()) {
                 context.pending.warn(
                         name
                                 + " answered the ping although the master did not list it, so it is not in the batch. The master's copy of its grains or pillar may be stale; for minions behind a syndic, set syndic: true.");

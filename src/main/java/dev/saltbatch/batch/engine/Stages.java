@@ -1,6 +1,5 @@
 package dev.saltbatch.batch.engine;
 
-import dev.saltbatch.batch.holds.Controls;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.WindowSize;
@@ -57,8 +56,7 @@ final class Stages implements SlotLimit {
         started = 0;
         context.gates.stageEnded(context.now());
         if (context.spec.rollout().approveStages()) {
-            Reason pause = context.controls.hold(Controls.Hold.STAGE, done + " Resume to approve the next.");
-            context.pending.note(HistoryEntry.Kind.AWAITING_APPROVAL, pause.text());
+            context.approval.await(done);
         } else {
             context.pending.note(HistoryEntry.Kind.STAGE_ENDED, done);
         }

@@ -211,6 +211,9 @@ final class StepProgress {
     }
 
     void timedOut(Minion minion, Reason reason) {
+        if (reason.code() == Reason.Code.LOST) {
+            stopIfExecutorIsLost(minion);
+        }
         record(minion, MinionState.TIMED_OUT, reason, null);
         end(minion, MinionState.TIMED_OUT, ofStep(minion, reason));
     }
@@ -228,6 +231,7 @@ final class StepProgress {
     /** Its next job cannot reach it. */
     void unreachable(Minion minion, Reason reason) {
         if (context.stepOf(minion).executor() != null) {
+            stopIfExecutorIsLost(minion);
             fail(
                     minion,
                     MinionState.FAILED,
@@ -306,5 +310,14 @@ final class StepProgress {
         return failure != null
                 ? MinionState.FAILED
                 : context.spec.steps().get(job - 1).restarts() ? MinionState.TIMED_OUT : MinionState.SUCCEEDED;
+    }
+
+    /** Without a failure budget, every further minion would be sent to it in vain. */
+    private void stopIfExecutorIsLost(Minion minion) {
+        MinionId executor = context.stepOf(minion).executor();
+        if (executor != null && context.spec.rollout().failures().most() == null && context.anyUnstarted()) {
+            context.controls.stopBecause(Reason.Code.EXECUTOR_DOWN.because(
+                    "The executor " + executor + " has stopped answering. No further minion is started."));
+        }
     }
 }

@@ -19,7 +19,7 @@ public final class Controls {
     /** Something that keeps further minions from starting until it is released. The batch shows the first that it has. */
     public enum Hold {
         CREDENTIALS(Reason.Code.CREDENTIALS_EXPIRED),
-        STAGE(Reason.Code.AWAITING_APPROVAL),
+        APPROVAL(Reason.Code.AWAITING_APPROVAL),
         BUDGET(Reason.Code.MAX_FAILURES),
         GATE(Reason.Code.GATE_FAILED),
         PERSON(Reason.Code.PAUSED);
@@ -105,14 +105,20 @@ public final class Controls {
     public void cancel(Command command) {
         boolean andKill = command.kind() == Command.Kind.KILL;
         if (stop == null || (andKill && !kill)) {
-            stop = requireNonNullElse(stop, Reason.Code.CANCELLED.because("Cancelled by " + command.by() + "."));
+            stop = requireNonNullElse(
+                    stop,
+                    Reason.Code.CANCELLED.because(
+                            (command.kind() == Command.Kind.REFUSE ? "Refused by " : "Cancelled by ") + command.by()
+                                    + "."));
             kill = andKill;
             pending.note(
                     command,
                     HistoryEntry.Kind.CANCELLED,
                     kill
                             ? "Cancelled with kill; running jobs are stopped where that is possible."
-                            : "Cancelled; running minions may finish.");
+                            : command.kind() == Command.Kind.REFUSE
+                                    ? "Refused."
+                                    : "Cancelled; running minions may finish.");
         }
     }
 

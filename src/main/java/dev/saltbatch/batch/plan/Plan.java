@@ -12,6 +12,7 @@ import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.WindowSize;
+import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoredBatch;
@@ -30,7 +31,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a batch would do, worked out from a preview's ping.
+ * What a batch would do, worked out from a preview's ping, or from that of a batch that waits for approval.
  *
  * @param order the minions that would run, as they are queued
  * @param windows the calendar's next few
@@ -62,14 +63,25 @@ public record Plan(
     public record Group(@Nullable String name, List<MinionId> minions) {}
 
     public static Plan of(
-            StoredBatch preview, @Nullable OpeningHours hours, @Nullable String freeze, List<GateReading> gates) {
+            StoredBatch preview,
+            @Nullable OpeningHours hours,
+            @Nullable String freeze,
+            List<GateReading> gates,
+            Instant now) {
         Rollout rollout = preview.spec().rollout();
         List<MinionRecord> all = preview.minions().stream()
                 .sorted(rollout.order()
                         .comparator(preview.jid(), preview.spec().target(), MinionRecord::id, MinionRecord::expected))
                 .toList();
-        List<MinionRecord> chosen =
-                all.stream().filter(endedFor(Reason.Code.PREVIEW)).toList();
+        List<MinionRecord> up = all.stream()
+                .filter(endedFor(Reason.Code.PREVIEW).or(minion -> minion.state() == MinionState.QUEUED))
+                .toList();
+        boolean subsetToCome = rollout.subset() != null && preview.status().startedAt() == null;
+        List<MinionRecord> chosen = subsetToCome
+                ? up.stream()
+                        .limit(requireNonNull(rollout.subset()).outOf(up.size()))
+                        .toList()
+                : up;
         var byGroup = new LinkedHashMap<Optional<String>, List<MinionId>>();
         chosen.forEach(minion -> byGroup.computeIfAbsent(Optional.ofNullable(minion.group()), name -> new ArrayList<>())
                 .add(minion.id()));
@@ -77,32 +89,35 @@ public record Plan(
         List<MinionId> order = grouping != null && grouping.inTurn()
                 ? byGroup.values().stream().flatMap(List::stream).toList()
                 : namesOf(chosen, minion -> true);
-        List<Stage> stages = stages(preview.spec(), order);
+        List<Stage> stages = stages(preview, order);
         Map<MinionId, Long> times = chosen.stream()
                 .filter(minion -> minion.expected() != null)
                 .collect(Collectors.toMap(
                         MinionRecord::id,
                         minion -> requireNonNull(minion.expected()).toMillis()));
-        Share most = rollout.failures().most();
+        Share changed = preview.status().checkpoint().controls().tuning().maxFailures();
+        Share most = changed != null ? changed : rollout.failures().most();
         Duration length = times.isEmpty() ? null : length(preview.spec(), stages, times);
-        Instant from = Collections.max(List.of(
-                requireNonNull(preview.status().finishedAt()), requireNonNullElse(rollout.notBefore(), Instant.EPOCH)));
+        Instant from = Collections.max(List.of(now, requireNonNullElse(rollout.notBefore(), Instant.EPOCH)));
         return new Plan(
                 order,
-                namesOf(all, minion -> minion.state() == MinionState.DOWN),
-                namesOf(all, endedFor(Reason.Code.SUBSET)),
+                namesOf(all, minion -> minion.state() == MinionState.DOWN || minion.state() == MinionState.PINGING),
+                subsetToCome
+                        ? namesOf(up.subList(chosen.size(), up.size()), minion -> true)
+                        : namesOf(all, endedFor(Reason.Code.SUBSET)),
                 stages,
                 grouping == null
                         ? List.of()
                         : byGroup.entrySet().stream()
                                 .map(group -> new Group(group.getKey().orElse(null), group.getValue()))
                                 .toList(),
-                most == null ? null : most.outOf(order.size()),
+                most == null
+                        ? null
+                        : most.outOf(Math.max(
+                                order.size(), preview.status().checkpoint().answered())),
                 length,
                 rollout.order() == Order.SLOWEST_FIRST || !times.isEmpty() ? order.size() - times.size() : 0,
-                rollout.notAfter() != null
-                                && !rollout.notAfter()
-                                        .isAfter(requireNonNull(preview.status().finishedAt()))
+                rollout.notAfter() != null && !rollout.notAfter().isAfter(now)
                         ? "not_after has passed, so no minion would start."
                         : Reason.textOf(preview.status().checkpoint().controls().stop()),
                 preview.spec(),
@@ -127,7 +142,14 @@ public record Plan(
             stage.minions().forEach(minion -> schedule.start(times.getOrDefault(minion, usual), stage.window()));
             schedule.awaitAll();
         }
-        return schedule.length().plus(spec.rollout().monitors().stageWait().multipliedBy(stages.size() - 1));
+        return schedule.length()
+                .plus(spec.rollout()
+                        .monitors()
+                        .stageWait()
+                        .multipliedBy(stages.stream()
+                                .skip(1)
+                                .filter(stage -> !stage.minions().isEmpty())
+                                .count()));
     }
 
     /** What a person should know before starting it. */
@@ -138,6 +160,11 @@ public record Plan(
         }
         if (obstacle != null) {
             notes.add(obstacle);
+        }
+        if (spec.steps().stream()
+                .anyMatch(step -> step.executor() == null
+                        && Placeholders.in(step.call()).anyMatch(name -> name.startsWith("minion.")))) {
+            notes.add("A step without run_on holds ${minion...}, which is sent as it is.");
         }
         if (spec.putsIdIntoArguments()) {
             order.stream()
@@ -158,15 +185,31 @@ public record Plan(
         return notes;
     }
 
-    private static List<Stage> stages(BatchSpec spec, List<MinionId> order) {
+    /** Of a batch that has begun, the stages that are left. */
+    private static List<Stage> stages(StoredBatch batch, List<MinionId> order) {
+        Checkpoint checkpoint = batch.status().checkpoint();
+        int base = Math.max(order.size(), checkpoint.answered());
         var stages = new ArrayList<Stage>();
         int from = 0;
-        for (WindowSize size : spec.rollout().stages()) {
-            int to = Math.min(order.size(), from + size.outOf(order.size()));
-            stages.add(new Stage(size.outOf(order.size()), order.subList(from, to)));
-            from = to;
+        for (WindowSize size : batch.spec().rollout().stages().stream()
+                .skip(checkpoint.stage().number() - 1L)
+                .toList()) {
+            int to = Math.min(
+                    order.size(),
+                    from
+                            + size.outOf(base)
+                            - (stages.isEmpty() ? checkpoint.stage().started() : 0));
+            stages.add(new Stage(size.outOf(base), order.subList(from, Math.max(from, to))));
+            from = Math.max(from, to);
         }
-        stages.add(new Stage(spec.pacing().window().outOf(order.size()), order.subList(from, order.size())));
+        stages.add(new Stage(
+                checkpoint
+                        .controls()
+                        .tuning()
+                        .over(batch.spec().pacing())
+                        .window()
+                        .outOf(base),
+                order.subList(from, order.size())));
         return stages;
     }
 

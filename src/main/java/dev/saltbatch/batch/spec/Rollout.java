@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The controls of a rollout, beyond its window.
  *
  * @param reserve how much of a window a minion needs; none for its learned time
+ * @param approval whether a second person must approve it
+ * @param startBy it does not begin at all if its ping has not ended by then
  * @param stages the sizes of the stages that come before the sliding window
  */
 public record Rollout(
@@ -27,7 +29,9 @@ public record Rollout(
         @Nullable Instant notAfter,
         @Nullable String calendar,
         @Nullable Duration reserve,
-        @Nullable Monitoring monitoring) {
+        @Nullable Monitoring monitoring,
+        boolean approval,
+        @Nullable Instant startBy) {
 
     /** How many minions may fail, and what follows when more do. */
     public record Failures(@Nullable Share most, boolean pauses, boolean strict, boolean rollsBack) {}

@@ -25,6 +25,11 @@ public record BatchStatus(
 
     /** A batch that is stored, and that its master's owner has not looked at yet. The gateway's {@code ping} counts only if it asked what the batch would, when the batch would. */
     public static BatchStatus accepted(BatchSpec spec, @Nullable Jid ping, Instant now) {
+        return accepted(spec, ping, false, now);
+    }
+
+    /** It is {@code approved} if it is the rollback that an approved request has asked for. */
+    public static BatchStatus accepted(BatchSpec spec, @Nullable Jid ping, boolean approved, Instant now) {
         Instant notBefore = spec.rollout().notBefore();
         BatchState state = notBefore != null && notBefore.isAfter(now) ? BatchState.SCHEDULED : BatchState.PINGING;
         return new BatchStatus(
@@ -34,13 +39,15 @@ public record BatchStatus(
                 Counts.NONE,
                 null,
                 null,
-                Checkpoint.NEW.withPing(
-                        spec.rollout().calendar() == null
+                Checkpoint.NEW.with(
+                        !spec.rollout().approval()
+                                        && spec.rollout().calendar() == null
                                         && spec.executors().isEmpty()
                                         && spec.rollout().groups() == null
                                         && spec.rollout().notBefore() == null
                                 ? ping
-                                : null));
+                                : null,
+                        approved));
     }
 
     public @Nullable String pauseId() {
@@ -55,5 +62,10 @@ public record BatchStatus(
 
     public List<GateReading> gates() {
         return checkpoint.gates() == null ? List.of() : checkpoint.gates().readings();
+    }
+
+    public boolean awaitsApproval() {
+        Reason pause = checkpoint.controls().pause();
+        return state == BatchState.PAUSED && pause != null && pause.code() == Reason.Code.AWAITING_APPROVAL;
     }
 }

@@ -31,7 +31,15 @@ public record Checkpoint(
         @Nullable String turn,
         @Nullable Instant expectedEnd,
         @Nullable Openings openings,
-        @Nullable Gates gates) {
+        @Nullable Gates gates,
+        @Nullable Approval approval) {
+
+    /**
+     * Set once a batch with {@code approval} knows its minions. No other joins it after that.
+     *
+     * @param changedBy the identity of who last changed it, who may not approve that
+     */
+    public record Approval(@Nullable String changedBy) {}
 
     /**
      * Where a batch with gates or {@code stage_wait} stands.
@@ -65,9 +73,10 @@ public record Checkpoint(
             null,
             null,
             null,
+            null,
             null);
 
-    Checkpoint withPing(@Nullable Jid ping) {
+    Checkpoint with(@Nullable Jid ping, boolean approved) {
         return new Checkpoint(
                 Objects.toString(ping, null),
                 answered,
@@ -79,7 +88,8 @@ public record Checkpoint(
                 turn,
                 expectedEnd,
                 openings,
-                gates);
+                gates,
+                approved ? new Approval(null) : null);
     }
 
     /**

@@ -7,14 +7,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * What an operator asks of a live batch.
  *
- * @param pauseId for a resume: the one pause that it may end
+ * @param pauseId for a resume or an approval: the one pause that it may end
+ * @param identity for a change: the stable identity of who asks
  */
 public record Command(
         Kind kind,
         String by,
         @Nullable Tuning tuning,
         @Nullable String comment,
-        @Nullable String pauseId) {
+        @Nullable String pauseId,
+        @Nullable String identity) {
+    public Command(Kind kind, String by, @Nullable Tuning tuning, @Nullable String comment, @Nullable String pauseId) {
+        this(kind, by, tuning, comment, pauseId, null);
+    }
+
     public Command(Kind kind, String by) {
         this(kind, by, null);
     }
@@ -27,6 +33,9 @@ public record Command(
     public enum Kind {
         PAUSE,
         RESUME,
+        APPROVE,
+        /** Cancel, in place of an approval. */
+        REFUSE,
         CHANGE,
         CANCEL,
         /** Cancel, and stop the running jobs. */
@@ -38,7 +47,7 @@ public record Command(
             return !state.isFinished()
                     && switch (this) {
                         case PAUSE -> state != BatchState.PAUSED && state != BatchState.STOPPING;
-                        case RESUME -> state == BatchState.PAUSED;
+                        case RESUME, APPROVE, REFUSE -> state == BatchState.PAUSED;
                         case CHANGE -> state != BatchState.STOPPING;
                         case CANCEL, KILL, RESTORED -> true;
                     };

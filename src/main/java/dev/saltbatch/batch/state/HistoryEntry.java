@@ -23,6 +23,7 @@ public record HistoryEntry(
         AWAITING_APPROVAL,
         PAUSED,
         RESUMED,
+        APPROVED,
         CHANGED,
         CANCELLED,
         STOPPED,

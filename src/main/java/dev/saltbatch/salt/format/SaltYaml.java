@@ -14,6 +14,8 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.scanner.ScannerException;
+import tools.jackson.dataformat.yaml.YAMLMapper;
+import tools.jackson.dataformat.yaml.YAMLWriteFeature;
 
 /** YAML as Salt reads it, which is version 1.1 through libyaml. SnakeYAML scans it, and {@link YamlValues} gives the values. */
 public final class SaltYaml {
@@ -107,5 +109,13 @@ public final class SaltYaml {
             line = OptionalInt.of(named.getStartMark().getLine() + 1);
         }
         return line;
+    }
+
+    /** Every text is quoted, so that it reads back as one. */
+    public static String write(Object value) {
+        return YAMLMapper.builder()
+                .disable(YAMLWriteFeature.WRITE_DOC_START_MARKER, YAMLWriteFeature.SPLIT_LINES)
+                .build()
+                .writeValueAsString(value);
     }
 }

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.YAMLException;
 import tools.jackson.databind.json.JsonMapper;
@@ -87,5 +88,33 @@ public final class SecretMask {
                 && text.equals(json.writeValueAsString(over(request)))
                 && json.writeValueAsString(over(json.readValue(text.replace(MASK, "x"), Map.class)))
                         .contains(MASK);
+    }
+
+    /** The same, with the values at those paths masked too. A path has keys and, as numbers, places in lists. */
+    public static Map<String, @Nullable Object> over(Map<?, ?> fields, List<List<String>> secrets) {
+        return over(only(fields, secrets));
+    }
+
+    /** Masks just the values at those paths. */
+    public static Map<String, @Nullable Object> only(Map<?, ?> fields, List<List<String>> paths) {
+        var masked = new LinkedHashMap<String, @Nullable Object>();
+        fields.forEach((key, value) -> masked.put(String.valueOf(key), below(key, value, paths)));
+        return masked;
+    }
+
+    private static @Nullable Object below(Object key, @Nullable Object value, List<List<String>> paths) {
+        List<List<String>> rests = paths.stream()
+                .filter(path -> path.get(0).equals(key.toString()))
+                .map(path -> path.subList(1, path.size()))
+                .toList();
+        if (rests.contains(List.<String>of())) {
+            return MASK;
+        }
+        if (!rests.isEmpty() && value instanceof List<?> list) {
+            return IntStream.range(0, list.size())
+                    .mapToObj(at -> below(at, list.get(at), rests))
+                    .toList();
+        }
+        return !rests.isEmpty() && value instanceof Map<?, ?> map ? only(map, rests) : value;
     }
 }

@@ -11,12 +11,22 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The database, as any replica writes to it for callers. Every method blocks. */
 public interface RequestStore {
-    /** A batch to store, with the submission that its spec was read from, and the {@code id} of the account that sent it. */
+    /** The requester of a rollback that {@code on_failure} has started. No account has this identity. */
+    String ITSELF = "saltbatch";
+
+    /** A batch to store, with the submission that its spec was read from, and two identities: whose idempotency keys apply, and who asked for it. */
     record NewBatch(
-            Jid jid, String master, Submission submission, String submitter, BatchSpec spec, Instant createdAt) {}
+            Jid jid,
+            String master,
+            Submission submission,
+            String submitter,
+            String requester,
+            BatchSpec spec,
+            Instant createdAt) {}
 
     /** Returns false, having stored nothing, if the JID or the caller's idempotency key is taken. */
     boolean insert(NewBatch batch);
@@ -49,5 +59,6 @@ public interface RequestStore {
     /** The batches with {@code on_failure: rollback} that have ended, until {@link #rollbackConsidered} is called for each. */
     List<Jid> rollbacksToConsider(List<String> masters);
 
-    void rollbackConsidered(Jid batch);
+    /** The {@code warning} is added to the batch's. */
+    void rollbackConsidered(Jid batch, @Nullable String warning);
 }

@@ -6,14 +6,18 @@ import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.security.Account;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A batch without its arguments.
  *
  * @param tgtJson none for a long target, which is read only where it is shown
+ * @param requester set if it needs approval: the identity of who asked for it
  * @param warning trouble that did not change the outcome
  */
 public record BatchView(
@@ -29,6 +33,8 @@ public record BatchView(
         @Nullable Jid rollbackOf,
         boolean hasRollback,
         @Nullable String calendar,
+        @Nullable Launch launch,
+        @Nullable String requester,
         @Nullable String tgtJson,
         String tgtType,
         String metadataJson,
@@ -51,6 +57,8 @@ public record BatchView(
                 rollbackOf,
                 hasRollback,
                 calendar,
+                launch,
+                requester,
                 json,
                 tgtType,
                 metadataJson,
@@ -80,5 +88,21 @@ public record BatchView(
         return status.startedAt() == null
                 ? Reason.Code.PINGING.because("Waiting for other minions to answer the presence ping.")
                 : Reason.WINDOW_FULL;
+    }
+
+    /** Whether that account may see its request and its returns, and pause and cancel it. */
+    public boolean isOpenTo(Account account) {
+        return account.operates(master, fun) || (launch != null && account.launches(launch.template()));
+    }
+
+    /** Why that account may not approve it, or refuse to. */
+    public Optional<String> whyNotApprover(Account account) {
+        Checkpoint.Approval approval = status.checkpoint().approval();
+        return account.objection(master, fun)
+                .or(() -> account.id().equals(requester)
+                        ? Optional.of("You submitted batch " + jid + ", so another operator has to approve it.")
+                        : approval != null && account.id().equals(approval.changedBy())
+                                ? Optional.of("You changed batch " + jid + ", so another operator has to approve that.")
+                                : Optional.empty());
     }
 }

@@ -22,7 +22,8 @@ public record Submission(
         @Nullable Credentials credentials,
         @Nullable Jid ping,
         @Nullable String comment,
-        @Nullable Jid rollbackOf) {
+        @Nullable Jid rollbackOf,
+        @Nullable Launch launch) {
     public Submission(
             Map<String, ?> request,
             String by,
@@ -31,7 +32,7 @@ public record Submission(
             @Nullable Jid retryOf,
             @Nullable Credentials credentials,
             @Nullable Jid ping) {
-        this(request, by, idempotencyKey, origin, retryOf, credentials, ping, null, null);
+        this(request, by, idempotencyKey, origin, retryOf, credentials, ping, null, null, null);
     }
 
     public Submission(Map<String, ?> request, String by, @Nullable String idempotencyKey) {

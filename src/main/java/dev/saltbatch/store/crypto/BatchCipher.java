@@ -2,7 +2,6 @@ package dev.saltbatch.store.crypto;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.setup.SetupException;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
@@ -20,7 +19,7 @@ import javax.crypto.spec.SecretKeySpec;
 
 /**
  * Encrypts what must not be readable in the database, with AES-256-GCM. A sealed value is the key's four-byte
- * fingerprint, a twelve-byte nonce and the ciphertext, and opens only for the batch that it was sealed for.
+ * fingerprint, a twelve-byte nonce and the ciphertext, and opens only for its owner: a JID, or a table and a name.
  */
 public final class BatchCipher {
     private static final int FINGERPRINT = 4;
@@ -68,11 +67,11 @@ public final class BatchCipher {
         return keys.keySet().stream().filter(other -> !other.equals(current)).toList();
     }
 
-    public byte[] seal(Jid batch, byte[] plain) {
+    public byte[] seal(String owner, byte[] plain) {
         byte[] nonce = new byte[NONCE];
         random.nextBytes(nonce);
         try {
-            byte[] secret = cipher(Cipher.ENCRYPT_MODE, current, batch, nonce).doFinal(plain);
+            byte[] secret = cipher(Cipher.ENCRYPT_MODE, current, owner, nonce).doFinal(plain);
             return ByteBuffer.allocate(FINGERPRINT + NONCE + secret.length)
                     .put(HexFormat.of().parseHex(current))
                     .put(nonce)
@@ -83,13 +82,13 @@ public final class BatchCipher {
         }
     }
 
-    public byte[] open(Jid batch, byte[] sealed) {
+    public byte[] open(String owner, byte[] sealed) {
         try {
             int start = FINGERPRINT + NONCE;
             return cipher(
                             Cipher.DECRYPT_MODE,
                             fingerprintOf(sealed),
-                            batch,
+                            owner,
                             Arrays.copyOfRange(sealed, FINGERPRINT, start))
                     .doFinal(sealed, start, sealed.length - start);
         } catch (GeneralSecurityException e) {
@@ -98,11 +97,11 @@ public final class BatchCipher {
     }
 
     /** A value under a key that is not known here stays as it is. */
-    public byte[] reseal(Jid batch, byte[] value) {
-        return keys.containsKey(fingerprintOf(value)) ? seal(batch, open(batch, value)) : value;
+    public byte[] reseal(String owner, byte[] value) {
+        return keys.containsKey(fingerprintOf(value)) ? seal(owner, open(owner, value)) : value;
     }
 
-    private Cipher cipher(int mode, String fingerprint, Jid batch, byte[] nonce) throws GeneralSecurityException {
+    private Cipher cipher(int mode, String fingerprint, String owner, byte[] nonce) throws GeneralSecurityException {
         SecretKeySpec key = keys.get(fingerprint);
         if (key == null) {
             throw new SetupException(
@@ -110,7 +109,7 @@ public final class BatchCipher {
         }
         Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
         cipher.init(mode, key, new GCMParameterSpec(128, nonce));
-        cipher.updateAAD(batch.value().getBytes(UTF_8));
+        cipher.updateAAD(owner.getBytes(UTF_8));
         return cipher;
     }
 }

@@ -42,6 +42,8 @@ class BatchEntity implements Persistable<String> {
             @Nullable String rollbackOf,
             @Nullable Boolean hasRollback,
             @Nullable String calendar,
+            @Nullable String launch,
+            @Nullable String requester,
             String tgtType,
             String metadata,
             String createdBy,
@@ -141,11 +143,17 @@ class BatchEntity implements Persistable<String> {
                 Objects.toString(submission.rollbackOf(), null),
                 spec.rollback() != null,
                 spec.rollout().calendar(),
+                submission.launch() == null ? null : StoredJson.write(submission.launch()),
+                spec.rollout().approval() ? batch.requester() : null,
                 spec.target().type(),
                 StoredJson.write(spec.metadata()),
                 submission.by(),
                 batch.createdAt());
-        progress = Progress.accepted(BatchStatus.accepted(spec, submission.ping(), batch.createdAt()));
+        progress = Progress.accepted(BatchStatus.accepted(
+                spec,
+                submission.ping(),
+                spec.rollout().approval() && batch.requester().equals(RequestStore.ITSELF),
+                batch.createdAt()));
         tgt = StoredJson.write(spec.target().tgt());
         request = encrypt.apply(submission.request());
         resolvedRequest = encrypt.apply(spec);

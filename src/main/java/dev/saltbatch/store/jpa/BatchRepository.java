@@ -67,4 +67,9 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
     @Modifying
     @Query("update Batch b set b.rollbackDue = false where b.jid = :jid")
     int clearRollbackDue(String jid);
+
+    @Modifying
+    @Query(
+            "update Batch b set b.rollbackDue = false, b.progress.warning = concat(coalesce(concat(b.progress.warning, ' '), ''), :warning) where b.jid = :jid and b.rollbackDue")
+    int clearRollbackDueAndWarn(String jid, String warning);
 }

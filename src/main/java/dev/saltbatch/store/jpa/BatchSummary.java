@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.service.view.Launch;
 import dev.saltbatch.store.format.StoredJson;
 import java.util.List;
 import java.util.Objects;
@@ -55,6 +56,8 @@ record BatchSummary(
                 facts.rollbackOf() == null ? null : new Jid(facts.rollbackOf()),
                 Objects.equals(facts.hasRollback(), true),
                 facts.calendar(),
+                facts.launch() == null ? null : StoredJson.read(facts.launch(), Launch.class),
+                facts.requester(),
                 shortTgt,
                 facts.tgtType(),
                 facts.metadata(),

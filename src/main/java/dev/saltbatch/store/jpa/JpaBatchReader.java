@@ -79,7 +79,7 @@ class JpaBatchReader implements BatchReader {
     private boolean isDryRun(Jid batch) {
         try {
             byte[] request = cipher.open(
-                    batch,
+                    batch.value(),
                     Outages.detect(() -> batches.findRequest(batch.value())).get(0));
             boolean dryRun = RequestReader.read(StoredJson.readObject(new String(request, UTF_8)), MasterProfile.USUAL)
                     .dryRun();

@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Component;
 
@@ -110,7 +111,9 @@ class JpaRequestStore implements RequestStore {
     }
 
     @Override
-    public void rollbackConsidered(Jid batch) {
-        sql.inTransaction(jdbc -> batches.clearRollbackDue(batch.value()));
+    public void rollbackConsidered(Jid batch, @Nullable String warning) {
+        sql.inTransaction(jdbc -> warning == null
+                ? batches.clearRollbackDue(batch.value())
+                : batches.clearRollbackDueAndWarn(batch.value(), warning));
     }
 }

@@ -119,12 +119,12 @@ public class StoredBatches {
     }
 
     byte[] encrypt(Jid batch, Object secret) {
-        return cipher.seal(batch, StoredJson.write(secret).getBytes(UTF_8));
+        return cipher.seal(batch.value(), StoredJson.write(secret).getBytes(UTF_8));
     }
 
     private Optional<String> decrypt(Jid batch, Function<String, List<byte[]>> column) {
         return Outages.detect(() -> column.apply(batch.value())).stream()
                 .findFirst()
-                .map(bytes -> new String(cipher.open(batch, bytes), UTF_8));
+                .map(bytes -> new String(cipher.open(batch.value(), bytes), UTF_8));
     }
 }

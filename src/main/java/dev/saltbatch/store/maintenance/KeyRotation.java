@@ -41,6 +41,8 @@ public class KeyRotation implements Housekeeping.Chore {
         return jdbc.sql("""
         SELECT DISTINCT encode(substring(secret FOR 4), 'hex')
         FROM batch, LATERAL (VALUES (request), (credentials)) AS columns (secret) WHERE secret IS NOT NULL
+                UNION SELECT encode(substring(definition FOR 4), 'hex') FROM template
+                UNION SELECT encode(substring(definition FOR 4), 'hex') FROM schedule
         """).query((row, number) -> row.getString(1)).list();
     }
 
@@ -48,6 +50,9 @@ public class KeyRotation implements Housekeeping.Chore {
     public static @Nullable String movePiece(JdbcClient jdbc, BatchCipher cipher, String after) {
         if (cipher.otherFingerprints().isEmpty()) {
             return null;
+        }
+        if (after.isEmpty()) {
+            List.of("template", "schedule").forEach(table -> moveDefinitions(jdbc, cipher, table));
         }
         List<Row> rows = jdbc.sql("""
                     SELECT jid, request, resolved_request, credentials FROM batch
@@ -73,13 +78,29 @@ public class KeyRotation implements Housekeeping.Chore {
                 WHERE jid = :jid
                 """)
                 .param("jid", row.jid().value())
-                .param("request", cipher.reseal(row.jid(), row.request()))
+                .param("request", cipher.reseal(row.jid().value(), row.request()))
                 .param(
                         "resolved",
-                        row.resolved() == null ? null : cipher.reseal(row.jid(), row.resolved()),
+                        row.resolved() == null ? null : cipher.reseal(row.jid().value(), row.resolved()),
                         Types.BINARY)
                 .param("before", credentials, Types.BINARY)
-                .param("after", credentials == null ? null : cipher.reseal(row.jid(), credentials), Types.BINARY)
+                .param(
+                        "after",
+                        credentials == null ? null : cipher.reseal(row.jid().value(), credentials),
+                        Types.BINARY)
                 .update();
+    }
+
+    /** One that was replaced meanwhile stays as it is now. */
+    private static void moveDefinitions(JdbcClient jdbc, BatchCipher cipher, String table) {
+        jdbc.sql("SELECT name, definition FROM %s WHERE encode(substring(definition FOR 4), 'hex') IN (:others)"
+                        .formatted(table))
+                .param("others", cipher.otherFingerprints())
+                .query((row, number) -> Map.entry(row.getString(1), row.getBytes(2)))
+                .list()
+                .forEach(row -> jdbc.sql(
+                                "UPDATE %s SET definition = ? WHERE name = ? AND definition = ?".formatted(table))
+                        .params(cipher.reseal(table + " " + row.getKey(), row.getValue()), row.getKey(), row.getValue())
+                        .update());
     }
 }

@@ -62,6 +62,10 @@ public class Migrations implements FlywayMigrationStrategy {
                         "UPDATE batch SET rollback_due = false FROM home WHERE rollback_due AND (place <> :place OR :label <> ALL (labels || ''::text))")
                 .params(Map.of("place", place, "label", restored))
                 .update();
+        jdbc.sql(
+                        "UPDATE schedule SET lost_until = now() FROM home WHERE place <> :place OR :label <> ALL (labels || ''::text)")
+                .params(Map.of("place", place, "label", restored))
+                .update();
         int stopped = jdbc.sql("""
                 INSERT INTO command (batch, master, command)
                 SELECT jid, master, :command FROM batch, home

@@ -44,7 +44,7 @@ class Retention implements Housekeeping.Chore {
                     .query(String.class)
                     .optional();
             hidden.ifPresent(jid -> removePiece(jdbc, jid));
-            return hidden.isPresent() || hide(jdbc) > 0;
+            return hidden.isPresent() || hide(jdbc) > 0 || removeFirings(jdbc) > 0;
         });
     }
 
@@ -71,5 +71,12 @@ class Retention implements Housekeeping.Chore {
             }
         }
         jdbc.sql("DELETE FROM batch WHERE jid = ?").param(jid).update();
+    }
+
+    private int removeFirings(JdbcClient jdbc) {
+        return jdbc.sql(
+                        "DELETE FROM firing WHERE ctid = ANY (ARRAY(SELECT ctid FROM firing WHERE due_at < now() - ?::interval LIMIT 500))")
+                .param(Objects.toString(kept, null))
+                .update();
     }
 }

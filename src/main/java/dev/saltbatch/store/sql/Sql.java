@@ -3,6 +3,7 @@ package dev.saltbatch.store.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.scheduler.port.Signals;
+import dev.saltbatch.service.port.Transactions;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
@@ -16,7 +17,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Runs SQL, and the transactions that SQL and JPA share. */
 @Component
-public class Sql {
+public class Sql implements Transactions {
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
@@ -54,5 +55,18 @@ public class Sql {
             signal(jdbc, Signals.Topic.AGENDA, masters);
             return saved;
         });
+    }
+
+    @Override
+    public <T> T commit(Supplier<T> work) {
+        return inTransaction(unused -> work.get());
+    }
+
+    @Override
+    public <T> T rehearse(Supplier<T> work) {
+        return Outages.detect(() -> requireNonNull(transactions.execute(status -> {
+            status.setRollbackOnly();
+            return commit(work);
+        })));
     }
 }

@@ -29,4 +29,9 @@ public final class BadRequest extends RuntimeException {
                 ? "an object"
                 : value instanceof List ? "a list" : Text.clip(String.valueOf(value), 60);
     }
+
+    /** The same complaint, about a field that stands inside another. */
+    public BadRequest under(String prefix) {
+        return new BadRequest(prefix + field, String.valueOf(getMessage()).substring(field.length() + 2));
+    }
 }

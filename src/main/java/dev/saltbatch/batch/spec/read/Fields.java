@@ -201,7 +201,7 @@ public final class Fields {
     }
 
     /** Errors do not show the value, which may be secret. */
-    Map<String, ?> object(String field) {
+    public Map<String, ?> object(String field) {
         Object value = get(field);
         if (value == null) {
             return Map.of();

@@ -76,7 +76,7 @@ public final class RetryRequest {
         List<String> names = ordered.map(MinionId::value).toList();
 
         var request = new LinkedHashMap<String, Object>(original);
-        request.keySet().removeAll(List.of("count_as_down", "from_step"));
+        request.keySet().removeAll(List.of("count_as_down", "from_step", "start_by"));
         if (BY_NAME.contains(spec.target().type())) {
             request.keySet().removeAll(List.of("expr_form", "limit_to"));
             request.putAll(Map.of("tgt", names, "tgt_type", Target.LIST));

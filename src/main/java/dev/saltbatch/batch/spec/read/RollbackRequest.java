@@ -42,6 +42,7 @@ public final class RollbackRequest {
             "groups_in_turn",
             "exclusive",
             "silence",
+            "approval",
             "waves",
             "ret",
             "ret_config",

@@ -29,7 +29,9 @@ final class RolloutReader {
             "not_before",
             "not_after",
             "calendar",
-            "reserve");
+            "reserve",
+            "approval",
+            "start_by");
 
     private RolloutReader() {}
 
@@ -68,7 +70,9 @@ final class RolloutReader {
                 notAfter,
                 fields.text("calendar"),
                 fields.duration("reserve").orElse(null),
-                monitoring);
+                monitoring,
+                fields.flag("approval", false),
+                fields.instant("start_by"));
     }
 
     private static Rollout.Failures failures(Fields fields, boolean staged, boolean gated) {

@@ -10,7 +10,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code tgt} and {@code tgt_type}. */
-final class TargetReader {
+public final class TargetReader {
     /** Salt answers an unknown type as it does a target that matches nobody, so a typo is caught here. */
     private static final List<String> TYPES = List.of(
             "glob",
@@ -55,7 +55,7 @@ final class TargetReader {
         return type;
     }
 
-    static @Nullable Set<MinionId> someOf(Fields fields, String field) {
+    public static @Nullable Set<MinionId> someOf(Fields fields, String field) {
         Object names = fields.get(field);
         return names == null ? null : new HashSet<>(names(fields, field, names));
     }

@@ -1,8 +1,8 @@
-package dev.saltbatch.store.jpa;
+package dev.saltbatch.store.jpa.definitions;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.service.view.CalendarView;
+import dev.saltbatch.service.view.Stored;
 import dev.saltbatch.store.format.StoredJson;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
@@ -35,7 +35,7 @@ class CalendarEntity {
         this.updatedAt = Instant.now().truncatedTo(ChronoUnit.MICROS);
     }
 
-    CalendarView toView() {
-        return new CalendarView(name, StoredJson.readObject(definition), requireNonNull(version), updatedBy, updatedAt);
+    Stored toView() {
+        return new Stored(name, StoredJson.readObject(definition), requireNonNull(version), updatedBy, updatedAt);
     }
 }

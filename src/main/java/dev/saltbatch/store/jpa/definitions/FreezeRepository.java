@@ -1,4 +1,4 @@
-package dev.saltbatch.store.jpa;
+package dev.saltbatch.store.jpa.definitions;
 
 import dev.saltbatch.service.view.Freeze;
 import java.time.Instant;

@@ -1,11 +1,10 @@
-package dev.saltbatch.store.jpa;
-
-import static java.util.Objects.requireNonNullElse;
+package dev.saltbatch.store.jpa.definitions;
 
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.scheduler.port.Masters;
 import dev.saltbatch.service.port.CalendarStore;
-import dev.saltbatch.service.view.CalendarView;
 import dev.saltbatch.service.view.Freeze;
+import dev.saltbatch.service.view.Stored;
 import dev.saltbatch.store.sql.Outages;
 import dev.saltbatch.store.sql.Sql;
 import java.util.List;
@@ -21,35 +20,33 @@ class JpaCalendarStore implements CalendarStore {
     private final CalendarRepository calendars;
     private final FreezeRepository freezes;
     private final Sql sql;
+    private final Masters masters;
 
-    JpaCalendarStore(CalendarRepository calendars, FreezeRepository freezes, Sql sql) {
+    JpaCalendarStore(CalendarRepository calendars, FreezeRepository freezes, Sql sql, Masters masters) {
+        this.masters = masters;
         this.calendars = calendars;
         this.freezes = freezes;
         this.sql = sql;
     }
 
     @Override
-    public List<CalendarView> all() {
+    public List<Stored> all() {
         return Outages.detect(calendars::findAllByOrderByName).stream()
                 .map(CalendarEntity::toView)
                 .toList();
     }
 
     @Override
-    public Optional<CalendarView> find(String name) {
+    public Optional<Stored> find(String name) {
         return Outages.detect(() -> calendars.findById(name)).map(CalendarEntity::toView);
     }
 
     @Override
-    public Optional<CalendarView> put(
-            String name, Map<String, ?> definition, @Nullable Long expected, String by, List<String> masters) {
-        Long version = find(name).map(CalendarView::version).orElse(null);
-        if (expected != null && !expected.equals(requireNonNullElse(version, -1L))) {
-            return Optional.empty();
-        }
+    public Optional<Stored> put(String name, Map<String, ?> definition, @Nullable Long version, Editor by) {
         try {
             return Optional.of(sql.saveAndWakeOwners(
-                            masters, () -> calendars.saveAndFlush(new CalendarEntity(name, version, definition, by)))
+                            masters.names(),
+                            () -> calendars.saveAndFlush(new CalendarEntity(name, version, definition, by.name())))
                     .toView());
         } catch (OptimisticLockingFailureException | DataIntegrityViolationException meanwhile) {
             return Optional.empty();

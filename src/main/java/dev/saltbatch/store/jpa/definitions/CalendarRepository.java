@@ -1,4 +1,4 @@
-package dev.saltbatch.store.jpa;
+package dev.saltbatch.store.jpa.definitions;
 
 import java.util.List;
 import java.util.Optional;

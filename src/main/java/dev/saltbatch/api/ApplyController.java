@@ -1,0 +1,39 @@
+package dev.saltbatch.api;
+
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.DefinitionFiles;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+@RestController
+@Tag(name = "Templates")
+class ApplyController {
+    @Schema(name = "Applied")
+    record Applied(String kind, String name, String change, List<String> fields) {}
+
+    private final DefinitionFiles files;
+    private final JsonBodies bodies;
+
+    ApplyController(DefinitionFiles files, JsonBodies bodies) {
+        this.files = files;
+        this.bodies = bodies;
+    }
+
+    @PostMapping("/api/v1/apply")
+    @Operation(summary = "Store calendars, templates and schedules, all or none")
+    Mono<Page<Applied>> apply(@AuthenticationPrincipal Account caller, ServerHttpRequest request) {
+        return bodies.use(request, body -> files.apply(body, caller))
+                .map(changes -> new Page<>(
+                        changes.stream()
+                                .map(one -> new Applied(one.kind(), one.stored().name(), one.change(), one.fields()))
+                                .toList(),
+                        null));
+    }
+}

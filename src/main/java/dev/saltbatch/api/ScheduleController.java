@@ -1,0 +1,66 @@
+package dev.saltbatch.api;
+
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.Schedules;
+import dev.saltbatch.service.view.Firing;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+@RestController
+@RequestMapping("/api/v1/schedules")
+@Tag(name = "Schedules")
+class ScheduleController {
+    private final Schedules schedules;
+    private final JsonBodies bodies;
+
+    ScheduleController(Schedules schedules, JsonBodies bodies) {
+        this.schedules = schedules;
+        this.bodies = bodies;
+    }
+
+    @GetMapping
+    @Operation(summary = "List the schedules")
+    Mono<Page<Map<String, Object>>> listSchedules(@AuthenticationPrincipal Account caller) {
+        return schedules.all(caller).map(DefinitionJson::page);
+    }
+
+    @GetMapping("/{name}")
+    @Operation(summary = "Read a schedule, with its next firings and its latest ones")
+    Mono<Map<String, Object>> getSchedule(@PathVariable String name, @AuthenticationPrincipal Account caller) {
+        return schedules.get(name, caller).map(DefinitionJson::of);
+    }
+
+    @GetMapping("/{name}/history")
+    @Operation(summary = "List a schedule's firings, newest first")
+    Mono<Page<Firing>> listFirings(@PathVariable String name, @RequestParam(required = false) @Nullable String limit) {
+        return schedules.history(name, Parameters.limit(limit)).map(all -> new Page<>(all, null));
+    }
+
+    @PutMapping("/{name}")
+    @Operation(summary = "Store a schedule")
+    Mono<Map<String, Object>> putSchedule(
+            @PathVariable String name, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
+        return bodies.use(request, body -> schedules.put(name, body, caller)).map(DefinitionJson::of);
+    }
+
+    @DeleteMapping("/{name}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Delete a schedule with its history")
+    Mono<Void> deleteSchedule(@PathVariable String name, @AuthenticationPrincipal Account caller) {
+        return schedules.delete(name, caller);
+    }
+}

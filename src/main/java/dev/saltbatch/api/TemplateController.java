@@ -1,0 +1,104 @@
+package dev.saltbatch.api;
+
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.Launches;
+import dev.saltbatch.service.Templates;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Duration;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Mono;
+
+@RestController
+@RequestMapping("/api/v1/templates")
+@Tag(name = "Templates")
+class TemplateController {
+    private final Templates templates;
+    private final Launches launches;
+    private final BatchQueries queries;
+    private final JsonBodies bodies;
+
+    TemplateController(Templates templates, Launches launches, BatchQueries queries, JsonBodies bodies) {
+        this.templates = templates;
+        this.launches = launches;
+        this.queries = queries;
+        this.bodies = bodies;
+    }
+
+    @GetMapping
+    @Operation(summary = "List the templates")
+    Mono<Page<Map<String, Object>>> listTemplates(@AuthenticationPrincipal Account caller) {
+        return templates.all(caller).map(DefinitionJson::page);
+    }
+
+    @GetMapping("/{name}")
+    @Operation(summary = "Read a template, or an earlier version of it")
+    Mono<Map<String, Object>> getTemplate(
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable String version,
+            @AuthenticationPrincipal Account caller) {
+        OptionalInt number = Parameters.field("version", version).integer("version", 1, Integer.MAX_VALUE);
+        return (number.isPresent() ? templates.get(name, number.getAsInt(), caller) : templates.get(name, caller))
+                .map(DefinitionJson::of);
+    }
+
+    @PutMapping("/{name}")
+    @Operation(summary = "Store a new version of a template")
+    Mono<Map<String, Object>> putTemplate(
+            @PathVariable String name, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
+        return bodies.use(request, body -> templates.put(name, body, caller)).map(DefinitionJson::of);
+    }
+
+    @DeleteMapping("/{name}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Delete a template that no schedule uses")
+    Mono<Void> deleteTemplate(@PathVariable String name, @AuthenticationPrincipal Account caller) {
+        return templates.delete(name, caller);
+    }
+
+    @PostMapping("/{name}/launch")
+    @Operation(summary = "Start a batch from a template")
+    @ApiResponse(responseCode = "202", description = "The batch is stored, and will run.")
+    Mono<ResponseEntity<BatchJson>> launch(
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable String wait,
+            @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
+            @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
+            @AuthenticationPrincipal Account caller,
+            ServerHttpRequest request) {
+        Wait waiting = Wait.of(wait, waitTimeout);
+        return bodies.use(request, body -> launches.launch(name, body, caller, Parameters.text("Idempotency-Key", key)))
+                .flatMap(batch -> waiting.afterStoring(queries, batch))
+                .map(BatchController::accepted);
+    }
+
+    @PostMapping("/{name}/preview")
+    @Operation(summary = "Ping only, and show what a launch would do")
+    Mono<PlanJson> previewLaunch(
+            @PathVariable String name,
+            @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
+            @AuthenticationPrincipal Account caller,
+            ServerHttpRequest request) {
+        Duration most = Wait.of(null, waitTimeout).most();
+        return bodies.use(request, body -> launches.preview(name, body, caller, most))
+                .map(PlanJson::of);
+    }
+}

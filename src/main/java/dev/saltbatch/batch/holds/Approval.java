@@ -1,0 +1,69 @@
+package dev.saltbatch.batch.holds;
+
+import dev.saltbatch.batch.decision.PendingEffects;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.HistoryEntry;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a batch with {@code approval} for a second person: once its minions are known, after each change, and with {@code approve_stages} after each stage. */
+public final class Approval {
+    private final boolean required;
+    private final Controls controls;
+    private final PendingEffects pending;
+    private Checkpoint.@Nullable Approval state;
+
+    public Approval(boolean required, Checkpoint.@Nullable Approval stored, Controls controls, PendingEffects pending) {
+        this.required = required;
+        this.state = stored;
+        this.controls = controls;
+        this.pending = pending;
+    }
+
+    public boolean isRequired() {
+        return required;
+    }
+
+    /** Whether the batch is to ping now, whenever it is to run, so that the approver sees its minions. */
+    public boolean needsMinions() {
+        return required && state == null;
+    }
+
+    public boolean fixesMinions() {
+        return state != null;
+    }
+
+    public void minionsKnown(int count) {
+        state = new Checkpoint.Approval(null);
+        if (count > 0) {
+            await("It targets " + count + (count == 1 ? " minion." : " minions."));
+        }
+    }
+
+    public void changed(Command change) {
+
+        if (required && state != null) {
+            state = new Checkpoint.Approval(change.identity());
+            await(change.by() + " has changed it.");
+        }
+    }
+
+    /** {@code why} is a sentence. */
+    public void await(String why) {
+        Reason pause = controls.hold(
+                Controls.Hold.APPROVAL,
+                why + (required ? " It waits for a second person's approval." : " Resume to approve the next."));
+        pending.note(HistoryEntry.Kind.AWAITING_APPROVAL, pause.text());
+    }
+
+    public void grant(Command approval) {
+        controls.release(Controls.Hold.APPROVAL);
+        state = state == null ? null : new Checkpoint.Approval(null);
+        pending.note(approval, HistoryEntry.Kind.APPROVED, "Approved.");
+    }
+
+    public Checkpoint.@Nullable Approval checkpoint() {
+        return state;
+    }
+}

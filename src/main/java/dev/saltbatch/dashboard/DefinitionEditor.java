@@ -1,0 +1,134 @@
+package dev.saltbatch.dashboard;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.service.BatchQueries;
+import dev.saltbatch.service.Calendars;
+import dev.saltbatch.service.Definitions;
+import dev.saltbatch.service.Schedules;
+import dev.saltbatch.service.StoredRequests;
+import dev.saltbatch.service.Templates;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.util.StringUtils;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.reactive.result.view.Rendering;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+/** Edits a calendar, a template or a schedule as YAML. */
+@Controller
+class DefinitionEditor {
+    private static final String KINDS = "/{kinds:calendars|templates|schedules}";
+    private static final Map<String, String> EXAMPLES = Map.of("calendars", """
+          zone: Europe/Berlin
+          allow:
+            - {days: [mon, tue, wed, thu], from: "22:00", to: "04:00"}
+          """, "templates", """
+          description: Release the web app
+          parameters:
+            version: {type: string, pattern: '[0-9.]+'}
+          request:
+            tgt: web*
+            batch: [1, 25%]
+            fun: state.apply
+            arg: [webapp]
+            kwarg: {pillar: {version: '${params.version}'}}
+          """, "schedules", """
+          template: NAME
+          parameters: {}
+          cron: 30 2 * * mon-fri
+          zone: Europe/Berlin
+          """);
+
+    private final Map<String, Definitions> definitions;
+    private final StoredRequests requests;
+
+    DefinitionEditor(Calendars calendars, Templates templates, Schedules schedules, StoredRequests requests) {
+        this.definitions = Map.of("calendars", calendars, "templates", templates, "schedules", schedules);
+        this.requests = requests;
+    }
+
+    /** A new template may begin as the request of the batch {@code from}, and a new schedule with its {@code template}. */
+    @GetMapping(KINDS + "/edit")
+    Mono<Rendering> edit(
+            @PathVariable String kinds,
+            @RequestParam(required = false) @Nullable String name,
+            @RequestParam(required = false) @Nullable String from,
+            @RequestParam(defaultValue = "NAME") String template,
+            @AuthenticationPrincipal Account caller) {
+        Definitions.requireUnlimited(caller);
+        if (name != null) {
+            return requireNonNull(definitions.get(kinds))
+                    .get(name, caller)
+                    .map(stored ->
+                            form(kinds, name, stored.version(), yaml(stored.definition(), List.of("next", "history"))));
+        }
+        return from == null
+                ? Mono.just(
+                        form(kinds, "", -1, requireNonNull(EXAMPLES.get(kinds)).replace("NAME", template)))
+                : requests.masked(BatchQueries.jid(from), caller)
+                        .map(request -> form(
+                                kinds,
+                                "",
+                                -1,
+                                "description: ''\nparameters: {}\nrequest:\n"
+                                        + yaml(request, FilledForm.NOT_COPIED).indent(2)));
+    }
+
+    private static String yaml(Map<String, ?> fields, List<String> without) {
+        var shown = new LinkedHashMap<String, Object>(fields);
+        shown.keySet().removeAll(without);
+        return SaltYaml.write(shown);
+    }
+
+    private static Rendering form(String kinds, String name, long version, String definition) {
+        return Rendering.view("definition")
+                .model(Map.of(
+                        "kinds",
+                        kinds,
+                        "title",
+                        StringUtils.capitalize(kinds.replaceFirst("s$", "")),
+                        "name",
+                        name,
+                        "version",
+                        version,
+                        "definition",
+                        definition))
+                .build();
+    }
+
+    @PostMapping(KINDS)
+    Mono<Rendering> save(
+            @PathVariable String kinds, @AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
+        Definitions stored = requireNonNull(definitions.get(kinds));
+        return Forms.of(exchange)
+                .flatMap(form -> {
+                    String name = form.getOrDefault("name", "").strip();
+                    return form.containsKey("delete")
+                            ? stored.delete(name, caller)
+                            : stored.put(name, definitionIn(form), caller).then();
+                })
+                .thenReturn(Rendering.redirectTo("/" + kinds).build());
+    }
+
+    private static Map<String, Object> definitionIn(Map<String, String> form) {
+        try {
+            Map<String, Object> definition = SaltYaml.fields(form.getOrDefault("definition", ""));
+            definition.put("version", form.getOrDefault("version", "-1"));
+            return definition;
+        } catch (IllegalArgumentException e) {
+            throw new BadRequest("Definition", String.valueOf(e.getMessage()));
+        }
+    }
+}

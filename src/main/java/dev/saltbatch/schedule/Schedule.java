@@ -1,0 +1,104 @@
+package dev.saltbatch.schedule;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.calendar.CalendarDefinition;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.scheduling.support.CronExpression;
+
+/** A schedule as a person gave it: which template to launch with what, and when. */
+public record Schedule(
+        String template, Map<String, ?> parameters, String cron, ZoneId zone, boolean enabled, Duration catchUp) {
+    /** Throws {@link BadRequest}. */
+    public static Schedule read(Map<String, ?> definition) {
+        var fields = new Fields(
+                definition,
+                List.of("template", "parameters", "cron", "zone", "enabled", "catch_up", "description"),
+                "");
+        fields.text("description");
+        String template = fields.text("template");
+        if (template == null) {
+            throw fields.bad("template", "is missing. Give a template's name.");
+        }
+        var schedule = new Schedule(
+                template,
+                fields.object("parameters"),
+                requireNonNullElse(fields.text("cron"), ""),
+                CalendarDefinition.zoneOf(fields),
+                fields.flag("enabled", true),
+                fields.duration("catch_up").orElse(Duration.ofSeconds(900)));
+        try {
+            if (schedule.after(Instant.now()) == null) {
+                throw fields.bad("cron", "that day never comes.");
+            }
+        } catch (IllegalArgumentException e) {
+            throw fields.bad(
+                    "cron",
+                    BadRequest.show(schedule.cron)
+                            + " cannot be read. Give minute, hour, day of the month, month and day of the week, such as \"30 2 * * mon-fri\".");
+        }
+        return schedule;
+    }
+
+    /** If both kinds of day are given, cron fires on either. Spring wants both, and counts a step of weekdays from Monday. */
+    private List<CronExpression> expressions() {
+        String[] parts = cron.split("\\s+", -1);
+        if (parts.length != 5) {
+            throw new IllegalArgumentException();
+        }
+        String weekday = parts[4].replace("*/", "0-6/");
+        BinaryOperator<String> with =
+                (ofMonth, ofWeek) -> String.join(" ", "0", parts[0], parts[1], ofMonth, parts[3], ofWeek);
+        boolean either = parts[2].matches("[^*?].*") && parts[4].matches("[^*?].*");
+        return (either
+                        ? Stream.of(with.apply(parts[2], "*"), with.apply("*", weekday))
+                        : Stream.of(with.apply(parts[2], weekday)))
+                .map(CronExpression::parse)
+                .toList();
+    }
+
+    /** Its first firing after that time. It is worked out on the wall clock, because Spring would leave out a time that summer time skips. */
+    public @Nullable Instant after(Instant time) {
+        List<CronExpression> expressions = expressions();
+        UnaryOperator<LocalDateTime> next = local -> expressions.stream()
+                .map(expression -> expression.next(local))
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(LocalDateTime.MAX);
+        return Stream.iterate(
+                        next.apply(LocalDateTime.ofInstant(time, zone)),
+                        local -> !local.equals(LocalDateTime.MAX),
+                        next)
+                .map(local -> CalendarDefinition.moment(local, zone))
+                .filter(time::isBefore)
+                .findFirst()
+                .orElse(null);
+    }
+
+    public List<Instant> next(Instant time, int count) {
+        var times = new ArrayList<Instant>();
+        for (Instant at = enabled ? after(time) : null; at != null && times.size() < count; at = after(at)) {
+            times.add(at);
+        }
+        return times;
+    }
+
+    @Override
+    public String toString() {
+        return "a schedule of " + template;
+    }
+}

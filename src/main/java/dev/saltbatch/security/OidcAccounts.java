@@ -1,0 +1,54 @@
+package dev.saltbatch.security;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/** Gives somebody whom the issuer knows an account: by the settings' roles, and by the templates' {@code launcher_roles} as they are now. */
+@Component
+class OidcAccounts {
+    /** Who they are, with the values of their roles claim. */
+    record Person(String subject, String name, boolean operator, boolean viewer, List<String> roles) {}
+
+    private final LauncherRoles launchers;
+
+    OidcAccounts(LauncherRoles launchers) {
+        this.launchers = launchers;
+    }
+
+    /** Without the database a viewer stays one, so that metrics can be read. */
+    private Mono<Map<String, List<String>>> grantsTo(Person person) {
+        return person.operator() || person.roles().isEmpty()
+                ? Mono.just(Map.of())
+                : launchers
+                        .byTemplate()
+                        .onErrorReturn(away -> person.viewer(), Map.of())
+                        .map(all -> all.entrySet().stream()
+                                .filter(template -> !Collections.disjoint(template.getValue(), person.roles()))
+                                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+
+    /** Empty if they have no role. */
+    Mono<Account> of(Person person) {
+        return grantsTo(person)
+                .filter(grants -> person.operator() || person.viewer() || !grants.isEmpty())
+                .map(grants -> Account.ofSubject(person.subject(), person.name(), person.operator())
+                        .launching(grants.keySet()));
+    }
+
+    /** With only the roles that some template names, so that they fit in a cookie. */
+    Mono<Person> trimmed(Person person) {
+        return grantsTo(person)
+                .map(grants -> new Person(
+                        person.subject(),
+                        person.name(),
+                        person.operator(),
+                        person.viewer(),
+                        person.roles().stream()
+                                .filter(role -> grants.values().stream().anyMatch(named -> named.contains(role)))
+                                .toList()));
+    }
+}

@@ -1,0 +1,14 @@
+package dev.saltbatch.service.port;
+
+import dev.saltbatch.service.view.Stored;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Storing a template adds a version. */
+public interface TemplateStore extends DefinitionStore {
+    Optional<Stored> find(String name, long version);
+
+    /** Each template's {@code launcher_roles}. */
+    Map<String, List<String>> launcherRoles();
+}

@@ -1,0 +1,225 @@
+package dev.saltbatch.template;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.batch.spec.read.Spelling;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A template as a person gave it: a request with {@code ${params.NAME}} in it, and a schema for each such parameter. */
+public final class Template {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{params\\.([^{}]*+)}");
+    private static final Pattern MISTYPED =
+            Pattern.compile("\\$\\{\\s*+(?:param|parameter|parameters)\\.|\\$\\{\\s++params\\.");
+    private static final int MOST_PARAMETERS = 50;
+
+    /** A stand-in value cannot be right in these, and the request does without them. */
+    private static final Set<String> NOT_GUESSED = Set.of(
+            "not_before",
+            "not_after",
+            "start_by",
+            "order",
+            "on_failure",
+            "judge",
+            "late_minions",
+            "master",
+            "from_step",
+            "calendar",
+            "reserve");
+
+    /** A request, and the paths in it at which secret parameters stand. */
+    public record Filled(Map<String, Object> request, List<List<String>> secrets) {
+        @Override
+        public String toString() {
+            return "a filled template";
+        }
+    }
+
+    private final Map<String, Parameter> parameters = new LinkedHashMap<>();
+    private final Map<String, ?> request;
+    private final List<String> launcherRoles;
+
+    /** Throws {@link BadRequest}. */
+    public Template(Map<String, ?> definition) {
+        var fields = new Fields(definition, List.of("description", "parameters", "request", "launcher_roles"), "");
+        fields.text("description");
+        if (fields.object("parameters").size() > MOST_PARAMETERS) {
+            throw fields.bad("parameters", "there are more than " + MOST_PARAMETERS + ".");
+        }
+        fields.object("parameters").forEach((name, schema) -> parameters.put(name, new Parameter(name, schema)));
+        request = fields.object("request");
+        if (request.isEmpty()) {
+            throw fields.bad("request", "is missing. Give a batch's fields, such as tgt, fun and batch.");
+        }
+        if (!(requireNonNullElse(fields.get("launcher_roles"), List.of()) instanceof List<?> roles)
+                || !roles.stream().allMatch(role -> role instanceof String text && text.matches("[^\\p{Cc}]{1,200}"))) {
+            throw fields.bad("launcher_roles", "give a list of values of the OIDC roles claim.");
+        }
+        launcherRoles = roles.stream().map(String::valueOf).toList();
+        replaceAll((text, position) -> {
+            checkUses(text, position);
+            return text;
+        });
+    }
+
+    public List<String> launcherRoles() {
+        return launcherRoles;
+    }
+
+    public boolean isPlain(String parameter) {
+        return parameters.containsKey(parameter) && !parameters.get(parameter).secret;
+    }
+
+    private void checkUses(String text, Position position) {
+        if (MISTYPED.matcher(text).find()) {
+            throw new BadRequest(position.field(), "a parameter is written ${params.NAME}.");
+        }
+        for (Matcher use = PLACEHOLDER.matcher(text); use.find(); ) {
+            Parameter parameter = parameters.get(use.group(1));
+            boolean alone = use.group().equals(text);
+            if (parameter == null) {
+                throw new BadRequest(
+                        position.field(),
+                        BadRequest.show(use.group(1)) + " is not among the parameters. "
+                                + (parameters.isEmpty()
+                                        ? "Give its schema there."
+                                        : Spelling.hint(use.group(1), parameters.keySet())));
+            }
+            if (position.kind() == Position.Kind.FIXED) {
+                throw new BadRequest(
+                        position.field(),
+                        "a parameter cannot stand here, because it would choose what runs or how it is checked.");
+            }
+            if (parameter.secret && !position.keepsSecrets()) {
+                throw new BadRequest(
+                        position.field(),
+                        "a secret parameter can stand only in arg, kwarg and conditions. Viewers see the rest.");
+            }
+            if (!(alone && position.takesAnyValueAlone()) && !parameter.isLimited(alone)) {
+                throw new BadRequest(
+                        "parameters." + parameter.name,
+                        "it stands in " + position.field()
+                                + ", so it must be a number, a boolean, or a string with an enum or a pattern"
+                                + (alone ? "; or an array of those." : "."));
+            }
+        }
+    }
+
+    /** Throws {@link BadRequest} unless the values are just those that the template takes. */
+    public Filled fill(Map<String, ?> given) {
+        var fields = new Fields(given, parameters.keySet(), "parameters.");
+        var values = new HashMap<String, @Nullable Object>();
+        parameters.forEach((name, parameter) -> {
+            if (!fields.has(name) && !parameter.hasDefault()) {
+                throw fields.bad(name, "is missing, and has no default.");
+            }
+            values.put(name, fields.has(name) ? fields.get(name) : parameter.defaultValue());
+            parameter.check(values.get(name), "parameters." + name);
+        });
+        var secrets = new ArrayList<List<String>>();
+        return new Filled(
+                replaceAll((text, position) -> {
+                    if (PLACEHOLDER.matcher(text).results().anyMatch(use -> !isPlain(use.group(1)))) {
+                        secrets.add(position.path());
+                    }
+                    return replace(text, position, values);
+                }),
+                secrets);
+    }
+
+    /** A request such as a launch would make, to check the template with. */
+    public Map<String, Object> sample() {
+        var values = new HashMap<String, @Nullable Object>();
+        parameters.forEach(
+                (name, parameter) -> values.put(name, parameter.example().orElse(parameter.standIn())));
+        return replaceAll((text, position) -> position.kind() == Position.Kind.SETTING
+                        && NOT_GUESSED.contains(
+                                position.path().get(position.path().size() - 1))
+                        && (isGuessed(text)
+                                || (position.path().equals(List.of("reserve"))
+                                        && isGuessed(String.valueOf(request.get("calendar")))))
+                ? null
+                : replace(text, position, values));
+    }
+
+    private boolean isGuessed(String text) {
+        return PLACEHOLDER
+                .matcher(text)
+                .results()
+                .anyMatch(use ->
+                        requireNonNull(parameters.get(use.group(1))).example().isEmpty());
+    }
+
+    /** In one pass, so that no value is read as a placeholder. */
+    private @Nullable Object replace(String text, Position position, Map<String, @Nullable Object> values) {
+        Matcher first = PLACEHOLDER.matcher(text);
+        if (!first.find()) {
+            return text;
+        }
+        boolean alone = first.group().equals(text);
+        boolean inPattern = position.path().get(0).equals("tgt")
+                && (request.get("tgt_type") + " " + request.get("expr_form")).contains("pcre");
+        String joined = PLACEHOLDER.matcher(text).replaceAll(use -> {
+            Parameter parameter = requireNonNull(parameters.get(use.group(1)));
+            Object value = values.get(parameter.name);
+            ValueGuard.check(parameter, value, position, alone ? null : text.substring(0, use.start()));
+            String shown = value instanceof Double || value instanceof BigDecimal
+                    ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString()
+                    : String.valueOf(value);
+            return Matcher.quoteReplacement(inPattern && !parameter.isListed() ? shown.replace(".", "\\.") : shown);
+        });
+        Object filled = alone && !inPattern ? values.get(first.group(1)) : joined;
+        ValueGuard.checkArgument(
+                requireNonNull(parameters.get(first.group(1))), text.substring(0, first.start()), filled, position);
+        return filled;
+    }
+
+    private Map<String, Object> replaceAll(BiFunction<String, Position, @Nullable Object> replacement) {
+        return replaceIn(request, List.of(), replacement);
+    }
+
+    private Map<String, Object> replaceIn(
+            Map<?, ?> map, List<String> path, BiFunction<String, Position, @Nullable Object> replacement) {
+        var copy = new LinkedHashMap<String, Object>();
+        map.forEach((key, item) -> {
+            if (PLACEHOLDER.matcher(String.valueOf(key)).find()) {
+                throw new BadRequest(
+                        "request" + (path.isEmpty() ? "" : "." + path.get(0)), "a parameter cannot stand in a key.");
+            }
+            copy.put(String.valueOf(key), replaceAt(item, path, key, replacement));
+        });
+        return copy;
+    }
+
+    private @Nullable Object replaceAt(
+            @Nullable Object value,
+            List<String> parent,
+            Object key,
+            BiFunction<String, Position, @Nullable Object> replacement) {
+        List<String> path =
+                Stream.concat(parent.stream(), Stream.of(String.valueOf(key))).toList();
+        if (value instanceof Map<?, ?> map) {
+            return replaceIn(map, path, replacement);
+        }
+        if (value instanceof List<?> list) {
+            return IntStream.range(0, list.size())
+                    .mapToObj(at -> replaceAt(list.get(at), path, at, replacement))
+                    .toList();
+        }
+        return value instanceof String text ? replacement.apply(text, Position.of(request, path)) : value;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.saltbatch.batch.engine;
+
+import static dev.saltbatch.batch.engine.Story.givenBatch;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.batch.state.Command;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ApprovalTest {
+    private static final Command APPROVE = new Command(Command.Kind.APPROVE, "bob");
+
+    @Test
+    void aLaterBatchIsApprovedAtOnceAndRunsOnlyOnTheMinionsThatWereShown() {
+        var batch = givenBatch("batch: 9, approval: true, not_before: '2026-01-01T10:00:00Z'")
+                .on(2)
+                .started();
+        batch.command(new Command(Command.Kind.RESUME, "ada"));
+        assertThat(batch.outcome()).isEqualTo("paused/awaiting_approval");
+        assertThat(batch.in(MinionState.QUEUED)).containsExactly("m1", "m2");
+
+        batch.on("newcomer").serviceRestarts();
+        batch.command(APPROVE);
+        assertThat(batch.outcome()).isEqualTo("scheduled/not_before");
+        batch.dies("m2");
+        batch.secondsPass(36_100);
+
+        assertThat(batch.starts).containsExactly("m1");
+        assertThat(batch.outcomeOf("m2")).isEqualTo("down/no_answer");
+    }
+
+    @Test
+    void aChangeAndEachStageNeedItAnew() {
+        var batch = givenBatch("batch: [1, 1], approval: true, approve_stages: true")
+                .on(4)
+                .started();
+        batch.command(APPROVE);
+        batch.succeedsOn("m1");
+        assertThat(batch.outcome()).isEqualTo("paused/awaiting_approval");
+        String shown = batch.rows.status.pauseId();
+
+        batch.command(new Command(Command.Kind.CHANGE, "ada", RequestReader.tuning(Map.of("batch", 9))));
+        batch.command(new Command(Command.Kind.APPROVE, "bob", null, null, shown));
+        assertThat(batch.running()).isEmpty();
+
+        batch.command(APPROVE);
+        assertThat(batch.running()).hasSize(3);
+    }
+
+    @Test
+    void aBatchThatCannotBeginInTimeRunsNobody() {
+        var batch = givenBatch("batch: 1, start_by: '2026-01-01T00:00:05Z'")
+                .on(1)
+                .withDeadKeys("gone")
+                .started();
+        batch.secondsPass(6);
+
+        assertThat(batch.outcome()).isEqualTo("failed/not_after");
+        assertThat(batch.starts).isEmpty();
+    }
+}
