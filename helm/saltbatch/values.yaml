@@ -30,6 +30,8 @@ encryption:
 masters: {}
 #  default:
 #    url: https://salt.example.com:8000
+#    # Optional. With it, url is needed only for the gateway and for salt-ssh.
+#    engineUrl: https://salt.example.com:8001
 #    username: saltbatch
 #    eauth: pam
 #    password: {name: saltbatch, key: salt-password}

@@ -22,7 +22,12 @@ logging.structured.format.console: logstash
 {{- end }}
 {{- range $name, $master := .Values.masters }}
 saltbatch.masters.{{ $name }}:
+  {{- if $master.engineUrl }}
+  engine-url: {{ quote $master.engineUrl }}
+  {{- end }}
+  {{- if or $master.url (not $master.engineUrl) }}
   url: {{ required (printf "Set masters.%s.url to its salt-api, such as https://salt.example.com:8000." $name) $master.url | quote }}
+  {{- end }}
   username: {{ required (printf "Set masters.%s.username to the service's account on that salt-api." $name) $master.username | quote }}
   password: {{ include "saltbatch.variable" (list "masters" $name "password") | printf "${%s}" }}
   eauth: {{ $master.eauth | default "pam" | quote }}

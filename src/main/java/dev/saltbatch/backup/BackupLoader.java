@@ -110,7 +110,8 @@ final class BackupLoader {
             throw new SetupException("The database holds " + present
                     + " batches. To delete them and restore the backup in their place, add --replace.");
         }
-        jdbc.sql("TRUNCATE home, " + String.join(", ", Manifest.TABLES)).update();
+        jdbc.sql("TRUNCATE home, stream_cursor, " + String.join(", ", Manifest.TABLES))
+                .update();
     }
 
     private void moveToThisKey(JdbcClient jdbc, Manifest manifest) {

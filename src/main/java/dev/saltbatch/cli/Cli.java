@@ -1,9 +1,12 @@
 package dev.saltbatch.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.salt.format.TooMuch;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -453,6 +456,14 @@ public final class Cli {
                                 body("states", states, "comment", comment, "credentials", user.credentials())),
                 watching,
                 async);
+    }
+
+    @Command(description = "Print the engine, to be saved as saltbatch.py in a folder of the master's engines_dirs.")
+    void engine() throws IOException {
+        output.open();
+        try (InputStream source = requireNonNull(Cli.class.getResourceAsStream("/engine/saltbatch.py"))) {
+            terminal.line(new String(source.readAllBytes(), UTF_8).stripTrailing());
+        }
     }
 
     @Command(description = "Print completion for bash and zsh: source <(saltbatch completion)")

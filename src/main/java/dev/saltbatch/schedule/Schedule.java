@@ -40,7 +40,7 @@ public record Schedule(
                 requireNonNullElse(fields.text("cron"), ""),
                 CalendarDefinition.zoneOf(fields),
                 fields.flag("enabled", true),
-                fields.duration("catch_up").orElse(Duration.ofSeconds(900)));
+                fields.duration("catch_up").orElse(Duration.ofMinutes(15)));
         try {
             if (schedule.after(Instant.now()) == null) {
                 throw fields.bad("cron", "that day never comes.");

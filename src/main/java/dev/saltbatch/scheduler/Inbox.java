@@ -32,7 +32,9 @@ final class Inbox {
     }
 
     /** For events. It may block. */
-    synchronized void offer(Runnable work, int size, Runnable ifDropped) {
+    synchronized void offer(Runnable work, int eventBytes, Runnable ifDropped) {
+        int size = (int) Math.min(eventBytes, CAPACITY_BYTES / 2); // or the largest return could never fit
+
         awaitRoom(size + BYTES_PER_ITEM);
         boolean fits = bytes + size + BYTES_PER_ITEM <= (dropping ? CAPACITY_BYTES / 2 : CAPACITY_BYTES);
         if (fits == dropping) {

@@ -250,4 +250,9 @@ final class LiveBatches implements StreamMonitor.Listener {
     Instant nextWake() {
         return touched.isEmpty() ? requireNonNullElse(byTime.next(), Instant.MAX) : Instant.EPOCH;
     }
+
+    @Override
+    public void replayed() {
+        tellAll((batch, now) -> batch.replayed());
+    }
 }

@@ -132,14 +132,20 @@ final class MasterLoop {
         commitAndAct();
         heldLease.inbox().take(INPUTS_PER_TURN).forEach(Runnable::run);
         Instant now = clock.instant();
-        Instant streamDue = streamMonitor.tick(now);
         if (handingOver) {
             calls.abandonWaiting(HANDING_OVER);
         } else {
             loader.poll(batches, now);
         }
-        var turn =
-                new Turn(batches.decide(streamStatus(handingOver, now), now), loader.takeApplied(), outbox.takeDone());
+        if (!streamMonitor.hasBegun()) {
+            streamMonitor.beginAt(store.cursor(heldLease.lease().master()));
+        } // only now are the batches there to hear a replay
+        Instant streamDue = streamMonitor.tick(now);
+        var turn = new Turn(
+                batches.decide(streamStatus(handingOver, now), now),
+                loader.takeApplied(),
+                outbox.takeDone(),
+                streamMonitor.cursor());
         turn.decided().forEach(this::askAtOnce);
         if (handingOver || setAsideBatches.hasNews() || !commitBuffer.keep(turn, now)) {
             uncommitted.add(commitBuffer.join(turn));

@@ -22,8 +22,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one event stream open, and knows how far the bus has been read. Salt's streams have no ids and no
- * heartbeat, so the only measure is the echo of our own publishes.
+ * Keeps one event stream open, and knows how far the bus has been read. The bus has no
+ * heartbeat, so through salt-api and through the engine alike the only measure is the echo of our own publishes.
  */
 final class StreamMonitor {
     private static final Duration OPENS_WITHIN = Duration.ofSeconds(30);
@@ -38,6 +38,9 @@ final class StreamMonitor {
         void heard(BusEvent event, Instant arrivedAt);
 
         void gap(boolean readCache);
+
+        /** Every event since the last owner's last commit has been heard. */
+        void replayed();
     }
 
     private record Echo(Jid jid, @Nullable MinionId firstName) {}
@@ -69,6 +72,9 @@ final class StreamMonitor {
     private Instant lastOutage = Instant.EPOCH;
     private Instant lastCacheRead = Instant.EPOCH;
     private int cacheReads;
+    private @Nullable String cursor;
+    private boolean begun;
+    private boolean everOpened;
 
     StreamMonitor(
             SaltMaster master,
@@ -103,7 +109,7 @@ final class StreamMonitor {
         if (closeStream == null && reopening.allows(now)) {
             int number = ++stream;
             lastFrame = now;
-            closeStream = master.listen(event -> post(number, event));
+            closeStream = master.listen(cursor, event -> post(number, event));
         }
         return closeStream == null ? reopening.retryAt() : giveUpAt();
     }
@@ -135,18 +141,32 @@ final class StreamMonitor {
         if (number != stream || closeStream == null) {
             return;
         }
-        lastFrame = clock.instant();
+        lastFrame = event instanceof BusEvent.Position
+                ? lastFrame
+                : clock.instant(); // which comes even if the bus is not heard
         if (event instanceof BusEvent.Opened opened) {
             streamKind = opened.stream();
             log.info("Listening to master {}.", master.name());
             problem = null;
-            gap();
+            if (opened.replayed()) {
+                expected.clear();
+                listener.gap(false);
+            } else {
+                gap();
+            }
+            if (opened.replayed() && !everOpened) {
+                listener.replayed();
+            }
+            everOpened = true;
+        } else if (event instanceof BusEvent.Position position) {
+            cursor = position.cursor();
         } else if (event instanceof BusEvent.Closed closed) {
             if (problem != null) {
                 outage(); // it never opened, so more is wrong than the stream
             }
             closed(closed.reason());
         } else if (event instanceof BusEvent.Missed) {
+            everOpened = true; // so a replay with a hole in it does not count
             gap();
         } else {
             reopening.reset();
@@ -233,5 +253,19 @@ final class StreamMonitor {
     void cacheRead() {
         cacheReads--;
         lastCacheRead = clock.instant();
+    }
+
+    boolean hasBegun() {
+        return begun;
+    }
+
+    void beginAt(@Nullable String stored) {
+        begun = true;
+        cursor = stored;
+    }
+
+    @Nullable
+    String cursor() {
+        return cursor;
     }
 }

@@ -8,10 +8,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Decisions that are committed together. Until they are, none is acted on. */
 record Turn(
-        List<LiveBatches.Decided> decided, List<OwnerStore.Pending> commands, List<OwnerStore.Announced> announced) {
+        List<LiveBatches.Decided> decided,
+        List<OwnerStore.Pending> commands,
+        List<OwnerStore.Announced> announced,
+        @Nullable String cursor) {
 
     /** Whether it only records progress, and so may be committed later, together with the next turns. */
     boolean isQuiet() {
@@ -21,7 +25,7 @@ record Turn(
     }
 
     Turn after(List<LiveBatches.Decided> earlier) {
-        return new Turn(Stream.concat(earlier.stream(), decided.stream()).toList(), commands, announced);
+        return new Turn(Stream.concat(earlier.stream(), decided.stream()).toList(), commands, announced, cursor);
     }
 
     private Map<LiveBatches.Live, List<LiveBatches.Decided>> byBatch() {
@@ -38,7 +42,8 @@ record Turn(
                         .filter(changes -> !changes.isEmpty())
                         .toList(),
                 commands.stream().map(OwnerStore.Pending::id).toList(),
-                announced);
+                announced,
+                cursor);
     }
 
     /** Whether it concerns more than one batch, or a batch and the outbox. */
@@ -55,8 +60,9 @@ record Turn(
                         commands.stream()
                                 .filter(command -> command.batch().equals(live.jid))
                                 .toList(),
-                        List.of())));
-        turns.add(new Turn(List.of(), List.of(), announced));
+                        List.of(),
+                        null)));
+        turns.add(new Turn(List.of(), List.of(), announced, null));
         return turns;
     }
 }

@@ -111,7 +111,7 @@ class BackupIT {
                 .containsExactlyInAnyOrderElementsOf(
                         external.jdbc().sql("""
                 SELECT tablename FROM pg_tables
-                WHERE schemaname = 'public' AND tablename NOT IN ('home', 'lease', 'replica', 'flyway_schema_history')
+                WHERE schemaname = 'public' AND tablename NOT IN ('home', 'lease', 'stream_cursor', 'replica', 'flyway_schema_history')
                 """).query(String.class).list());
     }
 }

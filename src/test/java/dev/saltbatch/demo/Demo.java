@@ -73,8 +73,8 @@ public final class Demo {
             return fleet.settings("default");
         }
         System.out.println("Starting a real Salt " + Venv.SALT_VERSION
-                + " master, salt-api and six minions. A seventh, gone-00, is down.");
-        return LabOptions.minions(6).start().settings();
+                + " master with the engine, salt-api and six minions. A seventh, gone-00, is down.");
+        return LabOptions.minions(6).front(LabOptions.Front.ENGINE).start().settings();
     }
 
     private static void watchSample(Api api) {

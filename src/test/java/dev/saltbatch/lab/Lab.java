@@ -11,6 +11,8 @@ import tools.jackson.databind.JsonNode;
 /** A real Salt master, salt-api and minions on loopback. */
 public final class Lab implements AutoCloseable {
     public static final String PASSWORD = "lab-secret";
+    public static final Path ENGINE =
+            Path.of("src/main/resources/engine/saltbatch.py").toAbsolutePath();
     public static final Path SOURCE = Path.of("src/test/saltlab").toAbsolutePath();
 
     /** Matches six real minions and the key without a minion. */
@@ -22,7 +24,7 @@ public final class Lab implements AutoCloseable {
 
     private final Path salt;
     private final Path root = Scratch.folder();
-    private final int port = Scratch.ports(6);
+    private final int port = Scratch.ports(9);
     private final LabOptions options;
     private Daemon proxy;
 
@@ -34,7 +36,10 @@ public final class Lab implements AutoCloseable {
         up.addAll(List.of(
                 "--minions", options.minions, "--ghosts", options.ghosts, "--set", Json.write(options.settings)));
         up.addAll(List.of("--certificate", Certificate.loopback().pem().getParent()));
-        if (options.front != LabOptions.Front.OWN_TLS) {
+        up.addAll(List.of("--ssh-hosts", options.sshHosts));
+        if (options.front == LabOptions.Front.ENGINE) {
+            up.addAll(List.of("--engine", ENGINE));
+        } else if (options.front != LabOptions.Front.OWN_TLS) {
             up.add("--plain");
         }
         if (options.syndic) {
@@ -77,6 +82,9 @@ public final class Lab implements AutoCloseable {
         String prefix = "saltbatch.masters." + name;
         var settings = new HashMap<String, String>();
         settings.put(prefix + ".url", url());
+        if (options.front == LabOptions.Front.ENGINE) {
+            settings.put(prefix + ".engine-url", "https://127.0.0.1:" + enginePort());
+        }
         settings.put(prefix + ".username", user);
         settings.put(prefix + ".password", PASSWORD);
         settings.put(prefix + ".eauth", "sharedsecret");
@@ -149,5 +157,9 @@ public final class Lab implements AutoCloseable {
             proxy.close();
         }
         run("down", root);
+    }
+
+    public int enginePort() {
+        return port + 6;
     }
 }

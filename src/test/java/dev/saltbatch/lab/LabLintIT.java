@@ -5,13 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-/** The lab's Python passes its linter and its type checker. */
+/** The engine and the lab pass Python's linter and type checker. */
 class LabLintIT {
     private final Path tools = Tools.orSkip(() -> Venv.with("lint", "ruff==0.14.0", "mypy==1.18.2"));
 
     @Test
     void ruff() {
-        assertThat(Shell.check(tools.resolve("ruff"), "check", "--no-cache", Lab.SOURCE))
+        assertThat(Shell.check(
+                        tools.resolve("ruff"),
+                        "check",
+                        "--no-cache",
+                        "--config",
+                        Lab.SOURCE.resolve("pyproject.toml"),
+                        Lab.SOURCE,
+                        Lab.ENGINE))
                 .contains("All checks passed");
     }
 
@@ -22,7 +29,8 @@ class LabLintIT {
                 "--cache-dir=target/mypy",
                 "--config-file",
                 Lab.SOURCE.resolve("pyproject.toml"),
-                Lab.SOURCE);
+                Lab.SOURCE,
+                Lab.ENGINE);
         assertThat(output).contains("Success");
     }
 }

@@ -6,17 +6,20 @@ import java.util.List;
 import java.util.Map;
 import org.yaml.snakeyaml.Yaml;
 
-/** How a {@link Lab} is set up. Unless told otherwise, salt-api speaks TLS itself, as the README has it. */
+/** How a {@link Lab} is set up. Unless told otherwise, salt-api speaks TLS itself, as the README has it; {@code -Dengine=true} adds the engine. */
 public final class LabOptions {
     /** What the service connects to. */
     public enum Front {
         OWN_TLS,
         TLS_PROXY,
-        PLAIN
+        PLAIN,
+        /** Beside it, salt-api speaks TLS itself. */
+        ENGINE
     }
 
     String version = Venv.SALT_VERSION;
-    Front front = Front.OWN_TLS;
+    Front front = Boolean.getBoolean("engine") ? Front.ENGINE : Front.OWN_TLS;
+    int sshHosts;
     boolean syndic;
     int ghosts;
     final int minions;
@@ -89,5 +92,11 @@ public final class LabOptions {
 
     public Lab start() {
         return new Lab(this);
+    }
+
+    /** They are named ssh-00 and so on, beside four broken ones named bad-*. */
+    public LabOptions sshHosts(int count) {
+        sshHosts = count;
+        return this;
     }
 }

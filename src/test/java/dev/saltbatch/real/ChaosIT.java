@@ -37,6 +37,7 @@ import tools.jackson.databind.JsonNode;
 @Tag("matrix")
 class ChaosIT {
     private static final int WINDOW = 2;
+    private static final boolean ENGINE = Boolean.getBoolean("engine");
     private static final List<String> MINIONS = List.of("db-01", "db-03", "web-00", "web-02");
 
     private enum Victim {
@@ -60,10 +61,10 @@ class ChaosIT {
     void nothingIsLostOrRepeated() throws IOException {
         lab = LabOptions.minions(MINIONS.size()).start();
         postgres = new EmbeddedDatabase(data, databasePort);
-        try (var toSalt = new TcpProxy(lab.port());
+        try (var toSalt = new TcpProxy(ENGINE ? lab.enginePort() : lab.port());
                 var toDatabase = new TcpProxy(databasePort)) {
             var settings = lab.settings();
-            settings.put("saltbatch.masters.default.url", lab.urlVia(toSalt.port()));
+            settings.put("saltbatch.masters.default." + (ENGINE ? "engine-url" : "url"), lab.urlVia(toSalt.port()));
             settings.put("saltbatch.masters.default.delivery-grace", "20");
             replicas = new Replicas(TestDatabase.of(postgres).via(toDatabase.port()), settings);
             var victims = new ArrayList<>(IntStream.range(0, kills)

@@ -72,6 +72,20 @@ class SetUpsIT {
         }
     }
 
+    @Tag("matrix")
+    @ParameterizedTest
+    @EnumSource(
+            mode = EnumSource.Mode.MATCH_NONE,
+            names = {"TLS_PROXY.*", "ROOT_PREFIX"})
+    void eachSetUpThroughTheEngine(SetUp setUp) {
+        try (var lab = setUp.options
+                .apply(threeMinions())
+                .front(LabOptions.Front.ENGINE)
+                .start()) {
+            runHardBatch(lab, setUp == SetUp.LEAST_RIGHTS ? "least" : "saltbatch", true);
+        }
+    }
+
     /** db-01 fails. While the service is killed, the slow web-00 returns and web-02 restarts. */
     private static void runHardBatch(Lab lab, String user, boolean keepsReturns) {
         var ledger = new Ledger();

@@ -89,6 +89,11 @@ final class Faults {
     private void crashMaster(Site site, int lasting) {
         if (site.master.isUp() && masterCrashes++ < 2) {
             site.master.crash();
+            site.journal.clear();
+            site.starts++;
+            if (site.hasEngine) {
+                List.copyOf(site.streams).forEach(stream -> stream.breakDown(false));
+            }
             List.copyOf(site.streams).stream()
                     .filter(stream -> random.nextBoolean())
                     .forEach(stream -> stream.breakDown(true));

@@ -65,6 +65,7 @@ final class Scenario {
                 site.master.kill(minion);
             }
         }
+        site.hasEngine = oneIn(3);
         site.master.hasCache = !oneIn(10);
         site.refusesRunners = oneIn(20);
         site.master.cachesReturns = !oneIn(10);

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,6 +33,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.springframework.test.annotation.Commit;
 
 /** The tables that the scheduler uses, in memory. {@link Session} is one replica's way to them. */
 final class SimulatedDatabase {
@@ -47,6 +49,7 @@ final class SimulatedDatabase {
     final Map<Jid, Row> batches = new LinkedHashMap<>();
     final List<OwnerStore.Pending> commands = new ArrayList<>();
     final List<Announcement> unsent = new ArrayList<>();
+    final Map<String, String> cursors = new HashMap<>();
     Instant awayUntil = Instant.EPOCH;
 
     private final Simulation world;
@@ -120,6 +123,11 @@ final class SimulatedDatabase {
                                     batches.get(command.batch()).master().equals(master))
                             .toList(),
                     world.sites.get(master).readRestrictions(world.time.instant())));
+        }
+
+        @Override
+        public String cursor(String master) {
+            return statement(() -> cursors.get(master));
         }
 
         @Override
@@ -198,6 +206,7 @@ final class SimulatedDatabase {
                     world.time.after(150, () -> replica.run(this::writeDeferred));
                 } else {
                     write(commit);
+                    cursors.compute(lease.master(), (master, last) -> commit.cursor() == null ? last : commit.cursor());
                 }
                 return true;
             });

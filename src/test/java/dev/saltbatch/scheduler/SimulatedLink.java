@@ -89,7 +89,7 @@ final class SimulatedLink implements SaltMaster {
 
         void carry(SimulatedMaster.Event event) {
             if (event instanceof SimulatedMaster.Returned returned) {
-                if (returned.result().value() instanceof byte[]) {
+                if (returned.result().value() instanceof byte[] && !site.hasEngine) {
                     breakDown(world.random.nextBoolean());
                     return;
                 }
@@ -125,6 +125,12 @@ final class SimulatedLink implements SaltMaster {
             world.time.after(lastAt - now, () -> replica.run(() -> events.accept(event)));
         }
 
+        void position() {
+            if (site.hasEngine) {
+                push(new BusEvent.Position(site.starts + "-" + site.journal.size()));
+            }
+        }
+
         void breakDown(boolean silently) {
             if (site.streams.remove(this) && !silently) {
                 push(new BusEvent.Closed(AWAY));
@@ -149,14 +155,21 @@ final class SimulatedLink implements SaltMaster {
     }
 
     @Override
-    public Runnable listen(Consumer<BusEvent> events) {
+    public Runnable listen(String cursor, Consumer<BusEvent> events) {
         var stream = new EventStream(events);
         current = stream;
         if (isApiAway() || !site.master.isUp()) {
             stream.push(new BusEvent.Closed(AWAY));
         } else {
             site.streams.add(stream);
-            stream.push(new BusEvent.Opened("sse"));
+            boolean replays = site.hasEngine && cursor != null && cursor.startsWith(site.starts + "-");
+            if (replays) {
+                site.journal.stream()
+                        .skip(Integer.parseInt(cursor.replaceFirst(".*-", "")))
+                        .forEach(stream::carry);
+            }
+            stream.push(new BusEvent.Opened(site.hasEngine ? "engine" : "sse", replays));
+            stream.position();
         }
         return () -> site.streams.remove(stream);
     }

@@ -32,9 +32,21 @@ final class Site {
     Duration publishSpacing = Duration.ZERO;
     int maxRunning = Integer.MAX_VALUE;
 
+    /** With the engine, every event since the master last started, and how often it has. */
+    boolean hasEngine;
+
+    final List<SimulatedMaster.Event> journal = new ArrayList<>();
+    int starts;
+
     Site(String name, SimulatedMaster master) {
         this.name = name;
         this.master = master;
-        master.bus.add(event -> List.copyOf(streams).forEach(stream -> stream.carry(event)));
+        master.bus.add(event -> {
+            journal.add(event);
+            List.copyOf(streams).forEach(stream -> {
+                stream.carry(event);
+                stream.position();
+            });
+        });
     }
 }

@@ -21,6 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TemplateTest {
     private static final List<String> PIECES = List.of(
             "a",
+            "B",
+            "_",
             "web",
             "1",
             ".",
@@ -64,7 +66,7 @@ class TemplateTest {
         var random = new Random(1);
         var filled = new HashMap<String, Map<String, Object>>();
         for (int round = 0; round < 20_000; round++) {
-            String value = random.ints(1 + random.nextInt(4), 0, PIECES.size())
+            String value = random.ints(1 + random.nextInt(3), 0, PIECES.size())
                     .mapToObj(PIECES::get)
                     .collect(Collectors.joining());
             try {

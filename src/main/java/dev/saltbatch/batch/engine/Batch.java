@@ -219,6 +219,7 @@ public final class Batch {
     /** The master announced a publish on its bus. */
     public void echoed(Jid jid, MinionId firstName, Instant now) {
         context.setTime(now);
+        restoreGuard.echoed(jid, firstName);
         Minion minion = jobPublisher.subjectOf(jid, firstName);
         if (minion != null) {
             jobPublisher.evidenceFrom(minion, jid);
@@ -308,6 +309,12 @@ public final class Batch {
         if (readCache) {
             cacheReader.catchUp();
         }
+    }
+
+    /** It has been told every event since it was last stored, so the job cache has nothing to add. */
+    public void replayed() {
+        cacheReader.caughtUp();
+        restoreGuard.replayed();
     }
 
     private void listenAnew(boolean callFailed) {

@@ -65,6 +65,10 @@ final class JobCacheReader {
         }
     }
 
+    void caughtUp() {
+        gaps.clear();
+    }
+
     boolean isCatchingUp() {
         return !gaps.isEmpty() || (reading != null && reading.fillsGap());
     }

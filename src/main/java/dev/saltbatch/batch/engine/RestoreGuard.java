@@ -3,6 +3,7 @@ package dev.saltbatch.batch.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.master.CacheResult;
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
@@ -33,6 +34,8 @@ final class RestoreGuard {
 
     /** Counts the times that what is wanted from the cache has changed, so that an older read settles nothing. */
     private int round;
+
+    private boolean heardUnrecordedJob;
 
     RestoreGuard(BatchContext context, PresencePing presence, SlotAllocator allocator, StepProgress stepProgress) {
         this.context = context;
@@ -122,5 +125,14 @@ final class RestoreGuard {
         if (isRestored()) {
             context.minions.unsent().forEach(minion -> stepProgress.fail(minion, MinionState.TIMED_OUT, MAY_HAVE_RUN));
         }
+    }
+
+    void echoed(Jid jid, MinionId firstName) {
+        heardUnrecordedJob |= pending && jid.equals(context.jid) && isWaiting(context.minions.find(firstName));
+    }
+
+    /** The cursor is as old as the database, so a publish that the database has lost was among the replayed events. */
+    void replayed() {
+        pending &= isRestored() || heardUnrecordedJob;
     }
 }

@@ -48,4 +48,17 @@ enum ConnectionFault {
                         + prefix + ".url, and whether it needs https.";
         };
     }
+
+    String adviceForEngine(String prefix) {
+        return switch (this) {
+            case UNTRUSTED ->
+                "The engine's TLS certificate is not accepted. It must name the host in " + prefix
+                        + ".engine-url. For a private CA, set " + prefix + ".ssl-bundle.";
+            case NO_TLS -> "The engine does not speak TLS on this port. Check " + prefix + ".engine-url.";
+            case TIMEOUT -> "The engine did not answer in time; the master may be down.";
+            case REFUSED, OTHER ->
+                "The engine cannot be reached. Check that the master runs, that its log has no error of the saltbatch engine, and "
+                        + prefix + ".engine-url.";
+        };
+    }
 }

@@ -44,13 +44,21 @@ final class Login {
         SaltHttp.Reply<JsonNode> reply;
         try {
             reply = http.post(
-                    new SaltHttp.Request("/login", credentials, SaltHttp.JSON, timeout, () -> true),
+                    new SaltHttp.Request(
+                            "/login",
+                            http.engine ? Engine.withProtocol(credentials) : credentials,
+                            SaltHttp.JSON,
+                            timeout,
+                            () -> true),
                     null,
                     SaltJson.JSON::readTree);
         } catch (CallFailed e) {
             throw CallFailed.unreachable(
                             CallFailure.Kind.NOT_SENT, e.failure().reason().text())
                     .causedBy(e.connectionFault());
+        }
+        if (http.engine) {
+            Engine.checkProtocol(http.server(), reply.status(), prefix);
         }
         if (reply.status() == 401 || reply.status() == 403) {
             refusals.failed(Instant.now());
@@ -62,7 +70,7 @@ final class Login {
             String hint = reply.status() >= 500 ? "The master may be down." : "Check " + prefix + ".url.";
             throw CallFailed.unreachable(
                     CallFailure.Kind.NOT_SENT,
-                    "salt-api answered the login with " + reply.status() + " and no token. " + hint);
+                    http.peer() + " answered the login with " + reply.status() + " and no token. " + hint);
         }
         refusals.reset();
         token.set(fresh);
@@ -74,7 +82,8 @@ final class Login {
                 CallFailure.Kind.NOT_SENT,
                 Reason.Code.LOGIN_REFUSED,
                 "The master refused the login of " + credentials.get("username") + ". Check " + prefix
-                        + ".username, .password and .eauth against external_auth on the master.");
+                        + ".username, .password and .eauth against external_auth on the master"
+                        + (http.engine ? ", and the engine's users." : "."));
     }
 
     void forget(String dead) {

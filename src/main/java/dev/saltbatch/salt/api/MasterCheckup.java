@@ -71,7 +71,7 @@ public final class MasterCheckup {
     }
 
     private void run(String target) {
-        if (logsIn() && mayPublish()) {
+        if (master.connections().stream().allMatch(this::logsIn) && mayPublish()) {
             boolean mayReadCache = mayUseRunners();
             try (var stream = new StreamTrial(master, prefix, report)) {
                 List<BusEvent.Returned> answers = stream.ping(target);
@@ -95,7 +95,7 @@ public final class MasterCheckup {
                                             .distinct()
                                             .toList(),
                                     report)
-                            .run();
+                            .run(master.hasEngine());
                     if (mayReadCache) {
                         lookUp(answers.get(0));
                     }
@@ -104,9 +104,9 @@ public final class MasterCheckup {
         }
     }
 
-    private boolean logsIn() {
+    private boolean logsIn(Connection connection) {
         try {
-            master.login().token();
+            connection.login().token();
         } catch (CallFailed e) {
             ConnectionFault fault = e.connectionFault();
             if (fault == null) {
@@ -114,11 +114,13 @@ public final class MasterCheckup {
                         e.failure().reason().code() == Reason.Code.LOGIN_REFUSED ? "login" : "connection",
                         e.getMessage()));
             } else {
-                report.accept(Finding.fault(fault.concernsTls() ? "TLS" : "connection", fault.advice(prefix)));
+                report.accept(Finding.fault(
+                        fault.concernsTls() ? "TLS" : "connection",
+                        connection.http().advice(fault)));
             }
             return false;
         }
-        String address = settings.address(prefix);
+        String address = connection.http().address;
         if (address.startsWith("https:")) {
             report.accept(Finding.ok("TLS", "The certificate is trusted."));
         } else if (address.matches("http://(localhost|127\\.[\\d.]+|\\[::1])([:/].*)?")) {
@@ -126,10 +128,13 @@ public final class MasterCheckup {
         } else {
             report.accept(Finding.warning(
                     "TLS",
-                    "The password crosses the network in the clear. Set ssl_crt and ssl_key under rest_cherrypy, and"
-                            + " https:// in " + prefix + ".url."));
+                    "The password crosses the network in the clear. Set ssl_crt and ssl_key "
+                            + (connection.http().engine
+                                    ? "for the engine, and https:// in " + prefix + ".engine-url."
+                                    : "under rest_cherrypy, and https:// in " + prefix + ".url.")));
         }
-        report.accept(Finding.ok("login", "Logged in as " + settings.username() + "."));
+        report.accept(Finding.ok(
+                "login", "Logged in as " + settings.username() + (connection.http().engine ? " at the engine." : ".")));
         return true;
     }
 

@@ -15,6 +15,7 @@ import org.springframework.boot.convert.DurationUnit;
 /** One entry of {@code saltbatch.masters}. The settings page of the manual explains each. */
 record MasterSettings(
         @Nullable String url,
+        @Nullable String engineUrl,
         @Nullable String username,
         @Nullable String password,
         @DefaultValue("pam") String eauth,
@@ -61,12 +62,26 @@ record MasterSettings(
                 : Duration.ofNanos(Math.round(1e9 / maxPublishesPerSecond));
     }
 
-    /** The address without a closing slash. */
+    /** salt-api's address without a closing slash. With an engine it may be left out. */
+    @Nullable
     String address(String prefix) {
-        String address = required(prefix + ".url", url).strip().replaceAll("/+$", "");
+        return engineAddress(prefix) != null && (url == null || url.isBlank())
+                ? null
+                : checked(prefix + ".url", url, "a salt-api address", 8000);
+    }
+
+    @Nullable
+    String engineAddress(String prefix) {
+        return engineUrl == null || engineUrl.isBlank()
+                ? null
+                : checked(prefix + ".engine-url", engineUrl, "an engine's address", 8001);
+    }
+
+    private static String checked(String setting, @Nullable String given, String what, int port) {
+        String address = required(setting, given).strip().replaceAll("/+$", "");
         if (!address.matches("https?://[^/@?#\\s]+(/[^?#\\s]*)?")) {
-            throw new SetupException(prefix + ".url is not a salt-api address. Give one such as"
-                    + " https://salt.example.com:8000, with no user name in it.");
+            throw new SetupException(setting + " is not " + what + ". Give one such as https://salt.example.com:" + port
+                    + ", with no user name in it.");
         }
         return address;
     }

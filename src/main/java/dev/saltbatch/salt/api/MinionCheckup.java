@@ -30,7 +30,7 @@ final class MinionCheckup {
         this.report = report;
     }
 
-    void run() {
+    void run(boolean throughEngine) {
         try {
             warn(
                     "multiprocessing",
@@ -50,9 +50,14 @@ final class MinionCheckup {
             }
             String forgetful = where("cache_jobs", value -> !Objects.equals(value, true));
             report.accept(
-                    forgetful.isEmpty()
-                            ? Finding.ok("large returns", TRIMMING)
-                            : Finding.warning("large returns", TRIMMING + " Set that on " + forgetful + "."));
+                    throughEngine
+                            ? Finding.ok(
+                                    "large returns",
+                                    "Returns of up to " + (Engine.LARGEST_RETURN >> 20)
+                                            + " MiB are stored whole with this heap.")
+                            : forgetful.isEmpty()
+                                    ? Finding.ok("large returns", TRIMMING)
+                                    : Finding.warning("large returns", TRIMMING + " Set that on " + forgetful + "."));
         } catch (CallFailed e) {
             report.accept(Finding.warning(CHECK, "Their settings are untested. " + e.getMessage()));
             report.accept(Finding.warning("large returns", TRIMMING));

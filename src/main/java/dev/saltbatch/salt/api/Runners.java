@@ -66,7 +66,15 @@ final class Runners {
 
     /** One binary return makes the whole record unwritable as JSON. YAML can carry it, and is far slower. */
     private CacheResult listJob(Jid jid, Set<MinionId> wanted) {
-        Map<String, ?> arguments = Map.of("jid", jid.value());
+        Map<String, ?> arguments = client.isEngine()
+                ? Map.of(
+                        "jid",
+                        jid.value(),
+                        "minions",
+                        wanted.stream().map(MinionId::value).toList(),
+                        "room",
+                        Engine.LARGEST_RETURN)
+                : Map.of("jid", jid.value());
         Duration patience = timeout.multipliedBy(2); // the record holds every result of the JID
         try {
             return run(

@@ -1,5 +1,7 @@
 package dev.saltbatch.salt.api;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
@@ -14,12 +16,14 @@ import dev.saltbatch.logging.Redacted;
 import dev.saltbatch.scheduler.port.BusEvent;
 import dev.saltbatch.scheduler.port.SaltMaster;
 import dev.saltbatch.setup.FractionalSeconds;
+import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.setup.Tls;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -27,25 +31,32 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import reactor.netty.http.client.HttpClient;
 import tools.jackson.databind.JsonNode;
 
-/** A stock Salt master behind {@code rest_cherrypy}. */
+/** A stock Salt master behind {@code rest_cherrypy}, the engine, or both. */
 final class SaltApiMaster implements SaltMaster {
     private static final Logger log = LoggerFactory.getLogger(SaltApiMaster.class);
 
     private final String name;
-    private final String pathPrefix;
+
     private final MasterProfile profile;
     private final Duration deafAfter;
     private final Duration publishSpacing;
-    private final SaltHttp http;
-    private final Login login;
-    private final SaltClient client;
+    private final String prefix;
+
+    /** The engine if there is one, or else salt-api. */
+    private final Connection main;
+
+    private final @Nullable Connection api;
+    private final @Nullable Engine engine;
     private final Runners runners;
     private final BusListener listener;
 
@@ -53,23 +64,27 @@ final class SaltApiMaster implements SaltMaster {
     private final ExecutorService threads;
 
     SaltApiMaster(String name, MasterSettings settings, SslBundles bundles) {
-        String prefix = "saltbatch.masters." + name;
-        String bundle = settings.sslBundle();
+        this.prefix = "saltbatch.masters." + name;
+        SslBundle bundle = Tls.bundle(bundles, prefix + ".ssl-bundle", settings.sslBundle());
         Duration timeout = FractionalSeconds.positive(
                 prefix + ".request-timeout", settings.requestTimeout(), Duration.ofSeconds(30));
-        this.http = new SaltHttp(prefix, settings.address(prefix), Tls.bundle(bundles, prefix + ".ssl-bundle", bundle));
-        this.login = new Login(http, settings.credentials(prefix), prefix, timeout);
+        String address = settings.address(prefix);
+        String engineAddress = settings.engineAddress(prefix);
+        this.api = address == null ? null : Connection.to(address, false, prefix, settings, bundle, timeout);
+        this.main = engineAddress == null
+                ? requireNonNull(api)
+                : Connection.to(engineAddress, true, prefix, settings, bundle, timeout);
+        this.engine = engineAddress == null ? null : new Engine(main);
         var factory = new CustomizableThreadFactory("salt-" + name + "-");
         factory.setDaemon(true);
         this.name = name;
-        this.pathPrefix = settings.address(prefix).replaceFirst("^https?://[^/]*", "");
+
         this.profile = settings.profile(prefix);
         this.deafAfter =
                 FractionalSeconds.positive(prefix + ".deaf-after", settings.deafAfter(), Duration.ofSeconds(5));
         this.publishSpacing = settings.publishSpacing(prefix);
-        this.client = new SaltClient(http, login, timeout);
-        this.runners = new Runners(client, timeout);
-        this.listener = new BusListener(http, login, settings.stream());
+        this.runners = new Runners(main.client(), timeout);
+        this.listener = new BusListener(main.http(), main.login(), settings.stream());
         this.threads = Executors.newCachedThreadPool(factory);
     }
 
@@ -93,8 +108,23 @@ final class SaltApiMaster implements SaltMaster {
         return publishSpacing;
     }
 
-    Login login() {
-        return login;
+    List<Connection> connections() {
+        return Stream.of(main, api).filter(Objects::nonNull).distinct().toList();
+    }
+
+    boolean hasEngine() {
+        return engine != null;
+    }
+
+    /** For what only salt-api can do. */
+    private Connection api() {
+        if (api == null) {
+            throw new CallFailed(
+                    CallFailure.Kind.REFUSED,
+                    Reason.Code.REFUSED,
+                    "The gateway and salt-ssh need salt-api beside the engine. Set " + prefix + ".url.");
+        }
+        return api;
     }
 
     Runners runners() {
@@ -107,19 +137,27 @@ final class SaltApiMaster implements SaltMaster {
 
     /** Blocks. Returns salt-api's answer to one call. */
     JsonNode publishNow(Map<String, ?> lowstate, String fun) {
-        return client.call(
-                client.request(lowstate, () -> true),
-                null,
-                fun,
-                body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0")));
+        return main.client()
+                .call(
+                        main.client().request(lowstate, () -> true),
+                        null,
+                        fun,
+                        body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0")));
     }
 
     String pathPrefix() {
-        return pathPrefix;
+        return forGateway().address.replaceFirst("^https?://[^/]*", "");
     }
 
     HttpClient direct() {
-        return http.direct();
+        return forGateway().direct();
+    }
+
+    private SaltHttp forGateway() {
+        if (api == null) {
+            throw new SetupException("The gateway needs salt-api beside the engine. Set " + prefix + ".url.");
+        }
+        return api.http();
     }
 
     Optional<String> publisherOf(Jid jid) {
@@ -127,23 +165,26 @@ final class SaltApiMaster implements SaltMaster {
     }
 
     @Override
-    public Runnable listen(Consumer<BusEvent> events) {
-        return listener.listen(events);
+    public Runnable listen(@Nullable String cursor, Consumer<BusEvent> events) {
+        return engine != null ? engine.listen(cursor, events) : listener.listen(events);
     }
 
     @Override
     public void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply) {
         inBackground(
-                () -> client.call(
-                        client.request(lowstate(publish), permit),
-                        publish.as(),
-                        publish.call().toString(),
-                        SaltApiMaster::accepted),
+                () -> engine != null && publish.as() == null
+                        ? engine.publish(publish, lowstate(publish), permit, SaltApiMaster::accepted)
+                        : api().client()
+                                .call(
+                                        api().client().request(lowstate(publish), permit),
+                                        publish.as(),
+                                        publish.call().toString(),
+                                        SaltApiMaster::accepted),
                 failure -> failure,
                 reply);
     }
 
-    private static Map<String, ?> lowstate(Publish publish) {
+    private static Map<String, Object> lowstate(Publish publish) {
         var call = new LinkedHashMap<String, Object>(publish.options());
         call.putAll(publish.call().lowstateFor(publish.target()));
         call.put("jid", publish.jid().value());

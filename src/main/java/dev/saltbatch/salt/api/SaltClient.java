@@ -75,7 +75,7 @@ final class SaltClient {
             }
             if (test != 401) {
                 throw CallFailed.unreachable(
-                        CallFailure.Kind.NOT_SENT, "salt-api refused a call, then stopped answering.");
+                        CallFailure.Kind.NOT_SENT, http.peer() + " refused a call, then stopped answering.");
             }
             if (caller != null) {
                 throw new CallFailed(
@@ -117,14 +117,16 @@ final class SaltClient {
                     CallFailure.Kind.REFUSED,
                     Reason.Code.CLIENT_DISABLED,
                     "The master has disabled the salt-api" + " client for " + permission
-                            + ". Add local_async and runner to netapi_enable_clients.");
+                            + ". Add local_async and runner, and for salt-ssh also ssh, to netapi_enable_clients.");
         }
         if (status == 400 || status == 403 || status == 413) {
             return new CallFailed(
                             CallFailure.Kind.REFUSED,
                             Reason.Code.REFUSED,
-                            "salt-api refused " + permission + " with " + status
-                                    + ". See its log, and check max_request_body_size and authorized_ips under rest_cherrypy.")
+                            http.peer() + " refused " + permission + " with " + status
+                                    + (http.engine
+                                            ? ". It takes calls of up to 32 MiB."
+                                            : ". See its log, and check max_request_body_size and authorized_ips under rest_cherrypy."))
                     .ofOneRequest();
         }
         if (status == 503 && reply.errorPage().contains("Salt Master is not available")) {
@@ -132,13 +134,17 @@ final class SaltClient {
         }
         if (status >= 400 && status < 500) {
             return CallFailed.unreachable(
-                    CallFailure.Kind.NOT_SENT, "salt-api, or a proxy before it, answered " + status + ".");
+                    CallFailure.Kind.NOT_SENT, http.peer() + ", or a proxy before it, answered " + status + ".");
         }
         String what = status == 200 ? "an error in place of a result" : Integer.toString(status);
         boolean ownFault = (status == 200 || status == 500)
                 && (reply.errorPage().contains("Could not serialize") || test(as) == 200);
         return CallFailed.unreachable(
                 ownFault ? CallFailure.Kind.ERROR : CallFailure.Kind.UNKNOWN,
-                "salt-api answered " + permission + " with " + what + ".");
+                http.peer() + " answered " + permission + " with " + what + ".");
+    }
+
+    boolean isEngine() {
+        return http.engine;
     }
 }

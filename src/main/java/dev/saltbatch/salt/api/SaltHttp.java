@@ -29,7 +29,7 @@ import reactor.netty.resources.ConnectionProvider;
 import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.databind.DatabindException;
 
-/** HTTP to one salt-api. Its one concern beyond that: to know whether a request that failed had left. */
+/** HTTP to one salt-api, or to the engine, which takes the same calls. Its one concern beyond that: to know whether a request that failed had left. */
 final class SaltHttp {
     static final String TOKEN = "X-Auth-Token";
     static final String JSON = "application/json";
@@ -60,11 +60,15 @@ final class SaltHttp {
 
     private final HttpClient client;
     private final HttpClient streams;
+    final boolean engine;
+    final String address;
     private final String prefix;
     private final boolean tls;
     private volatile String server = "";
 
-    SaltHttp(String prefix, String address, @Nullable SslBundle bundle) {
+    SaltHttp(String prefix, String address, boolean engine, @Nullable SslBundle bundle) {
+        this.engine = engine;
+        this.address = address;
         this.prefix = prefix;
         var pool = ConnectionProvider.builder("salt")
                 .maxConnections(1000)
@@ -157,6 +161,20 @@ final class SaltHttp {
     }
 
     String describe(Throwable error) {
-        return ConnectionFault.of(error).advice(prefix);
+        return advice(ConnectionFault.of(error));
+    }
+
+    String advice(ConnectionFault fault) {
+        return engine ? fault.adviceForEngine(prefix) : fault.advice(prefix);
+    }
+
+    /** Who answers, to begin a sentence with. */
+    String peer() {
+        return engine ? "The engine" : "salt-api";
+    }
+
+    /** The {@code Server} of the last reply. */
+    String server() {
+        return server;
     }
 }

@@ -37,12 +37,15 @@ final class SseLines {
 
     private void endLine() {
         byte[] bytes = line.toByteArray();
+        line = new ByteArrayOutputStream(); // before a large one is parsed
+
         if (overlong) {
             events.accept(new BusEvent.Missed());
         } else if (EventParser.isData(bytes)) {
             events.accept(EventParser.parse(bytes));
+        } else {
+            Engine.eventIn(bytes).ifPresent(events);
         }
-        line = new ByteArrayOutputStream();
         overlong = false;
     }
 }

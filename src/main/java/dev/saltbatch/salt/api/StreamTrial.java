@@ -32,7 +32,7 @@ final class StreamTrial implements AutoCloseable {
         this.master = master;
         this.prefix = prefix;
         this.report = report;
-        this.close = master.listen(events::offer);
+        this.close = master.listen(null, events::offer);
     }
 
     /** The first few answers, if the stream brings any. */
@@ -78,7 +78,10 @@ final class StreamTrial implements AutoCloseable {
             report.accept(Finding.fault(CHECK, silence()));
             return List.of();
         }
-        report.accept(describe(master.streamChoice()));
+        report.accept(
+                master.hasEngine()
+                        ? Finding.ok(CHECK, "The engine, with protocol " + Engine.PROTOCOL + ".")
+                        : describe(master.streamChoice()));
         List<BusEvent.Returned> answers = answersTo(jid, MOST_MINIONS);
         return answers.isEmpty() ? unanswered("was not answered") : answers;
     }
@@ -86,7 +89,8 @@ final class StreamTrial implements AutoCloseable {
     private Finding describe(BusListener.Choice choice) {
         String slow =
                 "Server-sent events. They work, and are about ten times slower than the websocket, which shows from some hundreds of minions. ";
-        String proxy = "For the websocket, put a TLS proxy in front of salt-api, as docs/masters.md shows.";
+        String proxy =
+                "For the websocket, put a TLS proxy in front of salt-api, as docs/masters.md shows. The engine of docs/engine.md is faster still.";
         return switch (choice) {
             case WEBSOCKET -> Finding.ok(CHECK, "Websocket.");
             case SSE_AS_SET -> Finding.warning(CHECK, slow + "Set " + prefix + ".stream=auto.");

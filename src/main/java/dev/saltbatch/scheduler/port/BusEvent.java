@@ -9,8 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 /** What an event stream brings, reduced to what batches need. */
 public sealed interface BusEvent {
-    /** From here on, every event on the bus will come, by {@code websocket} or by {@code sse}. */
-    record Opened(String stream) implements BusEvent {}
+    /**
+     * From here on, every event on the bus will come, by {@code websocket}, {@code sse} or {@code engine}.
+     *
+     * @param replayed whether every event since the cursor has come already
+     */
+    record Opened(String stream, boolean replayed) implements BusEvent {
+        public Opened(String stream) {
+            this(stream, false);
+        }
+    }
+
+    /** A stream that is opened with this cursor begins with the events after those that have come. */
+    record Position(String cursor) implements BusEvent {}
 
     /** The stream has ended, or never opened. */
     record Closed(Reason reason) implements BusEvent {}

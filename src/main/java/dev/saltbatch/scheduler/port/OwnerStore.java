@@ -34,14 +34,22 @@ public interface OwnerStore {
     record Announced(
             Jid batch, Announcement.Kind kind, @Nullable String warning) {}
 
-    /** Everything that one turn of the loop writes. Writing it twice is the same as writing it once. */
-    record Commit(List<Changes> changes, List<Long> commandsApplied, List<Announced> announced) {
+    /** Everything that one turn of the loop writes. Writing it twice is the same as writing it once. All events up to {@code cursor} are in it, or in an earlier one. */
+    record Commit(
+            List<Changes> changes,
+            List<Long> commandsApplied,
+            List<Announced> announced,
+            @Nullable String cursor) {
         public boolean isEmpty() {
             return changes.isEmpty() && commandsApplied.isEmpty() && announced.isEmpty();
         }
     }
 
     PendingWork pendingWork(String master);
+
+    /** That of the last commit that had one. */
+    @Nullable
+    String cursor(String master);
 
     StoredBatch load(Jid batch, MasterProfile master);
 

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One Salt master. No method blocks; each answers through its consumer exactly once, on any thread. A call with a
@@ -28,8 +29,8 @@ public interface SaltMaster {
     Duration publishSpacing();
 
     /** Opens a new event stream, which ends with {@link BusEvent.Closed} or when the returned action is run. The
-     * consumer may block, which slows the reading down. */
-    Runnable listen(Consumer<BusEvent> events);
+     * consumer may block, which slows the reading down. A master that cannot replay ignores the cursor. */
+    Runnable listen(@Nullable String cursor, Consumer<BusEvent> events);
 
     void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply);
 

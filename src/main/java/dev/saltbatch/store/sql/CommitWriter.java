@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -46,6 +47,14 @@ final class CommitWriter {
         statements.add(new Statement(
                 "DELETE FROM command WHERE id = ANY (:id::bigint[])",
                 new Columns<>(commit.commandsApplied()).add("id", id -> id)));
+        statements.add(new Statement(
+                """
+                INSERT INTO stream_cursor (master, cursor) SELECT unnest(:master::text[]) AS master, unnest(:cursor::text[]) AS cursor
+                ON CONFLICT (master) DO UPDATE SET cursor = excluded.cursor
+                """,
+                new Columns<>(Stream.ofNullable(commit.cursor()).toList())
+                        .add("master", cursor -> master)
+                        .add("cursor", cursor -> cursor)));
         signalled = changes.stream()
                 .filter(change -> !change.history().isEmpty())
                 .map(change -> change.batch().value())

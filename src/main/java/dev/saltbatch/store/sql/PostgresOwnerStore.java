@@ -179,4 +179,13 @@ class PostgresOwnerStore implements OwnerStore {
             return current;
         });
     }
+
+    @Override
+    public @Nullable String cursor(String master) {
+        return sql.run(jdbc -> jdbc.sql("SELECT cursor FROM stream_cursor WHERE master = ?")
+                        .param(master)
+                        .query(String.class)
+                        .optional())
+                .orElse(null);
+    }
 }

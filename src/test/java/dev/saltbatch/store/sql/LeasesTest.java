@@ -22,7 +22,7 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 /** The SQL behind leases, on real PostgreSQL. */
 class LeasesTest {
     private static final Duration LONG = Duration.ofHours(1);
-    private static final OwnerStore.Commit NOTHING = new OwnerStore.Commit(List.of(), List.of(1L), List.of());
+    private static final OwnerStore.Commit NOTHING = new OwnerStore.Commit(List.of(), List.of(1L), List.of(), null);
 
     private final TestDatabase database = TestDatabase.create();
     private final Sql sql = connect();
