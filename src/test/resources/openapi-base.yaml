@@ -253,6 +253,7 @@ components:
         approval: {type: boolean, description: Wait for a second person's approval.}
         start_by: {type: string, format: date-time, description: Do not begin at all if the ping has not ended by then.}
         approve_stages: {type: boolean, description: Pause after each stage until resumed.}
+        transport: {type: string, enum: [minion, ssh, both], description: "Whom the target names: minions, hosts of the salt-ssh roster, or both. Unless given, minion."}
         waves: {type: boolean, description: Refill only when the window is empty.}
         max_failures: {type: [integer, string], description: Trips when more minions fail or time out.}
         failhard: {type: boolean, description: The same as max_failures 0.}

@@ -90,7 +90,7 @@ def reduced(tag: str, data: dict[str, Any]) -> dict[str, Any] | None:
     if SIGN_IN_TAG.fullmatch(tag):
         return pick(data, "id", "act")
     job = JOB_TAG.fullmatch(tag)
-    if job is None:
+    if job is None or "stderr" in data or "_error" in data:  # a failure of salt-ssh is no return
         return None
     if job[1] == "new":
         kept = pick(data, "id", "fun", *(["minions"] if data.get("fun") == "test.ping" else []))
@@ -412,7 +412,8 @@ class Handler(BaseHTTPRequestHandler):
             events = journal.after(number, 5)
             if events is None:
                 return  # the reader comes back, and is told of the gap
-            for is_cut, some in itertools.groupby(events, lambda event: b'"VALUE_TRIMMED"' in event):
+            for is_cut, group in itertools.groupby(events, lambda event: b'"VALUE_TRIMMED"' in event):
+                some = list(group)
                 yield from (self._uncut(event, room) for event in some) if is_cut else [b"".join(some)]
             number += len(events)
             yield f"id: {journal.run}-{number}\n".encode()

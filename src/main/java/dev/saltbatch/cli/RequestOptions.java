@@ -142,6 +142,11 @@ final class RequestOptions {
     @Nullable
     String subset;
 
+    @Option(
+            names = "--ssh",
+            description = "Hosts of the master's salt-ssh roster. For minions too: --set transport=both.")
+    boolean ssh;
+
     @Option(names = "--name", description = "A label for people.")
     @Nullable
     String name;
@@ -205,6 +210,9 @@ final class RequestOptions {
         var request = new LinkedHashMap<String, @Nullable Object>(file == null ? Map.of() : file.fields());
         Map<String, @Nullable Object> flags = flags();
         request.putAll(flags);
+        if (ssh) {
+            request.put("transport", "ssh");
+        }
         others.forEach((path, value) -> set(request, List.of(path.split("\\.", -1)), valueFor(path, value)));
         if (subset != null) {
             request.putIfAbsent("order", "shuffle");

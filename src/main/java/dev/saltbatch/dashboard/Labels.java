@@ -10,6 +10,7 @@ final class Labels {
             Map.entry("tgt_type", "Target type"),
             Map.entry("fun", "Function"),
             Map.entry("master", "Master"),
+            Map.entry("transport", "Transport"),
             Map.entry("batch", "Window"),
             Map.entry("max_failures", "Failures allowed"),
             Map.entry("name", "Name"),

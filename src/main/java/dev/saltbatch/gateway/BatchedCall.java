@@ -62,6 +62,11 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         var request = new LinkedHashMap<>(lowstate);
         request.keySet().retainAll(RequestReader.FIELDS);
         request.values().removeIf(Objects::isNull);
+        if (!"minion".equals(request.getOrDefault("transport", "minion"))) {
+            throw new BadRequest(
+                    "transport",
+                    "batches over salt-ssh run with the service's account, so the gateway starts none. Use the API.");
+        }
         request.put("master", master.name());
         takeAsSaltDoes(request);
         request.putIfAbsent("exclusive", isQueuedStateRun(lowstate));

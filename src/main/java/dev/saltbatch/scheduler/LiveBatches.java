@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.decision.Decision;
 import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.engine.Batch;
-import dev.saltbatch.batch.engine.SlotLedger;
+import dev.saltbatch.batch.holds.SlotLedger;
+import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
@@ -232,6 +233,8 @@ final class LiveBatches implements StreamMonitor.Listener {
                 byJid.remove(forget.jid());
             } else if (effect instanceof Effect.Send send) {
                 route(send.publish().jid(), live);
+            } else if (effect instanceof Effect.CallHosts hosts && hosts.call().purpose() == HostCall.Purpose.JOB) {
+                route(hosts.call().jid(), live);
             }
         }
         setOrClear(byTime, live, decision.wakeAt());

@@ -3,6 +3,8 @@ package dev.saltbatch.scheduler;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.HostCall;
+import dev.saltbatch.batch.master.HostResult;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.model.Jid;
@@ -172,5 +174,10 @@ final class MasterCalls {
     @Nullable
     Reason stall(Instant now) {
         return now.isBefore(overdueAt()) ? null : STALLED;
+    }
+
+    /** These wait in no line here: the batches share {@code max-ssh-calls} before they store a job as sent. */
+    void callHosts(HostCall call, Consumer<HostResult> reply) {
+        master.callHosts(call, heldLease::isValid, result -> heldLease.inbox().add(() -> reply.accept(result)));
     }
 }

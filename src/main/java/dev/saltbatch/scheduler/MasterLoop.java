@@ -266,6 +266,10 @@ final class MasterLoop {
                         send.publish(),
                         decided.returnedAt(),
                         result -> batches.tell(live, (batch, now) -> batch.published(send.publish(), result, now)));
+            } else if (effect instanceof Effect.CallHosts hosts) {
+                calls.callHosts(
+                        hosts.call(),
+                        result -> batches.tell(live, (batch, now) -> batch.hostsAnswered(hosts.call(), result, now)));
             } else if (effect instanceof Effect.ReadCache cache) {
                 calls.read(
                         cache.read(),

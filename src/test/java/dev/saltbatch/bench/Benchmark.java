@@ -30,6 +30,8 @@ public class Benchmark {
         parts.put("fleet", races::fleet);
         parts.put("learning", races::learning);
         parts.put("instant", races::instant);
+        parts.put("large", races::large);
+        parts.put("ssh", races::sshHosts);
         parts.put("real", races::realMinions);
         parts.put("slow-stream", races::slowStream);
         parts.put("executor", races::stepsOnAnExecutor);

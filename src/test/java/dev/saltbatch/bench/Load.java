@@ -136,6 +136,18 @@ final class Load {
             report.line(
                     "100,000 minions: %.1f s %s, %.0f results a second. 10,000: %s. Ratio %.1f.",
                     median, large, 100_000 / median, small, median / Report.quantile(small, 0.5));
+            String start = site.submit("'*'", 5000, 0);
+            double longest = 0;
+            while (site.api
+                            .get(Api.BATCHES + "/" + start)
+                            .expect(200)
+                            .at("/counts/succeeded")
+                            .asInt()
+                    == 0) {
+                longest = Math.max(longest, site.seconds(site.submit("['a1']", 1, 0)));
+            }
+            site.seconds(start);
+            report.line("A batch of one, again and again while that of 100,000 starts, took at most %.2f s.", longest);
         }
     }
 

@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 /** Saltbatch beside Salt's own runners, on one real master. Run number n uses seed n. */
 final class Races implements AutoCloseable {
     private static final String WEBSOCKET = "Saltbatch, TLS proxy";
+    private static final String ENGINE = "Saltbatch, engine";
     private static final String ASYNC = "salt -b --async";
     private static final String LOCAL_BATCH = "local_batch";
 
@@ -33,7 +34,7 @@ final class Races implements AutoCloseable {
     }
 
     private Runners thousand() {
-        return thousand(LabOptions.Front.TLS_PROXY);
+        return thousand(LabOptions.Front.ENGINE);
     }
 
     private Runners thousand(LabOptions.Front wanted) {
@@ -62,11 +63,15 @@ final class Races implements AutoCloseable {
     }
 
     void fleet() {
-        race(WEBSOCKET, seed -> thousand().saltbatch("websocket", onThousand(usual(seed)), ""));
-        LabOptions.Front readme = LabOptions.Front.OWN_TLS;
-        race("Saltbatch, the README's set-up", seed -> thousand(readme).saltbatch("auto", onThousand(usual(seed)), ""));
-        race(ASYNC, seed -> thousand(readme).saltAsync(onThousand(usual(seed))));
-        race(LOCAL_BATCH, seed -> thousand(readme).localBatch(onThousand(usual(seed))));
+        race(
+                WEBSOCKET,
+                seed -> thousand(LabOptions.Front.TLS_PROXY).saltbatch("websocket", onThousand(usual(seed)), ""));
+        race(
+                "Saltbatch, salt-api's own TLS",
+                seed -> thousand(LabOptions.Front.OWN_TLS).saltbatch("auto", onThousand(usual(seed)), ""));
+        race(ENGINE, seed -> thousand().saltbatch("auto", onThousand(usual(seed)), ""));
+        race(ASYNC, seed -> thousand().saltAsync(onThousand(usual(seed))));
+        race(LOCAL_BATCH, seed -> thousand().localBatch(onThousand(usual(seed))));
         tabulate("fleet");
     }
 
@@ -79,9 +84,7 @@ final class Races implements AutoCloseable {
                     runner,
                     seed -> thousand()
                             .saltbatch(
-                                    "websocket",
-                                    noisy.apply(seed),
-                                    "order: '" + order + "', name: 'fleet " + seed + "'"));
+                                    "auto", noisy.apply(seed), "order: '" + order + "', name: 'fleet " + seed + "'"));
         }
         race(ASYNC, seed -> thousand().saltAsync(noisy.apply(seed)));
         tabulate("learning");
@@ -89,7 +92,7 @@ final class Races implements AutoCloseable {
 
     void instant() {
         Runners.Work work = onThousand("median: 0");
-        race(WEBSOCKET, seed -> thousand().saltbatch("websocket", work, ""));
+        race(ENGINE, seed -> thousand().saltbatch("auto", work, ""));
         race(ASYNC, seed -> thousand().saltAsync(work));
         race(LOCAL_BATCH, seed -> thousand().localBatch(work));
         tabulate("instant");
@@ -104,6 +107,29 @@ final class Races implements AutoCloseable {
             race(LOCAL_BATCH, seed -> runners.localBatch(work.apply(seed)));
         }
         tabulate("real");
+    }
+
+    void large() {
+        close();
+        try (var runners = new Runners(0, 5000, LabOptions.Front.ENGINE)) {
+            IntFunction<Runners.Work> work = seed -> new Runners.Work("ghost-*", 5000, 500, usual(seed));
+            race(ENGINE, seed -> runners.saltbatch("auto", work.apply(seed), ""));
+            race(ASYNC, seed -> runners.saltAsync(work.apply(seed)));
+            race(LOCAL_BATCH, seed -> runners.localBatch(work.apply(seed)));
+        }
+        tabulate("large");
+    }
+
+    void sshHosts() {
+        close();
+        try (var runners = new Runners(LabOptions.minions(0).sshHosts(12))) {
+            List<double[]> times =
+                    IntStream.range(0, runs).mapToObj(run -> runners.overSsh(3)).toList();
+            report.line(
+                    "12 hosts, window 3, test.sleep 2: Saltbatch %.1f s after its ping, salt-ssh %.1f s.",
+                    Report.quantile(times.stream().map(pair -> pair[0]).toList(), 0.5),
+                    Report.quantile(times.stream().map(pair -> pair[1]).toList(), 0.5));
+        }
     }
 
     /** The run fails unless every minion succeeds. */

@@ -13,6 +13,7 @@ import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.Venv;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +44,42 @@ final class Runners implements AutoCloseable {
     private String stream;
 
     Runners(int minions, int ghosts, LabOptions.Front front) {
-        lab = LabOptions.minions(minions).ghosts(ghosts).front(front).start();
+        this(LabOptions.minions(minions).ghosts(ghosts).front(front));
+    }
+
+    Runners(LabOptions options) {
+        lab = options.start();
+    }
+
+    /** The seconds of a batch over the roster's sound hosts after its ping, and of salt-ssh itself. */
+    double[] overSsh(int window) {
+        Api api = serviceWith("auto");
+        JsonNode batch = api.get(Api.BATCHES + "/"
+                        + api.submit(
+                                "transport: 'ssh', tgt: 'ssh-*', fun: 'test.sleep', arg: [2], batch_delay: 0, batch: "
+                                        + window)
+                        + "?wait=finished&wait_timeout=800")
+                .expect(200);
+        assertThat(Api.outcome(batch)).as(batch.toString()).isEqualTo("succeeded");
+        double start = Report.now();
+        Shell.check(
+                Venv.salt().resolve("salt-ssh"),
+                "-c",
+                lab.root().resolve("master/etc"),
+                "--max-procs",
+                window,
+                "ssh-*",
+                "test.sleep",
+                2);
+        double own = Report.now() - start;
+        return new double[] {
+            Duration.between(
+                                    Instant.parse(batch.get("started_at").asString()),
+                                    Instant.parse(batch.get("finished_at").asString()))
+                            .toMillis()
+                    / 1e3,
+            own
+        };
     }
 
     /** The jar with no JVM options, on its embedded PostgreSQL. Its first run after a start is as cold as a user's. */

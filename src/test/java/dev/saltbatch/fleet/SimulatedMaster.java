@@ -83,6 +83,25 @@ public final class SimulatedMaster {
     }
 
     public List<String> match(Object tgt) {
+        return named(tgt).stream().filter(id -> !minions.get(id).isHost).toList();
+    }
+
+    public List<SimulatedMinion> roster(Object tgt) {
+        return named(tgt).stream()
+                .map(minions::get)
+                .filter(minion -> minion.isHost)
+                .toList();
+    }
+
+    /** A host has no queue, and runs a JID as often as it is called. */
+    public void runOverSsh(Job job, SimulatedMinion host) {
+        if (hasCache) {
+            cache.computeIfAbsent(job.jid(), jid -> new Entry()).recorded = job;
+        }
+        begin(job, host);
+    }
+
+    private List<String> named(Object tgt) {
         if (tgt instanceof List<?> names) {
             return names.stream()
                     .map(String::valueOf)

@@ -45,7 +45,7 @@ public final class SimulatedMinion {
     final Map<String, SimulatedMaster.Result> kept = new HashMap<>();
     final Map<String, SimulatedMaster.Job> running = new LinkedHashMap<>();
     final List<Runnable> unsentReturns = new ArrayList<>();
-    int pid = 1000;
+    public int pid = 1000;
 
     SimulatedMinion(String id) {
         this.id = id;
@@ -66,4 +66,7 @@ public final class SimulatedMinion {
     public boolean isRunning(String jid) {
         return running.containsKey(jid);
     }
+
+    /** A host of the salt-ssh roster, which no publish reaches. */
+    public boolean isHost;
 }

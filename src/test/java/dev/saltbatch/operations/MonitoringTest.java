@@ -69,6 +69,7 @@ class MonitoringTest {
                     () -> Metrics.of(viewer),
                     now -> now.sum("publishes_total.*job") == 6
                             && now.sum("slots_in_use") == 3
+                            && now.sum("minions.*queued") == 1
                             && now.sum("master_up") == 1);
 
             Map.of(

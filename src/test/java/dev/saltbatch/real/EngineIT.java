@@ -50,6 +50,7 @@ class EngineIT {
                 "-c",
                 "bin/" + Manual.filledIn(Manual.block("docs/engine.md", "sh", "engine"), "/srv/salt-engines", folder));
         lab = LabOptions.minions(2)
+                .set("minions", SaltYaml.fields(Manual.block("docs/engine.md", "yaml", "max_event_size")))
                 .set(
                         "master",
                         SaltYaml.fields(Manual.filledIn(

@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 /** Holds what the service stores against what really happened in the simulated fleet. */
 final class Referee {
     /** These free a slot whatever has become of the job. {@link #isToBlame} checks that each was due. */
-    private static final Set<Reason.Code> STATED_TIMEOUTS = Set.of(Reason.Code.LOST, Reason.Code.RESTART_TIMEOUT);
+    private static final Set<Reason.Code> STATED_TIMEOUTS =
+            Set.of(Reason.Code.LOST, Reason.Code.RESTART_TIMEOUT, Reason.Code.SSH_TIMEOUT);
 
     /** No simulated database loses a commit, so only these may end as restored. */
     final Set<Jid> declaredRestored = new HashSet<>();
@@ -120,6 +121,7 @@ final class Referee {
                     switch (attempt.reason().code()) {
                         case LOST -> worker.wasBrokenSince(batch.createdAt());
                         case KILLED -> changes.status().checkpoint().controls().kill();
+                        case SSH_TIMEOUT -> worker.isHost && took.compareTo(sshTimeOf(step)) >= 0;
                         case JOB_TIMEOUT -> took.compareTo(step.jobTimeout()) >= 0;
                         case RESTART_TIMEOUT -> took.compareTo(step.restartTimeout()) >= 0;
                         case JOB_GONE ->
@@ -191,6 +193,10 @@ final class Referee {
                 minion.wasBrokenSince(batch.createdAt()) || !minion.lastUnreachable.isBefore(batch.createdAt());
             case LOST -> minion.wasBrokenSince(row.startedAt() == null ? batch.createdAt() : row.startedAt());
             case KILLED -> changes.status().checkpoint().controls().kill();
+            case SSH_TIMEOUT -> minion.isHost && hasPassed.test(sshTimeOf(step));
+            case SSH_FAILED -> minion.isHost && minion.wasBrokenSince(batch.createdAt());
+            case UNKNOWN_MINION ->
+                !minion.isHost && !batch.rows().spec.rollout().reachesMinions();
             case JOB_TIMEOUT -> hasPassed.test(step.jobTimeout());
             case RESTART_TIMEOUT -> hasPassed.test(step.restartTimeout());
             // These say that no return can be found, which checkResult holds against the job cache.
@@ -256,5 +262,9 @@ final class Referee {
                 && world.database.commands.isEmpty()
                 && world.database.batches.values().stream()
                         .allMatch(batch -> announced.contains(batch.rows().jid + "DONE"));
+    }
+
+    private static Duration sshTimeOf(Step step) {
+        return requireNonNullElse(step.jobTimeout(), Duration.ofSeconds(30));
     }
 }

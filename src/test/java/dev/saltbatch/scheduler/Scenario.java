@@ -54,11 +54,14 @@ final class Scenario {
 
     Site site(String name) {
         var site = new Site(name, new SimulatedMaster(world.time));
+        boolean hasHosts = oneIn(4);
+        site.maxSshCalls = 1 + random.nextInt(4);
         for (int number = 1 + random.nextInt(large ? 40 : 6); number > 0; number--) {
             SimulatedMinion minion = site.master.add("m" + number);
             if (!oneIn(5)) {
                 minion.grains.put("rack", "r" + random.nextInt(3));
             }
+            minion.isHost = hasHosts && oneIn(2);
             minion.threaded = oneIn(6);
             minion.keepsReturns = oneIn(3);
             if (oneIn(12)) {
@@ -146,6 +149,9 @@ final class Scenario {
         Jid jid = jids.get();
         var request = new HashMap<String, Object>();
         request.put("tgt", oneIn(3) ? List.of("m1", "m2", "m3", "unknown") : "*");
+        if (!site.master.roster("*").isEmpty()) {
+            request.put("transport", oneIn(3) ? "ssh" : "both");
+        }
         request.put("batch", size());
         request.put("batch_delay", random.nextInt(2) * 0.5);
         request.put("batch_wait", oneIn(5) ? 0.7 : 0);

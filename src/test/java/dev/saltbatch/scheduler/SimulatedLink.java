@@ -4,6 +4,8 @@ import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.HostCall;
+import dev.saltbatch.batch.master.HostResult;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
@@ -46,6 +48,7 @@ final class SimulatedLink implements SaltMaster {
     private final SimulatedReplica replica;
     private final Lease lease;
     private EventStream current;
+    private int hostCalls;
 
     SimulatedLink(Simulation world, Site site, SimulatedReplica replica, Lease lease) {
         this.world = world;
@@ -56,7 +59,13 @@ final class SimulatedLink implements SaltMaster {
 
     static MasterProfile profileOf(Site site) {
         return new MasterProfile(
-                false, GRACE, Duration.ofSeconds(1), Duration.ofSeconds(1), Duration.ofSeconds(8), site.maxRunning);
+                false,
+                GRACE,
+                Duration.ofSeconds(1),
+                Duration.ofSeconds(1),
+                Duration.ofSeconds(8),
+                site.maxRunning,
+                new MasterProfile.SshLimits(site.maxSshCalls, Duration.ofSeconds(30), Duration.ofSeconds(5)));
     }
 
     @Override
@@ -207,6 +216,28 @@ final class SimulatedLink implements SaltMaster {
                     minions.stream().map(MinionId::new).toList(), !minions.isEmpty());
         };
         call(permit, effect, failure -> failure, reply);
+    }
+
+    @Override
+    public void callHosts(HostCall call, BooleanSupplier permit, Consumer<HostResult> reply) {
+        if (++hostCalls
+                > site.maxSshCalls + world.database.batches.size()) { // an ended batch may have left its ping out
+            throw new AssertionError("max-ssh-calls is broken by " + call);
+        }
+        var answered = new AtomicBoolean();
+        Consumer<HostResult> once = result -> {
+            if (!answered.getAndSet(true)) {
+                hostCalls--;
+                reply.accept(result);
+            }
+        };
+        var hosts = new SimulatedHosts(
+                world, site, call, result -> world.time.after(40, () -> replica.run(() -> once.accept(result))));
+        this.<Optional<HostResult>>call(
+                call.purpose() == HostCall.Purpose.LOOK_UP ? null : permit,
+                hosts::answer,
+                Optional::of,
+                result -> result.ifPresent(once));
     }
 
     @Override

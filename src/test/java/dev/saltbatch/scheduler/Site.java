@@ -31,6 +31,7 @@ final class Site {
     Set<String> refusedFunctions = Set.of();
     Duration publishSpacing = Duration.ZERO;
     int maxRunning = Integer.MAX_VALUE;
+    int maxSshCalls = 1;
 
     /** With the engine, every event since the master last started, and how often it has. */
     boolean hasEngine;

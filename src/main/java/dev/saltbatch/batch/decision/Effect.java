@@ -1,6 +1,7 @@
 package dev.saltbatch.batch.decision;
 
 import dev.saltbatch.batch.master.CacheRead;
+import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
@@ -19,6 +20,9 @@ public sealed interface Effect {
 
     /** The reply goes to {@code Batch.published}. */
     record Send(Publish publish) implements Effect {}
+
+    /** The reply goes to {@code Batch.hostsAnswered}. */
+    record CallHosts(HostCall call) implements Effect {}
 
     /** The reply goes to {@code Batch.cacheRead}. */
     record ReadCache(CacheRead read) implements Effect {}

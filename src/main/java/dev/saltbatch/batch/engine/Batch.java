@@ -8,6 +8,8 @@ import dev.saltbatch.batch.decision.SilenceResult;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.HostCall;
+import dev.saltbatch.batch.master.HostResult;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.master.StreamStatus;
@@ -31,6 +33,7 @@ import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.state.StoredBatch;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -60,6 +63,7 @@ public final class Batch {
     private final ProbeAnswers probeAnswers;
     private final StepProgress stepProgress;
     private final JobPublisher jobPublisher;
+    private final HostJobs hostJobs;
     private final RestoreGuard restoreGuard;
     private final Forecast forecast;
     private final JobCacheReader cacheReader;
@@ -90,6 +94,7 @@ public final class Batch {
         probeMonitor = new ProbeMonitor(context, deadlines, probeSender);
         stepProgress = new StepProgress(context, allocator, probeMonitor);
         jobPublisher = new JobPublisher(context, probeMonitor, stepProgress, checkpoint.slices());
+        hostJobs = new HostJobs(context, stepProgress);
         probeAnswers = new ProbeAnswers(context, probeSender, probeMonitor, jobPublisher, stepProgress);
         restoreGuard = new RestoreGuard(context, presence, allocator, stepProgress);
         cacheReader = new JobCacheReader(context, probeMonitor, jobPublisher, restoreGuard);
@@ -111,6 +116,7 @@ public final class Batch {
     public Set<Jid> earlierJids() {
         Set<Jid> jids = new LinkedHashSet<>(jobPublisher.laterJids());
         jids.add(context.jid);
+        hostJobs.jids().forEach(jids::add);
         Optional.ofNullable(context.pingJid()).ifPresent(jids::add);
         return jids;
     }
@@ -146,7 +152,7 @@ public final class Batch {
 
     /** Whether returns under that JID are results of the batch's steps, and not answers to a ping or a probe. */
     public boolean isJob(Jid jid) {
-        return jobPublisher.isJob(jid);
+        return jobPublisher.isJob(jid) || hostJobs.jids().anyMatch(jid::equals);
     }
 
     /** A state run that is not this batch's has ended on a minion. */
@@ -237,7 +243,7 @@ public final class Batch {
             }
         } else if (probe != null) {
             probeAnswers.weigh(probe, name, returned);
-        } else {
+        } else if (!hostJobs.awaitsReply(jid)) {
             jobReturned(jid, name, returned, false);
         }
     }
@@ -286,6 +292,19 @@ public final class Batch {
                 && jid.equals(ending.work().jid())
                 && worker.equals(requireNonNullElse(
                         context.spec.placeOf(ending.work().step()).executor(), minion.id()));
+    }
+
+    public void hostsAnswered(HostCall call, HostResult result, Instant now) {
+        context.setTime(now);
+        context.hostLine.replied(result, now);
+        if (isFinished()) {
+            return;
+        }
+        if (presence.hosts().owns(call)) {
+            presence.hosts().replied(call, result);
+        } else {
+            hostJobs.replied(call, result);
+        }
     }
 
     public void cacheRead(CacheRead read, CacheResult result, Instant now) {
@@ -410,13 +429,18 @@ public final class Batch {
     /** Decides the calls to make, and hands over everything that changed since the last decision. */
     public Decision decide() {
         context.silences.decide(context::toBeSilenced, context.now());
-        if (!isFinished()) {
+        if (isFinished()) {
+            context.hostLine.close(context.now());
+        } else {
             context.gates.decide(context.now());
             if (lifecycle.isPinging()) {
                 presence.decide();
             }
             if (restoreGuard.obstacle() == null) {
                 jobPublisher.decide();
+            }
+            if (context.spec.rollout().reachesHosts()) {
+                callHosts();
             }
             probeSender.decide();
             cacheReader.decide();
@@ -444,6 +468,15 @@ public final class Batch {
         return context.pending.takeDecision(changes, isFinished() ? null : nextWake(), deadlines.awaited());
     }
 
+    private void callHosts() {
+        var due = new ArrayList<>(hostJobs.dueCalls(restoreGuard.obstacle() == null && !context.cannotPublish()));
+        if (lifecycle.isPinging() && presence.hostsAreDue()) {
+            due.add(presence::pingHosts);
+        }
+        due.subList(0, context.hostLine.take(context.stream().isOpen() ? due.size() : 0, context.now()))
+                .forEach(Runnable::run);
+    }
+
     /** The first time still to come at which any part of the batch may have something to do. */
     private @Nullable Instant nextWake() {
         return Stream.of(
@@ -454,6 +487,8 @@ public final class Batch {
                         allocator.wakeTimes(),
                         stepProgress.wakeTimes(),
                         jobPublisher.wakeTimes(),
+                        hostJobs.wakeTimes(),
+                        context.hostLine.wakeTimes(),
                         probeSender.wakeTimes(),
                         cacheReader.wakeTimes(),
                         deadlines.wakeTimes(),
@@ -472,6 +507,7 @@ public final class Batch {
                         context.stream().stall(),
                         context.backoff.problem(),
                         cacheReader.problem(),
+                        context.hostLine.problem(),
                         jobPublisher.unsettled(),
                         restoreGuard.freezes() ? restoreGuard.obstacle() : null)
                 .filter(Objects::nonNull)

@@ -7,8 +7,10 @@ import dev.saltbatch.batch.holds.Approval;
 import dev.saltbatch.batch.holds.Controls;
 import dev.saltbatch.batch.holds.GateKeeper;
 import dev.saltbatch.batch.holds.Silences;
+import dev.saltbatch.batch.holds.SlotLedger;
 import dev.saltbatch.batch.link.CallBackoff;
 import dev.saltbatch.batch.link.DeliveryTrust;
+import dev.saltbatch.batch.link.HostLine;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Credentials;
@@ -16,6 +18,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.spec.Pacing;
@@ -47,6 +50,7 @@ final class BatchContext {
     final GateKeeper gates;
     final Approval approval;
     final Silences silences;
+    final HostLine hostLine;
 
     private final MasterContext masterContext;
     private final boolean requestLost;
@@ -85,6 +89,7 @@ final class BatchContext {
         this.approval = new Approval(
                 spec.rollout().approval() && origin != Origin.PREVIEW, checkpoint.approval(), controls, pending);
         this.silences = new Silences(monitoring.silence(), pending);
+        this.hostLine = new HostLine(jid, masterContext.callLedger(), masterContext.random());
     }
 
     /** The time of the input that is being handled. */
@@ -216,5 +221,21 @@ final class BatchContext {
                         placeOf(minion).kind() != Place.Kind.CHECK && !(holdsStarts() && isOnlyChecked(minion)))
                 .forEach(minion -> wanted.put(minion.id(), minion.grains()));
         return wanted;
+    }
+
+    boolean isHost(Minion minion) {
+        return minion.isHost() || !spec.rollout().reachesMinions();
+    }
+
+    /** Whether its current job goes through salt-ssh, and not over the bus. */
+    boolean runsOverSsh(Minion minion) {
+        return isHost(minion) && stepOf(minion).executor() == null;
+    }
+
+    /** Whether nothing of the batch's own keeps its next job from going out. */
+    boolean isDue(Minion minion) {
+        return minion.phase() == Phase.READY
+                && (placeOf(minion).kind() == Place.Kind.CHECK || !silences.holdsBack(minion.id()))
+                && !(holdsStarts() && isOnlyChecked(minion));
     }
 }

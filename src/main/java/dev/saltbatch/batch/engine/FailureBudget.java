@@ -1,6 +1,7 @@
 package dev.saltbatch.batch.engine;
 
 import dev.saltbatch.batch.holds.Controls;
+import dev.saltbatch.batch.holds.SlotLimit;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.Rollout;

@@ -59,7 +59,7 @@ final class JobCacheReader {
     /** Returns may have been missed. */
     void catchUp() {
         for (Minion minion : context.minions.holders()) {
-            if (minion.isAtWork()) {
+            if (minion.isAtWork() && !context.runsOverSsh(minion)) {
                 gaps.add(requireNonNull(minion.jid()));
             }
         }

@@ -74,6 +74,9 @@ final class JobPublisher {
             context.minions.all().forEach(this::recallJobsOnExecutors);
         }
         for (Minion minion : context.minions.holders()) {
+            if (context.runsOverSsh(minion)) {
+                continue;
+            }
             if (minion.isAtWork() && context.stepOf(minion).executor() != null) {
                 awaitEvidence(sliceOnExecutor(minion.slice(), requireNonNull(minion.jid()), minion));
             } else if (minion.isAtWork() && stored.open() > 0 && minion.slice() == stored.open()) {

@@ -1,5 +1,7 @@
 package dev.saltbatch.batch.engine;
 
+import dev.saltbatch.batch.holds.SlotLedger;
+import dev.saltbatch.batch.link.CallLedger;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Jid;
 import java.util.function.Supplier;
@@ -7,8 +9,17 @@ import java.util.random.RandomGenerator;
 
 /** What the batches of one master share. The random source only spreads retries. */
 public record MasterContext(
-        MasterProfile master, Supplier<Jid> freshJids, RandomGenerator random, SlotLedger slotLedger) {
+        MasterProfile master,
+        Supplier<Jid> freshJids,
+        RandomGenerator random,
+        SlotLedger slotLedger,
+        CallLedger callLedger) {
     public MasterContext(MasterProfile master, Supplier<Jid> freshJids, RandomGenerator random) {
-        this(master, freshJids, random, new SlotLedger(master.maxRunning()));
+        this(
+                master,
+                freshJids,
+                random,
+                new SlotLedger(master.maxRunning()),
+                new CallLedger(master.ssh().maxCalls()));
     }
 }

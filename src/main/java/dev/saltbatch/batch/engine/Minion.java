@@ -8,6 +8,7 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Transport;
 import dev.saltbatch.batch.state.Ending;
 import dev.saltbatch.batch.state.MinionRecord;
 import java.time.Duration;
@@ -53,6 +54,7 @@ final class Minion {
     private Map<String, String> grains = Map.of();
     private @Nullable Ending ending;
     private boolean heardThroughout;
+    private @Nullable Transport transport;
 
     Minion(MinionId id, MinionTable table) {
         this.id = id;
@@ -72,6 +74,7 @@ final class Minion {
         if (stored.course() != null) {
             grains = stored.course().grains();
             ending = stored.course().ending();
+            transport = stored.course().transport();
         }
         MinionRecord.Work work = stored.work();
         if (work != null) {
@@ -92,6 +95,13 @@ final class Minion {
         require(MinionState.PINGING, MinionState.DOWN);
         group = itsGroup;
         become(MinionState.QUEUED, Phase.NONE, null);
+    }
+
+    /** The master has no minion of this name, so it is sought in the roster. */
+    void becomeHost() {
+        require(MinionState.PINGING);
+        transport = Transport.SSH;
+        become(MinionState.PINGING, Phase.NONE, null);
     }
 
     void pingAgain() {
@@ -377,6 +387,10 @@ final class Minion {
         return reason != null && reason.code() == code;
     }
 
+    boolean isHost() {
+        return transport == Transport.SSH;
+    }
+
     boolean hasReturned() {
         return retcode != null;
     }
@@ -472,6 +486,8 @@ final class Minion {
                 finishedAt,
                 work,
                 expected,
-                grains.isEmpty() && ending == null ? null : new MinionRecord.Course(grains, ending));
+                grains.isEmpty() && ending == null && transport == null
+                        ? null
+                        : new MinionRecord.Course(grains, ending, transport));
     }
 }

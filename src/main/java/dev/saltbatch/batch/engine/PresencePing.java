@@ -45,6 +45,7 @@ final class PresencePing {
     private final SlotAllocator allocator;
     private final boolean syndic;
     private final ExecutorPing executors;
+    private final HostPing hosts;
     private final WaitAcrossGaps wait;
     private final Set<Jid> pings = new HashSet<>();
 
@@ -69,8 +70,9 @@ final class PresencePing {
         this.deadlines = deadlines;
         this.allocator = allocator;
         this.wait = new WaitAcrossGaps(context.spec.timeouts().lostAfter());
-        this.syndic = context.master.syndic();
+        this.syndic = context.master.syndic() && context.spec.rollout().reachesMinions();
         this.resolved = context.startedAt() != null;
+        this.hosts = new HostPing(context, this::hostAnswered);
         this.executors = new ExecutorPing(context);
         Optional.ofNullable(context.pingJid()).ifPresent(pings::add);
     }
@@ -80,11 +82,40 @@ final class PresencePing {
     }
 
     boolean isComplete() {
-        return resolved && (timeIsUp || (!syndic && !anySilent()));
+        return areMinionsKnown() && hosts.isComplete();
+    }
+
+    private boolean areMinionsKnown() {
+        return (resolved || !context.spec.rollout().reachesMinions()) && (timeIsUp || (!syndic && !anySilent()));
+    }
+
+    /** Hosts are asked last, when it is known which names are minions. */
+    boolean hostsAreDue() {
+        return hosts.isDue() && areMinionsKnown();
+    }
+
+    void pingHosts() {
+        hosts.send(question());
+    }
+
+    HostPing hosts() {
+        return hosts;
+    }
+
+    private void hostAnswered(Minion host, JobReturn answer) {
+        if (context.spec.countAsDown() != null && context.spec.countAsDown().contains(host.id())) {
+            host.markDown(COUNTED_DOWN);
+        } else if (answer.retcode() != 0) {
+            host.markDown(Reason.Code.SSH_FAILED.because(
+                    "Salt failed on the host. Try salt-ssh with test.ping on the master."));
+        } else {
+            allocator.enqueue(host, groupIn(answer));
+        }
     }
 
     private boolean anySilent() {
-        return context.minions.count(MinionState.PINGING) > 0 || (context.startedAt() == null && executors.isWaiting());
+        return context.minions.count(MinionState.PINGING) > hosts.silent()
+                || (context.startedAt() == null && executors.isWaiting());
     }
 
     Optional<Reason> executorsDown() {
@@ -152,10 +183,15 @@ final class PresencePing {
         pings.add(jid);
         Map<String, ?> options = context.spec.pingOptions(
                 context.origin.isGateway() && context.spec.rollout().groups() == null);
-        for (Target piece : pieces()) {
+        List<Target> pieces = pieces();
+        for (Target piece : pieces) {
             context.pending.publish(
                     new Publish(Publish.Purpose.PING, jid, piece, question(), options, context.credentials()));
             repliesAwaited++;
+        }
+        if (pieces.isEmpty()) {
+            roundTaken = jid;
+            beginWait();
         }
     }
 
@@ -165,11 +201,16 @@ final class PresencePing {
      */
     private List<Target> pieces() {
         Target target = context.spec.target();
+        if (!context.spec.rollout().reachesMinions()) {
+            return List.of();
+        }
         if (!target.isList() && context.startedAt() == null) {
             return List.of(target);
         }
-        List<MinionId> silent =
-                context.minions.in(MinionState.PINGING).stream().map(Minion::id).toList();
+        List<MinionId> silent = context.minions.in(MinionState.PINGING).stream()
+                .filter(minion -> !minion.isHost())
+                .map(Minion::id)
+                .toList();
         return Target.inPieces(
                 silent.isEmpty() ? target.names() : silent); // a syndic's wait needs a ping to count from
     }
@@ -254,7 +295,12 @@ final class PresencePing {
 
     private void markUnknown(MinionId name) {
         Minion minion = context.minions.enrol(name);
-        if (minion.state() == MinionState.PINGING) {
+        if (minion.state() != MinionState.PINGING || minion.isHost()) {
+            return;
+        }
+        if (context.spec.rollout().reachesHosts() && context.startedAt() == null) {
+            minion.becomeHost();
+        } else {
             minion.markDown(JobPublisher.UNKNOWN_MINION);
         }
     }

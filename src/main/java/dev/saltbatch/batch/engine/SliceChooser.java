@@ -4,7 +4,6 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
-import dev.saltbatch.batch.spec.Place;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,7 +30,8 @@ final class SliceChooser {
     List<Minion> nextSlice() {
         var minions = new ArrayList<Minion>();
         for (Minion minion : context.minions.unsent()) {
-            if (isDue(minion)
+            if (context.isDue(minion)
+                    && !context.isHost(minion)
                     && context.stepOf(minion).executor() == null
                     && !askedFirst(minion)
                     && (minions.isEmpty()
@@ -58,7 +58,7 @@ final class SliceChooser {
         var chosen = new ArrayList<Minion>();
         for (Minion minion : context.minions.unsent()) {
             MinionId executor = context.stepOf(minion).executor();
-            if (executor == null || !isDue(minion)) {
+            if (executor == null || !context.isDue(minion)) {
                 continue;
             }
             List<Minion> there = busy.computeIfAbsent(executor, none -> new ArrayList<>());
@@ -84,12 +84,6 @@ final class SliceChooser {
                                 .filter(minion -> context.stepOf(minion).call().mayWaitOnMinion())
                                 .count()
                         < 2;
-    }
-
-    private boolean isDue(Minion minion) {
-        return minion.phase() == Phase.READY
-                && (context.placeOf(minion).kind() == Place.Kind.CHECK || !context.silences.holdsBack(minion.id()))
-                && !(context.holdsStarts() && context.isOnlyChecked(minion));
     }
 
     /** Begins the question that must come before the minion's job, and returns whether there is one. */

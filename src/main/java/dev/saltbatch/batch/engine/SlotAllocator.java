@@ -1,5 +1,6 @@
 package dev.saltbatch.batch.engine;
 
+import dev.saltbatch.batch.holds.SlotLimit;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;

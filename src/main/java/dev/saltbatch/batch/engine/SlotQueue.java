@@ -113,7 +113,7 @@ final class SlotQueue {
     Minion next() {
         for (Group group = nextGroup(); group != null; group = nextGroup()) {
             Minion minion = group.queue.first();
-            Jid other = context.spec.rollout().exclusive()
+            Jid other = context.spec.rollout().exclusive() || context.isHost(minion)
                     ? context.slotLedger.awaitIfHeld(minion.id(), context.jid)
                     : null;
             if (other == null) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Ends a minion's attempt, records it, and moves the minion on: to another attempt, the next step, or its end. */
 final class StepProgress {
     private static final Reason TRIMMED = Reason.Code.RETURN_TRIMMED.because(
-            "The master cut a part of the return out. Raise max_event_size on the master to get it whole. If it was read from the job cache, cache_jobs on the minion helps too.");
+            "Salt cut a part of the return out. Raise max_event_size on the master and the minion to get it whole. If it was read from the job cache, cache_jobs on the minion helps too.");
 
     private final BatchContext context;
     private final SlotAllocator allocator;

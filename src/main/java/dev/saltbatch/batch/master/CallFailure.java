@@ -3,7 +3,7 @@ package dev.saltbatch.batch.master;
 import dev.saltbatch.batch.model.Reason;
 
 /** A call to the master that did not succeed. */
-public record CallFailure(Kind kind, Reason reason) implements PublishResult, CacheResult {
+public record CallFailure(Kind kind, Reason reason) implements PublishResult, CacheResult, HostResult {
     /** A job that was still waiting for its turn when its batch halted. It says nothing about the master. */
     public static final CallFailure WITHDRAWN = new CallFailure(Kind.NOT_SENT, Reason.PUBLISHING);
 

@@ -16,12 +16,24 @@ public record MasterProfile(
         Duration timeout,
         Duration gatherJobTimeout,
         Duration lostAfter,
-        int maxRunning) {
+        int maxRunning,
+        SshLimits ssh) {
+    /**
+     * What the rules need to know about salt-ssh. It has no probe, no kill and no guard against a repeat.
+     *
+     * @param maxCalls the most calls at once: each holds one of salt-api's threads
+     * @param timeout how long a host keeps its slot with no proof that its job has ended
+     */
+    public record SshLimits(int maxCalls, Duration timeout, Duration pingTimeout) {
+        public static final SshLimits USUAL = new SshLimits(20, Duration.ofHours(1), Duration.ofMinutes(3));
+    }
+
     public static final MasterProfile USUAL = new MasterProfile(
             false,
             Duration.ofSeconds(120),
             Duration.ofSeconds(5),
             Duration.ofSeconds(10),
             Duration.ofSeconds(60),
-            Integer.MAX_VALUE);
+            Integer.MAX_VALUE,
+            SshLimits.USUAL);
 }

@@ -1,6 +1,9 @@
 package dev.saltbatch.batch.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,12 @@ public record ProcessIdentity(long pid, long bootedAt, long uptime) {
 
     /** The boot time is computed, and wobbles by a second or two. */
     private static final long WOBBLE = 5;
+
+    /** A salt-ssh host has no process that lasts, so a digest of its boot id stands in for one. */
+    public static ProcessIdentity ofBoot(String bootId) {
+        return new ProcessIdentity(
+                UUID.nameUUIDFromBytes(bootId.getBytes(UTF_8)).getMostSignificantBits(), 0, 0);
+    }
 
     /** This process, with a minion's answer to {@link #UPTIME}. */
     public ProcessIdentity withUptime(@Nullable Object answer) {

@@ -72,7 +72,9 @@ public record Reason(Code code, String text) {
         UNSAFE_VALUE,
         CONDITION_FAILED,
         PASSED_OVER,
-        CLEANUP_FAILED;
+        CLEANUP_FAILED,
+        SSH_FAILED,
+        SSH_TIMEOUT;
 
         public Reason because(String text) {
             return new Reason(this, text);

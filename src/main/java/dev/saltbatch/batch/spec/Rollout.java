@@ -31,7 +31,15 @@ public record Rollout(
         @Nullable Duration reserve,
         @Nullable Monitoring monitoring,
         boolean approval,
-        @Nullable Instant startBy) {
+        @Nullable Instant startBy,
+        @Nullable Transport transport) {
+    public boolean reachesMinions() {
+        return transport != Transport.SSH;
+    }
+
+    public boolean reachesHosts() {
+        return transport == Transport.SSH || transport == Transport.BOTH;
+    }
 
     /** How many minions may fail, and what follows when more do. */
     public record Failures(@Nullable Share most, boolean pauses, boolean strict, boolean rollsBack) {}

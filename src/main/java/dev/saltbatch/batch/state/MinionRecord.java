@@ -6,6 +6,7 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Transport;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -39,9 +40,12 @@ public record MinionRecord(
      *
      * @param grains those that {@code run_on} steps need
      * @param ending set once its clean-up has begun
+     * @param transport set for a salt-ssh host among minions
      */
     public record Course(
-            Map<String, String> grains, @Nullable Ending ending) {}
+            Map<String, String> grains,
+            @Nullable Ending ending,
+            @Nullable Transport transport) {}
 
     /**
      * One attempt at one step, both counted from 1.

@@ -33,6 +33,9 @@ final class EventParser {
     private @Nullable List<MinionId> listed;
     private @Nullable List<MinionId> matched;
 
+    /** salt-ssh tells of a lost connection as of a return, although the job may be running. */
+    private boolean sshFailed;
+
     private EventParser(JsonParser parser) {
         this.parser = parser;
         this.returned = new ReturnReader(parser);
@@ -85,6 +88,7 @@ final class EventParser {
         SaltJson.eachField(parser, name -> {
             switch (name) {
                 case "id", "fun", "act" -> keepText(name);
+                case "stderr", "_error" -> sshFailed = true;
                 case "tgt" -> listed = SaltJson.names(parser);
                 case "minions" -> matched = SaltJson.names(parser);
                 default -> returned.field(name);
@@ -110,7 +114,7 @@ final class EventParser {
         }
         MinionId minion = minion("id");
         JobReturn value = returned.result(texts.get("fun"));
-        return minion == null || value == null || !minion.value().equals(returner)
+        return sshFailed || minion == null || value == null || !minion.value().equals(returner)
                 ? NOISE
                 : new BusEvent.Returned(jid, minion, value, Call.isStateRun(texts.get("fun")), bytes);
     }

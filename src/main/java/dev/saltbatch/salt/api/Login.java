@@ -1,6 +1,7 @@
 package dev.saltbatch.salt.api;
 
 import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.time.Backoff;
 import java.time.Duration;
@@ -31,6 +32,10 @@ final class Login {
     String token() {
         String current = token.get();
         return current != null ? current : logIn();
+    }
+
+    Credentials password() {
+        return new Credentials(null, credentials);
     }
 
     private synchronized String logIn() {

@@ -4,15 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.HostCall;
+import dev.saltbatch.batch.master.HostResult;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.scheduler.port.JidSource;
 import dev.saltbatch.setup.Finding;
 import dev.saltbatch.setup.FractionalSeconds;
 import dev.saltbatch.setup.SetupException;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -101,6 +106,7 @@ public final class MasterCheckup {
                     }
                 }
             }
+            pingHosts(target);
         }
     }
 
@@ -246,6 +252,36 @@ public final class MasterCheckup {
                                 "job cache",
                                 "It does not record each publish of a JID, as is usual for master_job_cache in SQL. A slice that is lost on its way to the master is not sent again, and its minions end timed_out."));
             }
+        }
+    }
+
+    /** salt-ssh is optional, so a master without it has no fault. */
+    private void pingHosts(String target) {
+        var ping = new HostCall(
+                HostCall.Purpose.QUESTION,
+                new JidSource(InstantSource.system()).get(),
+                Target.matching("glob", target),
+                Call.of(Call.PING),
+                master.profile().ssh().pingTimeout());
+        try {
+            var hosts = new TreeMap<>(((HostResult.Answers) master.callHostsNow(ping, () -> true)).byHost());
+            report.accept(
+                    Finding.ok("salt-ssh", "The roster has " + hosts.size() + " hosts that match " + target + "."));
+            hosts.forEach((host, answer) -> {
+                Reason trouble = answer instanceof HostResult.Unreached unreached
+                        ? unreached.reason()
+                        : answer instanceof HostResult.Cut cut ? cut.reason() : null;
+                if (trouble != null) {
+                    report.accept(Finding.warning("salt-ssh", host + ": " + trouble.text()));
+                }
+            });
+        } catch (CallFailed e) {
+            report.accept(
+                    e.failure().kind() == CallFailure.Kind.REFUSED
+                            ? Finding.ok("salt-ssh", "Not set up, so transport: ssh cannot be used. " + e.getMessage())
+                            : Finding.warning(
+                                    "salt-ssh",
+                                    e.getMessage() + " Check roster_file and rosters in the master's configuration."));
         }
     }
 }

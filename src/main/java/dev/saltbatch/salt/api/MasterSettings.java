@@ -29,7 +29,10 @@ record MasterSettings(
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration gatherJobTimeout,
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration lostAfter,
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration requestTimeout,
-        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration deafAfter) {
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration deafAfter,
+        @Nullable Integer maxSshCalls,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration sshTimeout,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration sshPingTimeout) {
 
     enum StreamKind {
         AUTO,
@@ -42,6 +45,10 @@ record MasterSettings(
             throw new SetupException(
                     prefix + ".max-running: " + maxRunning + " would never start a minion. Give 1 or more.");
         }
+        if (maxSshCalls != null && maxSshCalls < 1) {
+            throw new SetupException(
+                    prefix + ".max-ssh-calls: " + maxSshCalls + " would never call a host. Give 1 or more.");
+        }
         MasterProfile usual = MasterProfile.USUAL;
         return new MasterProfile(
                 syndic,
@@ -49,7 +56,15 @@ record MasterSettings(
                 FractionalSeconds.positive(prefix + ".timeout", timeout, usual.timeout()),
                 FractionalSeconds.positive(prefix + ".gather-job-timeout", gatherJobTimeout, usual.gatherJobTimeout()),
                 FractionalSeconds.positive(prefix + ".lost-after", lostAfter, usual.lostAfter()),
-                requireNonNullElse(maxRunning, usual.maxRunning()));
+                requireNonNullElse(maxRunning, usual.maxRunning()),
+                new MasterProfile.SshLimits(
+                        requireNonNullElse(maxSshCalls, usual.ssh().maxCalls()),
+                        FractionalSeconds.positive(
+                                prefix + ".ssh-timeout", sshTimeout, usual.ssh().timeout()),
+                        FractionalSeconds.positive(
+                                prefix + ".ssh-ping-timeout",
+                                sshPingTimeout,
+                                usual.ssh().pingTimeout())));
     }
 
     Duration publishSpacing(String prefix) {

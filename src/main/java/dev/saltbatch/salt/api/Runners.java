@@ -92,12 +92,17 @@ final class Runners {
         }
     }
 
+    /** The whole record, for a JID with few returns. */
+    JsonNode recordOf(Jid jid) {
+        return run(
+                LIST_JOB,
+                request(LIST_JOB, Map.of("jid", jid.value()), SaltHttp.JSON, timeout, () -> true),
+                body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0")));
+    }
+
     Optional<String> publisherOf(Jid jid) {
         try {
-            JsonNode record = run(
-                    LIST_JOB,
-                    request(LIST_JOB, Map.of("jid", jid.value()), SaltHttp.JSON, timeout, () -> true),
-                    body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0")));
+            JsonNode record = recordOf(jid);
             return record.has("Error") ? Optional.empty() : record.path("User").stringValueOpt();
         } catch (CallFailed e) {
             return Optional.empty();

@@ -6,6 +6,8 @@ import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.HostCall;
+import dev.saltbatch.batch.master.HostResult;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
@@ -58,6 +60,7 @@ final class SaltApiMaster implements SaltMaster {
     private final @Nullable Connection api;
     private final @Nullable Engine engine;
     private final Runners runners;
+    private final @Nullable SshCalls ssh;
     private final BusListener listener;
 
     /** As many threads as calls in flight, which the scheduler bounds. */
@@ -84,6 +87,7 @@ final class SaltApiMaster implements SaltMaster {
                 FractionalSeconds.positive(prefix + ".deaf-after", settings.deafAfter(), Duration.ofSeconds(5));
         this.publishSpacing = settings.publishSpacing(prefix);
         this.runners = new Runners(main.client(), timeout);
+        this.ssh = api == null ? null : new SshCalls(api.client(), new Runners(api.client(), timeout));
         this.listener = new BusListener(main.http(), main.login(), settings.stream());
         this.threads = Executors.newCachedThreadPool(factory);
     }
@@ -119,12 +123,16 @@ final class SaltApiMaster implements SaltMaster {
     /** For what only salt-api can do. */
     private Connection api() {
         if (api == null) {
-            throw new CallFailed(
-                    CallFailure.Kind.REFUSED,
-                    Reason.Code.REFUSED,
-                    "The gateway and salt-ssh need salt-api beside the engine. Set " + prefix + ".url.");
+            throw withoutApi();
         }
         return api;
+    }
+
+    private CallFailed withoutApi() {
+        return new CallFailed(
+                CallFailure.Kind.REFUSED,
+                Reason.Code.REFUSED,
+                "The gateway and salt-ssh need salt-api beside the engine. Set " + prefix + ".url.");
     }
 
     Runners runners() {
@@ -206,6 +214,19 @@ final class SaltApiMaster implements SaltMaster {
                 .map(MinionId::new)
                 .toList();
         return Optional.of(new PublishResult.Accepted(names, true));
+    }
+
+    @Override
+    public void callHosts(HostCall call, BooleanSupplier permit, Consumer<HostResult> reply) {
+        inBackground(() -> callHostsNow(call, permit), failure -> failure, reply);
+    }
+
+    /** Blocks. */
+    HostResult callHostsNow(HostCall call, BooleanSupplier permit) {
+        if (ssh == null) {
+            throw withoutApi();
+        }
+        return ssh.call(call, permit);
     }
 
     @Override

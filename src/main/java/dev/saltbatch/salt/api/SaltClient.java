@@ -55,8 +55,24 @@ final class SaltClient {
             @Nullable Credentials caller,
             String permission,
             Function<InputStream, Optional<T>> reader) {
+        return call(request, caller, false, permission, reader);
+    }
+
+    /** With the service's password in place of its session. Salt 3008's ssh client looks for sessions in the wrong folder. */
+    <T> T callWithPassword(SaltHttp.Request request, String permission, Function<InputStream, Optional<T>> reader) {
+        return call(request, null, true, permission, reader);
+    }
+
+    private <T> T call(
+            SaltHttp.Request request,
+            @Nullable Credentials caller,
+            boolean withPassword,
+            String permission,
+            Function<InputStream, Optional<T>> reader) {
         for (int logins = 0; ; logins++) {
-            Credentials as = caller != null ? caller : new Credentials(login.token(), Map.of());
+            // The login comes first even so: it keeps a wrong password from being sent again and again.
+            Credentials session = caller != null ? caller : new Credentials(login.token(), Map.of());
+            Credentials as = withPassword ? login.password() : session;
             SaltHttp.Reply<Optional<T>> reply = post(request, as, reader);
             Optional<T> body = reply.body();
             if (body != null && body.isPresent()) {
@@ -83,7 +99,7 @@ final class SaltClient {
                         Reason.Code.CREDENTIALS_EXPIRED,
                         "The caller's Salt token or password no longer works. Resume with that user's credentials.");
             }
-            login.forget(requireNonNull(as.session()));
+            login.forget(requireNonNull(session.session()));
             if (logins == 1) {
                 throw new CallFailed(
                         CallFailure.Kind.REFUSED,

@@ -4,6 +4,8 @@ import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.HostCall;
+import dev.saltbatch.batch.master.HostResult;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
@@ -33,6 +35,9 @@ public interface SaltMaster {
     Runnable listen(@Nullable String cursor, Consumer<BusEvent> events);
 
     void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply);
+
+    /** The reply comes when the hosts have done the work, or after the call's timeout. */
+    void callHosts(HostCall call, BooleanSupplier permit, Consumer<HostResult> reply);
 
     void readCache(CacheRead read, Consumer<CacheResult> reply);
 

@@ -120,7 +120,8 @@ class PresenceTest {
                         usual.timeout(),
                         usual.gatherJobTimeout(),
                         usual.lostAfter(),
-                        usual.maxRunning()))
+                        usual.maxRunning(),
+                        MasterProfile.SshLimits.USUAL))
                 .started();
         batch.arrives(batch.published.get(0).jid(), "remote", PONG);
         assertThat(batch.outcome()).isEqualTo(syndic ? "pinging" : "running");
@@ -136,7 +137,13 @@ class PresenceTest {
         var batch = givenBatch("batch: 1, tgt: ['web1']")
                 .on("web1")
                 .with(story -> story.master = new MasterProfile(
-                        true, usual.deliveryGrace(), usual.timeout(), usual.gatherJobTimeout(), usual.lostAfter(), 9))
+                        true,
+                        usual.deliveryGrace(),
+                        usual.timeout(),
+                        usual.gatherJobTimeout(),
+                        usual.lostAfter(),
+                        9,
+                        MasterProfile.SshLimits.USUAL))
                 .started();
 
         batch.serviceRestarts();

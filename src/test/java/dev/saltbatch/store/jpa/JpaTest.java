@@ -134,7 +134,9 @@ class JpaTest {
                 .update();
         Duration other = Duration.ofSeconds(1);
 
-        assertThat(stored.load(jid, new MasterProfile(false, other, other, other, other, 1))
+        assertThat(stored.load(
+                                jid,
+                                new MasterProfile(false, other, other, other, other, 1, MasterProfile.SshLimits.USUAL))
                         .spec())
                 .isEqualTo(RequestReader.read(request, MasterProfile.USUAL));
     }

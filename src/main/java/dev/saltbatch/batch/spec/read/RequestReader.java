@@ -68,6 +68,13 @@ public final class RequestReader {
         Rollout rollout = RolloutReader.read(fields, target, sizes.subList(0, sizes.size() - 1));
         var lists = new StepListReader(fields, rollout.monitors().placeholders());
         List<Step> steps = lists.jobs();
+        if (rollout.reachesHosts()
+                && Stream.concat(
+                                steps.stream(),
+                                Stream.ofNullable(lists.rollback()).flatMap(List::stream))
+                        .anyMatch(step -> step.executor() == null && step.call().compound())) {
+            throw fields.bad("fun", "salt-ssh takes no list of functions. Give each as a step.");
+        }
         return new BatchSpec(
                 fields.text("name"),
                 target,

@@ -41,6 +41,7 @@ public final class RollbackRequest {
             "group_by",
             "groups_in_turn",
             "exclusive",
+            "transport",
             "silence",
             "approval",
             "waves",

@@ -6,6 +6,7 @@ import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
+import dev.saltbatch.batch.spec.Transport;
 import dev.saltbatch.batch.spec.WindowSize;
 import java.time.Instant;
 import java.util.List;
@@ -31,7 +32,8 @@ final class RolloutReader {
             "calendar",
             "reserve",
             "approval",
-            "start_by");
+            "start_by",
+            "transport");
 
     private RolloutReader() {}
 
@@ -72,7 +74,8 @@ final class RolloutReader {
                 fields.duration("reserve").orElse(null),
                 monitoring,
                 fields.flag("approval", false),
-                fields.instant("start_by"));
+                fields.instant("start_by"),
+                transport(fields, target));
     }
 
     private static Rollout.Failures failures(Fields fields, boolean staged, boolean gated) {
@@ -116,5 +119,21 @@ final class RolloutReader {
                     "needs group_by. Give a grain, such as \"rack\".");
         }
         return grain == null ? null : new Rollout.Groups(grain, limit, inTurn);
+    }
+
+    private static @Nullable Transport transport(Fields fields, Target target) {
+        Transport transport =
+                Text.constant(Transport.class, fields.choice("transport", "minion", Text.words(Transport.class)));
+        if (transport == Transport.MINION) {
+            return null;
+        }
+        if (!List.of("glob", "pcre", Target.LIST).contains(target.type())) {
+            throw fields.bad(
+                    "tgt_type", "salt-ssh finds hosts by name alone. Give glob, pcre or list, or leave transport out.");
+        }
+        if (target.expression().contains("@")) {
+            throw fields.bad("tgt", "salt-ssh reads what comes before @ as a user's name. Give the hosts as a list.");
+        }
+        return transport;
     }
 }

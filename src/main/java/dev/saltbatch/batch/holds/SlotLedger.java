@@ -1,4 +1,4 @@
-package dev.saltbatch.batch.engine;
+package dev.saltbatch.batch.holds;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -45,14 +45,14 @@ public final class SlotLedger {
         this.maxRunning = maxRunning;
     }
 
-    void take(Jid batch, MinionId minion) {
+    public void take(Jid batch, MinionId minion) {
         byBatch.computeIfAbsent(batch, key -> new HashSet<>()).add(minion);
         byMinion.computeIfAbsent(minion, key -> new ArrayList<>(1)).add(batch);
         running++;
         line.remove(batch);
     }
 
-    void free(Jid batch, MinionId minion) {
+    public void free(Jid batch, MinionId minion) {
         removeFrom(byBatch, batch, minion);
         removeFrom(byMinion, minion, batch);
         running--;
@@ -70,7 +70,7 @@ public final class SlotLedger {
     }
 
     /** For a batch that is taken up again: its stored rows say what it holds. */
-    void freeAll(Jid batch) {
+    public void freeAll(Jid batch) {
         List.copyOf(byBatch.getOrDefault(batch, Set.of())).forEach(minion -> free(batch, minion));
     }
 
@@ -88,7 +88,7 @@ public final class SlotLedger {
 
     /** Returns a batch that holds the minion, if any; {@code batch} is then woken when that changes. */
     @Nullable
-    Jid awaitIfHeld(MinionId minion, Jid batch) {
+    public Jid awaitIfHeld(MinionId minion, Jid batch) {
         List<Jid> holders = byMinion.get(minion);
         if (holders == null) {
             return null;
@@ -97,12 +97,12 @@ public final class SlotLedger {
         return holders.get(0);
     }
 
-    List<MinionId> takeFreed(Jid batch) {
+    public List<MinionId> takeFreed(Jid batch) {
         return requireNonNullElse(freed.remove(batch), List.of());
     }
 
     /** Whether the batch may take a slot now. If not, it is in line for one. */
-    boolean hasRoomFor(Jid batch) {
+    public boolean hasRoomFor(Jid batch) {
         line.add(batch);
         return batch.equals(firstInLine());
     }
@@ -117,7 +117,7 @@ public final class SlotLedger {
                                 batch -> byBatch.getOrDefault(batch, Set.of()).size()));
     }
 
-    void leaveLine(Jid batch) {
+    public void leaveLine(Jid batch) {
         line.remove(batch);
     }
 

@@ -1,0 +1,276 @@
+package dev.saltbatch.batch.engine;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.decision.Effect;
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.HostCall;
+import dev.saltbatch.batch.master.HostResult;
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Phase;
+import dev.saltbatch.batch.model.ProcessIdentity;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Step;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs jobs on salt-ssh hosts: one call for each, under a JID of its own, and never a second. Where no reply tells of
+ * the job's end, the job cache is read until it does or the job's time is up.
+ */
+final class HostJobs {
+    private static final Reason IDENTIFYING =
+            Reason.Code.CHECKING.because("Reading its boot id, to know when it has restarted.");
+    private static final Reason RESTARTING =
+            Reason.Code.RESTARTING.because("Waiting for it to answer with a new boot id.");
+    private static final Reason UNSURE = Reason.Code.DELIVERY_UNKNOWN.because(
+            "Its salt-ssh call ended without a result. It keeps its slot until the job cache has one, or its time is up.");
+
+    /** What is asked next. A round is a look-up and, after a restart, the boot id. */
+    private enum Next {
+        JOB,
+        LOOK_UP,
+        BOOT_ID
+    }
+
+    /** A host's present attempt. Before a restart it has no JID yet. */
+    private static final class Pursuit {
+        final Minion host;
+        final @Nullable Jid jid;
+        Next next;
+        Instant dueAt;
+        boolean out;
+        boolean isLastRound;
+
+        Pursuit(Minion host, Next next, Instant dueAt) {
+            this.host = host;
+            this.jid = host.jid();
+            this.next = next;
+            this.dueAt = dueAt;
+        }
+
+        boolean isCurrent() {
+            return jid == null ? host.phase() == Phase.CHECKING : host.isAtWork() && jid.equals(host.jid());
+        }
+    }
+
+    private final BatchContext context;
+    private final StepProgress stepProgress;
+    private final Map<Minion, Pursuit> pursuits = new LinkedHashMap<>();
+    private final Map<Jid, Pursuit> calls = new HashMap<>();
+
+    HostJobs(BatchContext context, StepProgress stepProgress) {
+        this.context = context;
+        this.stepProgress = stepProgress;
+        for (Minion host : context.minions.holders()) {
+            if (context.runsOverSsh(host) && (host.isAtWork() || host.phase() == Phase.CHECKING)) {
+                pursue(host, host.isAtWork() ? firstOfRound(host) : Next.BOOT_ID);
+            }
+        }
+    }
+
+    private Pursuit pursue(Minion host, Next next) {
+        var pursuit = new Pursuit(host, next, context.now());
+        pursuits.put(host, pursuit);
+        return pursuit;
+    }
+
+    private static Next firstOfRound(Minion host) {
+        return host.hasReturned() ? Next.BOOT_ID : Next.LOOK_UP;
+    }
+
+    Stream<Jid> jids() {
+        return pursuits.values().stream().map(pursuit -> pursuit.jid).filter(Objects::nonNull);
+    }
+
+    /** A reply holds the whole return, where the bus may carry a trimmed one. */
+    boolean awaitsReply(Jid jid) {
+        Pursuit pursuit = calls.get(jid);
+        return pursuit != null && pursuit.next == Next.JOB;
+    }
+
+    /** The calls that are due, questions first. Each is made by running it. */
+    List<Runnable> dueCalls(boolean mayStart) {
+        pursuits.values().stream()
+                .filter(pursuit -> !pursuit.isCurrent())
+                .toList()
+                .forEach(this::drop);
+        Stream<Runnable> questions = pursuits.values().stream()
+                .filter(pursuit -> !pursuit.out && context.hasPassed(pursuit.dueAt))
+                .map(pursuit -> () -> ask(pursuit));
+        Stream<Runnable> starts = context.minions.unsent().stream()
+                .filter(host -> mayStart && context.runsOverSsh(host) && context.isDue(host))
+                .map(host -> () -> start(host));
+        return Stream.concat(questions, starts).toList();
+    }
+
+    private void drop(Pursuit pursuit) {
+        pursuits.remove(pursuit.host);
+        if (pursuit.jid != null && pursuit.host.state() != MinionState.TIMED_OUT) {
+            context.pending.add(new Effect.Forget(pursuit.jid));
+        }
+    }
+
+    private void start(Minion host) {
+        Step step = context.stepOf(host);
+        if (step.restarts() && host.before() == null) {
+            host.beginCheck(IDENTIFYING);
+            ask(pursue(host, Next.BOOT_ID));
+        } else {
+            Jid jid = context.freshJid();
+            host.send(jid, 0, step.restarts() ? RESTARTING : null, context.now());
+            call(pursue(host, Next.JOB), HostCall.Purpose.JOB, jid, step.call(), timeOf(step));
+        }
+    }
+
+    private Duration timeOf(Step step) {
+        return requireNonNullElse(
+                step.restarts() ? step.restartTimeout() : step.jobTimeout(),
+                context.master.ssh().timeout());
+    }
+
+    private void ask(Pursuit pursuit) {
+        Minion host = pursuit.host;
+        if (pursuit.next == firstOfRound(host)) {
+            pursuit.isLastRound = context.hasPassed(host.since().plus(timeOf(context.stepOf(host))));
+        }
+        Duration patience = context.master.ssh().pingTimeout();
+        if (pursuit.next == Next.LOOK_UP) {
+            call(
+                    pursuit,
+                    HostCall.Purpose.LOOK_UP,
+                    requireNonNull(pursuit.jid),
+                    context.stepOf(host).call(),
+                    patience);
+        } else {
+            call(pursuit, HostCall.Purpose.QUESTION, context.freshJid(), HostCall.BOOT_ID, patience);
+        }
+    }
+
+    private void call(Pursuit pursuit, HostCall.Purpose purpose, Jid jid, Call call, Duration timeout) {
+        pursuit.out = true;
+        calls.put(jid, pursuit);
+        context.pending.add(new Effect.CallHosts(
+                new HostCall(purpose, jid, Target.listing(List.of(pursuit.host.id())), call, timeout)));
+    }
+
+    void replied(HostCall call, HostResult result) {
+        Pursuit pursuit = calls.remove(call.jid());
+        if (pursuit == null || !pursuit.isCurrent() || !pursuit.equals(pursuits.get(pursuit.host))) {
+            return;
+        }
+        pursuit.out = false;
+        if (result instanceof CallFailure failure) {
+            failed(pursuit, failure);
+        } else if (result instanceof HostResult.Answers answers) {
+            HostResult.Answer answer = answers.byHost().get(pursuit.host.id());
+            answered(
+                    pursuit,
+                    answer != null || pursuit.next == Next.LOOK_UP
+                            ? answer
+                            : new HostResult.Unreached(HostPing.NOT_IN_ROSTER));
+        }
+    }
+
+    /** A question that did not get through is asked again, and counts for nothing. */
+    private void failed(Pursuit pursuit, CallFailure failure) {
+        Minion host = pursuit.host;
+        boolean refused = failure.kind() == CallFailure.Kind.REFUSED;
+        if (pursuit.next == Next.JOB && (refused || failure.kind() == CallFailure.Kind.NOT_SENT)) {
+            host.takeJobBack();
+        }
+        if (refused && !host.isAtWork()) {
+            context.controls.refused(failure.reason());
+            stepProgress.abandon(host, failure.reason());
+        } else if (pursuit.isCurrent()
+                && (pursuit.next == Next.JOB || refused || failure.kind() == CallFailure.Kind.ERROR)) {
+            answered(pursuit, new HostResult.Cut(failure.reason()));
+        }
+    }
+
+    private void answered(Pursuit pursuit, HostResult.@Nullable Answer answer) {
+        Minion host = pursuit.host;
+        if (pursuit.next == Next.BOOT_ID) {
+            bootIdRead(pursuit, answer);
+            return;
+        }
+        if (answer instanceof HostResult.Unreached unreached && !host.hasReturned()) {
+            host.takeJobBack();
+            stepProgress.unreachable(host, unreached.reason());
+        } else if (answer instanceof HostResult.Returned done && !host.hasReturned()) {
+            stepProgress.returned(host, done.returned());
+        }
+        if (!pursuit.isCurrent()) {
+            return;
+        }
+        boolean restarts = context.stepOf(host).restarts();
+        host.explainWork(restarts ? RESTARTING : UNSURE);
+        if (pursuit.next == Next.JOB) {
+            pursuit.next = firstOfRound(host);
+        } else if (restarts) {
+            pursuit.next = Next.BOOT_ID;
+        } else {
+            endRound(pursuit);
+        }
+    }
+
+    private void bootIdRead(Pursuit pursuit, HostResult.@Nullable Answer answer) {
+        Minion host = pursuit.host;
+        ProcessIdentity boot = answer instanceof HostResult.Returned read
+                        && read.returned().retcode() == 0
+                        && read.returned().value() instanceof String id
+                        && !id.isBlank()
+                ? ProcessIdentity.ofBoot(id)
+                : null;
+        if (pursuit.jid == null && boot != null) {
+            host.identify(boot);
+            host.becomeReady();
+        } else if (pursuit.jid == null) {
+            stepProgress.unreachable(
+                    host,
+                    answer instanceof HostResult.Unreached unreached
+                            ? unreached.reason()
+                            : Reason.Code.SSH_FAILED.because(
+                                    "Its boot id could not be read, so a restart could not be recognised."));
+        } else if (boot != null && boot.follows(requireNonNull(host.before()))) {
+            stepProgress.succeeded(host, null);
+        } else {
+            endRound(pursuit);
+        }
+    }
+
+    /** Only a round that began after the time was up can give the host up. */
+    private void endRound(Pursuit pursuit) {
+        Minion host = pursuit.host;
+        Step step = context.stepOf(host);
+        String time = Text.seconds(timeOf(step));
+        if (pursuit.isLastRound) {
+            stepProgress.timedOut(
+                    host,
+                    step.restarts()
+                            ? Reason.Code.RESTART_TIMEOUT.because(
+                                    "It did not answer with a new boot id within " + time + ".")
+                            : Reason.Code.SSH_TIMEOUT.because("No result came within " + time
+                                    + ". The job may have run, and may still be running."));
+        } else {
+            pursuit.next = firstOfRound(host);
+            pursuit.dueAt = context.now().plus(context.spec.timeouts().probeInterval());
+        }
+    }
+
+    Stream<Instant> wakeTimes() {
+        return pursuits.values().stream().map(pursuit -> pursuit.dueAt);
+    }
+}

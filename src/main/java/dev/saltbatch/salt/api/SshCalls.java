@@ -1,0 +1,144 @@
+package dev.saltbatch.salt.api;
+
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.HostCall;
+import dev.saltbatch.batch.master.HostResult;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.JsonNode;
+
+/** salt-api's {@code ssh} client. Every method blocks. A call is built from named parts only, so no ssh option can reach Salt. */
+final class SshCalls {
+    /** What ssh and salt-ssh print when they stop short of the function, and what that means. */
+    private static final Map<Pattern, String> UNREACHED = Map.of(
+            Pattern.compile("(?m)^ssh: connect to host .*: Connection refused"), "The host refused the ssh connection.",
+            Pattern.compile("(?m)^ssh: connect to host .*: (?!Connection refused)"),
+                    "The host's ssh port cannot be reached.",
+            Pattern.compile("(?m)^ssh: Could not resolve hostname"),
+                    "The host's address in the roster does not resolve.",
+            Pattern.compile("(?m)^(\\S+: )?Permission denied( \\(|, no authentication)"),
+                    "The host denied the master's ssh key.",
+            Pattern.compile("The host key needs to be accepted|(?m)^Host key verification failed"),
+                    "The host's ssh key is unknown to the master, or has changed.",
+            Pattern.compile("Unable to locate appropriate python command"), "The host has no Python that Salt can use.",
+            Pattern.compile("(?m)^kex_exchange_identification: "),
+                    "The host closed the ssh connection before the login.");
+
+    private static final Pattern CUT =
+            Pattern.compile("(?i)connection .*(closed|reset)|broken pipe|client_loop|not responding");
+    private static final int SSH_ERROR = 255;
+
+    private final SaltClient client;
+    private final Runners runners;
+
+    SshCalls(SaltClient client, Runners runners) {
+        this.client = client;
+        this.runners = runners;
+    }
+
+    HostResult call(HostCall call, BooleanSupplier permit) {
+        if (call.purpose() == HostCall.Purpose.LOOK_UP) {
+            return lookUp(call, false);
+        }
+        if (call.target().isList() && call.target().names().isEmpty()) {
+            return new HostResult.Answers(Map.of());
+        }
+        var lowstate = new LinkedHashMap<>(SshWords.target(call.target()));
+        lowstate.putAll(Map.of(
+                "client",
+                "ssh",
+                "jid",
+                call.jid().value(),
+                "fun",
+                call.call().fun(),
+                "arg",
+                SshWords.arguments(call.call())));
+        Instant end = Instant.now().plus(call.timeout());
+        try {
+            return client.callWithPassword(
+                    new SaltHttp.Request("/", lowstate, SaltHttp.JSON, call.timeout(), permit),
+                    call.call().fun() + " over salt-ssh",
+                    body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0"))
+                            .filter(JsonNode::isObject)
+                            .map(hosts -> answers(hosts, "")));
+        } catch (CallFailed e) {
+            if (call.purpose() == HostCall.Purpose.QUESTION
+                    && e.failure().kind() == CallFailure.Kind.UNKNOWN
+                    && !Instant.now().isBefore(end)) {
+                return lookUp(call, true); // one host that hangs holds up the reply about all
+            }
+            throw e;
+        }
+    }
+
+    private HostResult.Answers lookUp(HostCall call, boolean withSilent) {
+        JsonNode record = runners.recordOf(call.jid());
+        var byHost =
+                new LinkedHashMap<>(answers(record.path("Result"), "/return").byHost());
+        if (withSilent) {
+            var silence = new HostResult.Cut(
+                    Reason.Code.SSH_FAILED.because("salt-ssh gave no answer within " + Text.seconds(call.timeout())
+                            + ". Salt 3006 waits for ever on a host whose key it does not know."));
+            Stream.concat(
+                            call.target().names().stream().map(MinionId::value),
+                            record.path("Minions").valueStream().map(name -> name.asString("")))
+                    .filter(MinionId::isValid)
+                    .forEach(name -> byHost.putIfAbsent(new MinionId(name), silence));
+        }
+        return new HostResult.Answers(byHost);
+    }
+
+    private static HostResult.Answers answers(JsonNode hosts, String inner) {
+        var byHost = new LinkedHashMap<MinionId, HostResult.Answer>();
+        hosts.properties().stream()
+                .filter(host -> MinionId.isValid(host.getKey()))
+                .forEach(host -> byHost.put(
+                        new MinionId(host.getKey()), answerIn(host.getValue().at(inner))));
+        return new HostResult.Answers(byHost);
+    }
+
+    /** salt-ssh's own failures come with the output of ssh, and a function's result comes without. */
+    static HostResult.Answer answerIn(JsonNode host) {
+        if (host.has("return") && !host.has("stderr") && !host.has("_error")) {
+            try (JsonParser parser = SaltJson.JSON.treeAsTokens(host)) {
+                var reader = new ReturnReader(parser);
+                parser.nextToken();
+                SaltJson.eachField(parser, reader::field);
+                JobReturn returned = reader.result(null);
+                if (returned != null) {
+                    return new HostResult.Returned(returned);
+                }
+            }
+        }
+        String output =
+                (host.path("stderr").asString("") + "\n" + host.path("stdout").asString("")).strip();
+        int retcode = host.path("retcode").asInt(1);
+        boolean ofSsh =
+                retcode == SSH_ERROR || retcode == 254 || retcode == 10 || output.startsWith("Permission denied, no");
+        for (var sign : UNREACHED.entrySet()) {
+            if (ofSsh && sign.getKey().matcher(output).find()) {
+                return new HostResult.Unreached(Reason.Code.SSH_FAILED.because(sign.getValue()));
+            }
+        }
+        if (retcode < 0
+                || (retcode == SSH_ERROR
+                        && (output.isEmpty() || CUT.matcher(output).find()))) {
+            return new HostResult.Cut(Reason.Code.SSH_FAILED.because("The ssh connection broke."));
+        }
+        return new HostResult.Returned(new JobReturn(
+                output.isEmpty() ? host.path("_error").asString(host.asString("salt-ssh gave no result.")) : output,
+                retcode == 0 ? 1 : retcode,
+                false,
+                false));
+    }
+}

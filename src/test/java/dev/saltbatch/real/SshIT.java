@@ -1,0 +1,156 @@
+package dev.saltbatch.real;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Lab;
+import dev.saltbatch.lab.LabOptions;
+import dev.saltbatch.lab.Ledger;
+import dev.saltbatch.lab.Manual;
+import dev.saltbatch.lab.Patience;
+import dev.saltbatch.lab.Scratch;
+import dev.saltbatch.lab.ServiceProcess;
+import dev.saltbatch.lab.Shell;
+import dev.saltbatch.lab.Venv;
+import dev.saltbatch.salt.format.SaltYaml;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Hosts behind a private sshd, and real minions, on a master that is set up as the salt-ssh page says. */
+class SshIT {
+    private static Lab lab;
+    private static ServiceProcess service;
+    private static Api api;
+
+    private final Ledger ledger = new Ledger();
+
+    @BeforeAll
+    static void start() {
+        lab = LabOptions.minions(2)
+                .sshHosts(3)
+                .salt(System.getProperty("ssh.salt", Venv.SALT_VERSION))
+                .set(
+                        "master",
+                        SaltYaml.fields(Manual.filledIn(
+                                Manual.block("docs/salt-ssh.md", "yaml", "rosters"),
+                                "/etc/salt/roster.d",
+                                Scratch.folder(),
+                                "ssh]",
+                                "ssh, local]")))
+                .start();
+        var settings = lab.settings();
+        settings.put("saltbatch.masters.default.ssh-ping-timeout", "60");
+        service = new ServiceProcess(settings).start();
+        api = service.api();
+    }
+
+    @AfterAll
+    static void stop() {
+        if (service != null) {
+            service.close();
+        }
+        if (lab != null) {
+            lab.close();
+        }
+    }
+
+    private static String end(String jid, String name) {
+        JsonNode minion = api.minion(jid, name);
+        return minion.path("state").asString() + " "
+                + minion.path("reason_code").asString("") + " "
+                + minion.path("reason").asString("");
+    }
+
+    @Test
+    void aHostThatCannotBeReachedIsDownWithItsCauseAndArgumentsArriveUnchanged() {
+        String jid = api.submit(
+                "transport: 'ssh', batch: 2, tgt: ['ssh-00', 'bad-port', 'bad-key', 'bad-host-key', 'bad-python', 'not-in-roster'],"
+                        + " fun: 'test.arg_clean', arg: ['12', 'a: b # c', {k: [1]}], kwarg: {n: 1, text: '1'}");
+
+        assertThat(Api.outcome(api.finished(jid))).startsWith("partial");
+        assertThat(end(jid, "bad-port")).startsWith("down ssh_failed").contains("refused");
+        assertThat(end(jid, "bad-key")).startsWith("down ssh_failed").contains("denied");
+        assertThat(end(jid, "bad-host-key")).startsWith("down ssh_failed").containsPattern("unknown|does not know");
+        assertThat(end(jid, "bad-python")).startsWith("down ssh_failed").contains("Python");
+        assertThat(end(jid, "not-in-roster")).startsWith("down unknown_minion");
+        assertThat(api.minion(jid, "ssh-00").get("return"))
+                .isEqualTo(new JsonMapper()
+                        .valueToTree(Json.fields("args: ['12', 'a: b # c', {k: [1]}], kwargs: {n: 1, text: '1'}")));
+    }
+
+    @Test
+    void aRestartIsKnownByTheBootIdAndAFailedJobIsNoFailedConnection() {
+        String reboot = "date +%N > " + lab.root().resolve("ssh/ssh-00/boot_id");
+        String jid = api.submit("transport: 'ssh', batch: 1, tgt: 'ssh-00', steps: [{fun: 'cmd.shell', arg: ['" + reboot
+                + "'], restarts: true}, {fun: 'cmd.shell', arg: ['echo no; exit 3']}]");
+
+        api.finished(jid);
+        assertThat(end(jid, "ssh-00")).startsWith("failed job_failed").contains("Step 2");
+    }
+
+    @Test
+    void hostsAndMinionsShareOneWindowAcrossAKillOfTheServiceAndARestartOfSaltApi() {
+        List<String> names = List.of("ssh-00", "db-01", "ssh-01", "web-00");
+        String jid =
+                api.submit("transport: 'both', batch: 2, order: 'given', tgt: ['ssh-00', 'db-01', 'ssh-01', 'web-00'], "
+                        + ledger.work("median: 0, gated: ['ssh-00', 'db-01']"));
+        ledger.awaitStarts(2);
+
+        service.kill();
+        ledger.openGate();
+        String ofHost = Patience.until(() -> cachedJobOf("ssh-00"), Objects::nonNull);
+        lab.kill("api");
+        lab.start("api");
+        service.start();
+
+        assertThat(Api.outcome(api.finished(jid))).isEqualTo("succeeded");
+        assertThat(ofHost).isNotEqualTo(jid);
+        assertThat(ledger.started()).containsExactlyInAnyOrderElementsOf(names);
+        assertThat(ledger.peak()).isEqualTo(2);
+    }
+
+    private static String cachedJobOf(String host) {
+        return lab
+                .call(Map.of("client", "runner", "fun", "jobs.list_jobs", "search_function", "lab.work"))
+                .propertyNames()
+                .stream()
+                .filter(jid -> lab.call(Map.of("client", "runner", "fun", "jobs.list_job", "jid", jid))
+                        .path("Result")
+                        .has(host))
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Test
+    void aJobWhoseCallDiesWithSaltApiKeepsItsSlotUntilItsTimeIsUpAndIsNotSentAgain() {
+        String jid = api.submit("transport: 'ssh', batch: 1, job_timeout: 15, gather_job_timeout: 2, tgt: ['ssh-02'], "
+                + ledger.work("median: 0, gated: ['ssh-02']"));
+        ledger.awaitStarts(1);
+
+        lab.kill("api");
+        lab.start("api");
+        api.finished(jid);
+        ledger.openGate();
+
+        assertThat(end(jid, "ssh-02")).startsWith("timed_out ssh_timeout").contains("may have run");
+        assertThat(ledger.started()).containsExactly("ssh-02");
+    }
+
+    @Test
+    void theCommandsOfThePageRun() {
+        String output = Shell.check(
+                "sh",
+                "-ec",
+                "export PATH=\"$PWD/bin:$PATH\" SALTBATCH_URL=" + api.url() + " SALTBATCH_TOKEN=" + Api.OPERATOR + "\n"
+                        + Manual.block("docs/salt-ssh.md", "sh", "--ssh"));
+
+        assertThat(output).contains("ssh-00", "ssh-01", "ssh-02", "web-00");
+    }
+}
