@@ -76,6 +76,7 @@ class ReleasedData {
                                     null),
                             batches.check(scheduled))
                     .block();
+            storeDelegatedWork(api);
             Patience.until(() -> database.count("outbox WHERE data IS NOT NULL") == 0);
         }
         Shell.Result dump = Shell.run(
@@ -90,5 +91,26 @@ class ReleasedData {
         Scratch.write(
                 DUMPS.resolve(requireNonNull(System.getProperty("release"), "Give -Drelease=VERSION.") + ".sql"),
                 dump.output().replaceAll("(?m)^(--.*|\\\\(un)?restrict .*)?\n", ""));
+    }
+
+    /** A calendar, a template and a schedule, and a batch that waits for each of a second person and its first night. */
+    private static void storeDelegatedWork(Api api) {
+        var documents = List.of(
+                Json.fields(
+                        "kind: 'calendar', name: 'nights', zone: 'Europe/Berlin', allow: [{from: '22:00', to: '04:00'}]"),
+                Json.fields(
+                        "kind: 'template', name: 'patch', parameters: {version: {type: 'integer'}}, request: {name: 'delegated', tgt: 'm1', batch: 1,"
+                                + " approval: true, steps: [{fun: 'pool.drain', arg: ['${minion.id}'], run_on: 'm3'}, {fun: 'pkg.patch', arg: ['${params.version}']}],"
+                                + " always: [{fun: 'pool.enable', arg: ['${minion.id}'], run_on: 'm3'}], rollback: [{fun: 'pkg.undo'}]}"),
+                Json.fields(
+                        "kind: 'schedule', name: 'monthly', template: 'patch', parameters: {version: 1}, cron: '0 3 1 * *', zone: 'UTC', enabled: false"));
+        api.post("/api/v1/apply", Map.of("documents", documents)).expect(200);
+        String delegated = api.post("/api/v1/templates/patch/launch", Json.fields("parameters: {version: 7}"))
+                .expect(202)
+                .get("jid")
+                .asString();
+        api.awaitValue(delegated, "/reason_code", "awaiting_approval");
+        api.submit(
+                "name: 'nightly', tgt: '*', fun: 'late.job', batch: 1, transport: 'both', calendar: 'nights', not_before: '2999-01-01T00:00:00Z'");
     }
 }

@@ -24,6 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each release stored, every later one opens and finishes; unless it is a backup, and then it runs nothing. */
 class ReleasesTest {
+    private static final String SECOND_OPERATOR = "second-operator-41d7";
+
     private final TestDatabase database = TestDatabase.create();
     private final SimulatedSaltApi salt = ReleasedData.fleet();
     private final List<String> starts = new CopyOnWriteArrayList<>();
@@ -33,6 +35,10 @@ class ReleasesTest {
         return Stream.of(ReleasedData.DUMPS.toFile().listFiles())
                 .map(File::toPath)
                 .sorted();
+    }
+
+    static Stream<Path> dumpsWithTemplates() {
+        return dumps().filter(dump -> !dump.endsWith("0.1.sql"));
     }
 
     @AfterEach
@@ -71,7 +77,15 @@ class ReleasesTest {
                 database,
                 Json.merged(
                         salt.settings("default"),
-                        Map.of("saltbatch.retention", "forever", "saltbatch.restored", restored)));
+                        Map.of(
+                                "saltbatch.retention",
+                                "forever",
+                                "saltbatch.restored",
+                                restored,
+                                "saltbatch.tokens.second.secret",
+                                SECOND_OPERATOR,
+                                "saltbatch.tokens.second.role",
+                                "operator")));
     }
 
     @ParameterizedTest
@@ -107,6 +121,34 @@ class ReleasesTest {
                             "second.step m2[]",
                             "second.step m3[]",
                             "second.step m4[]");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("dumpsWithTemplates")
+    void aReleasesTemplatesCalendarsAndWaitingApprovalsOpen(Path dump) throws SQLException {
+        load(dump, "m1", "m2");
+        declareNothingLost();
+        try (var service = start("")) {
+            Api api = service.api();
+            new Api(api.url(), SECOND_OPERATOR)
+                    .steer(jids.get("delegated"), "approve")
+                    .expect(200);
+
+            assertThat(Api.outcome(api.finished(jids.get("delegated")))).isEqualTo("succeeded");
+            assertThat(starts)
+                    .containsSubsequence("pool.drain m3[m1]", "pkg.patch m1[7]", "pool.enable m3[m1]")
+                    .doesNotHaveDuplicates();
+            assertThat(api.get("/api/v1/schedules/monthly")
+                            .expect(200)
+                            .at("/parameters/version")
+                            .asInt())
+                    .isOne();
+            api.post("/api/v1/templates/patch/preview", Json.fields("parameters: {version: 8}"))
+                    .expect(200);
+            api.send("DELETE", "/api/v1/calendars/nights", null).expect(409);
+            api.steer(jids.get("nightly"), "cancel");
+            assertThat(Api.outcome(api.finished(jids.get("nightly")))).isEqualTo("cancelled/cancelled");
         }
     }
 

@@ -20,22 +20,26 @@ import java.util.Objects;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Hosts behind a private sshd, and real minions, on a master that is set up as the salt-ssh page says. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SshIT {
-    private static Lab lab;
-    private static ServiceProcess service;
-    private static Api api;
+    private Lab lab;
+    private ServiceProcess service;
+    private Api api;
 
-    private final Ledger ledger = new Ledger();
+    String saltVersion() {
+        return Venv.SALT_VERSION;
+    }
 
     @BeforeAll
-    static void start() {
+    void start() {
         lab = LabOptions.minions(2)
                 .sshHosts(3)
-                .salt(System.getProperty("ssh.salt", Venv.SALT_VERSION))
+                .salt(saltVersion())
                 .set(
                         "master",
                         SaltYaml.fields(Manual.filledIn(
@@ -52,7 +56,7 @@ class SshIT {
     }
 
     @AfterAll
-    static void stop() {
+    void stop() {
         if (service != null) {
             service.close();
         }
@@ -61,7 +65,7 @@ class SshIT {
         }
     }
 
-    private static String end(String jid, String name) {
+    private String end(String jid, String name) {
         JsonNode minion = api.minion(jid, name);
         return minion.path("state").asString() + " "
                 + minion.path("reason_code").asString("") + " "
@@ -97,6 +101,7 @@ class SshIT {
 
     @Test
     void hostsAndMinionsShareOneWindowAcrossAKillOfTheServiceAndARestartOfSaltApi() {
+        var ledger = new Ledger();
         List<String> names = List.of("ssh-00", "db-01", "ssh-01", "web-00");
         String jid =
                 api.submit("transport: 'both', batch: 2, order: 'given', tgt: ['ssh-00', 'db-01', 'ssh-01', 'web-00'], "
@@ -114,9 +119,13 @@ class SshIT {
         assertThat(ofHost).isNotEqualTo(jid);
         assertThat(ledger.started()).containsExactlyInAnyOrderElementsOf(names);
         assertThat(ledger.peak()).isEqualTo(2);
+        assertThat(Shell.run(Map.of(), "grep", "-rl", Lab.PASSWORD, lab.root().resolve("master/cache"))
+                        .output())
+                .as("files with the password")
+                .isEmpty();
     }
 
-    private static String cachedJobOf(String host) {
+    private String cachedJobOf(String host) {
         return lab
                 .call(Map.of("client", "runner", "fun", "jobs.list_jobs", "search_function", "lab.work"))
                 .propertyNames()
@@ -130,6 +139,7 @@ class SshIT {
 
     @Test
     void aJobWhoseCallDiesWithSaltApiKeepsItsSlotUntilItsTimeIsUpAndIsNotSentAgain() {
+        var ledger = new Ledger();
         String jid = api.submit("transport: 'ssh', batch: 1, job_timeout: 15, gather_job_timeout: 2, tgt: ['ssh-02'], "
                 + ledger.work("median: 0, gated: ['ssh-02']"));
         ledger.awaitStarts(1);
