@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 
 /**
  * {@code ./mvnw -Pbenchmark verify}: every figure of the performance page, into {@code target/benchmark}.
@@ -12,42 +13,44 @@ import org.junit.jupiter.api.Test;
  */
 public class Benchmark {
 
-    public static void main(String[] args) throws Exception {
+    public static void main(String[] args) throws Throwable {
         new Benchmark().measure();
         System.exit(0);
     }
 
-    private interface Part {
-        void run() throws Exception;
-    }
+    private record Part(String title, Executable work) {}
 
     @Test
-    void measure() throws Exception {
+    void measure() throws Throwable {
         var report = new Report();
         var races = new Races(report, Integer.getInteger("runs", 3));
         var load = new Load(report, Integer.getInteger("runs", 3));
         var parts = new LinkedHashMap<String, Part>();
-        parts.put("fleet", races::fleet);
-        parts.put("learning", races::learning);
-        parts.put("instant", races::instant);
-        parts.put("large", races::large);
-        parts.put("ssh", races::sshHosts);
-        parts.put("real", races::realMinions);
-        parts.put("slow-stream", races::slowStream);
-        parts.put("executor", races::stepsOnAnExecutor);
-        parts.put("refill", load::refill);
-        parts.put("scale", load::scale);
-        parts.put("many", load::manyBatches);
-        parts.put("reads", load::reads);
-        parts.put("pages", load::summaryAndPage);
-        parts.put("idle", load::startAndIdle);
+        parts.put("fleet", new Part("1,000 stand-ins, window 100", races::fleet));
+        parts.put(
+                "learning",
+                new Part("The same, with each job's time changing by sigma 0.3 from run to run", races::learning));
+        parts.put("instant", new Part("The same, with jobs of no length", races::instant));
+        parts.put("large", new Part("5,000 stand-ins, window 500", races::large));
+        parts.put("ssh", new Part("Hosts behind a private sshd", races::sshHosts));
+        parts.put("real", new Part("12 real minions, window 3", races::realMinions));
+        parts.put("slow-stream", new Part("5,000 stand-ins through salt-api's own TLS, one run", races::slowStream));
+        parts.put("executor", new Part("Two steps on one executor for each stand-in", races::stepsOnAnExecutor));
+        parts.put("refill", new Part("One slot, simulated master", load::refill));
+        parts.put("scale", new Part("Window 5,000 and instant jobs, simulated master", load::scale));
+        parts.put("many", new Part("Many small batches, simulated master", load::manyBatches));
+        parts.put(
+                "reads",
+                new Part("500 calls each, on a million minion rows while a batch of 100,000 runs", load::reads));
+        parts.put("pages", new Part("State runs of ten states, simulated master", load::summaryAndPage));
+        parts.put("idle", new Part("A start on an existing database", load::startAndIdle));
         List<String> wanted = List.of(
                 System.getProperty("parts", String.join(",", parts.keySet())).split(",", -1));
         assertThat(parts.keySet()).containsAll(wanted);
         try (races) {
             for (String name : wanted) {
-                report.line("%n## %s%n", name);
-                parts.get(name).run();
+                report.line("%n### `%s`: %s%n", name, parts.get(name).title());
+                parts.get(name).work().execute();
             }
         }
     }

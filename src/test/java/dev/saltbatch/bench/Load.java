@@ -119,7 +119,7 @@ final class Load {
             }));
             site.seconds(site.submit("'*'", 1, 20));
             report.line(
-                    "From a return to the next publish, the first %d of a new process: median %.1f ms, p99 %.1f ms.",
+                    "- From a return to the next publish, the first %d of a new process: median %.1f ms, p99 %.1f ms.",
                     millis.size(), Report.quantile(millis, 0.5), Report.quantile(millis, 0.99));
         }
     }
@@ -134,7 +134,7 @@ final class Load {
             }
             double median = Report.quantile(large, 0.5);
             report.line(
-                    "100,000 minions: %.1f s %s, %.0f results a second. 10,000: %s. Ratio %.1f.",
+                    "- 100,000 minions: %.1f s %s, %.0f results a second. 10,000: %s. Ratio %.1f.",
                     median, large, 100_000 / median, small, median / Report.quantile(small, 0.5));
             String start = site.submit("'*'", 5000, 0);
             double longest = 0;
@@ -147,7 +147,8 @@ final class Load {
                 longest = Math.max(longest, site.seconds(site.submit("['a1']", 1, 0)));
             }
             site.seconds(start);
-            report.line("A batch of one, again and again while that of 100,000 starts, took at most %.2f s.", longest);
+            report.line(
+                    "- A batch of one, again and again while that of 100,000 starts, took at most %.2f s.", longest);
         }
     }
 
@@ -161,7 +162,7 @@ final class Load {
             List<Double> seconds = jids.stream().map(site::seconds).toList();
             assertThat(site.starts).hasValue(10_000);
             report.line(
-                    "%.0f batches at once, each ideally 20 s: quickest %.1f s, median %.1f s, slowest %.1f s.",
+                    "- %.0f batches at once, each ideally 20 s: quickest %.1f s, median %.1f s, slowest %.1f s.",
                     atOnce, Collections.min(seconds), Report.quantile(seconds, 0.5), Collections.max(seconds));
             double start = Report.now();
             var heap = new ArrayList<Long>();
@@ -172,7 +173,7 @@ final class Load {
                 }
             }
             report.line(
-                    "10,000 batches in turn: %.0f s. Live heap after each 2,000, in MB: %s.",
+                    "- 10,000 batches in turn: %.0f s. Live heap after each 2,000, in MB: %s.",
                     Report.now() - start, heap);
         }
     }
@@ -215,9 +216,9 @@ final class Load {
                 }
             }
             assertThat(site.api.batch(running).get("state").asString()).isEqualTo("running");
+            report.line("| route | median | p99 |%n|---|---|---|");
             millis.forEach((route, times) -> report.line(
-                    "| %s | median %.1f ms | p99 %.1f ms |",
-                    route, Report.quantile(times, 0.5), Report.quantile(times, 0.99)));
+                    "| %s | %.1f ms | %.1f ms |", route, Report.quantile(times, 0.5), Report.quantile(times, 0.99)));
         }
     }
 
@@ -281,7 +282,7 @@ final class Load {
                 .limit(30)
                 .toList();
         report.line(
-                "%s, 30 times: first %.0f ms, median %.0f ms, slowest %.0f ms.",
+                "- %s, 30 times: first %.0f ms, median %.0f ms, slowest %.0f ms.",
                 what, millis.get(0), Report.quantile(millis, 0.5), Collections.max(millis));
     }
 
@@ -296,13 +297,13 @@ final class Load {
                 starts.add(Math.round((Report.now() - start) * 10) / 10.0);
             }
             report.line(
-                    "Ready after %.1f s %s, PostgreSQL's own start included.", Report.quantile(starts, 0.5), starts);
+                    "- Ready after %.1f s %s, PostgreSQL's own start included.", Report.quantile(starts, 0.5), starts);
             TimeUnit.SECONDS.sleep(30);
             ProcessHandle process = ProcessHandle.of(site.service.pid()).orElseThrow();
             Duration before = process.info().totalCpuDuration().orElseThrow();
             TimeUnit.SECONDS.sleep(60);
             report.line(
-                    "Idle, over a minute: %.2f%% of a core.",
+                    "- Idle, over a minute: %.2f%% of a core.",
                     process.info()
                                     .totalCpuDuration()
                                     .orElseThrow()

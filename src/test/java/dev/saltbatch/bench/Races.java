@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** Saltbatch beside Salt's own runners, on one real master. Run number n uses seed n. */
 final class Races implements AutoCloseable {
-    private static final String WEBSOCKET = "Saltbatch, TLS proxy";
+    private static final String WEBSOCKET = "Saltbatch, salt-api behind a TLS proxy";
     private static final String ENGINE = "Saltbatch, engine";
     private static final String ASYNC = "salt -b --async";
     private static final String LOCAL_BATCH = "local_batch";
@@ -126,7 +126,7 @@ final class Races implements AutoCloseable {
             List<double[]> times =
                     IntStream.range(0, runs).mapToObj(run -> runners.overSsh(3)).toList();
             report.line(
-                    "12 hosts, window 3, test.sleep 2: Saltbatch %.1f s after its ping, salt-ssh %.1f s.",
+                    "- 12 hosts, window 3, test.sleep 2: Saltbatch %.1f s after its ping, salt-ssh %.1f s.",
                     Report.quantile(times.stream().map(pair -> pair[0]).toList(), 0.5),
                     Report.quantile(times.stream().map(pair -> pair[1]).toList(), 0.5));
         }
@@ -150,7 +150,7 @@ final class Races implements AutoCloseable {
                 double seconds =
                         thousand().withExecutor(minions == 100 ? "ghost-000??" : "ghost-*", "ghost-00999", limit);
                 report.line(
-                        "%d stand-ins, run_on_limit %d: %.1f s, or %.1f jobs a second on the executor.",
+                        "- %d stand-ins, run_on_limit %d: %.1f s, or %.1f jobs a second on the executor.",
                         minions, limit, seconds, 2 * minions / seconds);
             }
         }
@@ -158,7 +158,7 @@ final class Races implements AutoCloseable {
 
     private void tabulate(String part) {
         report.line(
-                "| runner | seconds | x ideal | first start | job publishes | pings | probes | cache reads | each run |%n|---|---|---|---|---|---|---|---|---|");
+                "| runner | seconds | × ideal | first start | job publishes | pings | probes | cache reads | each run |%n|---|---|---|---|---|---|---|---|---|");
         var first = new LinkedHashMap<String, Run>();
         results.forEach((runner, all) -> {
             List<Run> sound = all.stream().filter(Run::counts).toList();
