@@ -8,7 +8,6 @@ import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.batch.spec.read.TargetReader;
-import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.service.view.BatchView;
 import dev.saltbatch.service.view.Launch;
@@ -46,7 +45,7 @@ public class Launches {
 
         /** A preview only pings, so it needs no secret, and then cannot show one. */
         Map<String, ?> toPreview() {
-            return SecretMask.over(request, launch.secrets());
+            return Previews.masked(request, launch.secrets());
         }
 
         @Override

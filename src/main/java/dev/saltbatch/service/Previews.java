@@ -26,6 +26,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
@@ -95,7 +96,7 @@ public class Previews {
                                         RequestRefused.Kind.WRONG_STATE,
                                         "Batch " + jid + " does not wait for an approval.");
                             }
-                            return SecretMask.over(
+                            return masked(
                                     requests.request(jid),
                                     batch.launch() == null
                                             ? List.of()
@@ -121,6 +122,15 @@ public class Previews {
                                 && requests.wasSentAs(preview, request))
                         .map(batch -> planOf(batch, List.of())))
                 .flatMap(Mono::justOrEmpty);
+    }
+
+    /** The request without its secrets. What a preview acts on stays, since a label such as {@code token_type="api"} only looks like one. */
+    static Map<String, ?> masked(Map<String, ?> request, List<List<String>> secrets) {
+        Map<String, @Nullable Object> masked = SecretMask.over(request, secrets);
+        Stream.of("tgt", "gates", "silence")
+                .filter(request::containsKey)
+                .forEach(field -> masked.put(field, request.get(field)));
+        return masked;
     }
 
     /** Waits for the ping's end, unless the master turns out to be away. */

@@ -12,6 +12,7 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.batch.spec.read.RollbackRequest;
+import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.security.Account;
@@ -171,7 +172,7 @@ public class Rollbacks {
                 start(
                         batch,
                         EnumSet.of(MinionState.SUCCEEDED, MinionState.FAILED),
-                        RequestStore.ITSELF,
+                        requesterOfOwnRollback(batch),
                         RequestStore.ITSELF,
                         "on_failure is rollback. " + reason.text(),
                         null);
@@ -189,5 +190,13 @@ public class Rollbacks {
             warning = "It was not rolled back. " + e.getMessage();
         }
         requests.rollbackConsidered(jid, warning);
+    }
+
+    /** The rollback that {@code on_failure} starts was approved with the batch, but a change since then was not. */
+    private static String requesterOfOwnRollback(BatchView batch) {
+        Checkpoint.Approval approval = batch.status().checkpoint().approval();
+        return approval == null || approval.changedBy().isEmpty()
+                ? RequestStore.ITSELF
+                : approval.changedBy().get(0);
     }
 }

@@ -131,7 +131,7 @@ public class ScheduleFirings {
             Rollout asked = submissions.check(draft.request()).rollout();
             if (asked.calendar() == null
                     && asked.notBefore() == null
-                    && !asked.approval()) { // so that a master that is away does not make it run hours late
+                    && !asked.approval()) { // so that an outage or a freeze does not make it run hours late
                 draft.request()
                         .putIfAbsent(
                                 "start_by",

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Hides the secrets of a stored template or schedule, in such a way that it can be edited and sent back. */
 public final class Masks {
@@ -47,6 +48,7 @@ public final class Masks {
             Object lifted = restore(value, masked.get(field), stored.get(field), Objects::equals);
             if (masksIn(lifted) > masksIn(stored.get(field))
                     && (masksIn(masked.get(field)) > 0
+                            || masksAloneIn(lifted) > masksAloneIn(stored.get(field))
                             || (lifted instanceof Map<?, ?> map && SecretMask.isOver(map)))) {
                 throw new BadRequest(
                         field,
@@ -60,6 +62,12 @@ public final class Masks {
 
     private static int masksIn(@Nullable Object value) {
         return StringUtils.countOccurrencesOf(String.valueOf(value), SecretMask.MASK);
+    }
+
+    /** A secret parameter's mask stands alone, and under any key. */
+    private static int masksAloneIn(@Nullable Object value) {
+        return StringUtils.countOccurrencesOf(
+                JsonMapper.shared().writeValueAsString(value), '"' + SecretMask.MASK + '"');
     }
 
     /** Takes the part of {@code stored} wherever {@code value} and {@code guide} are as {@code matches} wants. */

@@ -171,8 +171,7 @@ public final class Template {
             return text;
         }
         boolean alone = first.group().equals(text);
-        boolean inPattern = position.path().get(0).equals("tgt")
-                && (request.get("tgt_type") + " " + request.get("expr_form")).contains("pcre");
+
         String joined = PLACEHOLDER.matcher(text).replaceAll(use -> {
             Parameter parameter = requireNonNull(parameters.get(use.group(1)));
             Object value = values.get(parameter.name);
@@ -180,12 +179,23 @@ public final class Template {
             String shown = value instanceof Double || value instanceof BigDecimal
                     ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString()
                     : String.valueOf(value);
-            return Matcher.quoteReplacement(inPattern && !parameter.isListed() ? shown.replace(".", "\\.") : shown);
+            return Matcher.quoteReplacement(
+                    isInPattern(text.substring(0, use.start()), position) && !parameter.isListed()
+                            ? shown.replace(".", "\\.")
+                            : shown);
         });
-        Object filled = alone && !inPattern ? values.get(first.group(1)) : joined;
+        Object filled = alone && !isInPattern("", position) ? values.get(first.group(1)) : joined;
         ValueGuard.checkArgument(
                 requireNonNull(parameters.get(first.group(1))), text.substring(0, first.start()), filled, position);
         return filled;
+    }
+
+    /** Whether what follows that text is read as a regular expression. */
+    private boolean isInPattern(String before, Position position) {
+        String type = request.get("tgt_type") + " " + request.get("expr_form");
+        return position.path().get(0).equals("tgt")
+                && (type.contains("pcre")
+                        || (type.contains("compound") && before.matches("(?s)(.*\\s)?[EPJ]\\S?@\\S*")));
     }
 
     private Map<String, Object> replaceAll(BiFunction<String, Position, @Nullable Object> replacement) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class ValueGuard {
     private static final Pattern NAME = Pattern.compile("(?!(?:and|or|not)$)[A-Za-z0-9][\\w.-]*");
     private static final Pattern WORD = Pattern.compile("(?!-)[\\p{L}\\p{N}_.:@/+=%~-]*");
-    private static final Pattern QUOTED = Pattern.compile("[\\p{L}\\p{N}_.:@/+=%~, -]*");
+    private static final Pattern QUOTED = Pattern.compile("(?!-)[\\p{L}\\p{N}_.:@/+=%~, -]*");
 
     private ValueGuard() {}
 
@@ -22,7 +22,16 @@ final class ValueGuard {
         if (position.expandsMinions() && String.valueOf(value).contains("${")) {
             throw refusal(parameter, position, "must not hold ${, which would be replaced again");
         }
-        if (!(value instanceof String text) || parameter.isListed() || position.kind() == Position.Kind.LABEL) {
+        if (parameter.isListed() || position.kind() == Position.Kind.LABEL) {
+            return;
+        }
+        if (value instanceof Number
+                && value.toString().startsWith("-")
+                && before != null
+                && before.matches("(?s)(.*\\s)?[\"']?")) {
+            throw refusal(parameter, position, "must not be negative, because a command would read it as an option");
+        }
+        if (!(value instanceof String text)) {
             return;
         }
         if (position.kind() == Position.Kind.TARGET && !NAME.matcher(text).matches()) {

@@ -124,6 +124,8 @@ class DelegationTest {
         assertThat(launcher.finished(jid).get("template").asString()).isEqualTo("release");
         String rollback = api.steer(jid, "rollback").expect(202).get("jid").asString();
         api.awaitValue(rollback, "/reason_code", "awaiting_approval");
+        api.steer(rollback, "cancel");
+        api.finished(rollback);
         String retry = api.post(path + "/retry", Json.fields("states: ['succeeded']"))
                 .expect(202)
                 .get("jid")
@@ -285,5 +287,53 @@ class DelegationTest {
                 .containsExactly("created", "created", "created");
         assertThat(Demo.storeSamples(api).findValuesAsString("change")).containsOnly("unchanged");
         api.send("DELETE", ROOT + "/schedules/greetings", null);
+    }
+
+    @Test
+    void aChangeThatNobodyApprovedStartsNoRollbackAndALaterChangeDoesNotLetItsAuthorApprove() {
+        String jid = api.submit(
+                "tgt: ['<!channel>', 'web1'], order: 'given', fun: 'a.b', batch: [1, 1], approval: true, approve_stages: true,"
+                        + "max_failures: 1, on_failure: 'rollback', rollback: [{fun: 'app.unapproved'}]");
+        String path = Api.BATCHES + "/" + jid;
+        api.awaitValue(jid, "/reason_code", "awaiting_approval");
+        second.steer(jid, "approve").expect(200);
+        api.awaitValue(jid, "/counts/failed", 1);
+        second.send("PATCH", path, Json.fields("batch: 2")).expect(200);
+        api.send("PATCH", path, Json.fields("batch_delay: 2")).expect(200);
+        second.steer(jid, "approve").expect(403);
+
+        api.send("PATCH", path, Json.fields("max_failures: 0"));
+
+        Patience.until(
+                () -> api.get(Api.BATCHES + "?rollback_of=" + jid)
+                        .expect(200)
+                        .at("/items/0/reason_code")
+                        .asString(""),
+                "awaiting_approval"::equals);
+        assertThat(salt.callsOf("app.unapproved")).isEmpty();
+    }
+
+    @Test
+    void aMaskIsNeverStoredInTheSecretsPlace() {
+        JsonNode read = put(
+                "/templates/original",
+                "parameters: {pin: {type: 'string', secret: true, default: '" + SECRET
+                        + "'}}, request: {tgt: 'db1', fun: 'a.b', batch: 1, kwarg: {a: '${params.pin}'}}");
+        JsonNode schedule = put(
+                "/schedules/original",
+                "template: 'original', parameters: {pin: '1'}, zone: 'UTC', cron: '0 0 1 1 *', enabled: false");
+
+        assertThat(List.of(
+                        api.send(
+                                "PUT",
+                                ROOT + "/templates/copy",
+                                Map.of("parameters", read.get("parameters"), "request", read.get("request"))),
+                        api.send(
+                                "PUT",
+                                ROOT + "/schedules/copy",
+                                Json.merged(
+                                        Json.fields("template: 'original', zone: 'UTC', cron: '0 0 1 1 *'"),
+                                        Map.of("parameters", schedule.get("parameters"))))))
+                .allSatisfy(answer -> assertThat(answer.expect(400).toString()).contains("Put its value back"));
     }
 }

@@ -285,4 +285,20 @@ class GatesIT {
                         .findValuesAsString("state"),
                 states -> !states.isEmpty() && !states.contains("active"));
     }
+
+    @Test
+    void aLaunchsPreviewAsksAGateWhoseLabelLooksLikeASecret() {
+        api.send(
+                        "PUT",
+                        "/api/v1/templates/gated",
+                        Json.fields(
+                                "request: {tgt: 'ghost-00001', fun: 'a.b', batch: 1, gates: [{monitor: 'metrics', query: 'absent(up{token_type=\"api\"})', min: 1}]}"))
+                .expect(200);
+
+        assertThat(api.post("/api/v1/templates/gated/preview", null)
+                        .expect(200)
+                        .at("/gates/0/verdict")
+                        .asString())
+                .isEqualTo("pass");
+    }
 }

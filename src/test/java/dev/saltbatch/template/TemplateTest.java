@@ -101,6 +101,24 @@ class TemplateTest {
                         .fill(Map.of("v", "a.b"))
                         .request())
                 .containsEntry("tgt", "a\\.b");
+        assertThat(template(
+                                "type: 'string', pattern: '.*'",
+                                "tgt: 'E@^${params.v}$ or ${params.v}', tgt_type: 'compound'")
+                        .fill(Map.of("v", "a.b"))
+                        .request())
+                .containsEntry("tgt", "E@^a\\.b$ or a.b");
+    }
+
+    @Test
+    void aValueIsNoOptionOfACommand() {
+        assertThat(accepted("arg: ['restart \"${params.v}\"']").keySet()).noneMatch(value -> value.startsWith("-"));
+        assertThatThrownBy(() -> template("type: 'integer'", "arg: ['kill -9 ${params.v}']")
+                        .fill(Map.of("v", -1)))
+                .hasMessageContaining("must not be negative");
+        assertThat(template("type: 'integer'", "arg: ['move --by=${params.v}']")
+                        .fill(Map.of("v", -1))
+                        .request())
+                .containsEntry("arg", List.of("move --by=-1"));
     }
 
     @ParameterizedTest

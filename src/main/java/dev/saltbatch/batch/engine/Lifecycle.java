@@ -36,6 +36,9 @@ final class Lifecycle {
     private @Nullable Verdict verdict;
     private @Nullable Instant finishedAt;
 
+    /** Set by the first job that has ended, since one at work may yet turn out not to have been sent. */
+    private boolean begun;
+
     /** The {@code policies} may stop or pause the batch before each refill. */
     Lifecycle(
             BatchContext context,
@@ -137,7 +140,7 @@ final class Lifecycle {
 
     private void stopIfTimeRanOut() {
         Instant startBy = context.spec.rollout().startBy();
-        if (context.origin != Origin.PREVIEW && context.startedAt() == null && context.hasPassed(startBy)) {
+        if (context.origin != Origin.PREVIEW && context.hasPassed(startBy) && !hasBegun() && context.anyUnstarted()) {
             context.controls.stopBecause(
                     Reason.Code.NOT_AFTER.because("Time ran out: it had not begun by " + startBy + "."));
         }
@@ -146,6 +149,14 @@ final class Lifecycle {
             context.controls.stopBecause(
                     Reason.Code.NOT_AFTER.because("Time ran out: no minion starts after " + notAfter + "."));
         }
+    }
+
+    /** Whether any minion has been sent a job. */
+    private boolean hasBegun() {
+        begun = begun
+                || context.minions.all().stream()
+                        .anyMatch(minion -> minion.startedAt() != null && !minion.isUntouched() && !minion.isAtWork());
+        return begun || context.minions.holders().stream().anyMatch(Minion::isAtWork);
     }
 
     private boolean tryToStart() {
@@ -161,6 +172,10 @@ final class Lifecycle {
             return false;
         } else if (context.approval.needsMinions()) {
             context.approval.minionsKnown(context.minions.counts().targeted());
+            if (context.spec.rollout().subset() != null) { // drawn now, so that the approver sees it
+                presence.conclude();
+                allocator.keepSubset();
+            }
             presence.restart();
             if (context.controls.isHalted()) {
                 return false;
@@ -169,7 +184,9 @@ final class Lifecycle {
         presence.conclude();
 
         int up = context.minions.count(MinionState.QUEUED);
-        allocator.keepSubset();
+        if (!context.approval.fixesMinions()) {
+            allocator.keepSubset();
+        }
         context.start(context.minions.count(MinionState.QUEUED));
         announce(Announcement.Kind.START);
         if (stop == null) {

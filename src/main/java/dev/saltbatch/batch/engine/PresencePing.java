@@ -335,7 +335,7 @@ final class PresencePing {
                 minion.markDown(GROUP_UNKNOWN);
             }
         } else if ((minion.state() == MinionState.PINGING && (context.startedAt() == null || ping.equals(round)))
-                || (open && isSilent(minion))) {
+                || (open && isSilent(minion) && !isSubsetDrawn())) {
             allocator.enqueue(minion, groupIn(answer));
             answersSinceLull = context.now().isBefore(lullAt) ? answersSinceLull + 1 : 1;
             lullAt = context.now().plus(LULL);
@@ -343,6 +343,10 @@ final class PresencePing {
                 context.trust.vouchFor(name);
             }
         }
+    }
+
+    private boolean isSubsetDrawn() {
+        return context.spec.rollout().subset() != null && context.approval.fixesMinions();
     }
 
     private static boolean isSilent(Minion minion) {

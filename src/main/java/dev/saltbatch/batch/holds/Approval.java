@@ -5,6 +5,8 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.HistoryEntry;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a batch with {@code approval} for a second person: once its minions are known, after each change, and with {@code approve_stages} after each stage. */
@@ -35,16 +37,18 @@ public final class Approval {
     }
 
     public void minionsKnown(int count) {
-        state = new Checkpoint.Approval(null);
+        state = new Checkpoint.Approval(List.of());
         if (count > 0) {
             await("It targets " + count + (count == 1 ? " minion." : " minions."));
         }
     }
 
     public void changed(Command change) {
-
         if (required && state != null) {
-            state = new Checkpoint.Approval(change.identity());
+            state = new Checkpoint.Approval(
+                    Stream.concat(state.changedBy().stream(), Stream.ofNullable(change.identity()))
+                            .distinct()
+                            .toList());
             await(change.by() + " has changed it.");
         }
     }
@@ -59,7 +63,7 @@ public final class Approval {
 
     public void grant(Command approval) {
         controls.release(Controls.Hold.APPROVAL);
-        state = state == null ? null : new Checkpoint.Approval(null);
+        state = state == null ? null : new Checkpoint.Approval(List.of());
         pending.note(approval, HistoryEntry.Kind.APPROVED, "Approved.");
     }
 

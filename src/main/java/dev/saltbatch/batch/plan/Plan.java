@@ -76,7 +76,9 @@ public record Plan(
         List<MinionRecord> up = all.stream()
                 .filter(endedFor(Reason.Code.PREVIEW).or(minion -> minion.state() == MinionState.QUEUED))
                 .toList();
-        boolean subsetToCome = rollout.subset() != null && preview.status().startedAt() == null;
+        boolean subsetToCome = rollout.subset() != null
+                && preview.status().startedAt() == null
+                && preview.status().checkpoint().approval() == null;
         List<MinionRecord> chosen = subsetToCome
                 ? up.stream()
                         .limit(requireNonNull(rollout.subset()).outOf(up.size()))

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reserve how much of a window a minion needs; none for its learned time
  * @param approval whether a second person must approve it
- * @param startBy it does not begin at all if its ping has not ended by then
+ * @param startBy it does not begin at all if no minion has been sent a job by then
  * @param stages the sizes of the stages that come before the sliding window
  */
 public record Rollout(

@@ -37,9 +37,13 @@ public record Checkpoint(
     /**
      * Set once a batch with {@code approval} knows its minions. No other joins it after that.
      *
-     * @param changedBy the identity of who last changed it, who may not approve that
+     * @param changedBy the identities of those who have changed it since it was last approved, who may not approve that
      */
-    public record Approval(@Nullable String changedBy) {}
+    public record Approval(List<String> changedBy) {
+        public Approval(@Nullable List<String> changedBy) {
+            this.changedBy = changedBy == null ? List.of() : List.copyOf(changedBy);
+        }
+    }
 
     /**
      * Where a batch with gates or {@code stage_wait} stands.

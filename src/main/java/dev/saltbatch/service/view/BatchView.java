@@ -101,7 +101,7 @@ public record BatchView(
         return account.objection(master, fun)
                 .or(() -> account.id().equals(requester)
                         ? Optional.of("You submitted batch " + jid + ", so another operator has to approve it.")
-                        : approval != null && account.id().equals(approval.changedBy())
+                        : approval != null && approval.changedBy().contains(account.id())
                                 ? Optional.of("You changed batch " + jid + ", so another operator has to approve that.")
                                 : Optional.empty());
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.Restrictions;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -59,5 +60,40 @@ class ApprovalTest {
 
         assertThat(batch.outcome()).isEqualTo("failed/not_after");
         assertThat(batch.starts).isEmpty();
+    }
+
+    @Test
+    void aFreezeDoesNotPutItOffBeyondItsTimeButOneThatHasBegunGoesOn() {
+        var frozen = givenBatch("batch: 1, start_by: '2026-01-01T00:00:05Z'")
+                .on(2)
+                .with(story -> story.restrictions = new Restrictions("Frozen.", Map.of()))
+                .started();
+        frozen.secondsPass(6);
+        assertThat(frozen.outcome()).isEqualTo("failed/not_after");
+        assertThat(frozen.starts).isEmpty();
+
+        var begun =
+                givenBatch("batch: 1, start_by: '2026-01-01T00:00:05Z'").on(2).started();
+        begun.secondsPass(6);
+        begun.succeedsOn("m1");
+        begun.serviceRestarts();
+        assertThat(begun.running()).containsExactly("m2");
+    }
+
+    @Test
+    void theSubsetThatWasShownIsNotDrawnAgain() {
+        var batch = givenBatch("batch: 9, subset: '50%', approval: true")
+                .withDeadKeys("a")
+                .on(4)
+                .started();
+        batch.secondsPass(60);
+        assertThat(batch.in(MinionState.QUEUED)).containsExactly("m1", "m2");
+
+        batch.dies("m1");
+        batch.comesBack("a");
+        batch.command(APPROVE);
+        batch.secondsPass(60);
+
+        assertThat(batch.starts).containsExactly("m2");
     }
 }

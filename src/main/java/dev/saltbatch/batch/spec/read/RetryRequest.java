@@ -61,7 +61,8 @@ public final class RetryRequest {
 
     private static boolean hasChosenSubset(StoredBatch batch) {
         return batch.spec().rollout().subset() != null
-                && batch.status().checkpoint().answered() > 0;
+                && (batch.status().checkpoint().answered() > 0
+                        || batch.minions().stream().anyMatch(minion -> minion.hasReason(Reason.Code.SUBSET)));
     }
 
     /** Empty if nobody is chosen. */
