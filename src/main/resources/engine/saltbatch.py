@@ -173,10 +173,12 @@ class JobCache:
         return {name: loader(path) for name, path in paths.items() if os.path.isfile(path)}
 
     def whole(self, jid: str, minion: str) -> dict[str, Any] | None:
-        """The master fires a return before it stores it, so this waits a little."""
-        for _ in range(50 if self._opts["job_cache"] else 0):
+        """The master fires a return before it stores it, so this waits a little. Other caches load whole jobs."""
+        for _ in range(50 if self._opts["job_cache"] and self._name == "local_cache" else 0):
             with self._lock, contextlib.suppress(FileNotFoundError, KeyError):
-                return pick(self._results(jid)[minion](), "return")
+                kept = self._results(jid)[minion]()
+                is_of_ssh = "retcode" not in kept  # salt-ssh stores its whole answer as the return
+                return (is_of_ssh and pick(kept.get("return"), "return")) or pick(kept, "return")
             time.sleep(0.1)
         return None
 

@@ -191,6 +191,11 @@ final class LiveBatches implements StreamMonitor.Listener {
         tellAll((batch, now) -> batch.gap(readCache, now));
     }
 
+    /** Until that check has ended, the stored cursor must stay: the next owner needs the same replay to make it again. */
+    boolean anyChecksForRestore() {
+        return byBatch.values().stream().anyMatch(live -> live.batch.checksForRestore());
+    }
+
     void tellAll(BiConsumer<Batch, Instant> input) {
         List.copyOf(byBatch.values()).forEach(live -> tell(live, input));
     }

@@ -145,7 +145,7 @@ final class MasterLoop {
                 batches.decide(streamStatus(handingOver, now), now),
                 loader.takeApplied(),
                 outbox.takeDone(),
-                streamMonitor.cursor());
+                batches.anyChecksForRestore() ? null : streamMonitor.cursor());
         turn.decided().forEach(this::askAtOnce);
         if (handingOver || setAsideBatches.hasNews() || !commitBuffer.keep(turn, now)) {
             uncommitted.add(commitBuffer.join(turn));

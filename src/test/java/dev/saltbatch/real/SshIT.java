@@ -14,11 +14,15 @@ import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.Venv;
 import dev.saltbatch.salt.format.SaltYaml;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import tools.jackson.databind.JsonNode;
@@ -151,6 +155,31 @@ class SshIT {
 
         assertThat(end(jid, "ssh-02")).startsWith("timed_out ssh_timeout").contains("may have run");
         assertThat(ledger.started()).containsExactly("ssh-02");
+    }
+
+    @Test
+    @Tag("matrix")
+    void aStateRunIsJudgedByItsStatesAndOneWhoseConnectionBreaksIsNoSuccess() {
+        String request = "transport: 'ssh', batch: 1, gather_job_timeout: 2, fun: 'state.single', ";
+        Path pid = Scratch.folder().resolve("pid");
+        String fails = api.submit(request + "tgt: 'ssh-00', arg: ['test.fail_without_changes'], kwarg: {name: 'x'}");
+        api.finished(fails);
+        String cut = api.submit(request + "tgt: 'ssh-00', job_timeout: 25, arg: ['cmd.run'], kwarg: {name: 'echo $$ > "
+                + pid + ".new; mv " + pid + ".new " + pid + "; exec sleep 60'}");
+        ProcessHandle job = ProcessHandle.of(Long.parseLong(Patience.until(
+                        () -> Files.exists(pid) ? Files.readString(pid).strip() : null, Objects::nonNull)))
+                .orElseThrow();
+
+        Stream.iterate(job, process -> process.parent().orElseThrow())
+                .filter(process -> process.info().command().orElse("").contains("sshd"))
+                .findFirst()
+                .orElseThrow()
+                .destroyForcibly();
+        api.finished(cut);
+        job.destroy();
+
+        assertThat(end(fails, "ssh-00")).startsWith("failed states_failed");
+        assertThat(end(cut, "ssh-00")).startsWith("timed_out ssh_timeout");
     }
 
     @Test

@@ -206,6 +206,17 @@ final class SimulatedDatabase {
                     world.time.after(150, () -> replica.run(this::writeDeferred));
                 } else {
                     write(commit);
+                    for (var changes : commit.changes()) {
+                        Reason why = changes.status().reason();
+                        batches.get(changes.batch())
+                                .rows()
+                                .promise(
+                                        3,
+                                        commit.cursor() == null
+                                                || why == null
+                                                || !why.text().startsWith("Comparing the stored batch"),
+                                        "the cursor moved on during the check for a restore");
+                    }
                     cursors.compute(lease.master(), (master, last) -> commit.cursor() == null ? last : commit.cursor());
                 }
                 return true;

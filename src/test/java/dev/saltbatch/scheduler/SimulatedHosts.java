@@ -85,6 +85,9 @@ final class SimulatedHosts {
 
     private static HostResult.Answer returned(SimulatedMaster.Result result) {
         return new HostResult.Returned(new JobReturn(
-                result.value() instanceof byte[] ? "binary" : result.value(), result.retcode(), true, false));
+                result.value() instanceof byte[] ? Map.of("base64", "") : result.value(),
+                result.retcode(),
+                true,
+                false));
     }
 }

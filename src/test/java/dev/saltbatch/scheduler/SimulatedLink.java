@@ -160,7 +160,10 @@ final class SimulatedLink implements SaltMaster {
                     new JobReturn(kept.get("return"), (Integer) kept.get("retcode"), true, false), 0, true, false);
         }
         return new JobReturn(
-                result.value() instanceof byte[] ? "binary" : result.value(), result.retcode(), true, false);
+                result.value() instanceof byte[] ? Map.of("base64", "") : result.value(),
+                result.retcode(),
+                true,
+                false);
     }
 
     @Override

@@ -140,6 +140,10 @@ public final class Batch {
         }
     }
 
+    public boolean checksForRestore() {
+        return restoreGuard.obstacle() != null;
+    }
+
     /** The answer to {@link Effect.LookUpTimes}. */
     public void expect(Map<MinionId, Duration> times) {
         forecast.learn(times);
@@ -261,7 +265,8 @@ public final class Batch {
         if (minion == null
                 || !jid.equals(minion.jid())
                 || !name.equals(context.workerOf(minion))
-                || minion.hasReturned()) {
+                || minion.hasReturned()
+                || !hostJobs.isResult(minion, returned)) {
             return;
         }
         if (minion.isAtWork()) {

@@ -4,25 +4,32 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.decision.Effect;
+import dev.saltbatch.batch.judge.ReturnJudge;
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.HostResult;
+import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.state.Ending;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +78,9 @@ final class HostJobs {
     private final Map<Minion, Pursuit> pursuits = new LinkedHashMap<>();
     private final Map<Jid, Pursuit> calls = new HashMap<>();
 
+    /** The jobs that have timed out, whose results may still come. */
+    private final Set<Jid> givenUp = new HashSet<>();
+
     HostJobs(BatchContext context, StepProgress stepProgress) {
         this.context = context;
         this.stepProgress = stepProgress;
@@ -79,6 +89,22 @@ final class HostJobs {
                 pursue(host, host.isAtWork() ? firstOfRound(host) : Next.BOOT_ID);
             }
         }
+        if (context.spec.rollout().reachesHosts()) {
+            context.minions.all().stream()
+                    .filter(context::isHost)
+                    .flatMap(HostJobs::overdueJobs)
+                    .forEach(givenUp::add);
+        }
+    }
+
+    private static Stream<Jid> overdueJobs(Minion host) {
+        Ending ending = host.ending();
+        return Stream.concat(
+                Stream.ofNullable(host.state() == MinionState.TIMED_OUT ? host.jid() : null),
+                Stream.ofNullable(
+                        ending != null && ending.state() == MinionState.TIMED_OUT
+                                ? ending.work().jid()
+                                : null));
     }
 
     private Pursuit pursue(Minion host, Next next) {
@@ -92,7 +118,15 @@ final class HostJobs {
     }
 
     Stream<Jid> jids() {
-        return pursuits.values().stream().map(pursuit -> pursuit.jid).filter(Objects::nonNull);
+        return Stream.concat(
+                givenUp.stream(),
+                pursuits.values().stream().map(pursuit -> pursuit.jid).filter(Objects::nonNull));
+    }
+
+    /** When ssh is cut during a state run, Salt 3006 returns what it had read so far as a success. */
+    boolean isResult(Minion minion, JobReturn returned) {
+        return !context.runsOverSsh(minion)
+                || !ReturnJudge.lacksStates(context.stepOf(minion).call(), returned);
     }
 
     /** A reply holds the whole return, where the bus may carry a trimmed one. */
@@ -118,7 +152,9 @@ final class HostJobs {
 
     private void drop(Pursuit pursuit) {
         pursuits.remove(pursuit.host);
-        if (pursuit.jid != null && pursuit.host.state() != MinionState.TIMED_OUT) {
+        if (pursuit.jid != null && overdueJobs(pursuit.host).anyMatch(pursuit.jid::equals)) {
+            givenUp.add(pursuit.jid);
+        } else if (pursuit.jid != null) {
             context.pending.add(new Effect.Forget(pursuit.jid));
         }
     }
@@ -131,20 +167,23 @@ final class HostJobs {
         } else {
             Jid jid = context.freshJid();
             host.send(jid, 0, step.restarts() ? RESTARTING : null, context.now());
-            call(pursue(host, Next.JOB), HostCall.Purpose.JOB, jid, step.call(), timeOf(step));
+            call(pursue(host, Next.JOB), HostCall.Purpose.JOB, jid, step.call(), timeOf(host));
         }
     }
 
-    private Duration timeOf(Step step) {
+    /** A check only asks, so it need not be waited for as long as a job. */
+    private Duration timeOf(Minion host) {
+        Step step = context.stepOf(host);
+        MasterProfile.SshLimits limits = context.master.ssh();
         return requireNonNullElse(
                 step.restarts() ? step.restartTimeout() : step.jobTimeout(),
-                context.master.ssh().timeout());
+                context.placeOf(host).kind() == Place.Kind.CHECK ? limits.pingTimeout() : limits.timeout());
     }
 
     private void ask(Pursuit pursuit) {
         Minion host = pursuit.host;
         if (pursuit.next == firstOfRound(host)) {
-            pursuit.isLastRound = context.hasPassed(host.since().plus(timeOf(context.stepOf(host))));
+            pursuit.isLastRound = context.hasPassed(host.since().plus(timeOf(host)));
         }
         Duration patience = context.master.ssh().pingTimeout();
         if (pursuit.next == Next.LOOK_UP) {
@@ -209,7 +248,9 @@ final class HostJobs {
         if (answer instanceof HostResult.Unreached unreached && !host.hasReturned()) {
             host.takeJobBack();
             stepProgress.unreachable(host, unreached.reason());
-        } else if (answer instanceof HostResult.Returned done && !host.hasReturned()) {
+        } else if (answer instanceof HostResult.Returned done
+                && !host.hasReturned()
+                && isResult(host, done.returned())) {
             stepProgress.returned(host, done.returned());
         }
         if (!pursuit.isCurrent()) {
@@ -255,7 +296,7 @@ final class HostJobs {
     private void endRound(Pursuit pursuit) {
         Minion host = pursuit.host;
         Step step = context.stepOf(host);
-        String time = Text.seconds(timeOf(step));
+        String time = Text.seconds(timeOf(host));
         if (pursuit.isLastRound) {
             stepProgress.timedOut(
                     host,

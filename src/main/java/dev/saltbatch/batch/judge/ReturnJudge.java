@@ -44,6 +44,14 @@ public final class ReturnJudge {
                 : Reason.Code.JOB_FAILED.because("The job reported that it did not succeed.");
     }
 
+    /** Whether it is a state run that claims success with a mere text. */
+    public static boolean lacksStates(Call call, JobReturn returned) {
+        return STATE_RUNS.contains(call.fun())
+                && returned.value() instanceof String
+                && !returned.trimmed()
+                && returned.retcode() == 0;
+    }
+
     /** For {@code judge: retcode}. Salt gives 0 to a state run whose failures {@code onfail} has handled. */
     public static @Nullable Reason failureByRetcode(JobReturn returned) {
         return returned.retcode() == 0

@@ -270,11 +270,31 @@ public final class MasterCheckup {
             hosts.forEach((host, answer) -> {
                 Reason trouble = answer instanceof HostResult.Unreached unreached
                         ? unreached.reason()
-                        : answer instanceof HostResult.Cut cut ? cut.reason() : null;
+                        : answer instanceof HostResult.Cut cut
+                                ? cut.reason()
+                                : answer instanceof HostResult.Returned failed
+                                                && failed.returned().retcode() != 0
+                                        ? Reason.Code.SSH_FAILED.because(
+                                                "Salt failed on it. Try salt-ssh with test.ping on the master.")
+                                        : null;
                 if (trouble != null) {
                     report.accept(Finding.warning("salt-ssh", host + ": " + trouble.text()));
                 }
             });
+            if (master.hasEngine()) { // which needs no right to read the job cache, but salt-api does
+                isAllowed(
+                        Runners.LIST_JOB,
+                        () -> master.callHostsNow(
+                                new HostCall(
+                                        HostCall.Purpose.LOOK_UP,
+                                        ping.jid(),
+                                        ping.target(),
+                                        ping.call(),
+                                        ping.timeout()),
+                                () -> true),
+                        Finding.Level.FAULT,
+                        "A host's result that comes while the service is away is lost.");
+            }
         } catch (CallFailed e) {
             report.accept(
                     e.failure().kind() == CallFailure.Kind.REFUSED

@@ -87,9 +87,14 @@ final class SaltApiMaster implements SaltMaster {
                 FractionalSeconds.positive(prefix + ".deaf-after", settings.deafAfter(), Duration.ofSeconds(5));
         this.publishSpacing = settings.publishSpacing(prefix);
         this.runners = new Runners(main.client(), timeout);
-        this.ssh = api == null ? null : new SshCalls(api.client(), new Runners(api.client(), timeout));
-        this.listener = new BusListener(main.http(), main.login(), settings.stream());
         this.threads = Executors.newCachedThreadPool(factory);
+        this.ssh = api == null
+                ? null
+                : new SshCalls(
+                        api.client(),
+                        new Runners(api.client(), timeout),
+                        new OverdueCalls(profile.ssh().maxCalls(), threads));
+        this.listener = new BusListener(main.http(), main.login(), settings.stream());
     }
 
     @Override

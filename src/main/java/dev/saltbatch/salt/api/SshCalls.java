@@ -21,18 +21,24 @@ import tools.jackson.databind.JsonNode;
 final class SshCalls {
     /** What ssh and salt-ssh print when they stop short of the function, and what that means. */
     private static final Map<Pattern, String> UNREACHED = Map.of(
-            Pattern.compile("(?m)^ssh: connect to host .*: Connection refused"), "The host refused the ssh connection.",
+            Pattern.compile("(?m)^ssh: connect to host .*: Connection refused"),
+            "The host refused the ssh connection.",
             Pattern.compile("(?m)^ssh: connect to host .*: (?!Connection refused)"),
-                    "The host's ssh port cannot be reached.",
+            "The host's ssh port cannot be reached.",
             Pattern.compile("(?m)^ssh: Could not resolve hostname"),
-                    "The host's address in the roster does not resolve.",
+            "The host's address in the roster does not resolve.",
             Pattern.compile("(?m)^(\\S+: )?Permission denied( \\(|, no authentication)"),
-                    "The host denied the master's ssh key.",
+            "The host denied the master's ssh key.",
             Pattern.compile("The host key needs to be accepted|(?m)^Host key verification failed"),
-                    "The host's ssh key is unknown to the master, or has changed.",
-            Pattern.compile("Unable to locate appropriate python command"), "The host has no Python that Salt can use.",
+            "The host's ssh key is unknown to the master, or has changed.",
+            Pattern.compile("Unable to locate appropriate python command"),
+            "The host has no Python that Salt can use.",
+            Pattern.compile("(?m)^Received disconnect from .*Too many authentication failures"),
+            "The host denied the master's ssh keys, of which ssh tried too many.",
+            Pattern.compile("(?m)^Connection timed out during banner exchange"),
+            "The host's ssh server does not answer.",
             Pattern.compile("(?m)^kex_exchange_identification: "),
-                    "The host closed the ssh connection before the login.");
+            "The host closed the ssh connection before the login.");
 
     private static final Pattern CUT =
             Pattern.compile("(?i)connection .*(closed|reset)|broken pipe|client_loop|not responding");
@@ -40,10 +46,12 @@ final class SshCalls {
 
     private final SaltClient client;
     private final Runners runners;
+    private final OverdueCalls overdue;
 
-    SshCalls(SaltClient client, Runners runners) {
+    SshCalls(SaltClient client, Runners runners, OverdueCalls overdue) {
         this.client = client;
         this.runners = runners;
+        this.overdue = overdue;
     }
 
     HostResult call(HostCall call, BooleanSupplier permit) {
@@ -65,16 +73,24 @@ final class SshCalls {
                 SshWords.arguments(call.call())));
         Instant end = Instant.now().plus(call.timeout());
         try {
-            return client.callWithPassword(
-                    new SaltHttp.Request("/", lowstate, SaltHttp.JSON, call.timeout(), permit),
-                    call.call().fun() + " over salt-ssh",
-                    body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0"))
-                            .filter(JsonNode::isObject)
-                            .map(hosts -> answers(hosts, "")));
+            var request = new SaltHttp.Request(
+                    "/",
+                    lowstate,
+                    SaltHttp.JSON,
+                    call.timeout().plus(OverdueCalls.KEPT_OPEN),
+                    () -> Instant.now().isBefore(end) && permit.getAsBoolean());
+            return overdue.within(
+                    call.timeout(),
+                    () -> client.callWithPassword(
+                            request,
+                            call.call().fun() + " over salt-ssh",
+                            body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0"))
+                                    .filter(JsonNode::isObject)
+                                    .map(hosts -> answers(hosts, ""))));
         } catch (CallFailed e) {
             if (call.purpose() == HostCall.Purpose.QUESTION
                     && e.failure().kind() == CallFailure.Kind.UNKNOWN
-                    && !Instant.now().isBefore(end)) {
+                    && !Instant.now().plusMillis(10).isBefore(end)) {
                 return lookUp(call, true); // one host that hangs holds up the reply about all
             }
             throw e;
@@ -132,7 +148,8 @@ final class SshCalls {
         }
         if (retcode < 0
                 || (retcode == SSH_ERROR
-                        && (output.isEmpty() || CUT.matcher(output).find()))) {
+                        && (host.path("stdout").asString("").isBlank()
+                                || CUT.matcher(output).find()))) {
             return new HostResult.Cut(Reason.Code.SSH_FAILED.because("The ssh connection broke."));
         }
         return new HostResult.Returned(new JobReturn(

@@ -11,6 +11,8 @@ import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.HostCall;
+import dev.saltbatch.batch.master.HostResult;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
@@ -90,6 +92,9 @@ final class Story {
     GateReading.Outcome gate = GateReading.Outcome.PASS;
     final List<Effect> monitorCalls = new ArrayList<>();
     SilenceResult silenceResult = new SilenceResult("s1", null);
+    /** What the call for a host's job ends with. Without it, the connection breaks. */
+    JobReturn hostReturn;
+
     StoredRows rows;
     Instant now = START;
 
@@ -258,6 +263,8 @@ final class Story {
             publish(send.publish());
         } else if (effect instanceof Effect.ReadCache cache) {
             read(cache.read());
+        } else if (effect instanceof Effect.CallHosts hosts) {
+            call(hosts.call());
         } else if (effect instanceof Effect.AskGates) {
             monitorCalls.add(effect);
             var reading = new GateReading("metrics", "errors", gate, null, List.of(), "", now);
@@ -273,6 +280,16 @@ final class Story {
                     .collect(Collectors.toMap(
                             name -> name, name -> Duration.ofSeconds(earlierSeconds.get(name.value()))))));
         }
+    }
+
+    private void call(HostCall call) {
+        JobReturn returned = call.call().fun().equals(Call.PING) ? new JobReturn(true, 0, true, false) : hostReturn;
+        HostResult.Answer answer = returned == null
+                ? new HostResult.Cut(Reason.Code.SSH_FAILED.because("Broken."))
+                : new HostResult.Returned(returned);
+        var answers = new HostResult.Answers(
+                call.target().names().stream().collect(Collectors.toMap(name -> name, name -> answer)));
+        replies.add(() -> batch.hostsAnswered(call, answers, now));
     }
 
     private void publish(Publish publish) {
