@@ -8,7 +8,6 @@ import dev.saltbatch.batch.judge.ReturnJudge;
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.HostResult;
-import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
@@ -18,7 +17,6 @@ import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Ending;
 import java.time.Duration;
@@ -171,13 +169,11 @@ final class HostJobs {
         }
     }
 
-    /** A check only asks, so it need not be waited for as long as a job. */
     private Duration timeOf(Minion host) {
         Step step = context.stepOf(host);
-        MasterProfile.SshLimits limits = context.master.ssh();
         return requireNonNullElse(
                 step.restarts() ? step.restartTimeout() : step.jobTimeout(),
-                context.placeOf(host).kind() == Place.Kind.CHECK ? limits.pingTimeout() : limits.timeout());
+                context.master.ssh().timeout());
     }
 
     private void ask(Pursuit pursuit) {

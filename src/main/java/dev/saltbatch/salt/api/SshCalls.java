@@ -40,8 +40,8 @@ final class SshCalls {
             Pattern.compile("(?m)^kex_exchange_identification: "),
             "The host closed the ssh connection before the login.");
 
-    private static final Pattern CUT =
-            Pattern.compile("(?i)connection .*(closed|reset)|broken pipe|client_loop|not responding");
+    private static final Pattern CUT = Pattern.compile(
+            "(?i)connection .*(closed|reset)|broken pipe|client_loop|not responding|received disconnect");
     private static final int SSH_ERROR = 255;
 
     private final SaltClient client;
@@ -148,8 +148,7 @@ final class SshCalls {
         }
         if (retcode < 0
                 || (retcode == SSH_ERROR
-                        && (host.path("stdout").asString("").isBlank()
-                                || CUT.matcher(output).find()))) {
+                        && (output.isEmpty() || CUT.matcher(output).find()))) {
             return new HostResult.Cut(Reason.Code.SSH_FAILED.because("The ssh connection broke."));
         }
         return new HostResult.Returned(new JobReturn(
