@@ -20,9 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The jar on its embedded database: PostgreSQL is killed, and backups move from it to an external database and back. */
+@Tag("matrix")
 class BackupIT {
     private final List<String> starts = new CopyOnWriteArrayList<>();
     private final Path file = Scratch.folder().resolve("night backup.zip");

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code saltbatch doctor}, on a sound lab and on one that is broken in several ways. */
@@ -59,6 +60,7 @@ class DoctorIT {
     }
 
     @Test
+    @Tag("matrix")
     void eachFaultIsNamedWithTheSettingThatMendsIt() {
         try (var lab = LabOptions.minions(1)
                 .set("master", "job_cache: false")

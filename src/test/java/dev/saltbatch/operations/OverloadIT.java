@@ -29,11 +29,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The jar in a 512 MB heap, under input that would take it down. After each, it must still run a batch. */
+@Tag("matrix")
 class OverloadIT {
     private static final int MEGABYTE = 1 << 20;
     private static final int GATEWAY_PORT = Scratch.port();

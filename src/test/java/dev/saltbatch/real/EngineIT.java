@@ -29,6 +29,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The engine, set up as its page says, on a real master. The service has no address of salt-api. */
@@ -137,6 +138,7 @@ class EngineIT {
     }
 
     @Test
+    @Tag("matrix")
     void aBatchOutlivesTheMasterAndWhatTheNewJournalLacksComesFromTheJobCache() {
         TestDatabase database = TestDatabase.create();
         String jid;

@@ -35,6 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -453,6 +454,7 @@ class GatewayIT {
     }
 
     @Test
+    @Tag("matrix")
     void aCallerThatHangsUpTheMasterKilledAndTheServiceKilledStopNothing() throws IOException {
         String body = Json.write(as(
                 "admin",

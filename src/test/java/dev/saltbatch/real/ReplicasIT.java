@@ -17,11 +17,11 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two replicas and two masters, one of them real. The times of the hand-overs are printed, not asserted. */
+@Tag("matrix")
 class ReplicasIT {
     private final Ledger ledger = new Ledger();
 
     @Test
-    @Tag("matrix")
     void replicasRestartedInTurnRunEachMinionOnceAndFailNoCall() throws Exception {
         var settings = Lab.shared().settings();
         settings.put("saltbatch.shutdown-delay", "3");

@@ -151,6 +151,7 @@ class RolloutIT {
     }
 
     @Test
+    @Tag("matrix")
     void pauseKillResizeResume() {
         String jid = api.submit(PATIENT + "tgt: " + Json.write(Lab.SIX) + ", batch: 1, "
                 + ledger.work("median: 0, gated: " + Json.write(Lab.SIX)));

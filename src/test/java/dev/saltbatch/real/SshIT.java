@@ -1,5 +1,6 @@
 package dev.saltbatch.real;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.lab.Api;
@@ -14,6 +15,7 @@ import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.Venv;
 import dev.saltbatch.salt.format.SaltYaml;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -94,6 +96,7 @@ class SshIT {
     }
 
     @Test
+    @Tag("matrix")
     void aRestartIsKnownByTheBootIdAndAFailedJobIsNoFailedConnection() {
         String reboot = "date +%N > " + lab.root().resolve("ssh/ssh-00/boot_id");
         String jid = api.submit("transport: 'ssh', batch: 1, tgt: 'ssh-00', steps: [{fun: 'cmd.shell', arg: ['" + reboot
@@ -129,19 +132,22 @@ class SshIT {
                 .isEmpty();
     }
 
-    private String cachedJobOf(String host) {
-        return lab
-                .call(Map.of("client", "runner", "fun", "jobs.list_jobs", "search_function", "lab.work"))
-                .propertyNames()
-                .stream()
-                .filter(jid -> lab.call(Map.of("client", "runner", "fun", "jobs.list_job", "jid", jid))
-                        .path("Result")
-                        .has(host))
-                .findFirst()
-                .orElse(null);
+    /** From the files, since a runner called with a password leaves that in the job cache. */
+    private String cachedJobOf(String host) throws IOException {
+        try (Stream<Path> files = Files.walk(lab.root().resolve("master/cache/jobs"))) {
+            for (Path result :
+                    files.filter(file -> file.endsWith(host + "/return.p")).toList()) {
+                Path job = result.getParent().getParent();
+                if (Files.readString(job.resolve(".load.p"), ISO_8859_1).contains("lab.work")) {
+                    return Files.readString(job.resolve("jid"));
+                }
+            }
+            return null;
+        }
     }
 
     @Test
+    @Tag("matrix")
     void aJobWhoseCallDiesWithSaltApiKeepsItsSlotUntilItsTimeIsUpAndIsNotSentAgain() {
         var ledger = new Ledger();
         String jid = api.submit("transport: 'ssh', batch: 1, job_timeout: 15, gather_job_timeout: 2, tgt: ['ssh-02'], "

@@ -23,6 +23,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -245,6 +246,7 @@ class FaultsTest {
     }
 
     @Test
+    @Tag("matrix")
     void aBatchThatCannotBeReadOrWrittenStallsNoOther() {
         database.jdbc().sql("ALTER TABLE attempt ADD CHECK (retcode <> 66)").update();
         String unwritable = run("poison", minion -> SimulatedMaster.Work.taking(0, SECRET, 66));
