@@ -17,8 +17,6 @@ spring:
   # A long chore must not keep the watch on the embedded database waiting.
   task.scheduling.pool.size: 2
   jpa:
-    # Hibernate starts beside the web server, not before it.
-    bootstrap: async
     properties.hibernate:
       xml_mapping_enabled: false
       criteria.plan_cache_enabled: true

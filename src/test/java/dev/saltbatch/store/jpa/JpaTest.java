@@ -38,6 +38,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.BeanFactoryAware;
 import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.orm.jpa.AbstractEntityManagerFactoryBean;
 
 /** Hibernate against the migrated schema, on real PostgreSQL. */
 class JpaTest {
@@ -240,5 +241,11 @@ class JpaTest {
                 .toList();
 
         assertThat(jids.subList(0, 3)).doesNotHaveDuplicates().startsWith(jids.get(3));
+    }
+
+    @Test
+    void hibernateStartsOnTheMainThread() {
+        assertThat(service.bean(AbstractEntityManagerFactoryBean.class).getBootstrapExecutor())
+                .isNull();
     }
 }
