@@ -169,7 +169,9 @@ class SshIT {
         String request = "transport: 'ssh', batch: 1, gather_job_timeout: 2, fun: 'state.single', ";
         Path pid = Scratch.folder().resolve("pid");
         String fails = api.submit(request + "tgt: 'ssh-00', arg: ['test.fail_without_changes'], kwarg: {name: 'x'}");
+        String typo = api.submit("transport: 'ssh', batch: 1, tgt: 'ssh-01', fun: 'state.apply', arg: ['nosuch']");
         api.finished(fails);
+        api.finished(typo);
         String cut = api.submit(request + "tgt: 'ssh-00', job_timeout: 25, arg: ['cmd.run'], kwarg: {name: 'echo $$ > "
                 + pid + ".new; mv " + pid + ".new " + pid + "; exec sleep 60'}");
         ProcessHandle job = ProcessHandle.of(Long.parseLong(Patience.until(
@@ -185,6 +187,8 @@ class SshIT {
         job.destroy();
 
         assertThat(end(fails, "ssh-00")).startsWith("failed states_failed");
+        assertThat(end(typo, "ssh-01")).startsWith("failed state_errors");
+        assertThat(api.minion(typo, "ssh-01").get("return").toString()).contains("No matching sls found");
         assertThat(end(cut, "ssh-00")).startsWith("timed_out ssh_timeout");
     }
 

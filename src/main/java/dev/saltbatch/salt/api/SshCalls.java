@@ -125,6 +125,9 @@ final class SshCalls {
 
     /** salt-ssh's own failures come with the output of ssh, and a function's result comes without. */
     static HostResult.Answer answerIn(JsonNode host) {
+        if (host.isArray()) { // the errors of states that could not be compiled
+            return answerIn(SaltJson.JSON.createObjectNode().put("retcode", 1).set("return", host));
+        }
         if (host.has("return") && !host.has("stderr") && !host.has("_error")) {
             try (JsonParser parser = SaltJson.JSON.treeAsTokens(host)) {
                 var reader = new ReturnReader(parser);
