@@ -6,6 +6,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -16,7 +17,12 @@ import reactor.core.publisher.Mono;
 @Tag(name = "Templates")
 class ApplyController {
     @Schema(name = "Applied")
-    record Applied(String kind, String name, String change, List<String> fields) {}
+    record Applied(
+            String kind,
+            String name,
+            String change,
+            List<String> fields,
+            @Nullable String warning) {}
 
     private final DefinitionFiles files;
     private final JsonBodies bodies;
@@ -32,7 +38,8 @@ class ApplyController {
         return bodies.use(request, body -> files.apply(body, caller))
                 .map(changes -> new Page<>(
                         changes.stream()
-                                .map(one -> new Applied(one.kind(), one.stored().name(), one.change(), one.fields()))
+                                .map(one -> new Applied(
+                                        one.kind(), one.stored().name(), one.change(), one.fields(), one.warning()))
                                 .toList(),
                         null));
     }

@@ -77,7 +77,8 @@ abstract class DefinitionCommands {
                     + schedule.at("/next/0").asString("never")
                     + (schedule.path("history").isEmpty()
                             ? ""
-                            : "  last " + schedule.at("/history/0/outcome").asString());
+                            : "  last " + schedule.at("/history/0/outcome").asString())
+                    + (schedule.has("warning") ? "  will fail" : "");
         }
 
         @Command(description = "Print a schedule's firings, newest first.")

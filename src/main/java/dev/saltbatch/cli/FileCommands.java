@@ -23,7 +23,8 @@ final class FileCommands {
     static String document(String kind, JsonNode stored) {
         ObjectNode fields =
                 JsonMapper.shared().createObjectNode().put("kind", kind).setAll(stored.asObject());
-        return SaltYaml.write(fields.without(List.of("version", "updated_by", "updated_at", "next", "history")))
+        return SaltYaml.write(
+                        fields.without(List.of("version", "updated_by", "updated_at", "next", "history", "warning")))
                 .stripTrailing();
     }
 
@@ -113,7 +114,8 @@ final class FileCommands {
                             : " ("
                                     + Reports.names(
                                             one.path("fields"),
-                                            one.path("fields").size()) + ")");
+                                            one.path("fields").size()) + ")")
+                    + (one.hasNonNull("warning") ? ". Warning: " + Terminal.cell(one.get("warning")) : "");
         }
     }
 }

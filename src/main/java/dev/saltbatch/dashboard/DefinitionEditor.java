@@ -71,8 +71,11 @@ class DefinitionEditor {
         if (name != null) {
             return requireNonNull(definitions.get(kinds))
                     .get(name, caller)
-                    .map(stored ->
-                            form(kinds, name, stored.version(), yaml(stored.definition(), List.of("next", "history"))));
+                    .map(stored -> form(
+                            kinds,
+                            name,
+                            stored.version(),
+                            yaml(stored.definition(), List.of("next", "history", "warning"))));
         }
         return from == null
                 ? Mono.just(

@@ -172,7 +172,10 @@ public class BatchSteering {
                 throw new RequestRefused(
                         RequestRefused.Kind.WRONG_STATE,
                         "Cannot " + Text.word(command.kind()) + " batch " + jid + ": its state is " + Text.word(state)
-                                + ".");
+                                + "."
+                                + (command.kind() == Command.Kind.APPROVE && batch.requester() != null
+                                        ? " Its history shows whether it was approved, and by whom."
+                                        : ""));
             }
         });
     }

@@ -34,10 +34,14 @@ public class DefinitionFiles {
     /** In the order in which they can name each other. */
     private final List<Definitions> kinds;
 
+    private final Templates templates;
+    private final Schedules schedules;
     private final Transactions transactions;
 
     DefinitionFiles(Calendars calendars, Templates templates, Schedules schedules, Transactions transactions) {
         this.kinds = List.of(calendars, templates, schedules);
+        this.templates = templates;
+        this.schedules = schedules;
         this.transactions = transactions;
     }
 
@@ -51,11 +55,21 @@ public class DefinitionFiles {
                             one.name(),
                             one.body(),
                             one.kind().stored(one.name())))); // slow the first time, so not in the transaction
-            Supplier<List<Definitions.Change>> work = () -> documents.stream()
-                    .map(one -> one.named(() -> one.kind().store(one.name(), one.body(), by)))
-                    .toList();
+            Supplier<List<Definitions.Change>> work = () -> store(documents, by);
             return fields.flag("dry_run", false) ? transactions.rehearse(work) : transactions.commit(work);
         });
+    }
+
+    /** The warnings come last, since a later document may mend a schedule. */
+    private List<Definitions.Change> store(List<Document> documents, Account by) {
+        List<Definitions.Change> changes = documents.stream()
+                .map(one -> one.named(() -> one.kind().store(one.name(), one.body(), by)))
+                .toList();
+        return changes.stream()
+                .map(change -> change.kind().equals(templates.kind)
+                        ? change.warnedOf(schedules.warningsFor(change.stored().name()))
+                        : change)
+                .toList();
     }
 
     private List<Document> documentsIn(Fields body) {

@@ -24,12 +24,22 @@ import tools.jackson.databind.json.JsonMapper;
 /** What storing, reading and deleting have in common for calendars, templates and schedules. */
 public abstract class Definitions {
     /** What reading one adds to its definition. Sent back, they are dropped. */
-    private static final List<String> ADDED = List.of("name", "version", "updated_by", "updated_at", "next", "history");
+    private static final List<String> ADDED =
+            List.of("name", "version", "updated_by", "updated_at", "next", "history", "warning");
 
     private static final int LONGEST = 1 << 20;
 
     /** What a call has stored. {@code fields} are the paths that differ from the version before. */
-    public record Change(String kind, Stored stored, String change, List<String> fields) {}
+    public record Change(
+            String kind,
+            Stored stored,
+            String change,
+            List<String> fields,
+            @Nullable String warning) {
+        Change warnedOf(@Nullable String trouble) {
+            return new Change(kind, stored, change, fields, trouble);
+        }
+    }
 
     final String kind;
     final DatabaseThreads database;
@@ -132,7 +142,7 @@ public abstract class Definitions {
                 : differences(treeOf(before.definition()), treeOf(definition), "")
                         .toList();
         if (before != null && changed.isEmpty()) {
-            return new Change(kind, before, "unchanged", changed);
+            return new Change(kind, before, "unchanged", changed, null);
         }
         checkInPlace(definition);
         Stored after = store.put(
@@ -141,7 +151,7 @@ public abstract class Definitions {
                         before == null ? null : before.version(),
                         new DefinitionStore.Editor(by.id(), by.name()))
                 .orElseThrow(() -> conflict(name));
-        return new Change(kind, after, before == null ? "created" : "changed", changed);
+        return new Change(kind, after, before == null ? "created" : "changed", changed, null);
     }
 
     private static JsonNode treeOf(Map<String, ?> definition) {

@@ -12,6 +12,8 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -47,6 +49,25 @@ public class Schedules extends Definitions {
         }
     }
 
+    /** Why it would fail at its next time, as it does after some changes to its template. Blocks. */
+    private Optional<String> warning(Stored schedule) {
+        try {
+            checkInPlace(schedule.definition());
+            return Optional.empty();
+        } catch (BadRequest e) {
+            return Optional.of("Schedule " + schedule.name() + " will fail and run nothing. " + e.getMessage());
+        }
+    }
+
+    /** The same for all of a template's schedules. Blocks. */
+    @Nullable
+    String warningsFor(String template) {
+        return store.namesUsing(template).stream()
+                .flatMap(name -> warning(require(name)).stream())
+                .reduce((first, second) -> first + " " + second)
+                .orElse(null);
+    }
+
     Stored templateOf(Schedule schedule) {
         Stored template = templates.stored(schedule.template());
         if (template == null) {
@@ -76,6 +97,8 @@ public class Schedules extends Definitions {
         var shown = new LinkedHashMap<String, Object>(masked(stored.definition()));
         if (!by.isUnlimited() && (template == null || !templates.mayLaunch(by, template))) {
             shown.remove("parameters");
+        } else {
+            warning(stored).ifPresent(text -> shown.put("warning", text));
         }
         shown.put("next", schedule.next(Instant.now(), NEXT));
         shown.put("history", store.history(stored.name(), HISTORY));

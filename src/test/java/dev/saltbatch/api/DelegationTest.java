@@ -236,7 +236,18 @@ class DelegationTest {
                 .isEqualTo("nightly");
         assertThat(fire(1, 0).get("text").asString()).contains(jid + ", had not ended");
         assertThat(fire(2, 901).get("text").asString()).contains("901 s late");
-        put("/templates/upgrade", "request: {tgt: 'db1', fun: 'test.sleep', batch: 1}");
+        assertThat(api.post(
+                                ROOT + "/apply",
+                                Json.fields(
+                                        "documents: [{kind: 'template', name: 'upgrade', request: {tgt: 'db1', fun: 'test.sleep', batch: 1}}]"))
+                        .expect(200)
+                        .at("/items/0/warning")
+                        .asString())
+                .startsWith("Schedule nightly will fail")
+                .isEqualTo(api.get(ROOT + "/schedules/nightly")
+                        .expect(200)
+                        .get("warning")
+                        .asString());
         assertThat(fire(3, 0).get("outcome").asString()).isEqualTo("failed");
 
         assertThat(database.count("batch WHERE created_by = 'schedule nightly'"))

@@ -253,7 +253,7 @@ final class Lifecycle {
             context.controls.stopBecause(Reason.Code.FITS_NO_WINDOW.because(unfit
                     + " of the minions fit no window, and did not run. Give a smaller reserve, or longer windows."));
         }
-        verdict = Verdict.of(context.minions.counts(), context.controls.stop());
+        verdict = Verdict.of(context.minions.counts(), context.controls.stop(), context.spec.limitTo() != null);
         finishedAt = context.now();
         announce(Announcement.Kind.DONE);
         String why = verdict.reason() == null ? "" : " " + verdict.reason().text();

@@ -7,12 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /** How a batch ended. */
 public record Verdict(BatchState state, @Nullable Reason reason) {
-    public static Verdict of(Counts counts, @Nullable Reason stop) {
+    public static Verdict of(Counts counts, @Nullable Reason stop, boolean isLimited) {
         if (stop != null) {
             return new Verdict(stop.code() == Reason.Code.CANCELLED ? BatchState.CANCELLED : BatchState.FAILED, stop);
         }
         if (counts.targeted() == 0) {
-            return failed(Reason.Code.NO_MATCH, "The target matched no minion.");
+            return failed(
+                    Reason.Code.NO_MATCH,
+                    isLimited ? "The target matched no minion of limit_to." : "The target matched no minion.");
         }
         if (counts.failed() + counts.timedOut() > 0) {
             return failed(

@@ -128,7 +128,9 @@ public final class MasterCheckup {
         }
         String address = connection.http().address;
         if (address.startsWith("https:")) {
-            report.accept(Finding.ok("TLS", "The certificate is trusted."));
+            report.accept(Finding.ok(
+                    "TLS",
+                    connection.http().engine ? "The engine's certificate is trusted." : "The certificate is trusted."));
         } else if (address.matches("http://(localhost|127\\.[\\d.]+|\\[::1])([:/].*)?")) {
             report.accept(Finding.ok("TLS", "Not needed on loopback."));
         } else {
