@@ -156,8 +156,9 @@ class LoopThreads implements SmartLifecycle, Vital {
             threads.remove(loop);
             lastTurnNanos.remove(Thread.currentThread());
             log.info(
-                    "No longer running the batches of master {}.",
-                    heldLease.lease().master());
+                    "No longer running the batches of master {} (epoch {}).",
+                    heldLease.lease().master(),
+                    heldLease.lease().epoch());
         }
     }
 

@@ -21,9 +21,12 @@ final class Replicas implements AutoCloseable {
 
     private static boolean owns(ServiceProcess replica, String master) {
         String log = replica.log();
-        int taken = log.lastIndexOf("Running the batches of master " + master + " (epoch");
+        String lease = "the batches of master " + master + " (epoch ";
+        int taken = log.lastIndexOf("Running " + lease);
         return replica.isAlive()
-                && taken > log.lastIndexOf("No longer running the batches of master " + master + ".")
+                && taken >= 0
+                && !log.contains(
+                        "No longer running " + log.substring(log.indexOf(lease, taken), log.indexOf(')', taken) + 1))
                 && taken > log.lastIndexOf("Starting Saltbatch");
     }
 
