@@ -36,6 +36,7 @@ class SshIT {
     private Lab lab;
     private ServiceProcess service;
     private Api api;
+    private List<String> fromTheLabsOwnPings;
 
     String saltVersion() {
         return Venv.SALT_VERSION;
@@ -55,6 +56,7 @@ class SshIT {
                                 "ssh]",
                                 "ssh, local]")))
                 .start();
+        fromTheLabsOwnPings = filesWithThePassword();
         var settings = lab.settings();
         settings.put("saltbatch.masters.default.ssh-ping-timeout", "60");
         service = new ServiceProcess(settings).start();
@@ -126,13 +128,16 @@ class SshIT {
         assertThat(ofHost).isNotEqualTo(jid);
         assertThat(ledger.started()).containsExactlyInAnyOrderElementsOf(names);
         assertThat(ledger.peak()).isEqualTo(2);
-        assertThat(Shell.run(Map.of(), "grep", "-rl", Lab.PASSWORD, lab.root().resolve("master/cache"))
-                        .output())
-                .as("files with the password")
-                .isEmpty();
+        assertThat(filesWithThePassword()).containsExactlyInAnyOrderElementsOf(fromTheLabsOwnPings);
     }
 
-    /** From the files, since a runner called with a password leaves that in the job cache. */
+    private List<String> filesWithThePassword() {
+        return Shell.run(Map.of(), "grep", "-rl", Lab.PASSWORD, lab.root().resolve("master/cache"))
+                .output()
+                .lines()
+                .toList();
+    }
+
     private String cachedJobOf(String host) throws IOException {
         try (Stream<Path> files = Files.walk(lab.root().resolve("master/cache/jobs"))) {
             for (Path result :

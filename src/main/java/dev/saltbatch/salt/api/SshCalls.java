@@ -104,12 +104,11 @@ final class SshCalls {
         if (withSilent) {
             var silence = new HostResult.Cut(
                     Reason.Code.SSH_FAILED.because("salt-ssh gave no answer within " + Text.seconds(call.timeout())
-                            + ". Salt 3006 waits for ever on a host whose key it does not know."));
-            Stream.concat(
-                            call.target().names().stream().map(MinionId::value),
-                            record.path("Minions").valueStream().map(name -> name.asString("")))
-                    .filter(MinionId::isValid)
-                    .forEach(name -> byHost.putIfAbsent(new MinionId(name), silence));
+                            + ". Before 3008, Salt waits for ever on a host whose key it does not know."));
+            Stream<String> asked = record.path("Minions").isEmpty() // else it lists just those that the roster has
+                    ? call.target().names().stream().map(MinionId::value)
+                    : record.path("Minions").valueStream().map(name -> name.asString(""));
+            asked.filter(MinionId::isValid).forEach(name -> byHost.putIfAbsent(new MinionId(name), silence));
         }
         return new HostResult.Answers(byHost);
     }
