@@ -134,8 +134,8 @@ final class Load {
             }
             double median = Report.quantile(large, 0.5);
             report.line(
-                    "- 100,000 minions: %.1f s %s, %.0f results a second. 10,000: %s. Ratio %.1f.",
-                    median, large, 100_000 / median, small, median / Report.quantile(small, 0.5));
+                    "- 100,000 minions: %.1f s %s, or %.0f results a second.%n- 10,000 minions: %.1f s %s.",
+                    median, Report.each(large), 100_000 / median, Report.quantile(small, 0.5), Report.each(small));
             String start = site.submit("'*'", 5000, 0);
             double longest = 0;
             while (site.api
@@ -294,10 +294,11 @@ final class Load {
                 site.service.stop();
                 double start = Report.now();
                 site.service.start();
-                starts.add(Math.round((Report.now() - start) * 10) / 10.0);
+                starts.add(Report.now() - start);
             }
             report.line(
-                    "- Ready after %.1f s %s, PostgreSQL's own start included.", Report.quantile(starts, 0.5), starts);
+                    "- Ready after %.1f s %s, PostgreSQL's own start included.",
+                    Report.quantile(starts, 0.5), Report.each(starts));
             TimeUnit.SECONDS.sleep(30);
             ProcessHandle process = ProcessHandle.of(site.service.pid()).orElseThrow();
             Duration before = process.info().totalCpuDuration().orElseThrow();

@@ -7,7 +7,6 @@ import dev.saltbatch.lab.Scratch;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -159,6 +158,7 @@ final class Races implements AutoCloseable {
     private void tabulate(String part) {
         report.line(
                 "| runner | seconds | × ideal | first start | job publishes | pings | probes | cache reads | each run |%n|---|---|---|---|---|---|---|---|---|");
+        boolean hasIdeal = !part.equals("instant"); // jobs of no length would ideally take no time
         var first = new LinkedHashMap<String, Run>();
         results.forEach((runner, all) -> {
             List<Run> sound = all.stream().filter(Run::counts).toList();
@@ -170,10 +170,10 @@ final class Races implements AutoCloseable {
                             ? ""
                             : Long.toString(Math.round(Report.median(sound, run -> count.applyAsDouble(run.calls()))));
             report.line(
-                    "| %s | %.1f | %.3f | %.1f | %s | %s | %s | %s | %s |",
+                    "| %s | %.1f | %s | %.1f | %s | %s | %s | %s | %s |",
                     runner,
                     Report.median(sound, Run::seconds),
-                    Report.median(sound, Run::ratio),
+                    hasIdeal ? Report.rounded(Report.median(sound, Run::ratio), 3) : "",
                     Report.median(sound, Run::untilFirstStart),
                     calls.apply(Run.Calls::jobs),
                     calls.apply(Run.Calls::pings),
@@ -181,7 +181,8 @@ final class Races implements AutoCloseable {
                     calls.apply(Run.Calls::cacheReads),
                     all.stream()
                             .map(run -> run.counts()
-                                    ? String.format(Locale.ROOT, "%.1f (%.3f)", run.seconds(), run.ratio())
+                                    ? Report.rounded(run.seconds(), 1)
+                                            + (hasIdeal ? " (" + Report.rounded(run.ratio(), 3) + ")" : "")
                                     : "overran or repeated")
                             .collect(Collectors.joining(", ")));
             first.put(runner, all.get(0));

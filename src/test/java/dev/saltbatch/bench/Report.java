@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 
 /** Prints the figures, and keeps them in a file. */
 final class Report {
@@ -33,6 +34,15 @@ final class Report {
                 .skip((long) (values.size() * share))
                 .findFirst()
                 .orElse(Double.NaN);
+    }
+
+    static String rounded(double value, int decimals) {
+        return String.format(Locale.ROOT, "%." + decimals + "f", value);
+    }
+
+    /** Each run's figure, in brackets. */
+    static String each(List<Double> values) {
+        return values.stream().map(value -> rounded(value, 1)).collect(Collectors.joining(", ", "(", ")"));
     }
 
     static double now() {
