@@ -91,11 +91,17 @@ class FaultsTest {
         toDatabase.close();
         SALT.values().forEach(SimulatedSaltApi::close);
         ROOT.detachAppender(LOG);
-        assertThat(LOG.list.stream()
-                        .map(line -> line.getFormattedMessage() + ThrowableProxyUtil.asString(line.getThrowableProxy()))
-                        .collect(Collectors.joining("\n")))
-                .contains("is set aside", "went silent")
+        assertThat(logged())
+                .contains("went silent")
                 .doesNotContain(SECRET, SimulatedSaltApi.PASSWORD, "wrong-password", Api.OPERATOR, "/ws/");
+    }
+
+    private static String logged() {
+        synchronized (LOG) { // the appender's own lock
+            return LOG.list.stream()
+                    .map(line -> line.getFormattedMessage() + ThrowableProxyUtil.asString(line.getThrowableProxy()))
+                    .collect(Collectors.joining("\n"));
+        }
     }
 
     private String run(String master, Function<String, SimulatedMaster.Work> work) {
@@ -270,6 +276,7 @@ class FaultsTest {
             api.steer(jid, "cancel");
             assertThat(Api.outcome(api.finished(jid))).isEqualTo("cancelled/cancelled");
         }
+        assertThat(logged()).contains("is set aside");
     }
 
     @Test
