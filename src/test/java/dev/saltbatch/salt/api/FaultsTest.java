@@ -92,7 +92,7 @@ class FaultsTest {
         SALT.values().forEach(SimulatedSaltApi::close);
         ROOT.detachAppender(LOG);
         assertThat(logged())
-                .contains("went silent")
+                .contains("No longer running the batches")
                 .doesNotContain(SECRET, SimulatedSaltApi.PASSWORD, "wrong-password", Api.OPERATOR, "/ws/");
     }
 
@@ -157,6 +157,7 @@ class FaultsTest {
 
         assertEachRanOnce(run("deaf"));
         assertThat(SALT.get("deaf").callsOf("jobs.list_job")).isNotEmpty();
+        assertThat(logged()).contains("went silent");
     }
 
     @Test
