@@ -100,7 +100,7 @@ public final class SimulatedSaltApi implements AutoCloseable {
                 HttpServer.create().host("127.0.0.1").port(Scratch.port()).runOn(LOOPS);
         server = (tls ? http.secure(spec -> spec.sslContext(certificate)) : http)
                 .route(routes -> routes.post("/login", (in, out) -> answer(in, out, body -> login(body.get(0))))
-                        .post("/run", (in, out) -> answer(in, out, body -> publish(body.get(0))))
+                        .post("/run", (in, out) -> answer(in, out, body -> run(body.get(0))))
                         .post("/", (in, out) -> answer(in, out, body -> call(in, body.get(0))))
                         .get("/events", this::events)
                         .get("/ws/{token}", this::websocket))
@@ -174,6 +174,10 @@ public final class SimulatedSaltApi implements AutoCloseable {
                 () -> !master.isUp()
                         ? Reply.page(503, "Salt Master is not available.")
                         : call.get("client").asString().equals("runner") ? runner(call, yaml) : publish(call));
+    }
+
+    private Reply run(JsonNode call) {
+        return fault.apply(call, () -> publish(call));
     }
 
     private Reply publish(JsonNode call) {

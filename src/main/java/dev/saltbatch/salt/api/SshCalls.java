@@ -7,10 +7,12 @@ import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -44,9 +46,13 @@ final class SshCalls {
             "(?i)connection .*(closed|reset)|broken pipe|client_loop|not responding|received disconnect");
     private static final int SSH_ERROR = 255;
 
+    /** Calls that begin together share Salt's loader, and one may then raise an error or find the roster empty. */
+    private static final Duration BETWEEN_STARTS = Duration.ofMillis(300);
+
     private final SaltClient client;
     private final Runners runners;
     private final OverdueCalls overdue;
+    private long nextStart = System.nanoTime();
 
     SshCalls(SaltClient client, Runners runners, OverdueCalls overdue) {
         this.client = client;
@@ -61,6 +67,20 @@ final class SshCalls {
         if (call.target().isList() && call.target().names().isEmpty()) {
             return new HostResult.Answers(Map.of());
         }
+        HostResult.Answers answers = send(call, permit);
+        return answers.byHost().isEmpty() && call.purpose() == HostCall.Purpose.JOB
+                ? send(call, permit) // nothing ran, though the ping found the host in the roster
+                : answers;
+    }
+
+    private synchronized void awaitTurn() {
+        while (nextStart - System.nanoTime() > 0) {
+            LockSupport.parkNanos(nextStart - System.nanoTime());
+        }
+        nextStart = System.nanoTime() + BETWEEN_STARTS.toNanos();
+    }
+
+    private HostResult.Answers send(HostCall call, BooleanSupplier permit) {
         var lowstate = new LinkedHashMap<>(SshWords.target(call.target()));
         lowstate.putAll(Map.of(
                 "client",
@@ -71,6 +91,7 @@ final class SshCalls {
                 call.call().fun(),
                 "arg",
                 SshWords.arguments(call.call())));
+        awaitTurn();
         Instant end = Instant.now().plus(call.timeout());
         try {
             var request = new SaltHttp.Request(

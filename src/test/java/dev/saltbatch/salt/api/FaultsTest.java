@@ -50,6 +50,7 @@ class FaultsTest {
             "locked",
             "capped",
             "twins",
+            "roster",
             "newer");
     private static final Map<String, SimulatedSaltApi> SALT = new HashMap<>();
 
@@ -294,6 +295,31 @@ class FaultsTest {
                         .asString())
                 .startsWith("m2 answered twice")
                 .doesNotContain("m1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, succeeded", "2, down/unknown_minion"})
+    void anSshJobThatFindsTheRosterEmptyIsSentOnceMore(int emptyReplies, String outcome) {
+        SALT.get("roster").fault = (call, passOn) -> {
+            if (!call.path("client").asString().equals("ssh")) {
+                return passOn.get();
+            }
+            boolean isJob = call.path("fun").asString().equals("a.b");
+            if (isJob) {
+                starts.add("h1");
+            }
+            return new SimulatedSaltApi.Reply(
+                    200,
+                    isJob && starts.size() <= emptyReplies
+                            ? "{\"return\": [{}]}"
+                            : "{\"return\": [{\"h1\": {\"return\": true, \"retcode\": 0}}]}");
+        };
+
+        String jid = api.submit("master: 'roster', transport: 'ssh', tgt: 'h1', fun: 'a.b', batch: 1");
+
+        api.finished(jid);
+        assertThat(Api.outcome(api.minion(jid, "h1"))).isEqualTo(outcome);
+        assertThat(starts).hasSize(2);
     }
 
     @Test
