@@ -50,6 +50,7 @@ LARGEST_RETURN = 64 * MIB
 MOST_CONNECTIONS = 64
 MOST_REMEMBERED = 10_000
 PATIENCE = 30
+LINGER = 2
 
 JID = re.compile(r"[0-9]{20}")
 JOB_TAG = re.compile(r"salt/job/[0-9]{20}/(new|ret/.+)", re.DOTALL)
@@ -344,6 +345,16 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header("Connection", "close")  # the request's body may be unread
         self.end_headers()
         self.wfile.write(body)
+        if status != 200:
+            self._linger()
+
+    def _linger(self) -> None:
+        """Discards input until the caller hangs up. A close with unread input is a reset, which can lose the reply."""
+        end = time.monotonic() + LINGER
+        self.connection.settimeout(LINGER)
+        with contextlib.suppress(OSError):
+            while self.connection.recv(1 << 16) and time.monotonic() < end:
+                pass
 
     def _token(self) -> str:
         token = self.headers.get("X-Auth-Token", "")

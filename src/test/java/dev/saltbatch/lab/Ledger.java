@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** What the minions themselves wrote down: who ran, how often, how many at once. */
-public final class Ledger {
+public final class Ledger implements AutoCloseable {
     public record Line(double time, String minion, boolean start, String label) {}
 
     private final Path file = Scratch.folder().resolve("ledger");
@@ -30,6 +30,12 @@ public final class Ledger {
     /** Lets the gated minions finish. */
     public void openGate() {
         Scratch.write(Path.of(file + ".open"), "");
+    }
+
+    /** A test that failed must not leave its minions at work, where they would hold up the tests after it. */
+    @Override
+    public void close() {
+        openGate();
     }
 
     public List<Line> lines() {

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -40,6 +41,7 @@ class EngineIT {
     private static Http engine;
     private static int port;
 
+    @AutoClose
     private final Ledger ledger = new Ledger();
 
     @BeforeAll
@@ -182,6 +184,16 @@ class EngineIT {
         assertThat(logIn("pinger", "x".repeat(9000), 1).status()).isEqualTo(413);
         assertThatThrownBy(() -> new Http("http://127.0.0.1:" + port).get("/events"))
                 .isInstanceOf(UncheckedIOException.class);
+    }
+
+    /** Closing a connection with unread bytes resets it, and the reset can overtake the reply. */
+    @Test
+    void aRefusalArrivesThoughTheCallWasNeverRead() {
+        String large = "x".repeat(4_000_000);
+        for (int round = 0; round < 10; round++) {
+            assertThat(engine.post("/", large).status()).isEqualTo(401);
+            assertThat(engine.post("/login", large).status()).isEqualTo(413);
+        }
     }
 
     @Test
