@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +25,8 @@ class BatchIT {
     private final Lab lab = Lab.shared();
     private final ServiceProcess service = ServiceProcess.shared();
     private final Api api = service.api();
+
+    @AutoClose
     private final Ledger ledger = new Ledger();
 
     @Test

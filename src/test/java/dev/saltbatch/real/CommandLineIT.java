@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,6 +36,8 @@ class CommandLineIT {
 
     private final Api api = ServiceProcess.shared().api();
     private final Map<String, String> environment = Map.of("SALTBATCH_URL", api.url(), "SALTBATCH_TOKEN", Api.OPERATOR);
+
+    @AutoClose
     private final Ledger ledger = new Ledger();
 
     private Shell.Result saltbatch(String words, String... more) {

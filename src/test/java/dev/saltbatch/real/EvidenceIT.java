@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,6 +35,7 @@ class EvidenceIT {
     private static ServiceInJvm service;
     private static Api api;
 
+    @AutoClose
     private final Ledger ledger = new Ledger();
 
     @BeforeAll
@@ -65,9 +67,8 @@ class EvidenceIT {
     }
 
     @AfterEach
-    void letEverythingFinish() {
+    void mendTheLink() {
         link.unblock();
-        ledger.openGate();
     }
 
     private static void runOutsideTheService(String fields) {
@@ -191,8 +192,8 @@ class EvidenceIT {
                         + ledger.work("median: 0, gated: ['web-00'], fail: ['web-02']"));
 
         api.awaitOutcome(jid, "web-00", "running/refused");
-        assertThat(Api.outcome(api.batch(jid))).isEqualTo("running");
         api.awaitOutcome(jid, "web-02", "failed/job_failed");
+        Patience.until(() -> Api.outcome(api.batch(jid)), "running"::equals);
 
         ledger.openGate();
         api.awaitOutcome(jid, "web-00", "succeeded");

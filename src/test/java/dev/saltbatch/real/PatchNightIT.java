@@ -27,6 +27,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +36,10 @@ class PatchNightIT {
     private static final List<String> WEB = List.of("web-00", "web-02", "web-04");
 
     private final Path folder = Scratch.folder();
+
+    @AutoClose
     private final Ledger ledger = new Ledger();
+
     private final Map<String, Integer> ports =
             WEB.stream().collect(Collectors.toMap(name -> name, name -> Scratch.port()));
 

@@ -13,12 +13,14 @@ import dev.saltbatch.lab.TestDatabase;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two replicas and two masters, one of them real. The times of the hand-overs are printed, not asserted. */
 @Tag("matrix")
 class ReplicasIT {
+    @AutoClose
     private final Ledger ledger = new Ledger();
 
     @Test

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,8 @@ class RolloutIT {
     private final Lab lab = Lab.shared();
     private final ServiceProcess service = ServiceProcess.shared();
     private final Api api = service.api();
+
+    @AutoClose
     private final Ledger ledger = new Ledger();
 
     @ParameterizedTest
@@ -74,7 +77,7 @@ class RolloutIT {
         api.awaitValue(jid, "/counts/succeeded", 3);
         ledger.awaitStarts(7); // three racks have moved on while the fourth is blocked
         assertThat(ledger.started().size() - ledger.ended().size()).isEqualTo(4);
-        assertThat(Api.outcome(api.minion(jid, "db-05"))).isEqualTo("queued/group_limit");
+        api.awaitOutcome(jid, "db-05", "queued/group_limit"); // "publishing", until the master has replied
         ledger.openGate();
 
         assertThat(Api.outcome(api.finished(jid))).isEqualTo("succeeded");
