@@ -410,6 +410,15 @@ class ApiTest {
         assertThat(salt.callsOf("never.sent")).isEmpty();
     }
 
+    @Test
+    void aRefusalArrivesThoughTheBodyWasNeverRead() {
+        String large = "x".repeat(4_000_000);
+        for (int round = 0; round < 10; round++) {
+            api.post(Api.BATCHES, large).expect(413);
+            new Api(api.url(), "wrong").post(Api.BATCHES, large).expect(401);
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ?stat=failed            | 400 | Did you mean "state"?

@@ -14,6 +14,7 @@ import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TcpProxy;
 import dev.saltbatch.lab.TestDatabase;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -320,6 +321,27 @@ class FaultsTest {
         api.finished(jid);
         assertThat(Api.outcome(api.minion(jid, "h1"))).isEqualTo(outcome);
         assertThat(starts).hasSize(2);
+    }
+
+    /** A lower bound, which a slow machine can only exceed. */
+    @Test
+    void sshCallsStartApart() {
+        List<Long> arrivals = new CopyOnWriteArrayList<>();
+        SALT.get("roster").fault = (call, passOn) -> {
+            if (!call.path("client").asString().equals("ssh")) {
+                return passOn.get();
+            }
+            arrivals.add(System.nanoTime());
+            var answers = new HashMap<String, Object>();
+            List.of("h1", "h2", "h3", "h4").forEach(host -> answers.put(host, Map.of("return", true, "retcode", 0)));
+            return new SimulatedSaltApi.Reply(200, Json.write(Map.of("return", List.of(answers))));
+        };
+
+        String jid = api.submit("master: 'roster', transport: 'ssh', tgt: 'h*', fun: 'a.b', batch: 4");
+
+        assertThat(Api.outcome(api.finished(jid))).isEqualTo("succeeded");
+        assertThat(arrivals).as("the ping and four jobs").hasSize(5);
+        assertThat(Duration.ofNanos(arrivals.get(4) - arrivals.get(0))).isGreaterThan(Duration.ofMillis(900));
     }
 
     @Test
