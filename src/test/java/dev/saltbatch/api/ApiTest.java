@@ -120,7 +120,7 @@ class ApiTest {
 
         Patience.until(() -> !salt.callsOf("test.sleep").isEmpty());
         assertThat(api.minion(jid, "web1").at("/attempts/0/jid").asString()).isEqualTo(jid);
-        assertThat(Api.outcome(api.minion(jid, "web2"))).isEqualTo("queued/window_full");
+        api.awaitOutcome(jid, "web2", "queued/window_full");
         api.steer(jid, "cancel");
         salt.with(master -> master.fire(new SimulatedMaster.Returned(
                 master.cache.get(jid).recorded, "web1", new SimulatedMaster.Result(true, 0))));
