@@ -50,7 +50,6 @@ LARGEST_RETURN = 64 * MIB
 MOST_CONNECTIONS = 64
 MOST_REMEMBERED = 10_000
 PATIENCE = 30
-LINGER = 2
 
 JID = re.compile(r"[0-9]{20}")
 JOB_TAG = re.compile(r"salt/job/[0-9]{20}/(new|ret/.+)", re.DOTALL)
@@ -350,8 +349,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def _linger(self) -> None:
         """Discards input until the caller hangs up. A close with unread input is a reset, which can lose the reply."""
-        end = time.monotonic() + LINGER
-        self.connection.settimeout(LINGER)
+        end = time.monotonic() + PATIENCE
         with contextlib.suppress(OSError):
             while self.connection.recv(1 << 16) and time.monotonic() < end:
                 pass
