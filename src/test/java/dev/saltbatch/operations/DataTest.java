@@ -54,6 +54,8 @@ class DataTest {
                         api.submit("tgt: ['m1', 'm2'], fun: 'a.b', arg: ['kept'], batch: [1, 1], approve_stages: true");
                 List.of(old, recent).forEach(api::finished);
                 api.awaitValue(waiting, "/state", "paused");
+                // A batch with an event still to send is kept until the next round.
+                Patience.until(() -> database.count("outbox WHERE data IS NOT NULL") == 0);
             }
             database.jdbc()
                     .sql(
