@@ -2,8 +2,10 @@ package dev.saltbatch.fleet;
 
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Scratch;
+import dev.saltbatch.scheduler.port.JidSource;
 import io.netty.handler.ssl.SslContext;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -70,6 +72,7 @@ public final class SimulatedSaltApi implements AutoCloseable {
         return daemon;
     });
     private final SimulatedMaster master = new SimulatedMaster(new RealTime());
+    private final JidSource jids = new JidSource(InstantSource.system());
     private final Set<String> tokens = ConcurrentHashMap.newKeySet();
     private final Map<FluxSink<String>, Boolean> streams = new ConcurrentHashMap<>();
     private final DisposableServer server;
@@ -183,7 +186,7 @@ public final class SimulatedSaltApi implements AutoCloseable {
     private Reply publish(JsonNode call) {
         Map<String, Object> fields = Json.toMap(call);
         Map<String, Object> kwarg = call.has("kwarg") ? Json.toMap(call.get("kwarg")) : Map.of();
-        String jid = call.path("jid").asString("");
+        String jid = call.has("jid") ? call.get("jid").asString() : jids.get().value();
         List<String> minions = master.publish(new SimulatedMaster.Job(
                 jid,
                 fields.get("tgt"),

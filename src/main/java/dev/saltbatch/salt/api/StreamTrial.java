@@ -8,8 +8,8 @@ import dev.saltbatch.setup.Finding;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.BlockingDeque;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** For {@code saltbatch doctor}: opens the event stream as the service does, and asks minions through it. */
 final class StreamTrial implements AutoCloseable {
     private static final String CHECK = "event stream";
+    private static final String SILENCE =
+            "It brings no events. salt-api must be rest_cherrypy, and a proxy before it must not buffer replies (in nginx: proxy_buffering off).";
+    private static final String REPLACED =
+            "The first stream did not bring the ping, and a second one did. The service replaces such a stream by itself.";
     private static final Duration PATIENCE = Duration.ofSeconds(15);
     private static final Duration BETWEEN_ANSWERS = Duration.ofSeconds(2);
     private static final int MOST_MINIONS = 20;
@@ -25,34 +29,68 @@ final class StreamTrial implements AutoCloseable {
     private final SaltApiMaster master;
     private final String prefix;
     private final Consumer<Finding> report;
-    private final BlockingQueue<BusEvent> events = new LinkedBlockingQueue<>(100_000);
-    private final Runnable close;
+    private BlockingDeque<BusEvent> events = new LinkedBlockingDeque<>();
+    private Runnable close = () -> {};
 
     StreamTrial(SaltApiMaster master, String prefix, Consumer<Finding> report) {
         this.master = master;
         this.prefix = prefix;
         this.report = report;
-        this.close = master.listen(null, events::offer);
     }
 
-    /** The first few answers, if the stream brings any. */
+    /**
+     * The first few answers, if a stream brings any. A sound master loses an event or a stream now and then, and the
+     * service opens another. So only a second failure is a fault.
+     */
     List<BusEvent.Returned> ping(String target) {
-        BusEvent first = next(
-                event -> event instanceof BusEvent.Opened || event instanceof BusEvent.Closed,
-                PATIENCE.multipliedBy(2));
-        if (!(first instanceof BusEvent.Opened)) {
+        BusEvent last = null;
+        try {
+            for (int stream = 1; stream <= 2; stream++) {
+                last = open();
+                if (!(last instanceof BusEvent.Opened)) {
+                    continue;
+                }
+                String jid = publish(Call.of(Call.PING), Target.matching("glob", target));
+                if (jid.isEmpty()) {
+                    return unanswered("matches no minion");
+                }
+                last = next(
+                        event -> event instanceof BusEvent.Closed || concerns(event, jid),
+                        master.deafAfter().multipliedBy(3));
+                if (last != null && concerns(last, jid)) {
+                    if (stream > 1) {
+                        report.accept(Finding.warning(CHECK, REPLACED));
+                    }
+                    return hear(jid, last);
+                }
+            }
             report.accept(Finding.fault(
                     CHECK,
-                    first instanceof BusEvent.Closed closed ? closed.reason().text() : silence()));
-            return List.of();
-        }
-        try {
-            return hear(publish(Call.of(Call.PING), Target.matching("glob", target)));
+                    last instanceof BusEvent.Closed closed ? closed.reason().text() : SILENCE));
         } catch (CallFailed e) {
             report.accept(Finding.fault(
                     "ping", e.getMessage() + " For an account that is limited to some minions, give --tgt."));
-            return List.of();
         }
+        return List.of();
+    }
+
+    /** Replaces the stream. Returns that the new one has opened or closed, or null if it has done neither. */
+    private @Nullable BusEvent open() {
+        close();
+        events = new LinkedBlockingDeque<>(100_000);
+        close = master.listen(null, events::offer);
+        return next(
+                event -> event instanceof BusEvent.Opened || event instanceof BusEvent.Closed,
+                PATIENCE.multipliedBy(2));
+    }
+
+    private static boolean concerns(BusEvent event, String jid) {
+        return (event instanceof BusEvent.Echo echo && echo.jid().value().equals(jid)) || isAnswer(event, jid);
+    }
+
+    private static boolean isAnswer(BusEvent event, String jid) {
+        return event instanceof BusEvent.Returned returned
+                && returned.jid().value().equals(jid);
     }
 
     /** The answers of those minions that give one in time. */
@@ -66,18 +104,8 @@ final class StreamTrial implements AutoCloseable {
                 .asString("");
     }
 
-    private List<BusEvent.Returned> hear(String jid) {
-        if (jid.isEmpty()) {
-            return unanswered("matches no minion");
-        }
-        if (next(
-                        event -> event instanceof BusEvent.Echo echo
-                                && echo.jid().value().equals(jid),
-                        PATIENCE)
-                == null) {
-            report.accept(Finding.fault(CHECK, silence()));
-            return List.of();
-        }
+    private List<BusEvent.Returned> hear(String jid, BusEvent first) {
+        events.offerFirst(first); // it may be an answer
         report.accept(
                 master.hasEngine()
                         ? Finding.ok(CHECK, "The engine, with protocol " + Engine.PROTOCOL + ".")
@@ -116,10 +144,7 @@ final class StreamTrial implements AutoCloseable {
     private List<BusEvent.Returned> answersTo(String jid, int most) {
         var answers = new ArrayList<BusEvent.Returned>();
         while (answers.stream().map(BusEvent.Returned::minion).distinct().count() < most
-                && next(
-                                event -> event instanceof BusEvent.Returned returned
-                                        && returned.jid().value().equals(jid),
-                                answers.isEmpty() ? PATIENCE : BETWEEN_ANSWERS)
+                && next(event -> isAnswer(event, jid), answers.isEmpty() ? PATIENCE : BETWEEN_ANSWERS)
                         instanceof BusEvent.Returned answer) {
             answers.add(answer);
         }
@@ -131,10 +156,6 @@ final class StreamTrial implements AutoCloseable {
                 "ping",
                 "The ping " + why + ", so the job cache and the minions are untested. Name a live minion with --tgt."));
         return List.of();
-    }
-
-    private static String silence() {
-        return "It brings no events. salt-api must be rest_cherrypy, and a proxy before it must not buffer replies (in nginx: proxy_buffering off).";
     }
 
     private @Nullable BusEvent next(Predicate<BusEvent> sought, Duration patience) {
