@@ -33,7 +33,7 @@ masters: {}
 #    # Optional. With it, url is needed only for the gateway and for salt-ssh.
 #    engineUrl: https://salt.example.com:8001
 #    username: saltbatch
-#    eauth: pam
+#    eauth: file    # pam unless given
 #    password: {name: saltbatch, key: salt-password}
 #    ca: {name: salt-ca, key: ca.crt}
 #    settings: {max-running: 500}

@@ -12,6 +12,7 @@ encryption:
 masters:
   default:
     url: https://salt.example.com:8000
+    eauth: file
     username: saltbatch
     password: {name: saltbatch, key: salt-password}
     ca: {name: saltbatch, key: salt-ca.crt}

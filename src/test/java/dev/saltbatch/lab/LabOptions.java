@@ -63,13 +63,25 @@ public final class LabOptions {
         return this;
     }
 
-    /** Adds the user {@code least}, with the README's least rights and the given functions as its jobs. */
+    /** Adds the user {@code least}, with the manual's least rights and the given functions as its jobs. */
     public LabOptions withLeastRights(String... jobs) {
         Map<String, Map<String, Map<String, List<Object>>>> config =
-                new Yaml().load(Manual.block("README.md", "yaml", "saltutil.term_job"));
-        var rights = new ArrayList<>(config.get("external_auth").get("pam").get("saltbatch"));
+                new Yaml().load(Manual.block("docs/masters.md", "yaml", "saltutil.term_job"));
+        var rights = new ArrayList<>(config.get("external_auth").get("file").get("saltbatch"));
         rights.addAll(List.of(jobs));
         return set("users", Map.of("least", rights));
+    }
+
+    /** Puts the modules in {@code machine} in the place of Salt's own, so that minions can be sent a reboot or an upgrade. */
+    public LabOptions withStandInMachines() {
+        return set(
+                "minions",
+                Map.of(
+                        "module_dirs",
+                                List.of(
+                                        Lab.SOURCE.resolve("machine").toString(),
+                                        Lab.SOURCE.resolve("modules").toString()),
+                        "disable_modules", List.of("aptpkg", "yumpkg", "zypperpkg", "pacmanpkg")));
     }
 
     /** Keeps the master's job cache in a real PostgreSQL, through Salt's {@code postgres} returner. */

@@ -56,6 +56,7 @@ class DoctorIT {
         assertFound(findings, "master default ok job cache", "web-00");
         assertFound(findings, "master default warning event stream", "TLS proxy");
         assertFound(findings, "master default warning large returns", "1 MiB", "cache_jobs");
+        assertFound(findings, "master default warning cache_jobs", "cache_jobs: True on web-00");
         assertThat(running.isReady()).isTrue();
     }
 

@@ -64,9 +64,9 @@ class EngineIT {
                                 "127.0.0.1",
                                 "8001",
                                 port,
-                                "/etc/pki/tls/certs/salt-api.crt",
+                                "/etc/salt/saltbatch/api.crt",
                                 Certificate.loopback().pem(),
-                                "/etc/pki/tls/private/salt-api.key",
+                                "/etc/salt/saltbatch/api.key",
                                 Certificate.loopback().keyFile(),
                                 "[saltbatch]",
                                 "[norunner, pinger]")))

@@ -1,7 +1,10 @@
 package dev.saltbatch.salt.api;
 
 import io.netty.handler.ssl.NotSslRecordException;
+import io.netty.handler.ssl.SslHandshakeTimeoutException;
 import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLHandshakeException;
 import org.springframework.core.NestedExceptionUtils;
@@ -12,10 +15,17 @@ enum ConnectionFault {
     NO_TLS,
     TIMEOUT,
     REFUSED,
+    UNKNOWN_HOST,
     OTHER;
 
     static ConnectionFault of(Throwable error) {
         for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SslHandshakeTimeoutException) {
+                return TIMEOUT;
+            }
+            if (cause instanceof UnknownHostException) {
+                return UNKNOWN_HOST;
+            }
             if (cause instanceof SSLHandshakeException) {
                 return UNTRUSTED;
             }
@@ -24,7 +34,9 @@ enum ConnectionFault {
             }
         }
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(error);
-        return cause instanceof TimeoutException ? TIMEOUT : cause instanceof ConnectException ? REFUSED : OTHER;
+        return cause instanceof TimeoutException
+                ? TIMEOUT
+                : cause instanceof ConnectException || cause instanceof NoRouteToHostException ? REFUSED : OTHER;
     }
 
     boolean concernsTls() {
@@ -42,7 +54,10 @@ enum ConnectionFault {
                 "salt-api does not speak TLS on this port. Set ssl_crt and ssl_key under rest_cherrypy, or use http:// in "
                         + prefix + ".url.";
             case TIMEOUT -> "salt-api did not answer in time; the master may be down.";
-            case REFUSED -> "salt-api takes no connection. Check that it runs, and " + prefix + ".url.";
+            case REFUSED ->
+                "salt-api takes no connection. Check that it runs, and " + prefix
+                        + ".url. It does not start if the master's user, salt in the packages, cannot read its ssl_key and ssl_crt.";
+            case UNKNOWN_HOST -> "The host in " + prefix + ".url does not resolve.";
             case OTHER ->
                 "The connection to salt-api broke off. salt-api may have stopped; if it has never answered, check "
                         + prefix + ".url, and whether it needs https.";
@@ -56,9 +71,12 @@ enum ConnectionFault {
                         + ".engine-url. For a private CA, set " + prefix + ".ssl-bundle.";
             case NO_TLS -> "The engine does not speak TLS on this port. Check " + prefix + ".engine-url.";
             case TIMEOUT -> "The engine did not answer in time; the master may be down.";
+            case UNKNOWN_HOST -> "The host in " + prefix + ".engine-url does not resolve.";
             case REFUSED, OTHER ->
                 "The engine cannot be reached. Check that the master runs, that its log has no error of the saltbatch engine, and "
-                        + prefix + ".engine-url.";
+                        + prefix
+                        + ".engine-url. It does not start if the master's user cannot read its ssl_key and ssl_crt, or if a file in master.d"
+                        + " has replaced the engines of /etc/salt/master.";
         };
     }
 }

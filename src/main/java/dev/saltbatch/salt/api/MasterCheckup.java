@@ -76,7 +76,8 @@ public final class MasterCheckup {
     }
 
     private void run(String target) {
-        if (master.connections().stream().allMatch(this::logsIn) && mayPublish()) {
+        if (master.connections().stream().allMatch(new LoginCheckup(prefix, settings, report)::logsIn)
+                && mayPublish()) {
             boolean mayReadCache = mayUseRunners();
             try (var stream = new StreamTrial(master, prefix, report)) {
                 List<BusEvent.Returned> answers = stream.ping(target);
@@ -108,42 +109,6 @@ public final class MasterCheckup {
             }
             pingHosts(target);
         }
-    }
-
-    private boolean logsIn(Connection connection) {
-        try {
-            connection.login().token();
-        } catch (CallFailed e) {
-            ConnectionFault fault = e.connectionFault();
-            if (fault == null) {
-                report.accept(Finding.fault(
-                        e.failure().reason().code() == Reason.Code.LOGIN_REFUSED ? "login" : "connection",
-                        e.getMessage()));
-            } else {
-                report.accept(Finding.fault(
-                        fault.concernsTls() ? "TLS" : "connection",
-                        connection.http().advice(fault)));
-            }
-            return false;
-        }
-        String address = connection.http().address;
-        if (address.startsWith("https:")) {
-            report.accept(Finding.ok(
-                    "TLS",
-                    connection.http().engine ? "The engine's certificate is trusted." : "The certificate is trusted."));
-        } else if (address.matches("http://(localhost|127\\.[\\d.]+|\\[::1])([:/].*)?")) {
-            report.accept(Finding.ok("TLS", "Not needed on loopback."));
-        } else {
-            report.accept(Finding.warning(
-                    "TLS",
-                    "The password crosses the network in the clear. Set ssl_crt and ssl_key "
-                            + (connection.http().engine
-                                    ? "for the engine, and https:// in " + prefix + ".engine-url."
-                                    : "under rest_cherrypy, and https:// in " + prefix + ".url.")));
-        }
-        report.accept(Finding.ok(
-                "login", "Logged in as " + settings.username() + (connection.http().engine ? " at the engine." : ".")));
-        return true;
     }
 
     /** The master checks its ACL before it looks for minions, so a job for nobody tests the permission and runs nowhere. */
@@ -193,7 +158,7 @@ public final class MasterCheckup {
             boolean runner = fun.equals(Runners.SEND_EVENT) || fun.equals(Runners.LIST_JOB);
             String entry = runner
                     ? "{'@runner': [" + fun + "]}"
-                    : fun.equals(Call.GET_CONFIG) ? "the README's entry for " + fun : fun;
+                    : fun.equals(Call.GET_CONFIG) ? "the entry for " + fun + " in docs/masters.md" : fun;
             if (reason.code() == Reason.Code.CLIENT_DISABLED) {
                 report.accept(new Finding(
                         level,
@@ -205,7 +170,8 @@ public final class MasterCheckup {
                         level,
                         "permission",
                         fun + " is refused. " + cost + ON_MASTER + "external_auth: {" + settings.eauth() + ": {"
-                                + settings.username() + ": [..., " + entry + "]}}"));
+                                + settings.username() + ": [..., " + entry + "]}}"
+                                + (fun.equals(Call.PING) ? "." + LoginCheckup.REPLACED : "")));
             } else {
                 report.accept(new Finding(level, "permission", reason.text()));
             }

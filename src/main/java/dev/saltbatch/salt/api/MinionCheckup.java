@@ -39,8 +39,8 @@ final class MinionCheckup {
             warn(
                     "grains_cache",
                     true,
-                    "grains_cache: True. A step with restarts cannot be trusted there, because the pid grain is stale.");
-            warn("test", true, "test: True. Every state run is a dry run there, and counts as a success.");
+                    "grains_cache: True. A step that restarts the minion's process fails there, because the pid grain is stale. A reboot works.");
+            warn("test", true, "test: True. A state run changes nothing there, and so fails if it has work to do.");
             warn(
                     where("process_count_max", value -> value instanceof Number most && most.intValue() > 0),
                     "process_count_max is set. A minion at that limit cannot answer probes, and is given up after lost_after.");
@@ -50,14 +50,22 @@ final class MinionCheckup {
             }
             String forgetful = where("cache_jobs", value -> !Objects.equals(value, true));
             report.accept(
+                    forgetful.isEmpty()
+                            ? Finding.ok("cache_jobs", "The minions keep their returns.")
+                            : Finding.warning(
+                                    "cache_jobs",
+                                    "A return that meets an outage of the master is lost, and its minion ends timed_out. Set cache_jobs: True on "
+                                            + forgetful + "."));
+            report.accept(
                     throughEngine
                             ? Finding.ok(
                                     "large returns",
                                     "Returns of up to " + (Engine.LARGEST_RETURN >> 20)
                                             + " MiB are stored whole with this heap.")
-                            : forgetful.isEmpty()
-                                    ? Finding.ok("large returns", TRIMMING)
-                                    : Finding.warning("large returns", TRIMMING + " Set that on " + forgetful + "."));
+                            : new Finding(
+                                    forgetful.isEmpty() ? Finding.Level.OK : Finding.Level.WARNING,
+                                    "large returns",
+                                    TRIMMING));
         } catch (CallFailed e) {
             report.accept(Finding.warning(CHECK, "Their settings are untested. " + e.getMessage()));
             report.accept(Finding.warning("large returns", TRIMMING));
