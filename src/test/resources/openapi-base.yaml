@@ -198,7 +198,8 @@ components:
         job_timeout: {type: number}
         retries: {type: integer}
         retry_delay: {type: number}
-        restarts: {type: boolean}
+        restarts: {type: [boolean, string], description: "true, machine or process."}
+        expect: {description: "The return must equal this or, for a map, hold these entries."}
         restart_timeout: {type: number}
         name: {type: string}
         run_on: {oneOf: [{type: string}, {type: array, items: {type: string}}]}
@@ -235,7 +236,7 @@ components:
         executor_opts: {type: object, description: Passed to Salt.}
         master: {type: string, description: Which master runs it.}
         name: {type: string, description: A label for people.}
-        limit_to: {oneOf: [{type: string}, {type: array, items: {type: string}}], description: Only these of the target's minions.}
+        limit_to: {oneOf: [{type: string}, {type: array, items: {type: string}}], description: Only these of the target's minions. A name that the target lacks is down.}
         count_as_down: {oneOf: [{type: string}, {type: array, items: {type: string}}], description: "Minions that are down for this batch, whatever they answer."}
         judge: {type: string, enum: [auto, retcode], description: "With retcode, Salt's retcode alone says whether a job failed."}
         rescue: {type: array, items: {$ref: "#/components/schemas/Step"}, description: Steps after a failed step.}
@@ -245,10 +246,10 @@ components:
         from_step: {oneOf: [{type: string}, {type: integer}, {type: object}], description: "The step to begin at, or one for each minion."}
         calendar: {type: string, description: Start minions only in this calendar's windows.}
         reserve: {type: number, description: How much of a window a minion needs.}
-        gates: {type: array, items: {type: object}, description: "Each has monitor, and query with max or min, or matchers."}
+        gates: {type: array, items: {type: object}, description: "Each has monitor, and query with max, min or empty, or matchers."}
         gate_interval: {type: number, description: "How often the gates are asked. Unless given, 30."}
         gate_timeout: {type: number, description: "Gates that do not pass for this long trip on_failure. Unless given, 900."}
-        stage_wait: {type: number, description: How long to watch after each stage.}
+        stage_wait: {type: number, description: "How long to watch after each stage, the last one too."}
         silence: {type: object, description: "The monitor and the matchers of a silence for each minion at work."}
         approval: {type: boolean, description: Wait for a second person's approval.}
         start_by: {type: string, format: date-time, description: Do not begin at all if the ping has not ended by then.}
@@ -264,11 +265,15 @@ components:
         group_by: {type: string, description: "A grain, such as rack or site:row."}
         group_limit: {type: [integer, string], description: Most minions of one group at a time.}
         groups_in_turn: {type: boolean, description: One group after another.}
+        group_order: {type: array, items: {type: string}, description: "These groups in turn, in this order, and the others first."}
+        max_down: {type: [integer, string], description: "With more minions down than this, nobody starts."}
         exclusive: {type: boolean, description: "Wait while another batch holds a slot on the minion. Unless given, true."}
         steps: {type: array, items: {$ref: "#/components/schemas/Step"}, description: "In place of fun: jobs in one slot."}
         retries: {type: integer, description: "Run again after a failed return. Unless given, 0."}
         retry_delay: {type: number, description: "Wait before running again. Unless given, 5."}
-        restarts: {type: boolean, description: The job succeeds when the minion answers as a new process.}
+        restarts: {type: [boolean, string], description: "The job succeeds once the minion is back. With machine only a new boot counts, and with process a new process. true chooses by the function."}
+        expect: {description: "The return must equal this or, for a map, hold these entries."}
+        dry_run: {type: boolean, description: "Run the state runs with test=True, and leave every other step out."}
         restart_timeout: {type: number, description: "How long a restart may take. Unless given, 900."}
         not_before: {type: string, format: date-time, description: Start then.}
         not_after: {type: string, format: date-time, description: Start no minion after that.}

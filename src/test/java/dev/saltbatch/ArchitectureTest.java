@@ -39,12 +39,13 @@ class ArchitectureTest {
             batch.plan,      batch.model batch.spec batch.state batch.time
             batch.decision,  batch.model batch.master batch.state batch.spec
             batch.holds,     batch.model batch.spec batch.state batch.decision
-            monitor,         VALUES batch.decision scheduler.port setup
+            monitor,         VALUES batch.decision scheduler.port setup pattern
             batch.link,      batch.model batch.master batch.time
             batch.engine,    batch..
             scheduler..,     batch.. service.view setup logging
             calendar,        VALUES
-            template,        VALUES salt.format
+            pattern,         ''
+            template,        VALUES salt.format pattern
             schedule,        VALUES calendar
             service..,       VALUES logging template schedule calendar scheduler.port security salt.format setup
             salt..,          VALUES scheduler.port setup logging

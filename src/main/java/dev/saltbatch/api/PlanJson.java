@@ -47,7 +47,7 @@ record PlanJson(
             @Nullable String arguments) {}
 
     private static MinionSteps stepsOf(BatchSpec spec, MinionId minion) {
-        int first = spec.fromStep() == null ? 1 : spec.fromStep().of(minion);
+        int first = spec.firstStepOf(minion);
         return new MinionSteps(
                 minion.value(),
                 IntStream.rangeClosed(1, spec.steps().size())

@@ -147,6 +147,9 @@ final class RequestOptions {
             description = "Hosts of the master's salt-ssh roster. For minions too: --set transport=both.")
     boolean ssh;
 
+    @Option(names = "--dry-run", description = "Run the state runs with test=True, and leave every other step out.")
+    boolean dryRun;
+
     @Option(names = "--name", description = "A label for people.")
     @Nullable
     String name;
@@ -241,6 +244,7 @@ final class RequestOptions {
         flags.put("batch_wait", batchWait);
         flags.put("timeout", timeout);
         flags.put("failhard", failhard ? true : null);
+        flags.put("dry_run", dryRun ? true : null);
         flags.put("max_failures", maxFailures);
         flags.put("subset", subset);
         flags.put("name", name);

@@ -59,6 +59,10 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
                 .toList();
     }
 
+    public String expectationOf(Step step) {
+        return JsonMapper.shared().writeValueAsString(step.expect());
+    }
+
     private static Argument argument(String name, @Nullable Object value) {
         if (value instanceof String text) {
             return new Argument(name, "text", text);

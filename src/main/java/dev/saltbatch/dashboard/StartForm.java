@@ -18,7 +18,7 @@ import org.yaml.snakeyaml.error.YAMLException;
 /** Makes a request from the form for a new batch. */
 final class StartForm {
     private static final List<String> PLAIN =
-            List.of("name", "master", "tgt", "tgt_type", "transport", "fun", "max_failures");
+            List.of("name", "master", "tgt", "tgt_type", "transport", "fun", "max_failures", "dry_run");
 
     private StartForm() {}
 

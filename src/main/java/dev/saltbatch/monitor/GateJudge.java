@@ -5,9 +5,14 @@ import dev.saltbatch.batch.spec.Gate;
 import dev.saltbatch.batch.state.GateReading;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -15,6 +20,9 @@ import tools.jackson.databind.JsonNode;
 /** Says what to ask a monitor about a gate, and what its answer means. */
 record GateJudge(Gate gate, Instant askedAt) {
     private static final int MOST_ALERTS = 10;
+
+    static final String NO_START =
+            "Its status does not say when it started, so it may lack alerts. If it cannot lose them, set its warm-up to 0.";
 
     private record Series(String labels, double value) {}
 
@@ -28,8 +36,34 @@ record GateJudge(Gate gate, Instant askedAt) {
                                 "", "/api/v2/alerts?active=true&silenced=false&inhibited=false", ""));
     }
 
-    GateReading of(JsonNode answer) {
-        return gate.query() != null ? ofSeries(answer) : ofAlerts(answer);
+    /**
+     * A monitor's answer.
+     *
+     * @param doubt why it may lack alerts that are firing
+     */
+    record Answer(JsonNode body, @Nullable String doubt) {}
+
+    GateReading of(Answer answer) {
+        GateReading reading = gate.query() != null ? ofSeries(answer.body()) : ofAlerts(answer.body());
+        return reading.passes() && gate.needsWholeAnswer() && answer.doubt() != null
+                ? unknown(answer.doubt())
+                : reading;
+    }
+
+    /** Alertmanager keeps alerts in memory alone. What it calls its uptime is the time of its start. */
+    static Optional<String> doubtAfterStart(JsonNode status, Duration warmUp, Instant askedAt) {
+        try {
+            Instant warm = OffsetDateTime.parse(status.path("uptime").asString(""))
+                    .toInstant()
+                    .plus(warmUp);
+            return askedAt.isBefore(warm)
+                    ? Optional.of(
+                            "Alertmanager has just started, and may lack alerts until Prometheus has sent them again. It counts from "
+                                    + warm.truncatedTo(ChronoUnit.SECONDS) + " on.")
+                    : Optional.empty();
+        } catch (DateTimeParseException e) {
+            return Optional.of(NO_START);
+        }
     }
 
     GateReading unknown(String why) {
@@ -68,6 +102,15 @@ record GateJudge(Gate gate, Instant askedAt) {
             return unknown(
                     "The answer is no instant vector and no scalar. Give a query with one value for each series.");
         }
+        if (gate.needsWholeAnswer()
+                && (!answer.path("warnings").isEmpty()
+                        || answer.path("isPartial").asBoolean(false))) {
+            return unknown("The answer may be incomplete. "
+                    + Text.clip(answer.at("/warnings/0").asString("It is marked as partial."), 200));
+        }
+        if (gate.empty()) {
+            return ofEmptiness(type, result);
+        }
         List<Series> all = type.equals("scalar")
                 ? List.of(new Series("", number(result)))
                 : result.valueStream()
@@ -94,6 +137,21 @@ record GateJudge(Gate gate, Instant askedAt) {
                 List.of(),
                 "The value is " + shown(worst.value()) + (worst.labels().isEmpty() ? "" : " for " + worst.labels())
                         + bounds + ".");
+    }
+
+    private GateReading ofEmptiness(String type, JsonNode result) {
+        if (type.equals("scalar")) {
+            return unknown("The answer is a scalar, which is never empty. Give max or min in place of empty.");
+        }
+        if (result.isEmpty()) {
+            return reading(GateReading.Outcome.PASS, null, List.of(), "The query gives no series.");
+        }
+        String first = labelsOf(result.at("/0/metric"), "__name__");
+        return reading(
+                GateReading.Outcome.FAIL,
+                null,
+                List.of(),
+                "The query gives " + result.size() + " series" + (first.isEmpty() ? "." : ", such as " + first + "."));
     }
 
     /** How far beyond its bounds it is. */

@@ -51,7 +51,7 @@ public final class HttpMonitors implements Monitors {
     @ConfigurationProperties("saltbatch")
     record Settings(@DefaultValue Map<String, MonitorSettings> monitors) {}
 
-    private record Asking(Instant at, Mono<JsonNode> answer) {}
+    private record Asking(Instant at, Mono<GateJudge.Answer> answer) {}
 
     private final Map<String, MonitorClient> clients = new TreeMap<>();
     private final Map<List<String>, Asking> askings = new ConcurrentHashMap<>();
@@ -82,7 +82,9 @@ public final class HttpMonitors implements Monitors {
                     1.0,
                     null,
                     false,
-                    List.of(new LabelMatcher("alertname", "=", "SaltbatchDoctor")));
+                    List.of(new LabelMatcher("alertname", "=", "SaltbatchDoctor")),
+                    false,
+                    false);
             GateReading reading =
                     requireNonNull(monitors.read(gate, Instant.now()).block());
             report.accept(
@@ -92,6 +94,12 @@ public final class HttpMonitors implements Monitors {
                                     "answers",
                                     reading.text() + " Its settings are under saltbatch.monitors." + name + ".")
                             : Finding.ok("answers", prometheus ? "It answers queries." : "It lists alerts."));
+            if (reading.outcome() != GateReading.Outcome.UNKNOWN) {
+                monitors.doubtAbout(name, Instant.now())
+                        .blockOptional()
+                        .ifPresent(doubt -> report.accept(
+                                "monitor " + name, Finding.warning("warm-up", "Its gates are unknown. " + doubt)));
+            }
         });
     }
 
@@ -107,6 +115,9 @@ public final class HttpMonitors implements Monitors {
                     "gates[" + at + "].monitor",
                     gate.monitor(),
                     gate.query() != null ? MonitorSettings.Type.PROMETHEUS : MonitorSettings.Type.ALERTMANAGER);
+            String field = "gates[" + at + "].matchers";
+            MatcherCheck.requireSound(field, gate.matchers());
+            MatcherCheck.requireSatisfiable(field, gate.matchers());
         }
         if (monitoring.silence() != null) {
             require("silence.monitor", monitoring.silence().monitor(), MonitorSettings.Type.ALERTMANAGER);
@@ -159,9 +170,26 @@ public final class HttpMonitors implements Monitors {
                         ? earlier
                         : new Asking(
                                 clock.instant(),
-                                call(gate.monitor(), HttpMethod.GET, path, null).cache())));
+                                answerOf(gate.monitor(), path, clock.instant()).cache())));
         var judge = new GateJudge(gate, asking.at());
         return asking.answer().map(judge::of).onErrorResume(error -> Mono.just(judge.unknown(explained(error))));
+    }
+
+    /** The status is read second, so a restart between the two calls shows in it. */
+    private Mono<GateJudge.Answer> answerOf(String monitor, String path, Instant askedAt) {
+        return call(monitor, HttpMethod.GET, path, null)
+                .flatMap(body -> doubtAbout(monitor, askedAt)
+                        .map(doubt -> new GateJudge.Answer(body, doubt))
+                        .defaultIfEmpty(new GateJudge.Answer(body, null)));
+    }
+
+    private Mono<String> doubtAbout(String monitor, Instant askedAt) {
+        MonitorClient client = requireNonNull(clients.get(monitor));
+        return client.type != MonitorSettings.Type.ALERTMANAGER || client.warmUp.isZero()
+                ? Mono.empty()
+                : call(monitor, HttpMethod.GET, "/api/v2/status", null)
+                        .flatMap(status -> Mono.justOrEmpty(GateJudge.doubtAfterStart(status, client.warmUp, askedAt)))
+                        .onErrorResume(error -> Mono.just(explained(error) + " " + GateJudge.NO_START));
     }
 
     private static String explained(Throwable error) {

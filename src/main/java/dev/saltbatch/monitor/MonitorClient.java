@@ -42,6 +42,7 @@ final class MonitorClient {
     }
 
     final MonitorSettings.Type type;
+    final Duration warmUp;
     private final String url;
     private final WebClient http;
 
@@ -51,6 +52,7 @@ final class MonitorClient {
             throw new SetupException(prefix + ".type is missing. Give prometheus or alertmanager.");
         }
         type = settings.type();
+        warmUp = settings.warmUp();
         url = settings.url().strip().replaceAll("/+$", "");
         if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?")) {
             throw new SetupException(

@@ -6,6 +6,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.plan.Plan;
+import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.batch.spec.read.TargetReader;
 import dev.saltbatch.security.Account;
@@ -18,7 +19,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -106,10 +106,15 @@ public class Launches {
         var own = new Fields(filled.request(), filled.request().keySet(), "");
         Set<MinionId> limit = TargetReader.someOf(fields, "limit_to");
         if (limit != null) {
-            Optional.ofNullable(TargetReader.someOf(own, "limit_to")).ifPresent(limit::retainAll);
-            if (limit.isEmpty()) {
-                throw fields.bad("limit_to", "none of these is in the template's own limit_to.");
-            }
+            Set<MinionId> allowed = requireNonNullElse(TargetReader.someOf(own, "limit_to"), limit);
+            limit.stream()
+                    .filter(name -> !allowed.contains(name))
+                    .sorted()
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw fields.bad(
+                                "limit_to", BadRequest.show(name.value()) + " is not in the template's own limit_to.");
+                    });
             filled.request()
                     .put(
                             "limit_to",

@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.batch.state.StoredBatch;
@@ -26,6 +27,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -34,6 +36,10 @@ import reactor.core.publisher.Mono;
 /** Shows what a batch would do. The master's owner pings as for any batch, and then the batch is removed. */
 @Service
 public class Previews {
+    /** These stops are what a preview is to find out. Any other means that it could not be made. */
+    private static final Set<Reason.Code> FINDINGS =
+            Set.of(Reason.Code.EXECUTOR_DOWN, Reason.Code.TOO_MANY_DOWN, Reason.Code.NO_MATCH);
+
     private final BatchQueries queries;
     private final BatchSubmissions submissions;
     private final RequestStore requests;
@@ -71,7 +77,7 @@ public class Previews {
 
     Mono<Plan> preview(Map<String, ?> request, @Nullable Launch launch, Account by, Duration most) {
         return ping(request, launch, by, most)
-                .zipWhen(preview -> askGates(request))
+                .zipWhen(preview -> askGates(submissions.check(request)))
                 .flatMap(both -> database.run(() -> {
                     BatchView preview = both.getT1();
                     try {
@@ -96,21 +102,27 @@ public class Previews {
                                         RequestRefused.Kind.WRONG_STATE,
                                         "Batch " + jid + " does not wait for an approval.");
                             }
-                            return masked(
+                            StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
+                            Map<String, ?> shown = masked(
                                     requests.request(jid),
                                     batch.launch() == null
                                             ? List.of()
                                             : batch.launch().secrets());
+                            return stored.spec()
+                                    .withSteps(RequestReader.read(
+                                                    shown,
+                                                    MasterProfile.USUAL,
+                                                    stored.spec().rules())
+                                            .steps());
                         })
                         .flatMap(shown -> askGates(shown)
-                                .flatMap(gates -> database.run(() -> planOf(
-                                        batch, gates, submissions.check(shown).steps())))))
+                                .flatMap(gates -> database.run(() -> planOf(batch, gates, shown.steps())))))
                 .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
     }
 
     Mono<Kept> previewAndKeep(Map<String, ?> request, @Nullable Launch launch, Account by, Duration most) {
         return ping(request, launch, by, most)
-                .zipWhen(preview -> askGates(request))
+                .zipWhen(preview -> askGates(submissions.check(request)))
                 .flatMap(both -> database.run(() -> new Kept(both.getT1().jid(), planOf(both.getT1(), both.getT2()))));
     }
 
@@ -158,11 +170,9 @@ public class Previews {
                 && (reason.code() == Reason.Code.MASTER_UNREACHABLE || reason.code() == Reason.Code.LOGIN_REFUSED);
     }
 
-    private Mono<List<GateReading>> askGates(Map<String, ?> request) {
-        return Mono.create(sink -> monitors.ask(
-                submissions.check(request).rollout().monitors().gates(),
-                Instant.now().minusSeconds(1),
-                sink::success));
+    private Mono<List<GateReading>> askGates(BatchSpec spec) {
+        return Mono.create(sink ->
+                monitors.ask(spec.rollout().monitors().gates(), Instant.now().minusSeconds(1), sink::success));
     }
 
     private Plan planOf(BatchView preview, List<GateReading> gates) {
@@ -171,7 +181,7 @@ public class Previews {
 
     private Plan planOf(BatchView preview, List<GateReading> gates, @Nullable List<Step> shownSteps) {
         Reason refused = preview.status().checkpoint().controls().stop();
-        if (refused != null && refused.code() != Reason.Code.EXECUTOR_DOWN) {
+        if (refused != null && !FINDINGS.contains(refused.code())) {
             throw new RequestRefused(RequestRefused.Kind.MASTER_FAILED, refused.text());
         }
         StoredBatch stored = requests.load(preview.jid(), MasterProfile.USUAL);

@@ -113,6 +113,11 @@ public class Rollbacks {
             String by,
             @Nullable String comment,
             @Nullable Credentials credentials) {
+        if (batch.dryRun()) {
+            throw new RequestRefused(
+                    RequestRefused.Kind.WRONG_STATE,
+                    "Cannot roll batch " + batch.jid() + " back: it is a dry run, and changes nothing.");
+        }
         if (!batch.hasRollback() || !batch.status().state().isFinished()) {
             throw new RequestRefused(
                     RequestRefused.Kind.WRONG_STATE,
@@ -132,10 +137,11 @@ public class Rollbacks {
         if (minions.isEmpty()) {
             return earlier.stream()
                     .findFirst()
-                    .orElseThrow(() -> new RequestRefused(
-                            RequestRefused.Kind.WRONG_STATE,
-                            "Batch " + batch.jid()
-                                    + " has no minion to roll back. Timed-out minions go only when named in states."));
+                    .orElseThrow(
+                            () -> new RequestRefused(
+                                    RequestRefused.Kind.WRONG_STATE,
+                                    "Batch " + batch.jid()
+                                            + " has no minion to roll back. Unchanged minions are left alone. Timed-out minions go only when named in states."));
         }
         Map<String, ?> request = RollbackRequest.of(requests.request(batch.jid()), stored, minions);
         var submission = new Submission(

@@ -8,6 +8,7 @@ import com.networknt.schema.SpecificationVersion;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.pattern.UserPattern;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

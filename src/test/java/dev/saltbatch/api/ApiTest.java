@@ -316,6 +316,9 @@ class ApiTest {
                 .expect(200);
         List.of(900, 900, 30, 40, 500).forEach(seconds -> ran.accept("kernel", seconds));
         List.of(5, 5).forEach(seconds -> ran.accept("config", seconds));
+        IntStream.range(0, 3)
+                .forEach(time -> api.finished(
+                        api.submit("tgt: 'web*', fun: 'state.test', batch: 3, batch_delay: 0, name: 'kernel'")));
 
         assertThat(Json.toMap(preview.apply("kernel")))
                 .containsAllEntriesOf(

@@ -116,6 +116,8 @@ class DelegationTest {
         api.awaitValue(jid, "/reason_code", "awaiting_approval");
         assertThat(Json.texts(api.get(path + "/preview").expect(200).get("order")))
                 .containsExactly("web2");
+        assertThat(Json.texts(api.get(path + "/preview").expect(200).get("down")))
+                .containsExactly("db1");
         Http.Answer review = api.signedIn(Api.OPERATOR).get("/batches/" + jid + "/confirm/approve");
         assertThat(review.body()).contains("It would run on 1 minion");
         shown.append(review.body()).append(api.get(path + "/preview").body());

@@ -124,6 +124,29 @@ class TrustIT {
     }
 
     @Test
+    void aDryRunFromTheFormShowsWhatItLeavesOutAndSendsOnlyTests() {
+        browser.open("/new");
+        browser.type("tgt", "f1");
+        browser.type(
+                "more",
+                "max_down: 0\nsteps: [{fun: state.sls}, {fun: left.out, expect: {status: 200}}, {fun: left.out, restarts: machine}]");
+        browser.follow("#preview");
+        assertThat(browser.text("#plan"))
+                .contains("must return", "{\"status\":200}", "a new boot", "Most minions down");
+
+        browser.run("document.querySelector('[name=dry_run]').value = 'true'");
+        browser.follow("#preview");
+        assertThat(browser.text("#plan")).contains("This is a dry run", "leaves out step 2, left.out");
+        browser.follow("#start");
+
+        assertThat(Api.outcome(api.finished(shownJid()))).isEqualTo("succeeded");
+        assertThat(salt.callsOf("left.out")).isEmpty();
+        assertThat(salt.callsOf("state.sls"))
+                .singleElement()
+                .matches(call -> call.at("/kwarg/test").asBoolean());
+    }
+
+    @Test
     void aStartRunsTheTextOnTheMinionsThatWereShownAndOnlyOnce() {
         String command = "echo status: ok >> f # OPS-12";
         salt.with(master -> master.minions.get("b2").up = false);

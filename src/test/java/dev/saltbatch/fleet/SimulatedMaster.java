@@ -28,8 +28,12 @@ public final class SimulatedMaster {
 
     public record Result(Object value, int retcode) {}
 
-    /** What a job does on a minion. With {@code downMillis} above 0 it restarts it, and no return comes. */
-    public record Work(long millis, Result result, long downMillis) {
+    /** What a job does on a minion. With {@code downMillis} above 0 it restarts it, or with {@code boots} its machine, and no return comes. */
+    public record Work(long millis, Result result, long downMillis, boolean boots) {
+        public Work(long millis, Result result, long downMillis) {
+            this(millis, result, downMillis, true);
+        }
+
         public static Work taking(long millis, Object value, int retcode) {
             return new Work(millis, new Result(value, retcode), 0);
         }
@@ -147,7 +151,12 @@ public final class SimulatedMaster {
             case "saltutil.term_job", "saltutil.kill_job" -> () -> signal(minion, subject);
             case "config.get" -> () -> subject.equals("multiprocessing") && !minion.threaded;
             case "grains.get" -> () -> subject.equals("pid") ? minion.pid : minion.grains.getOrDefault(subject, "");
-            case "status.uptime" -> () -> "unavailable";
+            case "status.uptime" ->
+                () -> Map.of(
+                        "since_t",
+                        minion.lastBoot.getEpochSecond(),
+                        "seconds",
+                        Duration.between(minion.lastBoot, timeline.instant()).toSeconds());
             default -> null;
         };
         if (question != null && !minion.seenJids.add(job.jid())) {
@@ -208,7 +217,10 @@ public final class SimulatedMaster {
             }
             if (planned.downMillis() > 0) {
                 kill(minion);
-                timeline.after(planned.downMillis(), () -> revive(minion));
+                timeline.after(planned.downMillis(), () -> {
+                    minion.lastBoot = planned.boots() ? timeline.instant() : minion.lastBoot;
+                    revive(minion);
+                });
             } else {
                 if (minion.keepsReturns) {
                     minion.kept.put(job.jid(), planned.result());

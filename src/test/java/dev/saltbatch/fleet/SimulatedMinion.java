@@ -28,6 +28,7 @@ public final class SimulatedMinion {
     public Instant lastBroken = Instant.EPOCH;
 
     public Instant lastStart = Instant.EPOCH;
+    public Instant lastBoot = Instant.EPOCH.plusSeconds(1);
 
     /** {@code multiprocessing: False}: a signal to a job kills the minion. */
     public boolean threaded;

@@ -125,6 +125,27 @@ class ReleasesTest {
     }
 
     @ParameterizedTest
+    @MethodSource("dumps")
+    void anUnfinishedBatchEndsByItsOwnRulesAndItsRetryByTodays(Path dump) throws SQLException {
+        load(dump, "m1", "m2");
+        declareNothingLost();
+        salt.with(master -> master.work = (job, minion) -> SimulatedMaster.Work.taking(0, false, 0));
+
+        try (var service = start("")) {
+            Api api = service.api();
+            String jid = jids.get("paused");
+            api.steer(jid, "resume");
+            assertThat(Api.outcome(api.finished(jid))).isEqualTo("succeeded");
+
+            String retry = api.post(Api.BATCHES + "/" + jid + "/retry", Json.fields("states: ['succeeded']"))
+                    .expect(202)
+                    .get("jid")
+                    .asString();
+            api.awaitOutcome(retry, "m1", "failed/returned_false");
+        }
+    }
+
+    @ParameterizedTest
     @MethodSource("dumpsWithTemplates")
     void aReleasesTemplatesCalendarsAndWaitingApprovalsOpen(Path dump) throws SQLException {
         load(dump, "m1", "m2");

@@ -195,6 +195,19 @@ class CommandLineIT {
     }
 
     @Test
+    void theFlagMakesADryRunOfAFileAndSaysWhatItLeavesOut() {
+        Path touched = Scratch.folder().resolve("touched");
+        Path file = Scratch.write(
+                Scratch.folder().resolve("request.yaml"),
+                "tgt: web-00\nbatch: 1\nsteps:\n  - {fun: state.single, arg: [file.touch, %s]}\n  - {fun: file.touch, arg: [%1$s]}\n"
+                        .formatted(touched));
+
+        assertThat(output(0, "preview --dry-run -f " + file)).contains("leaves out step 2, file.touch");
+        assertThat(output(0, "run --dry-run -f " + file)).contains("This is a dry run", "Would change: 1");
+        assertThat(touched).doesNotExist();
+    }
+
+    @Test
     void aDryRunSaysSoAndItsRequestAndSummaryCanBeReadBack() {
         Path file = Scratch.write(Scratch.folder().resolve("out"), "earlier");
         String jid = output(

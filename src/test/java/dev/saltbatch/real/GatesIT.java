@@ -45,6 +45,7 @@ import tools.jackson.databind.JsonNode;
 class GatesIT {
     private static final Path FOLDER = Scratch.folder();
     private static final Path METRICS = FOLDER.resolve("metrics.txt");
+    private static final String RESTARTED = "127.0.0.1:" + Scratch.port();
     private static final List<AutoCloseable> STARTED = new ArrayList<>();
     private static Map<String, String> monitors;
     private static Http alertmanager;
@@ -76,22 +77,15 @@ class GatesIT {
         Path scraping = Scratch.write(
                 FOLDER.resolve("prometheus.yml"),
                 "scrape_configs: [{job_name: web, scrape_interval: 1s, metrics_path: /metrics.txt, static_configs: [{targets: ['"
-                        + exporter + "']}]}]");
+                        + exporter + "']}]}]\nremote_read: [{url: 'http://127.0.0.1:" + Scratch.port()
+                        + "', read_recent: true, required_matchers: {job: far}}]");
         started(new Daemon(
                 "prometheus",
                 "--config.file=" + scraping,
                 "--storage.tsdb.path=" + FOLDER.resolve("tsdb"),
                 "--web.listen-address=" + metrics));
         alertmanager = new Http("http://" + alerts);
-        Path routing = Scratch.write(
-                FOLDER.resolve("alertmanager.yml"), "{route: {receiver: nobody}, receivers: [{name: nobody}]}");
-        started(new Daemon(
-                        "prometheus-alertmanager",
-                        "--config.file=" + routing,
-                        "--storage.path=" + FOLDER.resolve("alerts"),
-                        "--web.listen-address=" + alerts,
-                        "--cluster.listen-address="))
-                .await(() -> alertmanager.get("/-/ready").status() == 200);
+        started(startAlertmanager(alerts));
         Path settings = Scratch.write(
                 FOLDER.resolve("monitors.yaml"),
                 Manual.filledIn(
@@ -104,6 +98,12 @@ class GatesIT {
         monitors = Map.of(
                 "spring.config.import",
                 "file:" + settings,
+                "saltbatch.monitors.alerts.warm-up",
+                "1",
+                "saltbatch.monitors.restarted.type",
+                "alertmanager",
+                "saltbatch.monitors.restarted.url",
+                "http://" + RESTARTED,
                 "saltbatch.monitors.stuck.type",
                 "prometheus",
                 "saltbatch.monitors.stuck.url",
@@ -116,6 +116,19 @@ class GatesIT {
                 .get("/api/v1/query?query=webapp_error_ratio")
                 .body()
                 .contains("0.01"));
+        Patience.until(() -> verdictOf("monitor: 'alerts', matchers: ['a=b']").startsWith("pass"));
+    }
+
+    private static Daemon startAlertmanager(String address) {
+        Path routing = Scratch.write(
+                FOLDER.resolve("alertmanager.yml"), "{route: {receiver: nobody}, receivers: [{name: nobody}]}");
+        return new Daemon(
+                        "prometheus-alertmanager",
+                        "--config.file=" + routing,
+                        "--storage.path=" + Scratch.folder(),
+                        "--web.listen-address=" + address,
+                        "--cluster.listen-address=")
+                .await(() -> new Http("http://" + address).get("/-/ready").status() == 200);
     }
 
     @AfterAll
@@ -203,6 +216,11 @@ class GatesIT {
       query: 'nothing', max: 1, no_data: 'pass'   | pass
       query: 'up[1m]', max: 1                     | unknown The answer is no instant vector
       query: 'rate(', max: 1, no_data: 'pass'     | unknown The monitor answered 400.
+            query: 'up{job="far"} or vector(0)', max: 1 | unknown The answer may be incomplete.
+            query: 'up{job="far"}', empty: true         | unknown The answer may be incomplete.
+            query: 'up == 0', empty: true               | pass The query gives no series.
+            query: 'up == 1', empty: true               | fail The query gives 1 series, such as up{
+            query: '1', empty: true                     | unknown The answer is a scalar
       """)
     void aQueryPassesFailsOrIsUnknown(String gate, String verdict) {
         assertThat(verdictOf("monitor: 'metrics', " + gate)).startsWith(verdict);
@@ -235,6 +253,51 @@ class GatesIT {
                         .expect(400)
                         .toString())
                 .contains("of the type alertmanager");
+    }
+
+    @Test
+    void anAlertmanagerThatHasJustStartedIsNoPass() {
+        String gate = "monitor: 'restarted', matchers: '{severity=\"critical\", team=\"db\"}'";
+        try (Daemon unused = startAlertmanager(RESTARTED)) {
+            assertThat(verdictOf(gate)).startsWith("unknown Alertmanager has just started");
+
+            new Http("http://" + RESTARTED)
+                    .post(
+                            "/api/v2/alerts",
+                            List.of(Json.fields("labels: {alertname: 'Down', severity: 'critical', team: 'db'}")));
+
+            Patience.until(() -> verdictOf(gate).startsWith("fail"));
+        }
+    }
+
+    @Test
+    void aGateThatCouldNeverFailIsRefused() {
+        assertThat(api.post(
+                                Api.BATCHES,
+                                Json.fields(
+                                        "tgt: 'x', fun: 'a.b', batch: 1, gates: [{monitor: 'alerts', matchers: ['alertname=A', 'alertname=B']}]"))
+                        .expect(400)
+                        .get("field")
+                        .asString())
+                .isEqualTo("gates[0].matchers");
+    }
+
+    @Test
+    void aReleaseThatBreaksInItsLastStageIsUndone() {
+        try (var ledger = new Ledger()) {
+            String jid = api.submit(
+                    "tgt: ['db-01', 'db-03'], batch: [1, 1], gate_interval: 1, gate_timeout: 0, on_failure: 'rollback',"
+                            + "gates: [{monitor: 'alerts', matchers: ['alertname=LastStage']}], "
+                            + ledger.work("median: 0, gated: ['db-03']")
+                            + ", rollback: [{" + ledger.work("median: 0, label: 'undo'") + "}]");
+            ledger.awaitStarts(2);
+            alertmanager.post("/api/v2/alerts", List.of(Json.fields("labels: {alertname: 'LastStage'}")));
+            ledger.openGate();
+
+            assertThat(Api.outcome(api.finished(jid))).isEqualTo("failed/gate_failed");
+            Patience.until(() -> ledger.ended().size() == 4);
+            assertThat(ledger.started()).containsExactly("db-01", "db-03", "db-03", "db-01");
+        }
     }
 
     @Test

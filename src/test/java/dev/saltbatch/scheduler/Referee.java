@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Attempt;
 import dev.saltbatch.batch.state.Changes;
@@ -18,6 +19,7 @@ import dev.saltbatch.fleet.SimulatedMinion;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -78,6 +80,12 @@ final class Referee {
                         || job.arg().get(4).equals(minionOf(rows, minion).grains.get("rack")),
                 "a wrong grain was put in");
         world.rollouts.jobStarts(rows, row, step, attempt);
+        rows.promise(
+                9,
+                rows.spec.leftOut() == null
+                        || rows.spec.placeOf(step).isCondition()
+                        || Objects.equals(job.kwarg().get("test"), true),
+                "a dry run ran a real job");
     }
 
     private static boolean isStatedTimeout(Attempt attempt) {
@@ -197,6 +205,12 @@ final class Referee {
             case SSH_FAILED -> minion.isHost && minion.wasBrokenSince(batch.createdAt());
             case UNKNOWN_MINION ->
                 !minion.isHost && !batch.rows().spec.rollout().reachesMinions();
+            case NOT_IN_TARGET ->
+                !batch.rows().spec.target().names().contains(row.id())
+                        && (batch.rows().spec.target().isList()
+                                || (minion.isHost
+                                        ? !batch.rows().spec.rollout().reachesHosts()
+                                        : !batch.rows().spec.rollout().reachesMinions()));
             case JOB_TIMEOUT -> hasPassed.test(step.jobTimeout());
             case RESTART_TIMEOUT -> hasPassed.test(step.restartTimeout());
             // These say that no return can be found, which checkResult holds against the job cache.
@@ -218,6 +232,12 @@ final class Referee {
         if (succeeded && rows.spec.steps().get(attempt.step() - 1).restartTimeout() != null) {
             MinionRecord row = rows.minions.get(attempt.minion());
             rows.promise(1, !minion.lastStart.isBefore(row.startedAt()), attempt.minion() + " never restarted");
+            rows.promise(
+                    9,
+                    !rows.spec.steps().get(attempt.step() - 1).reboots()
+                            || minion.isHost
+                            || !minion.lastBoot.isBefore(row.startedAt()),
+                    attempt.minion() + " never booted");
         }
         SimulatedMaster.Entry entry = site.master.cache.get(attempt.jid().value());
         SimulatedMaster.Result truth =
@@ -226,6 +246,14 @@ final class Referee {
             return;
         }
         rows.promise(4, !succeeded || truth.retcode() == 0, "a failed job counts as a success");
+        if (succeeded && rows.spec.placeOf(attempt.step()).kind() == Place.Kind.JOB) {
+            rows.promise(
+                    9, !Objects.equals(truth.value(), false) || isPlainQuestion(rows), "a false counts as a success");
+            rows.promise(
+                    9,
+                    !Scenario.STATES_NOT_RUN.contains(truth.value()) || rows.spec.dryRun(),
+                    "states that did not run count as a success");
+        }
         if (attempt.returned() != null) {
             rows.promise(4, attempt.returned().retcode() == truth.retcode(), "a wrong result was stored");
         } else if (!isReturnStored(rows, attempt, changes)) {
@@ -236,6 +264,16 @@ final class Referee {
                             List.of(attempt.jid(), new MinionId(workerOf(rows, attempt.minion(), attempt.step()))));
             rows.promise(4, cameLater, "the master has the result of " + attempt + " in " + changes.batch());
         }
+    }
+
+    /** A silence may put a check before its one job. */
+    private static boolean isPlainQuestion(StoredRows rows) {
+        return rows.spec.titles().stream()
+                                .filter(title -> title.at().kind() != Place.Kind.CHECK)
+                                .count()
+                        == 1
+                && rows.spec.steps().stream().allMatch(step -> step.retries() == 0)
+                && rows.spec.rollout().failures().most() == null;
     }
 
     private static boolean isReturnStored(StoredRows rows, Attempt attempt, Changes changes) {

@@ -9,10 +9,12 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.Monitoring;
+import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.Attempt;
 import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.Checkpoint;
@@ -28,8 +30,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -57,9 +62,23 @@ final class RolloutReferee {
                         || !minion.startedAt()
                                 .equals(rows.minions.get(minion.id()).startedAt()))
                 .toList();
+        List<MinionRecord> sent = changes.minions().stream()
+                .filter(minion ->
+                        minion.state() == MinionState.RUNNING && minion.work().jid() != null)
+                .filter(minion -> Optional.ofNullable(rows.minions.get(minion.id()))
+                        .map(MinionRecord::work)
+                        .map(MinionRecord.Work::jid)
+                        .filter(minion.work().jid()::equals)
+                        .isEmpty())
+                .toList();
+        boolean wasFinished = rows.status.state().isFinished();
         rows.write(changes);
+        if (!wasFinished && rows.status.state().isFinished()) {
+            checkEnd(rows);
+        }
         checkExecutors(rows);
         changes.minions().forEach(minion -> checkCleanup(rows, minion));
+        sent.forEach(minion -> checkFirstJob(rows, minion));
         if (!admitted.isEmpty()) {
             checkTime(rows, admitted.get(0).startedAt());
             checkRestrictions(rows, admitted);
@@ -67,7 +86,102 @@ final class RolloutReferee {
             checkBudget(rows);
             checkShape(rows, admitted);
             checkGroups(rows);
+            checkOrder(rows, admitted);
         }
+    }
+
+    /** Unless it was stopped, the last stage was watched and every name in limit_to is accounted for. */
+    private void checkEnd(StoredRows rows) {
+        Instant last = rows.minions.values().stream()
+                .filter(minion -> minion.state() != MinionState.SKIPPED)
+                .map(MinionRecord::finishedAt)
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+        if (last == null || rows.status.checkpoint().controls().stop() != null) {
+            return;
+        }
+        Monitoring monitoring = rows.spec.rollout().monitors();
+        Instant watched = last.plus(monitoring.stageWait());
+        rows.promise(9, !rows.status.finishedAt().isBefore(watched), "it ended within the last stage_wait");
+        rows.promise(
+                9,
+                monitoring.gates().isEmpty()
+                        || passes.getOrDefault(rows.jid.value(), List.of()).stream()
+                                .anyMatch(pass -> !pass.isBefore(watched)),
+                "it ended without a pass after its last minion");
+        rows.promise(
+                5,
+                rows.spec.limitTo() == null || rows.minions.keySet().containsAll(rows.spec.limitTo()),
+                "a name in limit_to was dropped");
+    }
+
+    private static void checkOrder(StoredRows rows, List<MinionRecord> admitted) {
+        Rollout rollout = rows.spec.rollout();
+        Rollout.Groups groups = rollout.groups();
+        List<String> named = groups == null || groups.order() == null ? List.of() : groups.order();
+        ToIntFunction<MinionRecord> rank = minion -> named.indexOf(String.valueOf(minion.group()));
+        List<MinionId> given = rollout.order() == Order.GIVEN && (groups == null || !groups.inTurn())
+                ? rows.spec.target().names()
+                : List.of();
+        Counts counts = rows.status.counts();
+        require(
+                rows,
+                rollout.maxDown() == null || counts.down() <= rollout.maxDown().outOf(counts.targeted()),
+                "a minion started with too many down");
+        require(rows, running(rows).mapToInt(rank).distinct().count() == 1, "groups of group_order ran at once");
+        for (MinionRecord minion : admitted) {
+            require(
+                    rows,
+                    rows.minions.values().stream()
+                            .filter(other -> other.state() == MinionState.QUEUED)
+                            .noneMatch(other -> rank.applyAsInt(other) < rank.applyAsInt(minion)
+                                    || (rank.applyAsInt(other) == rank.applyAsInt(minion)
+                                            && given.indexOf(other.id()) < given.indexOf(minion.id()))),
+                    minion.id() + " went ahead of an earlier minion");
+        }
+    }
+
+    /** The jobs of its steps that have ended in some way, and were not passed over. */
+    private static Stream<Place> jobsRunOn(StoredRows rows, MinionRecord minion) {
+        return rows.attempts.values().stream()
+                .filter(one -> one.minion().equals(minion.id()) && one.state() != MinionState.SKIPPED)
+                .map(one -> rows.spec.placeOf(one.step()))
+                .filter(place -> place.kind() == Place.Kind.JOB && place.part() == Place.Part.STEPS);
+    }
+
+    /** One that is still in its steps may yet be a canary. */
+    private static boolean fillsStage(StoredRows rows, MinionRecord minion) {
+        boolean hasOwnWork = rows.spec.titles().stream()
+                .map(StepTitle::at)
+                .anyMatch(place ->
+                        place.part() == Place.Part.STEPS && place.kind() == Place.Kind.JOB && place.runOn() == null);
+        return (minion.finishedAt() == null && !minion.hasCleanedUp())
+                || jobsRunOn(rows, minion).anyMatch(place -> place.runOn() == null || !hasOwnWork);
+    }
+
+    /** Called with the commit that sends a minion a job. */
+    private void checkFirstJob(StoredRows rows, MinionRecord minion) {
+        MinionRecord.Work work = minion.work();
+        if (work.attempt() == 1
+                && !minion.hasCleanedUp()
+                && rows.spec.placeOf(work.step()).kind() == Place.Kind.JOB
+                && jobsRunOn(rows, minion).findAny().isEmpty()) {
+            require(
+                    rows,
+                    fitsWindow(rows, work.since()),
+                    minion.id() + " was sent its first job with less than reserve left");
+        }
+    }
+
+    private boolean fitsWindow(StoredRows rows, Instant start) {
+        Site site = world.sites.get(world.database.batches.get(rows.jid).master());
+        Instant end = start.plus(requireNonNullElse(rows.spec.rollout().reserve(), Duration.ZERO));
+        return rows.spec.rollout().calendar() == null
+                || site.restrictions.calendars().get("nights").windows().stream()
+                        .anyMatch(window -> !start.isBefore(window.start())
+                                && start.isBefore(window.end())
+                                && !end.isAfter(window.end()));
     }
 
     private static void checkTime(StoredRows rows, Instant start) {
@@ -82,19 +196,10 @@ final class RolloutReferee {
 
     private void checkRestrictions(StoredRows rows, List<MinionRecord> admitted) {
         Site site = world.sites.get(world.database.batches.get(rows.jid).master());
-        Rollout rollout = rows.spec.rollout();
         for (MinionRecord minion : admitted) {
             Instant start = minion.startedAt();
             require(rows, !start.isAfter(site.knownFrozenSince), "a minion started under a freeze");
-            Instant end = start.plus(requireNonNullElse(rollout.reserve(), Duration.ZERO));
-            require(
-                    rows,
-                    rollout.calendar() == null
-                            || site.restrictions.calendars().get("nights").windows().stream()
-                                    .anyMatch(window -> !start.isBefore(window.start())
-                                            && start.isBefore(window.end())
-                                            && !end.isAfter(window.end())),
-                    "a minion started outside a window");
+            require(rows, fitsWindow(rows, start), "a minion started outside a window");
         }
     }
 
@@ -151,11 +256,13 @@ final class RolloutReferee {
                 .limit(stages)
                 .mapToInt(size -> size.outOf(checkpoint.answered()))
                 .sum();
+        List<MinionRecord> canaries =
+                begun.stream().filter(minion -> fillsStage(rows, minion)).toList();
         long ended =
-                begun.stream().filter(minion -> minion.finishedAt() != null).count();
+                canaries.stream().filter(minion -> minion.finishedAt() != null).count();
         require(
                 rows,
-                stage > rollout.stages().size() || begun.size() <= upTo.applyAsInt(stage),
+                stage > rollout.stages().size() || canaries.size() <= upTo.applyAsInt(stage),
                 "a stage took too many minions");
         require(rows, ended >= upTo.applyAsInt(stage - 1), "a stage began before the last had ended");
         long approvals = rows.history.values().stream()
@@ -220,6 +327,12 @@ final class RolloutReferee {
                 }
             }
             holders.values().forEach(RolloutReferee::checkExclusive);
+            holders.values().stream()
+                    .flatMap(List::stream)
+                    .forEach(user -> user.getKey().spec.executors().stream()
+                            .flatMap(executor -> holders.getOrDefault(executor, List.of()).stream())
+                            .filter(holder -> !holder.getKey().equals(user.getKey()))
+                            .forEach(holder -> checkExclusive(List.of(user, holder))));
         }
     }
 
@@ -244,11 +357,15 @@ final class RolloutReferee {
                 rows.spec.rollout().monitors().silence() == null
                         || silencesTried.contains(List.of(rows.jid, minion.id())),
                 "a step ran before its silence was tried");
-        require(rows, attempt <= rows.spec.steps().get(step - 1).retries() + 1, "a job was tried too often");
+        boolean isCondition = rows.spec.placeOf(step).isCondition();
+        int again = isCondition
+                ? (minion.course() == null ? 0 : minion.course().askedAgain())
+                : rows.spec.steps().get(step - 1).retries();
+        require(rows, attempt <= again + 1, "a job was tried too often");
         Attempt before = rows.attempts.get(List.of(minion.id(), step, attempt - 1));
         rows.promise(
                 3,
-                attempt == 1 || before.state() == MinionState.FAILED,
+                attempt == 1 || isCondition || before.state() == MinionState.FAILED,
                 "a retry followed something other than a failed return");
         Place place = rows.spec.placeOf(step);
         for (int earlier = 1; earlier < step; earlier++) {
@@ -312,7 +429,8 @@ final class RolloutReferee {
                 minion.state() != MinionState.SKIPPED
                         || rows.attempts.values().stream()
                                 .noneMatch(one -> one.minion().equals(minion.id())
-                                        && rows.spec.placeOf(one.step()).kind() != Place.Kind.CHECK),
+                                        && one.state() != MinionState.SKIPPED
+                                        && rows.spec.placeOf(one.step()).kind() == Place.Kind.JOB),
                 "a minion that came to a step counts as skipped");
         if (minion.finishedAt() == null
                 || minion.state() == MinionState.SKIPPED

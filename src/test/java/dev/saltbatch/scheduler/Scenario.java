@@ -18,15 +18,21 @@ import dev.saltbatch.scheduler.port.OwnerStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Draws one run's fleet, its batches, and what operators do to them. */
 final class Scenario {
+    /** What a disabled highstate returns, and a minion with {@code test: True}. */
+    static final List<Object> STATES_NOT_RUN =
+            List.of(Map.of("result", "False"), Map.of("a", Collections.singletonMap("result", null)));
+
     private static final String JOB = "simulated.work";
     private static final String STATE_RUN = "state.apply";
     /** A condition is labelled with its step's label and this much more. */
@@ -88,12 +94,18 @@ final class Scenario {
             world.referee.jobStarts(job, minion);
             if (job.arg().get(2).equals(true) && !oneIn(6)) {
 
-                return new SimulatedMaster.Work(random.nextInt(1500), null, 1L + random.nextInt(12_000));
+                return new SimulatedMaster.Work(random.nextInt(1500), null, 1L + random.nextInt(12_000), !oneIn(4));
             }
             if ((Integer) job.arg().get(1) > CONDITIONS) {
                 return oneIn(8)
                         ? SimulatedMaster.Work.taking(0, "error", 1)
                         : SimulatedMaster.Work.taking(random.nextInt(500), oneIn(2), 0);
+            }
+            if (!job.isStateRun() && oneIn(20)) {
+                return SimulatedMaster.Work.taking(random.nextInt(1500), false, 0);
+            }
+            if (job.isStateRun() && oneIn(15)) {
+                return SimulatedMaster.Work.taking(random.nextInt(1500), world.pick(STATES_NOT_RUN), 0);
             }
             Object value = binary && oneIn(3) ? new byte[0] : true;
             return SimulatedMaster.Work.taking(random.nextInt(oneIn(4) ? 6000 : 1500), value, oneIn(failures) ? 1 : 0);
@@ -171,6 +183,15 @@ final class Scenario {
             addRolloutControls(request);
             addMonitoring(request, jid);
         }
+        if (oneIn(8)) {
+            request.put("limit_to", List.of("m1", "m2", "m4", "mistyped"));
+        }
+        if (oneIn(10)
+                && Stream.ofNullable((List<?>) request.get("steps"))
+                        .flatMap(List::stream)
+                        .anyMatch(step -> ((Map<?, ?>) step).get("fun").equals(STATE_RUN))) {
+            request.put("dry_run", true);
+        }
         BatchSpec spec = RequestReader.read(request, SimulatedLink.profileOf(site));
         world.database.batches.put(
                 jid,
@@ -223,6 +244,7 @@ final class Scenario {
             request.put("group_by", "rack");
             request.put("group_limit", oneIn(4) ? null : size());
             request.put("groups_in_turn", oneIn(3));
+            request.put("group_order", oneIn(2) ? null : world.pick(List.of(List.of("r0"), List.of("r2", "r1"))));
         }
         if (oneIn(5)) {
             request.put("subset", size());
@@ -233,6 +255,7 @@ final class Scenario {
             request.put("reserve", oneIn(2) ? null : world.pick(List.of(1, 3, 3, 100)));
         }
         request.put("waves", oneIn(5));
+        request.put("max_down", oneIn(6) ? world.pick(List.of(0, 1, "50%")) : null);
         request.put("approval", oneIn(4));
         request.put("exclusive", !oneIn(4));
         request.put(
@@ -263,7 +286,7 @@ final class Scenario {
                     "gate_timeout",
                     world.pick(List.of(0, 5, 900))));
         }
-        if (request.get("batch") instanceof List && oneIn(2)) {
+        if (oneIn(request.get("batch") instanceof List ? 2 : 8)) {
             request.put("stage_wait", random.nextInt(4));
         }
         if (oneIn(5)) {
@@ -290,7 +313,7 @@ final class Scenario {
             step.putAll(Map.of("retries", 1 + random.nextInt(2), "retry_delay", random.nextInt(2)));
         }
         if (restarts) {
-            step.putAll(Map.of("restarts", true, "restart_timeout", 10));
+            step.putAll(Map.of("restarts", oneIn(2) ? "machine" : "true", "restart_timeout", 10));
         } else if (oneIn(5)) {
             step.put("job_timeout", 3);
         }

@@ -67,7 +67,7 @@ final class SimulatedHosts {
                 call.target().tgt(),
                 call.call().fun(),
                 call.call().arg(),
-                Map.of(),
+                call.call().kwarg(),
                 null);
         boolean replyIsLost = world.faults.strikes(world.faults.callRate);
         site.master.bus.add(event -> {

@@ -201,7 +201,7 @@ final class SimulatedLink implements SaltMaster {
                 publish.target().tgt(),
                 publish.call().fun(),
                 publish.call().arg(),
-                Map.of(),
+                publish.call().kwarg(),
                 null);
         Supplier<PublishResult> effect = () -> {
             if (site.refusedFunctions.contains(job.fun().toString())

@@ -82,10 +82,7 @@ public final class Batch {
         budget = new FailureBudget(context, checkpoint.budget());
         slotQueue = new SlotQueue(
                 context,
-                stored.spec()
-                        .rollout()
-                        .order()
-                        .comparator(stored.jid(), stored.spec().target(), Minion::id, Minion::expected),
+                stored.spec().order(stored.jid(), Minion::id, Minion::expected, Minion::group),
                 checkpoint.turn());
         allocator = new SlotAllocator(context, stages, budget, slotQueue);
         forecast = new Forecast(context, stages, slotQueue);

@@ -24,6 +24,7 @@ import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.spec.Pacing;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.spec.StepsRun;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.StoredBatch;
 import java.time.Instant;
@@ -176,17 +177,29 @@ final class BatchContext {
         return controls.isHalted() || startTimes.hold() != null || gates.hold(now) != null;
     }
 
-    /** Whether the minion has had its checks and has been sent nothing else, so that a pause or a stop can still spare it. */
-    boolean isOnlyChecked(Minion minion) {
-        if (minion.isAtWork()
-                || minion.isUntouched()
-                || minion.attempt() > 1
-                || minion.ending() != null
-                || spec.placeOf(1).kind() != Place.Kind.CHECK) {
-            return false;
+    /** The steps that the minion has been sent so far. */
+    StepsRun stepsRunOn(Minion minion) {
+        boolean sent = minion.jid() != null || minion.attempt() > 1;
+        return new StepsRun(spec, minion.id(), sent ? minion.step() : minion.step() - 1, minion.passedOver());
+    }
+
+    /** Whether a slot holder has had more than checks and conditions. Until then a pause, a stop or the calendar can still hold it. */
+    boolean hasBegun(Minion minion) {
+        StepsRun run = stepsRunOn(minion);
+        if (spec.hasFirstRules() && run.lastJob() > 0) { // a condition counts too
+            return minion.ending() != null || spec.placeOf(run.lastJob()).number() >= spec.firstStepOf(minion.id());
         }
-        int first = spec.fromStep() == null ? 1 : spec.fromStep().of(minion.id());
-        return spec.placeOf(minion.step() - 1).number() < first;
+        return minion.ending() != null || run.any();
+    }
+
+    /** Whether the minion waits between its checks or conditions and its first real job. */
+    boolean isOnlyChecked(Minion minion) {
+        return !minion.isAtWork() && !minion.isUntouched() && !hasBegun(minion);
+    }
+
+    /** The rules that granted its slot are asked again before its first real job. */
+    boolean isHeld(Minion minion) {
+        return isOnlyChecked(minion) && (holdsStarts() || startTimes.objection(minion) != null);
     }
 
     @Nullable
@@ -217,8 +230,7 @@ final class BatchContext {
     Map<MinionId, Map<String, String>> toBeSilenced() {
         var wanted = new LinkedHashMap<MinionId, Map<String, String>>();
         minions.holders().stream()
-                .filter(minion ->
-                        placeOf(minion).kind() != Place.Kind.CHECK && !(holdsStarts() && isOnlyChecked(minion)))
+                .filter(minion -> placeOf(minion).kind() != Place.Kind.CHECK && !isHeld(minion))
                 .forEach(minion -> wanted.put(minion.id(), minion.grains()));
         return wanted;
     }
@@ -236,6 +248,6 @@ final class BatchContext {
     boolean isDue(Minion minion) {
         return minion.phase() == Phase.READY
                 && (placeOf(minion).kind() == Place.Kind.CHECK || !silences.holdsBack(minion.id()))
-                && !(holdsStarts() && isOnlyChecked(minion));
+                && !isHeld(minion);
     }
 }

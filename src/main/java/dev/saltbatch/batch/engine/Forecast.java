@@ -145,6 +145,10 @@ final class Forecast {
             waits += queue.hasNext() ? 1 : 0;
         }
         return schedule.length()
-                .plus(context.spec.rollout().monitors().stageWait().multipliedBy(waits));
+                .plus(context.spec
+                        .rollout()
+                        .monitors()
+                        .stageWait()
+                        .multipliedBy(waits + (context.spec.hasFirstRules() ? 0 : 1)));
     }
 }

@@ -43,6 +43,8 @@ final class JobPublisher {
     private static final Reason RESTARTING =
             Reason.Code.RESTARTING.because("Waiting for it to answer as a new process.");
 
+    private static final Reason REBOOTING =
+            Reason.Code.RESTARTING.because("Waiting for it to answer after a new boot.");
     private static final Reason UNCONFIRMED = Reason.Code.DELIVERY_UNKNOWN.because(
             "It is not known whether the master took its job. Probes will show whether it runs.");
 
@@ -207,7 +209,11 @@ final class JobPublisher {
 
     private void publish(Slice next) {
         for (Minion minion : next.minions) {
-            minion.send(next.jid, next.number, context.stepOf(minion).restarts() ? RESTARTING : null, context.now());
+            minion.send(
+                    next.jid,
+                    next.number,
+                    context.stepOf(minion).restarts() ? restarting(minion) : null,
+                    context.now());
         }
         var options = new LinkedHashMap<String, Object>(context.spec.saltOptions());
         if (!context.spec.metadata().isEmpty()) {
@@ -224,6 +230,10 @@ final class JobPublisher {
                 step.executor() == null ? step.call() : Placeholders.fill(step.call(), first.id(), first.grains()),
                 options,
                 context.credentials()));
+    }
+
+    private Reason restarting(Minion minion) {
+        return context.stepOf(minion).reboots() ? REBOOTING : RESTARTING;
     }
 
     void published(Jid jid, PublishResult result) {
@@ -324,7 +334,7 @@ final class JobPublisher {
             if (!wasLost || !open.check.clears(minion)) {
                 open.minions.remove(minion);
                 minion.startTimeouts(context.now());
-                minion.explainWork(context.stepOf(minion).restarts() ? RESTARTING : UNCONFIRMED);
+                minion.explainWork(context.stepOf(minion).restarts() ? restarting(minion) : UNCONFIRMED);
                 probeMonitor.watch(minion);
             }
         }

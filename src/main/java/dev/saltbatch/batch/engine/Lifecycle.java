@@ -1,12 +1,15 @@
 package dev.saltbatch.batch.engine;
 
+import dev.saltbatch.batch.holds.PingFindings;
 import dev.saltbatch.batch.judge.Verdict;
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.HistoryEntry;
@@ -14,6 +17,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +41,9 @@ final class Lifecycle {
     private final List<Runnable> policies;
     private @Nullable Verdict verdict;
     private @Nullable Instant finishedAt;
+
+    /** Why a minion that has its slot may not begin in what is left of the window. */
+    private @Nullable Reason tooLate;
 
     /** Set by the first job that has ended, since one at work may yet turn out not to have been sent. */
     private boolean begun;
@@ -91,23 +100,70 @@ final class Lifecycle {
         stepProgress.advance();
         pingAgainIfDue();
         policies.forEach(Runnable::run);
+        stopIfTooManyAreDown();
         context.gates.advance(
-                context::anyUnstarted, context.controls.isHalted() || context.startTimes.hold() != null, context.now());
+                this::anyToBegin, context.controls.isHalted() || context.startTimes.hold() != null, context.now());
         if (context.holdsStarts()) {
             halt();
         }
+        keepReserve();
         allocator.fill(Stream.of(
                         context.controls.pause(),
                         context.startTimes.hold(),
+                        tooLate,
                         isPinging() ? Reason.PINGING : null,
                         context.gates.hold(context.now()),
                         obstacle)
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null));
-        if (context.minions.count(MinionState.RUNNING) + context.minions.count(MinionState.QUEUED) == 0
-                && !isPinging()) {
+        if (context.minions.count(MinionState.RUNNING) + context.minions.count(MinionState.QUEUED) > 0 || isPinging()) {
+            context.gates.workRemains();
+        } else if (!watchesLastStage()) {
             finish();
+        }
+    }
+
+    /** Unlike {@link BatchContext#anyUnstarted}, this counts a minion whose check or condition is at work. */
+    private boolean anyToBegin() {
+        return context.anyUnstarted()
+                || context.minions.holders().stream().anyMatch(minion -> !context.hasBegun(minion));
+    }
+
+    private boolean watchesLastStage() {
+        Counts counts = context.minions.counts();
+        return context.controls.stop() == null
+                && !context.spec.hasFirstRules()
+                && counts.succeeded() + counts.failed() + counts.timedOut() > 0
+                && context.gates.watchLastStage(context.now());
+    }
+
+    /** A minion can also turn out to be down at a later ping. */
+    private void stopIfTooManyAreDown() {
+        PingFindings.tooManyDown(context.spec.rollout(), context.minions.counts())
+                .filter(reason -> context.anyUnstarted())
+                .ifPresent(context.controls::stopBecause);
+    }
+
+    /** Time passes between a slot and the first real job: in checks, in a wait for an executor, or while the master is away. */
+    private void keepReserve() {
+        tooLate = null;
+        if (context.spec.rollout().calendar() == null) {
+            return;
+        }
+        for (Minion minion : context.minions.unsent()) {
+            Reason objection = context.hasBegun(minion) ? null : context.startTimes.objection(minion);
+            if (objection == null) {
+                continue;
+            }
+            if (minion.isUntouched()) {
+                stepProgress.requeue(minion);
+            } else if (objection.code() == Reason.Code.FITS_NO_WINDOW) {
+                stepProgress.spare(minion, objection);
+            } else {
+                stepProgress.hold(minion);
+                tooLate = objection;
+            }
         }
     }
 
@@ -171,6 +227,7 @@ final class Lifecycle {
         } else if (!presence.isComplete() || !forecast.isReady()) {
             return false;
         } else if (context.approval.needsMinions()) {
+            presence.enrolUnmatched();
             context.approval.minionsKnown(context.minions.counts().targeted());
             if (context.spec.rollout().subset() != null) { // drawn now, so that the approver sees it
                 presence.conclude();
@@ -181,9 +238,12 @@ final class Lifecycle {
                 return false;
             }
         }
+        if (stop == null) {
+            presence.enrolUnmatched();
+        }
         presence.conclude();
-
         int up = context.minions.count(MinionState.QUEUED);
+        Optional<Reason> mistypedGroup = stop == null && up > 0 ? mistypedGroup() : Optional.empty();
         if (!context.approval.fixesMinions()) {
             allocator.keepSubset();
         }
@@ -192,15 +252,30 @@ final class Lifecycle {
         if (stop == null) {
             context.pending.note(
                     HistoryEntry.Kind.STARTED,
-                    up + " of " + context.minions.counts().targeted() + " minions answered the ping.");
+                    up + " of " + context.minions.counts().targeted() + " minions answered the ping."
+                            + context.spec.whatIsLeftOut().map(" "::concat).orElse(""));
         }
         if (context.origin == Origin.PREVIEW) {
             allocator.skipQueued(PREVIEWED);
         }
         if (stop == null && up > 0) {
-            presence.executorsDown().ifPresent(context.controls::stopBecause);
+            presence.executorsDown().or(() -> mistypedGroup).ifPresent(context.controls::stopBecause);
         }
+        PingFindings.tooManyDown(context.spec.rollout(), context.minions.counts())
+                .ifPresent(context.controls::stopBecause);
         return true;
+    }
+
+    private Optional<Reason> mistypedGroup() {
+        Rollout.Groups groups = context.spec.rollout().groups();
+        return groups == null || groups.order() == null
+                ? Optional.empty()
+                : PingFindings.mistypedGroup(
+                        groups,
+                        context.minions.all().stream()
+                                .map(Minion::group)
+                                .filter(Objects::nonNull)
+                                .collect(Collectors.toCollection(TreeSet::new)));
     }
 
     /** A minion that has begun goes through all its steps, unless the jobs are killed. */
@@ -209,8 +284,8 @@ final class Lifecycle {
         for (Minion minion : context.controls.kills() || context.controls.isGivenUp()
                 ? context.minions.holders()
                 : context.minions.unsent()) {
-            if (minion.isUntouched() && stop == null) {
-                stepProgress.requeue(minion);
+            if (stop == null && !minion.isAtWork() && !context.hasBegun(minion)) {
+                stepProgress.hold(minion);
             } else if (minion.isUntouched() && stop != null) {
                 stepProgress.abandon(minion, stop);
             } else if (stop != null && context.isOnlyChecked(minion)) {
@@ -300,14 +375,22 @@ final class Lifecycle {
                 checkpoint);
     }
 
-    /** Minions may also be held when none is queued: in a new ping, or after their checks. */
+    /** Minions may also be held when none is queued: in a new ping, or after their checks. So is the end, by the watch after the last stage. */
     private @Nullable Reason whyNoneStarts() {
         if (allocator.whyIdle() != null || context.startedAt() == null) {
             return allocator.whyIdle();
         }
-        Reason hold = context.startTimes.hold() != null
-                ? context.startTimes.hold()
-                : isPinging() ? Reason.PINGING : context.gates.hold(context.now());
-        return hold != null && context.anyUnstarted() ? hold : null;
+        if (context.gates.isAfterLast()) {
+            return context.gates.hold(context.now());
+        }
+        return Stream.of(
+                        context.startTimes.hold(),
+                        tooLate,
+                        isPinging() ? Reason.PINGING : null,
+                        context.gates.hold(context.now()))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .filter(hold -> context.anyUnstarted())
+                .orElse(null);
     }
 }

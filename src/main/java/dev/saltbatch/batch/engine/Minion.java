@@ -14,10 +14,12 @@ import dev.saltbatch.batch.state.MinionRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +55,8 @@ final class Minion {
     private @Nullable ProcessIdentity before;
     private Map<String, String> grains = Map.of();
     private @Nullable Ending ending;
+    private List<Integer> passedOver = List.of();
+    private int askedAgain;
     private boolean heardThroughout;
     private @Nullable Transport transport;
 
@@ -75,6 +79,8 @@ final class Minion {
             grains = stored.course().grains();
             ending = stored.course().ending();
             transport = stored.course().transport();
+            passedOver = stored.course().passedOver();
+            askedAgain = stored.course().askedAgain();
         }
         MinionRecord.Work work = stored.work();
         if (work != null) {
@@ -243,17 +249,27 @@ final class Minion {
     }
 
     /** If it ends here, its row is to name the step, and not the condition's answer. */
-    void passOverUpTo(int job) {
-        check(isAtWork() && hasReturned() && job > step);
-        step = job;
+    void passOver(List<Integer> jobs) {
+        int last = jobs.get(jobs.size() - 1);
+        check(isAtWork() && hasReturned() && last > step);
+        passedOver = Stream.concat(passedOver.stream(), jobs.stream()).toList();
+        step = last;
         retcode = 0;
         table.changed(this, state);
     }
 
-    /** Jobs only ever go forwards, so none is come to twice. */
-    void beginJob(int next, Instant now) {
+    /** Jobs only ever go forwards, so none is come to twice. A step's second condition is at the same attempt as its first. */
+    void beginJob(int next, boolean sameAttempt, Instant now) {
         check(state == MinionState.RUNNING && next > step);
-        beginAttempt(next, 1, now);
+        beginAttempt(next, sameAttempt ? attempt : 1, now);
+        become(state, Phase.READY, null);
+    }
+
+    /** Goes back to a condition, which changes nothing and so may be asked again. */
+    void askAgain(int condition, Instant now) {
+        require(Phase.READY, Phase.CHECKING);
+        askedAgain++;
+        beginAttempt(condition, askedAgain + 1, now);
         become(state, Phase.READY, null);
     }
 
@@ -379,6 +395,14 @@ final class Minion {
         return ending;
     }
 
+    List<Integer> passedOver() {
+        return passedOver;
+    }
+
+    int askedAgain() {
+        return askedAgain;
+    }
+
     Map<String, String> grains() {
         return grains;
     }
@@ -486,8 +510,8 @@ final class Minion {
                 finishedAt,
                 work,
                 expected,
-                grains.isEmpty() && ending == null && transport == null
+                grains.isEmpty() && ending == null && transport == null && passedOver.isEmpty() && askedAgain == 0
                         ? null
-                        : new MinionRecord.Course(grains, ending, transport));
+                        : new MinionRecord.Course(grains, ending, transport, passedOver, askedAgain));
     }
 }

@@ -40,6 +40,9 @@ final class PresencePing {
     private static final Reason COUNTED_DOWN =
             Reason.Code.NO_ANSWER.because("It was down at the preview, so the batch was started without it.");
 
+    private static final Reason NOT_IN_TARGET = Reason.Code.NOT_IN_TARGET.because(
+            "It is named in limit_to, but the target matches no minion of this name.");
+
     private final BatchContext context;
     private final Deadlines deadlines;
     private final SlotAllocator allocator;
@@ -129,6 +132,19 @@ final class PresencePing {
                 + Text.seconds(context.spec.timeouts().presence()) + ".");
         for (Minion minion : context.minions.in(MinionState.PINGING)) {
             minion.markDown(silence);
+        }
+    }
+
+    /** A name in {@code limit_to} that the target lacks is down, so that no mistyped host passes unseen. With no match at all, the verdict says so. */
+    void enrolUnmatched() {
+        Set<MinionId> named = context.spec.limitTo();
+        if (named != null
+                && !context.spec.hasFirstRules()
+                && !context.minions.all().isEmpty()) {
+            named.stream()
+                    .filter(name -> context.minions.find(name) == null)
+                    .sorted()
+                    .forEach(name -> context.minions.enrol(name).markDown(NOT_IN_TARGET));
         }
     }
 

@@ -58,6 +58,7 @@ final class ProbeAnswers {
             case PING -> stepProgress.checked(watch.minion);
             case PID -> restarts.pid(watch, probe, answer.value());
             case UPTIME -> restarts.uptime(watch, probe, answer.value());
+            case GRAINS_CACHE -> restarts.grainsCache(watch, answer.value());
             case FIND_JOB, RUNNING_JOBS -> {
                 if (jobs.weigh(watch, probe, requireNonNull(answer.value()))) {
                     jobPublisher.evidenceFrom(watch.minion, requireNonNull(watch.minion.jid()));

@@ -187,7 +187,10 @@ final class ProbeMonitor {
 
     void notRestarted(Watch watch) {
         String limit = Text.seconds(requireNonNull(watch.step.restartTimeout()));
-        suspect(watch, Reason.Code.RESTART_TIMEOUT.because("It did not answer as a new process within " + limit + "."));
+        suspect(
+                watch,
+                Reason.Code.RESTART_TIMEOUT.because("It did not answer "
+                        + (watch.step.reboots() ? "after a new boot" : "as a new process") + " within " + limit + "."));
     }
 
     /** A minion that must be asked before its next job, and may not be, goes to {@code unaskable}. */
@@ -237,8 +240,8 @@ final class ProbeMonitor {
         switch (question) {
             case MULTIPROCESSING, TERM, KILL -> cannotStop(watch.minion, why);
             case KEPT_RETURN -> conclude(watch);
-            case RUNNING_JOBS -> {
-                watch.next = Question.Kind.FIND_JOB;
+            case RUNNING_JOBS, GRAINS_CACHE -> {
+                watch.next = question == Question.Kind.RUNNING_JOBS ? Question.Kind.FIND_JOB : Question.Kind.UPTIME;
                 probeSender.askAt(watch, context.now());
             }
             default -> {

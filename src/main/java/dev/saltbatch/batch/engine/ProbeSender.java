@@ -112,7 +112,8 @@ final class ProbeSender {
             Jid jid = context.freshJid();
             open.put(jid, new Probe(jid, question, asked, context.now(), inRound, new HashMap<>()));
             for (Target piece : Target.inPieces(List.copyOf(asked.keySet()))) {
-                context.pending.publish(new Publish(Publish.Purpose.PROBE, jid, piece, question.call()));
+                context.pending.publish(
+                        new Publish(Publish.Purpose.PROBE, jid, piece, question.call(), question.options(), null));
                 repliesAwaited++;
             }
         });

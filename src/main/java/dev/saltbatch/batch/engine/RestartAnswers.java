@@ -9,14 +9,21 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Step;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the answers that tell a minion's process from the one that a step with {@code restarts} replaces. */
+/** Reads the answers that tell a minion's process, or its machine's boot, from the one that a step with {@code restarts} replaces. */
 final class RestartAnswers {
     private static final Reason NO_PID = Reason.Code.JOB_FAILED.because(
             "It reports no pid grain, so a restart could not be recognised. The step was not sent.");
+
+    private static final Reason NO_UPTIME = Reason.Code.JOB_FAILED.because(
+            "status.uptime does not say when it booted, so a reboot could not be recognised. The step was not sent.");
+    private static final Reason STALE_PID = Reason.Code.JOB_FAILED.because(
+            "It has grains_cache: True, so a new process could not be recognised. The step was not sent. If it reboots the machine, give restarts: machine.");
 
     private final Set<MinionId> sharedIds = new HashSet<>();
     private final BatchContext context;
@@ -44,16 +51,20 @@ final class RestartAnswers {
 
     void pid(Watch watch, ProbeSender.Probe probe, @Nullable Object answer) {
         Minion minion = watch.minion;
-        if (minion.phase() == Phase.CHECKING && answer instanceof Number pid) {
-            minion.identify(new ProcessIdentity(pid.longValue(), 0, 0));
-            ask(watch, Question.Kind.UPTIME);
-        } else if (minion.phase() == Phase.CHECKING) {
-            stepProgress.fail(minion, MinionState.FAILED, NO_PID);
+        if (minion.phase() == Phase.CHECKING) {
+            identify(watch, answer);
         } else if (watch.awaitsRestart()) {
             ProcessIdentity before = requireNonNull(minion.before());
-            if (answer instanceof Number pid && pid.longValue() != before.pid()) {
+            Long earlier = watch.newPid;
+            Long other = !watch.step.reboots() && answer instanceof Number pid && pid.longValue() != before.pid()
+                    ? pid.longValue()
+                    : null;
+            watch.newPid = earlier == null ? other : null;
+            if (other != null && earlier == null) {
+                ask(watch, Question.Kind.PID); // behind a syndic, sudo_user gives another pid with each answer
+            } else if (other != null && other.equals(earlier)) {
                 restarted(watch);
-            } else if (before.bootedAt() > 0) {
+            } else if (before.knowsBoot()) {
                 ask(watch, Question.Kind.UPTIME);
             } else {
                 unchanged(watch, probe);
@@ -61,13 +72,38 @@ final class RestartAnswers {
         }
     }
 
+    private void identify(Watch watch, @Nullable Object answer) {
+        if (!(answer instanceof Number) && !watch.step.reboots()) {
+            stepProgress.fail(watch.minion, MinionState.FAILED, NO_PID);
+            return;
+        }
+        watch.minion.identify(new ProcessIdentity(answer instanceof Number pid ? pid.longValue() : 0, 0, 0));
+        boolean leansOnPid = watch.step.restart() == Step.Restart.PROCESS
+                && probeMonitor.refusalOf(Question.Kind.GRAINS_CACHE) == null;
+        ask(watch, leansOnPid ? Question.Kind.GRAINS_CACHE : Question.Kind.UPTIME);
+    }
+
+    void grainsCache(Watch watch, @Nullable Object setting) {
+        if (Objects.equals(setting, true)) {
+            stepProgress.fail(watch.minion, MinionState.FAILED, STALE_PID);
+        } else {
+            ask(watch, Question.Kind.UPTIME);
+        }
+    }
+
+    /** Bare seconds are counted back so that a slow answer never looks like a boot: the first from its arrival, later ones from their question. */
     void uptime(Watch watch, ProbeSender.Probe probe, @Nullable Object answer) {
         Minion minion = watch.minion;
         ProcessIdentity before = requireNonNull(minion.before());
         if (minion.phase() == Phase.CHECKING) {
-            minion.identify(before.withUptime(answer));
-            stepProgress.checked(minion);
-        } else if (watch.awaitsRestart() && before.withUptime(answer).follows(before)) {
+            ProcessIdentity known = before.withUptime(answer, context.now());
+            minion.identify(known);
+            if (watch.step.reboots() && !known.knowsBoot()) {
+                stepProgress.fail(minion, MinionState.FAILED, NO_UPTIME);
+            } else {
+                stepProgress.checked(minion);
+            }
+        } else if (watch.awaitsRestart() && before.hasBootedSince(answer, probe.sentAt())) {
             restarted(watch);
         } else if (watch.awaitsRestart()) {
             unchanged(watch, probe);

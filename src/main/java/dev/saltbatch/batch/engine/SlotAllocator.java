@@ -90,6 +90,15 @@ final class SlotAllocator {
         }
     }
 
+    /** A minion that did not come to the work shows nothing about it, so the next takes its place in the stage. */
+    void stepsEnded(Minion minion) {
+        if (!stages.isLast()
+                && !context.spec.hasFirstRules()
+                && !context.stepsRunOn(minion).isCanary()) {
+            stages.count(-1);
+        }
+    }
+
     /** Frees the slot of a minion whose work has ended. */
     void release(Minion minion, MinionState state, @Nullable Reason reason) {
         vacate(minion);
@@ -123,6 +132,12 @@ final class SlotAllocator {
             }
         }
 
+        Reason executorBusy = context.spec.rollout().exclusive()
+                ? context.slotLedger.awaitExecutors(context.jid, context.executors)
+                : null;
+        if (executorBusy != null) {
+            return executorBusy;
+        }
         Minion minion = slotQueue.next();
         if (minion == null) {
             return slotQueue.whyNobody();
@@ -154,7 +169,7 @@ final class SlotAllocator {
     private void occupy(Minion minion) {
         slotQueue.countRunning(minion, 1);
         executorsAtWork += context.executors.contains(minion.id()) ? 1 : 0;
-        context.slotLedger.take(context.jid, minion.id());
+        context.slotLedger.take(context.jid, minion.id(), context.executors);
     }
 
     private void vacate(Minion minion) {

@@ -6,6 +6,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.WindowSize;
 import java.util.Comparator;
@@ -19,12 +20,18 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The queue. It offers the first minion whose group has room and that no other batch is using. */
+/**
+ * The queue. It offers the first minion whose group has room and that no other batch is using, unless {@code order: given} or
+ * {@code group_order} forbids it to go ahead of another.
+ */
 final class SlotQueue {
     private static final Reason GROUPS_FULL =
             Reason.Code.GROUP_LIMIT.because("Every waiting minion's group is at its limit.");
     private static final Reason IN_OTHER_BATCHES =
             Reason.Code.EXCLUSIVE.because("The next minions are at work in other batches.");
+
+    private static final Reason IN_GIVEN_ORDER =
+            Reason.Code.GROUP_LIMIT.because("The next minion's group is at its limit, and the order is given.");
 
     private final class Group {
         final String name;
@@ -48,6 +55,13 @@ final class SlotQueue {
     private final Map<String, Group> groups = new HashMap<>();
     private final TreeSet<Group> withRoom;
     private final Set<Minion> busyElsewhere = new HashSet<>();
+    private final boolean orderBinds;
+
+    /** Every queued minion, kept only where none may be overtaken. */
+    private final @Nullable TreeSet<Minion> waiting;
+
+    private final Map<Integer, Integer> runningByRank = new HashMap<>();
+    private @Nullable Reason whyNotNext;
     private @Nullable Group turn;
 
     SlotQueue(BatchContext context, Comparator<Minion> order, @Nullable String storedTurn) {
@@ -56,13 +70,15 @@ final class SlotQueue {
         this.order = order;
         this.limit = grouping == null ? null : grouping.limit();
         this.inTurn = grouping != null && grouping.inTurn();
+        this.orderBinds = context.spec.rollout().order() == Order.GIVEN && !context.spec.hasFirstRules();
+        this.waiting = orderBinds || (grouping != null && grouping.order() != null) ? new TreeSet<>(order) : null;
         this.withRoom = new TreeSet<>(Comparator.comparing(group -> group.queue.first(), order));
         this.turn = storedTurn == null ? null : groups.computeIfAbsent(storedTurn, Group::new);
     }
 
     /** A group's place depends on its first minion, so it leaves the sorted set while it changes. */
     private void change(Minion minion, Consumer<Group> change) {
-        Group group = groups.computeIfAbsent(requireNonNullElse(minion.group(), ""), Group::new);
+        Group group = groupOf(minion);
         if (!group.queue.isEmpty()) {
             withRoom.remove(group);
         }
@@ -72,11 +88,26 @@ final class SlotQueue {
         }
     }
 
+    private Group groupOf(Minion minion) {
+        return groups.computeIfAbsent(requireNonNullElse(minion.group(), ""), Group::new);
+    }
+
+    private int rankOf(Group group) {
+        Rollout.Groups grouping = context.spec.rollout().groups();
+        return grouping == null ? 0 : grouping.rankOf(group.name);
+    }
+
     void add(Minion minion) {
+        if (waiting != null) {
+            waiting.add(minion);
+        }
         change(minion, group -> group.queue.add(minion));
     }
 
     void remove(Minion minion) {
+        if (waiting != null) {
+            waiting.remove(minion);
+        }
         boolean wasBusy = busyElsewhere.remove(minion);
         change(minion, group -> {
             group.queue.remove(minion);
@@ -86,6 +117,7 @@ final class SlotQueue {
 
     void countRunning(Minion minion, int change) {
         change(minion, group -> group.running += change);
+        runningByRank.merge(rankOf(groupOf(minion)), change, (count, more) -> count + more == 0 ? null : count + more);
     }
 
     List<Minion> inOrder() {
@@ -111,23 +143,47 @@ final class SlotQueue {
     /** The minion that would start next. It stays queued. */
     @Nullable
     Minion next() {
+        whyNotNext = null;
         for (Group group = nextGroup(); group != null; group = nextGroup()) {
             Minion minion = group.queue.first();
+            whyNotNext = whyItMustWait(minion, group);
+            if (whyNotNext != null) {
+                return null;
+            }
             Jid other = context.spec.rollout().exclusive() || context.isHost(minion)
                     ? context.slotLedger.awaitIfHeld(minion.id(), context.jid)
                     : null;
             if (other == null) {
                 return minion;
             }
-            remove(minion);
+            change(minion, its -> its.queue.remove(minion));
             busyElsewhere.add(minion);
             group.busyElsewhere++;
             if (minion.reason() == null) { // written once: it stays true however many other batches come first
-                minion.explainWait(Reason.Code.EXCLUSIVE.because("It was at work in batch " + other
+                minion.explainWait(Reason.Code.EXCLUSIVE.because("It was in use by batch " + other
                         + " when its turn came. It starts once it is free and has a slot."));
             }
         }
         return null;
+    }
+
+    private @Nullable Reason whyItMustWait(Minion minion, Group group) {
+        if (waiting == null) {
+            return null;
+        }
+        Minion first = waiting.first();
+        boolean earlierGroup = rankOf(groupOf(first)) < rankOf(group);
+        if (earlierGroup || (orderBinds && !inTurn && !first.equals(minion))) {
+            return busyElsewhere.contains(first)
+                    ? IN_OTHER_BATCHES
+                    : earlierGroup ? turnOf(groupOf(first)) : IN_GIVEN_ORDER;
+        }
+        if (orderBinds && inTurn && group.busyElsewhere > 0) {
+            return IN_OTHER_BATCHES;
+        }
+        return runningByRank.keySet().stream().allMatch(rank -> rank == rankOf(group))
+                ? null
+                : Reason.Code.GROUP_TURN.because("Waiting for the groups that are at work to finish.");
     }
 
     private @Nullable Group nextGroup() {
@@ -135,7 +191,11 @@ final class SlotQueue {
         if (!inTurn) {
             return first;
         }
-        if (turn == null || turn.queue.size() + turn.busyElsewhere + turn.running == 0) {
+        if (turn == null
+                || turn.queue.size() + turn.busyElsewhere + turn.running == 0
+                || (first != null
+                        && turn.running == 0
+                        && rankOf(first) < rankOf(turn))) { // a minion has joined an earlier group
             turn = first;
         }
         return turn != null && turn.hasRoom() ? turn : null;
@@ -143,9 +203,11 @@ final class SlotQueue {
 
     /** Why {@link #next} offers nobody although minions are queued. */
     Reason whyNobody() {
+        if (whyNotNext != null) {
+            return whyNotNext;
+        }
         if (turn != null && turn.queue.isEmpty() && turn.busyElsewhere == 0) {
-            String name = turn.name.isEmpty() ? "the minions without the grain" : "group " + turn.name;
-            return Reason.Code.GROUP_TURN.because("Waiting for " + name + " to finish.");
+            return turnOf(turn);
         }
         boolean elsewhere =
                 turn == null ? busyElsewhere.size() == context.minions.count(MinionState.QUEUED) : turn.queue.isEmpty();
@@ -155,6 +217,11 @@ final class SlotQueue {
                         ? GROUPS_FULL
                         : Reason.Code.GROUP_LIMIT.because(
                                 "The waiting minions' groups are at their limit, or they are at work in other batches.");
+    }
+
+    private static Reason turnOf(Group group) {
+        String name = group.name.isEmpty() ? "the minions without the grain" : "group " + group.name;
+        return Reason.Code.GROUP_TURN.because("Waiting for " + name + " to finish.");
     }
 
     @Nullable

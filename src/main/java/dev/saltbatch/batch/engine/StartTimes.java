@@ -75,15 +75,19 @@ final class StartTimes {
     /** Why that minion may not start in what is left of the open window. With the code {@code FITS_NO_WINDOW}, it never may. */
     @Nullable
     Reason objection(Minion minion) {
-        needed = needOf(minion);
         if (calendar == null) {
             return null;
         }
+        needed = needOf(minion);
         Optional<Instant> start = hours().firstStart(context.now(), needed);
         String need = Text.seconds(needed);
-        if (start.isEmpty()) {
-            return Reason.Code.FITS_NO_WINDOW.because("It needs " + need + ", and no window of calendar " + calendar
-                    + " in the coming year is that long.");
+        // A window of exactly that length is no use: the ping at its opening takes time too.
+        if (start.isEmpty()
+                || (!context.hasPassed(start.get())
+                        && hours().firstStart(context.now(), needed.plusMillis(1))
+                                .isEmpty())) {
+            return Reason.Code.FITS_NO_WINDOW.because(
+                    "It needs " + need + ", and no window of calendar " + calendar + " in the coming year is longer.");
         }
         return context.hasPassed(start.get())
                 ? null

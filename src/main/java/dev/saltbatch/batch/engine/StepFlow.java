@@ -15,6 +15,9 @@ final class StepFlow {
     private static final String LEFT_OUT =
             "The clean-up steps on the minion itself were left out, since a job may still be at work there.";
 
+    private static final Reason UNCHANGED =
+            Reason.Code.PASSED_OVER.because("Its work was passed over, so it is unchanged.");
+
     private final BatchContext context;
     private final BatchSpec spec;
     private final SlotAllocator allocator;
@@ -45,6 +48,7 @@ final class StepFlow {
     void failed(Minion minion, MinionState state, Reason reason) {
         Place place = context.placeOf(minion);
         if (place.kind() == Place.Kind.CHECK) {
+            allocator.stepsEnded(minion);
             allocator.release(minion, state, reason);
             return;
         }
@@ -60,8 +64,10 @@ final class StepFlow {
         }
     }
 
-    private void stepsEnded(Minion minion, MinionState state, @Nullable Reason reason) {
+    private void stepsEnded(Minion minion, MinionState state, @Nullable Reason remark) {
         boolean fails = state != MinionState.SUCCEEDED;
+        Reason reason = fails || context.stepsRunOn(minion).mayHaveChanged() ? remark : UNCHANGED;
+        allocator.stepsEnded(minion);
         if (!spec.cleansUp() || (!fails && spec.placeOf(spec.steps().size()).part() != Place.Part.ALWAYS)) {
             allocator.release(minion, state, reason);
             return;
@@ -92,9 +98,7 @@ final class StepFlow {
 
     /** Begins the first job of that part from {@code first} on that the minion is to run. Returns whether there is one. */
     private boolean begin(Minion minion, Place.Part part, int first) {
-        int fromStep = part == Place.Part.STEPS && spec.fromStep() != null
-                ? spec.fromStep().of(minion.id())
-                : 1;
+        int fromStep = part == Place.Part.STEPS ? spec.firstStepOf(minion.id()) : 1;
         for (int job = first; job <= spec.steps().size(); job++) {
             Place place = spec.placeOf(job);
             if (place.part() != part || (place.kind() != Place.Kind.CHECK && place.number() < fromStep)) {
@@ -104,7 +108,7 @@ final class StepFlow {
             if (ending != null && place.runOn() == null && (ending.onlyElsewhere() || context.controls.kills())) {
                 minion.noteInCleanup(Ending::leavingOut);
             } else {
-                minion.beginJob(job, context.now());
+                minion.beginJob(job, place.isCondition() && place.isSameStep(context.placeOf(minion)), context.now());
                 return true;
             }
         }

@@ -16,6 +16,7 @@ import dev.saltbatch.batch.state.Attempt;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.time.Timers;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class StepProgress {
     private static final Reason TRIMMED = Reason.Code.RETURN_TRIMMED.because(
             "Salt cut a part of the return out. Raise max_event_size on the master and the minion to get it whole. If it was read from the job cache, cache_jobs on the minion helps too.");
+
+    /** After that a condition's answer stands, so that one which always uses up the window cannot keep the batch from ending. */
+    private static final int MOST_ASKED_AGAIN = 5;
 
     private final BatchContext context;
     private final SlotAllocator allocator;
@@ -37,7 +41,7 @@ final class StepProgress {
         this.allocator = allocator;
         this.probeMonitor = probeMonitor;
         this.flow = new StepFlow(context, allocator);
-        this.stepJudge = new StepJudge(context.spec);
+        this.stepJudge = new StepJudge(context.spec, context.origin);
         context.minions.unsent().stream()
                 .filter(minion -> minion.phase() == Phase.RESTING)
                 .forEach(minion -> retries.set(minion, minion.since()));
@@ -68,7 +72,7 @@ final class StepProgress {
     }
 
     private @Nullable Reason judge(MinionId minion, int job, JobReturn returned) {
-        Reason failure = stepJudge.failureOf(minion, job, returned);
+        Reason failure = stepJudge.failureOf(minion, job, returned, context.controls.tuning());
         return failure != null && returned.trimmed() ? failure.and(TRIMMED.text()) : failure;
     }
 
@@ -80,6 +84,7 @@ final class StepProgress {
                 .orElseThrow();
         record(minion, MinionState.SUCCEEDED, null, returned);
         int next = minion.step() + 1;
+        var passedOver = new ArrayList<Integer>();
         Reason why = Reason.Code.PASSED_OVER.because(
                 "Passed over, because " + Text.word(place.kind()) + " is " + answer + ".");
         for (;
@@ -88,6 +93,7 @@ final class StepProgress {
                         && context.spec.placeOf(next).isSameStep(place);
                 next++) {
             if (context.spec.placeOf(next).kind() == Place.Kind.JOB) {
+                passedOver.add(next);
                 context.pending.record(new Attempt(
                         minion.id(),
                         next,
@@ -103,11 +109,12 @@ final class StepProgress {
             }
         }
         probeMonitor.release(minion);
-        boolean passedOver = next > minion.step() + 1;
-        if (passedOver) {
-            minion.passOverUpTo(next - 1);
+        if (passedOver.isEmpty()) {
+            flow.goOn(minion, next, null);
+        } else {
+            minion.passOver(passedOver);
+            flow.goOn(minion, next, Reason.Code.PASSED_OVER.because("Its last step was passed over."));
         }
-        flow.goOn(minion, next, passedOver ? Reason.Code.PASSED_OVER.because("Its last step was passed over.") : null);
     }
 
     void succeeded(Minion minion, @Nullable JobReturn returned) {
@@ -264,12 +271,31 @@ final class StepProgress {
     /** Skips a minion that has only been checked. */
     void spare(Minion minion, Reason reason) {
         probeMonitor.release(minion);
+        allocator.stepsEnded(minion);
         allocator.release(minion, MinionState.SKIPPED, reason);
     }
 
     void requeue(Minion minion) {
         probeMonitor.release(minion);
         allocator.withdraw(minion, MinionState.QUEUED, null);
+    }
+
+    /** Makes a minion wait that has not begun. What its step's conditions said will be stale by then, so they are asked again. */
+    void hold(Minion minion) {
+        if (minion.isUntouched()) {
+            requeue(minion);
+            return;
+        }
+        int first = minion.step();
+        while (first > 1 && context.spec.placeOf(first - 1).isSameStep(context.placeOf(minion))) {
+            first--;
+        }
+        if (context.spec.placeOf(first).isCondition()
+                && first < minion.step()
+                && minion.askedAgain() < MOST_ASKED_AGAIN) {
+            probeMonitor.release(minion);
+            minion.askAgain(first, context.now());
+        }
     }
 
     private boolean isAtLastStep(Minion minion) {

@@ -60,7 +60,11 @@ final class Watch {
     /** Its {@code restart_timeout} is over, and it is asked one last time. */
     boolean overdue;
 
-    /** It has answered as a new process. */
+    /** Another pid that it has answered with once. */
+    @Nullable
+    Long newPid;
+
+    /** It has answered as a new process, or after a new boot. */
     boolean restarted;
 
     /** Probes have shown that the job is neither running nor waiting. */

@@ -21,7 +21,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lets minions start only on a recent pass of every gate, and watches after each stage. It asks only while a minion waits for it. */
+/** Lets minions start only on a recent pass of every gate, and watches after each stage. It asks only while a minion, or the batch's end, waits for it. */
 public final class GateKeeper {
     /** How long a monitor may take to answer. A pass counts for this long beyond {@code gate_interval}. */
     public static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -39,6 +39,7 @@ public final class GateKeeper {
     private Instant readAt = Instant.EPOCH;
 
     private @Nullable Instant closedSince;
+    private boolean afterLast;
     private boolean wanted;
     private boolean asking;
 
@@ -54,6 +55,7 @@ public final class GateKeeper {
         this.pending = pending;
         this.readings = stored == null ? List.of() : stored.readings();
         this.watchUntil = stored == null ? null : stored.watchUntil();
+        this.afterLast = stored != null && stored.afterLast();
     }
 
     private boolean isInUse() {
@@ -62,6 +64,25 @@ public final class GateKeeper {
 
     public void stageEnded(Instant now) {
         watchUntil = isInUse() ? now.plus(monitoring.stageWait()) : null;
+    }
+
+    /** No minion is left. Begins the watch after the last stage, once, and returns whether it still goes on. */
+    public boolean watchLastStage(Instant now) {
+        if (!afterLast && isInUse()) {
+            afterLast = true;
+            stageEnded(now);
+            advance(() -> false, false, now);
+        }
+        return watchUntil != null;
+    }
+
+    /** A minion that joins late is watched too. */
+    public void workRemains() {
+        afterLast = false;
+    }
+
+    public boolean isAfterLast() {
+        return afterLast;
     }
 
     private Optional<GateReading> blocker() {
@@ -95,7 +116,7 @@ public final class GateKeeper {
                 && !controls.isHeldBy(Controls.Hold.GATE)
                 && !controls.isHeldBy(Controls.Hold.PERSON)
                 && (watchUntil != null || !heldOtherwise)
-                && anyUnstarted.getAsBoolean();
+                && (afterLast || anyUnstarted.getAsBoolean());
         closedSince = wanted ? closedSince : null;
     }
 
@@ -158,6 +179,6 @@ public final class GateKeeper {
     }
 
     public Checkpoint.@Nullable Gates checkpoint() {
-        return isInUse() ? new Checkpoint.Gates(readings, watchUntil) : null;
+        return isInUse() ? new Checkpoint.Gates(readings, watchUntil, afterLast) : null;
     }
 }

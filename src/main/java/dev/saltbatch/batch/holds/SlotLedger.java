@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.StoredBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,17 +20,22 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The slots that all batches hold on one master. A minion that holds a slot never waits for another batch, so no two
- * batches can deadlock.
+ * The slots that all batches hold on one master, and the executors that they use. A batch uses its executors while it holds any slot,
+ * since a restart between a drain and its undoing does as much harm as one during either. It gets them with its first slot, and a
+ * minion that holds a slot never waits for another batch, so no two batches can deadlock.
  */
 public final class SlotLedger {
     private final int maxRunning;
     private final Map<Jid, Set<MinionId>> byBatch = new HashMap<>();
     private final Map<MinionId, List<Jid>> byMinion = new HashMap<>();
+    private final Map<Jid, Set<MinionId>> executorsInUse = new HashMap<>();
+    private final Map<MinionId, List<Jid>> byExecutor = new HashMap<>();
+    private final Map<Jid, Set<MinionId>> awaitedExecutors = new LinkedHashMap<>();
     private final Map<MinionId, Set<Jid>> awaited = new HashMap<>();
     private final Map<Jid, List<MinionId>> freed = new LinkedHashMap<>();
 
@@ -45,7 +51,12 @@ public final class SlotLedger {
         this.maxRunning = maxRunning;
     }
 
-    public void take(Jid batch, MinionId minion) {
+    public void take(Jid batch, MinionId minion, Set<MinionId> executors) {
+        if (executorsInUse.putIfAbsent(batch, executors) == null) {
+            executors.forEach(executor -> byExecutor
+                    .computeIfAbsent(executor, key -> new ArrayList<>(1))
+                    .add(batch));
+        }
         byBatch.computeIfAbsent(batch, key -> new HashSet<>()).add(minion);
         byMinion.computeIfAbsent(minion, key -> new ArrayList<>(1)).add(batch);
         running++;
@@ -56,6 +67,16 @@ public final class SlotLedger {
         removeFrom(byBatch, batch, minion);
         removeFrom(byMinion, minion, batch);
         running--;
+        offer(minion);
+        if (!byBatch.containsKey(batch)) {
+            for (MinionId executor : requireNonNull(executorsInUse.remove(batch))) {
+                removeFrom(byExecutor, executor, batch);
+                offer(executor);
+            }
+        }
+    }
+
+    private void offer(MinionId minion) {
         if (awaited.containsKey(minion)) {
             offered.add(minion);
         }
@@ -77,24 +98,58 @@ public final class SlotLedger {
     /** For a batch that cannot be run: its running minions count all the same. */
     public void holdAsStored(StoredBatch batch) {
         freeAll(batch.jid());
+        Set<MinionId> executors = batch.spec().executors();
         batch.minions().stream()
                 .filter(minion -> minion.state() == MinionState.RUNNING)
-                .forEach(minion -> take(batch.jid(), minion.id()));
+                .forEach(minion -> take(batch.jid(), minion.id(), executors));
     }
 
     public List<Jid> holdersOf(MinionId minion) {
         return List.copyOf(byMinion.getOrDefault(minion, List.of()));
     }
 
-    /** Returns a batch that holds the minion, if any; {@code batch} is then woken when that changes. */
-    @Nullable
-    public Jid awaitIfHeld(MinionId minion, Jid batch) {
-        List<Jid> holders = byMinion.get(minion);
-        if (holders == null) {
-            return null;
+    /** Returns a batch that holds the minion or uses it as an executor, if any; {@code batch} is then woken when that changes. */
+    public @Nullable Jid awaitIfHeld(MinionId minion, Jid batch) {
+        Jid other = another(byMinion, minion, batch)
+                .or(() -> another(byExecutor, minion, batch))
+                .orElse(null);
+        if (other != null) {
+            awaited.computeIfAbsent(minion, key -> new LinkedHashSet<>()).add(batch);
         }
-        awaited.computeIfAbsent(minion, key -> new LinkedHashSet<>()).add(batch);
-        return holders.get(0);
+        return other;
+    }
+
+    private static Optional<Jid> another(Map<MinionId, List<Jid>> batches, MinionId minion, Jid batch) {
+        return batches.getOrDefault(minion, List.of()).stream()
+                .filter(other -> !other.equals(batch))
+                .findFirst();
+    }
+
+    /** Returns why the batch may not use its executors for a further minion, if so; it is then woken when that changes. */
+    public @Nullable Reason awaitExecutors(Jid batch, Set<MinionId> executors) {
+        Reason busy = whyBusy(batch, executors);
+        if (busy != null) {
+            awaitedExecutors.put(batch, executors);
+        }
+        return busy;
+    }
+
+    /** An executor's only user makes way for a batch that waits for it. Otherwise that one would wait for the whole rollout. */
+    private @Nullable Reason whyBusy(Jid batch, Set<MinionId> executors) {
+        for (MinionId executor : executors) {
+            Jid holder = another(byMinion, executor, batch).orElse(null);
+            if (holder != null) {
+                return Reason.Code.EXCLUSIVE.because(
+                        "The executor " + executor + " is at work in batch " + holder + ".");
+            }
+            if (awaited.containsKey(executor)
+                    && another(byExecutor, executor, batch).isEmpty()) {
+                return Reason.Code.EXCLUSIVE.because("Making way for batch "
+                        + awaited.get(executor).iterator().next() + ", which waits to work on the executor " + executor
+                        + ".");
+            }
+        }
+        return null;
     }
 
     public List<MinionId> takeFreed(Jid batch) {
@@ -125,6 +180,7 @@ public final class SlotLedger {
     public void stopWaking(Jid batch) {
         line.remove(batch);
         freed.remove(batch);
+        awaitedExecutors.remove(batch);
     }
 
     /** A batch that can now go on because of what others did. Advancing it removes the cause. */
@@ -132,7 +188,7 @@ public final class SlotLedger {
         while (freed.isEmpty() && !offered.isEmpty()) {
             MinionId minion = offered.element();
             Set<Jid> waiters = awaited.get(minion);
-            if (waiters == null || byMinion.containsKey(minion)) {
+            if (waiters == null || byMinion.containsKey(minion) || byExecutor.containsKey(minion)) {
                 offered.remove();
             } else {
                 Jid longestWaiting = waiters.iterator().next();
@@ -140,6 +196,16 @@ public final class SlotLedger {
                 freed.put(longestWaiting, List.of(minion));
             }
         }
-        return freed.isEmpty() ? firstInLine() : freed.keySet().iterator().next();
+        if (!freed.isEmpty()) {
+            return freed.keySet().iterator().next();
+        }
+        for (Map.Entry<Jid, Set<MinionId>> waiter : awaitedExecutors.entrySet()) {
+            if (whyBusy(waiter.getKey(), waiter.getValue()) == null) {
+                Jid batch = waiter.getKey();
+                awaitedExecutors.remove(batch);
+                return batch;
+            }
+        }
+        return firstInLine();
     }
 }

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Says whether a return is a failure, and why. */
+/** Says whether Salt, or a state, has called a return a failure. */
 public final class ReturnJudge {
     /** The functions that run states. Others, such as {@code state.show_states}, return lists when all is well. */
     private static final Set<String> STATE_RUNS = Set.of(
@@ -32,9 +32,8 @@ public final class ReturnJudge {
 
     public static @Nullable Reason failureOf(Call call, JobReturn returned) {
         for (int place = 0; place < call.functions().size(); place++) {
-            String function = call.functions().get(place);
-            Object value = call.compound() ? partOf(returned.value(), function, place) : returned.value();
-            Reason failure = STATE_RUNS.contains(function) ? failureOfStateRun(value) : null;
+            Reason failure =
+                    runsStates(call.functions().get(place)) ? failureOfStateRun(partOf(call, place, returned)) : null;
             if (failure != null) {
                 return failure;
             }
@@ -60,14 +59,24 @@ public final class ReturnJudge {
     }
 
     /** A list of functions returns a map by function or, with {@code multifunc_ordered}, a list. */
-    private static @Nullable Object partOf(@Nullable Object whole, String function, int place) {
+    static @Nullable Object partOf(Call call, int place, JobReturn returned) {
+        Object whole = returned.value();
+        if (!call.compound()) {
+            return whole;
+        }
         if (whole instanceof List<?> inOrder) {
             return place < inOrder.size() ? inOrder.get(place) : null;
         }
-        return whole instanceof Map<?, ?> byFunction ? byFunction.get(function) : whole;
+        return whole instanceof Map<?, ?> byFunction
+                ? byFunction.get(call.functions().get(place))
+                : whole;
     }
 
-    private static @Nullable Reason failureOfStateRun(@Nullable Object value) {
+    static boolean runsStates(String function) {
+        return STATE_RUNS.contains(function);
+    }
+
+    static @Nullable Reason failureOfStateRun(@Nullable Object value) {
         if (value instanceof List<?> errors && !errors.isEmpty()) {
             return Reason.Code.STATE_ERRORS.because("The states could not be run; the return lists the errors.");
         }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.ProcessIdentity;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +27,9 @@ public record Question(Kind kind, @Nullable Jid job) {
         TERM,
         KILL,
         /** The return that a minion with {@code cache_jobs} has kept. */
-        KEPT_RETURN;
+        KEPT_RETURN,
+        /** Whether the minion keeps its grains on disk, which makes its pid grain stale. */
+        GRAINS_CACHE;
 
         /** Whether a batch can go on if its account may not ask this. */
         public boolean isOptional() {
@@ -49,10 +53,19 @@ public record Question(Kind kind, @Nullable Jid job) {
             case FIND_JOB -> aboutJob(Call.FIND_JOB);
             case RUNNING_JOBS -> Call.of(Call.RUNNING_JOBS);
             case MULTIPROCESSING -> Call.of(Call.GET_CONFIG, "multiprocessing");
+            case GRAINS_CACHE -> Call.of(Call.GET_CONFIG, "grains_cache");
             case TERM -> aboutJob(Call.TERM_JOB);
             case KILL -> aboutJob(Call.KILL_JOB);
             case KEPT_RETURN -> aboutJob(Call.FIND_CACHED_JOB);
         };
+    }
+
+    /**
+     * Further keys for Salt. With {@code sudo_user}, Salt puts its sudo executor last, and that answers from a new process each time. An
+     * executor before it answers first, from the minion's own process.
+     */
+    public Map<String, ?> options() {
+        return kind == Kind.PID ? Map.of("module_executors", List.of("direct_call", "sudo")) : Map.of();
     }
 
     private Call aboutJob(String function) {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,8 +53,24 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
     public boolean isDryRun() {
         return IntStream.range(0, functions.size())
                 .allMatch(place -> functions.get(place).equals("state.test")
-                        || (TAKE_TEST.contains(functions.get(place))
-                                && asksToTest(compound ? (List<?>) arg.get(place) : arg)));
+                        || (TAKE_TEST.contains(functions.get(place)) && asksToTest(place)));
+    }
+
+    /** The same call with {@code test=True}, if that makes a dry run of it. */
+    public Call testing() {
+        if (!TAKE_TEST.containsAll(functions)) {
+            return this;
+        }
+        if (compound) {
+            List<?> each = arg.stream()
+                    .map(own -> Stream.concat(((List<?>) own).stream(), Stream.of("test=True"))
+                            .toList())
+                    .toList();
+            return new Call(functions, true, each, kwarg);
+        }
+        var keywords = new LinkedHashMap<String, Object>(kwarg);
+        keywords.put("test", true);
+        return new Call(functions, false, arg, keywords);
     }
 
     /** The same call, which waits for another state run instead of failing beside it, unless it says otherwise itself. */
@@ -71,20 +88,32 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
         return new Call(functions, false, arg, keywords);
     }
 
-    /** Of a repeated keyword, Salt takes the last. */
-    private boolean asksToTest(List<?> arguments) {
-        Object test = null;
-        for (Object argument : arguments) {
-            if (argument instanceof String text && text.startsWith("test=")) {
-                test = text.substring("test=".length());
+    /** Whether the function at that place is told to test only. Not every function heeds that. */
+    public boolean asksToTest(int place) {
+        return functions.get(place).equals("state.test") || turnsOn(place, "test");
+    }
+
+    public boolean turnsOn(int place, String name) {
+        return YES.matcher(String.valueOf(keyword(place, name))).matches();
+    }
+
+    /** A keyword argument of the function at that place, in any of its forms. Of a repeated one, Salt takes the last. */
+    public @Nullable Object keyword(int place, String name) {
+        Object value = null;
+        for (Object argument : argumentsAt(place)) {
+            if (argument instanceof String text && text.startsWith(name + "=")) {
+                value = text.substring(name.length() + 1);
             } else if (argument instanceof Map<?, ?> keywords
                     && keywords.containsKey("__kwarg__")
-                    && keywords.containsKey("test")) {
-                test = keywords.get("test");
+                    && keywords.containsKey(name)) {
+                value = keywords.get(name);
             }
         }
-        return YES.matcher(String.valueOf(kwarg.containsKey("test") ? kwarg.get("test") : test))
-                .matches();
+        return kwarg.containsKey(name) ? kwarg.get(name) : value;
+    }
+
+    List<?> argumentsAt(int place) {
+        return compound ? (List<?>) arg.get(place) : arg;
     }
 
     private static boolean holdsQueue(@Nullable Object argument) {

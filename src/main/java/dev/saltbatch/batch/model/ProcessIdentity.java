@@ -2,6 +2,7 @@ package dev.saltbatch.batch.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -26,13 +27,26 @@ public record ProcessIdentity(long pid, long bootedAt, long uptime) {
                 UUID.nameUUIDFromBytes(bootId.getBytes(UTF_8)).getMostSignificantBits(), 0, 0);
     }
 
-    /** This process, with a minion's answer to {@link #UPTIME}. */
-    public ProcessIdentity withUptime(@Nullable Object answer) {
+    /** This process, with a minion's answer to {@link #UPTIME}. Windows gives bare seconds, which are counted back from {@code at}. */
+    public ProcessIdentity withUptime(@Nullable Object answer, Instant at) {
+        if (answer instanceof Number seconds) {
+            return new ProcessIdentity(pid, at.getEpochSecond() - seconds.longValue(), seconds.longValue());
+        }
         return answer instanceof Map<?, ?> up
                         && up.get("since_t") instanceof Number boot
                         && up.get("seconds") instanceof Number seconds
                 ? new ProcessIdentity(pid, boot.longValue(), seconds.longValue())
                 : this;
+    }
+
+    public boolean knowsBoot() {
+        return bootedAt > 0;
+    }
+
+    /** A smaller uptime shows a boot even if the clock has been set back. On Windows the end of summer time makes it smaller too. */
+    public boolean hasBootedSince(@Nullable Object answer, Instant askedAt) {
+        ProcessIdentity now = withUptime(answer, askedAt);
+        return now.follows(this) || (answer instanceof Map && now.uptime + WOBBLE < uptime);
     }
 
     /** Another process, or a machine that booted after the earlier answer was given. */

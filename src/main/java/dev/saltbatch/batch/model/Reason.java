@@ -74,7 +74,12 @@ public record Reason(Code code, String text) {
         PASSED_OVER,
         CLEANUP_FAILED,
         SSH_FAILED,
-        SSH_TIMEOUT;
+        SSH_TIMEOUT,
+        ONLY_TESTED,
+        RETURNED_FALSE,
+        UNEXPECTED,
+        NOT_IN_TARGET,
+        TOO_MANY_DOWN;
 
         public Reason because(String text) {
             return new Reason(this, text);

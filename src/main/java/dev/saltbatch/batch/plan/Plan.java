@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param order the minions that would run, as they are queued
  * @param windows the calendar's next few
+ * @param notInTarget those of {@code down} that {@code limit_to} names and the target lacks
  * @param obstacle why no minion would start
  * @param stages the last is the sliding window
  * @param expectedTime from earlier batches, without waits for approval, groups or other batches
@@ -42,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 public record Plan(
         List<MinionId> order,
         List<MinionId> down,
+        List<MinionId> notInTarget,
         List<MinionId> outsideSubset,
         List<Stage> stages,
         List<Group> groups,
@@ -70,8 +72,8 @@ public record Plan(
             Instant now) {
         Rollout rollout = preview.spec().rollout();
         List<MinionRecord> all = preview.minions().stream()
-                .sorted(rollout.order()
-                        .comparator(preview.jid(), preview.spec().target(), MinionRecord::id, MinionRecord::expected))
+                .sorted(preview.spec()
+                        .order(preview.jid(), MinionRecord::id, MinionRecord::expected, MinionRecord::group))
                 .toList();
         List<MinionRecord> up = all.stream()
                 .filter(endedFor(Reason.Code.PREVIEW).or(minion -> minion.state() == MinionState.QUEUED))
@@ -104,6 +106,7 @@ public record Plan(
         return new Plan(
                 order,
                 namesOf(all, minion -> minion.state() == MinionState.DOWN || minion.state() == MinionState.PINGING),
+                namesOf(all, endedFor(Reason.Code.NOT_IN_TARGET)),
                 subsetToCome
                         ? namesOf(up.subList(chosen.size(), up.size()), minion -> true)
                         : namesOf(all, endedFor(Reason.Code.SUBSET)),
@@ -149,7 +152,7 @@ public record Plan(
                         .monitors()
                         .stageWait()
                         .multipliedBy(stages.stream()
-                                .skip(1)
+                                .skip(spec.hasFirstRules() ? 1 : 0)
                                 .filter(stage -> !stage.minions().isEmpty())
                                 .count()));
     }
@@ -163,11 +166,11 @@ public record Plan(
         if (obstacle != null) {
             notes.add(obstacle);
         }
-        if (spec.steps().stream()
-                .anyMatch(step -> step.executor() == null
-                        && Placeholders.in(step.call()).anyMatch(name -> name.startsWith("minion.")))) {
-            notes.add("A step without run_on holds ${minion...}, which is sent as it is.");
-        }
+        notes.addAll(RequestNotes.of(spec));
+        notInTarget.stream()
+                .limit(10)
+                .forEach(name -> notes.add(
+                        name + " is named in limit_to, but the target does not match it. It counts as down."));
         if (spec.putsIdIntoArguments()) {
             order.stream()
                     .filter(minion -> !Placeholders.isSafe(minion.value()))
@@ -181,6 +184,13 @@ public record Plan(
                 .filter(group -> group.name() == null)
                 .forEach(group -> notes.add("Minions without the group_by grain form one group: "
                         + group.minions().size() + " of " + order.size() + "."));
+        Rollout.Groups grouping = spec.rollout().groups();
+        if (grouping != null && grouping.order() != null) {
+            grouping.order().stream()
+                    .filter(named -> groups.stream().noneMatch(group -> named.equals(group.name())))
+                    .forEach(named -> notes.add(
+                            "group_order names " + named + ", but no minion that would run is in that group."));
+        }
         if (withoutHistory > 0) {
             notes.add("Minions with no earlier run to go by: " + withoutHistory + " of " + order.size() + ".");
         }

@@ -3,16 +3,22 @@ package dev.saltbatch.batch.spec;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.batch.model.Text;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -26,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * @param steps every job that a minion can come to, in order: checks, steps, rescue and always
  * @param rollback the jobs of a rollback, which is a batch of its own
  * @param saltOptions keys such as {@code ret} that go to Salt with each slice
+ * @param rules the version of the rules that it was stored under, and ends by
+ * @param falseFails whether the request leans on each verdict, so that a bare false is a failure
+ * @param leftOut for people: what a dry run leaves out of its request
  */
 public record BatchSpec(
         @Nullable String name,
@@ -41,7 +50,45 @@ public record BatchSpec(
         Map<String, ?> metadata,
         Map<String, ?> saltOptions,
         @Nullable FromStep fromStep,
-        @Nullable List<Step> rollback) {
+        @Nullable List<Step> rollback,
+        int rules,
+        boolean falseFails,
+        @Nullable List<String> leftOut) {
+
+    /** They take Salt's word for a success, and know nothing of what came with {@link #RULES}. CHANGELOG.md has the differences. */
+    public static final int FIRST_RULES = 0;
+
+    public static final int RULES = 1;
+
+    public boolean hasFirstRules() {
+        return rules == FIRST_RULES;
+    }
+
+    /** The number of the step at which that minion begins. */
+    public int firstStepOf(MinionId minion) {
+        return fromStep == null ? 1 : fromStep.of(minion);
+    }
+
+    /** A sentence on what a dry run leaves out, if it leaves out anything. */
+    public Optional<String> whatIsLeftOut() {
+        return leftOut == null
+                ? Optional.empty()
+                : Optional.of(Text.clip("This dry run leaves out " + String.join("; ", leftOut) + ".", 1000));
+    }
+
+    /** The order of the queue, for minions in whatever form the caller has them. */
+    public <M> Comparator<M> order(
+            Jid batch,
+            Function<M, MinionId> id,
+            Function<M, @Nullable Duration> expected,
+            Function<M, @Nullable String> group) {
+        Comparator<M> within = rollout.order().comparator(batch, target, id, expected);
+        Rollout.Groups groups = rollout.groups();
+        return groups == null || groups.order() == null
+                ? within
+                : Comparator.<M>comparingInt(minion -> groups.rankOf(group.apply(minion)))
+                        .thenComparing(within);
+    }
 
     /** The functions of the steps, and then any others that it can run: for people, for filters and for tokens' limits. */
     public String fun() {
@@ -101,7 +148,10 @@ public record BatchSpec(
                 metadata,
                 saltOptions,
                 fromStep,
-                rollback);
+                rollback,
+                rules,
+                falseFails,
+                leftOut);
     }
 
     /** Everything that running it can publish, apart from pings and {@code find_job}: what its caller must be allowed. */

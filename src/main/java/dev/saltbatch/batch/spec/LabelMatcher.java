@@ -1,25 +1,30 @@
 package dev.saltbatch.batch.spec;
 
 import dev.saltbatch.batch.model.MinionId;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** A condition on an alert's label, as Alertmanager has them. The operator is {@code =}, {@code !=}, {@code =~} or {@code !~}. */
 public record LabelMatcher(String name, String operator, String value) {
-    private static final Pattern FORM = Pattern.compile(
-            "(?s)\\s*([A-Za-z_]\\w*+)\\s*+(=~|!~|!=|=)\\s*+(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|([^\"',{}=~\\s]++))\\s*");
+    private static final Pattern ONE = Pattern.compile(
+            "(?s)\\G\\s*+([A-Za-z_]\\w*+)\\s*+(=~|!~|!=|=)\\s*+(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|([^\"',{}=~\\s]++))\\s*+(?:,\\s*+|\\z)");
 
-    /** Reads {@code severity="critical"}; a plain value needs no quotes. */
-    public static Optional<LabelMatcher> parse(String text) {
-        Matcher parts = FORM.matcher(text);
-        return !parts.matches()
-                ? Optional.empty()
-                : Optional.of(new LabelMatcher(
-                        parts.group(1),
-                        parts.group(2),
-                        parts.group(3) == null ? parts.group(4) : parts.group(3).replaceAll("\\\\([\"\\\\])", "$1")));
+    /** Reads {@code severity="critical"}, or several with commas, with or without braces. A plain value needs no quotes. Empty if any is broken. */
+    public static List<LabelMatcher> parse(String text) {
+        String inner = text.strip().replaceFirst("(?s)^\\{(.*)}$", "$1");
+        List<MatchResult> found = ONE.matcher(inner).results().toList();
+        return found.isEmpty() || found.get(found.size() - 1).end() < inner.length()
+                ? List.of()
+                : found.stream()
+                        .map(parts -> new LabelMatcher(
+                                parts.group(1),
+                                parts.group(2),
+                                parts.group(3) == null
+                                        ? parts.group(4)
+                                        : parts.group(3).replaceAll("\\\\([\"\\\\])", "$1")))
+                        .toList();
     }
 
     public boolean isRegex() {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param reserve how much of a window a minion needs; none for its learned time
  * @param approval whether a second person must approve it
  * @param startBy it does not begin at all if no minion has been sent a job by then
+ * @param maxDown with more minions down than this share of the target, none starts
  * @param stages the sizes of the stages that come before the sliding window
  */
 public record Rollout(
@@ -32,7 +33,34 @@ public record Rollout(
         @Nullable Monitoring monitoring,
         boolean approval,
         @Nullable Instant startBy,
-        @Nullable Transport transport) {
+        @Nullable Transport transport,
+        @Nullable Share maxDown) {
+
+    /** A dry run has nothing to undo, to silence or to watch. */
+    public Rollout ofDryRun() {
+        return new Rollout(
+                stages,
+                approveStages,
+                waves,
+                new Failures(failures.most, failures.pauses, failures.strict, false),
+                order,
+                subset,
+                groups,
+                exclusive,
+                notBefore,
+                notAfter,
+                calendar,
+                reserve,
+                monitoring == null
+                        ? null
+                        : new Monitoring(
+                                monitoring.gates(), monitoring.interval(), monitoring.timeout(), Duration.ZERO, null),
+                approval,
+                startBy,
+                transport,
+                maxDown);
+    }
+
     public boolean reachesMinions() {
         return transport != Transport.SSH;
     }
@@ -44,8 +72,21 @@ public record Rollout(
     /** How many minions may fail, and what follows when more do. */
     public record Failures(@Nullable Share most, boolean pauses, boolean strict, boolean rollsBack) {}
 
-    /** Minions with the same value of {@code grain} form a group. */
-    public record Groups(String grain, @Nullable WindowSize limit, boolean inTurn) {
+    /**
+     * Minions with the same value of {@code grain} form a group.
+     *
+     * @param order the groups that run last, one after the other
+     */
+    public record Groups(
+            String grain,
+            @Nullable WindowSize limit,
+            boolean inTurn,
+            @Nullable List<String> order) {
+        /** Groups of a lower rank end before one of a higher rank begins. Those that are not named have 0. */
+        public int rankOf(@Nullable String group) {
+            return order == null || group == null ? 0 : order.indexOf(group) + 1;
+        }
+
         public Call question() {
             return Call.of("grains.get", grain);
         }

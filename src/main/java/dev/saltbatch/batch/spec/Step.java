@@ -1,6 +1,7 @@
 package dev.saltbatch.batch.spec;
 
 import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Functions;
 import dev.saltbatch.batch.model.MinionId;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param name for people; unique among the request's steps
  * @param byRetcode whether Salt's retcode alone says if it failed; for a condition, whether it is a shell command
  * @param place none in a request whose jobs are just its steps
+ * @param expect what the return must equal or hold
+ * @param restart what must be new before a restart counts; none under {@link BatchSpec#FIRST_RULES}, where either will do
  */
 public record Step(
         Call call,
@@ -22,7 +25,35 @@ public record Step(
         @Nullable Duration restartTimeout,
         @Nullable String name,
         boolean byRetcode,
-        @Nullable Place place) {
+        @Nullable Place place,
+        @Nullable Object expect,
+        @Nullable Restart restart) {
+
+    /** What a job restarts. */
+    public enum Restart {
+        PROCESS,
+        MACHINE
+    }
+
+    /** A job that runs once, and is no step of the request. */
+    public static Step of(Call call, @Nullable Duration jobTimeout, @Nullable String name, boolean byRetcode) {
+        return new Step(call, jobTimeout, 0, Duration.ZERO, null, name, byRetcode, null, null, null);
+    }
+
+    /** It only reads, or is a command with {@code retries} or {@code expect}, as health checks are written. */
+    public boolean mayBeMereCheck() {
+        return Functions.onlyReads(call) || (Functions.isCommand(call) && (retries > 0 || expect != null));
+    }
+
+    public boolean reboots() {
+        return restart == Restart.MACHINE;
+    }
+
+    /** The same job as another call, which restarts nothing. */
+    public Step asTest(Call test) {
+        return new Step(test, jobTimeout, retries, retryDelay, null, name, byRetcode, place, expect, null);
+    }
+
     public boolean restarts() {
         return restartTimeout != null;
     }
@@ -32,6 +63,6 @@ public record Step(
     }
 
     public Step at(@Nullable Place other) {
-        return new Step(call, jobTimeout, retries, retryDelay, restartTimeout, name, byRetcode, other);
+        return new Step(call, jobTimeout, retries, retryDelay, restartTimeout, name, byRetcode, other, expect, restart);
     }
 }

@@ -50,9 +50,10 @@ public record Checkpoint(
      *
      * @param readings only for readers: the last of each gate
      * @param watchUntil set from the end of a stage until the gates have passed at or after this time
+     * @param afterLast whether the last minion has ended, and the watch after it has begun
      */
     public record Gates(
-            List<GateReading> readings, @Nullable Instant watchUntil) {}
+            List<GateReading> readings, @Nullable Instant watchUntil, boolean afterLast) {}
 
     /**
      * Where a batch with a calendar stands.

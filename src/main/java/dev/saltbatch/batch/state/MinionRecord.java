@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.Transport;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,14 @@ public record MinionRecord(
         @Nullable Work work,
         @Nullable Duration expected,
         @Nullable Course course) {
+    public List<Integer> passedOver() {
+        return course == null ? List.of() : course.passedOver();
+    }
+
+    public boolean hasCleanedUp() {
+        return course != null && course.ending() != null;
+    }
+
     public boolean rescued() {
         return course != null && course.ending() != null && course.ending().rescued();
     }
@@ -41,11 +50,28 @@ public record MinionRecord(
      * @param grains those that {@code run_on} steps need
      * @param ending set once its clean-up has begun
      * @param transport set for a salt-ssh host among minions
+     * @param passedOver the jobs that a condition has passed over
+     * @param askedAgain how often a wait has made a condition's answer stale
      */
     public record Course(
             Map<String, String> grains,
             @Nullable Ending ending,
-            @Nullable Transport transport) {}
+            @Nullable Transport transport,
+            List<Integer> passedOver,
+            int askedAgain) {
+        public Course(
+                Map<String, String> grains,
+                @Nullable Ending ending,
+                @Nullable Transport transport,
+                @Nullable List<Integer> passedOver,
+                int askedAgain) {
+            this.grains = grains;
+            this.ending = ending;
+            this.transport = transport;
+            this.passedOver = passedOver == null ? List.of() : passedOver;
+            this.askedAgain = askedAgain;
+        }
+    }
 
     /**
      * One attempt at one step, both counted from 1.

@@ -103,7 +103,7 @@ public class StoredBatches {
         if (stored.isPresent()) {
             return StoredJson.read(stored.get(), BatchSpec.class);
         }
-        BatchSpec spec = RequestReader.read(request(batch), master);
+        BatchSpec spec = RequestReader.read(request(batch), master, BatchSpec.FIRST_RULES);
         sql.inTransaction(jdbc -> batches.storeResolvedRequest(batch.value(), encrypt(batch, spec)));
         return spec;
     }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** How long minions took in the earlier batches that are like one. Only runs that succeeded in time are a measure. */
+/** How long minions took in the earlier batches that are like one. Only runs that did their work in time are a measure, and a dry run only for another. */
 final class EarlierRuns {
     private static final int BATCHES = 20;
     private static final int RUNS = 3;
@@ -27,7 +27,7 @@ final class EarlierRuns {
             jdbc.sql("""
                     SELECT id, (date_part('epoch', finished_at - started_at) * 1000)::bigint
                     FROM minion JOIN unnest(?) AS wanted (id) USING (id)
-                    WHERE batch = ? AND state = 'succeeded' AND NOT late
+                    WHERE batch = ? AND state = 'succeeded' AND NOT late AND reason_code IS DISTINCT FROM 'passed_over'
                     """).params(lacking, jid).query(row -> {
                 runs.computeIfAbsent(row.getString(1), name -> new ArrayList<>(RUNS))
                         .add(row.getLong(2));
@@ -55,7 +55,7 @@ final class EarlierRuns {
                 SELECT earlier.jid FROM batch AS this, LATERAL (
                     SELECT jid FROM batch
                     WHERE left(%1$s, 100) = left(this.%1$s, 100) AND %1$s = this.%1$s AND master = this.master
-                      AND succeeded > 0 AND NOT expired
+                      AND succeeded > 0 AND NOT expired AND (dry_run IS TRUE) = (this.dry_run IS TRUE)
                     ORDER BY jid DESC LIMIT ?) AS earlier
                 WHERE this.jid = ? ORDER BY earlier.jid DESC
                 """.formatted(column))

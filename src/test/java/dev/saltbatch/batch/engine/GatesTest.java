@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.decision.SilenceResult;
+import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.batch.state.HistoryEntry;
@@ -52,6 +53,57 @@ class GatesTest {
         assertThat(batch.starts).containsExactly("m1");
     }
 
+    @ParameterizedTest
+    @CsvSource({"'[1, 2]', FAIL, failed/gate_failed", "3, UNKNOWN, failed/gate_failed", "'[1, 2]', PASS, succeeded"})
+    void theLastStageIsWatchedToo(String stages, GateReading.Outcome afterwards, String outcome) {
+        var batch = givenBatch(GATE + "stage_wait: 100, gate_timeout: 45, batch: " + stages)
+                .on(3)
+                .started();
+        batch.succeedsOn("m1");
+        batch.secondsPass(100);
+        batch.succeedsOn("m2", "m3");
+        batch.secondsPass(90);
+        batch.serviceRestarts();
+        assertThat(batch.outcome()).isEqualTo("running/stage_wait");
+
+        batch.gate = afterwards;
+        batch.secondsPass(10);
+        assertThat(batch.outcome()).isEqualTo(afterwards == GateReading.Outcome.PASS ? outcome : "running/gate");
+        batch.secondsPass(45);
+
+        assertThat(batch.outcome()).isEqualTo(outcome);
+    }
+
+    @Test
+    void aGateThatFailsAfterTheLastMinionCanWaitForAPerson() {
+        var batch = givenBatch(GATE + "batch: 1, gate_timeout: 0, on_failure: 'pause'")
+                .on(1)
+                .started();
+        batch.gate = GateReading.Outcome.FAIL;
+        batch.secondsPass(1);
+        batch.succeedsOn("m1");
+        assertThat(batch.outcome()).isEqualTo("paused/gate_failed");
+
+        batch.gate = GateReading.Outcome.PASS;
+        batch.command(new Command(Command.Kind.RESUME, "ada"));
+        batch.secondsPass(30);
+
+        assertThat(batch.outcome()).isEqualTo("succeeded");
+    }
+
+    @Test
+    void aBatchOfTheFirstRulesEndsWithItsLastMinion() {
+        var batch = givenBatch(GATE + "batch: 1")
+                .on(1)
+                .with(story -> story.rules = BatchSpec.FIRST_RULES)
+                .started();
+        batch.gate = GateReading.Outcome.FAIL;
+
+        batch.succeedsOn("m1");
+
+        assertThat(batch.outcome()).isEqualTo("succeeded");
+    }
+
     @Test
     void aPausedBatchAsksNothingAndAResumeDoesNotPassTheGateOver() {
         var batch = givenBatch(GATE + "batch: 1, gate_timeout: 0, on_failure: 'pause'")
@@ -92,10 +144,12 @@ class GatesTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
       gates: [{monitor: 'm', query: 'up'}]                          | gates[0].max: is missing
       gates: [{monitor: 'm', query: 'up', min: 2, max: '1e-3'}]     | gates[0].min: is above max
-      gates: [{monitor: 'm', matchers: ['a="b",c="d"']}]            | is no matcher
+      gates: [{monitor: 'm', matchers: ['a="b" c="d"']}]            | is no matcher
+            gates: [{monitor: 'm', matchers: ['{a="b"']}]                 | is no matcher
+            gates: [{monitor: 'm', matchers: ['{}']}]                     | is no matcher
+            gates: [{monitor: 'm', query: 'up', empty: true, max: 1}]     | gates[0].max: does not go with empty
       gates: [{monitor: 'm', matchers: ['a="${minion.id}"']}]       | is not replaced
       gates: [{url: 'http://127.0.0.1:9', query: 'up', max: 1}]     | gates[0].url: no such field
-      stage_wait: 5                                                 | needs stages
       silence: {monitor: 'm', matchers: ['a="${minion.name}"']}     | is not known
       """)
     void aMistakeIsNamed(String fields, String complaint) {

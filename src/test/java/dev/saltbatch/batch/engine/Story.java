@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.batch.decision.Decision;
 import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.decision.SilenceResult;
+import dev.saltbatch.batch.holds.SlotLedger;
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
@@ -24,6 +25,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.GateReading;
@@ -56,6 +58,7 @@ import java.util.stream.Stream;
  */
 final class Story {
     static final Jid JID = new Jid("20260101000000000000");
+    static final Jid OTHER = new Jid("20250101000000000000");
     static final Instant START = Instant.parse("2026-01-01T00:00:00Z");
 
     final List<Publish> published = new ArrayList<>();
@@ -70,6 +73,17 @@ final class Story {
     final Set<String> busy = new HashSet<>();
 
     final Set<String> threaded = new HashSet<>();
+    final Set<String> cachesGrains = new HashSet<>();
+    final Set<String> newPidEachTime = new HashSet<>();
+
+    /** The answer to status.uptime of a machine that booted then. */
+    Function<Instant, Object> uptime = boot -> Map.of(
+            "since_t",
+            boot.getEpochSecond(),
+            "seconds",
+            Duration.between(boot, this.now).toSeconds());
+
+    int rules = BatchSpec.RULES;
     final Set<String> inBlackout = new HashSet<>();
 
     /** The returns that minions have kept themselves. */
@@ -95,6 +109,10 @@ final class Story {
     /** What the call for a host's job ends with. Without it, the connection breaks. */
     JobReturn hostReturn;
 
+    /** The minions on which the batch {@link #OTHER} holds a slot. */
+    final Set<String> heldByOthers = new HashSet<>();
+
+    SlotLedger slots;
     StoredRows rows;
     Instant now = START;
 
@@ -103,6 +121,7 @@ final class Story {
     private final Set<String> everStarted = new HashSet<>();
     private final Deque<Runnable> replies = new ArrayDeque<>();
     private final Deque<Runnable> stream = new ArrayDeque<>();
+    private final Map<String, Instant> boots = new HashMap<>();
     private final Map<String, Integer> pids = new HashMap<>();
     private final Map<String, Set<Jid>> seenJids = new HashMap<>();
     private final Map<Jid, String> recordedFunctions = new HashMap<>();
@@ -144,7 +163,7 @@ final class Story {
     }
 
     Story started() {
-        rows = new StoredRows(JID, RequestReader.read(request, master), now);
+        rows = new StoredRows(JID, RequestReader.read(request, master, rules), now);
         serviceRestarts();
         return this;
     }
@@ -153,11 +172,19 @@ final class Story {
     void serviceRestarts() {
         replies.clear();
         stream.clear();
-        batch = new Batch(
-                rows.load(),
-                new MasterContext(master, () -> new Jid("2026010100" + (1_000_000_000 + jids++)), new Random(1)),
-                now);
+        var shared = new MasterContext(master, () -> new Jid("2026010100" + (1_000_000_000 + jids++)), new Random(1));
+        slots = shared.slotLedger();
+        heldByOthers.forEach(minion -> slots.take(OTHER, new MinionId(minion), Set.of()));
+        batch = new Batch(rows.load(), shared, now);
         restrict(restrictions);
+    }
+
+    void otherBatchFrees(String minion) {
+        heldByOthers.remove(minion);
+        slots.free(OTHER, new MinionId(minion));
+        if (JID.equals(slots.nextToWake())) {
+            settle();
+        }
     }
 
     void restrict(Restrictions current) {
@@ -200,6 +227,11 @@ final class Story {
         silent.remove(minion);
         pids.merge(minion, 1, Integer::sum);
         seenJids.remove(minion);
+    }
+
+    void boots(String minion) {
+        boots.put(minion, now);
+        comesBack(minion);
     }
 
     void tell(BiConsumer<Batch, Instant> input) {
@@ -377,10 +409,13 @@ final class Story {
                                 runs ? working.get(minion).value() : "1"))
                         : List.of();
             case Call.FIND_CACHED_JOB -> kept.get(minion);
-            case Call.GET_CONFIG -> !threaded.contains(minion);
+            case Call.GET_CONFIG ->
+                call.arg().contains("grains_cache") ? cachesGrains.contains(minion) : !threaded.contains(minion);
             case "grains.get" ->
-                call.arg().contains("pid") ? pids.getOrDefault(minion, 0) : grains.getOrDefault(minion, "");
-            case "status.uptime" -> "unavailable";
+                call.arg().contains("pid")
+                        ? (Object) pids.merge(minion, newPidEachTime.contains(minion) ? 1 : 0, Integer::sum)
+                        : grains.getOrDefault(minion, "");
+            case "status.uptime" -> uptime.apply(boots.getOrDefault(minion, START.minusSeconds(86_400)));
             default -> hasJob && (ignoresSignals || working.remove(minion) != null) ? "Signal sent" : "";
         };
     }

@@ -150,7 +150,7 @@ class JpaTest {
                 waves: true, max_failures: '10%', on_failure: 'pause', strict_failures: true, order: 'given', subset: 5, group_by: 'rack',
                 group_limit: 2, groups_in_turn: true, not_before: '2027-01-01T00:00:00Z', not_after: '2027-01-02T00:00:00Z',
                 metadata: {m: null}, ret: 'r', steps: [{fun: 'a.b', arg: [1, null], kwarg: {k: [true]}, job_timeout: 9, retries: 2},
-                {fun: ['c.d', 'e.f'], restarts: true}]"""), MasterProfile.USUAL);
+                {fun: ['c.d', 'e.f'], restarts: true}]"""), MasterProfile.USUAL, BatchSpec.FIRST_RULES);
 
         assertThat(StoredJson.read(StoredJson.write(spec), BatchSpec.class)).isEqualTo(spec);
         assertThat(StoredJson.read(Scratch.read(Path.of("src/test/resources/resolved-request.json")), BatchSpec.class))

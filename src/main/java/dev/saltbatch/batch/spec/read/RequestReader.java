@@ -62,16 +62,28 @@ public final class RequestReader {
     }
 
     public static BatchSpec read(Map<String, ?> request, MasterProfile master) {
+        return read(request, master, BatchSpec.RULES);
+    }
+
+    /** Reads the request of a batch that was stored under those rules. */
+    public static BatchSpec read(Map<String, ?> request, MasterProfile master, int rules) {
         var fields = new Fields(request, FIELDS, "");
         Target target = TargetReader.read(fields);
         List<WindowSize> sizes = sizes(fields);
-        Rollout rollout = RolloutReader.read(fields, target, sizes.subList(0, sizes.size() - 1));
-        var lists = new StepListReader(fields, rollout.monitors().placeholders());
-        List<Step> steps = lists.jobs();
+        Rollout rollout = RolloutReader.read(fields, target, sizes.subList(0, sizes.size() - 1), rules);
+        var lists = new StepListReader(fields, rules);
+        List<Step> named = lists.named();
+        List<Step> rollback = lists.rollback(rollout.monitors().placeholders());
+        DryRun dryRun =
+                rules == BatchSpec.FIRST_RULES ? null : DryRun.of(fields, named).orElse(null);
+        if (dryRun != null) {
+            rollout = rollout.ofDryRun();
+            rollback = null;
+        }
+        List<Step> steps = lists.withChecks(
+                dryRun == null ? named : dryRun.jobs(), rollout.monitors().placeholders());
         if (rollout.reachesHosts()
-                && Stream.concat(
-                                steps.stream(),
-                                Stream.ofNullable(lists.rollback()).flatMap(List::stream))
+                && Stream.concat(steps.stream(), Stream.ofNullable(rollback).flatMap(List::stream))
                         .anyMatch(step -> step.executor() == null && step.call().compound())) {
             throw fields.bad("fun", "salt-ssh takes no list of functions. Give each as a step.");
         }
@@ -88,8 +100,20 @@ public final class RequestReader {
                 fields.choice("late_minions", "skip", List.of("skip", "join")).equals("join"),
                 metadata(fields),
                 saltOptions(fields),
-                lists.fromStep(steps),
-                lists.rollback());
+                lists.fromStep(named),
+                rollback,
+                rules,
+                rules != BatchSpec.FIRST_RULES && leansOnVerdicts(fields, named.get(0), rollout),
+                dryRun == null || dryRun.leftOut().isEmpty() ? null : dryRun.leftOut());
+    }
+
+    /** Whether anything follows from a minion's verdict. Stages always have a failure budget. */
+    private static boolean leansOnVerdicts(Fields fields, Step first, Rollout rollout) {
+        return fields.has("steps")
+                || fields.has("rescue")
+                || first.retries() > 0
+                || first.restarts()
+                || rollout.failures().most() != null;
     }
 
     /** Reads a change to a live batch. */

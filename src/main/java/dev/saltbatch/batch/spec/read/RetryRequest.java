@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +79,11 @@ public final class RetryRequest {
 
         var request = new LinkedHashMap<String, Object>(original);
         request.keySet().removeAll(List.of("count_as_down", "from_step", "start_by"));
-        if (BY_NAME.contains(spec.target().type())) {
+        List<MinionRecord> rows = batch.minions().stream()
+                .filter(minion -> chosen.contains(minion.id()))
+                .toList();
+        if (BY_NAME.contains(spec.target().type())
+                && rows.stream().noneMatch(minion -> minion.hasReason(Reason.Code.NOT_IN_TARGET))) {
             request.keySet().removeAll(List.of("expr_form", "limit_to"));
             request.putAll(Map.of("tgt", names, "tgt_type", Target.LIST));
         } else {
@@ -87,12 +92,29 @@ public final class RetryRequest {
         if (hasChosenSubset(batch)) {
             request.remove("subset");
         }
+        if (rows.stream().allMatch(minion -> minion.group() == null && minion.state() != MinionState.DOWN)
+                && batch.minions().stream().anyMatch(minion -> minion.group() != null)) {
+            request.remove("group_order"); // with no grain among them, it would look mistyped
+        }
+        if (spec.hasFirstRules() && changesMinions(spec)) {
+            request.put("dry_run", false); // it ran for real, and could not say so
+        }
         applyTuning(request, batch);
         Instant notAfter = batch.status().checkpoint().controls().tuning().notAfterOver(spec.rollout());
         if (notAfter != null && !now.isBefore(notAfter)) {
             request.remove("not_after");
         }
         return Optional.of(request);
+    }
+
+    private static boolean changesMinions(BatchSpec spec) {
+        return IntStream.rangeClosed(1, spec.steps().size()).anyMatch(job -> {
+            Place place = spec.placeOf(job);
+            return place.part() == Place.Part.STEPS
+                    && place.kind() == Place.Kind.JOB
+                    && place.runOn() == null
+                    && !spec.steps().get(job - 1).call().isDryRun();
+        });
     }
 
     /** A minion that was down at the ping had no chance of being chosen. */
@@ -143,7 +165,7 @@ public final class RetryRequest {
     private static int failedStep(BatchSpec spec, MinionRecord minion) {
         Place place = minion.work() == null ? null : spec.placeOf(minion.work().step());
         if (place == null || place.kind() == Place.Kind.CHECK || minion.state() == MinionState.SUCCEEDED) {
-            return spec.fromStep() == null ? 1 : spec.fromStep().of(minion.id());
+            return spec.firstStepOf(minion.id());
         }
         return place.part() == Place.Part.STEPS
                 ? place.number()

@@ -8,8 +8,8 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Rollout;
+import dev.saltbatch.batch.spec.StepsRun;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoredBatch;
@@ -68,22 +68,27 @@ public final class RollbackRequest {
                 .collect(Collectors.toSet());
     }
 
-    /** The minions in those states that came to a step, last first. */
+    /** The minions in those states that the batch may have changed, last first. */
     public static List<MinionId> begun(StoredBatch batch, Set<MinionState> states) {
         BatchSpec spec = batch.spec();
         Comparator<MinionRecord> byStart = Comparator.comparing(
                         (MinionRecord minion) -> requireNonNull(minion.startedAt()))
-                .thenComparing(spec.rollout()
-                        .order()
-                        .comparator(batch.jid(), spec.target(), MinionRecord::id, MinionRecord::expected));
+                .thenComparing(spec.order(batch.jid(), MinionRecord::id, MinionRecord::expected, MinionRecord::group));
         return batch.minions().stream()
-                .filter(minion -> states.contains(minion.state())
-                        && minion.work() != null
-                        && (spec.placeOf(minion.work().step()).kind() != Place.Kind.CHECK
-                                || minion.hasReason(Reason.Code.RESTORED)))
+                .filter(minion -> states.contains(minion.state()) && mayHaveChanged(spec, minion))
                 .sorted(byStart.reversed())
                 .map(MinionRecord::id)
                 .toList();
+    }
+
+    /** One that failed after any step is undone, since it may be left drained. */
+    private static boolean mayHaveChanged(BatchSpec spec, MinionRecord minion) {
+        MinionRecord.Work work = minion.work();
+        if (work == null || minion.hasReason(Reason.Code.RESTORED)) {
+            return work != null;
+        }
+        var run = new StepsRun(spec, minion.id(), work.step(), minion.passedOver());
+        return minion.state() == MinionState.SUCCEEDED ? run.mayHaveChanged() : run.any() || minion.hasCleanedUp();
     }
 
     /** Shares become the counts that they came to, so that a rollback of a few is not slower than the rollout. */
@@ -103,10 +108,14 @@ public final class RollbackRequest {
                 requireNonNull(original.get("rollback")),
                 "batch",
                 checkpoint.controls().tuning().over(spec.pacing()).window().outOf(checkpoint.answered())));
+        request.put("dry_run", false);
         if (spec.name() != null) {
             request.put("name", Text.clip("rollback of " + spec.name(), 250));
         }
         Rollout.Groups groups = spec.rollout().groups();
+        if (groups != null && groups.order() != null) {
+            request.put("groups_in_turn", true); // in the order of their first minions, which is the reverse
+        }
         if (groups != null && groups.limit() != null) {
             request.put("group_limit", groups.limit().outOf(checkpoint.answered()));
         }

@@ -1,5 +1,7 @@
 package dev.saltbatch.batch.spec.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.Monitoring;
@@ -10,6 +12,7 @@ import dev.saltbatch.batch.spec.Transport;
 import dev.saltbatch.batch.spec.WindowSize;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rollout controls, and refuses those that contradict each other. */
@@ -26,6 +29,8 @@ final class RolloutReader {
             "group_by",
             "group_limit",
             "groups_in_turn",
+            "group_order",
+            "max_down",
             "exclusive",
             "not_before",
             "not_after",
@@ -35,9 +40,11 @@ final class RolloutReader {
             "start_by",
             "transport");
 
+    private static final int MOST_GROUPS = 100;
+
     private RolloutReader() {}
 
-    static Rollout read(Fields fields, Target target, List<WindowSize> stages) {
+    static Rollout read(Fields fields, Target target, List<WindowSize> stages, int rules) {
         boolean approves = fields.flag("approve_stages", false);
         if (approves && stages.isEmpty()) {
             throw fields.bad("approve_stages", "needs stages in batch, such as [1, \"25%\"].");
@@ -55,7 +62,7 @@ final class RolloutReader {
         if (fields.has("reserve") && fields.text("calendar") == null) {
             throw fields.bad("reserve", "has no effect without calendar. Give that too.");
         }
-        Monitoring monitoring = MonitoringReader.read(fields, !stages.isEmpty());
+        Monitoring monitoring = MonitoringReader.read(fields, rules);
         return new Rollout(
                 stages,
                 approves,
@@ -75,7 +82,8 @@ final class RolloutReader {
                 monitoring,
                 fields.flag("approval", false),
                 fields.instant("start_by"),
-                transport(fields, target));
+                transport(fields, target),
+                fields.share("max_down"));
     }
 
     private static Rollout.Failures failures(Fields fields, boolean staged, boolean gated) {
@@ -113,12 +121,32 @@ final class RolloutReader {
         String grain = fields.text("group_by");
         WindowSize limit = fields.size("group_limit");
         boolean inTurn = fields.flag("groups_in_turn", false);
-        if (grain == null && (limit != null || inTurn)) {
+        List<String> order = fields.has("group_order") ? groupOrder(fields) : null;
+        if (grain == null && (limit != null || inTurn || order != null)) {
             throw fields.bad(
-                    limit != null ? "group_limit" : "groups_in_turn",
+                    limit != null ? "group_limit" : inTurn ? "groups_in_turn" : "group_order",
                     "needs group_by. Give a grain, such as \"rack\".");
         }
-        return grain == null ? null : new Rollout.Groups(grain, limit, inTurn);
+        return grain == null ? null : new Rollout.Groups(grain, limit, inTurn, order);
+    }
+
+    private static List<String> groupOrder(Fields fields) {
+        Object given = requireNonNull(fields.get("group_order"));
+        List<?> items =
+                given instanceof List<?> list ? list : List.of(given.toString().split(",", -1));
+        List<String> names = items.stream()
+                .filter(item -> item instanceof String || item instanceof Number || item instanceof Boolean)
+                .map(item -> item.toString().strip())
+                .filter(name -> !name.isEmpty() && name.length() <= 200 && Text.isStorable(name))
+                .distinct()
+                .toList();
+        if (given instanceof Map || names.isEmpty() || names.size() < items.size() || names.size() > MOST_GROUPS) {
+            throw fields.bad(
+                    "group_order",
+                    "give a list of 1 to " + MOST_GROUPS
+                            + " different values of the grain, such as [replica, primary].");
+        }
+        return names;
     }
 
     private static @Nullable Transport transport(Fields fields, Target target) {

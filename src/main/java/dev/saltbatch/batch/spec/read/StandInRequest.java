@@ -51,7 +51,9 @@ public final class StandInRequest {
                     restarting.contains(steps.size() + 1) ? StepReader.USUAL_RESTART : null,
                     title.name(),
                     false,
-                    title.place()));
+                    title.place(),
+                    null,
+                    null));
         }
         return RequestReader.read(
                         Map.of(

@@ -9,7 +9,6 @@ import dev.saltbatch.batch.spec.FromStep;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.Step;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code steps}, {@code rescue}, {@code always} and {@code rollback} into the jobs that a minion can come to. */
 final class StepListReader {
-    static final List<String> FIELDS = List.of("steps", "rescue", "always", "rollback", "run_on_limit", "from_step");
+    static final List<String> FIELDS =
+            List.of("steps", "rescue", "always", "rollback", "run_on_limit", "from_step", "dry_run");
 
     private static final List<String> STEP_FIELDS = Stream.concat(
                     StepReader.FIELDS.stream(), Stream.of("name", "run_on", "run_on_limit", "onlyif", "unless"))
@@ -34,32 +34,38 @@ final class StepListReader {
 
     private final Fields request;
 
-    /** The placeholders in {@code silence}. */
-    private final List<String> ofSilence;
+    private final int rules;
 
     private final Set<String> names = new HashSet<>();
 
-    StepListReader(Fields request, List<String> ofSilence) {
-        this.ofSilence = ofSilence;
+    StepListReader(Fields request, int rules) {
+        this.rules = rules;
         this.request = request;
     }
 
-    List<Step> jobs() {
+    /** The jobs that the request names, each with its place. */
+    List<Step> named() {
         var jobs = new ArrayList<Step>();
         if (request.has("steps")) {
-            for (String field : List.of("fun", "arg", "kwarg", "restarts")) {
+            for (String field : List.of("fun", "arg", "kwarg", "restarts", "expect")) {
                 if (request.has(field)) {
                     throw request.bad(field, "does not go with steps. Put it in a step.");
                 }
             }
             jobs.addAll(list("steps", Place.Part.STEPS));
         } else {
-            jobs.add(StepReader.read(request, request, null, StepReader.call(request))
+            jobs.add(StepReader.read(request, request, null, StepReader.call(request), rules)
                     .at(Place.plain(1)));
         }
         jobs.addAll(list("rescue", Place.Part.RESCUE));
         jobs.addAll(list("always", Place.Part.ALWAYS));
-        jobs.addAll(0, checksFor(jobs, request.has("from_step")));
+        return jobs;
+    }
+
+    /** {@code ofSilence} has the placeholders in {@code silence}. */
+    List<Step> withChecks(List<Step> named, List<String> ofSilence) {
+        List<Step> jobs = Stream.concat(checksFor(named, ofSilence, request.has("from_step")).stream(), named.stream())
+                .toList();
         boolean plain = IntStream.range(0, jobs.size())
                 .allMatch(at -> Place.plain(at + 1).equals(jobs.get(at).place()));
         return plain ? jobs.stream().map(job -> job.at(null)).toList() : jobs;
@@ -67,11 +73,12 @@ final class StepListReader {
 
     /** They run as a batch of their own, so they may repeat the names of the steps that they undo. */
     @Nullable
-    List<Step> rollback() {
-        List<Step> jobs = new StepListReader(request, ofSilence).list("rollback", Place.Part.STEPS);
+    List<Step> rollback(List<String> ofSilence) {
+        List<Step> jobs = new StepListReader(request, rules).list("rollback", Place.Part.STEPS);
         return jobs.isEmpty()
                 ? null
-                : Stream.concat(checksFor(jobs, false).stream(), jobs.stream()).toList();
+                : Stream.concat(checksFor(jobs, ofSilence, false).stream(), jobs.stream())
+                        .toList();
     }
 
     private List<Step> list(String field, Place.Part part) {
@@ -112,7 +119,11 @@ final class StepListReader {
                 name,
                 executors.isEmpty()
                         ? call
-                        : PlaceholderReader.checked(step, call).queueing());
+                        : PlaceholderReader.checked(step, call).queueing(),
+                rules);
+        if (job.restarts() && !executors.isEmpty()) {
+            throw step.bad("restarts", "does not go with run_on. A step can only restart its own minion.");
+        }
         var jobs = new ArrayList<Step>();
         for (Place.Kind kind : List.of(Place.Kind.ONLYIF, Place.Kind.UNLESS)) {
             if (step.has(Text.word(kind))) {
@@ -134,9 +145,7 @@ final class StepListReader {
             }
             return List.of();
         }
-        if (step.flag("restarts", false)) {
-            throw step.bad("restarts", "does not go with run_on. A step can only restart its own minion.");
-        }
+
         List<MinionId> executors = TargetReader.names(step, "run_on", requireNonNull(step.get("run_on")));
         if (executors.size() > MOST_EXECUTORS
                 || executors.stream().anyMatch(id -> id.value().matches("(?s).*([*?\\[]|\\$\\{).*"))) {
@@ -163,11 +172,11 @@ final class StepListReader {
         if (Placeholders.in(call).anyMatch(name -> name.startsWith("minion."))) {
             throw step.bad(field, "a condition is asked on the minion itself, and ${minion...} is not replaced in it.");
         }
-        return new Step(call, job.jobTimeout(), 0, Duration.ZERO, null, job.name(), given instanceof String, null);
+        return Step.of(call, job.jobTimeout(), job.name(), given instanceof String);
     }
 
     /** A minion's first job is always one on itself, under the batch's JID: the job cache then shows who has begun. */
-    private List<Step> checksFor(List<Step> jobs, boolean skipsSteps) {
+    private List<Step> checksFor(List<Step> jobs, List<String> ofSilence, boolean skipsSteps) {
         List<Step> elsewhere =
                 jobs.stream().filter(job -> job.executor() != null).toList();
         List<Call> questions = Stream.concat(
@@ -185,15 +194,8 @@ final class StepListReader {
                 : !elsewhere.isEmpty() || skipsSteps || !ofSilence.isEmpty()
                         ? Stream.of(Call.of(Call.PING))
                         : Stream.empty();
-        return calls.map(call -> new Step(
-                        call,
-                        null,
-                        0,
-                        Duration.ZERO,
-                        null,
-                        null,
-                        false,
-                        new Place(Place.Part.STEPS, 0, Place.Kind.CHECK, null, 0)))
+        return calls.map(call ->
+                        Step.of(call, null, null, false).at(new Place(Place.Part.STEPS, 0, Place.Kind.CHECK, null, 0)))
                 .toList();
     }
 

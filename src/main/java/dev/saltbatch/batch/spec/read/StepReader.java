@@ -1,11 +1,15 @@
 package dev.saltbatch.batch.spec.read;
 
 import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Functions;
+import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Step;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +17,16 @@ import org.jspecify.annotations.Nullable;
 /** Reads the job: a function, its arguments and its limits. */
 final class StepReader {
     static final List<String> FIELDS = List.of(
-            "fun", "arg", "kwarg", "job_timeout", "retries", "retry_delay", "restarts", "restart_timeout", "judge");
+            "fun",
+            "arg",
+            "kwarg",
+            "job_timeout",
+            "retries",
+            "retry_delay",
+            "restarts",
+            "restart_timeout",
+            "judge",
+            "expect");
 
     static final Duration USUAL_RESTART = Duration.ofMinutes(15);
 
@@ -23,8 +36,14 @@ final class StepReader {
     private StepReader() {}
 
     /** Limits that a step does not give come from the request. */
-    static Step read(Fields step, Fields request, @Nullable String name, Call call) {
-        boolean restarts = step.flag("restarts", false);
+    static Step read(Fields step, Fields request, @Nullable String name, Call call, int rules) {
+        Step.Restart restart = restartOf(step, call);
+        boolean restarts = restart != null;
+        if (restarts && step.has("expect")) {
+            throw step.bad(
+                    "expect",
+                    "does not go with restarts, since the return may never come. Check the outcome in a later step.");
+        }
         if (restarts && step.has("job_timeout")) {
             throw step.bad(
                     "job_timeout", "does not go with restarts: a restart cannot be stopped. Give restart_timeout.");
@@ -46,7 +65,19 @@ final class StepReader {
                 source.apply("judge")
                         .choice("judge", "auto", List.of("auto", "retcode"))
                         .equals("retcode"),
-                null);
+                null,
+                step.get("expect"),
+                rules == BatchSpec.FIRST_RULES ? null : restart);
+    }
+
+    private static Step.@Nullable Restart restartOf(Fields step, Call call) {
+        return switch (Objects.toString(step.get("restarts"), "false").strip().toLowerCase(Locale.ROOT)) {
+            case "false" -> null;
+            case "true" -> Functions.reboots(call) ? Step.Restart.MACHINE : Step.Restart.PROCESS;
+            case "machine" -> Step.Restart.MACHINE;
+            case "process" -> Step.Restart.PROCESS;
+            default -> throw step.badValue("restarts", "will not do. Give true, false, machine or process.");
+        };
     }
 
     static Call call(Fields fields) {

@@ -1,4 +1,4 @@
-package dev.saltbatch.template;
+package dev.saltbatch.pattern;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,7 +7,7 @@ import com.google.re2j.PatternSyntaxException;
 import java.util.ArrayDeque;
 
 /** Compiles users' patterns with RE2, which never backtracks. It writes counted repeats out, so their total is limited first. */
-final class UserPattern {
+public final class UserPattern {
     private static final int LONGEST = 500;
     private static final int LARGEST = 3000;
     private static final Pattern PART = Pattern.compile(
@@ -16,7 +16,7 @@ final class UserPattern {
     private UserPattern() {}
 
     /** Throws {@link IllegalArgumentException}, with a message for the author. */
-    static Pattern compile(String pattern) {
+    public static Pattern compile(String pattern) {
         if (pattern.length() > LONGEST || isTooLarge(pattern)) {
             throw new IllegalArgumentException(
                     "it is too long, or repeats too much. Use + or *, and limit the length with maxLength.");

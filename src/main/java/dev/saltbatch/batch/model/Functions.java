@@ -1,0 +1,56 @@
+package dev.saltbatch.batch.model;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** What Salt's own functions do to a machine. A function that is not named here is taken to change it. */
+public final class Functions {
+    private static final Pattern READS = Pattern.compile(
+            "(test|status)\\..*|(grains|pillar|config)\\.(get|item|items)|network\\.(connect|ping)"
+                    + "|service\\.(status|enabled|disabled|available|missing)|pkg\\.(version|latest_version|list_.*)"
+                    + "|file\\.(file_exists|directory_exists|is_link|search|contains|grep|read|stats|check_hash|get_.*)");
+    private static final Pattern READING_METHOD = Pattern.compile("(?i)null|get|head");
+    private static final Pattern BOOTS = Pattern.compile(
+            "system\\.(reboot|restart|init|shutdown|shutdown_hard|halt|poweroff)|transactional_update\\.reboot");
+
+    /** At the start of a command, or after ; & or |, with or without sudo and a path. */
+    private static final Pattern REBOOT_COMMAND = Pattern.compile(
+            "(?m)(^|[;&|])[ \\t]{0,9}(sudo )?(/usr)?(/s?bin/)?(reboot|systemctl (reboot|kexec)|shutdown (-r|/r|--reboot))($|[\\s;&|])");
+
+    private Functions() {}
+
+    public static boolean onlyReads(Call call) {
+        return places(call)
+                .allMatch(place -> call.functions().get(place).startsWith("http.")
+                        ? READING_METHOD
+                                .matcher(String.valueOf(call.keyword(place, "method")))
+                                .matches()
+                        : READS.matcher(call.functions().get(place)).matches());
+    }
+
+    public static boolean isCommand(Call call) {
+        return call.functions().stream().allMatch(function -> function.startsWith("cmd."));
+    }
+
+    /** Whether it takes the whole machine down. */
+    public static boolean reboots(Call call) {
+        return places(call).anyMatch(place -> {
+            String function = call.functions().get(place);
+            return BOOTS.matcher(function).matches()
+                    || (function.startsWith("kernelpkg.") && call.turnsOn(place, "reboot"))
+                    || (function.startsWith("cmd.")
+                            && REBOOT_COMMAND.matcher(commandAt(call, place)).find());
+        });
+    }
+
+    private static String commandAt(Call call, int place) {
+        Object named = call.keyword(place, "cmd");
+        List<?> arguments = call.argumentsAt(place);
+        return String.valueOf(named != null || arguments.isEmpty() ? named : arguments.get(0));
+    }
+
+    private static IntStream places(Call call) {
+        return IntStream.range(0, call.functions().size());
+    }
+}
