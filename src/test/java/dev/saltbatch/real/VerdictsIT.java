@@ -159,7 +159,7 @@ class VerdictsIT {
     }
 
     private String restartStep(String minion, String job) {
-        String jid = api.submit(QUICK + "master: 'least', tgt: '" + minion + "', restarts: true, " + job);
+        String jid = api.submit(QUICK + "master: 'least', tgt: '" + minion + "', " + job);
         api.awaitOutcome(jid, minion, "running/restarting");
         Patience.until(() -> api.minion(jid, minion).hasNonNull("retcode"));
         return jid;
@@ -181,7 +181,7 @@ class VerdictsIT {
         Map<String, Object> pid =
                 Json.fields("client: 'local', timeout: 60, tgt: 'web-02', fun: 'grains.get', arg: ['pid']");
         assertThat(lab.call(pid)).as("the grain changes with each call").isNotEqualTo(lab.call(pid));
-        String jid = restartStep("web-02", "fun: 'test.echo', arg: ['x']");
+        String jid = restartStep("web-02", "fun: 'test.echo', arg: ['x'], restarts: true");
 
         assertStillRestarting(jid, "web-02");
         lab.kill("web-02");

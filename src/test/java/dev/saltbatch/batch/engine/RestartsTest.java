@@ -17,6 +17,12 @@ class RestartsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             fun: 'system.reboot', restarts: true                             | running/restarting
+            fun: 'system.reboot'                                             | running/restarting
+            fun: 'system.reboot', job_timeout: 30                            | running/restarting
+            fun: 'cmd.run', arg: ['/sbin/reboot']                            | running/restarting
+            fun: 'system.reboot', restarts: false                            | succeeded
+            fun: 'system.reboot', kwarg: {at_time: 600}                      | succeeded
+            fun: 'cmd.run', arg: ['test -e /run/reboot-required && reboot']  | succeeded
             fun: 'transactional_update.reboot', restarts: true               | running/restarting
             fun: 'cmd.run', arg: ['sync; /sbin/reboot'], restarts: true      | running/restarting
             fun: 'cmd.run', kwarg: {cmd: 'shutdown -r +1'}, restarts: true   | running/restarting

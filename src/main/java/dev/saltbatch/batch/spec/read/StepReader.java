@@ -37,14 +37,15 @@ final class StepReader {
 
     /** Limits that a step does not give come from the request. */
     static Step read(Fields step, Fields request, @Nullable String name, Call call, int rules) {
-        Step.Restart restart = restartOf(step, call);
+        boolean implied = rules != BatchSpec.FIRST_RULES && !step.has("run_on") && Functions.isPlainReboot(call);
+Step.Restart restart = restartOf(step, call, implied);
         boolean restarts = restart != null;
         if (restarts && step.has("expect")) {
             throw step.bad(
                     "expect",
-                    "does not go with restarts, since the return may never come. Check the outcome in a later step.");
+                    "does not go with a restart, since the return may never come. Check the outcome in a later step.");
         }
-        if (restarts && step.has("job_timeout")) {
+        if (restarts && step.has("restarts") && step.has("job_timeout")) {
             throw step.bad(
                     "job_timeout", "does not go with restarts: a restart cannot be stopped. Give restart_timeout.");
         }
@@ -70,8 +71,8 @@ final class StepReader {
                 rules == BatchSpec.FIRST_RULES ? null : restart);
     }
 
-    private static Step.@Nullable Restart restartOf(Fields step, Call call) {
-        return switch (Objects.toString(step.get("restarts"), "false").strip().toLowerCase(Locale.ROOT)) {
+    private static Step.@Nullable Restart restartOf(Fields step, Call call, boolean byDefault) {
+        return switch (Objects.toString(step.get("restarts"), String.valueOf(byDefault)).strip().toLowerCase(Locale.ROOT)) {
             case "false" -> null;
             case "true" -> Functions.reboots(call) ? Step.Restart.MACHINE : Step.Restart.PROCESS;
             case "machine" -> Step.Restart.MACHINE;
