@@ -29,7 +29,7 @@
     <excludedGroups>matrix</excludedGroups>
     <!-- Two test classes at once, in JVMs that start quickly. Most of them wait for Salt or for a service to start. -->
     <forkCount>2</forkCount>
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfork=${surefire.forkNumber}</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <start-class>dev.saltbatch.Saltbatch</start-class>
     <run.main>dev.saltbatch.demo.Demo</run.main>
     <postgres-binaries.version>17.11.0</postgres-binaries.version>
@@ -269,7 +269,20 @@
       </plugin>
       <plugin>
         <groupId>org.apache.maven.plugins</groupId>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <fork>0${surefire.forkNumber}</fork>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <fork>0${surefire.forkNumber}</fork>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

@@ -20,8 +20,8 @@ public final class Scratch {
     private static final Deque<AutoCloseable> AT_EXIT = new ConcurrentLinkedDeque<>();
 
     /** Below the ports that the kernel hands to clients, so that a port is still free when its server restarts. Each JVM of the tests has its own range. */
-    private static final AtomicInteger NEXT_PORT =
-            new AtomicInteger(12_000 + Integer.getInteger("fork", 0) % 3 * 6000 + new Random().nextInt(40) * 100);
+    private static final AtomicInteger NEXT_PORT = new AtomicInteger(
+            12_000 + Integer.parseInt(System.getProperty("fork", "0")) % 3 * 6000 + new Random().nextInt(40) * 100);
 
     static {
         Runtime.getRuntime().addShutdownHook(new Thread(Scratch::cleanUp));
