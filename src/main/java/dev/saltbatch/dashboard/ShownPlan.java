@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
@@ -47,6 +48,12 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
         }
         if (spec.rollout().subset() != null) {
             bound.put("subset", plan.order().size());
+            Optional.ofNullable(spec.rollout().maxDown())
+                    .ifPresent(most -> bound.put(
+                            "max_down",
+                            most.outOf(plan.order().size()
+                                    + plan.down().size()
+                                    + plan.outsideSubset().size())));
         }
         return bound;
     }

@@ -70,9 +70,9 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         request.put("master", master.name());
         takeAsSaltDoes(request);
         request.putIfAbsent("exclusive", isQueuedStateRun(lowstate));
-if (request.containsKey("fun")) {
-request.putIfAbsent("restarts", false); // the caller waits for the job's own return
-}
+        if (request.containsKey("fun")) {
+            request.putIfAbsent("restarts", false); // the caller waits for the job's own return
+        }
         boolean waits = "local_batch".equals(lowstate.get("client"));
         if (waits) {
             request.putIfAbsent("batch", "10%");

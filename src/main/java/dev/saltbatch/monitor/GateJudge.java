@@ -41,28 +41,39 @@ record GateJudge(Gate gate, Instant askedAt) {
      *
      * @param doubt why it may lack alerts that are firing
      */
-    record Answer(JsonNode body, @Nullable String doubt) {}
+    record Answer(JsonNode body, @Nullable Doubt doubt) {}
+
+    record Doubt(String text, boolean warmingUp) {}
 
     GateReading of(Answer answer) {
         GateReading reading = gate.query() != null ? ofSeries(answer.body()) : ofAlerts(answer.body());
         return reading.passes() && gate.needsWholeAnswer() && answer.doubt() != null
-                ? unknown(answer.doubt())
+                ? new GateReading(
+                        gate.monitor(),
+                        gate.question(),
+                        GateReading.Outcome.UNKNOWN,
+                        null,
+                        List.of(),
+                        answer.doubt().text(),
+                        askedAt,
+                        answer.doubt().warmingUp())
                 : reading;
     }
 
     /** Alertmanager keeps alerts in memory alone. What it calls its uptime is the time of its start. */
-    static Optional<String> doubtAfterStart(JsonNode status, Duration warmUp, Instant askedAt) {
+    static Optional<Doubt> doubtAfterStart(JsonNode status, Duration warmUp, Instant askedAt) {
         try {
             Instant warm = OffsetDateTime.parse(status.path("uptime").asString(""))
                     .toInstant()
                     .plus(warmUp);
             return askedAt.isBefore(warm)
-                    ? Optional.of(
+                    ? Optional.of(new Doubt(
                             "Alertmanager has just started, and may lack alerts until Prometheus has sent them again. It counts from "
-                                    + warm.truncatedTo(ChronoUnit.SECONDS) + " on.")
+                                    + warm.truncatedTo(ChronoUnit.SECONDS) + " on.",
+                            true))
                     : Optional.empty();
         } catch (DateTimeParseException e) {
-            return Optional.of(NO_START);
+            return Optional.of(new Doubt(NO_START, false));
         }
     }
 
@@ -71,7 +82,7 @@ record GateJudge(Gate gate, Instant askedAt) {
     }
 
     private GateReading reading(GateReading.Outcome outcome, @Nullable Double value, List<String> alerts, String text) {
-        return new GateReading(gate.monitor(), gate.question(), outcome, value, alerts, text, askedAt);
+        return new GateReading(gate.monitor(), gate.question(), outcome, value, alerts, text, askedAt, false);
     }
 
     private GateReading ofAlerts(JsonNode answer) {

@@ -98,7 +98,8 @@ public final class HttpMonitors implements Monitors {
                 monitors.doubtAbout(name, Instant.now())
                         .blockOptional()
                         .ifPresent(doubt -> report.accept(
-                                "monitor " + name, Finding.warning("warm-up", "Its gates are unknown. " + doubt)));
+                                "monitor " + name,
+                                Finding.warning("warm-up", "Its gates are unknown. " + doubt.text())));
             }
         });
     }
@@ -183,13 +184,14 @@ public final class HttpMonitors implements Monitors {
                         .defaultIfEmpty(new GateJudge.Answer(body, null)));
     }
 
-    private Mono<String> doubtAbout(String monitor, Instant askedAt) {
+    private Mono<GateJudge.Doubt> doubtAbout(String monitor, Instant askedAt) {
         MonitorClient client = requireNonNull(clients.get(monitor));
         return client.type != MonitorSettings.Type.ALERTMANAGER || client.warmUp.isZero()
                 ? Mono.empty()
                 : call(monitor, HttpMethod.GET, "/api/v2/status", null)
                         .flatMap(status -> Mono.justOrEmpty(GateJudge.doubtAfterStart(status, client.warmUp, askedAt)))
-                        .onErrorResume(error -> Mono.just(explained(error) + " " + GateJudge.NO_START));
+                        .onErrorResume(error ->
+                                Mono.just(new GateJudge.Doubt(explained(error) + " " + GateJudge.NO_START, false)));
     }
 
     private static String explained(Throwable error) {
@@ -232,10 +234,11 @@ public final class HttpMonitors implements Monitors {
     }
 
     @Override
-    public void endSilence(String monitor, String id) {
+    public void endSilence(String monitor, String id, Runnable over) {
         call(monitor, HttpMethod.DELETE, "/api/v2/silence/" + MonitorClient.encode(id), null)
                 .retryWhen(Retry.backoff(7, Duration.ofSeconds(2)))
                 .onErrorComplete()
+                .doOnTerminate(over)
                 .subscribeOn(Schedulers.parallel())
                 .subscribe();
     }

@@ -3,6 +3,7 @@ package dev.saltbatch.scheduler;
 import dev.saltbatch.batch.decision.Decision;
 import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.decision.SilenceResult;
+import dev.saltbatch.batch.engine.Batch;
 import dev.saltbatch.batch.engine.MasterContext;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.BatchState;
@@ -278,7 +279,10 @@ final class MasterLoop {
                 monitors.silence(
                         live.jid, silence, result -> heldLease.inbox().add(() -> silenced(live, silence, result)));
             } else if (effect instanceof Effect.EndSilence end) {
-                monitors.endSilence(end.monitor(), end.id());
+                monitors.endSilence(
+                        end.monitor(),
+                        end.id(),
+                        () -> heldLease.inbox().add(() -> batches.tell(live, Batch::silenceEnded)));
             }
         }
         decision.changes().history().forEach(entry -> BatchLog.write(log.atInfo(), live.jid, entry.text()));
@@ -306,7 +310,7 @@ final class MasterLoop {
 
     private void silenced(LiveBatches.Live live, Effect.Silence silence, SilenceResult result) {
         if (batches.find(live.jid) == null && result.id() != null) {
-            monitors.endSilence(silence.monitor(), result.id());
+            monitors.endSilence(silence.monitor(), result.id(), () -> {});
         }
         batches.tell(live, (batch, now) -> batch.silenced(silence.minion(), result, now));
     }

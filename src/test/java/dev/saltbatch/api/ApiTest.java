@@ -3,6 +3,7 @@ package dev.saltbatch.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
@@ -315,6 +316,13 @@ class ApiTest {
                         Json.fields(job + "order: 'slowest_first', batch: 1, name: '" + name + "'"))
                 .expect(200);
         List.of(900, 900, 30, 40, 500).forEach(seconds -> ran.accept("kernel", seconds));
+        ran.accept("kernel", 1);
+        database.jdbc()
+                .sql(
+                        "UPDATE minion SET reason_code = 'passed_over', reason = CASE batch WHEN (SELECT max(jid) FROM batch WHERE name = 'kernel') THEN ? ELSE 'Its last step was passed over.' END"
+                                + " WHERE state = 'succeeded' AND batch IN (SELECT jid FROM batch WHERE name = 'kernel')")
+                .param(Reason.UNCHANGED.text())
+                .update();
         List.of(5, 5).forEach(seconds -> ran.accept("config", seconds));
         IntStream.range(0, 3)
                 .forEach(time -> api.finished(

@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -260,13 +261,22 @@ class GatesIT {
         String gate = "monitor: 'restarted', matchers: '{severity=\"critical\", team=\"db\"}'";
         try (Daemon unused = startAlertmanager(RESTARTED)) {
             assertThat(verdictOf(gate)).startsWith("unknown Alertmanager has just started");
+            String held =
+                    api.submit("tgt: 'db-01', fun: 'test.ping', batch: 1, gate_interval: 1, gate_timeout: 0, gates: [{"
+                            + gate + "}]");
+            Patience.until(
+                    () -> api.batch(held).at("/gates/0/verdict").asString("").equals("unknown"));
+            assertThat(Api.outcome(api.batch(held)))
+                    .as("a warm-up trips nothing")
+                    .isEqualTo("running/gate");
 
             new Http("http://" + RESTARTED)
                     .post(
                             "/api/v2/alerts",
                             List.of(Json.fields("labels: {alertname: 'Down', severity: 'critical', team: 'db'}")));
 
-            Patience.until(() -> verdictOf(gate).startsWith("fail"));
+            assertThat(Api.outcome(api.finished(held))).isEqualTo("failed/gate_failed");
+            assertThat(verdictOf(gate)).startsWith("fail");
         }
     }
 
@@ -339,14 +349,16 @@ class GatesIT {
             Patience.until(() -> ids.size() > before);
         }
 
-        client.endSilence("alerts", ids.get(1));
+        var over = new AtomicBoolean();
+        client.endSilence("alerts", ids.get(1), () -> over.set(true));
 
-        Patience.until(
-                () -> alertmanager
+        Patience.until(over::get);
+        assertThat(alertmanager
                         .get("/api/v2/silences?filter=instance%3Dleft")
                         .json()
-                        .findValuesAsString("state"),
-                states -> !states.isEmpty() && !states.contains("active"));
+                        .findValuesAsString("state"))
+                .isNotEmpty()
+                .doesNotContain("active");
     }
 
     @Test

@@ -170,6 +170,22 @@ class SshIT {
 
     @Test
     @Tag("matrix")
+    void aDryRunChangesNoHost() {
+        Path file = Scratch.folder().resolve("made");
+        String request =
+                "transport: 'ssh', batch: 1, tgt: 'ssh-00', fun: 'state.single', arg: ['file.touch'], kwarg: {name: '"
+                        + file + "'}";
+
+        assertThat(Api.outcome(api.finished(api.submit(request + ", dry_run: true"))))
+                .isEqualTo("succeeded");
+        assertThat(file).doesNotExist();
+
+        api.finished(api.submit(request));
+        assertThat(file).exists();
+    }
+
+    @Test
+    @Tag("matrix")
     void aStateRunIsJudgedByItsStatesAndOneWhoseConnectionBreaksIsNoSuccess() {
         String request = "transport: 'ssh', batch: 1, gather_job_timeout: 2, fun: 'state.single', ";
         Path pid = Scratch.folder().resolve("pid");

@@ -327,13 +327,58 @@ final class RolloutReferee {
                 }
             }
             holders.values().forEach(RolloutReferee::checkExclusive);
-            holders.values().stream()
-                    .flatMap(List::stream)
-                    .forEach(user -> user.getKey().spec.executors().stream()
-                            .flatMap(executor -> holders.getOrDefault(executor, List.of()).stream())
-                            .filter(holder -> !holder.getKey().equals(user.getKey()))
-                            .forEach(holder -> checkExclusive(List.of(user, holder))));
+            checkSparedExecutors(site);
         }
+    }
+
+    /** Of a minion that needs an executor and of that executor as another batch's minion, an exclusive one waits while the other is at its steps. */
+    private void checkSparedExecutors(Site site) {
+        List<Slot> slots = world.database.batches.values().stream()
+                .filter(batch -> batch.master().equals(site.name))
+                .flatMap(batch -> running(batch.rows())
+                        .map(minion -> new Slot(batch.rows(), minion, firstJobAt(batch.rows(), minion))))
+                .toList();
+        for (Slot user : slots) {
+            Set<MinionId> executors = user.rows().spec.executors();
+            for (Slot holder : slots) {
+                if (!holder.rows().equals(user.rows())
+                        && executors.contains(holder.minion().id())) {
+                    require(
+                            user.rows(),
+                            !user.disturbs(holder) && !holder.disturbs(user),
+                            "an exclusive batch did not spare an executor");
+                }
+            }
+        }
+    }
+
+    /** {@code firstJobAt} is null while it has had only checks and conditions. */
+    private record Slot(StoredRows rows, MinionRecord minion, Instant firstJobAt) {
+        boolean disturbs(Slot other) {
+            return rows.spec.rollout().exclusive()
+                    && other.firstJobAt != null
+                    && (other.firstJobAt.isBefore(minion.startedAt())
+                            || (firstJobAt != null && other.rows.spec.rollout().exclusive()));
+        }
+    }
+
+    private static Instant firstJobAt(StoredRows rows, MinionRecord minion) {
+        MinionRecord.Work work = minion.work();
+        return Stream.concat(
+                        rows.attempts.values().stream()
+                                .filter(one -> one.minion().equals(minion.id())
+                                        && one.state() != MinionState.SKIPPED
+                                        && rows.spec.placeOf(one.step()).isWork())
+                                .map(Attempt::startedAt),
+                        Stream.ofNullable(
+                                work.jid() != null
+                                                && rows.spec
+                                                        .placeOf(work.step())
+                                                        .isWork()
+                                        ? work.since()
+                                        : null))
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
 
     private static void checkExclusive(List<Map.Entry<StoredRows, Instant>> holders) {

@@ -35,8 +35,8 @@ record SimulatedMonitors(Simulation world, SimulatedReplica replica) implements 
                                 .computeIfAbsent(gate.query(), none -> new ArrayList<>())
                                 .add(now);
                     }
-                    reply.accept(List.of(
-                            new GateReading(gate.monitor(), gate.question(), outcome, null, List.of(), "", now)));
+                    reply.accept(List.of(new GateReading(
+                            gate.monitor(), gate.question(), outcome, null, List.of(), "", now, false)));
                 }));
     }
 
@@ -54,5 +54,7 @@ record SimulatedMonitors(Simulation world, SimulatedReplica replica) implements 
     }
 
     @Override
-    public void endSilence(String monitor, String id) {}
+    public void endSilence(String monitor, String id, Runnable over) {
+        world.time.after(world.random.nextInt(500), () -> replica.run(over));
+    }
 }

@@ -177,12 +177,18 @@ public final class Batch {
 
     public void gatesRead(List<GateReading> readings, Instant now) {
         context.setTime(now);
-        context.gates.read(readings);
+        context.gates.read(readings, context.silences.isEnding());
     }
 
     public void silenced(MinionId minion, SilenceResult result, Instant now) {
         context.setTime(now);
         context.silences.replied(minion, result, now);
+    }
+
+    public void silenceEnded(Instant now) {
+        context.setTime(now);
+        context.silences.ended();
+        context.gates.silenceEnded(now);
     }
 
     public void useCredentials(@Nullable Credentials credentials) {

@@ -199,7 +199,8 @@ final class BatchContext {
 
     /** The rules that granted its slot are asked again before its first real job. */
     boolean isHeld(Minion minion) {
-        return isOnlyChecked(minion) && (holdsStarts() || startTimes.objection(minion) != null);
+        return isOnlyChecked(minion)
+                && (holdsStarts() || startTimes.objection(minion) != null || slotLedger.isParked(jid));
     }
 
     @Nullable

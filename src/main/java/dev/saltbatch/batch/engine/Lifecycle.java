@@ -45,6 +45,9 @@ final class Lifecycle {
     /** Why a minion that has its slot may not begin in what is left of the window. */
     private @Nullable Reason tooLate;
 
+    /** Why the minions that have their slots may not begin beside another batch. */
+    private @Nullable Reason executorBusy;
+
     /** Set by the first job that has ended, since one at work may yet turn out not to have been sent. */
     private boolean begun;
 
@@ -107,13 +110,8 @@ final class Lifecycle {
             halt();
         }
         keepReserve();
-        allocator.fill(Stream.of(
-                        context.controls.pause(),
-                        context.startTimes.hold(),
-                        tooLate,
-                        isPinging() ? Reason.PINGING : null,
-                        context.gates.hold(context.now()),
-                        obstacle)
+        parkIfAllWait();
+        allocator.fill(Stream.of(context.controls.pause(), hold(), obstacle)
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null));
@@ -165,6 +163,34 @@ final class Lifecycle {
                 tooLate = objection;
             }
         }
+    }
+
+    /** A batch that has drained nobody, and waits, leaves its executors to others. So it asks for them again before it goes on. */
+    private void parkIfAllWait() {
+        context.slotLedger.setParked(context.jid, false);
+        executorBusy = null;
+        List<Minion> waiting = context.minions.areAllHoldersUnsent() ? context.minions.unsent() : List.of();
+        if (waiting.isEmpty() || !waiting.stream().allMatch(context::isOnlyChecked)) {
+            return;
+        }
+        boolean held = waiting.stream().allMatch(context::isHeld);
+        if (!held && context.spec.rollout().exclusive()) {
+            executorBusy = context.slotLedger.awaitFirstJobs(context.jid, context.executors);
+        }
+        context.slotLedger.setParked(context.jid, held || executorBusy != null);
+    }
+
+    /** Why no minion may begin, whether it has a slot or not. */
+    private @Nullable Reason hold() {
+        return Stream.of(
+                        context.startTimes.hold(),
+                        tooLate,
+                        isPinging() ? Reason.PINGING : null,
+                        context.gates.hold(context.now()),
+                        executorBusy)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     /** Whether answers to a ping are awaited: the first, or the one at a window's opening. */
@@ -383,14 +409,7 @@ final class Lifecycle {
         if (context.gates.isAfterLast()) {
             return context.gates.hold(context.now());
         }
-        return Stream.of(
-                        context.startTimes.hold(),
-                        tooLate,
-                        isPinging() ? Reason.PINGING : null,
-                        context.gates.hold(context.now()))
-                .filter(Objects::nonNull)
-                .findFirst()
-                .filter(hold -> context.anyUnstarted())
-                .orElse(null);
+        Reason hold = hold();
+        return hold != null && context.anyUnstarted() ? hold : null;
     }
 }

@@ -105,6 +105,11 @@ final class MinionTable {
         return List.copyOf(holders);
     }
 
+    /** Whether it has slots, and no job out in any. */
+    boolean areAllHoldersUnsent() {
+        return !holders.isEmpty() && unsent.size() == holders.size();
+    }
+
     /** The holders whose next job has not been published. */
     List<Minion> unsent() {
         return List.copyOf(unsent);

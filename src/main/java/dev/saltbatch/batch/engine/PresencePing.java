@@ -43,6 +43,9 @@ final class PresencePing {
     private static final Reason NOT_IN_TARGET = Reason.Code.NOT_IN_TARGET.because(
             "It is named in limit_to, but the target matches no minion of this name.");
 
+    private static final Reason NOT_FOUND = Reason.Code.NOT_IN_TARGET.because(
+            "It is named in limit_to, but did not answer the ping. Either it is off, or the target does not match it.");
+
     private final BatchContext context;
     private final Deadlines deadlines;
     private final SlotAllocator allocator;
@@ -144,7 +147,7 @@ final class PresencePing {
             named.stream()
                     .filter(name -> context.minions.find(name) == null)
                     .sorted()
-                    .forEach(name -> context.minions.enrol(name).markDown(NOT_IN_TARGET));
+                    .forEach(name -> context.minions.enrol(name).markDown(syndic ? NOT_FOUND : NOT_IN_TARGET));
         }
     }
 
@@ -365,8 +368,11 @@ final class PresencePing {
         return context.spec.rollout().subset() != null && context.approval.fixesMinions();
     }
 
-    private static boolean isSilent(Minion minion) {
-        return minion.state() == MinionState.DOWN && minion.hasReason(Reason.Code.NO_ANSWER);
+    /** Behind a syndic, only its answer shows that the target matches a minion. */
+    private boolean isSilent(Minion minion) {
+        return minion.state() == MinionState.DOWN
+                && (minion.hasReason(Reason.Code.NO_ANSWER)
+                        || (syndic && minion.hasReason(Reason.Code.NOT_IN_TARGET) && !context.approval.fixesMinions()));
     }
 
     /** A targeted minion has signed in anew, as all do after a master restart. The ping may have missed others. */

@@ -15,9 +15,6 @@ final class StepFlow {
     private static final String LEFT_OUT =
             "The clean-up steps on the minion itself were left out, since a job may still be at work there.";
 
-    private static final Reason UNCHANGED =
-            Reason.Code.PASSED_OVER.because("Its work was passed over, so it is unchanged.");
-
     private final BatchContext context;
     private final BatchSpec spec;
     private final SlotAllocator allocator;
@@ -66,7 +63,7 @@ final class StepFlow {
 
     private void stepsEnded(Minion minion, MinionState state, @Nullable Reason remark) {
         boolean fails = state != MinionState.SUCCEEDED;
-        Reason reason = fails || context.stepsRunOn(minion).mayHaveChanged() ? remark : UNCHANGED;
+        Reason reason = fails || context.stepsRunOn(minion).mayHaveChanged() ? remark : Reason.UNCHANGED;
         allocator.stepsEnded(minion);
         if (!spec.cleansUp() || (!fails && spec.placeOf(spec.steps().size()).part() != Place.Part.ALWAYS)) {
             allocator.release(minion, state, reason);

@@ -86,7 +86,7 @@ public final class GateKeeper {
     }
 
     private Optional<GateReading> blocker() {
-        return readings.stream().filter(reading -> !reading.passes()).findFirst();
+        return readings.stream().filter(reading -> !reading.passes()).min(Comparator.comparing(GateReading::warmingUp));
     }
 
     private Instant staleAt() {
@@ -138,8 +138,21 @@ public final class GateKeeper {
         }
     }
 
-    /** Only a reading trips the batch, so that no outage of the service does. */
-    public void read(List<GateReading> fresh) {
+    /** A watch ends only on a pass that was asked for after the stage's silences were gone. */
+    public void silenceEnded(Instant now) {
+        if (watchUntil != null && watchUntil.isBefore(now) && seesSilences()) {
+            watchUntil = now;
+        }
+    }
+
+    private boolean seesSilences() {
+        Monitoring.Silence silence = monitoring.silence();
+        return silence != null
+                && monitoring.gates().stream().anyMatch(gate -> gate.monitor().equals(silence.monitor()));
+    }
+
+    /** Only a reading trips the batch, so that no outage of the service does. Nor does a monitor's warm-up. */
+    public void read(List<GateReading> fresh, boolean silenceIsEnding) {
         asking = false;
         boolean wasClosed = blocker().isPresent();
         readings = fresh;
@@ -152,8 +165,9 @@ public final class GateKeeper {
         }
         if (blocker == null) {
             closedSince = null;
-            watchUntil = watchUntil != null && readAt.isBefore(watchUntil) ? watchUntil : null;
-        } else if (wanted) {
+            boolean blind = silenceIsEnding && seesSilences();
+            watchUntil = watchUntil != null && (blind || readAt.isBefore(watchUntil)) ? watchUntil : null;
+        } else if (wanted && !blocker.warmingUp()) {
             closedSince = requireNonNullElse(closedSince, readAt);
             if (!readAt.isBefore(closedSince.plus(monitoring.timeout()))) {
                 trip(blocker);

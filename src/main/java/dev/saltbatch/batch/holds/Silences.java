@@ -38,6 +38,8 @@ public final class Silences {
     private final PendingEffects pending;
     private final Map<MinionId, Entry> entries = new LinkedHashMap<>();
 
+    private int ending;
+
     public Silences(Monitoring.@Nullable Silence silence, PendingEffects pending) {
         this.silence = silence;
         this.pending = pending;
@@ -82,8 +84,18 @@ public final class Silences {
 
     private void end(@Nullable String id) {
         if (id != null) {
+            ending++;
             pending.add(new Effect.EndSilence(requireNonNull(silence).monitor(), id));
         }
+    }
+
+    public void ended() {
+        ending--;
+    }
+
+    /** Whether a silence may still hide the alerts of a minion that has ended. */
+    public boolean isEnding() {
+        return ending > 0;
     }
 
     public void replied(MinionId minion, SilenceResult result, Instant now) {

@@ -22,12 +22,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The slots that all batches hold on one master, and the executors that they use. A batch uses its executors while it holds any slot,
- * since a restart between a drain and its undoing does as much harm as one during either. It gets them with its first slot, and a
- * minion that holds a slot never waits for another batch, so no two batches can deadlock.
+ * since a restart between a drain and its undoing does as much harm as one during either. The exception is a parked batch: its minions
+ * have slots, but all wait before their first real job. Only a parked batch waits with a slot, and only for one that is not, so no two can
+ * deadlock.
  */
 public final class SlotLedger {
     private final int maxRunning;
@@ -35,7 +37,11 @@ public final class SlotLedger {
     private final Map<MinionId, List<Jid>> byMinion = new HashMap<>();
     private final Map<Jid, Set<MinionId>> executorsInUse = new HashMap<>();
     private final Map<MinionId, List<Jid>> byExecutor = new HashMap<>();
-    private final Map<Jid, Set<MinionId>> awaitedExecutors = new LinkedHashMap<>();
+    private final Set<Jid> parked = new HashSet<>();
+
+    /** The batches that wait because of an executor, each with the question whether it still must. */
+    private final Map<Jid, Supplier<@Nullable Reason>> awaitedExecutors = new LinkedHashMap<>();
+
     private final Map<MinionId, Set<Jid>> awaited = new HashMap<>();
     private final Map<Jid, List<MinionId>> freed = new LinkedHashMap<>();
 
@@ -69,11 +75,24 @@ public final class SlotLedger {
         running--;
         offer(minion);
         if (!byBatch.containsKey(batch)) {
+            parked.remove(batch);
             for (MinionId executor : requireNonNull(executorsInUse.remove(batch))) {
                 removeFrom(byExecutor, executor, batch);
                 offer(executor);
             }
         }
+    }
+
+    public void setParked(Jid batch, boolean isParked) {
+        if (!isParked) {
+            parked.remove(batch);
+        } else if (parked.add(batch)) {
+            requireNonNull(executorsInUse.get(batch)).forEach(this::offer);
+        }
+    }
+
+    public boolean isParked(Jid batch) {
+        return parked.contains(batch);
     }
 
     private void offer(MinionId minion) {
@@ -110,8 +129,10 @@ public final class SlotLedger {
 
     /** Returns a batch that holds the minion or uses it as an executor, if any; {@code batch} is then woken when that changes. */
     public @Nullable Jid awaitIfHeld(MinionId minion, Jid batch) {
-        Jid other = another(byMinion, minion, batch)
-                .or(() -> another(byExecutor, minion, batch))
+        Jid other = holdersOf(minion).stream()
+                .filter(holder -> !holder.equals(batch))
+                .findFirst()
+                .or(() -> anotherAtWork(byExecutor, minion, batch))
                 .orElse(null);
         if (other != null) {
             awaited.computeIfAbsent(minion, key -> new LinkedHashSet<>()).add(batch);
@@ -119,37 +140,64 @@ public final class SlotLedger {
         return other;
     }
 
-    private static Optional<Jid> another(Map<MinionId, List<Jid>> batches, MinionId minion, Jid batch) {
+    private Optional<Jid> anotherAtWork(Map<MinionId, List<Jid>> batches, MinionId minion, Jid batch) {
         return batches.getOrDefault(minion, List.of()).stream()
-                .filter(other -> !other.equals(batch))
+                .filter(other -> !other.equals(batch) && !isParked(other))
                 .findFirst();
     }
 
     /** Returns why the batch may not use its executors for a further minion, if so; it is then woken when that changes. */
     public @Nullable Reason awaitExecutors(Jid batch, Set<MinionId> executors) {
-        Reason busy = whyBusy(batch, executors);
+        return await(
+                batch,
+                () -> whyExecutorsAreBusy(batch, executors)
+                        .or(() -> whyMakeWay(batch, executors))
+                        .orElse(null));
+    }
+
+    /** The same for a batch whose minions have slots and have not begun. While it was parked, others may have taken up either role. */
+    public @Nullable Reason awaitFirstJobs(Jid batch, Set<MinionId> executors) {
+        return await(
+                batch,
+                () -> whyExecutorsAreBusy(batch, executors)
+                        .or(() -> whyMinionsAreBusy(batch))
+                        .orElse(null));
+    }
+
+    private @Nullable Reason await(Jid batch, Supplier<@Nullable Reason> question) {
+        Reason busy = question.get();
         if (busy != null) {
-            awaitedExecutors.put(batch, executors);
+            awaitedExecutors.put(batch, question);
         }
         return busy;
     }
 
+    private Optional<Reason> whyExecutorsAreBusy(Jid batch, Set<MinionId> executors) {
+        return executors.stream()
+                .flatMap(executor -> anotherAtWork(byMinion, executor, batch).stream()
+                        .map(holder -> Reason.Code.EXCLUSIVE.because(
+                                "The executor " + executor + " is at work in batch " + holder + ".")))
+                .findFirst();
+    }
+
+    private Optional<Reason> whyMinionsAreBusy(Jid batch) {
+        return byBatch.getOrDefault(batch, Set.of()).stream()
+                .flatMap(minion -> anotherAtWork(byExecutor, minion, batch).stream()
+                        .map(user -> Reason.Code.EXCLUSIVE.because(
+                                "Batch " + user + " uses " + minion + " as its executor.")))
+                .findFirst();
+    }
+
     /** An executor's only user makes way for a batch that waits for it. Otherwise that one would wait for the whole rollout. */
-    private @Nullable Reason whyBusy(Jid batch, Set<MinionId> executors) {
-        for (MinionId executor : executors) {
-            Jid holder = another(byMinion, executor, batch).orElse(null);
-            if (holder != null) {
-                return Reason.Code.EXCLUSIVE.because(
-                        "The executor " + executor + " is at work in batch " + holder + ".");
-            }
-            if (awaited.containsKey(executor)
-                    && another(byExecutor, executor, batch).isEmpty()) {
-                return Reason.Code.EXCLUSIVE.because("Making way for batch "
-                        + awaited.get(executor).iterator().next() + ", which waits to work on the executor " + executor
-                        + ".");
-            }
-        }
-        return null;
+    private Optional<Reason> whyMakeWay(Jid batch, Set<MinionId> executors) {
+        return executors.stream()
+                .filter(executor -> awaited.containsKey(executor)
+                        && !byMinion.containsKey(executor)
+                        && anotherAtWork(byExecutor, executor, batch).isEmpty())
+                .findFirst()
+                .map(executor -> Reason.Code.EXCLUSIVE.because("Making way for batch "
+                        + requireNonNull(awaited.get(executor)).iterator().next()
+                        + ", which waits to work on the executor " + executor + "."));
     }
 
     public List<MinionId> takeFreed(Jid batch) {
@@ -188,7 +236,9 @@ public final class SlotLedger {
         while (freed.isEmpty() && !offered.isEmpty()) {
             MinionId minion = offered.element();
             Set<Jid> waiters = awaited.get(minion);
-            if (waiters == null || byMinion.containsKey(minion) || byExecutor.containsKey(minion)) {
+            if (waiters == null
+                    || byMinion.containsKey(minion)
+                    || !parked.containsAll(byExecutor.getOrDefault(minion, List.of()))) {
                 offered.remove();
             } else {
                 Jid longestWaiting = waiters.iterator().next();
@@ -199,8 +249,8 @@ public final class SlotLedger {
         if (!freed.isEmpty()) {
             return freed.keySet().iterator().next();
         }
-        for (Map.Entry<Jid, Set<MinionId>> waiter : awaitedExecutors.entrySet()) {
-            if (whyBusy(waiter.getKey(), waiter.getValue()) == null) {
+        for (Map.Entry<Jid, Supplier<@Nullable Reason>> waiter : awaitedExecutors.entrySet()) {
+            if (waiter.getValue().get() == null) {
                 Jid batch = waiter.getKey();
                 awaitedExecutors.remove(batch);
                 return batch;

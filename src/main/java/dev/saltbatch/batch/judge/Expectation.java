@@ -16,6 +16,10 @@ record Expectation(Object expected) {
     /** It names no value, since viewers read it. */
     @Nullable
     Reason failureOf(JobReturn returned) {
+        if (returned.value() instanceof Map<?, ?> fields
+                && fields.containsKey("cache_error")) { // its retcode is not the script's
+            return Reason.Code.JOB_FAILED.because(ReportedFailures.NO_SCRIPT);
+        }
         if (holds(expected, returned.value())) {
             return null;
         }

@@ -39,6 +39,8 @@ final class ReportedFailures {
         }
     }
 
+    static final String NO_SCRIPT = "The script could not be fetched.";
+
     private static final Pattern TIMED_OUT = Pattern.compile(" : Timed out after [\\d.]+ seconds$");
     private static final Pattern UPDATE_FAILED =
             Pattern.compile("\\w+ (Failed|Aborted|Succeeded With Errors|Not Started)");
@@ -51,7 +53,7 @@ final class ReportedFailures {
             "no uninstaller defined");
 
     static final List<Row> ROWS = List.of(
-            new Row("cmd\\.script", part -> part.map().containsKey("cache_error"), "The script could not be fetched."),
+            new Row("cmd\\.script", part -> part.map().containsKey("cache_error"), NO_SCRIPT),
             new Row(
                     "cmd\\.script",
                     part -> part.value() instanceof Map<?, ?> map && !map.containsKey("retcode"),

@@ -14,10 +14,10 @@ public final class Functions {
     private static final Pattern BOOTS = Pattern.compile(
             "system\\.(reboot|restart|init|shutdown|shutdown_hard|halt|poweroff)|transactional_update\\.reboot");
 
-    private static final Pattern ONLY_REBOOT = Pattern.compile(
- "\\s*(sudo )?(/usr)?(/s?bin/)?(reboot|systemctl reboot|shutdown -r now)\\s*");
+    private static final Pattern ONLY_REBOOT =
+            Pattern.compile("\\s*(sudo )?(/usr)?(/s?bin/)?(reboot|systemctl reboot|shutdown -r now)\\s*");
 
-/** At the start of a command, or after ; & or |, with or without sudo and a path. */
+    /** At the start of a command, or after ; & or |, with or without sudo and a path. */
     private static final Pattern REBOOT_COMMAND = Pattern.compile(
             "(?m)(^|[;&|])[ \\t]{0,9}(sudo )?(/usr)?(/s?bin/)?(reboot|systemctl (reboot|kexec)|shutdown (-r|/r|--reboot))($|[\\s;&|])");
 
@@ -48,13 +48,15 @@ public final class Functions {
     }
 
     /** Whether it is sure to reboot, and soon. An argument of {@code system.reboot} may put that off, or make it depend on something. */
-public static boolean isPlainReboot(Call call) {
- return places(call).anyMatch(place -> call.functions().get(place).equals("system.reboot")
-   ? call.argumentsAt(place).isEmpty() && call.kwarg().isEmpty()
-   : call.functions().get(place).startsWith("cmd.") && ONLY_REBOOT.matcher(commandAt(call, place)).matches());
-}
+    public static boolean isPlainReboot(Call call) {
+        return places(call)
+                .anyMatch(place -> call.functions().get(place).equals("system.reboot")
+                        ? call.argumentsAt(place).isEmpty() && call.kwarg().isEmpty()
+                        : call.functions().get(place).startsWith("cmd.")
+                                && ONLY_REBOOT.matcher(commandAt(call, place)).matches());
+    }
 
-private static String commandAt(Call call, int place) {
+    private static String commandAt(Call call, int place) {
         Object named = call.keyword(place, "cmd");
         List<?> arguments = call.argumentsAt(place);
         return String.valueOf(named != null || arguments.isEmpty() ? named : arguments.get(0));

@@ -7,6 +7,9 @@ public record Reason(Code code, String text) {
     public static final Reason WINDOW_FULL = Code.WINDOW_FULL.because("Waiting for a free slot.");
     public static final Reason PINGING = Code.PINGING.because("Waiting for an answer to the presence ping.");
 
+    /** Learned times leave a run out by this text, since its code also marks a run whose last step alone was passed over. */
+    public static final Reason UNCHANGED = Code.PASSED_OVER.because("Its work was passed over, so it is unchanged.");
+
     public static final Reason PUBLISHING = Code.PUBLISHING.because("A publish is on its way to the master.");
 
     /** The reason for programs. The API shows these names in lower case. */

@@ -93,8 +93,7 @@ public record BatchSpec(
     /** The functions of the steps, and then any others that it can run: for people, for filters and for tokens' limits. */
     public String fun() {
         List<String> ofSteps = titles().stream()
-                .filter(title ->
-                        title.at().part() == Place.Part.STEPS && title.at().kind() == Place.Kind.JOB)
+                .filter(title -> title.at().isWork())
                 .map(StepTitle::fun)
                 .toList();
         Stream<String> others = everyStep()

@@ -42,6 +42,11 @@ public record Place(
         return part == other.part && number == other.number;
     }
 
+    /** Whether it is the job of one of {@code steps}, and no check, condition or clean-up. */
+    public boolean isWork() {
+        return part == Part.STEPS && kind == Kind.JOB;
+    }
+
     public boolean isCondition() {
         return kind == Kind.ONLYIF || kind == Kind.UNLESS;
     }

@@ -59,9 +59,7 @@ public record StepsRun(BatchSpec spec, MinionId minion, int lastJob, List<Intege
 
     private boolean isItsStep(int job) {
         Place place = spec.placeOf(job);
-        return place.part() == Place.Part.STEPS
-                && place.kind() == Place.Kind.JOB
-                && place.number() >= spec.firstStepOf(minion);
+        return place.isWork() && place.number() >= spec.firstStepOf(minion);
     }
 
     private boolean ran(int job) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param value of a query, the series that decided
  * @param alerts the first few that block
  * @param at when the monitor was asked
+ * @param warmingUp whether it is unknown only because the monitor has just started
  */
 public record GateReading(
         String monitor,
@@ -19,7 +20,8 @@ public record GateReading(
         @Nullable Double value,
         List<String> alerts,
         String text,
-        Instant at) {
+        Instant at,
+        boolean warmingUp) {
     /** Only a pass lets minions start. */
     public enum Outcome {
         PASS,

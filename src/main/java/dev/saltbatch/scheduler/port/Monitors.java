@@ -20,6 +20,6 @@ public interface Monitors {
 
     void silence(Jid batch, Effect.Silence silence, Consumer<SilenceResult> reply);
 
-    /** If this fails, the silence ends by itself. */
-    void endSilence(String monitor, String id);
+    /** It tries for about as long as a silence lasts. If that fails, the silence ends by itself. */
+    void endSilence(String monitor, String id, Runnable over);
 }

@@ -8,6 +8,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.state.HistoryEntry;
@@ -81,7 +82,10 @@ class JpaBatchReader implements BatchReader {
             byte[] request = cipher.open(
                     batch.value(),
                     Outages.detect(() -> batches.findRequest(batch.value())).get(0));
-            boolean dryRun = RequestReader.read(StoredJson.readObject(new String(request, UTF_8)), MasterProfile.USUAL)
+            boolean dryRun = RequestReader.read(
+                            StoredJson.readObject(new String(request, UTF_8)),
+                            MasterProfile.USUAL,
+                            BatchSpec.FIRST_RULES)
                     .dryRun();
             sql.inTransaction(jdbc -> batches.storeDryRun(batch.value(), dryRun));
             return dryRun;

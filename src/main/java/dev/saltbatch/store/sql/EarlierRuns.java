@@ -2,6 +2,7 @@ package dev.saltbatch.store.sql;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Reason;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,8 +28,8 @@ final class EarlierRuns {
             jdbc.sql("""
                     SELECT id, (date_part('epoch', finished_at - started_at) * 1000)::bigint
                     FROM minion JOIN unnest(?) AS wanted (id) USING (id)
-                    WHERE batch = ? AND state = 'succeeded' AND NOT late AND reason_code IS DISTINCT FROM 'passed_over'
-                    """).params(lacking, jid).query(row -> {
+                    WHERE batch = ? AND state = 'succeeded' AND NOT late AND reason IS DISTINCT FROM ?
+                    """).params(lacking, jid, Reason.UNCHANGED.text()).query(row -> {
                 runs.computeIfAbsent(row.getString(1), name -> new ArrayList<>(RUNS))
                         .add(row.getLong(2));
             });

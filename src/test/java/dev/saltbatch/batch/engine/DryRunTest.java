@@ -83,6 +83,7 @@ class DryRunTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             steps: [{fun: 'state.test'}, {fun: 'system.reboot'}] | dry_run: is missing. The state runs have test=True, but step 2, system.reboot would run for real.
             fun: 'pkg.upgrade', dry_run: true                    | dry_run: only a state run can be tested
+            fun: 'state.high', dry_run: true, transport: 'ssh'   | fun: salt-ssh runs state.high for real
             """)
     void whatMayOrMayNotBeADryRunIsRefused(String fields, String message) {
         assertThatThrownBy(() -> givenBatch("batch: 1, " + fields).started()).hasMessageStartingWith(message);

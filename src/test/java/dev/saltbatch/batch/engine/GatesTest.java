@@ -75,6 +75,24 @@ class GatesTest {
     }
 
     @Test
+    void theLastMinionsOwnSilenceHidesNothingFromTheLastCheck() {
+        var batch = givenBatch(
+                        "batch: 1, gate_timeout: 0, gates: [{monitor: 'alerts', matchers: ['a=b']}], silence: {monitor: 'alerts', matchers: ['instance=\"${minion.id}\"']}")
+                .on(1)
+                .with(story -> story.silencesLinger = true)
+                .started();
+        batch.secondsPass(1);
+        batch.succeedsOn("m1");
+        batch.secondsPass(40);
+        assertThat(batch.outcome()).isEqualTo("running/gate");
+
+        batch.gate = GateReading.Outcome.FAIL;
+        batch.tell(Batch::silenceEnded);
+
+        assertThat(batch.outcome()).isEqualTo("failed/gate_failed");
+    }
+
+    @Test
     void aGateThatFailsAfterTheLastMinionCanWaitForAPerson() {
         var batch = givenBatch(GATE + "batch: 1, gate_timeout: 0, on_failure: 'pause'")
                 .on(1)
@@ -147,6 +165,7 @@ class GatesTest {
       gates: [{monitor: 'm', matchers: ['a="b" c="d"']}]            | is no matcher
             gates: [{monitor: 'm', matchers: ['{a="b"']}]                 | is no matcher
             gates: [{monitor: 'm', matchers: ['{}']}]                     | is no matcher
+            gates: [{monitor: 'm', matchers: {'a="b': null, 'c"': null}}] | is no matcher
             gates: [{monitor: 'm', query: 'up', empty: true, max: 1}]     | gates[0].max: does not go with empty
       gates: [{monitor: 'm', matchers: ['a="${minion.id}"']}]       | is not replaced
       gates: [{url: 'http://127.0.0.1:9', query: 'up', max: 1}]     | gates[0].url: no such field

@@ -111,17 +111,9 @@ class PresenceTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void onlyASyndicTakesInMinionsThatItDidNotListAndWaitsForThem(boolean syndic) {
-        MasterProfile usual = MasterProfile.USUAL;
         var batch = givenBatch("batch: 2")
                 .on("web1")
-                .with(story -> story.master = new MasterProfile(
-                        syndic,
-                        usual.deliveryGrace(),
-                        usual.timeout(),
-                        usual.gatherJobTimeout(),
-                        usual.lostAfter(),
-                        usual.maxRunning(),
-                        MasterProfile.SshLimits.USUAL))
+                .with(syndic ? PresenceTest::behindSyndic : story -> {})
                 .started();
         batch.arrives(batch.published.get(0).jid(), "remote", PONG);
         assertThat(batch.outcome()).isEqualTo(syndic ? "pinging" : "running");
@@ -132,18 +124,37 @@ class PresenceTest {
     }
 
     @Test
-    void aSyndicsWaitBeginsAnewAfterARestartEvenIfAllHaveAnswered() {
+    void behindASyndicASlowMinionOfLimitToStillJoins() {
+        var batch = givenBatch("batch: 2, limit_to: ['web1', 'remote'], late_minions: 'join'")
+                .on("web1")
+                .with(PresenceTest::behindSyndic)
+                .started();
+        batch.secondsPass(10);
+        assertThat(batch.outcomeOf("remote")).isEqualTo("down/not_in_target");
+
+        batch.keys.add("remote");
+        batch.arrives(batch.published.get(0).jid(), "remote", PONG);
+
+        assertThat(batch.running()).containsExactly("remote", "web1");
+    }
+
+    private static void behindSyndic(Story story) {
         MasterProfile usual = MasterProfile.USUAL;
+        story.master = new MasterProfile(
+                true,
+                usual.deliveryGrace(),
+                usual.timeout(),
+                usual.gatherJobTimeout(),
+                usual.lostAfter(),
+                usual.maxRunning(),
+                MasterProfile.SshLimits.USUAL);
+    }
+
+    @Test
+    void aSyndicsWaitBeginsAnewAfterARestartEvenIfAllHaveAnswered() {
         var batch = givenBatch("batch: 1, tgt: ['web1']")
                 .on("web1")
-                .with(story -> story.master = new MasterProfile(
-                        true,
-                        usual.deliveryGrace(),
-                        usual.timeout(),
-                        usual.gatherJobTimeout(),
-                        usual.lostAfter(),
-                        9,
-                        MasterProfile.SshLimits.USUAL))
+                .with(PresenceTest::behindSyndic)
                 .started();
 
         batch.serviceRestarts();

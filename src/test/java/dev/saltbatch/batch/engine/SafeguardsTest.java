@@ -8,6 +8,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.spec.read.RetryRequest;
 import dev.saltbatch.batch.spec.read.RollbackRequest;
+import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.batch.time.Window;
@@ -205,6 +206,51 @@ class SafeguardsTest {
         assertThat(batch.slots.nextToWake())
                 .as("the other batch did not take it")
                 .isEqualTo(Story.JID);
+    }
+
+    @Test
+    void aPausedBatchThatHasDrainedNobodyLeavesItsExecutorToOthers() {
+        var batch = givenBatch("tgt: ['m1', 'm2'], batch: 2, steps: [" + DRAIN + "]")
+                .on("m1", "m2", "lb")
+                .started();
+        var lb = new MinionId("lb");
+        batch.command(new Command(Command.Kind.PAUSE, "ada"));
+        assertThat(batch.slots.awaitIfHeld(lb, Story.OTHER)).isEqualTo(Story.JID);
+
+        batch.succeedsOn("lb");
+        assertThat(batch.running()).containsExactly("m2");
+        assertThat(batch.slots.nextToWake()).isEqualTo(Story.OTHER);
+        assertThat(batch.slots.awaitIfHeld(lb, Story.OTHER)).isNull();
+
+        batch.heldByOthers.add("lb");
+        batch.serviceRestarts();
+        batch.command(new Command(Command.Kind.RESUME, "ada"));
+        batch.serviceRestarts();
+        assertThat(batch.working).isEmpty();
+        assertThat(batch.outcome()).isEqualTo("running/exclusive");
+
+        batch.otherBatchFrees("lb");
+        assertThat(batch.working).containsOnlyKeys("lb");
+        assertThat(batch.slots.awaitIfHeld(lb, Story.OTHER)).isEqualTo(Story.JID);
+    }
+
+    @Test
+    void aRetryMayHaveAsManyDownAsItsBatch() {
+        var batch = givenBatch("batch: 3, max_down: '25%'")
+                .on(3)
+                .withDeadKeys("gone")
+                .started();
+        batch.secondsPass(30);
+        batch.failsOn("m1", "m2", "m3");
+
+        assertThat(RetryRequest.of(
+                                Map.of("max_down", "25%"),
+                                batch.rows.load(),
+                                Set.of(new MinionId("m1"), new MinionId("gone")),
+                                batch.now)
+                        .orElseThrow()
+                        .get("max_down"))
+                .isEqualTo(1);
     }
 
     private static Story atNight(String fields) {

@@ -105,6 +105,7 @@ final class Story {
     Restrictions restrictions = Restrictions.NONE;
     GateReading.Outcome gate = GateReading.Outcome.PASS;
     final List<Effect> monitorCalls = new ArrayList<>();
+    boolean silencesLinger;
     SilenceResult silenceResult = new SilenceResult("s1", null);
     /** What the call for a host's job ends with. Without it, the connection breaks. */
     JobReturn hostReturn;
@@ -299,13 +300,16 @@ final class Story {
             call(hosts.call());
         } else if (effect instanceof Effect.AskGates) {
             monitorCalls.add(effect);
-            var reading = new GateReading("metrics", "errors", gate, null, List.of(), "", now);
+            var reading = new GateReading("metrics", "errors", gate, null, List.of(), "", now, false);
             replies.add(() -> batch.gatesRead(List.of(reading), now));
         } else if (effect instanceof Effect.Silence silence) {
             monitorCalls.add(effect);
             replies.add(() -> batch.silenced(silence.minion(), silenceResult, now));
         } else if (effect instanceof Effect.EndSilence) {
             monitorCalls.add(effect);
+            if (!silencesLinger) {
+                replies.add(() -> batch.silenceEnded(now));
+            }
         } else if (effect instanceof Effect.LookUpTimes lookup) {
             replies.add(() -> batch.expect(lookup.minions().stream()
                     .filter(name -> earlierSeconds.containsKey(name.value()))

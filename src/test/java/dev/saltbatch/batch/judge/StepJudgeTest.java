@@ -162,6 +162,7 @@ class StepJudgeTest {
             http.query  | {status: 404}    | {status: 404, error: 'gone'}   | 0 | succeeded
             http.query  | {body: ''}       | {body: '', error: 'HTTP 503'}  | 0 | job_failed
             a.b         | {a: {b: [1.0]}}  | {a: {b: [1], c: 2}}            | 0 | succeeded
+            cmd.script  | {retcode: 1}     | {retcode: 1, cache_error: true} | 0 | job_failed
             a.b         | [1]              | [1, 2]                         | 0 | unexpected
             a.b         | {a: null}        | {}                             | 0 | unexpected
             a.b         | false            | false                          | 1 | succeeded

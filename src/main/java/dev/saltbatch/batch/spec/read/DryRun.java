@@ -94,7 +94,7 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
     }
 
     private static boolean isStep(Step job) {
-        return isJob(job) && placeOf(job).part() == Place.Part.STEPS;
+        return placeOf(job).isWork();
     }
 
     private static boolean isTest(Step job) {

@@ -161,7 +161,7 @@ final class MonitoringReader {
                 throw fields.bad(
                         "matchers",
                         BadRequest.show(item) + " is no matcher. Give a label with its value in double quotes, such as "
-                                + example + ", or several as {" + example + ", team=\"db\"}.");
+                                + example + ", or several as '{" + example + ", team=\"db\"}'.");
             }
             matchers.addAll(read);
         }
@@ -171,9 +171,13 @@ final class MonitoringReader {
         return matchers;
     }
 
-    /** Without quotes around it, YAML reads {@code {a="b", c="d"}} as a map of keys without values. */
+    /** Without quotes around it, YAML reads {@code {a="b", c="d"}} as a map of keys without values. It also cuts a value at a comma, which cannot be undone. */
     private static String textOf(@Nullable Object item) {
-        if (item instanceof Map<?, ?> pasted && pasted.values().stream().allMatch(Objects::isNull)) {
+        if (item instanceof Map<?, ?> pasted
+                && pasted.values().stream().allMatch(Objects::isNull)
+                && pasted.keySet().stream()
+                        .noneMatch(
+                                key -> LabelMatcher.parse(String.valueOf(key)).isEmpty())) {
             return pasted.keySet().stream().map(String::valueOf).collect(Collectors.joining(", "));
         }
         return item instanceof String text ? text : "";

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Pacing;
@@ -82,10 +83,10 @@ public final class RequestReader {
         }
         List<Step> steps = lists.withChecks(
                 dryRun == null ? named : dryRun.jobs(), rollout.monitors().placeholders());
-        if (rollout.reachesHosts()
-                && Stream.concat(steps.stream(), Stream.ofNullable(rollback).flatMap(List::stream))
-                        .anyMatch(step -> step.executor() == null && step.call().compound())) {
-            throw fields.bad("fun", "salt-ssh takes no list of functions. Give each as a step.");
+        if (rollout.reachesHosts()) {
+            Stream.concat(steps.stream(), Stream.ofNullable(rollback).flatMap(List::stream))
+                    .filter(step -> step.executor() == null)
+                    .forEach(step -> checkForHosts(fields, step.call(), rules));
         }
         return new BatchSpec(
                 fields.text("name"),
@@ -105,6 +106,19 @@ public final class RequestReader {
                 rules,
                 rules != BatchSpec.FIRST_RULES && leansOnVerdicts(fields, named.get(0), rollout),
                 dryRun == null || dryRun.leftOut().isEmpty() ? null : dryRun.leftOut());
+    }
+
+    private static void checkForHosts(Fields fields, Call call, int rules) {
+        if (call.compound()) {
+            throw fields.bad("fun", "salt-ssh takes no list of functions. Give each as a step.");
+        }
+        if (rules != BatchSpec.FIRST_RULES
+                && call.isDryRun()
+                && call.functions().contains("state.high")) {
+            throw fields.bad(
+                    "fun",
+                    "salt-ssh runs state.high for real, whatever test says. Test with state.single or state.apply.");
+        }
     }
 
     /** Whether anything follows from a minion's verdict. Stages always have a failure budget. */

@@ -99,6 +99,11 @@ public final class RetryRequest {
         if (spec.hasFirstRules() && changesMinions(spec)) {
             request.put("dry_run", false); // it ran for real, and could not say so
         }
+        if (spec.rollout().maxDown() != null) { // a share of the few that are retried would come to nothing
+            request.put(
+                    "max_down",
+                    spec.rollout().maxDown().outOf(batch.status().counts().targeted()));
+        }
         applyTuning(request, batch);
         Instant notAfter = batch.status().checkpoint().controls().tuning().notAfterOver(spec.rollout());
         if (notAfter != null && !now.isBefore(notAfter)) {
@@ -110,8 +115,7 @@ public final class RetryRequest {
     private static boolean changesMinions(BatchSpec spec) {
         return IntStream.rangeClosed(1, spec.steps().size()).anyMatch(job -> {
             Place place = spec.placeOf(job);
-            return place.part() == Place.Part.STEPS
-                    && place.kind() == Place.Kind.JOB
+            return place.isWork()
                     && place.runOn() == null
                     && !spec.steps().get(job - 1).call().isDryRun();
         });

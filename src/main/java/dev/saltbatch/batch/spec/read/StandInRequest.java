@@ -61,8 +61,8 @@ public final class StandInRequest {
                                 "*",
                                 "batch",
                                 requireNonNullElse(status.window(), 1),
-                                "fun",
-                                Call.PING,
+                                "steps",
+                                List.of(Map.of("fun", Call.PING)),
                                 "metadata",
                                 metadata),
                         master)

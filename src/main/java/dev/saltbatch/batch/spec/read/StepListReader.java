@@ -213,8 +213,7 @@ final class StepListReader {
 
     private int numberOf(@Nullable Object step, List<Step> jobs) {
         List<Step> steps = jobs.stream()
-                .filter(job -> requireNonNull(job.place()).part() == Place.Part.STEPS
-                        && job.place().kind() == Place.Kind.JOB)
+                .filter(job -> requireNonNull(job.place()).isWork())
                 .toList();
         int last = requireNonNull(steps.get(steps.size() - 1).place()).number();
         for (Step job : steps) {

@@ -38,12 +38,12 @@ final class StepReader {
     /** Limits that a step does not give come from the request. */
     static Step read(Fields step, Fields request, @Nullable String name, Call call, int rules) {
         boolean implied = rules != BatchSpec.FIRST_RULES && !step.has("run_on") && Functions.isPlainReboot(call);
-Step.Restart restart = restartOf(step, call, implied);
+        Step.Restart restart = restartOf(step, call, implied);
         boolean restarts = restart != null;
         if (restarts && step.has("expect")) {
             throw step.bad(
                     "expect",
-                    "does not go with a restart, since the return may never come. Check the outcome in a later step.");
+                    "does not go with restarts, since the return may never come. Check the outcome in a later step.");
         }
         if (restarts && step.has("restarts") && step.has("job_timeout")) {
             throw step.bad(
@@ -72,7 +72,9 @@ Step.Restart restart = restartOf(step, call, implied);
     }
 
     private static Step.@Nullable Restart restartOf(Fields step, Call call, boolean byDefault) {
-        return switch (Objects.toString(step.get("restarts"), String.valueOf(byDefault)).strip().toLowerCase(Locale.ROOT)) {
+        return switch (Objects.toString(step.get("restarts"), String.valueOf(byDefault))
+                .strip()
+                .toLowerCase(Locale.ROOT)) {
             case "false" -> null;
             case "true" -> Functions.reboots(call) ? Step.Restart.MACHINE : Step.Restart.PROCESS;
             case "machine" -> Step.Restart.MACHINE;
