@@ -76,6 +76,11 @@ class GatewayTest {
         assertThat(specOf(call(fields)).rollout().exclusive()).isEqualTo(exclusive);
     }
 
+    @Test
+    void aRebootEndsWithItsReturnAsInSalt() {
+        assertThat(specOf(call("fun: 'system.reboot'")).steps()).singleElement().matches(step -> !step.restarts());
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             batch: null                        | 15

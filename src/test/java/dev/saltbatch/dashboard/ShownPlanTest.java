@@ -1,0 +1,44 @@
+package dev.saltbatch.dashboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.plan.Plan;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.read.RequestReader;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ShownPlanTest {
+    private static List<MinionId> ids(String... names) {
+        return Stream.of(names).map(MinionId::new).toList();
+    }
+
+    @Test
+    void aShareInMaxDownStaysOneOfTheWholeTarget() {
+        Map<String, ?> request = Map.of("tgt", "*", "fun", "a.b", "batch", 1, "subset", 1, "max_down", "25%");
+        BatchSpec spec = RequestReader.read(request, MasterProfile.USUAL);
+        var plan = new Plan(
+                ids("a"),
+                ids("gone"),
+                ids(),
+                ids("b", "c"),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                0,
+                null,
+                spec,
+                List.of(),
+                null,
+                null,
+                List.of());
+
+        assertThat(new ShownPlan(spec, plan).boundRequest(request).get("max_down"))
+                .isEqualTo(1);
+    }
+}
