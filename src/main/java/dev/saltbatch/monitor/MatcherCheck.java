@@ -21,6 +21,11 @@ final class MatcherCheck {
     /** The last letter does not count if it may be left out or repeated. */
     private static final Pattern FIXED_START = Pattern.compile("^\\^?([\\w:/@ -]*)(?![*?{])");
 
+    /** The values of these labels are plain names, so one with such signs is a pattern whose ~ was forgotten. */
+    private static final List<String> NAMES = List.of("alertname", "severity");
+
+    private static final Pattern PATTERN_SIGNS = Pattern.compile("\\||\\.[*+]");
+
     private MatcherCheck() {}
 
     static void requireSound(String field, List<LabelMatcher> matchers) {
@@ -65,6 +70,8 @@ final class MatcherCheck {
                 .findFirst()
                 .map(values -> values.stream()
                         .filter(value -> !(label.equals("alertname") && value.isEmpty()))
+                        .filter(value -> !(NAMES.contains(label)
+                                && PATTERN_SIGNS.matcher(value).find()))
                         .anyMatch(value -> tests.stream().allMatch(test -> test.test(value))))
                 .orElseGet(() ->
                         matchers.stream().noneMatch(one -> matchers.stream().anyMatch(other -> exclude(one, other))));

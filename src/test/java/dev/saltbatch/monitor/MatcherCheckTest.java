@@ -24,10 +24,18 @@ class MatcherCheckTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "alertname=\"A\", alertname=\"B\"", "a=x, a!=x", "a=x, a=~\"y.*\"", "a=x, a!~\"x|y\"",
-                        "a=~\"x|y\", a=~\"(z|w)\"",
-                "a=~\"web.*\", a=~\"db.*\"", "a=~\"w.+\", a!~\"w.+\"", "a!~\".*\"", "a!=\"\", a!~\".+\"",
-                        "alertname=\"\""
+                "alertname=\"A\", alertname=\"B\"",
+                "alertname=\"A|B\"",
+                "severity=crit.*",
+                "a=x, a!=x",
+                "a=x, a=~\"y.*\"",
+                "a=x, a!~\"x|y\"",
+                "a=~\"x|y\", a=~\"(z|w)\"",
+                "a=~\"web.*\", a=~\"db.*\"",
+                "a=~\"w.+\", a!~\"w.+\"",
+                "a!~\".*\"",
+                "a!=\"\", a!~\".+\"",
+                "alertname=\"\""
             })
     void matchersThatNoAlertCanMatchAreRefused(String text) {
         assertThatThrownBy(() -> check(text)).hasMessageContaining("could never fail");

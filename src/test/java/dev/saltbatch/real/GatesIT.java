@@ -221,6 +221,7 @@ class GatesIT {
             query: 'up{job="far"}', empty: true         | unknown The answer may be incomplete.
             query: 'up == 0', empty: true               | pass The query gives no series.
             query: 'up == 1', empty: true               | fail The query gives 1 series, such as up{
+            query: 'upp == 0 or absent(upp)', empty: true | fail The query gives 1 series
             query: '1', empty: true                     | unknown The answer is a scalar
       """)
     void aQueryPassesFailsOrIsUnknown(String gate, String verdict) {

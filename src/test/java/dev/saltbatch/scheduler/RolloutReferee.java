@@ -327,12 +327,12 @@ final class RolloutReferee {
                 }
             }
             holders.values().forEach(RolloutReferee::checkExclusive);
-            checkSparedExecutors(site);
+            checkBegunSlots(site);
         }
     }
 
-    /** Of a minion that needs an executor and of that executor as another batch's minion, an exclusive one waits while the other is at its steps. */
-    private void checkSparedExecutors(Site site) {
+    /** Of two batches that need one machine, as a minion or as an executor, an exclusive one waits while the other is at its steps. */
+    private void checkBegunSlots(Site site) {
         List<Slot> slots = world.database.batches.values().stream()
                 .filter(batch -> batch.master().equals(site.name))
                 .flatMap(batch -> running(batch.rows())
@@ -342,11 +342,12 @@ final class RolloutReferee {
             Set<MinionId> executors = user.rows().spec.executors();
             for (Slot holder : slots) {
                 if (!holder.rows().equals(user.rows())
-                        && executors.contains(holder.minion().id())) {
+                        && (executors.contains(holder.minion().id())
+                                || user.minion().id().equals(holder.minion().id()))) {
                     require(
                             user.rows(),
                             !user.disturbs(holder) && !holder.disturbs(user),
-                            "an exclusive batch did not spare an executor");
+                            "an exclusive batch did not spare a busy machine");
                 }
             }
         }
@@ -384,7 +385,9 @@ final class RolloutReferee {
     private static void checkExclusive(List<Map.Entry<StoredRows, Instant>> holders) {
         for (var later : holders) {
             for (var earlier : holders) {
-                boolean joined = !later.equals(earlier)
+                boolean beginsWithItsSlot = earlier.getKey().spec.placeOf(1).isWork(); // the others may be parked
+                boolean joined = beginsWithItsSlot
+                        && !later.equals(earlier)
                         && (earlier.getValue().isBefore(later.getValue())
                                 || (earlier.getValue().equals(later.getValue())
                                         && earlier.getKey().spec.rollout().exclusive()));

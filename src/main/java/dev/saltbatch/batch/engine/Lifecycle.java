@@ -46,7 +46,7 @@ final class Lifecycle {
     private @Nullable Reason tooLate;
 
     /** Why the minions that have their slots may not begin beside another batch. */
-    private @Nullable Reason executorBusy;
+    private @Nullable Reason otherBatchFirst;
 
     /** Set by the first job that has ended, since one at work may yet turn out not to have been sent. */
     private boolean begun;
@@ -165,19 +165,22 @@ final class Lifecycle {
         }
     }
 
-    /** A batch that has drained nobody, and waits, leaves its executors to others. So it asks for them again before it goes on. */
+    /** A batch that has drained nobody, and waits, leaves its minions and executors to others. So it asks for them again before it goes on. */
     private void parkIfAllWait() {
         context.slotLedger.setParked(context.jid, false);
-        executorBusy = null;
+        otherBatchFirst = null;
         List<Minion> waiting = context.minions.areAllHoldersUnsent() ? context.minions.unsent() : List.of();
         if (waiting.isEmpty() || !waiting.stream().allMatch(context::isOnlyChecked)) {
             return;
         }
         boolean held = waiting.stream().allMatch(context::isHeld);
         if (!held && context.spec.rollout().exclusive()) {
-            executorBusy = context.slotLedger.awaitFirstJobs(context.jid, context.executors);
+            otherBatchFirst = context.slotLedger.awaitFirstJobs(context.jid, context.executors);
         }
-        context.slotLedger.setParked(context.jid, held || executorBusy != null);
+        context.slotLedger.setParked(context.jid, held || otherBatchFirst != null);
+        if (otherBatchFirst != null) {
+            waiting.forEach(stepProgress::hold);
+        }
     }
 
     /** Why no minion may begin, whether it has a slot or not. */
@@ -187,7 +190,7 @@ final class Lifecycle {
                         tooLate,
                         isPinging() ? Reason.PINGING : null,
                         context.gates.hold(context.now()),
-                        executorBusy)
+                        otherBatchFirst)
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
@@ -355,6 +358,14 @@ final class Lifecycle {
                     + " of the minions fit no window, and did not run. Give a smaller reserve, or longer windows."));
         }
         verdict = Verdict.of(context.minions.counts(), context.controls.stop(), context.spec.limitTo() != null);
+        if (verdict.state() == BatchState.SUCCEEDED
+                && context.minions.in(MinionState.SUCCEEDED).stream()
+                        .allMatch(minion -> Reason.UNCHANGED.equals(minion.reason()))) {
+            verdict = new Verdict(
+                    BatchState.SUCCEEDED,
+                    Reason.Code.PASSED_OVER.because(
+                            "The work was passed over on every minion, so nothing has changed."));
+        }
         finishedAt = context.now();
         announce(Announcement.Kind.DONE);
         String why = verdict.reason() == null ? "" : " " + verdict.reason().text();

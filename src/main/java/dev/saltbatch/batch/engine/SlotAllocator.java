@@ -94,7 +94,7 @@ final class SlotAllocator {
     void stepsEnded(Minion minion) {
         if (!stages.isLast()
                 && !context.spec.hasFirstRules()
-                && !context.stepsRunOn(minion).isCanary()) {
+                && !context.stepsRunOn(minion).mayHaveChanged()) {
             stages.count(-1);
         }
     }
@@ -104,6 +104,7 @@ final class SlotAllocator {
         vacate(minion);
         pacer.slotFreed();
         minion.finish(state, reason, context.now());
+        stages.ended(minion);
     }
 
     /** Fills the window, unless {@code obstacle} keeps minions from starting. */

@@ -3,6 +3,7 @@ package dev.saltbatch.batch.engine;
 import dev.saltbatch.batch.holds.SlotLimit;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.StepsRun;
 import dev.saltbatch.batch.spec.WindowSize;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.HistoryEntry;
@@ -15,8 +16,13 @@ final class Stages implements SlotLimit {
     /** How many minions are still to start in a stage. */
     record Rest(int minions, int window) {}
 
+    private static final Reason UNTRIED = Reason.Code.STAGE.because(
+            "No minion has run a step with a condition yet, so the window stays as small as the first stage. A resize lifts this.");
+
     private final BatchContext context;
     private final List<WindowSize> sizes;
+    private final List<Integer> conditionalWork;
+    private boolean workWasTried;
     private int number;
     private int started;
 
@@ -25,6 +31,11 @@ final class Stages implements SlotLimit {
         this.sizes = context.spec.rollout().stages();
         this.number = stored.number();
         this.started = stored.started();
+        this.conditionalWork = StepsRun.conditionalWork(context.spec);
+        this.workWasTried = sizes.isEmpty()
+                || conditionalWork.isEmpty()
+                || context.spec.hasFirstRules()
+                || context.minions.all().stream().anyMatch(this::hasTriedTheWork);
     }
 
     boolean isLast() {
@@ -37,9 +48,34 @@ final class Stages implements SlotLimit {
 
     @Override
     public @Nullable Reason objection() {
-        return isLast() || started < window()
-                ? null
-                : Reason.Code.STAGE.because("Waiting for stage " + number + " to end.");
+        if (isFull()) {
+            return Reason.Code.STAGE.because("Waiting for stage " + number + " to end.");
+        }
+        boolean staysSmall = !workWasTried && context.controls.tuning().window() == null;
+        return staysSmall
+                        && context.minions.count(MinionState.RUNNING)
+                                >= sizes.get(0).outOf(context.answered())
+                ? UNTRIED
+                : null;
+    }
+
+    private boolean isFull() {
+        return !isLast() && started >= window();
+    }
+
+    private boolean hasTriedTheWork(Minion minion) {
+        return minion.state() == MinionState.SUCCEEDED
+                && context.stepsRunOn(minion).tried(conditionalWork);
+    }
+
+    /** The first minion to run the work is a canary, in whichever stage it comes. */
+    void ended(Minion minion) {
+        if (!workWasTried && hasTriedTheWork(minion)) {
+            workWasTried = true;
+            if (number > 1) {
+                context.gates.stageEnded(context.now());
+            }
+        }
     }
 
     /** A minion that gives its slot back unused does not count: a canary has to have run. */
@@ -48,7 +84,7 @@ final class Stages implements SlotLimit {
     }
 
     void advance() {
-        boolean ended = objection() != null && context.minions.count(MinionState.RUNNING) == 0;
+        boolean ended = isFull() && context.minions.count(MinionState.RUNNING) == 0;
         if (!ended || context.minions.count(MinionState.QUEUED) == 0 || context.controls.isHalted()) {
             return;
         }

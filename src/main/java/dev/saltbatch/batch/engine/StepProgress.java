@@ -79,9 +79,8 @@ final class StepProgress {
     /** Passes the step over if its condition says so, and records that for each of its jobs. */
     private void answered(Minion minion, JobReturn returned) {
         Place place = context.placeOf(minion);
-        boolean answer = ConditionJudge.answerIn(
-                        returned, context.stepOf(minion).byRetcode())
-                .orElseThrow();
+        boolean answer =
+                ConditionJudge.answerTo(context.spec, minion.step(), returned).orElseThrow();
         record(minion, MinionState.SUCCEEDED, null, returned);
         int next = minion.step() + 1;
         var passedOver = new ArrayList<Integer>();

@@ -6,6 +6,7 @@ import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -47,15 +48,26 @@ public final class PingFindings {
                 .findFirst();
     }
 
-    /** Another letter case, one letter more or less, two letters swapped, or a grain that is a list. Racks r1 and r12 are not alike. */
+    /** Another letter case, one letter more, less or wrong, two letters swapped, or a grain that is a list. Racks r1 and r12 are not alike. */
     private static boolean isSlip(String named, String group) {
         String one = named.toLowerCase(Locale.ROOT);
         String other = group.toLowerCase(Locale.ROOT);
         return one.equals(other)
+                || isOneLetterOff(one, other)
                 || slipsOf(one).anyMatch(other::equals)
                 || slipsOf(other).anyMatch(one::equals)
                 || (other.startsWith("[")
                         && List.of(other.split("[\\[\\], ]+", -1)).contains(one));
+    }
+
+    /** Inside a word, since rack-a and rack-b are not alike. */
+    private static boolean isOneLetterOff(String one, String other) {
+        int at = Arrays.mismatch(one.toCharArray(), other.toCharArray());
+        return one.length() == other.length()
+                && at >= 1
+                && at < one.length() - 1
+                && one.substring(at + 1).equals(other.substring(at + 1))
+                && (one.substring(at - 1, at + 2) + other.charAt(at)).chars().allMatch(Character::isLetter);
     }
 
     private static Stream<String> slipsOf(String name) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The slots that all batches hold on one master, and the executors that they use. A batch uses its executors while it holds any slot,
  * since a restart between a drain and its undoing does as much harm as one during either. The exception is a parked batch: its minions
- * have slots, but all wait before their first real job. Only a parked batch waits with a slot, and only for one that is not, so no two can
+ * have slots, but all wait before their first real job, and it leaves them and its executors to others. Only a parked batch waits with a slot, and only for one that is not, so no two can
  * deadlock.
  */
 public final class SlotLedger {
@@ -88,6 +88,7 @@ public final class SlotLedger {
             parked.remove(batch);
         } else if (parked.add(batch)) {
             requireNonNull(executorsInUse.get(batch)).forEach(this::offer);
+            requireNonNull(byBatch.get(batch)).forEach(this::offer);
         }
     }
 
@@ -129,15 +130,17 @@ public final class SlotLedger {
 
     /** Returns a batch that holds the minion or uses it as an executor, if any; {@code batch} is then woken when that changes. */
     public @Nullable Jid awaitIfHeld(MinionId minion, Jid batch) {
-        Jid other = holdersOf(minion).stream()
-                .filter(holder -> !holder.equals(batch))
-                .findFirst()
+        Jid other = anotherAtWork(byMinion, minion, batch)
                 .or(() -> anotherAtWork(byExecutor, minion, batch))
                 .orElse(null);
         if (other != null) {
             awaited.computeIfAbsent(minion, key -> new LinkedHashSet<>()).add(batch);
         }
         return other;
+    }
+
+    private boolean isAtWork(Map<MinionId, List<Jid>> batches, MinionId minion) {
+        return !parked.containsAll(batches.getOrDefault(minion, List.of()));
     }
 
     private Optional<Jid> anotherAtWork(Map<MinionId, List<Jid>> batches, MinionId minion, Jid batch) {
@@ -182,9 +185,12 @@ public final class SlotLedger {
 
     private Optional<Reason> whyMinionsAreBusy(Jid batch) {
         return byBatch.getOrDefault(batch, Set.of()).stream()
-                .flatMap(minion -> anotherAtWork(byExecutor, minion, batch).stream()
-                        .map(user -> Reason.Code.EXCLUSIVE.because(
-                                "Batch " + user + " uses " + minion + " as its executor.")))
+                .flatMap(minion ->
+                        anotherAtWork(byMinion, minion, batch)
+                                .or(() -> anotherAtWork(byExecutor, minion, batch))
+                                .stream()
+                                .map(other ->
+                                        Reason.Code.EXCLUSIVE.because(minion + " is in use by batch " + other + ".")))
                 .findFirst();
     }
 
@@ -192,7 +198,6 @@ public final class SlotLedger {
     private Optional<Reason> whyMakeWay(Jid batch, Set<MinionId> executors) {
         return executors.stream()
                 .filter(executor -> awaited.containsKey(executor)
-                        && !byMinion.containsKey(executor)
                         && anotherAtWork(byExecutor, executor, batch).isEmpty())
                 .findFirst()
                 .map(executor -> Reason.Code.EXCLUSIVE.because("Making way for batch "
@@ -236,9 +241,7 @@ public final class SlotLedger {
         while (freed.isEmpty() && !offered.isEmpty()) {
             MinionId minion = offered.element();
             Set<Jid> waiters = awaited.get(minion);
-            if (waiters == null
-                    || byMinion.containsKey(minion)
-                    || !parked.containsAll(byExecutor.getOrDefault(minion, List.of()))) {
+            if (waiters == null || isAtWork(byMinion, minion) || isAtWork(byExecutor, minion)) {
                 offered.remove();
             } else {
                 Jid longestWaiting = waiters.iterator().next();

@@ -33,9 +33,12 @@ public final class StepJudge {
         Step step = spec.steps().get(job - 1);
         Place place = spec.placeOf(job);
         if (place.isCondition()) {
-            return ConditionJudge.answerIn(returned, step.byRetcode()).isPresent()
+            return ConditionJudge.answerTo(spec, job, returned).isPresent()
                     ? null
-                    : Reason.Code.CONDITION_FAILED.because("It could not be asked; the return has the error.");
+                    : Reason.Code.CONDITION_FAILED.because(
+                            step.byRetcode() && returned.value() instanceof Number
+                                    ? "Its program was not found, or cannot be run. To ask for a program, use command -v."
+                                    : "It could not be asked; the return has the error.");
         }
         if (place.kind() == Place.Kind.CHECK) {
             Reason failure = ReturnJudge.failureOf(step.call(), returned);

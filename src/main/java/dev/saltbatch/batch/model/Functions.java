@@ -3,6 +3,7 @@ package dev.saltbatch.batch.model;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What Salt's own functions do to a machine. A function that is not named here is taken to change it. */
 public final class Functions {
@@ -11,11 +12,21 @@ public final class Functions {
                     + "|service\\.(status|enabled|disabled|available|missing)|pkg\\.(version|latest_version|list_.*)"
                     + "|file\\.(file_exists|directory_exists|is_link|search|contains|grep|read|stats|check_hash|get_.*)");
     private static final Pattern READING_METHOD = Pattern.compile("(?i)null|get|head");
+    private static final Pattern DEAF_TO_TEST = Pattern.compile(
+            "state\\.(low|template|template_str)|pkg\\.(install|upgrade|remove|purge)|cmd\\.(run.*|shell|script.*|retcode)");
     private static final Pattern BOOTS = Pattern.compile(
             "system\\.(reboot|restart|init|shutdown|shutdown_hard|halt|poweroff)|transactional_update\\.reboot");
 
     private static final Pattern ONLY_REBOOT =
             Pattern.compile("\\s*(sudo )?(/usr)?(/s?bin/)?(reboot|systemctl reboot|shutdown -r now)\\s*");
+
+    private static final Pattern RUNS_COMMAND = Pattern.compile("cmd\\.(run|shell|retcode|run_all|run_stdout)");
+    private static final Pattern DISCARDED = Pattern.compile("(2?>|-o) ?/dev/null|2>&1");
+
+    /** The programs of health checks, without any redirection or further command. */
+    private static final Pattern PROBE = Pattern.compile(
+            "\\s*(/usr)?(/s?bin/)?(true|test|\\[|sleep|grep|jq|pgrep|pidof|ping|pg_isready|nc -z|systemctl (is-active|is-system-running|status)"
+                    + "|curl(?!.*\\s(-\\w*[XdFTKoO]|--(request|data|json|form|upload|config|output|remote))))(\\s[^>&`(]*)?");
 
     /** At the start of a command, or after ; & or |, with or without sudo and a path. */
     private static final Pattern REBOOT_COMMAND = Pattern.compile(
@@ -24,12 +35,30 @@ public final class Functions {
     private Functions() {}
 
     public static boolean onlyReads(Call call) {
+        return places(call).allMatch(place -> {
+            String function = call.functions().get(place);
+            if (function.startsWith("http.")) {
+                return READING_METHOD
+                        .matcher(String.valueOf(call.keyword(place, "method")))
+                        .matches();
+            }
+            return RUNS_COMMAND.matcher(function).matches()
+                    ? isProbe(commandAt(call, place))
+                    : READS.matcher(function).matches();
+        });
+    }
+
+    private static boolean isProbe(String command) {
+        return Stream.of(DISCARDED.matcher(command.strip()).replaceAll("").split("&&|\\|\\|?|[;\\n]", -1))
+                .allMatch(part -> PROBE.matcher(part).matches());
+    }
+
+    /** Whether it is told to test, and Salt would run it for real. */
+    public static boolean ignoresTest(Call call, boolean overSsh) {
         return places(call)
-                .allMatch(place -> call.functions().get(place).startsWith("http.")
-                        ? READING_METHOD
-                                .matcher(String.valueOf(call.keyword(place, "method")))
-                                .matches()
-                        : READS.matcher(call.functions().get(place)).matches());
+                .anyMatch(place -> call.turnsOn(place, "test")
+                        && (DEAF_TO_TEST.matcher(call.functions().get(place)).matches()
+                                || (overSsh && call.functions().get(place).equals("state.high"))));
     }
 
     public static boolean isCommand(Call call) {

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /** A condition on an alert's label, as Alertmanager has them. The operator is {@code =}, {@code !=}, {@code =~} or {@code !~}. */
 public record LabelMatcher(String name, String operator, String value) {
     private static final Pattern ONE = Pattern.compile(
-            "(?s)\\G\\s*+([A-Za-z_]\\w*+)\\s*+(=~|!~|!=|=)\\s*+(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|([^\"',{}=~\\s]++))\\s*+(?:,\\s*+|\\z)");
+            "(?s)\\G\\s*+([A-Za-z_]\\w*+)\\s*+(=~|!~|!=|=)\\s*+(?:\"((?:[^\"\\\\]|\\\\.)*+)\"|([^\"'\\p{Pi}\\p{Pf}„,{}=~\\s]++))\\s*+(?:,\\s*+|\\z)");
 
     /** Reads {@code severity="critical"}, or several with commas, with or without braces. A plain value needs no quotes. Empty if any is broken. */
     public static List<LabelMatcher> parse(String text) {

@@ -2,6 +2,7 @@ package dev.saltbatch.batch.spec;
 
 import dev.saltbatch.batch.model.Functions;
 import dev.saltbatch.batch.model.MinionId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -19,18 +20,34 @@ public record StepsRun(BatchSpec spec, MinionId minion, int lastJob, List<Intege
         return IntStream.rangeClosed(1, lastJob).anyMatch(job -> isItsStep(job) && ran(job));
     }
 
-    /** Whether there is anything to undo. A drain on an executor is no change, unless no step changes the minion itself. */
+    /** Whether there is anything to watch, and to undo. A drain on an executor is no change, unless no step changes the minion itself. */
     public boolean mayHaveChanged() {
         return ranAnyOfFirst(List.of(StepsRun::changesItself, StepsRun::changes, step -> true));
     }
 
-    /** Whether it shows what the change does. This asks for more, since a step that may be a mere check does not count. */
-    public boolean isCanary() {
-        return ranAnyOfFirst(List.of(
-                step -> step.executor() == null && !step.mayBeMereCheck(),
-                StepsRun::changesItself,
-                StepsRun::changes,
-                step -> true));
+    /** Whether it has run any of these jobs, or began after them all. */
+    public boolean tried(List<Integer> jobs) {
+        return jobs.stream().noneMatch(this::isItsStep) || jobs.stream().anyMatch(job -> isItsStep(job) && ran(job));
+    }
+
+    /** The jobs that may be the heart of the change, although a condition can pass them over. A restart, or an {@code onlyif} after other work, only follows it. */
+    public static List<Integer> conditionalWork(BatchSpec spec) {
+        var jobs = new ArrayList<Integer>();
+        boolean afterWork = false;
+        for (int job = 1; job <= spec.steps().size(); job++) {
+            Step step = spec.steps().get(job - 1);
+            if (spec.placeOf(job).isWork() && changesItself(step)) {
+                Place.Kind before = job > 1 ? spec.placeOf(job - 1).kind() : Place.Kind.JOB;
+                if (afterWork
+                        ? before == Place.Kind.UNLESS && !step.restarts()
+                        : before == Place.Kind.UNLESS || before == Place.Kind.ONLYIF) {
+                    jobs.add(job);
+                } else {
+                    afterWork = true;
+                }
+            }
+        }
+        return jobs;
     }
 
     private static boolean changes(Step step) {

@@ -83,7 +83,10 @@ class DryRunTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             steps: [{fun: 'state.test'}, {fun: 'system.reboot'}] | dry_run: is missing. The state runs have test=True, but step 2, system.reboot would run for real.
             fun: 'pkg.upgrade', dry_run: true                    | dry_run: only a state run can be tested
-            fun: 'state.high', dry_run: true, transport: 'ssh'   | fun: salt-ssh runs state.high for real
+            fun: 'state.high', dry_run: true, transport: 'ssh'   | fun: state.high ignores test=True over salt-ssh
+            fun: 'state.template', kwarg: {test: true}           | fun: state.template ignores test=True, and would run for real
+            fun: 'pkg.upgrade', arg: ['test=True']               | fun: pkg.upgrade ignores test=True
+            steps: [{fun: 'state.test'}, {fun: 'a.b'}], dry_run: true, from_step: 2 | from_step: this dry run has no test
             """)
     void whatMayOrMayNotBeADryRunIsRefused(String fields, String message) {
         assertThatThrownBy(() -> givenBatch("batch: 1, " + fields).started()).hasMessageStartingWith(message);

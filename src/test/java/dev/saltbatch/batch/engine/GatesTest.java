@@ -165,6 +165,7 @@ class GatesTest {
       gates: [{monitor: 'm', matchers: ['a="b" c="d"']}]            | is no matcher
             gates: [{monitor: 'm', matchers: ['{a="b"']}]                 | is no matcher
             gates: [{monitor: 'm', matchers: ['{}']}]                     | is no matcher
+            gates: [{monitor: 'm', matchers: ['a=“b”']}]                  | is no matcher
             gates: [{monitor: 'm', matchers: {'a="b': null, 'c"': null}}] | is no matcher
             gates: [{monitor: 'm', query: 'up', empty: true, max: 1}]     | gates[0].max: does not go with empty
       gates: [{monitor: 'm', matchers: ['a="${minion.id}"']}]       | is not replaced

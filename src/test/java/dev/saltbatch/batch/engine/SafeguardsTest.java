@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.spec.read.RetryRequest;
 import dev.saltbatch.batch.spec.read.RollbackRequest;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.batch.time.Window;
+import dev.saltbatch.lab.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,7 +46,11 @@ class SafeguardsTest {
             DRAIN, DEPLOY, DRAIN                    | m2       | false
             DEPLOY, {fun: 'service.status'}         | m2       | false
             DEPLOY, {fun: 'cmd.run', retries: 3}    | m2       | true
-            DEPLOY, {fun: 'app.configure'}          | m2 m3 m4 | true
+            DEPLOY, {fun: 'cmd.run', arg: ['curl -fsS localhost/health -o /dev/null && test -e x']} | m2 | false
+            DEPLOY, {fun: 'cmd.run', arg: ['curl -sX POST localhost']} | m2 | true
+            DEPLOY, {fun: 'cmd.run', arg: ['test -e x; ./install']} | m2 | true
+            DEPLOY, {fun: 'cmd.run', arg: ['grep a x > y']} | m2 | true
+            DEPLOY, {fun: 'app.configure'}          | m2       | true
             """)
     void aMinionWhoseWorkWasPassedOverIsNoCanaryAndIsNotRolledBack(String steps, String next, boolean undone) {
         var batch = givenBatch("tgt: ['m1', 'm2', 'm3', 'm4'], batch: [1, 3], steps: ["
@@ -63,6 +69,87 @@ class SafeguardsTest {
         assertThat(batch.outcomeOf("m1")).startsWith("succeeded");
         assertThat(batch.running()).containsExactly(next.split(" ", -1));
         assertThat(rolledBack(batch)).isEqualTo(undone ? List.of("m1") : List.of());
+    }
+
+    @Test
+    void theWindowStaysSmallUntilAMinionHasRunTheConditionalStepAndIsWatchedAfterIt() {
+        var batch = givenBatch("batch: [1, 3], stage_wait: 10, steps: [{fun: 'app.prepare'}, " + DEPLOY + "]")
+                .on(5)
+                .started();
+        batch.succeedsOn("m1");
+        batch.returns("m1", 0, 0);
+        batch.secondsPass(10);
+        batch.serviceRestarts();
+        assertThat(batch.running()).containsExactly("m2");
+
+        batch.succeedsOn("m2");
+        batch.returns("m2", 1, 0);
+        batch.succeedsOn("m2");
+        batch.serviceRestarts();
+        assertThat(batch.outcome()).isEqualTo("running/stage_wait");
+
+        batch.secondsPass(10);
+        assertThat(batch.running()).containsExactly("m3", "m4", "m5");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {fun: 'app.reload', onlyif: 'x'}      | 1 | false
+            {fun: 'system.reboot', unless: 'x'}   | 0 | false
+            {fun: 'app.deploy', unless: 'x'}      | 0 | true
+            """)
+    void aStepThatOnlyFollowsTheWorkKeepsNoWindowSmallAndAResizeLiftsTheRest(
+            String step, int exitCode, boolean resized) {
+        var batch = givenBatch("batch: [1, 3], steps: [{fun: 'pkg.upgrade'}, " + step + "]")
+                .on(4)
+                .started();
+        if (resized) {
+            batch.command(new Command(Command.Kind.CHANGE, "ada", RequestReader.tuning(Map.of("batch", 3))));
+        }
+
+        batch.succeedsOn("m1");
+        batch.returns("m1", exitCode, 0);
+
+        assertThat(batch.running()).containsExactly("m2", "m3", "m4");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            onlyif: 'tset -e x'         | 127            | failed/condition_failed | failed/minions_failed
+            onlyif: 'command -v zypper' | 127            | succeeded/passed_over   | succeeded/passed_over
+            unless: 'app --version'     | 127            | running                 | running
+            unless: {fun: 'http.query'} | {error: '503'} | running                 | running
+            unless: {fun: 'http.query'} | {body: 'ok'}   | succeeded/passed_over   | succeeded/passed_over
+            unless: {fun: 'cmd.script'} | {cache_error: true} | failed/condition_failed | failed/minions_failed
+            """)
+    void aConditionThatWentWrongPassesNoWorkOver(String condition, String answer, String ofMinion, String ofBatch) {
+        var batch = givenBatch("batch: 1, steps: [{fun: 'a.b', " + condition + "}]")
+                .on(1)
+                .started();
+
+        batch.returns("m1", Json.fields("answer: " + answer).get("answer"), 0);
+
+        assertThat(batch.outcomeOf("m1")).isEqualTo(ofMinion);
+        assertThat(batch.outcome()).isEqualTo(ofBatch);
+    }
+
+    @Test
+    void aMinionThatWaitsForTheNextNightIsLeftToOtherBatches() {
+        var batch = atNight("batch: 1, steps: [" + DEPLOY + "]").on(1).started();
+        var m1 = new MinionId("m1");
+        batch.secondsPass(39);
+        assertThat(batch.slots.awaitIfHeld(m1, Story.OTHER)).isEqualTo(Story.JID);
+        batch.returns("m1", 1, 0);
+        assertThat(batch.slots.nextToWake()).isEqualTo(Story.OTHER);
+
+        assertThat(batch.slots.takeFreed(Story.OTHER)).containsExactly(m1);
+        batch.slots.take(Story.OTHER, m1, Set.of());
+        batch.secondsPass(965);
+        assertThat(batch.working).isEmpty();
+        assertThat(batch.outcome()).isEqualTo("running/exclusive");
+
+        batch.otherBatchFrees("m1");
+        assertThat(batch.timesAsked("cmd.retcode")).isEqualTo(2);
     }
 
     @Test
@@ -137,6 +224,7 @@ class SafeguardsTest {
         "primay, primary, true",
         "Primary, primary, true",
         "pirmary, primary, true",
+        "primery, primary, true",
         "primary, '', true",
         "primary, [primary], true",
         "r1, r12, false",

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Functions;
+import dev.saltbatch.batch.spec.FromStep;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.spec.StepTitle;
@@ -39,6 +40,12 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
                 : Optional.empty();
     }
 
+    void checkStart(Fields request, FromStep start) {
+        if (jobs.stream().noneMatch(job -> isStep(job) && placeOf(job).number() >= start.usual())) {
+            throw request.bad("from_step", "this dry run has no test from there on. Give an earlier step.");
+        }
+    }
+
     /** The steps on the minion itself decide. A test before real work is a real run; with only reboots and checks beside it, nobody can tell. */
     private static boolean isMeant(Fields request, List<Step> jobs) {
         List<Step> own = jobs.stream()
@@ -57,7 +64,8 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
     }
 
     private static boolean onlyFollowsWork(Step job) {
-        return job.mayBeMereCheck()
+        return Functions.onlyReads(job.call())
+                || (Functions.isCommand(job.call()) && (job.retries() > 0 || job.expect() != null))
                 || Functions.reboots(job.call())
                 || (job.restarts() && !Call.isStateRun(job.call().functions()));
     }

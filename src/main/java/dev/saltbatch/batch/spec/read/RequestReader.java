@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Functions;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.FromStep;
 import dev.saltbatch.batch.spec.Pacing;
 import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Step;
@@ -83,10 +85,12 @@ public final class RequestReader {
         }
         List<Step> steps = lists.withChecks(
                 dryRun == null ? named : dryRun.jobs(), rollout.monitors().placeholders());
-        if (rollout.reachesHosts()) {
-            Stream.concat(steps.stream(), Stream.ofNullable(rollback).flatMap(List::stream))
-                    .filter(step -> step.executor() == null)
-                    .forEach(step -> checkForHosts(fields, step.call(), rules));
+        boolean reachesHosts = rollout.reachesHosts();
+        Stream.concat(steps.stream(), Stream.ofNullable(rollback).flatMap(List::stream))
+                .forEach(step -> checkCall(fields, step.call(), reachesHosts && step.executor() == null, rules));
+        FromStep fromStep = lists.fromStep(named);
+        if (dryRun != null && fromStep != null) {
+            dryRun.checkStart(fields, fromStep);
         }
         return new BatchSpec(
                 fields.text("name"),
@@ -101,23 +105,22 @@ public final class RequestReader {
                 fields.choice("late_minions", "skip", List.of("skip", "join")).equals("join"),
                 metadata(fields),
                 saltOptions(fields),
-                lists.fromStep(named),
+                fromStep,
                 rollback,
                 rules,
                 rules != BatchSpec.FIRST_RULES && leansOnVerdicts(fields, named.get(0), rollout),
                 dryRun == null || dryRun.leftOut().isEmpty() ? null : dryRun.leftOut());
     }
 
-    private static void checkForHosts(Fields fields, Call call, int rules) {
-        if (call.compound()) {
+    private static void checkCall(Fields fields, Call call, boolean overSsh, int rules) {
+        if (overSsh && call.compound()) {
             throw fields.bad("fun", "salt-ssh takes no list of functions. Give each as a step.");
         }
-        if (rules != BatchSpec.FIRST_RULES
-                && call.isDryRun()
-                && call.functions().contains("state.high")) {
+        if (rules != BatchSpec.FIRST_RULES && Functions.ignoresTest(call, overSsh)) {
             throw fields.bad(
                     "fun",
-                    "salt-ssh runs state.high for real, whatever test says. Test with state.single or state.apply.");
+                    call + " ignores test=True" + (overSsh ? " over salt-ssh" : "")
+                            + ", and would run for real. Test with state.apply or state.single, or leave test out.");
         }
     }
 
