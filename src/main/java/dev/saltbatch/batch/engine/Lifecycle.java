@@ -167,17 +167,19 @@ final class Lifecycle {
 
     /** A batch that has drained nobody, and waits, leaves its minions and executors to others. So it asks for them again before it goes on. */
     private void parkIfAllWait() {
-        context.slotLedger.setParked(context.jid, false);
+        context.slotLedger.unpark(context.jid);
         otherBatchFirst = null;
         List<Minion> waiting = context.minions.areAllHoldersUnsent() ? context.minions.unsent() : List.of();
         if (waiting.isEmpty() || !waiting.stream().allMatch(context::isOnlyChecked)) {
             return;
         }
         boolean held = waiting.stream().allMatch(context::isHeld);
-        if (!held && context.spec.rollout().exclusive()) {
+        if (!held && (context.spec.rollout().exclusive() || waiting.stream().anyMatch(context::isHost))) {
             otherBatchFirst = context.slotLedger.awaitFirstJobs(context.jid, context.executors);
         }
-        context.slotLedger.setParked(context.jid, held || otherBatchFirst != null);
+        if (held || otherBatchFirst != null) {
+            context.slotLedger.park(context.jid);
+        }
         if (otherBatchFirst != null) {
             waiting.forEach(stepProgress::hold);
         }

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,13 +84,16 @@ public final class SlotLedger {
         }
     }
 
-    public void setParked(Jid batch, boolean isParked) {
-        if (!isParked) {
-            parked.remove(batch);
-        } else if (parked.add(batch)) {
-            requireNonNull(executorsInUse.get(batch)).forEach(this::offer);
-            requireNonNull(byBatch.get(batch)).forEach(this::offer);
-        }
+    public void park(Jid batch) {
+        parked.add(batch);
+        requireNonNull(executorsInUse.get(batch)).forEach(this::offer);
+        requireNonNull(byBatch.get(batch)).forEach(this::offer);
+    }
+
+    /** The batch says anew what it waits for. */
+    public void unpark(Jid batch) {
+        parked.remove(batch);
+        awaitedExecutors.remove(batch);
     }
 
     public boolean isParked(Jid batch) {
@@ -197,12 +201,17 @@ public final class SlotLedger {
     /** An executor's only user makes way for a batch that waits for it. Otherwise that one would wait for the whole rollout. */
     private Optional<Reason> whyMakeWay(Jid batch, Set<MinionId> executors) {
         return executors.stream()
-                .filter(executor -> awaited.containsKey(executor)
-                        && anotherAtWork(byExecutor, executor, batch).isEmpty())
-                .findFirst()
-                .map(executor -> Reason.Code.EXCLUSIVE.because("Making way for batch "
-                        + requireNonNull(awaited.get(executor)).iterator().next()
-                        + ", which waits to work on the executor " + executor + "."));
+                .filter(executor -> anotherAtWork(byExecutor, executor, batch).isEmpty())
+                .flatMap(executor -> waitersFor(executor)
+                        .map(waiter -> Reason.Code.EXCLUSIVE.because("Making way for batch " + waiter
+                                + ", which waits to work on the executor " + executor + ".")))
+                .findFirst();
+    }
+
+    private Stream<Jid> waitersFor(MinionId minion) {
+        return Stream.concat(
+                awaited.getOrDefault(minion, Set.of()).stream(),
+                holdersOf(minion).stream().filter(holder -> isParked(holder) && awaitedExecutors.containsKey(holder)));
     }
 
     public List<MinionId> takeFreed(Jid batch) {

@@ -16,7 +16,7 @@ public final class ConditionJudge {
     private static final Set<Long> NOT_RUN = Set.of(126L, 127L);
 
     /** In dash, these say no with such a code. */
-    private static final Pattern LOOKS_FOR_PROGRAM = Pattern.compile("\\b(command -[vV]|type|hash) ");
+    private static final Pattern LOOKS_FOR_PROGRAM = Pattern.compile("(^|[\\s;&|(])(command -[vV]|type|hash) ");
 
     private ConditionJudge() {}
 

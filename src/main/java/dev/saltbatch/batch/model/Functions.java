@@ -12,8 +12,8 @@ public final class Functions {
                     + "|service\\.(status|enabled|disabled|available|missing)|pkg\\.(version|latest_version|list_.*)"
                     + "|file\\.(file_exists|directory_exists|is_link|search|contains|grep|read|stats|check_hash|get_.*)");
     private static final Pattern READING_METHOD = Pattern.compile("(?i)null|get|head");
-    private static final Pattern DEAF_TO_TEST = Pattern.compile(
-            "state\\.(low|template|template_str)|pkg\\.(install|upgrade|remove|purge)|cmd\\.(run.*|shell|script.*|retcode)");
+    private static final Pattern DEAF_TO_TEST =
+            Pattern.compile("state\\.(low|template|template_str)|pkg\\.(install|upgrade|remove|purge)");
     private static final Pattern BOOTS = Pattern.compile(
             "system\\.(reboot|restart|init|shutdown|shutdown_hard|halt|poweroff)|transactional_update\\.reboot");
 
@@ -26,7 +26,7 @@ public final class Functions {
     /** The programs of health checks, without any redirection or further command. */
     private static final Pattern PROBE = Pattern.compile(
             "\\s*(/usr)?(/s?bin/)?(true|test|\\[|sleep|grep|jq|pgrep|pidof|ping|pg_isready|nc -z|systemctl (is-active|is-system-running|status)"
-                    + "|curl(?!.*\\s(-\\w*[XdFTKoO]|--(request|data|json|form|upload|config|output|remote))))(\\s[^>&`(]*)?");
+                    + "|curl(?!.*\\s(-[\\w#]*[XdFTKoO]|--(request|data|json|form|upload|config|output|remote))))(\\s[^>&`(]*)?");
 
     /** At the start of a command, or after ; & or |, with or without sudo and a path. */
     private static final Pattern REBOOT_COMMAND = Pattern.compile(
@@ -71,7 +71,7 @@ public final class Functions {
             String function = call.functions().get(place);
             return BOOTS.matcher(function).matches()
                     || (function.startsWith("kernelpkg.") && call.turnsOn(place, "reboot"))
-                    || (function.startsWith("cmd.")
+                    || (function.matches("cmd\\.(?!which|has_exec).*")
                             && REBOOT_COMMAND.matcher(commandAt(call, place)).find());
         });
     }
@@ -81,7 +81,7 @@ public final class Functions {
         return places(call)
                 .anyMatch(place -> call.functions().get(place).equals("system.reboot")
                         ? call.argumentsAt(place).isEmpty() && call.kwarg().isEmpty()
-                        : call.functions().get(place).startsWith("cmd.")
+                        : RUNS_COMMAND.matcher(call.functions().get(place)).matches()
                                 && ONLY_REBOOT.matcher(commandAt(call, place)).matches());
     }
 

@@ -1,6 +1,7 @@
 package dev.saltbatch.batch.spec;
 
 import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Functions;
 import dev.saltbatch.batch.model.MinionId;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,11 @@ public record Step(
     /** A job that runs once, and is no step of the request. */
     public static Step of(Call call, @Nullable Duration jobTimeout, @Nullable String name, boolean byRetcode) {
         return new Step(call, jobTimeout, 0, Duration.ZERO, null, name, byRetcode, null, null, null);
+    }
+
+    /** It only reads, or is a command with {@code retries} or {@code expect}, as health checks are written. */
+    public boolean mayBeMereCheck() {
+        return Functions.onlyReads(call) || (Functions.isCommand(call) && (retries > 0 || expect != null));
     }
 
     public boolean reboots() {

@@ -30,7 +30,7 @@ public record StepsRun(BatchSpec spec, MinionId minion, int lastJob, List<Intege
         return jobs.stream().noneMatch(this::isItsStep) || jobs.stream().anyMatch(job -> isItsStep(job) && ran(job));
     }
 
-    /** The jobs that may be the heart of the change, although a condition can pass them over. A restart, or an {@code onlyif} after other work, only follows it. */
+    /** The jobs that may be the heart of the change, although a condition can pass them over. A restart, or an {@code onlyif} after other work, only follows it. Steps with {@code onlyif} in a row are branches. */
     public static List<Integer> conditionalWork(BatchSpec spec) {
         var jobs = new ArrayList<Integer>();
         boolean afterWork = false;
@@ -38,13 +38,12 @@ public record StepsRun(BatchSpec spec, MinionId minion, int lastJob, List<Intege
             Step step = spec.steps().get(job - 1);
             if (spec.placeOf(job).isWork() && changesItself(step)) {
                 Place.Kind before = job > 1 ? spec.placeOf(job - 1).kind() : Place.Kind.JOB;
-                if (afterWork
-                        ? before == Place.Kind.UNLESS && !step.restarts()
-                        : before == Place.Kind.UNLESS || before == Place.Kind.ONLYIF) {
+                boolean leads = !afterWork && (jobs.isEmpty() || !step.restarts());
+                if ((before == Place.Kind.UNLESS && (leads || !step.restarts()))
+                        || (before == Place.Kind.ONLYIF && leads)) {
                     jobs.add(job);
-                } else {
-                    afterWork = true;
                 }
+                afterWork |= before == Place.Kind.UNLESS || (before != Place.Kind.ONLYIF && !step.mayBeMereCheck());
             }
         }
         return jobs;

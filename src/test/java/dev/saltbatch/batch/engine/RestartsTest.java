@@ -21,6 +21,7 @@ class RestartsTest {
             fun: 'system.reboot', job_timeout: 30                            | running/restarting
             fun: 'cmd.run', arg: ['/sbin/reboot']                            | running/restarting
             fun: 'system.reboot', restarts: false                            | succeeded
+            fun: 'cmd.which', arg: ['reboot']                                | succeeded
             fun: 'system.reboot', kwarg: {at_time: 600}                      | succeeded
             fun: 'cmd.run', arg: ['test -e /run/reboot-required && reboot']  | succeeded
             fun: 'transactional_update.reboot', restarts: true               | running/restarting

@@ -4,8 +4,10 @@ import static dev.saltbatch.batch.engine.Story.givenBatch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.spec.StepsRun;
 import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.spec.read.RetryRequest;
 import dev.saltbatch.batch.spec.read.RollbackRequest;
@@ -50,6 +52,7 @@ class SafeguardsTest {
             DEPLOY, {fun: 'cmd.run', arg: ['curl -sX POST localhost']} | m2 | true
             DEPLOY, {fun: 'cmd.run', arg: ['test -e x; ./install']} | m2 | true
             DEPLOY, {fun: 'cmd.run', arg: ['grep a x > y']} | m2 | true
+            DEPLOY, {fun: 'cmd.run', arg: ['curl -L#o app.jar host']} | m2 | true
             DEPLOY, {fun: 'app.configure'}          | m2       | true
             """)
     void aMinionWhoseWorkWasPassedOverIsNoCanaryAndIsNotRolledBack(String steps, String next, boolean undone) {
@@ -116,6 +119,7 @@ class SafeguardsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             onlyif: 'tset -e x'         | 127            | failed/condition_failed | failed/minions_failed
+            onlyif: 'fnd /x -type f'    | 127            | failed/condition_failed | failed/minions_failed
             onlyif: 'command -v zypper' | 127            | succeeded/passed_over   | succeeded/passed_over
             unless: 'app --version'     | 127            | running                 | running
             unless: {fun: 'http.query'} | {error: '503'} | running                 | running
@@ -131,6 +135,51 @@ class SafeguardsTest {
 
         assertThat(batch.outcomeOf("m1")).isEqualTo(ofMinion);
         assertThat(batch.outcome()).isEqualTo(ofBatch);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            {fun: 'app.deploy', unless: 'x'}, {fun: 'system.reboot', onlyif: 'x'} | app.deploy
+            {fun: 'app.deploy', onlyif: 'x'}, {fun: 'system.reboot', onlyif: 'x'} | app.deploy
+            {fun: 'app.deploy', unless: 'x'}, {fun: 'app.reload', onlyif: 'x'}    | app.deploy
+            {fun: 'cmd.run', retries: 3}, {fun: 'app.deploy', onlyif: 'x'}        | app.deploy
+            {fun: 'apt.up', onlyif: 'x'}, {fun: 'zypper.up', onlyif: 'x'}         | apt.up zypper.up
+            """)
+    void theseAreTheStepsThatACanaryMustTry(String steps, String functions) {
+        var spec = givenBatch("batch: [1, 3], steps: [" + steps + "]").on(1).started().rows.spec;
+
+        assertThat(StepsRun.conditionalWork(spec))
+                .extracting(job -> spec.titleOf(job).fun())
+                .containsExactly(functions.split(" ", -1));
+    }
+
+    @Test
+    void aHostIsNotSharedAfterAPauseWhateverExclusiveSays() {
+        var batch = givenBatch("tgt: ['h1'], transport: 'ssh', exclusive: false, batch: 1, steps: [" + DEPLOY + "]")
+                .started();
+        batch.command(new Command(Command.Kind.PAUSE, "ada"));
+        batch.arrives(batch.minion("h1").work().jid(), "h1", new JobReturn(1, 0, true, false));
+        batch.slots.take(Story.OTHER, new MinionId("h1"), Set.of());
+
+        batch.command(new Command(Command.Kind.RESUME, "ada"));
+
+        assertThat(batch.outcome()).isEqualTo("running/exclusive");
+    }
+
+    @Test
+    void anExecutorsUserMakesWayForABatchThatWantsItBack() {
+        var batch = givenBatch("batch: 1, steps: [" + DEPLOY + "]").on("lb").started();
+        var lb = Set.of(new MinionId("lb"));
+        batch.command(new Command(Command.Kind.PAUSE, "ada"));
+        batch.returns("lb", 1, 0);
+        assertThat(batch.slots.awaitExecutors(Story.OTHER, lb)).isNull();
+        batch.slots.take(Story.OTHER, new MinionId("web"), lb);
+
+        batch.command(new Command(Command.Kind.RESUME, "ada"));
+
+        assertThat(batch.slots.awaitExecutors(Story.OTHER, lb).text()).startsWith("Making way for batch " + Story.JID);
+        batch.otherBatchFrees("web");
+        assertThat(batch.working).containsOnlyKeys("lb");
     }
 
     @Test

@@ -64,8 +64,7 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
     }
 
     private static boolean onlyFollowsWork(Step job) {
-        return Functions.onlyReads(job.call())
-                || (Functions.isCommand(job.call()) && (job.retries() > 0 || job.expect() != null))
+        return job.mayBeMereCheck()
                 || Functions.reboots(job.call())
                 || (job.restarts() && !Call.isStateRun(job.call().functions()));
     }
