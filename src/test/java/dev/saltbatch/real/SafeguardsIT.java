@@ -57,13 +57,22 @@ class SafeguardsIT {
     @Test
     void aMinionThatWasPassedOverIsNoCanaryAndIsNotRolledBack() {
         String jid = api.submit(PATIENT + "tgt: 'web*', batch: [1, 3], steps: [{unless: 'test $LAB_NAME = web-00', "
-                + work("deploy", ", fail: ['web-02', 'web-04', 'web-06']") + "}], rollback: [{" + work("undo", "")
-                + "}]");
+                + work("deploy", ", fail: ['web-02', 'web-04', 'web-06']")
+                + "}, {fun: 'cmd.run', arg: ['test -e /'], retries: 2}], rollback: [{" + work("undo", "") + "}]");
 
         api.finished(jid);
         followUp(jid, "rollback");
 
         assertThat(jobs()).containsExactly("web-02 deploy", "web-02 undo");
+    }
+
+    @Test
+    void aMinionThatOnlyPreparedDoesNotOpenTheWindow() {
+        api.finished(api.submit(PATIENT + "tgt: 'web*', batch: [1, 3], steps: [{" + work("prepare", "")
+                + "}, {unless: 'test $LAB_NAME = web-00', " + work("deploy", ", fail: ['web-02', 'web-04', 'web-06']")
+                + "}]"));
+
+        assertThat(jobs()).containsExactly("web-00 prepare", "web-02 prepare", "web-02 deploy");
     }
 
     @Test

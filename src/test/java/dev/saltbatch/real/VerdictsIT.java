@@ -94,6 +94,18 @@ class VerdictsIT {
         assertThat(minion.get("reason").asString()).contains(why);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            onlyif: 'tesst -e /'                                      | failed/condition_failed
+            onlyif: 'command -v no-such-program'                      | succeeded/passed_over
+            unless: {fun: 'http.query', arg: ['http://127.0.0.1:FREE']} | succeeded
+            """)
+    void aConditionThatWentWrongPassesNoWorkOver(String condition, String outcome) {
+        String step = "{fun: 'test.ping', " + condition.replace("FREE", Integer.toString(Scratch.port())) + "}";
+
+        assertThat(Api.outcome(run("web-00", "steps: [" + step + "]"))).isEqualTo(outcome);
+    }
+
     @Test
     void aPlainQuestionMayBeAnsweredWithNo() {
         assertThat(Api.outcome(run("web-00", "fun: 'file.file_exists', arg: ['/no/such']")))

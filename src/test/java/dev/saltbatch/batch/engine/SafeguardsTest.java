@@ -118,7 +118,7 @@ class SafeguardsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            onlyif: 'tset -e x'         | 127            | failed/condition_failed | failed/minions_failed
+            onlyif: 'tesst -e x'        | 127            | failed/condition_failed | failed/minions_failed
             onlyif: 'fnd /x -type f'    | 127            | failed/condition_failed | failed/minions_failed
             onlyif: 'command -v zypper' | 127            | succeeded/passed_over   | succeeded/passed_over
             unless: 'app --version'     | 127            | running                 | running
