@@ -359,15 +359,10 @@ final class Lifecycle {
             context.controls.stopBecause(Reason.Code.FITS_NO_WINDOW.because(unfit
                     + " of the minions fit no window, and did not run. Give a smaller reserve, or longer windows."));
         }
-        verdict = Verdict.of(context.minions.counts(), context.controls.stop(), context.spec.limitTo() != null);
-        if (verdict.state() == BatchState.SUCCEEDED
-                && context.minions.in(MinionState.SUCCEEDED).stream()
-                        .allMatch(minion -> Reason.UNCHANGED.equals(minion.reason()))) {
-            verdict = new Verdict(
-                    BatchState.SUCCEEDED,
-                    Reason.Code.PASSED_OVER.because(
-                            "The work was passed over on every minion, so nothing has changed."));
-        }
+        boolean isUnchanged = context.minions.in(MinionState.SUCCEEDED).stream()
+                .allMatch(minion -> Reason.UNCHANGED.equals(minion.reason()));
+        verdict = Verdict.of(
+                context.minions.counts(), context.controls.stop(), context.spec.limitTo() != null, isUnchanged);
         finishedAt = context.now();
         announce(Announcement.Kind.DONE);
         String why = verdict.reason() == null ? "" : " " + verdict.reason().text();

@@ -134,13 +134,15 @@ public final class SlotLedger {
 
     /** Returns a batch that holds the minion or uses it as an executor, if any; {@code batch} is then woken when that changes. */
     public @Nullable Jid awaitIfHeld(MinionId minion, Jid batch) {
-        Jid other = anotherAtWork(byMinion, minion, batch)
-                .or(() -> anotherAtWork(byExecutor, minion, batch))
-                .orElse(null);
+        Jid other = anotherUsing(minion, batch).orElse(null);
         if (other != null) {
             awaited.computeIfAbsent(minion, key -> new LinkedHashSet<>()).add(batch);
         }
         return other;
+    }
+
+    private Optional<Jid> anotherUsing(MinionId minion, Jid batch) {
+        return anotherAtWork(byMinion, minion, batch).or(() -> anotherAtWork(byExecutor, minion, batch));
     }
 
     private boolean isAtWork(Map<MinionId, List<Jid>> batches, MinionId minion) {
@@ -189,12 +191,8 @@ public final class SlotLedger {
 
     private Optional<Reason> whyMinionsAreBusy(Jid batch) {
         return byBatch.getOrDefault(batch, Set.of()).stream()
-                .flatMap(minion ->
-                        anotherAtWork(byMinion, minion, batch)
-                                .or(() -> anotherAtWork(byExecutor, minion, batch))
-                                .stream()
-                                .map(other ->
-                                        Reason.Code.EXCLUSIVE.because(minion + " is in use by batch " + other + ".")))
+                .flatMap(minion -> anotherUsing(minion, batch).stream()
+                        .map(other -> Reason.Code.EXCLUSIVE.because(minion + " is in use by batch " + other + ".")))
                 .findFirst();
     }
 

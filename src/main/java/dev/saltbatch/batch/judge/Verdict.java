@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How a batch ended. */
 public record Verdict(BatchState state, @Nullable Reason reason) {
-    public static Verdict of(Counts counts, @Nullable Reason stop, boolean isLimited) {
+    /** {@code isUnchanged} says whether the work was passed over on each minion that succeeded. */
+    public static Verdict of(Counts counts, @Nullable Reason stop, boolean isLimited, boolean isUnchanged) {
         if (stop != null) {
             return new Verdict(stop.code() == Reason.Code.CANCELLED ? BatchState.CANCELLED : BatchState.FAILED, stop);
         }
@@ -29,7 +30,12 @@ public record Verdict(BatchState state, @Nullable Reason reason) {
             String text = counts.down() + " of " + counts.targeted() + " minions were down; all that ran succeeded.";
             return new Verdict(BatchState.PARTIAL, Reason.Code.MINIONS_DOWN.because(text));
         }
-        return new Verdict(BatchState.SUCCEEDED, null);
+        return new Verdict(
+                BatchState.SUCCEEDED,
+                isUnchanged
+                        ? Reason.Code.PASSED_OVER.because(
+                                "The work was passed over on every minion, so nothing has changed.")
+                        : null);
     }
 
     private static Verdict failed(Reason.Code code, String text) {

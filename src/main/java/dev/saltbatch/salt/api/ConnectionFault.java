@@ -51,7 +51,7 @@ enum ConnectionFault {
                         + ".url. For a private CA, set " + prefix
                         + ".ssl-bundle=salt and spring.ssl.bundle.pem.salt.truststore.certificate=file:/path/to/ca.pem";
             case NO_TLS ->
-                "salt-api does not speak TLS on this port. If it is the port under rest_cherrypy, set ssl_crt  and ssl_key there, or use http:// in "
+                "salt-api does not speak TLS on this port. If it is the port under rest_cherrypy, set ssl_crt and ssl_key there, or use http:// in "
                         + prefix + ".url.";
             case TIMEOUT -> "salt-api did not answer in time; the master may be down.";
             case REFUSED ->
