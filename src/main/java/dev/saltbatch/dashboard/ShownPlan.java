@@ -23,8 +23,8 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
 
     /** Whether minions that are down now still get their chance: the batch starts later, or lets late ones join. */
     public boolean takesLateMinions() {
-        Instant start = spec.rollout().notBefore();
-        return spec.rollout().subset() == null
+        Instant start = spec.controls().notBefore();
+        return spec.controls().subset() == null
                 && (spec.lateMinionsJoin()
                         || (!plan.windows().isEmpty()
                                 && plan.windows().get(0).start().isAfter(Instant.now()))
@@ -46,9 +46,9 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
         if (!takesLateMinions() && !plan.down().isEmpty()) {
             bound.put("count_as_down", plan.down().stream().map(MinionId::value).toList());
         }
-        if (spec.rollout().subset() != null) {
+        if (spec.controls().subset() != null) {
             bound.put("subset", plan.order().size());
-            Optional.ofNullable(spec.rollout().maxDown())
+            Optional.ofNullable(spec.controls().maxDown())
                     .ifPresent(most -> bound.put(
                             "max_down",
                             most.outOf(plan.order().size()
@@ -84,7 +84,7 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
 
     public List<String> notes() {
         var notes = new ArrayList<>(plan.notes());
-        if (spec.rollout().order() == Order.SHUFFLE && !spec.rollout().approval()) {
+        if (spec.controls().order() == Order.SHUFFLE && !spec.controls().approval()) {
             notes.add("The order is drawn anew at the start.");
         }
         if (spec.steps().stream()

@@ -158,7 +158,7 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         int listed = spec.target().names().size();
         return !waits
                 && spec.target().isList()
-                && spec.rollout().stages().isEmpty()
+                && spec.controls().stages().isEmpty()
                 && lowstate.keySet().stream()
                         .filter(RequestReader.FIELDS::contains)
                         .allMatch(PLAIN::contains)

@@ -69,7 +69,7 @@ final class GatewaySubmitter {
 
     /** Empty if the target matches nobody. */
     Mono<Submitted> admit(BatchedCall call, BatchSpec spec, Caller caller) {
-        if (spec.rollout().failures().rollsBack()) {
+        if (spec.controls().failures().rollsBack()) {
             throw new BadRequest(
                     "on_failure",
                     "\"rollback\" needs your credentials after the batch's end, and they are not kept. Roll back through the API.");

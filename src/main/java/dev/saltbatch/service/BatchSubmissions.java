@@ -73,7 +73,7 @@ public class BatchSubmissions {
 
     static void requireOperator(Account by, Map<String, ?> request, BatchSpec spec) {
         String functions =
-                spec.rollout().groups() == null ? spec.fun() : spec.fun() + ",grains.get"; // the groups show the grain
+                spec.controls().groups() == null ? spec.fun() : spec.fun() + ",grains.get"; // the groups show the grain
         RequestRefused.unlessOperator(by, RequestReader.master(request), functions);
     }
 
@@ -103,7 +103,7 @@ public class BatchSubmissions {
         if (names > limits.listNames()) {
             throw tooManyNames(names);
         }
-        monitors.check(spec.rollout().monitors());
+        monitors.check(spec.controls().monitors());
         return spec;
     }
 
@@ -128,7 +128,7 @@ public class BatchSubmissions {
                         "Master " + master + " has " + limits.unfinishedBatches()
                                 + " unfinished batches. Wait for some to end, cancel some, or raise saltbatch.limits.unfinished-batches.");
             }
-            calendars.hoursFor(spec.rollout());
+            calendars.hoursFor(spec.controls());
             Jid jid = jids.get();
             if (requests.insert(
                     new RequestStore.NewBatch(jid, master, submission, submitter, requester, spec, Instant.now()))) {

@@ -2,7 +2,7 @@ package dev.saltbatch.service;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.spec.Rollout;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.Spelling;
 import dev.saltbatch.batch.time.OpeningHours;
@@ -49,7 +49,7 @@ public class Calendars extends Definitions {
 
     /** The windows of the request's calendar, if it has one. Throws {@link BadRequest} if no minion could ever start in them. Blocks. */
     @Nullable
-    OpeningHours hoursFor(Rollout rollout) {
+    OpeningHours hoursFor(Controls rollout) {
         String name = rollout.calendar();
         if (name == null) {
             return null;

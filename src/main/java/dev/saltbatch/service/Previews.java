@@ -172,7 +172,7 @@ public class Previews {
 
     private Mono<List<GateReading>> askGates(BatchSpec spec) {
         return Mono.create(sink ->
-                monitors.ask(spec.rollout().monitors().gates(), Instant.now().minusSeconds(1), sink::success));
+                monitors.ask(spec.controls().monitors().gates(), Instant.now().minusSeconds(1), sink::success));
     }
 
     private Plan planOf(BatchView preview, List<GateReading> gates) {
@@ -193,7 +193,7 @@ public class Previews {
         BatchSpec spec = shownSteps == null ? stored.spec() : stored.spec().withSteps(shownSteps);
         return Plan.of(
                 new StoredBatch(stored.jid(), stored.origin(), spec, stored.status(), stored.minions(), null),
-                calendars.hoursFor(spec.rollout()),
+                calendars.hoursFor(spec.controls()),
                 freeze,
                 gates,
                 Instant.now());

@@ -3,7 +3,7 @@ package dev.saltbatch.service;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.Rollout;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.logging.Redacted;
@@ -128,7 +128,7 @@ public class ScheduleFirings {
         try {
             Launches.Draft draft = Launches.draft(
                     schedules.templateOf(schedule), Map.of("parameters", schedule.parameters()), due.schedule());
-            Rollout asked = submissions.check(draft.request()).rollout();
+            Controls asked = submissions.check(draft.request()).controls();
             if (asked.calendar() == null
                     && asked.notBefore() == null
                     && !asked.approval()) { // so that an outage or a freeze does not make it run hours late

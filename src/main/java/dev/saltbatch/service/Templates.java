@@ -49,7 +49,7 @@ public class Templates extends Definitions implements LauncherRoles {
     @Override
     void checkInPlace(Map<String, ?> definition) {
         Map<String, Object> sample = new Template(definition).sample();
-        inRequest(() -> calendars.hoursFor(submissions.check(sample).rollout()));
+        inRequest(() -> calendars.hoursFor(submissions.check(sample).controls()));
     }
 
     private static void inRequest(Runnable check) {

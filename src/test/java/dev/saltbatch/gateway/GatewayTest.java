@@ -73,7 +73,7 @@ class GatewayTest {
             exclusive: true                             | true
             """)
     void onlyQueuedStateRunsAreExclusive(String fields, boolean exclusive) {
-        assertThat(specOf(call(fields)).rollout().exclusive()).isEqualTo(exclusive);
+        assertThat(specOf(call(fields)).controls().exclusive()).isEqualTo(exclusive);
     }
 
     @Test

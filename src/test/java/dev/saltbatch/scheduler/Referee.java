@@ -204,13 +204,13 @@ final class Referee {
             case SSH_TIMEOUT -> minion.isHost && hasPassed.test(sshTimeOf(step));
             case SSH_FAILED -> minion.isHost && minion.wasBrokenSince(batch.createdAt());
             case UNKNOWN_MINION ->
-                !minion.isHost && !batch.rows().spec.rollout().reachesMinions();
+                !minion.isHost && !batch.rows().spec.controls().reachesMinions();
             case NOT_IN_TARGET ->
                 !batch.rows().spec.target().names().contains(row.id())
                         && (batch.rows().spec.target().isList()
                                 || (minion.isHost
-                                        ? !batch.rows().spec.rollout().reachesHosts()
-                                        : !batch.rows().spec.rollout().reachesMinions()));
+                                        ? !batch.rows().spec.controls().reachesHosts()
+                                        : !batch.rows().spec.controls().reachesMinions()));
             case JOB_TIMEOUT -> hasPassed.test(step.jobTimeout());
             case RESTART_TIMEOUT -> hasPassed.test(step.restartTimeout());
             // These say that no return can be found, which checkResult holds against the job cache.
@@ -273,7 +273,7 @@ final class Referee {
                                 .count()
                         == 1
                 && rows.spec.steps().stream().allMatch(step -> step.retries() == 0)
-                && rows.spec.rollout().failures().most() == null;
+                && rows.spec.controls().failures().most() == null;
     }
 
     private static boolean isReturnStored(StoredRows rows, Attempt attempt, Changes changes) {

@@ -8,10 +8,10 @@ import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.Place;
-import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.spec.StepTitle;
@@ -101,7 +101,7 @@ final class RolloutReferee {
         if (last == null || rows.status.checkpoint().controls().stop() != null) {
             return;
         }
-        Monitoring monitoring = rows.spec.rollout().monitors();
+        Monitoring monitoring = rows.spec.controls().monitors();
         Instant watched = last.plus(monitoring.stageWait());
         rows.promise(9, !rows.status.finishedAt().isBefore(watched), "it ended within the last stage_wait");
         rows.promise(
@@ -117,8 +117,8 @@ final class RolloutReferee {
     }
 
     private static void checkOrder(StoredRows rows, List<MinionRecord> admitted) {
-        Rollout rollout = rows.spec.rollout();
-        Rollout.Groups groups = rollout.groups();
+        Controls rollout = rows.spec.controls();
+        Controls.Groups groups = rollout.groups();
         List<String> named = groups == null || groups.order() == null ? List.of() : groups.order();
         ToIntFunction<MinionRecord> rank = minion -> named.indexOf(String.valueOf(minion.group()));
         List<MinionId> given = rollout.order() == Order.GIVEN && (groups == null || !groups.inTurn())
@@ -176,8 +176,8 @@ final class RolloutReferee {
 
     private boolean fitsWindow(StoredRows rows, Instant start) {
         Site site = world.sites.get(world.database.batches.get(rows.jid).master());
-        Instant end = start.plus(requireNonNullElse(rows.spec.rollout().reserve(), Duration.ZERO));
-        return rows.spec.rollout().calendar() == null
+        Instant end = start.plus(requireNonNullElse(rows.spec.controls().reserve(), Duration.ZERO));
+        return rows.spec.controls().calendar() == null
                 || site.restrictions.calendars().get("nights").windows().stream()
                         .anyMatch(window -> !start.isBefore(window.start())
                                 && start.isBefore(window.end())
@@ -185,7 +185,7 @@ final class RolloutReferee {
     }
 
     private static void checkTime(StoredRows rows, Instant start) {
-        Rollout rollout = rows.spec.rollout();
+        Controls rollout = rows.spec.controls();
         require(rows, rows.status.state() == BatchState.RUNNING, "a minion started in a batch that was not running");
         require(
                 rows,
@@ -204,7 +204,7 @@ final class RolloutReferee {
     }
 
     private void checkGates(StoredRows rows, Instant start) {
-        Monitoring monitoring = rows.spec.rollout().monitors();
+        Monitoring monitoring = rows.spec.controls().monitors();
         Instant watched = rows.history.values().stream()
                 .filter(line -> line.text().matches("Stage \\d+ of .*"))
                 .map(line -> line.at().plus(monitoring.stageWait()))
@@ -224,7 +224,7 @@ final class RolloutReferee {
 
     private static void checkBudget(StoredRows rows) {
         Checkpoint checkpoint = rows.status.checkpoint();
-        Rollout.Failures policy = rows.spec.rollout().failures();
+        Controls.Failures policy = rows.spec.controls().failures();
         Share most = checkpoint.controls().tuning().maxFailures() != null
                 ? checkpoint.controls().tuning().maxFailures()
                 : policy.most();
@@ -246,7 +246,7 @@ final class RolloutReferee {
     }
 
     private static void checkShape(StoredRows rows, List<MinionRecord> admitted) {
-        Rollout rollout = rows.spec.rollout();
+        Controls rollout = rows.spec.controls();
         Checkpoint checkpoint = rows.status.checkpoint();
         List<MinionRecord> begun = rows.minions.values().stream()
                 .filter(minion -> minion.startedAt() != null)
@@ -291,7 +291,7 @@ final class RolloutReferee {
     }
 
     private void checkGroups(StoredRows rows) {
-        Rollout.Groups groups = rows.spec.rollout().groups();
+        Controls.Groups groups = rows.spec.controls().groups();
         if (groups != null) {
             SimulatedMaster master =
                     world.sites.get(world.database.batches.get(rows.jid).master()).master;
@@ -356,10 +356,10 @@ final class RolloutReferee {
     /** {@code firstJobAt} is null while it has had only checks and conditions. */
     private record Slot(StoredRows rows, MinionRecord minion, Instant firstJobAt) {
         boolean disturbs(Slot other) {
-            return rows.spec.rollout().exclusive()
+            return rows.spec.controls().exclusive()
                     && other.firstJobAt != null
                     && (other.firstJobAt.isBefore(minion.startedAt())
-                            || (firstJobAt != null && other.rows.spec.rollout().exclusive()));
+                            || (firstJobAt != null && other.rows.spec.controls().exclusive()));
         }
     }
 
@@ -390,10 +390,10 @@ final class RolloutReferee {
                         && !later.equals(earlier)
                         && (earlier.getValue().isBefore(later.getValue())
                                 || (earlier.getValue().equals(later.getValue())
-                                        && earlier.getKey().spec.rollout().exclusive()));
+                                        && earlier.getKey().spec.controls().exclusive()));
                 require(
                         later.getKey(),
-                        !joined || !later.getKey().spec.rollout().exclusive(),
+                        !joined || !later.getKey().spec.controls().exclusive(),
                         "an exclusive batch took a busy minion");
             }
         }
@@ -402,7 +402,7 @@ final class RolloutReferee {
     void jobStarts(StoredRows rows, MinionRecord minion, int step, int attempt) {
         require(
                 rows,
-                rows.spec.rollout().monitors().silence() == null
+                rows.spec.controls().monitors().silence() == null
                         || silencesTried.contains(List.of(rows.jid, minion.id())),
                 "a step ran before its silence was tried");
         boolean isCondition = rows.spec.placeOf(step).isCondition();

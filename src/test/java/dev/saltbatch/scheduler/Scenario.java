@@ -343,7 +343,7 @@ final class Scenario {
                 .forEach(batch -> send(
                         batch.rows().jid,
                         new Command(
-                                batch.rows().spec.rollout().approval()
+                                batch.rows().spec.controls().approval()
                                                 && batch.rows().status.awaitsApproval()
                                         ? Command.Kind.APPROVE
                                         : Command.Kind.RESUME,

@@ -19,8 +19,8 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Changes;
@@ -148,7 +148,7 @@ public final class Batch {
 
     /** Makes a cancelled batch end at once, without waiting for its running minions. For one that keeps throwing. */
     public void giveUp() {
-        context.controls.giveUp();
+        context.steering.giveUp();
     }
 
     /** Whether returns under that JID are results of the batch's steps, and not answers to a ping or a probe. */
@@ -412,7 +412,7 @@ public final class Batch {
         Minion minion = deadline.minion();
         if (minion == null) {
             presence.deadlinePassed();
-        } else if (minion.phase() == Phase.CHECKING) {
+        } else if (minion.slotUse() == SlotUse.CHECKING) {
             stepProgress.unreachable(
                     minion, Reason.Code.LOST.because("It stopped answering before it was sent its job."));
         } else if (deadline.kind() == Deadlines.Kind.ANSWER) {
@@ -447,7 +447,7 @@ public final class Batch {
             if (restoreGuard.obstacle() == null) {
                 jobPublisher.decide();
             }
-            if (context.spec.rollout().reachesHosts()) {
+            if (context.spec.controls().reachesHosts()) {
                 callHosts();
             }
             probeSender.decide();
@@ -462,7 +462,7 @@ public final class Batch {
                 context.answered(),
                 context.pending.historyLength(),
                 jobPublisher.checkpoint(),
-                context.controls.checkpoint(),
+                context.steering.checkpoint(),
                 stages.checkpoint(),
                 budget.checkpoint(),
                 slotQueue.turn(),

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.decision.PendingEffects;
 import dev.saltbatch.batch.holds.Approval;
-import dev.saltbatch.batch.holds.Controls;
 import dev.saltbatch.batch.holds.GateKeeper;
 import dev.saltbatch.batch.holds.Silences;
 import dev.saltbatch.batch.holds.SlotLedger;
+import dev.saltbatch.batch.holds.Steering;
 import dev.saltbatch.batch.link.CallBackoff;
 import dev.saltbatch.batch.link.DeliveryTrust;
 import dev.saltbatch.batch.link.HostLine;
@@ -18,7 +18,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
-import dev.saltbatch.batch.model.Phase;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.spec.Pacing;
@@ -43,7 +43,7 @@ final class BatchContext {
     final MasterProfile master;
     final SlotLedger slotLedger;
     final MinionTable minions;
-    final Controls controls;
+    final Steering steering;
     final PendingEffects pending;
     final CallBackoff backoff;
     final DeliveryTrust trust;
@@ -75,7 +75,7 @@ final class BatchContext {
         this.now = now;
         this.minions = new MinionTable(stored.status().counts(), stored.minions());
         this.pending = new PendingEffects(checkpoint.notes(), this::now);
-        this.controls = new Controls(checkpoint.controls(), pending);
+        this.steering = new Steering(checkpoint.controls(), pending);
         this.backoff = new CallBackoff(masterContext.random());
         this.trust = new DeliveryTrust(spec.timeouts().lostAfter(), backoff);
         this.startedAt = stored.status().startedAt();
@@ -84,11 +84,11 @@ final class BatchContext {
         this.credentials = stored.credentials();
         this.startTimes = new StartTimes(this, checkpoint.openings());
         Monitoring monitoring =
-                origin == Origin.PREVIEW ? Monitoring.NONE : spec.rollout().monitors();
+                origin == Origin.PREVIEW ? Monitoring.NONE : spec.controls().monitors();
         this.gates =
-                new GateKeeper(monitoring, spec.rollout().failures().pauses(), checkpoint.gates(), controls, pending);
+                new GateKeeper(monitoring, spec.controls().failures().pauses(), checkpoint.gates(), steering, pending);
         this.approval = new Approval(
-                spec.rollout().approval() && origin != Origin.PREVIEW, checkpoint.approval(), controls, pending);
+                spec.controls().approval() && origin != Origin.PREVIEW, checkpoint.approval(), steering, pending);
         this.silences = new Silences(monitoring.silence(), pending);
         this.hostLine = new HostLine(jid, masterContext.callLedger(), masterContext.random());
     }
@@ -156,7 +156,7 @@ final class BatchContext {
 
     /** Whether no job can be published, for want of the request or of the caller's credentials. */
     boolean cannotPublish() {
-        return requestLost || controls.isHeldBy(Controls.Hold.CREDENTIALS);
+        return requestLost || steering.isHeldBy(Steering.Hold.CREDENTIALS);
     }
 
     Step stepOf(Minion minion) {
@@ -174,7 +174,7 @@ final class BatchContext {
 
     /** Whether minions that have not begun must wait, although they may have a slot. */
     boolean holdsStarts() {
-        return controls.isHalted() || startTimes.hold() != null || gates.hold(now) != null;
+        return steering.isHalted() || startTimes.hold() != null || gates.hold(now) != null;
     }
 
     /** The steps that the minion has been sent so far. */
@@ -205,11 +205,11 @@ final class BatchContext {
 
     @Nullable
     Instant notAfter() {
-        return controls.tuning().notAfterOver(spec.rollout());
+        return steering.tuning().notAfterOver(spec.controls());
     }
 
     Pacing pacing() {
-        return controls.tuning().over(spec.pacing());
+        return steering.tuning().over(spec.pacing());
     }
 
     Jid freshJid() {
@@ -237,7 +237,7 @@ final class BatchContext {
     }
 
     boolean isHost(Minion minion) {
-        return minion.isHost() || !spec.rollout().reachesMinions();
+        return minion.isHost() || !spec.controls().reachesMinions();
     }
 
     /** Whether its current job goes through salt-ssh, and not over the bus. */
@@ -247,7 +247,7 @@ final class BatchContext {
 
     /** Whether nothing of the batch's own keeps its next job from going out. */
     boolean isDue(Minion minion) {
-        return minion.phase() == Phase.READY
+        return minion.slotUse() == SlotUse.READY
                 && (placeOf(minion).kind() == Place.Kind.CHECK || !silences.holdsBack(minion.id()))
                 && !isHeld(minion);
     }

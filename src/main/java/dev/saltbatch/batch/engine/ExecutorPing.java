@@ -29,7 +29,7 @@ final class ExecutorPing {
     ExecutorPing(BatchContext context) {
         this.context = context;
         this.silent = new TreeSet<>(context.executors);
-        if (context.spec.rollout().failures().rollsBack()
+        if (context.spec.controls().failures().rollsBack()
                 && context.spec.rollback() != null) { // nobody will be there to mend it
             context.spec.rollback().stream()
                     .map(Step::executor)

@@ -1,10 +1,10 @@
 package dev.saltbatch.batch.engine;
 
-import dev.saltbatch.batch.holds.Controls;
 import dev.saltbatch.batch.holds.SlotLimit;
+import dev.saltbatch.batch.holds.Steering;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
-import dev.saltbatch.batch.spec.Rollout;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.HistoryEntry;
@@ -16,12 +16,12 @@ final class FailureBudget implements SlotLimit {
             "Slots are held back, so that the running minions cannot overdraw the failure budget.");
 
     private final BatchContext context;
-    private final Rollout.Failures policy;
+    private final Controls.Failures policy;
     private int forgiven;
 
     FailureBudget(BatchContext context, Checkpoint.Budget stored) {
         this.context = context;
-        this.policy = context.spec.rollout().failures();
+        this.policy = context.spec.controls().failures();
         this.forgiven = stored.forgiven();
     }
 
@@ -33,7 +33,7 @@ final class FailureBudget implements SlotLimit {
     }
 
     private @Nullable Integer most() {
-        Share changed = context.controls.tuning().maxFailures();
+        Share changed = context.steering.tuning().maxFailures();
         Share most = changed != null ? changed : policy.most();
         return most == null || context.startedAt() == null ? null : most.outOf(context.answered());
     }
@@ -57,17 +57,17 @@ final class FailureBudget implements SlotLimit {
 
     void check() {
         forgiven = Math.min(forgiven, failures()); // a late return may have cleared a forgiven time-out
-        if (!isOverdrawn() || context.controls.stop() != null) {
+        if (!isOverdrawn() || context.steering.stop() != null) {
             return;
         }
         int count = failures() - forgiven;
         Reason tripped = Reason.Code.MAX_FAILURES.because(count + (count == 1 ? " minion" : " minions")
                 + " failed or timed out; max_failures is " + most() + ".");
         if (!policy.pauses()) {
-            context.controls.stopBecause(tripped);
-        } else if (context.controls.firstHold() == null || context.controls.firstHold() == Controls.Hold.PERSON) {
+            context.steering.stopBecause(tripped);
+        } else if (context.steering.firstHold() == null || context.steering.firstHold() == Steering.Hold.PERSON) {
             Reason pause =
-                    context.controls.hold(Controls.Hold.BUDGET, tripped.text() + " Resume to forgive them and go on.");
+                    context.steering.hold(Steering.Hold.BUDGET, tripped.text() + " Resume to forgive them and go on.");
             context.pending.note(HistoryEntry.Kind.PAUSED, pause.text());
         }
     }

@@ -128,7 +128,7 @@ final class Forecast {
 
     private Duration schedule(ToLongFunction<Minion> times, int mostSlots) {
         var schedule =
-                new DurationModel(context.pacing(), context.spec.rollout().waves());
+                new DurationModel(context.pacing(), context.spec.controls().waves());
         for (Minion minion : context.minions.holders()) {
             long whole = times.applyAsLong(minion);
             long spent = Duration.between(requireNonNull(minion.startedAt()), context.now())
@@ -146,7 +146,7 @@ final class Forecast {
         }
         return schedule.length()
                 .plus(context.spec
-                        .rollout()
+                        .controls()
                         .monitors()
                         .stageWait()
                         .multipliedBy(waits + (context.spec.hasFirstRules() ? 0 : 1)));

@@ -12,9 +12,9 @@ import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.Step;
@@ -67,7 +67,7 @@ final class HostJobs {
         }
 
         boolean isCurrent() {
-            return jid == null ? host.phase() == Phase.CHECKING : host.isAtWork() && jid.equals(host.jid());
+            return jid == null ? host.slotUse() == SlotUse.CHECKING : host.isAtWork() && jid.equals(host.jid());
         }
     }
 
@@ -83,11 +83,11 @@ final class HostJobs {
         this.context = context;
         this.stepProgress = stepProgress;
         for (Minion host : context.minions.holders()) {
-            if (context.runsOverSsh(host) && (host.isAtWork() || host.phase() == Phase.CHECKING)) {
+            if (context.runsOverSsh(host) && (host.isAtWork() || host.slotUse() == SlotUse.CHECKING)) {
                 pursue(host, host.isAtWork() ? firstOfRound(host) : Next.BOOT_ID);
             }
         }
-        if (context.spec.rollout().reachesHosts()) {
+        if (context.spec.controls().reachesHosts()) {
             context.minions.all().stream()
                     .filter(context::isHost)
                     .flatMap(HostJobs::overdueJobs)
@@ -227,7 +227,7 @@ final class HostJobs {
             host.takeJobBack();
         }
         if (refused && !host.isAtWork()) {
-            context.controls.refused(failure.reason());
+            context.steering.refused(failure.reason());
             stepProgress.abandon(host, failure.reason());
         } else if (pursuit.isCurrent()
                 && (pursuit.next == Next.JOB || refused || failure.kind() == CallFailure.Kind.ERROR)) {

@@ -35,7 +35,8 @@ final class HostPing {
     HostPing(BatchContext context, BiConsumer<Minion, JobReturn> answered) {
         this.context = context;
         this.answered = answered;
-        this.hostsKnown = context.startedAt() != null || !context.spec.rollout().reachesHosts();
+        this.hostsKnown =
+                context.startedAt() != null || !context.spec.controls().reachesHosts();
     }
 
     /** How many of the pinging minions are hosts, which never answer on the bus. */
@@ -44,7 +45,7 @@ final class HostPing {
     }
 
     private List<Minion> pinging() {
-        return !context.spec.rollout().reachesHosts() || context.minions.count(MinionState.PINGING) == 0
+        return !context.spec.controls().reachesHosts() || context.minions.count(MinionState.PINGING) == 0
                 ? List.of()
                 : context.minions.in(MinionState.PINGING).stream()
                         .filter(context::isHost)
@@ -94,14 +95,14 @@ final class HostPing {
             Set<MinionId> asked = new HashSet<>(call.target().names());
             pinging().stream()
                     .filter(host -> !call.target().isList() || asked.contains(host.id()))
-                    .forEach(host -> host.markDown(context.spec.rollout().reachesMinions() ? NOWHERE : NOT_IN_ROSTER));
+                    .forEach(host -> host.markDown(context.spec.controls().reachesMinions() ? NOWHERE : NOT_IN_ROSTER));
             hostsKnown = true;
         } else if (result instanceof CallFailure failure && failure.kind() == CallFailure.Kind.REFUSED) {
-            context.controls.refused(failure.reason());
+            context.steering.refused(failure.reason());
         } else if (result instanceof CallFailure failure
                 && failure.kind() == CallFailure.Kind.ERROR
                 && ++errors >= CallBackoff.MOST_ERRORS) {
-            context.controls.stopBecause(
+            context.steering.stopBecause(
                     Reason.Code.REFUSED.because(
                             "The master keeps answering the salt-ssh ping with an error. Check the target, the roster and the salt-api log."));
         }

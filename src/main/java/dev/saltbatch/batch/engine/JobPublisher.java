@@ -9,8 +9,8 @@ import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.Step;
@@ -83,7 +83,7 @@ final class JobPublisher {
                 awaitEvidence(sliceOnExecutor(minion.slice(), requireNonNull(minion.jid()), minion));
             } else if (minion.isAtWork() && stored.open() > 0 && minion.slice() == stored.open()) {
                 unsure.add(minion);
-            } else if (minion.isAtWork() || minion.phase() == Phase.CHECKING) {
+            } else if (minion.isAtWork() || minion.slotUse() == SlotUse.CHECKING) {
                 probeMonitor.watch(minion);
             }
         }
@@ -360,7 +360,7 @@ final class JobPublisher {
     private void refuse(Slice open, Reason reason) {
         List<Minion> minions = open.open();
         takeBack(open);
-        context.controls.refused(reason);
+        context.steering.refused(reason);
         if (!context.cannotPublish()) {
             minions.forEach(minion -> stepProgress.abandon(minion, reason));
         }

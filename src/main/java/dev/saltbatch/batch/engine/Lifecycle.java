@@ -9,7 +9,7 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.Rollout;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.HistoryEntry;
@@ -80,13 +80,13 @@ final class Lifecycle {
         if (verdict != null) {
             return verdict.state();
         }
-        if (context.controls.isHalted()) {
-            return context.controls.stop() != null ? BatchState.STOPPING : BatchState.PAUSED;
+        if (context.steering.isHalted()) {
+            return context.steering.stop() != null ? BatchState.STOPPING : BatchState.PAUSED;
         }
         if (context.startedAt() != null) {
             return BatchState.RUNNING;
         }
-        Instant notBefore = context.spec.rollout().notBefore();
+        Instant notBefore = context.spec.controls().notBefore();
         return context.approval.needsMinions()
                         || ((notBefore == null || context.origin == Origin.PREVIEW || context.hasPassed(notBefore))
                                 && !context.startTimes.isClosed())
@@ -105,13 +105,13 @@ final class Lifecycle {
         policies.forEach(Runnable::run);
         stopIfTooManyAreDown();
         context.gates.advance(
-                this::anyToBegin, context.controls.isHalted() || context.startTimes.hold() != null, context.now());
+                this::anyToBegin, context.steering.isHalted() || context.startTimes.hold() != null, context.now());
         if (context.holdsStarts()) {
             halt();
         }
         keepReserve();
         parkIfAllWait();
-        allocator.fill(Stream.of(context.controls.pause(), hold(), obstacle)
+        allocator.fill(Stream.of(context.steering.pause(), hold(), obstacle)
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null));
@@ -130,7 +130,7 @@ final class Lifecycle {
 
     private boolean watchesLastStage() {
         Counts counts = context.minions.counts();
-        return context.controls.stop() == null
+        return context.steering.stop() == null
                 && !context.spec.hasFirstRules()
                 && counts.succeeded() + counts.failed() + counts.timedOut() > 0
                 && context.gates.watchLastStage(context.now());
@@ -138,15 +138,15 @@ final class Lifecycle {
 
     /** A minion can also turn out to be down at a later ping. */
     private void stopIfTooManyAreDown() {
-        PingFindings.tooManyDown(context.spec.rollout(), context.minions.counts())
+        PingFindings.tooManyDown(context.spec.controls(), context.minions.counts())
                 .filter(reason -> context.anyUnstarted())
-                .ifPresent(context.controls::stopBecause);
+                .ifPresent(context.steering::stopBecause);
     }
 
     /** Time passes between a slot and the first real job: in checks, in a wait for an executor, or while the master is away. */
     private void keepReserve() {
         tooLate = null;
-        if (context.spec.rollout().calendar() == null) {
+        if (context.spec.controls().calendar() == null) {
             return;
         }
         for (Minion minion : context.minions.unsent()) {
@@ -174,7 +174,7 @@ final class Lifecycle {
             return;
         }
         boolean held = waiting.stream().allMatch(context::isHeld);
-        if (!held && (context.spec.rollout().exclusive() || waiting.stream().anyMatch(context::isHost))) {
+        if (!held && (context.spec.controls().exclusive() || waiting.stream().anyMatch(context::isHost))) {
             otherBatchFirst = context.slotLedger.awaitFirstJobs(context.jid, context.executors);
         }
         if (held || otherBatchFirst != null) {
@@ -219,21 +219,21 @@ final class Lifecycle {
         return Stream.concat(
                 context.startTimes.wakeTimes(),
                 Stream.of(
-                                context.spec.rollout().notBefore(),
-                                context.spec.rollout().startBy(),
+                                context.spec.controls().notBefore(),
+                                context.spec.controls().startBy(),
                                 context.notAfter())
                         .filter(Objects::nonNull));
     }
 
     private void stopIfTimeRanOut() {
-        Instant startBy = context.spec.rollout().startBy();
+        Instant startBy = context.spec.controls().startBy();
         if (context.origin != Origin.PREVIEW && context.hasPassed(startBy) && !hasBegun() && context.anyUnstarted()) {
-            context.controls.stopBecause(
+            context.steering.stopBecause(
                     Reason.Code.NOT_AFTER.because("Time ran out: it had not begun by " + startBy + "."));
         }
         Instant notAfter = context.notAfter();
         if (context.origin != Origin.PREVIEW && context.hasPassed(notAfter) && context.anyUnstarted()) {
-            context.controls.stopBecause(
+            context.steering.stopBecause(
                     Reason.Code.NOT_AFTER.because("Time ran out: no minion starts after " + notAfter + "."));
         }
     }
@@ -247,11 +247,11 @@ final class Lifecycle {
     }
 
     private boolean tryToStart() {
-        if (state() != BatchState.PINGING && context.controls.stop() == null) {
+        if (state() != BatchState.PINGING && context.steering.stop() == null) {
             return false;
         }
         presence.enrolListed();
-        Reason stop = context.controls.stop();
+        Reason stop = context.steering.stop();
         if (stop != null) {
             context.minions.in(MinionState.PINGING).forEach(minion -> minion.skip(stop));
             allocator.skipQueued(stop);
@@ -260,12 +260,12 @@ final class Lifecycle {
         } else if (context.approval.needsMinions()) {
             presence.enrolUnmatched();
             context.approval.minionsKnown(context.minions.counts().targeted());
-            if (context.spec.rollout().subset() != null) { // drawn now, so that the approver sees it
+            if (context.spec.controls().subset() != null) { // drawn now, so that the approver sees it
                 presence.conclude();
                 allocator.keepSubset();
             }
             presence.restart();
-            if (context.controls.isHalted()) {
+            if (context.steering.isHalted()) {
                 return false;
             }
         }
@@ -290,15 +290,15 @@ final class Lifecycle {
             allocator.skipQueued(PREVIEWED);
         }
         if (stop == null && up > 0) {
-            presence.executorsDown().or(() -> mistypedGroup).ifPresent(context.controls::stopBecause);
+            presence.executorsDown().or(() -> mistypedGroup).ifPresent(context.steering::stopBecause);
         }
-        PingFindings.tooManyDown(context.spec.rollout(), context.minions.counts())
-                .ifPresent(context.controls::stopBecause);
+        PingFindings.tooManyDown(context.spec.controls(), context.minions.counts())
+                .ifPresent(context.steering::stopBecause);
         return true;
     }
 
     private Optional<Reason> mistypedGroup() {
-        Rollout.Groups groups = context.spec.rollout().groups();
+        Controls.Groups groups = context.spec.controls().groups();
         return groups == null || groups.order() == null
                 ? Optional.empty()
                 : PingFindings.mistypedGroup(
@@ -311,8 +311,8 @@ final class Lifecycle {
 
     /** A minion that has begun goes through all its steps, unless the jobs are killed. */
     private void halt() {
-        Reason stop = context.controls.stop();
-        for (Minion minion : context.controls.kills() || context.controls.isGivenUp()
+        Reason stop = context.steering.stop();
+        for (Minion minion : context.steering.kills() || context.steering.isGivenUp()
                 ? context.minions.holders()
                 : context.minions.unsent()) {
             if (stop == null && !minion.isAtWork() && !context.hasBegun(minion)) {
@@ -321,13 +321,13 @@ final class Lifecycle {
                 stepProgress.abandon(minion, stop);
             } else if (stop != null && context.isOnlyChecked(minion)) {
                 stepProgress.spare(minion, stop);
-            } else if (context.controls.isGivenUp()) {
+            } else if (context.steering.isGivenUp()) {
                 stepProgress.fail(minion, MinionState.TIMED_OUT, GIVEN_UP);
-            } else if (context.controls.kills() && minion.isAtWork()) {
+            } else if (context.steering.kills() && minion.isAtWork()) {
                 if (!outlivesKill(minion) || context.hasPassed(minion.since().plus(CLEANUP_AFTER_KILL))) {
                     probeMonitor.stop(minion, StopReasons.KILLED);
                 }
-            } else if (context.controls.kills() && !outlivesKill(minion)) {
+            } else if (context.steering.kills() && !outlivesKill(minion)) {
                 stepProgress.abandon(minion, StopReasons.KILLED);
             } else if (stop != null && context.cannotPublish() && !minion.isAtWork()) {
                 stepProgress.abandon(
@@ -350,19 +350,19 @@ final class Lifecycle {
     }
 
     private void finish() {
-        long unfit = context.spec.rollout().calendar() == null
+        long unfit = context.spec.controls().calendar() == null
                 ? 0
                 : context.minions.all().stream()
                         .filter(minion -> minion.hasReason(Reason.Code.FITS_NO_WINDOW))
                         .count();
         if (unfit > 0) {
-            context.controls.stopBecause(Reason.Code.FITS_NO_WINDOW.because(unfit
+            context.steering.stopBecause(Reason.Code.FITS_NO_WINDOW.because(unfit
                     + " of the minions fit no window, and did not run. Give a smaller reserve, or longer windows."));
         }
         boolean isUnchanged = context.minions.in(MinionState.SUCCEEDED).stream()
                 .allMatch(minion -> Reason.UNCHANGED.equals(minion.reason()));
         verdict = Verdict.of(
-                context.minions.counts(), context.controls.stop(), context.spec.limitTo() != null, isUnchanged);
+                context.minions.counts(), context.steering.stop(), context.spec.limitTo() != null, isUnchanged);
         finishedAt = context.now();
         announce(Announcement.Kind.DONE);
         String why = verdict.reason() == null ? "" : " " + verdict.reason().text();
@@ -382,7 +382,7 @@ final class Lifecycle {
 
     BatchStatus status(@Nullable Reason trouble, int window, Checkpoint checkpoint) {
         BatchState state = state();
-        Reason halt = context.controls.stop() != null ? context.controls.stop() : context.controls.pause();
+        Reason halt = context.steering.stop() != null ? context.steering.stop() : context.steering.pause();
         Reason reason;
         if (verdict != null) {
             reason = verdict.reason();
@@ -390,12 +390,12 @@ final class Lifecycle {
             reason = trouble == null || halt.code() == trouble.code() ? halt : halt.and(trouble.text());
         } else if (state == BatchState.SCHEDULED
                 && context.startTimes.isClosed()
-                && (context.spec.rollout().notBefore() == null
-                        || context.hasPassed(context.spec.rollout().notBefore()))) {
+                && (context.spec.controls().notBefore() == null
+                        || context.hasPassed(context.spec.controls().notBefore()))) {
             reason = context.startTimes.hold();
         } else if (state == BatchState.SCHEDULED) {
             reason = Reason.Code.NOT_BEFORE.because(
-                    "It starts at " + context.spec.rollout().notBefore() + ".");
+                    "It starts at " + context.spec.controls().notBefore() + ".");
         } else {
             reason = trouble != null ? trouble : whyNoneStarts();
         }

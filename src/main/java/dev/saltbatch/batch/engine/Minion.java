@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.spec.Transport;
 import dev.saltbatch.batch.state.Ending;
 import dev.saltbatch.batch.state.MinionRecord;
@@ -23,13 +23,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One targeted minion. It changes only through the methods below. Each refuses a state or phase that it cannot start from,
+ * One targeted minion. It changes only through the methods below. Each refuses a state or slotUse that it cannot start from,
  * and tells the batch's {@link MinionTable}, which keeps the counts and stores the row.
  *
  * <p>These always hold:
  *
  * <ul>
- *   <li>The state is {@code RUNNING} exactly when the phase is not {@code NONE}, and that is what holding a slot means.
+ *   <li>The state is {@code RUNNING} exactly when the slotUse is not {@code NONE}, and that is what holding a slot means.
  *   <li>In the phases {@code SENT} and {@code STOPPING} it has a JID. In the other phases of a slot it has none.
  *   <li>{@code SUCCEEDED} and {@code FAILED} are final. Only a late return changes {@code TIMED_OUT}.
  * </ul>
@@ -38,7 +38,7 @@ final class Minion {
     private final MinionId id;
     private final MinionTable table;
     private MinionState state = MinionState.PINGING;
-    private Phase phase = Phase.NONE;
+    private SlotUse slotUse = SlotUse.NONE;
     private @Nullable Reason reason;
     private @Nullable String group;
     private @Nullable Duration expected;
@@ -84,7 +84,7 @@ final class Minion {
         }
         MinionRecord.Work work = stored.work();
         if (work != null) {
-            phase = work.phase();
+            slotUse = work.slotUse();
             step = work.step();
             attempt = work.attempt();
             jid = work.jid();
@@ -100,24 +100,24 @@ final class Minion {
     void answerPing(@Nullable String itsGroup) {
         require(MinionState.PINGING, MinionState.DOWN);
         group = itsGroup;
-        become(MinionState.QUEUED, Phase.NONE, null);
+        become(MinionState.QUEUED, SlotUse.NONE, null);
     }
 
     /** The master has no minion of this name, so it is sought in the roster. */
     void becomeHost() {
         require(MinionState.PINGING);
         transport = Transport.SSH;
-        become(MinionState.PINGING, Phase.NONE, null);
+        become(MinionState.PINGING, SlotUse.NONE, null);
     }
 
     void pingAgain() {
         require(MinionState.QUEUED);
-        become(MinionState.PINGING, Phase.NONE, null);
+        become(MinionState.PINGING, SlotUse.NONE, null);
     }
 
     void markDown(Reason why) {
         require(MinionState.PINGING);
-        become(MinionState.DOWN, Phase.NONE, why);
+        become(MinionState.DOWN, SlotUse.NONE, why);
     }
 
     void expect(Duration time) {
@@ -130,19 +130,19 @@ final class Minion {
 
     void explainWait(@Nullable Reason why) {
         require(MinionState.QUEUED);
-        become(state, phase, why);
+        become(state, slotUse, why);
     }
 
     void skip(Reason why) {
         require(MinionState.PINGING, MinionState.QUEUED);
-        become(MinionState.SKIPPED, Phase.NONE, why);
+        become(MinionState.SKIPPED, SlotUse.NONE, why);
     }
 
     void takeSlot(Instant now) {
         require(MinionState.QUEUED);
         startedAt = now;
         since = now;
-        become(MinionState.RUNNING, Phase.READY, null);
+        become(MinionState.RUNNING, SlotUse.READY, null);
     }
 
     // With a slot, before its job is sent
@@ -152,67 +152,67 @@ final class Minion {
         check(isUntouched());
         startedAt = null;
         beginAttempt(1, 1, now);
-        become(next, Phase.NONE, why);
+        become(next, SlotUse.NONE, why);
     }
 
     void explainTurn(Reason why) {
-        require(Phase.READY);
+        require(SlotUse.READY);
         if (!why.equals(reason)) {
-            become(state, phase, why);
+            become(state, slotUse, why);
         }
     }
 
     void beginCheck(Reason why) {
-        require(Phase.READY);
-        become(state, Phase.CHECKING, why);
+        require(SlotUse.READY);
+        become(state, SlotUse.CHECKING, why);
     }
 
     /** Notes the process that its next step is to replace. */
     void identify(ProcessIdentity process) {
-        require(Phase.CHECKING);
+        require(SlotUse.CHECKING);
         before = process;
         table.changed(this, state);
     }
 
     void becomeReady() {
-        require(Phase.CHECKING, Phase.RESTING);
-        become(state, Phase.READY, null);
+        require(SlotUse.CHECKING, SlotUse.RESTING);
+        become(state, SlotUse.READY, null);
     }
 
     void send(Jid as, int inSlice, @Nullable Reason why, Instant now) {
-        require(Phase.READY);
+        require(SlotUse.READY);
         jid = as;
         slice = inSlice;
         since = now;
         heardThroughout = true;
-        become(state, Phase.SENT, why);
+        become(state, SlotUse.SENT, why);
     }
 
     // While its job is, or may be, at work
 
     /** Its timeouts count from now. That alone is not worth writing its row: after a restart they count from the sending. */
     void startTimeouts(Instant now) {
-        require(Phase.SENT, Phase.STOPPING);
-        since = phase == Phase.SENT ? now : since;
+        require(SlotUse.SENT, SlotUse.STOPPING);
+        since = slotUse == SlotUse.SENT ? now : since;
     }
 
     /** The publish is known not to have reached it. */
     void takeJobBack() {
-        require(Phase.SENT, Phase.STOPPING);
+        require(SlotUse.SENT, SlotUse.STOPPING);
         jid = null;
         before = null;
-        become(state, Phase.READY, null);
+        become(state, SlotUse.READY, null);
     }
 
     void explainWork(@Nullable Reason why) {
-        require(Phase.SENT, Phase.STOPPING);
+        require(SlotUse.SENT, SlotUse.STOPPING);
         if (!Objects.equals(why, reason)) {
-            become(state, phase, why);
+            become(state, slotUse, why);
         }
     }
 
     void seeRunning() {
-        require(Phase.SENT, Phase.STOPPING);
+        require(SlotUse.SENT, SlotUse.STOPPING);
         if (!seenRunning) {
             seenRunning = true;
             table.changed(this, state);
@@ -224,13 +224,13 @@ final class Minion {
     }
 
     void beginStopping(Reason why) {
-        require(Phase.SENT);
-        become(state, Phase.STOPPING, why);
+        require(SlotUse.SENT);
+        become(state, SlotUse.STOPPING, why);
     }
 
     void giveUpStopping(Reason why) {
-        require(Phase.SENT, Phase.STOPPING);
-        become(state, Phase.SENT, why);
+        require(SlotUse.SENT, SlotUse.STOPPING);
+        become(state, SlotUse.SENT, why);
     }
 
     void takeReturn(int itsRetcode) {
@@ -241,7 +241,7 @@ final class Minion {
     }
 
     void learnGrain(String name, String value) {
-        require(Phase.SENT, Phase.STOPPING);
+        require(SlotUse.SENT, SlotUse.STOPPING);
         var all = new TreeMap<>(grains);
         all.put(name, value);
         grains = all;
@@ -262,15 +262,15 @@ final class Minion {
     void beginJob(int next, boolean sameAttempt, Instant now) {
         check(state == MinionState.RUNNING && next > step);
         beginAttempt(next, sameAttempt ? attempt : 1, now);
-        become(state, Phase.READY, null);
+        become(state, SlotUse.READY, null);
     }
 
     /** Goes back to a condition, which changes nothing and so may be asked again. */
     void askAgain(int condition, Instant now) {
-        require(Phase.READY, Phase.CHECKING);
+        require(SlotUse.READY, SlotUse.CHECKING);
         askedAgain++;
         beginAttempt(condition, askedAgain + 1, now);
-        become(state, Phase.READY, null);
+        become(state, SlotUse.READY, null);
     }
 
     void beginCleanup(MinionState outcome, @Nullable Reason why, boolean onlyElsewhere) {
@@ -278,7 +278,7 @@ final class Minion {
         ending = new Ending(
                 outcome,
                 why,
-                new MinionRecord.Work(Phase.NONE, step, attempt, jid, slice, since, seenRunning, before),
+                new MinionRecord.Work(SlotUse.NONE, step, attempt, jid, slice, since, seenRunning, before),
                 retcode,
                 onlyElsewhere,
                 false,
@@ -306,9 +306,9 @@ final class Minion {
     }
 
     void restBeforeRetry(Instant until, Reason why) {
-        require(Phase.SENT, Phase.STOPPING);
+        require(SlotUse.SENT, SlotUse.STOPPING);
         beginAttempt(step, attempt + 1, until);
-        become(state, Phase.RESTING, why);
+        become(state, SlotUse.RESTING, why);
     }
 
     // At its end
@@ -317,7 +317,7 @@ final class Minion {
     void finish(MinionState outcome, @Nullable Reason why, Instant now) {
         require(MinionState.RUNNING);
         finishedAt = now;
-        become(outcome, Phase.NONE, why);
+        become(outcome, SlotUse.NONE, why);
     }
 
     /** After a restore of the database: it may have been sent the first step under that JID. */
@@ -327,12 +327,12 @@ final class Minion {
         jid = as;
         startedAt = now;
         finishedAt = now;
-        become(MinionState.TIMED_OUT, Phase.NONE, why);
+        become(MinionState.TIMED_OUT, SlotUse.NONE, why);
     }
 
     void correctByLateReturn(MinionState outcome, @Nullable Reason why) {
         check(state == MinionState.TIMED_OUT && late);
-        become(outcome, Phase.NONE, why);
+        become(outcome, SlotUse.NONE, why);
     }
 
     private void beginAttempt(int nextStep, int nextAttempt, Instant from) {
@@ -346,11 +346,11 @@ final class Minion {
         before = null;
     }
 
-    private void become(MinionState nextState, Phase nextPhase, @Nullable Reason why) {
-        check((nextState == MinionState.RUNNING) == (nextPhase != Phase.NONE));
+    private void become(MinionState nextState, SlotUse nextPhase, @Nullable Reason why) {
+        check((nextState == MinionState.RUNNING) == (nextPhase != SlotUse.NONE));
         MinionState previous = state;
         state = nextState;
-        phase = nextPhase;
+        slotUse = nextPhase;
         reason = why;
         table.changed(this, previous);
     }
@@ -359,30 +359,30 @@ final class Minion {
         check(Arrays.asList(allowed).contains(state));
     }
 
-    private void require(Phase... allowed) {
-        check(Arrays.asList(allowed).contains(phase));
+    private void require(SlotUse... allowed) {
+        check(Arrays.asList(allowed).contains(slotUse));
     }
 
     private void check(boolean allowed) {
         if (!allowed) {
             throw new IllegalStateException(
-                    "A minion that is " + state + " in phase " + phase + " cannot make this change.");
+                    "A minion that is " + state + " and " + slotUse + " cannot make this change.");
         }
     }
 
     /** Whether its current attempt was, or may have been, published. */
     boolean isAtWork() {
-        return phase == Phase.SENT || phase == Phase.STOPPING;
+        return slotUse == SlotUse.SENT || slotUse == SlotUse.STOPPING;
     }
 
     /** Whether it holds a slot and has not been sent anything yet. */
     boolean isUntouched() {
-        return (phase == Phase.READY || phase == Phase.CHECKING) && step == 1 && attempt == 1;
+        return (slotUse == SlotUse.READY || slotUse == SlotUse.CHECKING) && step == 1 && attempt == 1;
     }
 
     /** False once it has turned out that no signal may be sent. */
     boolean mayBeStopped() {
-        return phase == Phase.SENT && !hasReason(Reason.Code.REFUSED) && !hasReason(Reason.Code.UNSTOPPABLE);
+        return slotUse == SlotUse.SENT && !hasReason(Reason.Code.REFUSED) && !hasReason(Reason.Code.UNSTOPPABLE);
     }
 
     /** Whether it has failed or timed out, and still holds its slot for its clean-up. */
@@ -432,8 +432,8 @@ final class Minion {
         return state;
     }
 
-    Phase phase() {
-        return phase;
+    SlotUse slotUse() {
+        return slotUse;
     }
 
     @Nullable
@@ -498,7 +498,7 @@ final class Minion {
     MinionRecord toRecord() {
         var work = startedAt == null
                 ? null
-                : new MinionRecord.Work(phase, step, attempt, jid, slice, since, seenRunning, before);
+                : new MinionRecord.Work(slotUse, step, attempt, jid, slice, since, seenRunning, before);
         return new MinionRecord(
                 id,
                 state,

@@ -2,7 +2,7 @@ package dev.saltbatch.batch.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.holds.Controls;
+import dev.saltbatch.batch.holds.Steering;
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.batch.state.Command;
@@ -40,26 +40,26 @@ final class OperatorCommands {
 
         switch (command.kind()) {
             case PAUSE -> {
-                context.controls.hold(Controls.Hold.PERSON, "Paused by " + command.by() + ".");
+                context.steering.hold(Steering.Hold.PERSON, "Paused by " + command.by() + ".");
                 context.pending.note(command, HistoryEntry.Kind.PAUSED, "Paused; running minions may finish.");
             }
             case RESUME -> resume(command);
             case CHANGE -> change(command);
             case APPROVE -> approve(command);
-            case CANCEL, KILL, REFUSE -> context.controls.cancel(command);
+            case CANCEL, KILL, REFUSE -> context.steering.cancel(command);
             case RESTORED -> restoreGuard.restored();
         }
     }
 
     /** Releases the hold that the batch shows, and a person's pause with it. */
     private void resume(Command command) {
-        Controls.Hold cause = requireNonNull(context.controls.firstHold());
-        if (isStale(command) || (cause == Controls.Hold.APPROVAL && context.approval.isRequired())) {
+        Steering.Hold cause = requireNonNull(context.steering.firstHold());
+        if (isStale(command) || (cause == Steering.Hold.APPROVAL && context.approval.isRequired())) {
             return;
         }
-        context.controls.release(cause);
-        context.controls.release(Controls.Hold.PERSON);
-        if (cause == Controls.Hold.BUDGET) {
+        context.steering.release(cause);
+        context.steering.release(Steering.Hold.PERSON);
+        if (cause == Steering.Hold.BUDGET) {
             budget.forgive();
         }
         context.trust.doubt(context.now()); // the ping may be hours old
@@ -77,7 +77,7 @@ final class OperatorCommands {
 
     private void change(Command command) {
         Tuning tuning = requireNonNull(command.tuning());
-        context.controls.change(tuning);
+        context.steering.change(tuning);
         String changes = tuning.asFields().entrySet().stream()
                 .map(field -> field.getKey() + " to " + field.getValue())
                 .collect(Collectors.joining(", "));
@@ -93,11 +93,11 @@ final class OperatorCommands {
 
     private boolean isStale(Command command) {
         return command.pauseId() != null
-                && !command.pauseId().equals(context.controls.checkpoint().pauseId(context.minions.counts()));
+                && !command.pauseId().equals(context.steering.checkpoint().pauseId(context.minions.counts()));
     }
 
     private void approve(Command command) {
-        if (isStale(command) || context.controls.firstHold() != Controls.Hold.APPROVAL) {
+        if (isStale(command) || context.steering.firstHold() != Steering.Hold.APPROVAL) {
             return;
         }
         context.approval.grant(command);

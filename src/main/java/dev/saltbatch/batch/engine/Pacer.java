@@ -48,7 +48,7 @@ final class Pacer implements SlotLimit {
             resting.remove();
         }
         int running = context.minions.count(MinionState.RUNNING);
-        boolean waves = context.spec.rollout().waves();
+        boolean waves = context.spec.controls().waves();
         if (waves && running > context.minions.untouchedCount()) {
             return WAVE;
         }

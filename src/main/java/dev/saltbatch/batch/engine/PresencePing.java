@@ -14,7 +14,7 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.Rollout;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.time.WaitAcrossGaps;
 import java.time.Duration;
 import java.time.Instant;
@@ -76,7 +76,7 @@ final class PresencePing {
         this.deadlines = deadlines;
         this.allocator = allocator;
         this.wait = new WaitAcrossGaps(context.spec.timeouts().lostAfter());
-        this.syndic = context.master.syndic() && context.spec.rollout().reachesMinions();
+        this.syndic = context.master.syndic() && context.spec.controls().reachesMinions();
         this.resolved = context.startedAt() != null;
         this.hosts = new HostPing(context, this::hostAnswered);
         this.executors = new ExecutorPing(context);
@@ -92,7 +92,7 @@ final class PresencePing {
     }
 
     private boolean areMinionsKnown() {
-        return (resolved || !context.spec.rollout().reachesMinions()) && (timeIsUp || (!syndic && !anySilent()));
+        return (resolved || !context.spec.controls().reachesMinions()) && (timeIsUp || (!syndic && !anySilent()));
     }
 
     /** Hosts are asked last, when it is known which names are minions. */
@@ -183,13 +183,13 @@ final class PresencePing {
 
     /** With groups, the ping asks for the grain: any answer shows that a minion is up, and none is up without its group. */
     private Call question() {
-        Rollout.Groups groups = context.spec.rollout().groups();
+        Controls.Groups groups = context.spec.controls().groups();
         return groups == null ? Call.of(Call.PING) : groups.question();
     }
 
     private @Nullable String groupIn(JobReturn answer) {
         String value = Objects.toString(answer.value(), "");
-        return context.spec.rollout().groups() == null || value.isEmpty() ? null : Text.clip(value, 200);
+        return context.spec.controls().groups() == null || value.isEmpty() ? null : Text.clip(value, 200);
     }
 
     void decide() {
@@ -201,7 +201,7 @@ final class PresencePing {
         round = jid;
         pings.add(jid);
         Map<String, ?> options = context.spec.pingOptions(
-                context.origin.isGateway() && context.spec.rollout().groups() == null);
+                context.origin.isGateway() && context.spec.controls().groups() == null);
         List<Target> pieces = pieces();
         for (Target piece : pieces) {
             context.pending.publish(
@@ -220,7 +220,7 @@ final class PresencePing {
      */
     private List<Target> pieces() {
         Target target = context.spec.target();
-        if (!context.spec.rollout().reachesMinions()) {
+        if (!context.spec.controls().reachesMinions()) {
             return List.of();
         }
         if (!target.isList() && context.startedAt() == null) {
@@ -262,9 +262,9 @@ final class PresencePing {
             takeIn(ping, accepted);
         } else if (result instanceof CallFailure failure) {
             if (failure.kind() == CallFailure.Kind.REFUSED) {
-                context.controls.refused(failure.reason());
+                context.steering.refused(failure.reason());
             } else if (failure.kind() == CallFailure.Kind.ERROR && ++errors >= CallBackoff.MOST_ERRORS) {
-                context.controls.stopBecause(
+                context.steering.stopBecause(
                         Reason.Code.REFUSED.because("The master keeps answering the ping with an error."
                                 + " Check the target (an unknown nodegroup does this) and the salt-api log."));
             }
@@ -317,7 +317,7 @@ final class PresencePing {
         if (minion.state() != MinionState.PINGING || minion.isHost()) {
             return;
         }
-        if (context.spec.rollout().reachesHosts() && context.startedAt() == null) {
+        if (context.spec.controls().reachesHosts() && context.startedAt() == null) {
             minion.becomeHost();
         } else {
             minion.markDown(JobPublisher.UNKNOWN_MINION);
@@ -333,7 +333,7 @@ final class PresencePing {
             return;
         }
         boolean open =
-                context.startedAt() == null || (context.spec.lateMinionsJoin() && context.controls.stop() == null);
+                context.startedAt() == null || (context.spec.lateMinionsJoin() && context.steering.stop() == null);
         Minion minion = open
                         && syndic
                         && !context.approval.fixesMinions()
@@ -349,7 +349,7 @@ final class PresencePing {
                         name
                                 + " answered the ping although the master did not list it, so it is not in the batch. The master's copy of its grains or pillar may be stale; for minions behind a syndic, set syndic: true.");
             }
-        } else if (context.spec.rollout().groups() != null && answer.retcode() != 0) {
+        } else if (context.spec.controls().groups() != null && answer.retcode() != 0) {
             if (minion.state() == MinionState.PINGING) {
                 minion.markDown(GROUP_UNKNOWN);
             }
@@ -365,7 +365,7 @@ final class PresencePing {
     }
 
     private boolean isSubsetDrawn() {
-        return context.spec.rollout().subset() != null && context.approval.fixesMinions();
+        return context.spec.controls().subset() != null && context.approval.fixesMinions();
     }
 
     /** Behind a syndic, only its answer shows that the target matches a minion. */

@@ -8,8 +8,8 @@ import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.master.Question;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.Timeouts;
 import java.time.Duration;
@@ -69,7 +69,7 @@ final class ProbeMonitor {
 
     private Watch schedule(Watch watch) {
         Minion minion = watch.minion;
-        if (watch.unsure || watch.isFetching() || minion.phase() != Phase.SENT) {
+        if (watch.unsure || watch.isFetching() || minion.slotUse() != SlotUse.SENT) {
             probeSender.askAt(watch, context.now());
             return watch;
         }
@@ -245,8 +245,8 @@ final class ProbeMonitor {
                 probeSender.askAt(watch, context.now());
             }
             default -> {
-                context.controls.stopBecause(why);
-                if (watch.minion.phase() == Phase.CHECKING) {
+                context.steering.stopBecause(why);
+                if (watch.minion.slotUse() == SlotUse.CHECKING) {
                     unaskable.accept(watch.minion, why);
                 }
             }

@@ -6,9 +6,9 @@ import dev.saltbatch.batch.master.Question;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.spec.Step;
 import java.util.HashSet;
 import java.util.Objects;
@@ -51,7 +51,7 @@ final class RestartAnswers {
 
     void pid(Watch watch, ProbeSender.Probe probe, @Nullable Object answer) {
         Minion minion = watch.minion;
-        if (minion.phase() == Phase.CHECKING) {
+        if (minion.slotUse() == SlotUse.CHECKING) {
             identify(watch, answer);
         } else if (watch.awaitsRestart()) {
             ProcessIdentity before = requireNonNull(minion.before());
@@ -95,7 +95,7 @@ final class RestartAnswers {
     void uptime(Watch watch, ProbeSender.Probe probe, @Nullable Object answer) {
         Minion minion = watch.minion;
         ProcessIdentity before = requireNonNull(minion.before());
-        if (minion.phase() == Phase.CHECKING) {
+        if (minion.slotUse() == SlotUse.CHECKING) {
             ProcessIdentity known = before.withUptime(answer, context.now());
             minion.identify(known);
             if (watch.step.reboots() && !known.knowsBoot()) {

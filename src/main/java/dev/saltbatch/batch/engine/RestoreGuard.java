@@ -52,7 +52,7 @@ final class RestoreGuard {
 
     void restored() {
         if (!isRestored()) {
-            context.controls.overrideStop(RESTORED);
+            context.steering.overrideStop(RESTORED);
             presence.enrolListed();
             context.minions.unsent().stream().filter(Minion::isUntouched).forEach(stepProgress::requeue);
             begin();
@@ -60,7 +60,7 @@ final class RestoreGuard {
     }
 
     private boolean isRestored() {
-        return context.controls.isRestored();
+        return context.steering.isRestored();
     }
 
     /** Why no job may be published yet. */
@@ -71,7 +71,7 @@ final class RestoreGuard {
 
     /** Whether the batch must stay as it is: stopping it would skip minions whose results are being looked for. */
     boolean freezes() {
-        return pending && (isRestored() || (context.controls.stop() == null && context.hasPassed(context.notAfter())));
+        return pending && (isRestored() || (context.steering.stop() == null && context.hasPassed(context.notAfter())));
     }
 
     int round() {

@@ -1,8 +1,8 @@
 package dev.saltbatch.batch.engine;
 
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.model.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -51,7 +51,7 @@ final class SliceChooser {
         }
         Map<MinionId, List<Minion>> busy = context.minions.holders().stream()
                 .filter(minion -> context.stepOf(minion).executor() != null
-                        && (minion.isAtWork() || minion.phase() == Phase.CHECKING))
+                        && (minion.isAtWork() || minion.slotUse() == SlotUse.CHECKING))
                 .collect(Collectors.groupingBy(
                         context::workerOf, HashMap::new, Collectors.toCollection(ArrayList::new)));
         var full = new HashSet<MinionId>();

@@ -74,7 +74,7 @@ final class SlotAllocator {
     }
 
     void keepSubset() {
-        WindowSize subset = context.spec.rollout().subset();
+        WindowSize subset = context.spec.controls().subset();
         if (subset != null) {
             skip(subset.outOf(context.minions.count(MinionState.QUEUED)), OUTSIDE_SUBSET);
         }
@@ -112,8 +112,9 @@ final class SlotAllocator {
         slotQueue.refresh();
         whyIdle = null;
         // More than a slice would be stored twice, as ready and as sent. But a wave, or a delayed refill, is one fill.
-        int room =
-                context.spec.rollout().waves() || !context.pacing().delay().isZero() ? Integer.MAX_VALUE : Target.PIECE;
+        int room = context.spec.controls().waves() || !context.pacing().delay().isZero()
+                ? Integer.MAX_VALUE
+                : Target.PIECE;
         while (whyIdle == null
                 && context.minions.count(MinionState.QUEUED) > 0
                 && context.minions.count(MinionState.RUNNING) < stages.window()) {
@@ -133,7 +134,7 @@ final class SlotAllocator {
             }
         }
 
-        Reason executorBusy = context.spec.rollout().exclusive()
+        Reason executorBusy = context.spec.controls().exclusive()
                 ? context.slotLedger.awaitExecutors(context.jid, context.executors)
                 : null;
         if (executorBusy != null) {

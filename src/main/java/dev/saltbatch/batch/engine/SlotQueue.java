@@ -6,8 +6,8 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.Order;
-import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.WindowSize;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -65,12 +65,12 @@ final class SlotQueue {
     private @Nullable Group turn;
 
     SlotQueue(BatchContext context, Comparator<Minion> order, @Nullable String storedTurn) {
-        Rollout.Groups grouping = context.spec.rollout().groups();
+        Controls.Groups grouping = context.spec.controls().groups();
         this.context = context;
         this.order = order;
         this.limit = grouping == null ? null : grouping.limit();
         this.inTurn = grouping != null && grouping.inTurn();
-        this.orderBinds = context.spec.rollout().order() == Order.GIVEN && !context.spec.hasFirstRules();
+        this.orderBinds = context.spec.controls().order() == Order.GIVEN && !context.spec.hasFirstRules();
         this.waiting = orderBinds || (grouping != null && grouping.order() != null) ? new TreeSet<>(order) : null;
         this.withRoom = new TreeSet<>(Comparator.comparing(group -> group.queue.first(), order));
         this.turn = storedTurn == null ? null : groups.computeIfAbsent(storedTurn, Group::new);
@@ -93,7 +93,7 @@ final class SlotQueue {
     }
 
     private int rankOf(Group group) {
-        Rollout.Groups grouping = context.spec.rollout().groups();
+        Controls.Groups grouping = context.spec.controls().groups();
         return grouping == null ? 0 : grouping.rankOf(group.name);
     }
 
@@ -150,7 +150,7 @@ final class SlotQueue {
             if (whyNotNext != null) {
                 return null;
             }
-            Jid other = context.spec.rollout().exclusive() || context.isHost(minion)
+            Jid other = context.spec.controls().exclusive() || context.isHost(minion)
                     ? context.slotLedger.awaitIfHeld(minion.id(), context.jid)
                     : null;
             if (other == null) {

@@ -28,7 +28,7 @@ final class Stages implements SlotLimit {
 
     Stages(BatchContext context, Checkpoint.Stage stored) {
         this.context = context;
-        this.sizes = context.spec.rollout().stages();
+        this.sizes = context.spec.controls().stages();
         this.number = stored.number();
         this.started = stored.started();
         this.conditionalWork = StepsRun.conditionalWork(context.spec);
@@ -51,7 +51,7 @@ final class Stages implements SlotLimit {
         if (isFull()) {
             return Reason.Code.STAGE.because("Waiting for stage " + number + " to end.");
         }
-        boolean staysSmall = !workWasTried && context.controls.tuning().window() == null;
+        boolean staysSmall = !workWasTried && context.steering.tuning().window() == null;
         return staysSmall
                         && context.minions.count(MinionState.RUNNING)
                                 >= sizes.get(0).outOf(context.answered())
@@ -85,14 +85,14 @@ final class Stages implements SlotLimit {
 
     void advance() {
         boolean ended = isFull() && context.minions.count(MinionState.RUNNING) == 0;
-        if (!ended || context.minions.count(MinionState.QUEUED) == 0 || context.controls.isHalted()) {
+        if (!ended || context.minions.count(MinionState.QUEUED) == 0 || context.steering.isHalted()) {
             return;
         }
         String done = "Stage " + number + " of " + (sizes.size() + 1) + " has ended.";
         number++;
         started = 0;
         context.gates.stageEnded(context.now());
-        if (context.spec.rollout().approveStages()) {
+        if (context.spec.controls().approveStages()) {
             context.approval.await(done);
         } else {
             context.pending.note(HistoryEntry.Kind.STAGE_ENDED, done);

@@ -29,8 +29,9 @@ final class StartTimes {
 
     StartTimes(BatchContext context, Checkpoint.@Nullable Openings stored) {
         this.context = context;
-        this.calendar =
-                context.origin == Origin.PREVIEW ? null : context.spec.rollout().calendar();
+        this.calendar = context.origin == Origin.PREVIEW
+                ? null
+                : context.spec.controls().calendar();
         this.pingedAt = stored == null ? null : stored.pingedAt();
         this.closed = stored != null && stored.closed();
     }
@@ -69,7 +70,7 @@ final class StartTimes {
 
     private Duration needOf(Minion minion) {
         return requireNonNullElse(
-                context.spec.rollout().reserve(), requireNonNullElse(minion.expected(), Duration.ZERO));
+                context.spec.controls().reserve(), requireNonNullElse(minion.expected(), Duration.ZERO));
     }
 
     /** Why that minion may not start in what is left of the open window. With the code {@code FITS_NO_WINDOW}, it never may. */

@@ -71,7 +71,7 @@ final class StepFlow {
         }
         minion.beginCleanup(state, reason, state == MinionState.TIMED_OUT);
         if (fails) {
-            context.controls.somethingNewToDecide();
+            context.steering.somethingNewToDecide();
         }
         if (!maySend()) {
             minion.noteInCleanup(ending -> ending.afterFailure("No clean-up step could be sent.", true));
@@ -82,9 +82,9 @@ final class StepFlow {
     }
 
     private boolean maySend() {
-        return !context.controls.isGivenUp()
-                && !context.controls.isRestored()
-                && !(context.controls.stop() != null && context.cannotPublish());
+        return !context.steering.isGivenUp()
+                && !context.steering.isRestored()
+                && !(context.steering.stop() != null && context.cannotPublish());
     }
 
     private void always(Minion minion) {
@@ -102,7 +102,7 @@ final class StepFlow {
                 continue;
             }
             Ending ending = minion.ending();
-            if (ending != null && place.runOn() == null && (ending.onlyElsewhere() || context.controls.kills())) {
+            if (ending != null && place.runOn() == null && (ending.onlyElsewhere() || context.steering.kills())) {
                 minion.noteInCleanup(Ending::leavingOut);
             } else {
                 minion.beginJob(job, place.isCondition() && place.isSameStep(context.placeOf(minion)), context.now());

@@ -7,8 +7,8 @@ import dev.saltbatch.batch.judge.StepJudge;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
@@ -43,7 +43,7 @@ final class StepProgress {
         this.flow = new StepFlow(context, allocator);
         this.stepJudge = new StepJudge(context.spec, context.origin);
         context.minions.unsent().stream()
-                .filter(minion -> minion.phase() == Phase.RESTING)
+                .filter(minion -> minion.slotUse() == SlotUse.RESTING)
                 .forEach(minion -> retries.set(minion, minion.since()));
     }
 
@@ -72,7 +72,7 @@ final class StepProgress {
     }
 
     private @Nullable Reason judge(MinionId minion, int job, JobReturn returned) {
-        Reason failure = stepJudge.failureOf(minion, job, returned, context.controls.tuning());
+        Reason failure = stepJudge.failureOf(minion, job, returned, context.steering.tuning());
         return failure != null && returned.trimmed() ? failure.and(TRIMMED.text()) : failure;
     }
 
@@ -340,8 +340,8 @@ final class StepProgress {
     /** Without a failure budget, every further minion would be sent to it in vain. */
     private void stopIfExecutorIsLost(Minion minion) {
         MinionId executor = context.stepOf(minion).executor();
-        if (executor != null && context.spec.rollout().failures().most() == null && context.anyUnstarted()) {
-            context.controls.stopBecause(Reason.Code.EXECUTOR_DOWN.because(
+        if (executor != null && context.spec.controls().failures().most() == null && context.anyUnstarted()) {
+            context.steering.stopBecause(Reason.Code.EXECUTOR_DOWN.because(
                     "The executor " + executor + " has stopped answering. No further minion is started."));
         }
     }

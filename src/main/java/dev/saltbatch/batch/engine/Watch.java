@@ -6,8 +6,8 @@ import dev.saltbatch.batch.master.Question;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.time.WaitAcrossGaps;
 import java.time.Duration;
@@ -92,7 +92,7 @@ final class Watch {
                 ? Question.Kind.MULTIPROCESSING
                 : step.restarts() && !unsure
                         ? Question.Kind.PID
-                        : minion.phase() == Phase.CHECKING ? Question.Kind.PING : Question.Kind.FIND_JOB;
+                        : minion.slotUse() == SlotUse.CHECKING ? Question.Kind.PING : Question.Kind.FIND_JOB;
     }
 
     MinionId worker() {
@@ -104,12 +104,12 @@ final class Watch {
     }
 
     boolean isStopping() {
-        return minion.phase() == Phase.STOPPING;
+        return minion.slotUse() == SlotUse.STOPPING;
     }
 
     /** Its step restarts it, so silence is expected, and only a new process is news. */
     boolean awaitsRestart() {
-        return step.restarts() && minion.phase() == Phase.SENT && !unsure && !restarted;
+        return step.restarts() && minion.slotUse() == SlotUse.SENT && !unsure && !restarted;
     }
 
     /** Its job has ended, and it is asked for the return that it may have kept. */

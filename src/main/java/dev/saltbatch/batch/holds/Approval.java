@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** Holds a batch with {@code approval} for a second person: once its minions are known, after each change, and with {@code approve_stages} after each stage. */
 public final class Approval {
     private final boolean required;
-    private final Controls controls;
+    private final Steering steering;
     private final PendingEffects pending;
     private Checkpoint.@Nullable Approval state;
 
-    public Approval(boolean required, Checkpoint.@Nullable Approval stored, Controls controls, PendingEffects pending) {
+    public Approval(boolean required, Checkpoint.@Nullable Approval stored, Steering steering, PendingEffects pending) {
         this.required = required;
         this.state = stored;
-        this.controls = controls;
+        this.steering = steering;
         this.pending = pending;
     }
 
@@ -55,14 +55,14 @@ public final class Approval {
 
     /** {@code why} is a sentence. */
     public void await(String why) {
-        Reason pause = controls.hold(
-                Controls.Hold.APPROVAL,
+        Reason pause = steering.hold(
+                Steering.Hold.APPROVAL,
                 why + (required ? " It waits for a second person's approval." : " Resume to approve the next."));
         pending.note(HistoryEntry.Kind.AWAITING_APPROVAL, pause.text());
     }
 
     public void grant(Command approval) {
-        controls.release(Controls.Hold.APPROVAL);
+        steering.release(Steering.Hold.APPROVAL);
         state = state == null ? null : new Checkpoint.Approval(List.of());
         pending.note(approval, HistoryEntry.Kind.APPROVED, "Approved.");
     }

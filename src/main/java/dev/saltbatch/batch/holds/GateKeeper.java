@@ -30,7 +30,7 @@ public final class GateKeeper {
 
     private final Monitoring monitoring;
     private final boolean pauses;
-    private final Controls controls;
+    private final Steering steering;
     private final PendingEffects pending;
     private List<GateReading> readings;
     private @Nullable Instant watchUntil;
@@ -47,11 +47,11 @@ public final class GateKeeper {
             Monitoring monitoring,
             boolean pauses,
             Checkpoint.@Nullable Gates stored,
-            Controls controls,
+            Steering steering,
             PendingEffects pending) {
         this.monitoring = monitoring;
         this.pauses = pauses;
-        this.controls = controls;
+        this.steering = steering;
         this.pending = pending;
         this.readings = stored == null ? List.of() : stored.readings();
         this.watchUntil = stored == null ? null : stored.watchUntil();
@@ -112,9 +112,9 @@ public final class GateKeeper {
             watchUntil = watchUntil != null && now.isBefore(watchUntil) ? watchUntil : null;
             return;
         }
-        wanted = controls.stop() == null
-                && !controls.isHeldBy(Controls.Hold.GATE)
-                && !controls.isHeldBy(Controls.Hold.PERSON)
+        wanted = steering.stop() == null
+                && !steering.isHeldBy(Steering.Hold.GATE)
+                && !steering.isHeldBy(Steering.Hold.PERSON)
                 && (watchUntil != null || !heldOtherwise)
                 && (afterLast || anyUnstarted.getAsBoolean());
         closedSince = wanted ? closedSince : null;
@@ -181,10 +181,10 @@ public final class GateKeeper {
         if (pauses) {
             pending.note(
                     HistoryEntry.Kind.PAUSED,
-                    controls.hold(Controls.Hold.GATE, text + " Resume to ask them again.")
+                    steering.hold(Steering.Hold.GATE, text + " Resume to ask them again.")
                             .text());
         } else {
-            controls.stopBecause(Reason.Code.GATE_FAILED.because(text));
+            steering.stopBecause(Reason.Code.GATE_FAILED.because(text));
         }
     }
 

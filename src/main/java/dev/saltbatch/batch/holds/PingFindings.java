@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Reason;
-import dev.saltbatch.batch.spec.Rollout;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.Share;
 import java.util.Arrays;
 import java.util.List;
@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 public final class PingFindings {
     private PingFindings() {}
 
-    public static Optional<Reason> tooManyDown(Rollout rollout, Counts counts) {
-        Share most = rollout.maxDown();
+    public static Optional<Reason> tooManyDown(Controls controls, Counts counts) {
+        Share most = controls.maxDown();
         return most == null || counts.down() <= most.outOf(counts.targeted())
                 ? Optional.empty()
                 : Optional.of(Reason.Code.TOO_MANY_DOWN.because(counts.down() + " of " + counts.targeted()
@@ -30,7 +30,7 @@ public final class PingFindings {
      * Groups that {@code group_order} does not name go first, so a slip of the finger would put the primary before its replicas.
      * A named group may well be absent, as in a retry. So only a name that is nearly that of a group counts as a mistake.
      */
-    public static Optional<Reason> mistypedGroup(Rollout.Groups groups, Set<String> found) {
+    public static Optional<Reason> mistypedGroup(Controls.Groups groups, Set<String> found) {
         List<String> order = requireNonNull(groups.order());
         if (found.isEmpty()) {
             return Optional.of(Reason.Code.NO_MATCH.because("No minion has the grain " + groups.grain()

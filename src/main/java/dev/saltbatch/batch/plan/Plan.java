@@ -7,9 +7,9 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.Placeholders;
-import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.WindowSize;
 import dev.saltbatch.batch.state.Checkpoint;
@@ -70,7 +70,7 @@ public record Plan(
             @Nullable String freeze,
             List<GateReading> gates,
             Instant now) {
-        Rollout rollout = preview.spec().rollout();
+        Controls controls = preview.spec().controls();
         List<MinionRecord> all = preview.minions().stream()
                 .sorted(preview.spec()
                         .order(preview.jid(), MinionRecord::id, MinionRecord::expected, MinionRecord::group))
@@ -78,18 +78,18 @@ public record Plan(
         List<MinionRecord> up = all.stream()
                 .filter(endedFor(Reason.Code.PREVIEW).or(minion -> minion.state() == MinionState.QUEUED))
                 .toList();
-        boolean subsetToCome = rollout.subset() != null
+        boolean subsetToCome = controls.subset() != null
                 && preview.status().startedAt() == null
                 && preview.status().checkpoint().approval() == null;
         List<MinionRecord> chosen = subsetToCome
                 ? up.stream()
-                        .limit(requireNonNull(rollout.subset()).outOf(up.size()))
+                        .limit(requireNonNull(controls.subset()).outOf(up.size()))
                         .toList()
                 : up;
         var byGroup = new LinkedHashMap<Optional<String>, List<MinionId>>();
         chosen.forEach(minion -> byGroup.computeIfAbsent(Optional.ofNullable(minion.group()), name -> new ArrayList<>())
                 .add(minion.id()));
-        Rollout.Groups grouping = rollout.groups();
+        Controls.Groups grouping = controls.groups();
         List<MinionId> order = grouping != null && grouping.inTurn()
                 ? byGroup.values().stream().flatMap(List::stream).toList()
                 : namesOf(chosen, minion -> true);
@@ -100,9 +100,9 @@ public record Plan(
                         MinionRecord::id,
                         minion -> requireNonNull(minion.expected()).toMillis()));
         Share changed = preview.status().checkpoint().controls().tuning().maxFailures();
-        Share most = changed != null ? changed : rollout.failures().most();
+        Share most = changed != null ? changed : controls.failures().most();
         Duration length = times.isEmpty() ? null : length(preview.spec(), stages, times);
-        Instant from = Collections.max(List.of(now, requireNonNullElse(rollout.notBefore(), Instant.EPOCH)));
+        Instant from = Collections.max(List.of(now, requireNonNullElse(controls.notBefore(), Instant.EPOCH)));
         return new Plan(
                 order,
                 namesOf(all, minion -> minion.state() == MinionState.DOWN || minion.state() == MinionState.PINGING),
@@ -121,8 +121,8 @@ public record Plan(
                         : most.outOf(Math.max(
                                 order.size(), preview.status().checkpoint().answered())),
                 length,
-                rollout.order() == Order.SLOWEST_FIRST || !times.isEmpty() ? order.size() - times.size() : 0,
-                rollout.notAfter() != null && !rollout.notAfter().isAfter(now)
+                controls.order() == Order.SLOWEST_FIRST || !times.isEmpty() ? order.size() - times.size() : 0,
+                controls.notAfter() != null && !controls.notAfter().isAfter(now)
                         ? "not_after has passed, so no minion would start."
                         : Reason.textOf(preview.status().checkpoint().controls().stop()),
                 preview.spec(),
@@ -142,13 +142,13 @@ public record Plan(
 
     private static Duration length(BatchSpec spec, List<Stage> stages, Map<MinionId, Long> times) {
         long usual = times.values().stream().mapToLong(Long::longValue).sum() / times.size();
-        var schedule = new DurationModel(spec.pacing(), spec.rollout().waves());
+        var schedule = new DurationModel(spec.pacing(), spec.controls().waves());
         for (Stage stage : stages) {
             stage.minions().forEach(minion -> schedule.start(times.getOrDefault(minion, usual), stage.window()));
             schedule.awaitAll();
         }
         return schedule.length()
-                .plus(spec.rollout()
+                .plus(spec.controls()
                         .monitors()
                         .stageWait()
                         .multipliedBy(stages.stream()
@@ -184,7 +184,7 @@ public record Plan(
                 .filter(group -> group.name() == null)
                 .forEach(group -> notes.add("Minions without the group_by grain form one group: "
                         + group.minions().size() + " of " + order.size() + "."));
-        Rollout.Groups grouping = spec.rollout().groups();
+        Controls.Groups grouping = spec.controls().groups();
         if (grouping != null && grouping.order() != null) {
             grouping.order().stream()
                     .filter(named -> groups.stream().noneMatch(group -> named.equals(group.name())))
@@ -203,7 +203,7 @@ public record Plan(
         int base = Math.max(order.size(), checkpoint.answered());
         var stages = new ArrayList<Stage>();
         int from = 0;
-        for (WindowSize size : batch.spec().rollout().stages().stream()
+        for (WindowSize size : batch.spec().controls().stages().stream()
                 .skip(checkpoint.stage().number() - 1L)
                 .toList()) {
             int to = Math.min(

@@ -44,7 +44,7 @@ public record BatchSpec(
         @Nullable String delimiter,
         List<Step> steps,
         Pacing pacing,
-        Rollout rollout,
+        Controls controls,
         Timeouts timeouts,
         boolean lateMinionsJoin,
         Map<String, ?> metadata,
@@ -82,8 +82,8 @@ public record BatchSpec(
             Function<M, MinionId> id,
             Function<M, @Nullable Duration> expected,
             Function<M, @Nullable String> group) {
-        Comparator<M> within = rollout.order().comparator(batch, target, id, expected);
-        Rollout.Groups groups = rollout.groups();
+        Comparator<M> within = controls.order().comparator(batch, target, id, expected);
+        Controls.Groups groups = controls.groups();
         return groups == null || groups.order() == null
                 ? within
                 : Comparator.<M>comparingInt(minion -> groups.rankOf(group.apply(minion)))
@@ -141,7 +141,7 @@ public record BatchSpec(
                 delimiter,
                 others,
                 pacing,
-                rollout,
+                controls,
                 timeouts,
                 lateMinionsJoin,
                 metadata,
@@ -165,8 +165,8 @@ public record BatchSpec(
                 calls.addAll(List.of(ProcessIdentity.PID, ProcessIdentity.UPTIME));
             }
         }
-        if (rollout.groups() != null) {
-            calls.add(rollout.groups().question());
+        if (controls.groups() != null) {
+            calls.add(controls.groups().question());
         }
         return calls;
     }
@@ -196,7 +196,7 @@ public record BatchSpec(
     }
 
     public boolean putsIdIntoArguments() {
-        return rollout.monitors().placeholders().contains(Placeholders.ID)
+        return controls.monitors().placeholders().contains(Placeholders.ID)
                 || steps.stream()
                         .anyMatch(step -> step.executor() != null
                                 && Placeholders.in(step.call()).anyMatch(Placeholders.ID::equals));

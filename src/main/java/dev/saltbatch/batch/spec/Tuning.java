@@ -55,7 +55,7 @@ public record Tuning(
         return fields;
     }
 
-    public @Nullable Instant notAfterOver(Rollout asked) {
+    public @Nullable Instant notAfterOver(Controls asked) {
         return notAfter != null ? notAfter : asked.notAfter();
     }
 }

@@ -30,7 +30,7 @@ public record BatchStatus(
 
     /** It is {@code approved} if it is the rollback that an approved request has asked for. */
     public static BatchStatus accepted(BatchSpec spec, @Nullable Jid ping, boolean approved, Instant now) {
-        Instant notBefore = spec.rollout().notBefore();
+        Instant notBefore = spec.controls().notBefore();
         BatchState state = notBefore != null && notBefore.isAfter(now) ? BatchState.SCHEDULED : BatchState.PINGING;
         return new BatchStatus(
                 state,
@@ -40,11 +40,11 @@ public record BatchStatus(
                 null,
                 null,
                 Checkpoint.NEW.with(
-                        !spec.rollout().approval()
-                                        && spec.rollout().calendar() == null
+                        !spec.controls().approval()
+                                        && spec.controls().calendar() == null
                                         && spec.executors().isEmpty()
-                                        && spec.rollout().groups() == null
-                                        && spec.rollout().notBefore() == null
+                                        && spec.controls().groups() == null
+                                        && spec.controls().notBefore() == null
                                 ? ping
                                 : null,
                         approved));

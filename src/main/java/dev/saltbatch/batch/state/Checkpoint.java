@@ -25,7 +25,7 @@ public record Checkpoint(
         int answered,
         int notes,
         Slices slices,
-        Controls controls,
+        Steered controls,
         Stage stage,
         Budget budget,
         @Nullable String turn,
@@ -72,7 +72,7 @@ public record Checkpoint(
             0,
             0,
             new Slices(0, 0, Map.of(), false),
-            new Controls(null, false, null, null, Tuning.NONE, 0),
+            new Steered(null, false, null, null, Tuning.NONE, 0),
             new Stage(1, 1, 0),
             new Budget(0, null),
             null,
@@ -113,7 +113,7 @@ public record Checkpoint(
      * @param kill whether running jobs are stopped too
      * @param pause the first of the holds that keep minions from starting until a resume
      */
-    public record Controls(
+    public record Steered(
             @Nullable Reason stop,
             boolean kill,
             @Nullable Reason pause,

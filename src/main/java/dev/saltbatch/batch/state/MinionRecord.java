@@ -3,9 +3,9 @@ package dev.saltbatch.batch.state;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.spec.Transport;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,7 +81,7 @@ public record MinionRecord(
      * @param before for a step that restarts the minion: the process that is to be replaced
      */
     public record Work(
-            Phase phase,
+            SlotUse slotUse,
             int step,
             int attempt,
             @Nullable Jid jid,

@@ -142,9 +142,9 @@ class BatchEntity implements Persistable<String> {
                 submission.comment(),
                 Objects.toString(submission.rollbackOf(), null),
                 spec.rollback() != null,
-                spec.rollout().calendar(),
+                spec.controls().calendar(),
                 submission.launch() == null ? null : StoredJson.write(submission.launch()),
-                spec.rollout().approval() ? batch.requester() : null,
+                spec.controls().approval() ? batch.requester() : null,
                 spec.target().type(),
                 StoredJson.write(spec.metadata()),
                 submission.by(),
@@ -152,14 +152,14 @@ class BatchEntity implements Persistable<String> {
         progress = Progress.accepted(BatchStatus.accepted(
                 spec,
                 submission.ping(),
-                spec.rollout().approval() && batch.requester().equals(RequestStore.ITSELF),
+                spec.controls().approval() && batch.requester().equals(RequestStore.ITSELF),
                 batch.createdAt()));
         tgt = StoredJson.write(spec.target().tgt());
         request = encrypt.apply(submission.request());
         resolvedRequest = encrypt.apply(spec);
         credentials = submission.credentials() == null ? null : encrypt.apply(submission.credentials());
         submitter = batch.submitter();
-        rollbackDue = spec.rollout().failures().rollsBack();
+        rollbackDue = spec.controls().failures().rollsBack();
         idempotencyKey = submission.idempotencyKey();
     }
 

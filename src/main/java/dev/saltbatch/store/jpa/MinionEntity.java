@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.ProcessIdentity;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.store.format.StoredJson;
 import jakarta.persistence.Column;
@@ -45,7 +45,7 @@ class MinionEntity {
     private @Nullable Instant startedAt;
     private @Nullable Instant finishedAt;
     private @Nullable Long expectedMillis;
-    private @Nullable Phase phase;
+    private @Nullable SlotUse phase;
     private @Nullable Integer step;
     private @Nullable Integer attempt;
     private @Nullable String jid;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
-import dev.saltbatch.batch.model.Phase;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.HistoryEntry;
 import jakarta.persistence.AttributeConverter;
@@ -56,9 +56,9 @@ abstract class Words<E extends Enum<E>> implements AttributeConverter<E, String>
     }
 
     @Converter(autoApply = true)
-    static class OfPhase extends Words<Phase> {
-        OfPhase() {
-            super(Phase.class);
+    static class OfSlotUse extends Words<SlotUse> {
+        OfSlotUse() {
+            super(SlotUse.class);
         }
     }
 

@@ -124,7 +124,7 @@ final class CommitWriter {
                 .add("late", Row::value, MinionRecord::late)
                 .add("started_at", Row::value, MinionRecord::startedAt)
                 .add("finished_at", Row::value, MinionRecord::finishedAt)
-                .add("phase", work, MinionRecord.Work::phase)
+                .add("phase", work, MinionRecord.Work::slotUse)
                 .add("step", work, MinionRecord.Work::step)
                 .add("attempt", work, MinionRecord.Work::attempt)
                 .add("jid", work, MinionRecord.Work::jid)

@@ -39,7 +39,7 @@ class DryRunTest {
         assertThat(batch.rows.spec)
                 .matches(spec -> spec.dryRun()
                         && spec.rollback() == null
-                        && !spec.rollout().failures().rollsBack());
+                        && !spec.controls().failures().rollsBack());
         assertThat(batch.rows
                         .history
                         .get(batch.rows.history.keySet().iterator().next())

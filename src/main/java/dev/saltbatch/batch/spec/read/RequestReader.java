@@ -8,9 +8,9 @@ import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Functions;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.FromStep;
 import dev.saltbatch.batch.spec.Pacing;
-import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.spec.Timeouts;
 import dev.saltbatch.batch.spec.Tuning;
@@ -73,7 +73,7 @@ public final class RequestReader {
         var fields = new Fields(request, FIELDS, "");
         Target target = TargetReader.read(fields);
         List<WindowSize> sizes = sizes(fields);
-        Rollout rollout = RolloutReader.read(fields, target, sizes.subList(0, sizes.size() - 1), rules);
+        Controls rollout = RolloutReader.read(fields, target, sizes.subList(0, sizes.size() - 1), rules);
         var lists = new StepListReader(fields, rules);
         List<Step> named = lists.named();
         List<Step> rollback = lists.rollback(rollout.monitors().placeholders());
@@ -125,7 +125,7 @@ public final class RequestReader {
     }
 
     /** Whether anything follows from a minion's verdict. Stages always have a failure budget. */
-    private static boolean leansOnVerdicts(Fields fields, Step first, Rollout rollout) {
+    private static boolean leansOnVerdicts(Fields fields, Step first, Controls rollout) {
         return fields.has("steps")
                 || fields.has("rescue")
                 || first.retries() > 0

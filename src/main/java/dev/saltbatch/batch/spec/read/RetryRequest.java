@@ -61,7 +61,7 @@ public final class RetryRequest {
     }
 
     private static boolean hasChosenSubset(StoredBatch batch) {
-        return batch.spec().rollout().subset() != null
+        return batch.spec().controls().subset() != null
                 && (batch.status().checkpoint().answered() > 0
                         || batch.minions().stream().anyMatch(minion -> minion.hasReason(Reason.Code.SUBSET)));
     }
@@ -99,13 +99,13 @@ public final class RetryRequest {
         if (spec.hasFirstRules() && changesMinions(spec)) {
             request.put("dry_run", false); // it ran for real, and could not say so
         }
-        if (spec.rollout().maxDown() != null) { // a share of the few that are retried would come to nothing
+        if (spec.controls().maxDown() != null) { // a share of the few that are retried would come to nothing
             request.put(
                     "max_down",
-                    spec.rollout().maxDown().outOf(batch.status().counts().targeted()));
+                    spec.controls().maxDown().outOf(batch.status().counts().targeted()));
         }
         applyTuning(request, batch);
-        Instant notAfter = batch.status().checkpoint().controls().tuning().notAfterOver(spec.rollout());
+        Instant notAfter = batch.status().checkpoint().controls().tuning().notAfterOver(spec.controls());
         if (notAfter != null && !now.isBefore(notAfter)) {
             request.remove("not_after");
         }
@@ -136,7 +136,7 @@ public final class RetryRequest {
         if (tuning.window() != null) {
             request.put(
                     "batch",
-                    Stream.concat(batch.spec().rollout().stages().stream(), Stream.of(tuning.window()))
+                    Stream.concat(batch.spec().controls().stages().stream(), Stream.of(tuning.window()))
                             .map(WindowSize::toString)
                             .toList());
         }

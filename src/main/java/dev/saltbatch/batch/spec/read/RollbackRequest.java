@@ -8,7 +8,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.Rollout;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.StepsRun;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.MinionRecord;
@@ -112,7 +112,7 @@ public final class RollbackRequest {
         if (spec.name() != null) {
             request.put("name", Text.clip("rollback of " + spec.name(), 250));
         }
-        Rollout.Groups groups = spec.rollout().groups();
+        Controls.Groups groups = spec.controls().groups();
         if (groups != null && groups.order() != null) {
             request.put("groups_in_turn", true); // in the order of their first minions, which is the reverse
         }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.spec.Order;
-import dev.saltbatch.batch.spec.Rollout;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.Transport;
 import dev.saltbatch.batch.spec.WindowSize;
@@ -44,7 +44,7 @@ final class RolloutReader {
 
     private RolloutReader() {}
 
-    static Rollout read(Fields fields, Target target, List<WindowSize> stages, int rules) {
+    static Controls read(Fields fields, Target target, List<WindowSize> stages, int rules) {
         boolean approves = fields.flag("approve_stages", false);
         if (approves && stages.isEmpty()) {
             throw fields.bad("approve_stages", "needs stages in batch, such as [1, \"25%\"].");
@@ -63,7 +63,7 @@ final class RolloutReader {
             throw fields.bad("reserve", "has no effect without calendar. Give that too.");
         }
         Monitoring monitoring = MonitoringReader.read(fields, rules);
-        return new Rollout(
+        return new Controls(
                 stages,
                 approves,
                 fields.flag("waves", false),
@@ -86,7 +86,7 @@ final class RolloutReader {
                 fields.share("max_down"));
     }
 
-    private static Rollout.Failures failures(Fields fields, boolean staged, boolean gated) {
+    private static Controls.Failures failures(Fields fields, boolean staged, boolean gated) {
         Share most = fields.share("max_failures");
         boolean failhard = fields.flag("failhard", false);
         if (failhard && most != null && most.amount().signum() > 0) {
@@ -106,7 +106,7 @@ final class RolloutReader {
             throw fields.bad(
                     strict ? "strict_failures" : "on_failure", "has no effect without max_failures. Give that too.");
         }
-        return new Rollout.Failures(most, pauses, strict, rollsBack);
+        return new Controls.Failures(most, pauses, strict, rollsBack);
     }
 
     private static Order order(Fields fields, Target target) {
@@ -117,7 +117,7 @@ final class RolloutReader {
         return order;
     }
 
-    private static Rollout.@Nullable Groups groups(Fields fields) {
+    private static Controls.@Nullable Groups groups(Fields fields) {
         String grain = fields.text("group_by");
         WindowSize limit = fields.size("group_limit");
         boolean inTurn = fields.flag("groups_in_turn", false);
@@ -127,7 +127,7 @@ final class RolloutReader {
                     limit != null ? "group_limit" : inTurn ? "groups_in_turn" : "group_order",
                     "needs group_by. Give a grain, such as \"rack\".");
         }
-        return grain == null ? null : new Rollout.Groups(grain, limit, inTurn, order);
+        return grain == null ? null : new Controls.Groups(grain, limit, inTurn, order);
     }
 
     private static List<String> groupOrder(Fields fields) {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How operators and policies have set a batch: what holds it back, whether it is stopped, and what was changed. */
-public final class Controls {
+public final class Steering {
     /** Something that keeps further minions from starting until it is released. The batch shows the first that it has. */
     public enum Hold {
         CREDENTIALS(Reason.Code.CREDENTIALS_EXPIRED),
@@ -46,7 +46,7 @@ public final class Controls {
     private Tuning tuning;
     private int holdChanges;
 
-    public Controls(Checkpoint.Controls stored, PendingEffects pending) {
+    public Steering(Checkpoint.Steered stored, PendingEffects pending) {
         this.pending = pending;
         this.stop = stored.stop();
         this.kill = stored.kill();
@@ -166,8 +166,8 @@ public final class Controls {
         return stop != null || !holds.isEmpty();
     }
 
-    public Checkpoint.Controls checkpoint() {
-        return new Checkpoint.Controls(
+    public Checkpoint.Steered checkpoint() {
+        return new Checkpoint.Steered(
                 stop,
                 kill,
                 pause(),

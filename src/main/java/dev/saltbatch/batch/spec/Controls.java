@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The controls of a rollout, beyond its window.
+ * What a request says about when its minions start, beyond its window.
  *
  * @param reserve how much of a window a minion needs; none for its learned time
  * @param approval whether a second person must approve it
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param maxDown with more minions down than this share of the target, none starts
  * @param stages the sizes of the stages that come before the sliding window
  */
-public record Rollout(
+public record Controls(
         List<WindowSize> stages,
         boolean approveStages,
         boolean waves,
@@ -37,8 +37,8 @@ public record Rollout(
         @Nullable Share maxDown) {
 
     /** A dry run has nothing to undo, to silence or to watch. */
-    public Rollout ofDryRun() {
-        return new Rollout(
+    public Controls ofDryRun() {
+        return new Controls(
                 stages,
                 approveStages,
                 waves,

@@ -1,7 +1,7 @@
 package dev.saltbatch.batch.model;
 
 /** What a minion is doing with its slot. */
-public enum Phase {
+public enum SlotUse {
     /** It holds no slot. */
     NONE,
     /** Its job goes out with the next publish. */
