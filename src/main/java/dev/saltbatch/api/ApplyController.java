@@ -1,7 +1,7 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.definition.DefinitionFiles;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.DefinitionFiles;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.time.Window;
+import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.Calendars;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;

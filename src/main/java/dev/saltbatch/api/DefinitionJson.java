@@ -1,6 +1,6 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.service.view.Stored;
+import dev.saltbatch.definition.Stored;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
-import dev.saltbatch.service.BatchEvents;
-import dev.saltbatch.service.BatchQueries;
-import dev.saltbatch.service.GracefulShutdown;
-import dev.saltbatch.service.view.StoredEvent;
+import dev.saltbatch.events.BatchEvents;
+import dev.saltbatch.events.StoredEvent;
+import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.setup.GracefulShutdown;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package dev.saltbatch.api;
 
 import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.request.RequestBodies;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.salt.format.ParseLimit;
 import dev.saltbatch.salt.format.TooMuch;
-import dev.saltbatch.service.RequestBodies;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;

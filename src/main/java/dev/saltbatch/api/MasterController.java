@@ -1,8 +1,8 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.calendar.Freezes;
+import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.BatchQueries;
-import dev.saltbatch.service.Freezes;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;

@@ -2,8 +2,8 @@ package dev.saltbatch.api;
 
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.BatchQueries;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Set;

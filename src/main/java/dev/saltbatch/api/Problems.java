@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.logging.Redacted;
-import dev.saltbatch.service.RequestRefused;
+import dev.saltbatch.request.RequestRefused;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

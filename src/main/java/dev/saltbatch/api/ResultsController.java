@@ -2,9 +2,9 @@ package dev.saltbatch.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.query.BatchResults;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.BatchQueries;
-import dev.saltbatch.service.BatchResults;
 import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;

@@ -1,8 +1,8 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.schedule.Firing;
+import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.Schedules;
-import dev.saltbatch.service.view.Firing;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Map;

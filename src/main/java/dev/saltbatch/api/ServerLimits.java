@@ -1,6 +1,6 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.service.RequestBodies;
+import dev.saltbatch.request.RequestBodies;
 import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;

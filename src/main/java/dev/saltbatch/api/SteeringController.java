@@ -2,12 +2,12 @@ package dev.saltbatch.api;
 
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.rollout.Retries;
+import dev.saltbatch.rollout.Rollbacks;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.BatchQueries;
-import dev.saltbatch.service.BatchSteering;
-import dev.saltbatch.service.Previews;
-import dev.saltbatch.service.Retries;
-import dev.saltbatch.service.Rollbacks;
+import dev.saltbatch.steering.BatchSteering;
+import dev.saltbatch.submission.Previews;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.BatchQueries;
-import dev.saltbatch.service.Summaries;
+import dev.saltbatch.summary.Summaries;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;

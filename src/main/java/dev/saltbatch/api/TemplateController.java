@@ -1,9 +1,9 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.BatchQueries;
-import dev.saltbatch.service.Launches;
-import dev.saltbatch.service.Templates;
+import dev.saltbatch.template.Launches;
+import dev.saltbatch.template.Templates;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;

@@ -1,4 +1,4 @@
-/** Reads maintenance calendars, and works out their windows. */
+/** Maintenance calendars and freezes, which say when minions may start. */
 @NullMarked
 package dev.saltbatch.calendar;
 

@@ -1,9 +1,9 @@
 package dev.saltbatch.dashboard;
 
+import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.calendar.Freezes;
+import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.BatchQueries;
-import dev.saltbatch.service.Calendars;
-import dev.saltbatch.service.Freezes;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;

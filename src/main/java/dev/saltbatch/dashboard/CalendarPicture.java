@@ -1,7 +1,7 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.time.OpeningHours;
-import dev.saltbatch.service.view.Stored;
+import dev.saltbatch.definition.Stored;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,7 +1,7 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.service.view.MinionView;
+import dev.saltbatch.query.MinionView;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

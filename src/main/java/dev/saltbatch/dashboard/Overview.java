@@ -1,9 +1,9 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.state.BatchStatus;
-import dev.saltbatch.service.view.BatchView;
-import dev.saltbatch.service.view.MinionView;
-import dev.saltbatch.service.view.Summary;
+import dev.saltbatch.query.BatchView;
+import dev.saltbatch.query.MinionView;
+import dev.saltbatch.summary.Summary;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.query.BatchView;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.BatchQueries;
-import dev.saltbatch.service.Summaries;
-import dev.saltbatch.service.view.BatchView;
+import dev.saltbatch.summary.Summaries;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;

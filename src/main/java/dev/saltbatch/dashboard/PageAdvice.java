@@ -2,9 +2,9 @@ package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.calendar.Freezes;
+import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.Freezes;
-import dev.saltbatch.service.RequestRefused;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.security.core.Authentication;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.service.view.MinionView;
+import dev.saltbatch.query.MinionView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,14 +1,14 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.definition.Stored;
+import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.salt.format.TypedValue;
+import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.service.BatchQueries;
-import dev.saltbatch.service.BatchSubmissions;
-import dev.saltbatch.service.Launches;
-import dev.saltbatch.service.Schedules;
-import dev.saltbatch.service.Templates;
-import dev.saltbatch.service.view.Stored;
+import dev.saltbatch.submission.BatchSubmissions;
+import dev.saltbatch.template.Launches;
+import dev.saltbatch.template.Templates;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

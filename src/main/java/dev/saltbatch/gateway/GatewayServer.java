@@ -3,7 +3,7 @@ package dev.saltbatch.gateway;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.service.RequestBodies;
+import dev.saltbatch.request.RequestBodies;
 import dev.saltbatch.setup.Tls;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.util.concurrent.GlobalEventExecutor;

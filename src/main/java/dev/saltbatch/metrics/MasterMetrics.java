@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What this replica has done on one master. Every series exists from the start, so that its first rise is seen. */
-final class MasterMetrics implements dev.saltbatch.scheduler.port.LoopMetrics {
+final class MasterMetrics implements dev.saltbatch.scheduler.LoopMetrics {
     private static final List<MinionState> ATTEMPT_ENDS =
             List.of(MinionState.SUCCEEDED, MinionState.FAILED, MinionState.TIMED_OUT);
 

@@ -2,9 +2,8 @@ package dev.saltbatch.metrics;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.scheduler.port.BatchStatistics;
-import dev.saltbatch.scheduler.port.LoopMetrics;
-import dev.saltbatch.scheduler.port.Masters;
+import dev.saltbatch.salt.Masters;
+import dev.saltbatch.scheduler.LoopMetrics;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -12,7 +12,6 @@ import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.spec.read.Spelling;
 import dev.saltbatch.batch.state.GateReading;
-import dev.saltbatch.scheduler.port.Monitors;
 import dev.saltbatch.setup.Finding;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;

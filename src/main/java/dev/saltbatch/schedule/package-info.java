@@ -1,4 +1,4 @@
-/** Reads a schedule, and works out when it fires. */
+/** Stores schedules, and fires them. */
 @NullMarked
 package dev.saltbatch.schedule;
 

@@ -1,6 +1,5 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.scheduler.port.Lease;
 import java.time.Instant;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;

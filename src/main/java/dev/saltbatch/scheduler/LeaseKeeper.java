@@ -1,7 +1,6 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.scheduler.port.JidSource;
-import dev.saltbatch.scheduler.port.LeaseStore;
+import dev.saltbatch.salt.JidSource;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -11,7 +11,7 @@ import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.time.Timers;
-import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.salt.BusEvent;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.saltbatch.scheduler;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.salt.BusEvent;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;

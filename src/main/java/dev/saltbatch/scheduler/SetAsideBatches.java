@@ -5,8 +5,6 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.logging.BatchLog;
 import dev.saltbatch.logging.Redacted;
-import dev.saltbatch.scheduler.port.Lease;
-import dev.saltbatch.scheduler.port.OwnerStore;
 import dev.saltbatch.setup.SetupException;
 import java.time.Duration;
 import java.time.Instant;

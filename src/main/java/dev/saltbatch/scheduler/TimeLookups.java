@@ -5,7 +5,6 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.logging.BatchLog;
 import dev.saltbatch.logging.Redacted;
-import dev.saltbatch.scheduler.port.OwnerStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -1,7 +1,6 @@
 package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.state.Changes;
-import dev.saltbatch.scheduler.port.OwnerStore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,7 @@
 package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.scheduler.port.BusEvent;
-import dev.saltbatch.scheduler.port.Lease;
-import dev.saltbatch.scheduler.port.OwnerStore;
+import dev.saltbatch.salt.BusEvent;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;

@@ -1,4 +1,4 @@
-/** PostgreSQL: plain SQL, and set-based for the writes, whose cost must follow the change. */
+/** The database: where it is, its keys, and the threads on which callers use it. */
 @NullMarked
 package dev.saltbatch.store;
 

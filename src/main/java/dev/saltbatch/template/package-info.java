@@ -1,4 +1,4 @@
-/** Checks templates, and puts the values of their parameters into a request. */
+/** Stores templates, and launches batches from them. */
 @NullMarked
 package dev.saltbatch.template;
 

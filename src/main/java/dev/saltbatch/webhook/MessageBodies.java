@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.HistoryEntry;
-import dev.saltbatch.scheduler.port.WebhookStore;
-import dev.saltbatch.service.view.Firing;
-import dev.saltbatch.service.view.Launch;
+import dev.saltbatch.query.Launch;
+import dev.saltbatch.schedule.Firing;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.saltbatch.webhook;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.query.Glob;
 import dev.saltbatch.security.Hmac;
-import dev.saltbatch.service.view.Glob;
 import dev.saltbatch.setup.SetupException;
 import java.util.Base64;
 import java.util.List;

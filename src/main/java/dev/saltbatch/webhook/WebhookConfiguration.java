@@ -1,8 +1,6 @@
 package dev.saltbatch.webhook;
 
-import dev.saltbatch.scheduler.port.Receivers;
-import dev.saltbatch.scheduler.port.WebhookStore;
-import dev.saltbatch.service.view.Firing;
+import dev.saltbatch.schedule.Firing;
 import dev.saltbatch.setup.SetupException;
 import java.util.List;
 import java.util.Map;

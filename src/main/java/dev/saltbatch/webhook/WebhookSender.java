@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNull;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.logging.BatchLog;
 import dev.saltbatch.logging.Redacted;
-import dev.saltbatch.scheduler.port.WebhookStore;
 import io.netty.buffer.Unpooled;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import java.time.Duration;

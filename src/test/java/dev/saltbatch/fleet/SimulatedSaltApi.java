@@ -2,7 +2,7 @@ package dev.saltbatch.fleet;
 
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Scratch;
-import dev.saltbatch.scheduler.port.JidSource;
+import dev.saltbatch.salt.JidSource;
 import io.netty.handler.ssl.SslContext;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -18,12 +18,12 @@ public final class LabOptions {
     }
 
     String version = Venv.SALT_VERSION;
-    Front front = Boolean.getBoolean("engine") ? Front.ENGINE : Front.OWN_TLS;
+    public Front front = Boolean.getBoolean("engine") ? Front.ENGINE : Front.OWN_TLS;
     int sshHosts;
     boolean syndic;
     int ghosts;
     final int minions;
-    final Map<String, Map<String, Object>> settings = new HashMap<>();
+    public final Map<String, Map<String, Object>> settings = new HashMap<>();
 
     private LabOptions(int minions) {
         this.minions = minions;

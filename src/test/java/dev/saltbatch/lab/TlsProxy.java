@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 public final class TlsProxy {
     private TlsProxy() {}
 
-    static Daemon start(int port, int saltApiPort) {
+    public static Daemon start(int port, int saltApiPort) {
         return run(
                 port,
                 Manual.filledIn(

@@ -6,7 +6,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.spec.Gate;
 import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.state.GateReading;
-import dev.saltbatch.scheduler.port.Monitors;
+import dev.saltbatch.monitor.Monitors;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

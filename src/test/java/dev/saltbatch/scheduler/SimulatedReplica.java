@@ -2,8 +2,7 @@ package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.engine.MasterContext;
 import dev.saltbatch.batch.state.StoreUnavailable;
-import dev.saltbatch.scheduler.port.JidSource;
-import dev.saltbatch.scheduler.port.LoopMetrics;
+import dev.saltbatch.salt.JidSource;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -15,7 +15,7 @@ class SettingsTest {
     @CsvSource({
         "## Masters, salt.api.MasterSettings",
         "## Single sign-on, security.OidcSettings",
-        "## Limits, service.RequestLimits"
+        "## Limits, request.RequestLimits"
     })
     void theManualsSettingsAreTheOnesThatAreRead(String heading, String type) throws ClassNotFoundException {
         String section =

@@ -52,7 +52,7 @@ public sealed interface Effect {
     }
 
     /** Sets a silence, or prolongs the one of that id. The reply goes to {@code Batch.silenced}. */
-    record Silence(
+    public record Silence(
             MinionId minion,
             String monitor,
             List<LabelMatcher> matchers,

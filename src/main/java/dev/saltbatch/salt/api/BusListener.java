@@ -1,7 +1,7 @@
 package dev.saltbatch.salt.api;
 
 import dev.saltbatch.batch.model.Reason;
-import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.salt.BusEvent;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakeException;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;

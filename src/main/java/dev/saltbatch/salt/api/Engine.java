@@ -7,7 +7,7 @@ import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.model.Reason;
-import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.salt.BusEvent;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.LinkedHashMap;

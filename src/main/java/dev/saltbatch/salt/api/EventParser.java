@@ -6,7 +6,7 @@ import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.salt.BusEvent;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.saltbatch.salt.api;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.salt.BusEvent;
 import dev.saltbatch.setup.Finding;
 import java.util.List;
 import java.util.Objects;

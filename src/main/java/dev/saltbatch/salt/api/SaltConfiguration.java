@@ -1,9 +1,9 @@
 package dev.saltbatch.salt.api;
 
 import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.scheduler.port.Masters;
-import dev.saltbatch.scheduler.port.SaltApis;
-import dev.saltbatch.scheduler.port.SaltMaster;
+import dev.saltbatch.salt.Masters;
+import dev.saltbatch.salt.SaltApis;
+import dev.saltbatch.salt.SaltMaster;
 import java.util.ArrayList;
 import java.util.Map;
 import java.util.Optional;

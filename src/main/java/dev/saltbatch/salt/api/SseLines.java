@@ -1,6 +1,6 @@
 package dev.saltbatch.salt.api;
 
-import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.salt.BusEvent;
 import java.io.ByteArrayOutputStream;
 import java.util.function.Consumer;
 

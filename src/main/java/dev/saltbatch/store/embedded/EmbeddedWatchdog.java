@@ -1,6 +1,5 @@
 package dev.saltbatch.store.embedded;
 
-import dev.saltbatch.service.port.OutageCause;
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.Vital;
 import java.io.IOException;

@@ -10,16 +10,16 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** Turns rows into one named array for each column, as {@code unnest} takes them: one statement, however many rows. */
-final class Columns<R> {
+public final class Columns<R> {
     private final List<R> rows;
     private final Map<String, Object> arrays = new HashMap<>();
 
-    Columns(List<R> rows) {
+    public Columns(List<R> rows) {
         this.rows = rows;
     }
 
     /** Every column travels as text, and the statement casts it. */
-    Columns<R> add(String name, Function<R, @Nullable Object> column) {
+    public Columns<R> add(String name, Function<R, @Nullable Object> column) {
         @Nullable String[] values = new String[rows.size()];
         Object previous = null; // neighbours often share a value, and a time is slow to write out
         for (int i = 0; i < values.length; i++) {
@@ -36,7 +36,7 @@ final class Columns<R> {
     }
 
     /** A column of a part that some rows lack. */
-    <P> Columns<R> add(String name, Function<R, @Nullable P> part, Function<P, @Nullable Object> column) {
+    public <P> Columns<R> add(String name, Function<R, @Nullable P> part, Function<P, @Nullable Object> column) {
         return add(name, row -> {
             P present = part.apply(row);
             return present == null ? null : column.apply(present);
@@ -44,17 +44,17 @@ final class Columns<R> {
     }
 
     /** Adds {@code reason_code} and {@code reason}. */
-    Columns<R> addReason(Function<R, @Nullable Reason> reason) {
+    public Columns<R> addReason(Function<R, @Nullable Reason> reason) {
         return add("reason_code", reason, Reason::code).add("reason", reason, Reason::text);
     }
 
-    void update(JdbcClient jdbc, String statement) {
+    public void update(JdbcClient jdbc, String statement) {
         if (!rows.isEmpty()) {
             jdbc.sql(statement).params(arrays).update();
         }
     }
 
-    Map<String, Object> byName() {
+    public Map<String, Object> byName() {
         return arrays;
     }
 }

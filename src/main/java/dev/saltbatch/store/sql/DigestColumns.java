@@ -8,11 +8,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A return's digest, as the table {@code attempt} holds it. */
-final class DigestColumns {
+public final class DigestColumns {
     private DigestColumns() {}
 
     /** Adds {@code digest}, {@code error}, {@code outline} and {@code outline_digest}. */
-    static <R> void addTo(Columns<R> columns, Function<R, @Nullable ReturnDigest> digestOf) {
+    public static <R> void addTo(Columns<R> columns, Function<R, @Nullable ReturnDigest> digestOf) {
         var made = new IdentityHashMap<R, @Nullable ReturnDigest>();
         Function<R, @Nullable ReturnDigest> once = row -> made.computeIfAbsent(row, digestOf);
         columns.add("digest", once, ReturnDigest::digest)

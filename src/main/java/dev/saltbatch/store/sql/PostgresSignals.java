@@ -1,7 +1,6 @@
 package dev.saltbatch.store.sql;
 
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.scheduler.port.Signals;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,7 +19,7 @@ import org.springframework.stereotype.Component;
 
 /** Signals as {@code LISTEN} and {@code NOTIFY}, on one connection that is kept for them. */
 @Component
-class PostgresSignals implements Signals, SmartLifecycle {
+public class PostgresSignals implements Signals, SmartLifecycle {
     private static final int WAIT_MILLIS = 500;
     private static final int WAITS_BETWEEN_TESTS = 20;
     private static final Logger log = LoggerFactory.getLogger(PostgresSignals.class);
@@ -35,7 +34,7 @@ class PostgresSignals implements Signals, SmartLifecycle {
         this.dataSource = dataSource;
     }
 
-    static String channel(Topic topic) {
+    public static String channel(Topic topic) {
         return "saltbatch_" + Text.word(topic);
     }
 

@@ -2,8 +2,6 @@ package dev.saltbatch.store.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.scheduler.port.Signals;
-import dev.saltbatch.service.port.Transactions;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;

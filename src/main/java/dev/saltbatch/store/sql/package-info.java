@@ -1,4 +1,4 @@
-/** Set-based SQL, for what a master's owner commits and for every lock. */
+/** Runs SQL and transactions, and carries signals between replicas. */
 @NullMarked
 package dev.saltbatch.store.sql;
 

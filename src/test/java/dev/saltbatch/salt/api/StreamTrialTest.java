@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
-import dev.saltbatch.scheduler.port.BusEvent;
+import dev.saltbatch.salt.BusEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

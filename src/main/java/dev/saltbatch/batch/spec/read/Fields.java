@@ -110,7 +110,7 @@ public final class Fields {
     }
 
     /** A wait for minions: with none at all, no answer could come in time. */
-    Optional<Duration> timeout(String field) {
+    public Optional<Duration> timeout(String field) {
         Optional<Duration> duration = duration(field);
         if (duration.isPresent() && duration.get().toMillis() < 10) {
             throw badValue(field, "leaves no time to answer. Give 0.01 seconds or more, or leave the field out.");
@@ -185,7 +185,7 @@ public final class Fields {
     }
 
     @Nullable
-    WindowSize size(String field) {
+    public WindowSize size(String field) {
         return has(field) ? windowSize(field, get(field)) : null;
     }
 

@@ -29,7 +29,7 @@ public final class TargetReader {
 
     private TargetReader() {}
 
-    static Target read(Fields fields) {
+    public static Target read(Fields fields) {
         Object tgt = fields.required("tgt", "Give a Salt target, such as \"web*\".");
         String type = type(fields, tgt instanceof List ? Target.LIST : "glob");
         if (type.equals(Target.LIST)) {

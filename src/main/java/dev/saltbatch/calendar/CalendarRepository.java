@@ -1,0 +1,23 @@
+package dev.saltbatch.calendar;
+
+import java.util.List;
+import java.util.Optional;
+import org.springframework.data.jpa.repository.Modifying;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.repository.Repository;
+
+interface CalendarRepository extends Repository<CalendarEntity, String> {
+    List<CalendarEntity> findAllByOrderByName();
+
+    Optional<CalendarEntity> findById(String name);
+
+    CalendarEntity saveAndFlush(CalendarEntity calendar);
+
+    @Modifying
+    @Query("delete from Calendar c where c.name = :name")
+    int remove(String name);
+
+    @Query(
+            "select b.jid from Batch b where b.facts.calendar = :name and b.progress.finishedAt is null order by b.jid limit 5")
+    List<String> findUsers(String name);
+}

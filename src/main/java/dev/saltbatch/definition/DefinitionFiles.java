@@ -1,0 +1,110 @@
+package dev.saltbatch.definition;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.schedule.Schedules;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.store.sql.Transactions;
+import dev.saltbatch.template.Templates;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Mono;
+
+/** Stores the documents of a file, all or none. */
+@Service
+public class DefinitionFiles {
+    private static final int MOST = 500;
+
+    private record Document(int number, Definitions kind, String name, Map<String, ?> body) {
+        <T> T named(Supplier<T> work) {
+            try {
+                return work.get();
+            } catch (BadRequest e) {
+                throw e.under("documents[" + number + "].");
+            }
+        }
+    }
+
+    /** In the order in which they can name each other. */
+    private final List<Definitions> kinds;
+
+    private final Templates templates;
+    private final Schedules schedules;
+    private final Transactions transactions;
+
+    DefinitionFiles(Calendars calendars, Templates templates, Schedules schedules, Transactions transactions) {
+        this.kinds = List.of(calendars, templates, schedules);
+        this.templates = templates;
+        this.schedules = schedules;
+        this.transactions = transactions;
+    }
+
+    public Mono<List<Definitions.Change>> apply(Map<String, ?> body, Account by) {
+        return kinds.get(0).run(() -> {
+            Definitions.requireUnlimited(by);
+            var fields = new Fields(body, List.of("documents", "dry_run"), "");
+            List<Document> documents = documentsIn(fields);
+            documents.forEach(one -> one.named(() -> one.kind()
+                    .prepare(
+                            one.name(),
+                            one.body(),
+                            one.kind().stored(one.name())))); // slow the first time, so not in the transaction
+            Supplier<List<Definitions.Change>> work = () -> store(documents, by);
+            return fields.flag("dry_run", false) ? transactions.rehearse(work) : transactions.commit(work);
+        });
+    }
+
+    /** The warnings come last, since a later document may mend a schedule. */
+    private List<Definitions.Change> store(List<Document> documents, Account by) {
+        List<Definitions.Change> changes = documents.stream()
+                .map(one -> one.named(() -> one.kind().store(one.name(), one.body(), by)))
+                .toList();
+        return changes.stream()
+                .map(change -> change.kind().equals(((Definitions) templates).kind)
+                        ? change.warnedOf(schedules.warningsFor(change.stored().name()))
+                        : change)
+                .toList();
+    }
+
+    private List<Document> documentsIn(Fields body) {
+        if (!(body.get("documents") instanceof List<?> items)
+                || items.isEmpty()
+                || items.size() > MOST
+                || !items.stream().allMatch(Map.class::isInstance)) {
+            throw body.bad("documents", "give 1 to " + MOST + " objects, each with kind and name.");
+        }
+        List<String> words = kinds.stream().map(kind -> kind.kind).toList();
+        var seen = new HashSet<String>();
+        var documents = new ArrayList<Document>();
+        for (Object item : items) {
+            var given = new LinkedHashMap<String, Object>();
+            ((Map<?, ?>) item).forEach((field, value) -> given.put(String.valueOf(field), value));
+            var fields = new Fields(given, given.keySet(), "documents[" + documents.size() + "].");
+            if (!fields.has("kind") || fields.text("name") == null) {
+                throw fields.bad(
+                        fields.has("kind") ? "name" : "kind",
+                        "is missing. Each document needs a name, and one of these as its kind: "
+                                + String.join(", ", words) + ".");
+            }
+            String kind = fields.choice("kind", "", words);
+            String name = requireNonNull(fields.text("name"));
+            if (!seen.add(kind + " " + name)) {
+                throw fields.bad("name", "an earlier document is " + kind + " " + name + " too.");
+            }
+            given.remove("kind");
+            documents.add(new Document(documents.size(), kinds.get(words.indexOf(kind)), name, given));
+        }
+        return documents.stream()
+                .sorted(Comparator.comparingInt(one -> kinds.indexOf(one.kind())))
+                .toList();
+    }
+}

@@ -1,0 +1,100 @@
+package dev.saltbatch.definition;
+
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.salt.format.SecretMask;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Hides the secrets of a stored template or schedule, in such a way that it can be edited and sent back. */
+public final class Masks {
+    private Masks() {}
+
+    public static Map<String, @Nullable Object> overTemplate(Map<String, ?> definition) {
+        var fields = new Fields(definition, definition.keySet(), "");
+        var secrets = new ArrayList<List<String>>();
+        fields.object("parameters").forEach((name, schema) -> {
+            if (schema instanceof Map<?, ?> keywords
+                    && String.valueOf(keywords.get("secret")).strip().equalsIgnoreCase("true")) {
+                Stream.of("default", "const", "enum", "examples")
+                        .forEach(keyword -> secrets.add(List.of("parameters", name, keyword)));
+            }
+        });
+        Map<String, @Nullable Object> masked = SecretMask.only(definition, secrets);
+        masked.put(
+                "request",
+                restore(
+                        SecretMask.over(fields.object("request")),
+                        fields.get("request"),
+                        fields.get("request"),
+                        (shown, stored) ->
+                                stored instanceof String text && text.matches("([\\w.-]+=)?\\$\\{params\\.[\\w-]+}")));
+        return masked;
+    }
+
+    /** Puts the stored secrets back wherever {@code given} has what {@code masked} showed. Throws {@link BadRequest} if a mask is left. */
+    public static Map<String, Object> lift(Map<String, ?> given, Map<String, ?> masked, Map<String, ?> stored) {
+        var whole = new LinkedHashMap<String, Object>();
+        given.forEach((field, value) -> {
+            Object lifted = restore(value, masked.get(field), stored.get(field), Objects::equals);
+            if (masksIn(lifted) > masksIn(stored.get(field))
+                    && (masksIn(masked.get(field)) > 0
+                            || masksAloneIn(lifted) > masksAloneIn(stored.get(field))
+                            || (lifted instanceof Map<?, ?> map && SecretMask.isOver(map)))) {
+                throw new BadRequest(
+                        field,
+                        "a secret in it is masked as " + SecretMask.MASK
+                                + ", and is not where it was stored. Put its value back.");
+            }
+            whole.put(field, lifted);
+        });
+        return whole;
+    }
+
+    private static int masksIn(@Nullable Object value) {
+        return StringUtils.countOccurrencesOf(String.valueOf(value), SecretMask.MASK);
+    }
+
+    /** A secret parameter's mask stands alone, and under any key. */
+    private static int masksAloneIn(@Nullable Object value) {
+        return StringUtils.countOccurrencesOf(
+                JsonMapper.shared().writeValueAsString(value), '"' + SecretMask.MASK + '"');
+    }
+
+    /** Takes the part of {@code stored} wherever {@code value} and {@code guide} are as {@code matches} wants. */
+    private static @Nullable Object restore(
+            @Nullable Object value,
+            @Nullable Object guide,
+            @Nullable Object stored,
+            BiPredicate<@Nullable Object, @Nullable Object> matches) {
+        if (matches.test(value, guide)) {
+            return stored;
+        }
+        if (value instanceof Map<?, ?> map
+                && guide instanceof Map<?, ?> guides
+                && stored instanceof Map<?, ?> originals) {
+            var copy = new LinkedHashMap<Object, @Nullable Object>();
+            map.forEach((key, item) -> copy.put(key, restore(item, guides.get(key), originals.get(key), matches)));
+            return copy;
+        }
+        if (value instanceof List<?> list
+                && guide instanceof List<?> guides
+                && stored instanceof List<?> originals
+                && list.size() == guides.size()
+                && list.size() == originals.size()) {
+            return IntStream.range(0, list.size())
+                    .mapToObj(at -> restore(list.get(at), guides.get(at), originals.get(at), matches))
+                    .toList();
+        }
+        return value;
+    }
+}

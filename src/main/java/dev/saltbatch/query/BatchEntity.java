@@ -1,0 +1,176 @@
+package dev.saltbatch.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Counts;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.submission.RequestStore;
+import dev.saltbatch.submission.Submission;
+import jakarta.persistence.Embeddable;
+import jakarta.persistence.Embedded;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.function.Function;
+import org.hibernate.annotations.Formula;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Persistable;
+
+/** A batch. Callers insert it and read parts of it. After that its master's owner writes it, in SQL. */
+@Entity(name = "Batch")
+@SuppressWarnings("UnusedVariable") // Hibernate and the queries read the fields
+public class BatchEntity implements Persistable<String> {
+    /** What is fixed at the submission, and is small. */
+    @Embeddable
+    record Facts(
+            Origin origin,
+            @Nullable String retryOf,
+            String master,
+            @Nullable String name,
+            String fun,
+            int steps,
+            @Nullable String stepTitles,
+            @Nullable Boolean dryRun,
+            @Nullable String comment,
+            @Nullable String rollbackOf,
+            @Nullable Boolean hasRollback,
+            @Nullable String calendar,
+            @Nullable String launch,
+            @Nullable String requester,
+            String tgtType,
+            String metadata,
+            String createdBy,
+            Instant createdAt) {}
+
+    /** What the owner changes. */
+    @Embeddable
+    record Progress(
+            BatchState state,
+            Reason.@Nullable Code reasonCode,
+            @Nullable String reason,
+            @Nullable String warning,
+            @Nullable Integer windowSize,
+            int pinging,
+            int queued,
+            int running,
+            int succeeded,
+            int failed,
+            int timedOut,
+            int down,
+            int skipped,
+            @Nullable Instant startedAt,
+            @Nullable Instant finishedAt,
+            String checkpoint) {
+        static Progress accepted(BatchStatus status) {
+            return new Progress(
+                    status.state(),
+                    null,
+                    null,
+                    null,
+                    null,
+                    0,
+                    0,
+                    0,
+                    0,
+                    0,
+                    0,
+                    0,
+                    0,
+                    null,
+                    null,
+                    StoredJson.write(status.checkpoint()));
+        }
+
+        BatchStatus toStatus() {
+            return new BatchStatus(
+                    state,
+                    reasonCode == null ? null : reasonCode.because(requireNonNull(reason)),
+                    windowSize,
+                    new Counts(pinging, queued, running, succeeded, failed, timedOut, down, skipped),
+                    startedAt,
+                    finishedAt,
+                    StoredJson.read(checkpoint, Checkpoint.class));
+        }
+    }
+
+    @Id
+    private String jid;
+
+    @Embedded
+    private Facts facts;
+
+    @Embedded
+    private Progress progress;
+
+    private String tgt;
+
+    /** PostgreSQL knows a value's length without reading it. */
+    @Formula("CASE WHEN octet_length(tgt) <= 4096 THEN tgt END")
+    private @Nullable String shortTgt;
+
+    private byte[] request;
+    private byte @Nullable [] resolvedRequest;
+    private byte @Nullable [] credentials;
+    private @Nullable String idempotencyKey;
+    private @Nullable String submitter;
+    private boolean expired;
+    private @Nullable Boolean rollbackDue;
+
+    protected BatchEntity() {}
+
+    /** {@code encrypt} gives the stored form of a secret. */
+    public BatchEntity(RequestStore.NewBatch batch, Function<Object, byte[]> encrypt) {
+        BatchSpec spec = batch.spec();
+        Submission submission = batch.submission();
+        jid = batch.jid().value();
+        facts = new Facts(
+                submission.origin(),
+                Objects.toString(submission.retryOf(), null),
+                batch.master(),
+                spec.name(),
+                spec.fun(),
+                spec.steps().size(),
+                StoredJson.write(spec.titles()),
+                spec.dryRun(),
+                submission.comment(),
+                Objects.toString(submission.rollbackOf(), null),
+                spec.rollback() != null,
+                spec.controls().calendar(),
+                submission.launch() == null ? null : StoredJson.write(submission.launch()),
+                spec.controls().approval() ? batch.requester() : null,
+                spec.target().type(),
+                StoredJson.write(spec.metadata()),
+                submission.by(),
+                batch.createdAt());
+        progress = Progress.accepted(BatchStatus.accepted(
+                spec,
+                submission.ping(),
+                spec.controls().approval() && batch.requester().equals(RequestStore.ITSELF),
+                batch.createdAt()));
+        tgt = StoredJson.write(spec.target().tgt());
+        request = encrypt.apply(submission.request());
+        resolvedRequest = encrypt.apply(spec);
+        credentials = submission.credentials() == null ? null : encrypt.apply(submission.credentials());
+        submitter = batch.submitter();
+        rollbackDue = spec.controls().failures().rollsBack();
+        idempotencyKey = submission.idempotencyKey();
+    }
+
+    @Override
+    public String getId() {
+        return jid;
+    }
+
+    /** Always, so that saving one never merges it into a batch that has the same JID. */
+    @Override
+    public boolean isNew() {
+        return true;
+    }
+}

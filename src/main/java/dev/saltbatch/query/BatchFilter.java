@@ -1,0 +1,26 @@
+package dev.saltbatch.query;
+
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Jid;
+import java.time.Instant;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Conditions on the list of batches. One that is null or empty admits all.
+ *
+ * @param name a part of it, in any letter case
+ * @param createdBy in any letter case
+ * @param anyCase whether {@code fun} and {@code minion} match in any letter case too
+ */
+public record BatchFilter(
+        Set<BatchState> states,
+        @Nullable Glob fun,
+        @Nullable Glob minion,
+        @Nullable String master,
+        @Nullable String name,
+        @Nullable Glob createdBy,
+        @Nullable Instant since,
+        @Nullable Instant until,
+        boolean anyCase,
+        @Nullable Jid rollbackOf) {}

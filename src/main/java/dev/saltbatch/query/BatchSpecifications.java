@@ -1,0 +1,108 @@
+package dev.saltbatch.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Origin;
+import jakarta.persistence.criteria.CriteriaBuilder;
+import jakarta.persistence.criteria.Expression;
+import jakarta.persistence.criteria.Predicate;
+import java.util.Set;
+import java.util.function.Function;
+import org.hibernate.query.criteria.HibernateCriteriaBuilder;
+import org.hibernate.query.criteria.JpaSubQuery;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.jpa.domain.Specification;
+
+/** The filters of the list of batches. Only those that are asked for are in the statement, so each set gets a plan of its own. */
+final class BatchSpecifications {
+    private BatchSpecifications() {}
+
+    static Specification<BatchEntity> of(BatchFilter filter, @Nullable Jid olderThan) {
+        String flags = filter.anyCase() ? "(?i)" : "";
+        return Specification.allOf(
+                listed(),
+                ifGiven(olderThan, BatchSpecifications::olderThan),
+                ifGiven(filter.master(), BatchSpecifications::onMaster),
+                ifGiven(filter.fun(), fun -> factMatches("fun", flags + "(^|,)" + fun.regex("[^,]") + "(,|$)")),
+                ifGiven(filter.minion(), minion -> targets(minion, flags)),
+                ifGiven(filter.name(), part -> factMatches("name", "(?iq)" + part)),
+                ifGiven(filter.createdBy(), user -> factMatches("createdBy", "(?i)^" + user.regex(".") + "$")),
+                ifGiven(
+                        filter.rollbackOf(),
+                        original -> (batch, query, is) ->
+                                is.equal(batch.get("facts").get("rollbackOf"), original.value())),
+                ifGiven(
+                        filter.since(),
+                        time -> (batch, query, is) ->
+                                is.greaterThanOrEqualTo(batch.get("facts").get("createdAt"), time)),
+                ifGiven(
+                        filter.until(),
+                        time -> (batch, query, is) ->
+                                is.lessThan(batch.get("facts").get("createdAt"), time)),
+                ifGiven(filter.states().isEmpty() ? null : filter.states(), BatchSpecifications::inStates));
+    }
+
+    private static <T> Specification<BatchEntity> ifGiven(
+            @Nullable T value, Function<T, Specification<BatchEntity>> condition) {
+        return value == null ? Specification.unrestricted() : condition.apply(value);
+    }
+
+    private static Specification<BatchEntity> listed() {
+        return (batch, query, is) -> is.and(
+                is.isFalse(batch.get("expired")), is.notEqual(batch.get("facts").get("origin"), Origin.PREVIEW));
+    }
+
+    /** The keyset: a page begins after the last JID of the page before. */
+    private static Specification<BatchEntity> olderThan(Jid jid) {
+        return (batch, query, is) -> is.lessThan(batch.get("jid"), jid.value());
+    }
+
+    private static Specification<BatchEntity> onMaster(String master) {
+        return (batch, query, is) -> is.equal(batch.get("facts").get("master"), master);
+    }
+
+    /** The pattern is PostgreSQL's. The column {@code fun} holds the functions of all steps, separated by commas. */
+    private static Specification<BatchEntity> factMatches(String fact, String pattern) {
+        return (batch, query, is) -> holds(is, "textregexeq", batch.get("facts").get(fact), pattern);
+    }
+
+    private static Predicate holds(CriteriaBuilder is, String function, Expression<String> text, String pattern) {
+        return is.isTrue(is.function(function, Boolean.class, text, ((HibernateCriteriaBuilder) is).value(pattern)));
+    }
+
+    /** Before its ping, a batch has only its list to go by. */
+    private static Specification<BatchEntity> targets(Glob minion, String flags) {
+        String pattern = flags + "^" + minion.regex(".") + "$";
+        return (batch, query, is) -> {
+            var withRow = requireNonNull(query).subquery(String.class);
+            var row = withRow.from(MinionEntity.class);
+            withRow.select(row.get("batch"))
+                    .where(
+                            minion.isLiteral() && flags.isEmpty()
+                                    ? is.equal(row.get("name"), minion.text())
+                                    : holds(is, "textregexeq", row.get("name"), pattern));
+            var listing = query.subquery(String.class);
+            var waiting = listing.from(BatchEntity.class);
+            listing.select(waiting.get("jid"))
+                    .where(
+                            is.isNull(waiting.get("progress").get("finishedAt")),
+                            is.isNull(waiting.get("progress").get("startedAt")),
+                            holds(is, "lists_minion", waiting.get("tgt"), pattern));
+            return batch.get("jid")
+                    .in(((HibernateCriteriaBuilder) is)
+                            .unionAll((JpaSubQuery<String>) withRow, (JpaSubQuery<String>) listing));
+        };
+    }
+
+    /** Unfinished batches have a partial index, which PostgreSQL uses only if the statement repeats its condition. */
+    private static Specification<BatchEntity> inStates(Set<BatchState> states) {
+        Specification<BatchEntity> wanted =
+                (batch, query, is) -> batch.get("progress").get("state").in(states);
+        return states.stream().anyMatch(BatchState::isFinished)
+                ? wanted
+                : wanted.and(
+                        (batch, query, is) -> is.isNull(batch.get("progress").get("finishedAt")));
+    }
+}

@@ -1,0 +1,108 @@
+package dev.saltbatch.query;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.StepTitle;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.security.Account;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch without its arguments.
+ *
+ * @param tgtJson none for a long target, which is read only where it is shown
+ * @param requester set if it needs approval: the identity of who asked for it
+ * @param warning trouble that did not change the outcome
+ */
+public record BatchView(
+        Jid jid,
+        Origin origin,
+        @Nullable Jid retryOf,
+        String master,
+        @Nullable String name,
+        String fun,
+        List<StepTitle> steps,
+        boolean dryRun,
+        @Nullable String comment,
+        @Nullable Jid rollbackOf,
+        boolean hasRollback,
+        @Nullable String calendar,
+        @Nullable Launch launch,
+        @Nullable String requester,
+        @Nullable String tgtJson,
+        String tgtType,
+        String metadataJson,
+        String createdBy,
+        Instant createdAt,
+        BatchStatus status,
+        @Nullable String warning) {
+
+    public BatchView withTarget(String json) {
+        return new BatchView(
+                jid,
+                origin,
+                retryOf,
+                master,
+                name,
+                fun,
+                steps,
+                dryRun,
+                comment,
+                rollbackOf,
+                hasRollback,
+                calendar,
+                launch,
+                requester,
+                json,
+                tgtType,
+                metadataJson,
+                createdBy,
+                createdAt,
+                status,
+                warning);
+    }
+
+    /** The title of a job, counted from 1 as minions and attempts have it. */
+    public StepTitle step(int number) {
+        return steps.get(number - 1);
+    }
+
+    /** A waiting minion's row holds no reason, as that would change for all of them at once. */
+    public @Nullable Reason reasonOf(MinionView minion) {
+        if (minion.reason() != null
+                || (minion.state() != MinionState.PINGING && minion.state() != MinionState.QUEUED)) {
+            return minion.reason();
+        }
+        if (status.reason() != null) {
+            return status.reason();
+        }
+        if (minion.state() == MinionState.PINGING) {
+            return Reason.PINGING;
+        }
+        return status.startedAt() == null
+                ? Reason.Code.PINGING.because("Waiting for other minions to answer the presence ping.")
+                : Reason.WINDOW_FULL;
+    }
+
+    /** Whether that account may see its request and its returns, and pause and cancel it. */
+    public boolean isOpenTo(Account account) {
+        return account.operates(master, fun) || (launch != null && account.launches(launch.template()));
+    }
+
+    /** Why that account may not approve it, or refuse to. */
+    public Optional<String> whyNotApprover(Account account) {
+        Checkpoint.Approval approval = status.checkpoint().approval();
+        return account.objection(master, fun)
+                .or(() -> account.id().equals(requester)
+                        ? Optional.of("You submitted batch " + jid + ", so another operator has to approve it.")
+                        : approval != null && approval.changedBy().contains(account.id())
+                                ? Optional.of("You changed batch " + jid + ", so another operator has to approve that.")
+                                : Optional.empty());
+    }
+}

@@ -1,0 +1,43 @@
+package dev.saltbatch.query;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A name, or a pattern with {@code *}, {@code ?} and {@code [a-z]}, as Salt reads targets. */
+public record Glob(String text) {
+    private static final Pattern PART = Pattern.compile("(?s)\\[(!?)((?:[a-zA-Z0-9](?:-[a-zA-Z0-9])?)+)]|.");
+
+    public static @Nullable Glob of(@Nullable String text) {
+        return text == null ? null : new Glob(text);
+    }
+
+    /** Matches whatever holds {@code part}, unless that is a pattern itself. */
+    public static @Nullable Glob holding(@Nullable String part) {
+        return part == null ? null : new Glob(new Glob(part).isLiteral() ? "*" + part + "*" : part);
+    }
+
+    public boolean isLiteral() {
+        return text.chars().noneMatch(c -> "*?[".indexOf(c) >= 0);
+    }
+
+    /** In PostgreSQL's syntax, without anchors. {@code any} is what a wildcard may match. */
+    public String regex(String any) {
+        return PART.matcher(text)
+                .replaceAll(part -> Matcher.quoteReplacement(
+                        switch (part.group()) {
+                            case "*" -> any + "*";
+                            case "?" -> any;
+                            default ->
+                                part.group(2) != null && isAscending(part.group(2))
+                                        ? "[" + (part.group(1).isEmpty() ? "" : "^") + part.group(2) + "]"
+                                        : part.group().replaceAll("\\p{Punct}", "\\\\$0");
+                        }));
+    }
+
+    private static boolean isAscending(String ranges) {
+        return IntStream.range(0, ranges.length())
+                .allMatch(at -> ranges.charAt(at) != '-' || ranges.charAt(at - 1) <= ranges.charAt(at + 1));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.saltbatch.query;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The template that a batch's request was made from. Its retries and rollbacks have it too.
+ *
+ * @param secrets the paths in the request at which secret parameters stand
+ */
+public record Launch(
+        String template, long version, @Nullable String schedule, List<List<String>> secrets) {
+    /** A rollback's steps are the request's {@code rollback}. */
+    public Launch ofRollback() {
+        return new Launch(
+                template,
+                version,
+                schedule,
+                secrets.stream()
+                        .filter(path -> path.get(0).equals("rollback"))
+                        .map(path -> Stream.concat(
+                                        Stream.of("steps"), path.stream().skip(1))
+                                .toList())
+                        .toList());
+    }
+}

@@ -1,0 +1,67 @@
+package dev.saltbatch.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.repository.Repository;
+
+/** Pages follow each other by name, so a page costs the same wherever it is. The states travel as one array, because
+ * Hibernate translates a query with a list in it anew each time. */
+interface MinionRepository extends Repository<MinionEntity, MinionEntity.Key> {
+    String PAGE = """
+            select m.name, m.state, m.groupName, m.step, m.why.code, m.why.text, m.retcode, m.late, m.startedAt, m.finishedAt,
+                m.rescued
+            from Minion m where m.batch = :batch and m.name > :after
+            """;
+
+    /** What a list reads of a minion. */
+    record Summary(
+            String name,
+            MinionState state,
+            @Nullable String group,
+            @Nullable Integer step,
+            Reason.@Nullable Code code,
+            @Nullable String text,
+            @Nullable Integer retcode,
+            boolean late,
+            @Nullable Instant startedAt,
+            @Nullable Instant finishedAt,
+            @Nullable Boolean rescued) {
+        MinionView toView() {
+            return new MinionView(
+                    new MinionId(name),
+                    state,
+                    group,
+                    step,
+                    code == null ? null : code.because(requireNonNull(text)),
+                    retcode,
+                    late,
+                    startedAt,
+                    finishedAt,
+                    Objects.equals(rescued, true));
+        }
+    }
+
+    Optional<MinionEntity> findById(MinionEntity.Key key);
+
+    @Query(PAGE + "order by m.name limit :most")
+    List<Summary> findPage(String batch, String after, int most);
+
+    @Query(PAGE + "and cast(sql('? = any (?)', m.state, :states) as Boolean) order by m.name limit :most")
+    List<Summary> findPageIn(String batch, String[] states, String after, int most);
+
+    @Query(PAGE
+            + "and m.troubled and cast(sql('? = any (?)', m.state, :states) as Boolean) order by m.name limit :most")
+    List<Summary> findTroubledPageIn(String batch, String[] states, String after, int most);
+
+    @Query("select m from Minion m where m.batch = :batch and m.name > :after order by m.name limit :most")
+    List<MinionEntity> findWholeRows(String batch, String after, int most);
+}

@@ -1,0 +1,128 @@
+package dev.saltbatch.query;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.batch.spec.read.StandInRequest;
+import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.crypto.BatchCipher;
+import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.store.sql.Outages;
+import dev.saltbatch.store.sql.Sql;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Reads a batch whole, with what is encrypted. Every method blocks. */
+@Component
+public class StoredBatches {
+    private static final int PAGE = 10_000;
+
+    private final BatchRepository batches;
+    private final MinionRepository minions;
+    private final BatchReader reader;
+    private final BatchCipher cipher;
+    private final Sql sql;
+
+    StoredBatches(BatchRepository batches, MinionRepository minions, BatchReader reader, BatchCipher cipher, Sql sql) {
+        this.batches = batches;
+        this.minions = minions;
+        this.reader = reader;
+        this.cipher = cipher;
+        this.sql = sql;
+    }
+
+    public StoredBatch load(Jid batch, MasterProfile master) {
+        BatchView view = reader.find(batch).orElseThrow();
+        BatchSpec spec = resolvedRequest(batch, master);
+        return new StoredBatch(
+                batch,
+                view.origin(),
+                spec,
+                view.status(),
+                allMinions(view),
+                view.origin().isGateway() ? credentials(batch) : null);
+    }
+
+    public StoredBatch loadWithoutRequest(Jid batch, MasterProfile master) {
+        BatchView view = reader.find(batch).orElseThrow();
+        return standIn(view, master, allMinions(view));
+    }
+
+    /** A batch that has ended, with only those minions. A late return can be judged even if the key has been lost. */
+    public StoredBatch loadFinished(Jid batch, MasterProfile master, Collection<MinionId> names) {
+        BatchView view = reader.find(batch).orElseThrow();
+        List<MinionRecord> some = names.stream()
+                .flatMap(name -> reader.minion(batch, name).stream())
+                .toList();
+        try {
+            return new StoredBatch(batch, view.origin(), resolvedRequest(batch, master), view.status(), some, null);
+        } catch (SetupException | BadRequest unreadable) {
+            return standIn(view, master, some);
+        }
+    }
+
+    private static StoredBatch standIn(BatchView view, MasterProfile master, List<MinionRecord> minions) {
+        BatchSpec spec = StandInRequest.of(
+                view.steps(), StoredJson.readObject(view.metadataJson()), view.status(), minions, master);
+        return new StoredBatch(view.jid(), view.origin(), spec, view.status(), minions, null, true);
+    }
+
+    private List<MinionRecord> allMinions(BatchView batch) {
+        var all = new ArrayList<MinionRecord>();
+        while (all.size() < batch.status().counts().targeted()) {
+            String after = all.isEmpty() ? "" : all.get(all.size() - 1).id().value();
+            List<MinionEntity> page =
+                    Outages.detect(() -> minions.findWholeRows(batch.jid().value(), after, PAGE));
+            if (page.isEmpty()) {
+                throw new IllegalStateException("Minion rows are missing.");
+            }
+            page.forEach(row -> all.add(row.toRecord()));
+        }
+        return all;
+    }
+
+    /** A batch from before resolved requests were stored is resolved the first time that it is read, and stays so. */
+    private BatchSpec resolvedRequest(Jid batch, MasterProfile master) {
+        Optional<String> stored = decrypt(batch, batches::findResolvedRequest);
+        if (stored.isPresent()) {
+            return StoredJson.read(stored.get(), BatchSpec.class);
+        }
+        BatchSpec spec = RequestReader.read(request(batch), master, BatchSpec.FIRST_RULES);
+        sql.inTransaction(jdbc -> batches.storeResolvedRequest(batch.value(), encrypt(batch, spec)));
+        return spec;
+    }
+
+    public Map<String, ?> request(Jid batch) {
+        return StoredJson.readObject(decrypt(batch, batches::findRequest).orElseThrow());
+    }
+
+    public @Nullable Credentials credentials(Jid batch) {
+        return decrypt(batch, batches::findCredentials)
+                .map(json -> StoredJson.read(json, Credentials.class))
+                .orElse(null);
+    }
+
+    public byte[] encrypt(Jid batch, Object secret) {
+        return cipher.seal(batch.value(), StoredJson.write(secret).getBytes(UTF_8));
+    }
+
+    private Optional<String> decrypt(Jid batch, Function<String, List<byte[]>> column) {
+        return Outages.detect(() -> column.apply(batch.value())).stream()
+                .findFirst()
+                .map(bytes -> new String(cipher.open(batch.value(), bytes), UTF_8));
+    }
+}

@@ -1,0 +1,167 @@
+package dev.saltbatch.schedule;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Controls;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.definition.Stored;
+import dev.saltbatch.logging.Redacted;
+import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.sql.Transactions;
+import dev.saltbatch.submission.BatchSubmissions;
+import dev.saltbatch.template.Launches;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Service;
+
+/** Fires schedules. Every replica tries; one transaction moves the schedule on, stores the batch and records the firing. */
+@Service
+public class ScheduleFirings {
+    /** The least that a firing may be late: replicas look once a second. */
+    private static final Duration PUNCTUAL = Duration.ofSeconds(10);
+
+    /** The least time that its batch gets for its ping. */
+    private static final Duration FOR_THE_PING = Duration.ofMinutes(5);
+
+    private static final Logger log = LoggerFactory.getLogger(ScheduleFirings.class);
+
+    private final ScheduleStore store;
+    private final Schedules schedules;
+    private final BatchSubmissions submissions;
+    private final Transactions transactions;
+
+    ScheduleFirings(ScheduleStore store, Schedules schedules, BatchSubmissions submissions, Transactions transactions) {
+        this.store = store;
+        this.schedules = schedules;
+        this.submissions = submissions;
+        this.transactions = transactions;
+    }
+
+    @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
+    void fireNow() {
+        try {
+            fire(Instant.now());
+        } catch (StoreUnavailable away) {
+            log.debug("The database does not answer; schedules wait.");
+        }
+    }
+
+    /** Deals with every firing that is due by then. */
+    public void fire(Instant now) {
+        Set<String> stuck = new HashSet<>();
+        for (List<ScheduleStore.Due> all = store.due(now);
+                !all.isEmpty();
+                all = store.due(now).stream()
+                        .filter(due -> !stuck.contains(due.schedule()))
+                        .toList()) {
+            for (ScheduleStore.Due due : all) {
+                try {
+                    fire(due, now);
+                } catch (StoreUnavailable away) {
+                    throw away;
+                } catch (RuntimeException e) {
+                    stuck.add(due.schedule());
+                    log.error("Schedule {} cannot be fired.", due.schedule(), Redacted.of(e));
+                }
+            }
+        }
+    }
+
+    private void fire(ScheduleStore.Due due, Instant now) {
+        Stored stored = schedules.stored(due.schedule());
+        if (stored == null) {
+            return;
+        }
+        Schedule schedule = Schedule.read(stored.definition());
+        Instant next = schedule.after(due.at());
+        boolean overtaken = next != null && !next.isAfter(now);
+        String excuse = due.lostUntil() != null && !due.at().isAfter(due.lostUntil())
+                ? "The database was restored, so it may have run already."
+                : now.isAfter(due.at().plus(Collections.max(List.of(schedule.catchUp(), PUNCTUAL))))
+                        ? "It was "
+                                + Text.seconds(Duration.between(due.at(), now).truncatedTo(ChronoUnit.SECONDS))
+                                + " late; catch_up is " + Text.seconds(schedule.catchUp()) + "."
+                        : overtaken ? "Its next time had come too." : null;
+        Supplier<Firing> outcome =
+                excuse != null ? () -> new Firing(due.at(), Firing.SKIPPED, null, excuse) : launch(due, schedule, now);
+        boolean announce = !overtaken
+                || store.history(due.schedule(), 1).stream()
+                        .noneMatch(last -> last.outcome().equals(Firing.SKIPPED));
+        transactions
+                .commit(() -> store.moveOn(due, next)
+                        ? Optional.of(record(due, outcome.get(), announce))
+                        : Optional.<Firing>empty())
+                .filter(firing -> !firing.outcome().equals(Firing.LAUNCHED) && announce)
+                .ifPresent(firing -> log.warn(
+                        "Schedule {} {} its firing of {}. {}",
+                        due.schedule(),
+                        firing.outcome(),
+                        due.at(),
+                        firing.text()));
+    }
+
+    private Firing record(ScheduleStore.Due due, Firing firing, boolean announce) {
+        store.record(due.schedule(), firing, announce);
+        return firing;
+    }
+
+    /** Checks the launch now, and returns what is left to do inside the transaction. */
+    private Supplier<Firing> launch(ScheduleStore.Due due, Schedule schedule, Instant now) {
+        Function<RuntimeException, Firing> failure =
+                e -> new Firing(due.at(), Firing.FAILED, null, "Nothing ran. " + e.getMessage());
+        try {
+            Launches.Draft draft = Launches.draft(
+                    schedules.templateOf(schedule), Map.of("parameters", schedule.parameters()), due.schedule());
+            Controls asked = submissions.check(draft.request()).controls();
+            if (asked.calendar() == null
+                    && asked.notBefore() == null
+                    && !asked.approval()) { // so that an outage or a freeze does not make it run hours late
+                draft.request()
+                        .putIfAbsent(
+                                "start_by",
+                                Collections.max(List.of(due.at().plus(schedule.catchUp()), now.plus(FOR_THE_PING)))
+                                        .truncatedTo(ChronoUnit.SECONDS)
+                                        .toString());
+            }
+            BatchSpec spec = submissions.check(draft.request());
+            return () -> store.unfinishedBatchOf(due.schedule())
+                    .map(last ->
+                            new Firing(due.at(), Firing.SKIPPED, null, "Its last batch, " + last + ", had not ended."))
+                    .orElseGet(() -> {
+                        try {
+                            Jid batch = submissions.insert(
+                                    draft.by("schedule " + due.schedule(), null, draft.request()),
+                                    spec,
+                                    due.editor(),
+                                    due.editor());
+                            return new Firing(
+                                    due.at(),
+                                    Firing.LAUNCHED,
+                                    batch.value(),
+                                    "Launched version " + draft.launch().version() + " of " + schedule.template()
+                                            + ".");
+                        } catch (BadRequest | RequestRefused e) {
+                            return failure.apply(e);
+                        }
+                    });
+        } catch (BadRequest | SetupException e) {
+            return () -> failure.apply(e);
+        }
+    }
+}

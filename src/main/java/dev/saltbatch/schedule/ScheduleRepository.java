@@ -1,0 +1,32 @@
+package dev.saltbatch.schedule;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.jpa.repository.Modifying;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.repository.Repository;
+
+interface ScheduleRepository extends Repository<ScheduleEntity, String> {
+    List<ScheduleEntity> findAllByOrderByName();
+
+    Optional<ScheduleEntity> findById(String name);
+
+    ScheduleEntity saveAndFlush(ScheduleEntity schedule);
+
+    @Query(
+            "select s.name, s.version, s.dueAt, s.editor, s.lostUntil from Schedule s where s.dueAt <= :now order by s.dueAt")
+    List<ScheduleStore.Due> findDue(Instant now);
+
+    @Query("select s.name from Schedule s where s.template = :template order by s.name")
+    List<String> findUsers(String template);
+
+    @Modifying
+    @Query("update Schedule s set s.dueAt = :next where s.name = :name and s.version = :version and s.dueAt = :due")
+    int moveOn(String name, long version, Instant due, @Nullable Instant next);
+
+    @Modifying
+    @Query("delete from Schedule s where s.name = :name")
+    int remove(String name);
+}

@@ -1,0 +1,114 @@
+package dev.saltbatch.schedule;
+
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.definition.Definitions;
+import dev.saltbatch.definition.Stored;
+import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.store.DatabaseThreads;
+import dev.saltbatch.submission.BatchSubmissions;
+import dev.saltbatch.template.Launches;
+import dev.saltbatch.template.Template;
+import dev.saltbatch.template.Templates;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Mono;
+
+/** Stores schedules. {@link ScheduleFirings} fires them. */
+@Service
+public class Schedules extends Definitions {
+    private static final int NEXT = 5;
+    private static final int HISTORY = 20;
+
+    private final ScheduleStore store;
+    private final Templates templates;
+    private final BatchSubmissions submissions;
+
+    Schedules(ScheduleStore store, Templates templates, BatchSubmissions submissions, DatabaseThreads database) {
+        super("schedule", store, database);
+        this.store = store;
+        this.templates = templates;
+        this.submissions = submissions;
+    }
+
+    @Override
+    protected void checkAlone(Map<String, ?> definition) {
+        Schedule.read(definition);
+    }
+
+    @Override
+    protected void checkInPlace(Map<String, ?> definition) {
+        Schedule schedule = Schedule.read(definition);
+        Stored template = templateOf(schedule);
+        if (schedule.enabled()) {
+            submissions.check(Launches.draft(template, Map.of("parameters", schedule.parameters()), null)
+                    .request());
+        }
+    }
+
+    /** Why it would fail at its next time, as it does after some changes to its template. Blocks. */
+    private Optional<String> warning(Stored schedule) {
+        try {
+            checkInPlace(schedule.definition());
+            return Optional.empty();
+        } catch (BadRequest e) {
+            return Optional.of("Schedule " + schedule.name() + " will fail and run nothing. " + e.getMessage());
+        }
+    }
+
+    /** The same for all of a template's schedules. Blocks. */
+    @Nullable
+    public String warningsFor(String template) {
+        return store.namesUsing(template).stream()
+                .flatMap(name -> warning(require(name)).stream())
+                .reduce((first, second) -> first + " " + second)
+                .orElse(null);
+    }
+
+    Stored templateOf(Schedule schedule) {
+        Stored template = templates.stored(schedule.template());
+        if (template == null) {
+            throw new BadRequest("template", BadRequest.show(schedule.template()) + " is not stored.");
+        }
+        return template;
+    }
+
+    /** A parameter that the template no longer has may have been a secret one. */
+    @Override
+    protected Map<String, ?> masked(Map<String, ?> definition) {
+        Schedule schedule = Schedule.read(definition);
+        Stored stored = templates.stored(schedule.template());
+        Template template = stored == null ? null : new Template(stored.definition());
+        return SecretMask.over(
+                definition,
+                schedule.parameters().keySet().stream()
+                        .filter(name -> template == null || !template.isPlain(name))
+                        .map(name -> List.of("parameters", name))
+                        .toList());
+    }
+
+    @Override
+    protected Stored shownTo(Account by, Stored stored) {
+        Schedule schedule = Schedule.read(stored.definition());
+        Stored template = templates.stored(schedule.template());
+        var shown = new LinkedHashMap<String, Object>(masked(stored.definition()));
+        if (!by.isUnlimited() && (template == null || !templates.mayLaunch(by, template))) {
+            shown.remove("parameters");
+        } else {
+            warning(stored).ifPresent(text -> shown.put("warning", text));
+        }
+        shown.put("next", schedule.next(Instant.now(), NEXT));
+        shown.put("history", store.history(stored.name(), HISTORY));
+        return stored.showing(shown);
+    }
+
+    /** Newest first. */
+    public Mono<List<Firing>> history(String name, int limit) {
+        return run(() -> store.history(require(name).name(), limit));
+    }
+}

@@ -1,4 +1,0 @@
-package dev.saltbatch.scheduler.port;
-
-/** The right to run one master's batches. Each takeover raises the epoch. */
-public record Lease(String master, long epoch) {}

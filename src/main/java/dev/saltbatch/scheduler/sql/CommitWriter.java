@@ -1,0 +1,340 @@
+package dev.saltbatch.scheduler.sql;
+
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.state.Attempt;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.Changes;
+import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.events.BatchEvent;
+import dev.saltbatch.salt.format.ReturnDigest;
+import dev.saltbatch.scheduler.OwnerStore;
+import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.store.sql.Columns;
+import dev.saltbatch.store.sql.DigestColumns;
+import dev.saltbatch.store.sql.Signals;
+import dev.saltbatch.store.sql.Sql;
+import dev.saltbatch.webhook.Receivers;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Writes one turn of the loop: one statement for each table that changed. Each may be repeated without harm. */
+final class CommitWriter {
+    private record Row<T>(Jid batch, T value) {}
+
+    private record Statement(String sql, Columns<?> columns) {}
+
+    private final List<Statement> statements = new ArrayList<>();
+    private final List<String> signalled;
+
+    CommitWriter(String master, OwnerStore.Commit commit, Receivers receivers) {
+        List<Changes> changes = commit.changes();
+        batches(changes.stream().filter(Changes::statusChanged).toList());
+        minions(rows(changes, Changes::minions));
+        attempts(rows(changes, Changes::attempts));
+        history(rows(changes, Changes::history));
+        announcements(master, rows(changes, Changes::announcements));
+        announced(commit.announced());
+        events(master, changes);
+        webhooks(changes, receivers);
+        statements.add(new Statement(
+                "DELETE FROM command WHERE id = ANY (:id::bigint[])",
+                new Columns<>(commit.commandsApplied()).add("id", id -> id)));
+        statements.add(new Statement(
+                """
+                INSERT INTO stream_cursor (master, cursor) SELECT unnest(:master::text[]) AS master, unnest(:cursor::text[]) AS cursor
+                ON CONFLICT (master) DO UPDATE SET cursor = excluded.cursor
+                """,
+                new Columns<>(Stream.ofNullable(commit.cursor()).toList())
+                        .add("master", cursor -> master)
+                        .add("cursor", cursor -> cursor)));
+        signalled = changes.stream()
+                .filter(change -> !change.history().isEmpty())
+                .map(change -> change.batch().value())
+                .toList();
+    }
+
+    void write(JdbcClient jdbc) {
+        statements.forEach(statement -> statement.columns().update(jdbc, statement.sql()));
+        Sql.signal(jdbc, Signals.Topic.BATCH, signalled);
+    }
+
+    private static <T> List<Row<T>> rows(List<Changes> changes, Function<Changes, List<T>> part) {
+        return changes.stream()
+                .flatMap(change -> part.apply(change).stream().map(value -> new Row<>(change.batch(), value)))
+                .toList();
+    }
+
+    private void batches(List<Changes> rows) {
+        var columns = new Columns<>(rows)
+                .add("jid", Changes::batch)
+                .add("state", Changes::status, BatchStatus::state)
+                .addReason(row -> row.status().reason())
+                .add("window_size", Changes::status, BatchStatus::window)
+                .add("started_at", Changes::status, BatchStatus::startedAt)
+                .add("finished_at", Changes::status, BatchStatus::finishedAt)
+                .add("checkpoint", Changes::status, status -> StoredJson.write(status.checkpoint()));
+        for (MinionState state : MinionState.values()) {
+            columns.add(
+                    Text.word(state), Changes::status, status -> status.counts().of(state));
+        }
+        statements.add(new Statement("""
+                UPDATE batch
+                SET credentials = CASE WHEN new.finished_at IS NULL THEN credentials END,
+                    (state, reason_code, reason, window_size, started_at, finished_at, checkpoint,
+                     pinging, queued, running, succeeded, failed, timed_out, down, skipped)
+                  = (new.state, new.reason_code, new.reason, new.window_size, new.started_at, new.finished_at, new.checkpoint,
+                     new.pinging, new.queued, new.running, new.succeeded, new.failed, new.timed_out, new.down, new.skipped)
+                FROM (SELECT unnest(:jid::text[]) AS jid,
+                             unnest(:state::text[]) AS state,
+                             unnest(:reason_code::text[]) AS reason_code,
+                             unnest(:reason::text[]) AS reason,
+                             unnest(:window_size::int[]) AS window_size,
+                             unnest(:started_at::timestamptz[]) AS started_at,
+                             unnest(:finished_at::timestamptz[]) AS finished_at,
+                             unnest(:checkpoint::text[]) AS checkpoint,
+                             unnest(:pinging::int[]) AS pinging,
+                             unnest(:queued::int[]) AS queued,
+                             unnest(:running::int[]) AS running,
+                             unnest(:succeeded::int[]) AS succeeded,
+                             unnest(:failed::int[]) AS failed,
+                             unnest(:timed_out::int[]) AS timed_out,
+                             unnest(:down::int[]) AS down,
+                             unnest(:skipped::int[]) AS skipped) AS new
+                WHERE batch.jid = new.jid
+                """, columns));
+    }
+
+    private void minions(List<Row<MinionRecord>> rows) {
+        Function<Row<MinionRecord>, MinionRecord.@Nullable Work> work =
+                row -> row.value().work();
+        var columns = new Columns<>(rows)
+                .add("batch", Row::batch)
+                .add("id", Row::value, MinionRecord::id)
+                .add("state", Row::value, MinionRecord::state)
+                .addReason(row -> row.value().reason())
+                .add("retcode", Row::value, MinionRecord::retcode)
+                .add("late", Row::value, MinionRecord::late)
+                .add("started_at", Row::value, MinionRecord::startedAt)
+                .add("finished_at", Row::value, MinionRecord::finishedAt)
+                .add("phase", work, MinionRecord.Work::slotUse)
+                .add("step", work, MinionRecord.Work::step)
+                .add("attempt", work, MinionRecord.Work::attempt)
+                .add("jid", work, MinionRecord.Work::jid)
+                .add("slice", work, MinionRecord.Work::slice)
+                .add("since", work, MinionRecord.Work::since)
+                .add("seen_running", work, MinionRecord.Work::seenRunning)
+                .add(
+                        "incarnation",
+                        work,
+                        present -> present.before() == null ? null : StoredJson.write(present.before()))
+                .add("course", row -> row.value().course(), StoredJson::write)
+                .add("rescued", Row::value, MinionRecord::rescued)
+                .add("group_name", Row::value, MinionRecord::group)
+                .add("expected_millis", row -> row.value().expected(), Duration::toMillis);
+        statements.add(new Statement("""
+                INSERT INTO minion (batch, id, state, reason_code, reason, retcode, late, started_at, finished_at,
+                                           phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis, course, rescued)
+                SELECT unnest(:batch::text[]) AS batch,
+                       unnest(:id::text[]) AS id,
+                       unnest(:state::text[]) AS state,
+                       unnest(:reason_code::text[]) AS reason_code,
+                       unnest(:reason::text[]) AS reason,
+                       unnest(:retcode::int[]) AS retcode,
+                       unnest(:late::boolean[]) AS late,
+                       unnest(:started_at::timestamptz[]) AS started_at,
+                       unnest(:finished_at::timestamptz[]) AS finished_at,
+                       unnest(:phase::text[]) AS phase,
+                       unnest(:step::int[]) AS step,
+                       unnest(:attempt::int[]) AS attempt,
+                       unnest(:jid::text[]) AS jid,
+                       unnest(:slice::int[]) AS slice,
+                       unnest(:since::timestamptz[]) AS since,
+                       unnest(:seen_running::boolean[]) AS seen_running,
+                       unnest(:incarnation::text[]) AS incarnation,
+                       unnest(:group_name::text[]) AS group_name,
+                       unnest(:expected_millis::bigint[]) AS expected_millis,
+                    unnest(:course::text[]) AS course, unnest(:rescued::boolean[]) AS rescued
+                ON CONFLICT (batch, id) DO UPDATE
+                SET (state, reason_code, reason, retcode, late, started_at, finished_at,
+                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis, course, rescued) = (excluded.state, excluded.reason_code, excluded.reason, excluded.retcode, excluded.late,
+                     excluded.started_at, excluded.finished_at, excluded.phase, excluded.step, excluded.attempt,
+                     excluded.jid, excluded.slice, excluded.since, excluded.seen_running, excluded.incarnation,
+                     excluded.group_name, excluded.expected_millis, excluded.course, excluded.rescued)
+                """, columns));
+    }
+
+    private void attempts(List<Row<Attempt>> all) {
+        // A time-out and its late return can fall in one turn, and one statement may not write a row twice.
+        var latest = new LinkedHashMap<List<?>, Row<Attempt>>();
+        all.forEach(row -> latest.merge(
+                List.of(
+                        row.batch(),
+                        row.value().minion(),
+                        row.value().step(),
+                        row.value().attempt()),
+                row,
+                (earlier, later) -> new Row<>(row.batch(), later.value().after(earlier.value()))));
+        Function<Row<Attempt>, @Nullable JobReturn> returned =
+                row -> row.value().returned();
+        var columns = new Columns<>(List.copyOf(latest.values()))
+                .add("batch", Row::batch)
+                .add("minion", Row::value, Attempt::minion)
+                .add("step", Row::value, Attempt::step)
+                .add("attempt", Row::value, Attempt::attempt)
+                .add("jid", Row::value, Attempt::jid)
+                .add("state", Row::value, Attempt::state)
+                .addReason(row -> row.value().reason())
+                .add("retcode", returned, JobReturn::retcode)
+                .add("returned", returned, present -> StoredJson.write(present.value()))
+                .add("late", Row::value, Attempt::late)
+                .add("run_on", Row::value, Attempt::executor)
+                .add("started_at", Row::value, Attempt::startedAt)
+                .add("finished_at", Row::value, Attempt::finishedAt);
+        DigestColumns.addTo(columns, row -> digestOf(row.value()));
+        statements.add(new Statement("""
+                INSERT INTO attempt (batch, minion, step, attempt, jid, state, reason_code, reason, retcode, returned, late,
+                                     started_at, finished_at, error, digest, outline, outline_digest, run_on)
+                SELECT unnest(:batch::text[]) AS batch,
+                       unnest(:minion::text[]) AS minion,
+                       unnest(:step::int[]) AS step,
+                       unnest(:attempt::int[]) AS attempt,
+                       unnest(:jid::text[]) AS jid,
+                       unnest(:state::text[]) AS state,
+                       unnest(:reason_code::text[]) AS reason_code,
+                       unnest(:reason::text[]) AS reason,
+                       unnest(:retcode::int[]) AS retcode,
+                       unnest(:returned::text[]) AS returned,
+                       unnest(:late::boolean[]) AS late,
+                       unnest(:started_at::timestamptz[]) AS started_at,
+                       unnest(:finished_at::timestamptz[]) AS finished_at,
+                       unnest(:error::text[]) AS error,
+                    unnest(:digest::bigint[]) AS digest, unnest(:outline::text[]) AS outline,
+                    unnest(:outline_digest::bigint[]) AS outline_digest, unnest(:run_on::text[]) AS run_on
+                ON CONFLICT (batch, minion, step, attempt) DO UPDATE
+                SET (state, reason_code, reason, retcode, returned, late, finished_at, error, digest, outline, outline_digest) = (excluded.state, excluded.reason_code, excluded.reason, coalesce(excluded.retcode, attempt.retcode),
+                     coalesce(excluded.returned, attempt.returned), excluded.late, excluded.finished_at, excluded.error,
+                    coalesce(excluded.digest, attempt.digest), coalesce(excluded.outline, attempt.outline),
+                    coalesce(excluded.outline_digest, attempt.outline_digest))
+                """, columns));
+    }
+
+    private static @Nullable ReturnDigest digestOf(Attempt attempt) {
+        JobReturn returned = attempt.returned();
+        return returned == null
+                ? null
+                : ReturnDigest.of(
+                        attempt.minion().value(),
+                        returned.value(),
+                        returned.retcode(),
+                        attempt.state() == MinionState.FAILED);
+    }
+
+    /** A repeated commit repeats its events, which readers are told to expect. */
+    private void events(String master, List<Changes> rows) {
+        var columns = new Columns<>(rows)
+                .add("batch", Changes::batch)
+                .add("master", row -> master)
+                .add(
+                        "data",
+                        row -> StoredJson.write(
+                                BatchEvent.of(row.batch(), row.status(), row.minions(), row.history())));
+        statements.add(new Statement("""
+                INSERT INTO event (batch, master, data)
+                SELECT new.* FROM (SELECT unnest(:batch::text[]) AS batch,
+                                          unnest(:master::text[]) AS master,
+                                          unnest(:data::text[]) AS data) AS new
+                JOIN batch ON batch.jid = new.batch AND batch.origin <> 'preview'
+                """, columns));
+    }
+
+    private void webhooks(List<Changes> changes, Receivers receivers) {
+        record Message(String receiver, Changes batch, HistoryEntry line) {}
+        var rows = new ArrayList<Message>();
+        receivers
+                .wanted()
+                .forEach((receiver, kinds) -> changes.forEach(batch -> batch.history().stream()
+                        .filter(line -> kinds.contains(line.kind()))
+                        .forEach(line -> rows.add(new Message(receiver, batch, line)))));
+        var columns = new Columns<>(rows)
+                .add("receiver", Message::receiver)
+                .add("batch", Message::batch, Changes::batch)
+                .add("number", Message::line, HistoryEntry::number)
+                .add(
+                        "status",
+                        Message::batch,
+                        batch -> StoredJson.write(BatchEvent.of(batch.batch(), batch.status(), List.of(), List.of())));
+        statements.add(new Statement("""
+                INSERT INTO webhook (receiver, batch, number, status)
+                SELECT new.* FROM (SELECT unnest(:receiver::text[]) AS receiver,
+                                          unnest(:batch::text[]) AS batch,
+                                          unnest(:number::int[]) AS number,
+                                          unnest(:status::text[]) AS status) AS new
+                JOIN batch ON batch.jid = new.batch AND batch.origin <> 'preview'
+                ON CONFLICT DO NOTHING
+                """, columns));
+    }
+
+    private void history(List<Row<HistoryEntry>> rows) {
+        var columns = new Columns<>(rows)
+                .add("batch", Row::batch)
+                .add("number", Row::value, HistoryEntry::number)
+                .add("at", Row::value, HistoryEntry::at)
+                .add("actor", Row::value, HistoryEntry::by)
+                .add("kind", Row::value, HistoryEntry::kind)
+                .add("text", Row::value, HistoryEntry::text)
+                .add("comment", Row::value, HistoryEntry::comment);
+        statements.add(new Statement("""
+                INSERT INTO history (batch, number, at, actor, kind, text, comment)
+                SELECT unnest(:batch::text[]) AS batch,
+                       unnest(:number::int[]) AS number,
+                       unnest(:at::timestamptz[]) AS at,
+                       unnest(:actor::text[]) AS actor,
+                       unnest(:kind::text[]) AS kind,
+                       unnest(:text::text[]) AS text, unnest(:comment::text[]) AS comment
+
+                ON CONFLICT DO NOTHING
+                """, columns));
+    }
+
+    private void announcements(String master, List<Row<Announcement>> rows) {
+        var columns = new Columns<>(rows)
+                .add("batch", Row::batch)
+                .add("kind", Row::value, Announcement::kind)
+                .add("master", row -> master)
+                .add("data", Row::value, announcement -> StoredJson.write(announcement.data()));
+        statements.add(new Statement("""
+                INSERT INTO outbox (batch, kind, master, data)
+                SELECT unnest(:batch::text[]) AS batch,
+                       unnest(:kind::text[]) AS kind,
+                       unnest(:master::text[]) AS master,
+                       unnest(:data::text[]) AS data
+                ON CONFLICT DO NOTHING
+                """, columns));
+    }
+
+    private void announced(List<OwnerStore.Announced> rows) {
+        var columns = new Columns<>(rows)
+                .add("batch", OwnerStore.Announced::batch)
+                .add("kind", OwnerStore.Announced::kind)
+                .add("warning", OwnerStore.Announced::warning);
+        statements.add(new Statement("""
+                WITH done AS (SELECT unnest(:batch::text[]) AS batch,
+                                     unnest(:kind::text[]) AS kind,
+                                     unnest(:warning::text[]) AS warning),
+                     warned AS (UPDATE batch SET warning = concat_ws(' ', batch.warning, done.warning) FROM done
+                           WHERE batch.jid = done.batch AND strpos(coalesce(batch.warning, ''), done.warning) = 0)
+                UPDATE outbox SET data = NULL FROM done WHERE (outbox.batch, outbox.kind) = (done.batch, done.kind)
+                """, columns));
+    }
+}

@@ -1,8 +1,0 @@
-package dev.saltbatch.service.view;
-
-/**
- * A {@link BatchEvent} as JSON.
- *
- * @param batchHasEnded whether its batch had ended when the event was read; later events may still follow it
- */
-public record StoredEvent(long id, String master, String batch, boolean batchHasEnded, String json) {}

@@ -1,0 +1,197 @@
+package dev.saltbatch.steering;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.query.BatchView;
+import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.store.DatabaseThreads;
+import dev.saltbatch.submission.RequestStore;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Mono;
+
+/** Steers live batches: stores a command for the master's owner, and waits a moment for it to be applied. */
+@Service
+public class BatchSteering {
+    private static final Duration WAIT = Duration.ofSeconds(3);
+
+    /** The batch after a command; if it is not {@code applied} yet, it is stored and will be. */
+    public record Steered(BatchView batch, boolean applied) {}
+
+    private final BatchQueries queries;
+    private final RequestStore requests;
+    private final DatabaseThreads database;
+
+    BatchSteering(BatchQueries queries, RequestStore requests, DatabaseThreads database) {
+        this.queries = queries;
+        this.requests = requests;
+        this.database = database;
+    }
+
+    /**
+     * Resumes a batch, unless the body names a pause that is over. One from the gateway takes new credentials of its Salt user,
+     * and needs them if the old have died.
+     */
+    public Mono<Steered> resume(Jid jid, Map<String, ?> body, Account by) {
+        var fields = new Fields(body, List.of("credentials", "comment", "pause_id"), "");
+        var command = new Command(
+                Command.Kind.RESUME,
+                by.name(),
+                null,
+                fields.text("comment"),
+                fields.has("pause_id") ? requireNonNullElse(fields.text("pause_id"), "") : null);
+        return allowed(jid, command, by).flatMap(batch -> {
+            if (command.pauseId() != null
+                    && !command.pauseId().equals(batch.status().pauseId())) {
+                throw newerPause(batch);
+            }
+            if (batch.requester() != null && batch.status().awaitsApproval()) {
+                throw new RequestRefused(
+                        RequestRefused.Kind.WRONG_STATE,
+                        "Batch " + jid
+                                + " waits for a second person's approval, and a resume does not stand in for that. Use approve.");
+            }
+            Reason pause = batch.status().checkpoint().controls().pause();
+            Credentials credentials = SaltUser.credentials(
+                    batch, fields, pause != null && pause.code() == Reason.Code.CREDENTIALS_EXPIRED);
+            return Mono.justOrEmpty(credentials)
+                    .flatMap(fresh -> database.run(() -> {
+                        requests.replaceCredentials(jid, fresh);
+                        return fresh;
+                    }))
+                    .then(send(batch, command))
+                    .delayUntil(steered -> refuseIfOvertaken(batch, steered, command));
+        });
+    }
+
+    /** The owner ignores a resume whose pause changed while the command was on its way. */
+    private Mono<?> refuseIfOvertaken(BatchView before, Steered steered, Command resume) {
+        return resume.pauseId() == null || !steered.applied()
+                ? Mono.empty()
+                : queries.history(before).doOnNext(history -> {
+                    if (history.stream()
+                            .noneMatch(line ->
+                                    line.number() > before.status().checkpoint().notes()
+                                            && (line.kind() == HistoryEntry.Kind.RESUMED
+                                                    || line.kind() == HistoryEntry.Kind.APPROVED)
+                                            && resume.by().equals(line.by()))) {
+                        throw newerPause(steered.batch());
+                    }
+                });
+    }
+
+    private static RequestRefused newerPause(BatchView batch) {
+        return new RequestRefused(
+                RequestRefused.Kind.NEWER_PAUSE,
+                "Batch " + batch.jid()
+                        + " has changed since that pause_id, so this call did nothing. Look at it again. "
+                        + requireNonNullElse(Reason.textOf(batch.status().reason()), ""));
+    }
+
+    /** Approves or refuses what the batch waits with. Without a {@code pause_id}, that is what it waits with now. */
+    public Mono<Steered> decide(Jid jid, Command.Kind kind, Map<String, ?> body, Account by) {
+        var fields = new Fields(body, List.of("comment", "pause_id"), "");
+        return allowed(jid, new Command(kind, by.name()), by).flatMap(batch -> {
+            if (!batch.status().awaitsApproval()) {
+                throw new RequestRefused(
+                        RequestRefused.Kind.WRONG_STATE,
+                        "Batch " + jid + " does not wait for an approval. "
+                                + Reason.textOf(batch.status().reason()));
+            }
+            if (fields.has("pause_id")
+                    && !Objects.equals(fields.text("pause_id"), batch.status().pauseId())) {
+                throw newerPause(batch);
+            }
+            if (kind == Command.Kind.REFUSE) {
+                return send(batch, new Command(kind, by.name(), null, fields.text("comment"), null));
+            }
+            batch.whyNotApprover(by).ifPresent(why -> {
+                throw new RequestRefused(RequestRefused.Kind.FORBIDDEN, why);
+            });
+            var command = new Command(
+                    batch.requester() == null ? Command.Kind.RESUME : kind,
+                    by.name(),
+                    null,
+                    fields.text("comment"),
+                    batch.status().pauseId());
+            return send(batch, command).delayUntil(steered -> refuseIfOvertaken(batch, steered, command));
+        });
+    }
+
+    /** The batch, if that account may give it such a command. A launcher may only halt its templates' batches. */
+    public Mono<BatchView> getToSteer(Jid jid, Command.Kind kind, Account by) {
+        return kind == Command.Kind.PAUSE || kind == Command.Kind.CANCEL || kind == Command.Kind.KILL
+                ? queries.get(jid).doOnNext(batch -> RequestRefused.unlessOpenTo(by, batch))
+                : queries.getToOperate(jid, by);
+    }
+
+    public Mono<Steered> change(Jid jid, Map<String, ?> body, Account by) {
+        var changes = new LinkedHashMap<String, Object>(body);
+        String comment = commentIn(Collections.singletonMap("comment", changes.remove("comment")));
+        return send(
+                jid,
+                new Command(Command.Kind.CHANGE, by.name(), RequestReader.tuning(changes), comment, null, by.id()),
+                by);
+    }
+
+    /** Pauses, cancels or kills. */
+    public Mono<Steered> steer(Jid jid, Command.Kind kind, Map<String, ?> body, Account by) {
+        return send(jid, new Command(kind, by.name(), null, commentIn(body), null), by);
+    }
+
+    private static @Nullable String commentIn(Map<String, ?> body) {
+        return new Fields(body, List.of("comment"), "").text("comment");
+    }
+
+    private Mono<BatchView> allowed(Jid jid, Command command, Account by) {
+        return getToSteer(jid, command.kind(), by).doOnNext(batch -> {
+            BatchState state = batch.status().state();
+            if (command.kind() == Command.Kind.CHANGE
+                    && batch.requester() != null
+                    && batch.status().checkpoint().approval() == null
+                    && !state.isFinished()) {
+                throw new RequestRefused(
+                        RequestRefused.Kind.WRONG_STATE,
+                        "Batch " + jid + " needs approval, and cannot be changed before its first ping has ended.");
+            }
+            if (!command.kind().isAllowedIn(state)) {
+                throw new RequestRefused(
+                        RequestRefused.Kind.WRONG_STATE,
+                        "Cannot " + Text.word(command.kind()) + " batch " + jid + ": its state is " + Text.word(state)
+                                + "."
+                                + (command.kind() == Command.Kind.APPROVE && batch.requester() != null
+                                        ? " Its history shows whether it was approved, and by whom."
+                                        : ""));
+            }
+        });
+    }
+
+    private Mono<Steered> send(Jid jid, Command command, Account by) {
+        return allowed(jid, command, by).flatMap(batch -> send(batch, command));
+    }
+
+    private Mono<Steered> send(BatchView batch, Command command) {
+        return database.run(() -> requests.enqueue(batch.jid(), batch.master(), command))
+                .flatMap(id -> queries.whenever(batch.jid(), database.run(() -> requests.isPending(id)))
+                        .any(pending -> !pending)
+                        .timeout(WAIT, Mono.just(false)))
+                .flatMap(applied -> queries.get(batch.jid()).map(after -> new Steered(after, applied)));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.saltbatch.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.state.HistoryEntry;
+import jakarta.persistence.AttributeConverter;
+import jakarta.persistence.Converter;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Stores constants as the lower-case words that the API shows. */
+abstract class Words<E extends Enum<E>> implements AttributeConverter<E, String> {
+    private final Map<String, E> byWord;
+
+    Words(Class<E> type) {
+        this.byWord = EnumSet.allOf(type).stream().collect(Collectors.toMap(Text::word, constant -> constant));
+    }
+
+    @Override
+    public @Nullable String convertToDatabaseColumn(@Nullable E constant) {
+        return constant == null ? null : Text.word(constant);
+    }
+
+    @Override
+    public @Nullable E convertToEntityAttribute(@Nullable String word) {
+        return word == null ? null : requireNonNull(byWord.get(word), "A newer release wrote this row.");
+    }
+
+    @Converter(autoApply = true)
+    static class OfOrigin extends Words<Origin> {
+        OfOrigin() {
+            super(Origin.class);
+        }
+    }
+
+    @Converter(autoApply = true)
+    static class OfBatchState extends Words<BatchState> {
+        OfBatchState() {
+            super(BatchState.class);
+        }
+    }
+
+    @Converter(autoApply = true)
+    static class OfMinionState extends Words<MinionState> {
+        OfMinionState() {
+            super(MinionState.class);
+        }
+    }
+
+    @Converter(autoApply = true)
+    static class OfSlotUse extends Words<SlotUse> {
+        OfSlotUse() {
+            super(SlotUse.class);
+        }
+    }
+
+    @Converter(autoApply = true)
+    static class OfReason extends Words<Reason.Code> {
+        OfReason() {
+            super(Reason.Code.class);
+        }
+    }
+
+    @Converter(autoApply = true)
+    static class OfHistory extends Words<HistoryEntry.Kind> {
+        OfHistory() {
+            super(HistoryEntry.Kind.class);
+        }
+    }
+}

@@ -1,8 +1,0 @@
-package dev.saltbatch.store.jpa;
-
-import java.util.List;
-import org.springframework.data.repository.Repository;
-
-interface HistoryRepository extends Repository<HistoryEntity, HistoryEntity.Key> {
-    List<HistoryEntity> findByBatchOrderByNumber(String batch);
-}

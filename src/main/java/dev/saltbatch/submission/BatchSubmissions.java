@@ -1,0 +1,179 @@
+package dev.saltbatch.submission;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.monitor.Monitors;
+import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.query.BatchView;
+import dev.saltbatch.request.RequestLimits;
+import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.salt.JidSource;
+import dev.saltbatch.salt.Masters;
+import dev.saltbatch.salt.SaltMaster;
+import dev.saltbatch.salt.format.JsonValues;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.store.DatabaseThreads;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Mono;
+
+/** Checks requests and stores them as batches. It only touches the database, so it works on any replica. */
+@Service
+public class BatchSubmissions {
+    private final Masters masters;
+    private final RequestStore requests;
+    private final BatchQueries queries;
+    private final DatabaseThreads database;
+    private final JidSource jids;
+    private final RequestLimits limits;
+    private final Calendars calendars;
+    private final Monitors monitors;
+
+    BatchSubmissions(
+            Masters masters,
+            RequestStore requests,
+            BatchQueries queries,
+            DatabaseThreads database,
+            JidSource jids,
+            RequestLimits limits,
+            Calendars calendars,
+            Monitors monitors) {
+        this.monitors = monitors;
+        this.calendars = calendars;
+        this.masters = masters;
+        this.requests = requests;
+        this.queries = queries;
+        this.database = database;
+        this.jids = jids;
+        this.limits = limits;
+    }
+
+    /** Answers once the batch is committed. */
+    public Mono<BatchView> submit(Submission submission, Account by) {
+        return database.run(() -> {
+            BatchSpec spec = check(submission.request());
+            requireOperator(by, submission.request(), spec);
+            return queries.require(insert(submission, spec, by.id(), by.id()));
+        });
+    }
+
+    /** The same for a launch, which its template's launchers may make whatever it runs. */
+    public Mono<BatchView> submitLaunch(Submission submission, Account by) {
+        return !by.launches(requireNonNull(submission.launch()).template())
+                ? submit(submission, by)
+                : database.run(
+                        () -> queries.require(insert(submission, check(submission.request()), by.id(), by.id())));
+    }
+
+    public static void requireOperator(Account by, Map<String, ?> request, BatchSpec spec) {
+        String functions =
+                spec.controls().groups() == null ? spec.fun() : spec.fun() + ",grains.get"; // the groups show the grain
+        RequestRefused.unlessOperator(by, RequestReader.master(request), functions);
+    }
+
+    /** The same, for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
+    public Mono<Jid> store(Submission submission, BatchSpec spec) {
+        return database.run(() -> insert(submission, spec, "salt:" + submission.by(), "salt:" + submission.by()));
+    }
+
+    /** Throws {@link BadRequest} if the request could not be submitted. */
+    public BatchSpec check(Map<String, ?> request) {
+        request.forEach((field, value) -> JsonValues.whyNotCarried(value).ifPresent(why -> {
+            throw new BadRequest(Text.clip(field, 60), why);
+        }));
+        for (String field :
+                List.of("tgt", "limit_to", "count_as_down")) { // before the names in a text are made objects of
+            long commas = request.get(field) instanceof String names
+                    ? names.chars().filter(c -> c == ',').count()
+                    : 0;
+            if (commas > limits.values()) {
+                throw tooManyNames(commas + 1);
+            }
+        }
+        BatchSpec spec = RequestReader.read(request, masterOf(request).profile());
+        int names = Math.max(
+                spec.target().names().size(),
+                spec.limitTo() == null ? 0 : spec.limitTo().size());
+        if (names > limits.listNames()) {
+            throw tooManyNames(names);
+        }
+        monitors.check(spec.controls().monitors());
+        return spec;
+    }
+
+    private BadRequest tooManyNames(long names) {
+        return new BadRequest(
+                "tgt",
+                names + " names are more than the limit of " + limits.listNames()
+                        + ". Split the list, or raise saltbatch.limits.list-names.");
+    }
+
+    /** An insert fails if another replica has just taken the JID or the idempotency key. The next round finds out which. */
+    public Jid insert(Submission submission, BatchSpec spec, String submitter, String requester) {
+        String master = masterOf(submission.request()).name();
+        while (true) {
+            Optional<Jid> earlier = earlierSubmission(submission, submitter).or(() -> sameRetryUnderWay(submission));
+            if (earlier.isPresent()) {
+                return earlier.get();
+            }
+            if (requests.countUnfinished(master) >= limits.unfinishedBatches()) {
+                throw new RequestRefused(
+                        RequestRefused.Kind.TOO_MANY,
+                        "Master " + master + " has " + limits.unfinishedBatches()
+                                + " unfinished batches. Wait for some to end, cancel some, or raise saltbatch.limits.unfinished-batches.");
+            }
+            calendars.hoursFor(spec.controls());
+            Jid jid = jids.get();
+            if (requests.insert(
+                    new RequestStore.NewBatch(jid, master, submission, submitter, requester, spec, Instant.now()))) {
+                return jid;
+            }
+        }
+    }
+
+    private Optional<Jid> earlierSubmission(Submission submission, String submitter) {
+        String key = submission.idempotencyKey();
+        Optional<Jid> first =
+                key == null ? Optional.empty() : requests.findByIdempotencyKey(submitter, submission.by(), key);
+        if (first.isPresent() && !requests.wasSentAs(first.get(), submission.request())) {
+            throw new RequestRefused(
+                    RequestRefused.Kind.KEY_REUSED,
+                    "Idempotency-Key: it was used for batch " + first.get()
+                            + ", with another body. Send the same body, or a new key.");
+        }
+        return first;
+    }
+
+    /** A second click on retry must not run the same minions again. */
+    private Optional<Jid> sameRetryUnderWay(Submission submission) {
+        return submission.retryOf() == null
+                ? Optional.empty()
+                : requests.unfinishedRetriesOf(submission.retryOf()).stream()
+                        .filter(retry -> requests.wasSentAs(retry, submission.request()))
+                        .findFirst();
+    }
+
+    private SaltMaster masterOf(Map<String, ?> request) {
+        String name = RequestReader.master(request);
+        String remedy = masters.all().isEmpty()
+                ? "Set saltbatch.masters.default.url, .username, .password and .eauth."
+                : "Give one of: " + String.join(", ", masters.names()) + ".";
+        return masters.named(name)
+                .orElseThrow(() -> new BadRequest("master", BadRequest.show(name) + " is not set up. " + remedy));
+    }
+
+    /** The batch that this account has stored under the key, if any. */
+    public Mono<Jid> storedUnder(String idempotencyKey, Account by) {
+        return database.run(() -> requests.findByIdempotencyKey(by.id(), by.name(), idempotencyKey))
+                .flatMap(Mono::justOrEmpty);
+    }
+}

@@ -1,0 +1,203 @@
+package dev.saltbatch.submission;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.plan.Plan;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.GateReading;
+import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.calendar.CalendarStore;
+import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.monitor.Monitors;
+import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.query.BatchReader;
+import dev.saltbatch.query.BatchView;
+import dev.saltbatch.query.Launch;
+import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.DatabaseThreads;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Mono;
+
+/** Shows what a batch would do. The master's owner pings as for any batch, and then the batch is removed. */
+@Service
+public class Previews {
+    /** These stops are what a preview is to find out. Any other means that it could not be made. */
+    private static final Set<Reason.Code> FINDINGS =
+            Set.of(Reason.Code.EXECUTOR_DOWN, Reason.Code.TOO_MANY_DOWN, Reason.Code.NO_MATCH);
+
+    private final BatchQueries queries;
+    private final BatchSubmissions submissions;
+    private final RequestStore requests;
+    private final DatabaseThreads database;
+    private final BatchReader reader;
+    private final Calendars calendars;
+    private final Monitors monitors;
+    private final CalendarStore restrictions;
+
+    Previews(
+            BatchQueries queries,
+            BatchSubmissions submissions,
+            RequestStore requests,
+            DatabaseThreads database,
+            BatchReader reader,
+            Calendars calendars,
+            CalendarStore restrictions,
+            Monitors monitors) {
+        this.monitors = monitors;
+        this.calendars = calendars;
+        this.restrictions = restrictions;
+        this.reader = reader;
+        this.queries = queries;
+        this.submissions = submissions;
+        this.requests = requests;
+        this.database = database;
+    }
+
+    /** A preview that stays stored for a day, so that a batch can be started on exactly its minions. */
+    public record Kept(Jid jid, Plan plan) {}
+
+    public Mono<Plan> preview(Map<String, ?> request, Account by, Duration most) {
+        return preview(request, null, by, most);
+    }
+
+    public Mono<Plan> preview(Map<String, ?> request, @Nullable Launch launch, Account by, Duration most) {
+        return ping(request, launch, by, most)
+                .zipWhen(preview -> askGates(submissions.check(request)))
+                .flatMap(both -> database.run(() -> {
+                    BatchView preview = both.getT1();
+                    try {
+                        return planOf(preview, both.getT2());
+                    } finally {
+                        requests.delete(preview.jid());
+                    }
+                }));
+    }
+
+    public Mono<Kept> previewAndKeep(Map<String, ?> request, Account by, Duration most) {
+        return previewAndKeep(request, null, by, most);
+    }
+
+    /** What is left to do of a batch that waits for approval. It pings nobody, and its secret parameters are masked. */
+    public Mono<Plan> ofWaiting(Jid jid, Account by) {
+        return queries.get(jid)
+                .doOnNext(batch -> RequestRefused.unlessOpenTo(by, batch))
+                .flatMap(batch -> database.run(() -> {
+                            if (!batch.status().awaitsApproval()) {
+                                throw new RequestRefused(
+                                        RequestRefused.Kind.WRONG_STATE,
+                                        "Batch " + jid + " does not wait for an approval.");
+                            }
+                            StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
+                            Map<String, ?> shown = masked(
+                                    requests.request(jid),
+                                    batch.launch() == null
+                                            ? List.of()
+                                            : batch.launch().secrets());
+                            return stored.spec()
+                                    .withSteps(RequestReader.read(
+                                                    shown,
+                                                    MasterProfile.USUAL,
+                                                    stored.spec().rules())
+                                            .steps());
+                        })
+                        .flatMap(shown -> askGates(shown)
+                                .flatMap(gates -> database.run(() -> planOf(batch, gates, shown.steps())))))
+                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
+    }
+
+    public Mono<Kept> previewAndKeep(Map<String, ?> request, @Nullable Launch launch, Account by, Duration most) {
+        return ping(request, launch, by, most)
+                .zipWhen(preview -> askGates(submissions.check(request)))
+                .flatMap(both -> database.run(() -> new Kept(both.getT1().jid(), planOf(both.getT1(), both.getT2()))));
+    }
+
+    /** The plan of a kept preview. Empty if that has gone, or was of another request. */
+    public Mono<Plan> kept(Jid preview, Map<String, ?> request) {
+        return database.run(() -> reader.find(preview)
+                        .filter(batch -> batch.origin() == Origin.PREVIEW
+                                && batch.status().finishedAt() != null
+                                && requests.wasSentAs(preview, request))
+                        .map(batch -> planOf(batch, List.of())))
+                .flatMap(Mono::justOrEmpty);
+    }
+
+    /** The request without its secrets. What a preview acts on stays, since a label such as {@code token_type="api"} only looks like one. */
+    public static Map<String, ?> masked(Map<String, ?> request, List<List<String>> secrets) {
+        Map<String, @Nullable Object> masked = SecretMask.over(request, secrets);
+        Stream.of("tgt", "gates", "silence")
+                .filter(request::containsKey)
+                .forEach(field -> masked.put(field, request.get(field)));
+        return masked;
+    }
+
+    /** Waits for the ping's end, unless the master turns out to be away. */
+    private Mono<BatchView> ping(Map<String, ?> request, @Nullable Launch launch, Account by, Duration most) {
+        var submission = new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null, null, null, launch);
+        return (launch == null ? submissions.submit(submission, by) : submissions.submitLaunch(submission, by))
+                .flatMap(batch -> queries.await(
+                        batch.jid(), status -> status.finishedAt() != null || isAway(status.reason()), most))
+                .flatMap(batch -> batch.status().finishedAt() != null
+                        ? Mono.just(batch)
+                        : database.run(() -> {
+                            requests.enqueue(batch.jid(), batch.master(), new Command(Command.Kind.CANCEL, by.name()));
+                            Reason why = batch.status().reason();
+                            throw new RequestRefused(
+                                    RequestRefused.Kind.MASTER_FAILED,
+                                    (isAway(why)
+                                                    ? "Master " + batch.master() + " cannot be asked. "
+                                                    : "The ping did not end in time. ")
+                                            + requireNonNullElse(Reason.textOf(why), "Raise wait_timeout."));
+                        }));
+    }
+
+    private static boolean isAway(@Nullable Reason reason) {
+        return reason != null
+                && (reason.code() == Reason.Code.MASTER_UNREACHABLE || reason.code() == Reason.Code.LOGIN_REFUSED);
+    }
+
+    private Mono<List<GateReading>> askGates(BatchSpec spec) {
+        return Mono.create(sink ->
+                monitors.ask(spec.controls().monitors().gates(), Instant.now().minusSeconds(1), sink::success));
+    }
+
+    private Plan planOf(BatchView preview, List<GateReading> gates) {
+        return planOf(preview, gates, null);
+    }
+
+    private Plan planOf(BatchView preview, List<GateReading> gates, @Nullable List<Step> shownSteps) {
+        Reason refused = preview.status().checkpoint().controls().stop();
+        if (refused != null && !FINDINGS.contains(refused.code())) {
+            throw new RequestRefused(RequestRefused.Kind.MASTER_FAILED, refused.text());
+        }
+        StoredBatch stored = requests.load(preview.jid(), MasterProfile.USUAL);
+        String freeze = restrictions.freezes().stream()
+                .filter(one -> one.master().equals(preview.master()))
+                .findFirst()
+                .map(one -> "The master is frozen by " + one.by() + ", so the batch would wait: " + one.comment())
+                .orElse(null);
+        BatchSpec spec = shownSteps == null ? stored.spec() : stored.spec().withSteps(shownSteps);
+        return Plan.of(
+                new StoredBatch(stored.jid(), stored.origin(), spec, stored.status(), stored.minions(), null),
+                calendars.hoursFor(spec.controls()),
+                freeze,
+                gates,
+                Instant.now());
+    }
+}

@@ -1,0 +1,48 @@
+package dev.saltbatch.submission;
+
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.query.Launch;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request for a batch, and who makes it.
+ *
+ * @param retryOf the batch whose minions it takes up again
+ * @param credentials the Salt user's, if it is to run with them
+ * @param ping the presence ping that the gateway has sent for it
+ */
+public record Submission(
+        Map<String, ?> request,
+        String by,
+        @Nullable String idempotencyKey,
+        Origin origin,
+        @Nullable Jid retryOf,
+        @Nullable Credentials credentials,
+        @Nullable Jid ping,
+        @Nullable String comment,
+        @Nullable Jid rollbackOf,
+        @Nullable Launch launch) {
+    public Submission(
+            Map<String, ?> request,
+            String by,
+            @Nullable String idempotencyKey,
+            Origin origin,
+            @Nullable Jid retryOf,
+            @Nullable Credentials credentials,
+            @Nullable Jid ping) {
+        this(request, by, idempotencyKey, origin, retryOf, credentials, ping, null, null, null);
+    }
+
+    public Submission(Map<String, ?> request, String by, @Nullable String idempotencyKey) {
+        this(request, by, idempotencyKey, Origin.API, null, null, null);
+    }
+
+    /** Never the request: it holds arguments. */
+    @Override
+    public String toString() {
+        return "a request by " + by;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.saltbatch.summary;
+
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.query.AttemptEntity;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.data.repository.Repository;
+
+interface DigestRepository extends Repository<AttemptEntity, AttemptEntity.Key> {
+    String LAST_ATTEMPT =
+            " join Attempt a on a.batch = :batch and a.minion = m.name and a.step = m.step and a.attempt = m.attempt where m.batch = :batch ";
+
+    record Outline(long digest, String json) {}
+
+    @Query("select m.name, m.state, m.step, m.why.code, m.why.text, a.digest, m.rescued from Minion m left"
+            + LAST_ATTEMPT)
+    List<DigestReader.Ending> findEndings(String batch);
+
+    @Query("select m.name, a.retcode, a.error, octet_length(a.returned) from Minion m" + LAST_ATTEMPT
+            + "and m.name in :minions and a.returned is not null")
+    List<DigestReader.Example> findExamples(String batch, List<String> minions);
+
+    @Query("select a.returned from Minion m" + LAST_ATTEMPT + "and m.name = :minion")
+    Optional<String> findReturn(String batch, String minion);
+
+    @Query("""
+            select a.minion, a.step, a.attempt, a.outlineDigest from Attempt a where a.batch = :batch and a.outlineDigest is not null
+                and not exists (select 1 from Attempt next
+                    where next.batch = :batch and next.attempt > 1 and next.minion = a.minion and next.step = a.step and next.attempt = a.attempt + 1)
+            """)
+    List<DigestReader.StateRun> findStateRuns(String batch);
+
+    @Query(
+            "select a.outlineDigest, a.outline from Attempt a where a.batch = :batch and a.minion in :minions and a.outlineDigest in :digests order by a.minion desc")
+    List<Outline> findOutlines(String batch, List<String> minions, List<Long> digests);
+
+    @Query("""
+            select a.step, a.state, count(*) from Attempt a where a.batch = :batch and a.state <> :running
+                and not exists (select 1 from Attempt next
+                    where next.batch = :batch and next.attempt > 1 and next.minion = a.minion and next.step = a.step and next.attempt = a.attempt + 1)
+            group by a.step, a.state
+            """)
+    List<DigestReader.JobCount> countEnded(String batch, MinionState running);
+
+    @Query(
+            "select m.step, m.state, count(*) from Minion m where m.batch = :batch and m.state = :running group by m.step, m.state")
+    List<DigestReader.JobCount> countRunning(String batch, MinionState running);
+}

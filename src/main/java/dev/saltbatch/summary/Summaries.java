@@ -1,0 +1,248 @@
+package dev.saltbatch.summary;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.Place;
+import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.query.BatchView;
+import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.store.DatabaseThreads;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Mono;
+
+/** Folds a batch's equal results together, from the digests that are stored with them. */
+@Service
+public class Summaries {
+
+    private static final List<MinionState> TROUBLE_FIRST = List.of(
+            MinionState.FAILED, MinionState.TIMED_OUT, MinionState.DOWN, MinionState.SKIPPED, MinionState.SUCCEEDED);
+    private static final List<String> OUTCOMES = List.of("failed", "would_change", "changed");
+    private static final Comparator<List<MinionId>> LARGEST_FIRST =
+            Comparator.<List<MinionId>>comparingInt(names -> -names.size()).thenComparing(names -> names.get(0));
+
+    /**
+     * A page of each list.
+     *
+     * @param troubleFirst whether failures come before larger groups
+     * @param returnBytes the room for returns on the page
+     */
+    public record Wanted(int skipped, int limit, boolean troubleFirst, int returnBytes) {}
+
+    /** Where there is a return, it decides. A failure's reason also counts its states, which must not split a cause. */
+    private record Kind(
+            MinionState state,
+            @Nullable Integer step,
+            Reason.@Nullable Code code,
+            @Nullable Object returnOrReason,
+            boolean rescued) {
+        static Kind of(DigestReader.Ending ending) {
+            return new Kind(
+                    ending.state(),
+                    ending.step(),
+                    ending.code(),
+                    ending.digest() != null ? ending.digest() : ending.reason(),
+                    Objects.equals(ending.rescued(), true));
+        }
+    }
+
+    private record Group(Kind kind, @Nullable String reason, List<MinionId> minions) {}
+
+    private final DigestReader reader;
+    private final DatabaseThreads database;
+
+    Summaries(DigestReader reader, DatabaseThreads database) {
+        this.reader = reader;
+        this.database = database;
+    }
+
+    /** For an account that may not see the batch's returns, nothing in it comes from one. */
+    public Mono<Summary> of(BatchView batch, Account by, Wanted page) {
+        boolean withReturns = batch.isOpenTo(by);
+        return database.run(() -> {
+            List<Group> groups = groups(batch.jid());
+            List<Summary.State> states = withReturns ? states(batch) : List.of();
+            List<Group> shown = groups.stream()
+                    .sorted(Comparator.comparingInt(group -> page.troubleFirst()
+                            ? TROUBLE_FIRST.indexOf(group.kind().state())
+                            : 0))
+                    .skip(page.skipped())
+                    .limit(page.limit())
+                    .toList();
+            return new Summary(
+                    results(batch.jid(), shown, withReturns, page.returnBytes()),
+                    groups.size(),
+                    states.stream().skip(page.skipped()).limit(page.limit()).toList(),
+                    states.size(),
+                    jobs(batch));
+        });
+    }
+
+    /** The minions that ended as that one did, itself included. */
+    public Mono<List<MinionId>> minionsLike(BatchView batch, String minion) {
+        return database.run(() -> like(batch.jid(), minion));
+    }
+
+    /** Blocks. */
+    public List<MinionId> like(Jid batch, String minion) {
+        return groups(batch).stream()
+                .map(Group::minions)
+                .filter(names -> names.stream().anyMatch(name -> name.value().equals(minion)))
+                .findFirst()
+                .orElseThrow(() -> new BadRequest(
+                        "like",
+                        BadRequest.show(minion) + " has not ended in batch " + batch
+                                + ". Give a minion from its summary."));
+    }
+
+    /** {@code key} is a {@link Summary.State#key}. */
+    public Mono<List<MinionId>> minionsWithState(BatchView batch, String key, Account by) {
+        RequestRefused.unlessOpenTo(by, batch);
+        return database.run(() -> states(batch).stream()
+                .filter(state -> state.key().equals(key))
+                .findFirst()
+                .orElseThrow(
+                        () -> new BadRequest("state_key", BadRequest.show(key) + " is not from this batch's summary."))
+                .minions());
+    }
+
+    private List<Group> groups(Jid batch) {
+        return reader.endings(batch).stream().collect(Collectors.groupingBy(Kind::of)).entrySet().stream()
+                .map(group -> {
+                    List<DigestReader.Ending> endings = group.getValue();
+                    String reason = endings.get(0).reason();
+                    return new Group(
+                            group.getKey(),
+                            endings.stream().allMatch(ending -> Objects.equals(ending.reason(), reason))
+                                    ? reason
+                                    : null,
+                            endings.stream()
+                                    .map(ending -> new MinionId(ending.minion()))
+                                    .sorted()
+                                    .toList());
+                })
+                .sorted(Comparator.comparing(Group::minions, LARGEST_FIRST))
+                .toList();
+    }
+
+    private List<Summary.Result> results(Jid batch, List<Group> groups, boolean withReturns, int returnBytes) {
+        Map<String, DigestReader.Example> examples =
+                reader
+                        .examples(
+                                batch,
+                                groups.stream()
+                                        .map(group -> group.minions().get(0).value())
+                                        .toList())
+                        .stream()
+                        .collect(Collectors.toMap(DigestReader.Example::minion, example -> example));
+        var results = new ArrayList<Summary.Result>();
+        int room = returnBytes;
+        for (Group group : groups) {
+            DigestReader.Example example = examples.get(group.minions().get(0).value());
+            String cause = null;
+            String returned = null;
+            if (withReturns && example != null) {
+                cause = example.cause();
+                if (example.returnBytes() <= room) {
+                    room -= example.returnBytes();
+                    returned = reader.returnOf(batch, example.minion()).orElse(null);
+                }
+            }
+            results.add(new Summary.Result(
+                    group.kind().state(),
+                    group.kind().step(),
+                    group.kind().code(),
+                    group.reason(),
+                    group.minions(),
+                    example == null ? null : example.retcode(),
+                    cause,
+                    returned,
+                    withReturns && example != null && returned == null,
+                    group.kind().rescued()));
+        }
+        return results;
+    }
+
+    /** Failures first, but those that only follow from another come last. */
+    private List<Summary.State> states(BatchView batch) {
+        if (!batch.fun().contains("state.")) {
+            return List.of();
+        }
+        Map<Long, List<DigestReader.StateRun>> runs = reader.stateRuns(batch.jid()).stream()
+                .collect(Collectors.groupingBy(DigestReader.StateRun::outlineDigest));
+        var states = new HashMap<List<?>, Summary.State>();
+        reader.outlines(
+                        batch.jid(),
+                        runs.values().stream().map(equal -> equal.get(0)).toList())
+                .forEach((digest, outline) -> requireNonNull(runs.get(digest)).stream()
+                        .collect(Collectors.groupingBy(DigestReader.StateRun::step))
+                        .forEach((step, ofStep) -> {
+                            List<MinionId> names = ofStep.stream()
+                                    .map(run -> new MinionId(run.minion()))
+                                    .sorted()
+                                    .toList();
+                            var seen = new HashSet<Long>(); // one ID can stand for several states
+                            outline.stream()
+                                    .filter(state -> seen.add(state.digest()))
+                                    .forEach(state -> states.computeIfAbsent(
+                                                    List.of(step, state.digest()),
+                                                    key -> new Summary.State(step, state, new ArrayList<>()))
+                                            .minions()
+                                            .addAll(names));
+                        }));
+        states.values().forEach(state -> Collections.sort(state.minions()));
+        return states.values().stream()
+                .sorted(Comparator.comparing((Summary.State one) -> one.state().byRequisite())
+                        .thenComparingInt(one -> OUTCOMES.indexOf(one.state().outcome()))
+                        .thenComparing(Summary.State::minions, LARGEST_FIRST)
+                        .thenComparing(one -> one.state().id())
+                        .thenComparing(Summary.State::key))
+                .toList();
+    }
+
+    /** Empty for a batch of one job, whose counts say it all. */
+    private List<Summary.Job> jobs(BatchView batch) {
+        if (batch.steps().size() == 1) {
+            return List.of();
+        }
+        var counts = new HashMap<List<?>, Integer>();
+        for (DigestReader.JobCount count : reader.jobCounts(batch.jid())) {
+            int job = count.job();
+            while (batch.step(job).at().kind() != Place.Kind.JOB) {
+                job++;
+            }
+            if (job == count.job() || count.state() != MinionState.SUCCEEDED) {
+                counts.merge(List.of(job, count.state()), (int) count.minions(), Integer::sum);
+            }
+        }
+        return IntStream.rangeClosed(1, batch.steps().size())
+                .filter(job -> batch.step(job).at().kind() == Place.Kind.JOB)
+                .mapToObj(job -> {
+                    ToIntFunction<MinionState> in = state -> counts.getOrDefault(List.of(job, state), 0);
+                    return new Summary.Job(
+                            batch.step(job),
+                            in.applyAsInt(MinionState.RUNNING),
+                            in.applyAsInt(MinionState.SUCCEEDED),
+                            in.applyAsInt(MinionState.FAILED),
+                            in.applyAsInt(MinionState.TIMED_OUT),
+                            in.applyAsInt(MinionState.SKIPPED));
+                })
+                .toList();
+    }
+}

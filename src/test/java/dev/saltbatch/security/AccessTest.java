@@ -1,0 +1,107 @@
+package dev.saltbatch.security;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.fleet.SimulatedMaster;
+import dev.saltbatch.fleet.SimulatedSaltApi;
+import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Http;
+import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.ServiceInJvm;
+import dev.saltbatch.lab.TestDatabase;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+/** Limited tokens and the limit on unfinished batches. */
+class AccessTest {
+    private static final String LATER = "tgt: '*', batch: 1, not_before: '2999-01-01T00:00:00Z', ";
+
+    private static SimulatedSaltApi salt;
+    private static ServiceInJvm service;
+    private static Api api;
+    private static Api limited;
+
+    @BeforeAll
+    static void start() {
+        salt = new SimulatedSaltApi(List.of("m1"));
+        salt.with(master -> master.work = (job, minion) -> SimulatedMaster.Work.taking(0, "secret-return", 1));
+        var settings = salt.settings("default");
+        settings.putAll(salt.settings("other"));
+        settings.putAll(salt.settings("full"));
+        settings.putAll(Map.of(
+                "saltbatch.tokens.ci.secret", "limited",
+                "saltbatch.tokens.ci.role", "operator",
+                "saltbatch.tokens.ci.masters", "default",
+                "saltbatch.tokens.ci.functions", "state.*,test.echo",
+                "saltbatch.limits.unfinished-batches", "3"));
+        service = new ServiceInJvm(TestDatabase.create(), settings);
+        api = service.api();
+        limited = new Api(api.url(), "limited");
+    }
+
+    @AfterAll
+    static void stop() {
+        service.close();
+        salt.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            fun: 'cmd.run'                                   | add cmd.run to saltbatch.tokens.ci.functions
+            fun: ['state.apply', 'cmd.run'], arg: [[], []]   | add cmd.run to
+            steps: [{fun: 'state.apply'}, {fun: 'cmd.run'}]  | add cmd.run to
+            fun: 'state.apply', group_by: 'secret'           | add grains.get to
+            fun: 'state.apply', master: 'other'              | add other to saltbatch.tokens.ci.masters
+            """)
+    void aLimitedTokenStartsAndPreviewsNothingBeyondItsLimits(String job, String remedy) {
+        for (String route : List.of("", "/preview")) {
+            Http.Answer answer = limited.post(Api.BATCHES + route, Json.fields(LATER + job));
+            assertThat(answer.expect(403).get("detail").asString()).contains(remedy);
+        }
+    }
+
+    @Test
+    void beyondItsLimitsATokenIsAViewer() {
+        String own = limited.submit("tgt: '*', batch: 1, steps: [{fun: 'state.apply'}, {fun: 'test.echo'}]");
+        String foreign = api.submit("tgt: '*', batch: 1, fun: 'cmd.run'");
+        String waiting = api.submit(LATER + "fun: 'state.apply', master: 'other'");
+        List.of(own, foreign).forEach(limited::finished);
+
+        assertThat(limited.minion(own, "m1").toString()).contains("secret-return");
+        assertThat(limited.minion(foreign, "m1")
+                        + limited.get(Api.BATCHES + "/" + foreign + "/results").body())
+                .contains("failed")
+                .doesNotContain("secret-return");
+        limited.steer(own, "retry").expect(202);
+        limited.steer(foreign, "retry").expect(403);
+        Stream.of("pause", "resume", "cancel")
+                .forEach(verb -> limited.steer(waiting, verb).expect(403));
+        limited.send("PATCH", Api.BATCHES + "/" + waiting, Json.fields("batch: 9"))
+                .expect(403);
+    }
+
+    @Test
+    void aMasterWithTooManyUnfinishedBatchesTakesNoMoreUntilOneEnds() {
+        var request = Json.fields(LATER + "fun: 'a.b', master: 'full'");
+        Http keyed = api.with("Idempotency-Key", "first");
+        JsonNode first = keyed.post(Api.BATCHES, request).expect(202).get("jid");
+        api.submit(request);
+        api.submit(request);
+
+        Http.Answer refused = api.post(Api.BATCHES, request);
+
+        assertThat(refused.expect(429).get("detail").asString()).contains("saltbatch.limits.unfinished-batches");
+        assertThat(refused.header("Retry-After")).isNotNull();
+        assertThat(keyed.post(Api.BATCHES, request).expect(202).get("jid")).isEqualTo(first);
+        api.steer(first.asString(), "cancel");
+        api.finished(first.asString());
+        api.submit(request);
+    }
+}
