@@ -17,6 +17,8 @@ spring:
   # A long chore must not keep the watch on the embedded database waiting.
   task.scheduling.pool.size: 2
   jpa:
+    # Bean Validation is for requests. No entity has a constraint.
+    properties.jakarta.persistence.validation.mode: none
     properties.hibernate:
       xml_mapping_enabled: false
       criteria.plan_cache_enabled: true
