@@ -2,9 +2,9 @@ package dev.saltbatch.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.security.Account;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;

@@ -2,11 +2,11 @@ package dev.saltbatch.api;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.events.BatchEvents;
 import dev.saltbatch.events.StoredEvent;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.setup.GracefulShutdown;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;

@@ -1,6 +1,6 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestBodies;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.salt.format.ParseLimit;

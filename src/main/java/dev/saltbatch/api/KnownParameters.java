@@ -1,8 +1,8 @@
 package dev.saltbatch.api;
 
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.batch.spec.read.Spelling;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Spelling;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.web.bind.annotation.ControllerAdvice;

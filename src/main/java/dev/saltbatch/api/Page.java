@@ -2,7 +2,7 @@ package dev.saltbatch.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.request.BadRequest;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.Function;

@@ -3,8 +3,8 @@ package dev.saltbatch.api;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Fields;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.saltbatch.api;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.logging.Redacted;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;

@@ -1,8 +1,8 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.rollout.Retries;
 import dev.saltbatch.rollout.Rollbacks;
 import dev.saltbatch.security.Account;

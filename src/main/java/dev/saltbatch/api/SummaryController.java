@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.summary.Summaries;
 import io.swagger.v3.oas.annotations.Operation;

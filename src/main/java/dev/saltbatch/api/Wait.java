@@ -2,11 +2,11 @@ package dev.saltbatch.api;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.request.Fields;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;

@@ -3,10 +3,10 @@ package dev.saltbatch.calendar;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.batch.time.Window;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Fields;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,11 +3,11 @@ package dev.saltbatch.calendar;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.spec.Controls;
-import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.batch.spec.read.Spelling;
 import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Stored;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Spelling;
 import dev.saltbatch.store.DatabaseThreads;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.saltbatch.calendar;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.salt.Masters;
 import dev.saltbatch.security.Account;

@@ -1,8 +1,8 @@
 package dev.saltbatch.calendar;
 
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.time.Window;
+import dev.saltbatch.request.BadRequest;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.saltbatch.calendar;
 
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.request.BadRequest;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.ArrayDeque;

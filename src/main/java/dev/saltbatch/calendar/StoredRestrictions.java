@@ -1,8 +1,8 @@
 package dev.saltbatch.calendar;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.time.OpeningHours;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.store.format.StoredJson;
 import java.time.Instant;
 import java.time.LocalDate;

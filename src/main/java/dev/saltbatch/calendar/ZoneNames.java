@@ -3,7 +3,7 @@ package dev.saltbatch.calendar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.request.BadRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

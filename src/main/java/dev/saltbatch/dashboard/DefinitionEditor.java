@@ -2,11 +2,11 @@ package dev.saltbatch.dashboard;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.StoredRequests;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.salt.format.SaltYaml;
 import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;

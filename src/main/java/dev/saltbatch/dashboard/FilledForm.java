@@ -1,6 +1,6 @@
 package dev.saltbatch.dashboard;
 
-import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.salt.format.SecretMask;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
 import java.util.HashMap;
 import java.util.List;

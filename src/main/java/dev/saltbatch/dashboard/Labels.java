@@ -1,6 +1,6 @@
 package dev.saltbatch.dashboard;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.request.BadRequest;
 import java.util.Map;
 
 /** Names a request's fields as the forms label them. */

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.Glob;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.security.Account;
 import java.net.URLEncoder;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package dev.saltbatch.dashboard;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.calendar.Freezes;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.security.Account;
 import org.springframework.core.Ordered;

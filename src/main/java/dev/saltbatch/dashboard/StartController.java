@@ -2,9 +2,9 @@ package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.StoredRequests;
+import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.submission.Previews;

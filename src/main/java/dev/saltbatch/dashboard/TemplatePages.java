@@ -1,8 +1,8 @@
 package dev.saltbatch.dashboard;
 
-import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.salt.format.TypedValue;
 import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;

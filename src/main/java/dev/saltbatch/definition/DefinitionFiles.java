@@ -2,9 +2,9 @@ package dev.saltbatch.definition;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.sql.Transactions;

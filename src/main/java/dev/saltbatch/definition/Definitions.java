@@ -1,8 +1,8 @@
 package dev.saltbatch.definition;
 
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.security.Account;

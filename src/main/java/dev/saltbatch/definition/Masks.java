@@ -1,7 +1,7 @@
 package dev.saltbatch.definition;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.batch.spec.read.Fields;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.salt.format.SecretMask;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -8,7 +8,7 @@ import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.salt.JidSource;
 import dev.saltbatch.salt.SaltApis;
 import dev.saltbatch.salt.SaltMaster;

@@ -3,11 +3,11 @@ package dev.saltbatch.gateway;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.logging.Redacted;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchResults;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestBodies;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.salt.JidSource;

@@ -1,4 +1,4 @@
-/** Reads what callers send, and says why it is refused. */
+/** What callers send: the records of a request, their checks and their messages, and the refusals. */
 @NullMarked
 package dev.saltbatch.request;
 

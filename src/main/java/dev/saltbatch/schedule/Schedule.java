@@ -2,9 +2,9 @@ package dev.saltbatch.schedule;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.calendar.CalendarDefinition;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Fields;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;

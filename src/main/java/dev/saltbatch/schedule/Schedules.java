@@ -1,8 +1,8 @@
 package dev.saltbatch.schedule;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Stored;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;

@@ -1,8 +1,8 @@
 package dev.saltbatch.steering;
 
 import dev.saltbatch.batch.model.Credentials;
-import dev.saltbatch.batch.spec.read.Fields;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;
 import java.util.List;
 import java.util.Map;

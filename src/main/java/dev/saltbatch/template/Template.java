@@ -3,9 +3,9 @@ package dev.saltbatch.template;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
-import dev.saltbatch.batch.spec.read.Fields;
-import dev.saltbatch.batch.spec.read.Spelling;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.Spelling;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,12 +1,12 @@
 package dev.saltbatch.template;
 
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Masks;
 import dev.saltbatch.definition.Stored;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.schedule.ScheduleStore;
 import dev.saltbatch.security.Account;

@@ -1,6 +1,6 @@
 package dev.saltbatch.template;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.salt.format.SaltArguments;
 import java.util.List;
 import java.util.regex.Pattern;

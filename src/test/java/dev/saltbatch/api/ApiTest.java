@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.batch.model.Reason;
-import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
@@ -18,6 +17,7 @@ import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.lab.Tools;
 import dev.saltbatch.lab.Venv;
+import dev.saltbatch.request.RequestReader;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -3,8 +3,8 @@ package dev.saltbatch.calendar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.salt.format.SaltYaml;
 import java.time.Instant;
 import java.util.List;

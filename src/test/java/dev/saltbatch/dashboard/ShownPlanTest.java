@@ -6,7 +6,7 @@ import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.request.RequestReader;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

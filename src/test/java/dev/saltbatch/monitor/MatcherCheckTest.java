@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.LabelMatcher;
-import dev.saltbatch.batch.spec.read.RequestReader;
+import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.salt.format.SaltYaml;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -3,10 +3,10 @@ package dev.saltbatch.template;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.saltbatch.batch.spec.read.BadRequest;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.Shell;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.salt.format.SaltArguments;
 import java.util.HashMap;
 import java.util.List;

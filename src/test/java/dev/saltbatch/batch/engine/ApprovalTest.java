@@ -4,9 +4,9 @@ import static dev.saltbatch.batch.engine.Story.givenBatch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.batch.spec.read.RequestReader;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.Restrictions;
+import dev.saltbatch.request.RequestReader;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

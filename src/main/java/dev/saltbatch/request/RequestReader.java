@@ -1,4 +1,4 @@
-package dev.saltbatch.batch.spec.read;
+package dev.saltbatch.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;

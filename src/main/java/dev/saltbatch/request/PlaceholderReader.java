@@ -1,4 +1,4 @@
-package dev.saltbatch.batch.spec.read;
+package dev.saltbatch.request;
 
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.spec.Placeholders;

@@ -1,4 +1,4 @@
-package dev.saltbatch.batch.spec.read;
+package dev.saltbatch.request;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

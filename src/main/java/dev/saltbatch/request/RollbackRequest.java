@@ -1,4 +1,4 @@
-package dev.saltbatch.batch.spec.read;
+package dev.saltbatch.request;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,5 +1,0 @@
-/** Reads and checks requests. */
-@NullMarked
-package dev.saltbatch.batch.spec.read;
-
-import org.jspecify.annotations.NullMarked;
