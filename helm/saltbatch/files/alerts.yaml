@@ -1,4 +1,4 @@
-# Each alert has an entry of its name in the runbook, in docs/operations.md.
+# Each alert has an entry of its name in the runbook, in docs/guides/answer-an-alert.md.
 groups:
   - name: saltbatch
     rules:

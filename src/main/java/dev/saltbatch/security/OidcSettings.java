@@ -16,7 +16,7 @@ import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
 
-/** {@code saltbatch.oidc}. The operations page of the manual explains each. */
+/** {@code saltbatch.oidc}. The settings page of the manual explains each. */
 @ConfigurationProperties("saltbatch.oidc")
 record OidcSettings(
         @DefaultValue("") String issuer,

@@ -142,7 +142,7 @@ class VerdictsIT {
             String jid = api.submit(Json.merged(
                     Json.fields(QUICK + "tgt: 'web-00', retry_delay: 0"),
                     SaltYaml.fields(Manual.filledIn(
-                            Manual.block("docs/verdicts.md", "yaml", "http.query"),
+                            Manual.block("docs/guides/test-and-check.md", "yaml", "http.query"),
                             "localhost:8080",
                             "127.0.0.1:" + app.port(),
                             "/run/webapp.pid",
@@ -213,8 +213,8 @@ class VerdictsIT {
                 .isEqualTo("3006.29");
         Map<String, Object> recipe = Json.merged(
                 Json.fields(QUICK + "tgt: 'x'"),
-                SaltYaml.fields(
-                        Manual.filledIn(Manual.block("docs/cookbook.md", "yaml", "salt-upgrade"), "'*'", "web-00")));
+                SaltYaml.fields(Manual.filledIn(
+                        Manual.block("docs/guides/patch-and-reboot.md", "yaml", "salt-upgrade"), "'*'", "web-00")));
 
         String jid = api.submit(recipe);
         Patience.until(() -> Scratch.read(installing).equals("salt-minion 3008.4"));

@@ -254,12 +254,12 @@ class CommandLineIT {
 
     @ParameterizedTest
     @CsvSource({"working, true", "failing, false"})
-    void theCookbooksOrchestrationAndCiJobFailWhenTheRolloutDoes(String states, boolean succeeds) {
+    void theManualsOrchestrationAndCiJobFailWhenTheBatchDoes(String states, boolean succeeds) {
         Path token = Scratch.write(Scratch.folder().resolve("token"), Api.OPERATOR + "\n");
         Scratch.write(
-                Lab.shared().root().resolve("states/rollout.sls"),
+                Lab.shared().root().resolve("states/release.sls"),
                 Manual.filledIn(
-                        Manual.block("docs/cookbook.md", "sls", "http.query"),
+                        Manual.block("docs/guides/start-from-a-pipeline.md", "sls", "http.query"),
                         "https://saltbatch.example.com",
                         api.url(),
                         "/etc/salt/saltbatch.token",
@@ -274,12 +274,16 @@ class CommandLineIT {
                 "-c",
                 Lab.shared().root().resolve("master/etc"),
                 "state.orchestrate",
-                "rollout");
+                "release");
         assertThat(orchestration.exitCode() == 0).as(orchestration.output()).isEqualTo(succeeds);
         assertThat(orchestration.output()).contains("Failed:    " + (succeeds ? 0 : 1));
 
         String job = Manual.filledIn(
-                Manual.block("docs/cookbook.md", "sh", "CI_PIPELINE_ID"), "webapp", states, "web*", "web-00");
+                Manual.block("docs/guides/start-from-a-pipeline.md", "sh", "CI_PIPELINE_ID"),
+                "webapp",
+                states,
+                "web*",
+                "web-00");
         Shell.Result build = Shell.run(
                 Json.merged(
                         environment,
@@ -297,7 +301,8 @@ class CommandLineIT {
     @Test
     void aCalendarIsStoredAndAFreezeHoldsABatchUntilItIsEnded() {
         Path file = Scratch.write(
-                Scratch.folder().resolve("nights.yaml"), Manual.block("docs/calendars.md", "yaml", "zone"));
+                Scratch.folder().resolve("nights.yaml"),
+                Manual.block("docs/guides/keep-to-a-calendar.md", "yaml", "zone"));
         assertThat(output(0, "calendar put nights -f " + file)).startsWith("Window from");
         assertThat(output(0, "preview -b 1 web-00 test.ping --set calendar=nights"))
                 .contains("Window from");
@@ -319,11 +324,12 @@ class CommandLineIT {
 
     @Test
     void aFileIsAppliedLaunchedAndPrintedBack() {
-        String text = Manual.block("docs/templates.md", "yaml", "kind: template");
-        Path file = Scratch.write(Scratch.folder().resolve("rollouts.yaml"), text.replace("mon-fri", "someday"));
-        assertThat(output(2, "apply -f " + file)).contains("rollouts.yaml, line 19: cron: ");
+        String text = Manual.block("docs/guides/let-others-launch.md", "yaml", "kind: template");
+        Path file = Scratch.write(Scratch.folder().resolve("release.yaml"), text.replace("mon-fri", "someday"));
+        assertThat(output(2, "apply -f " + file)).contains("release.yaml, line 19: cron: ");
         Scratch.write(file, text);
-        List<String> outputs = Manual.filledIn(Manual.block("docs/templates.md", "sh", "apply"), "rollouts.yaml", file)
+        List<String> outputs = Manual.filledIn(
+                        Manual.block("docs/guides/let-others-launch.md", "sh", "apply"), "release.yaml", file)
                 .lines()
                 .map(line -> output(0, line.replace("saltbatch ", "")))
                 .toList();

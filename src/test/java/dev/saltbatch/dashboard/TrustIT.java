@@ -318,7 +318,7 @@ class TrustIT {
 
     @Test
     void aBatchWaitsForItsCalendarAndForAFreezeThatEveryPageShows() throws IOException {
-        String closed = Manual.block("docs/calendars.md", "yaml", "zone") + "  - {from: "
+        String closed = Manual.block("docs/guides/keep-to-a-calendar.md", "yaml", "zone") + "  - {from: "
                 + LocalDate.now(ZoneOffset.UTC).minusDays(1) + ", to: "
                 + LocalDate.now(ZoneOffset.UTC).plusDays(2) + "}\n";
         browser.open("/calendars/edit");

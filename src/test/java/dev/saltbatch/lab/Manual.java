@@ -2,19 +2,53 @@ package dev.saltbatch.lab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Takes set-ups and recipes out of the manual, so that tests run them as they are written there. */
 public final class Manual {
     private Manual() {}
 
-    /** The first code block of that language on the page that holds {@code part}. */
-    public static String block(String page, String language, String part) {
-        return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-                .matcher(Scratch.read(Path.of(page)))
+    /** Every page of the manual, and the other Markdown files. */
+    public static List<Path> pages() {
+        return Stream.concat(
+                        Stream.of("README.md", "CHANGELOG.md", "CONTRIBUTING.md")
+                                .map(Path::of),
+                        filesUnder("docs", "src", "helm").stream())
+                .filter(file -> file.toString().endsWith(".md"))
+                .toList();
+    }
+
+    public static List<Path> filesUnder(String... folders) {
+        var files = new ArrayList<Path>();
+        for (String folder : folders) {
+            try (var tree = Files.walk(Path.of(folder))) {
+                tree.filter(Files::isRegularFile).sorted().forEach(files::add);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return files;
+    }
+
+    /** The page's code blocks whose language matches that pattern. */
+    public static List<String> blocks(Path page, String language) {
+        return Pattern.compile("(?s)```(?:" + language + ")\n(.*?)```")
+                .matcher(Scratch.read(page))
                 .results()
                 .map(block -> block.group(1))
+                .toList();
+    }
+
+    /** The first code block of that language on the page that holds {@code part}. */
+    public static String block(String page, String language, String part) {
+        return blocks(Path.of(page), language).stream()
                 .filter(block -> block.contains(part))
                 .findFirst()
                 .orElseThrow(() -> new AssertionError(page + " has no " + language + " block with " + part));

@@ -12,7 +12,7 @@ public final class TlsProxy {
         return run(
                 port,
                 Manual.filledIn(
-                        Manual.block("docs/masters.md", "nginx", "proxy_pass"),
+                        Manual.block("docs/guides/prepare-a-master.md", "nginx", "proxy_pass"),
                         "listen 8000",
                         "listen 127.0.0.1:" + port,
                         "127.0.0.1:8002",
@@ -27,7 +27,7 @@ public final class TlsProxy {
         return run(
                 port,
                 Manual.filledIn(
-                        Manual.block("docs/settings.md", "nginx", "proxy_pass"),
+                        Manual.block("docs/guides/serve-over-https.md", "nginx", "proxy_pass"),
                         "listen 443",
                         "listen 127.0.0.1:" + port,
                         "127.0.0.1:8080",

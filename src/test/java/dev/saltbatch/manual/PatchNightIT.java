@@ -31,7 +31,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** The cookbook's first recipe, on real minions behind a real HAProxy, while a client sends requests without pause. */
+/** The manual's recipe for draining a load balancer, on real minions behind a real HAProxy, while a client sends requests without pause. */
 class PatchNightIT {
     private static final List<String> WEB = List.of("web-00", "web-02", "web-04");
 
@@ -156,7 +156,7 @@ class PatchNightIT {
             });
             Api api = service.api();
             String jid = api.submit(SaltYaml.fields(Manual.filledIn(
-                    Manual.block("docs/cookbook.md", "yaml", "patch-night"),
+                    Manual.block("docs/guides/drain-a-load-balancer.md", "yaml", "patch-night"),
                     "lb-01",
                     "db-01",
                     "/run/haproxy/admin.sock",

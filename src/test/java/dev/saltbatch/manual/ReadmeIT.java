@@ -185,7 +185,7 @@ class ReadmeIT {
     @Tag("matrix")
     void saltSshNeedsTheKnownHostsOfTheMastersUser() {
         int sshPort = Scratch.port();
-        machine.save(Manual.block("docs/salt-ssh.md", "yaml", "rosters"));
+        machine.save(Manual.block("docs/guides/reach-hosts-over-ssh.md", "yaml", "rosters"));
         machine.run("""
                 mkdir -p /run/sshd /etc/salt/roster.d /etc/salt/pki/master/ssh ~/.ssh; cd /etc/salt/pki/master/ssh
                 ssh-keygen -q -t rsa -N '' -f salt-ssh.rsa; ssh-keygen -q -t ed25519 -N '' -f /srv/host; cp salt-ssh.rsa.pub /srv/authorized
@@ -203,7 +203,7 @@ class ReadmeIT {
                     .anyMatch(finding -> finding.startsWith("warning salt-ssh")
                             && finding.contains("known_hosts of the master's user"));
 
-            machine.run(Manual.block("docs/salt-ssh.md", "sh", "known_hosts"));
+            machine.run(Manual.block("docs/guides/reach-hosts-over-ssh.md", "sh", "known_hosts"));
 
             assertThat(doctor())
                     .filteredOn(finding -> finding.contains(" salt-ssh: "))

@@ -29,7 +29,8 @@ import org.junit.jupiter.api.Test;
 class MonitoringTest {
     private static final Path ALERTS = Path.of("helm/saltbatch/files/alerts.yaml");
     private static final Path ALERT_TESTS = Path.of("src/test/resources/alerts-test.yaml");
-    private static final Path RUNBOOK = Path.of("docs/operations.md");
+    private static final Path RUNBOOK = Path.of("docs/guides/answer-an-alert.md");
+    private static final Path METRICS_PAGE = Path.of("docs/reference/metrics.md");
 
     private static Set<String> found(String regex, String text) {
         return Pattern.compile(regex)
@@ -97,7 +98,7 @@ class MonitoringTest {
                     .allMatch(series -> metrics.sum(series) > 0);
             assertThat(metrics.text()).doesNotContainPattern("\\d{20}\"").doesNotContain("\"m1\"");
             Set<String> names = found("(?m)^saltbatch_\\w+", metrics.text());
-            for (Path file : List.of(ALERTS, Path.of("helm/saltbatch/files/grafana.json"), RUNBOOK)) {
+            for (Path file : List.of(ALERTS, Path.of("helm/saltbatch/files/grafana.json"), METRICS_PAGE)) {
                 assertThat(found("saltbatch_\\w+", Scratch.read(file)))
                         .as(file.toString())
                         .isNotEmpty()

@@ -89,7 +89,7 @@ class GatesIT {
         Path settings = Scratch.write(
                 FOLDER.resolve("monitors.yaml"),
                 Manual.filledIn(
-                        Manual.block("docs/gates.md", "yaml", "saltbatch.monitors"),
+                        Manual.block("docs/guides/stop-on-alerts.md", "yaml", "saltbatch.monitors"),
                         "prometheus.example.com:9090",
                         metrics,
                         "alertmanager.example.com:9093",
@@ -151,7 +151,7 @@ class GatesIT {
         """.formatted(
                                         ledger.path(), state, ratio, METRICS)));
         String jid = api.submit(SaltYaml.fields(Manual.filledIn(
-                Manual.block("docs/cookbook.md", "yaml", "guarded-release"),
+                Manual.block("docs/guides/stop-on-alerts.md", "yaml", "guarded-release"),
                 "[webapp",
                 "[guarded",
                 "gate_interval: 15",

@@ -6,13 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.lab.Json;
-import dev.saltbatch.lab.Scratch;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tools.jackson.databind.JsonNode;
 
 class RequestReaderTest {
     private static BatchSpec read(String fields) {
@@ -105,22 +100,5 @@ class RequestReaderTest {
                 .isInstanceOf(BadRequest.class)
                 .hasMessageStartingWith(one + ": ")
                 .hasMessageContaining(other);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"steps.md, 1", "cookbook.md, 5", "api.md, 1"})
-    void everyRequestInTheManualIsValid(String page, int requests) {
-        List<JsonNode> examples = Pattern.compile("(?s)```json\\n(.*?)```")
-                .matcher(Scratch.read(Path.of("docs", page)))
-                .results()
-                .map(block -> Json.strict(block.group(1)))
-                .filter(example -> example.has("batch"))
-                .toList();
-
-        assertThat(examples)
-                .hasSize(requests)
-                .allSatisfy(example -> assertThat(RequestReader.read(Json.toMap(example), MasterProfile.USUAL)
-                                .steps())
-                        .isNotEmpty());
     }
 }

@@ -51,13 +51,19 @@ class EngineIT {
         Shell.check(
                 "sh",
                 "-c",
-                "bin/" + Manual.filledIn(Manual.block("docs/engine.md", "sh", "engine"), "/srv/salt-engines", folder));
+                "bin/"
+                        + Manual.filledIn(
+                                Manual.block("docs/guides/install-the-engine.md", "sh", "engine"),
+                                "/srv/salt-engines",
+                                folder));
         lab = LabOptions.minions(2)
-                .set("minions", SaltYaml.fields(Manual.block("docs/engine.md", "yaml", "max_event_size")))
+                .set(
+                        "minions",
+                        SaltYaml.fields(Manual.block("docs/guides/install-the-engine.md", "yaml", "max_event_size")))
                 .set(
                         "master",
                         SaltYaml.fields(Manual.filledIn(
-                                Manual.block("docs/engine.md", "yaml", "engines_dirs"),
+                                Manual.block("docs/guides/install-the-engine.md", "yaml", "engines_dirs"),
                                 "/srv/salt-engines",
                                 folder,
                                 "0.0.0.0",

@@ -50,7 +50,7 @@ class SshIT {
                 .set(
                         "master",
                         SaltYaml.fields(Manual.filledIn(
-                                Manual.block("docs/salt-ssh.md", "yaml", "rosters"),
+                                Manual.block("docs/guides/reach-hosts-over-ssh.md", "yaml", "rosters"),
                                 "/etc/salt/roster.d",
                                 Scratch.folder(),
                                 "ssh]",
@@ -219,7 +219,7 @@ class SshIT {
                 "sh",
                 "-ec",
                 "export PATH=\"$PWD/bin:$PATH\" SALTBATCH_URL=" + api.url() + " SALTBATCH_TOKEN=" + Api.OPERATOR + "\n"
-                        + Manual.block("docs/salt-ssh.md", "sh", "--ssh"));
+                        + Manual.block("docs/guides/reach-hosts-over-ssh.md", "sh", "--ssh"));
 
         assertThat(output).contains("ssh-00", "ssh-01", "ssh-02", "web-00");
     }

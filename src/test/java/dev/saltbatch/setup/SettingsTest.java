@@ -13,13 +13,15 @@ class SettingsTest {
     /** A record's component is a setting's name, so renaming one breaks somebody's configuration without a word. */
     @ParameterizedTest
     @CsvSource({
-        "## Masters, salt.api.MasterSettings",
-        "## Single sign-on, security.OidcSettings",
-        "## Limits, request.RequestLimits"
+        "settings.md, ## Masters, salt.api.MasterSettings",
+        "settings.md, ## Single sign-on, security.OidcSettings",
+        "limits.md, ## Requests, request.RequestLimits"
     })
-    void theManualsSettingsAreTheOnesThatAreRead(String heading, String type) throws ClassNotFoundException {
-        String section =
-                Scratch.read(Path.of("docs/settings.md")).split(heading, 2)[1].split("\n## ", 2)[0];
+    void theManualsSettingsAreTheOnesThatAreRead(String page, String heading, String type)
+            throws ClassNotFoundException {
+        String section = Scratch.read(Path.of("docs/reference", page))
+                .split(heading, 2)[1]
+                .split("\n## ", 2)[0];
         assertThat(section.lines()
                         .filter(line -> line.startsWith("| `"))
                         .flatMap(line -> Stream.of(

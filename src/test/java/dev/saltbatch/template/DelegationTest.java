@@ -65,10 +65,13 @@ class DelegationTest {
         Path file = Scratch.write(
                 Scratch.folder().resolve("settings.yaml"),
                 Manual.filledIn(
-                                Manual.block("docs/watching.md", "yaml", "slack"),
+                                Manual.block("docs/guides/get-notified.md", "yaml", "slack"),
                                 "https://chat.example.com",
                                 "http://127.0.0.1:" + receiver.getAddress().getPort())
-                        + Manual.filledIn(Manual.block("docs/templates.md", "yaml", "role: launcher"), "...", "launch")
+                        + Manual.filledIn(
+                                Manual.block("docs/guides/let-others-launch.md", "yaml", "role: launcher"),
+                                "...",
+                                "launch")
                         + "saltbatch.tokens.bob: {secret: bob, role: operator}");
         database = TestDatabase.create();
         replicas = Stream.generate(() -> new ServiceInJvm(

@@ -158,7 +158,9 @@ public final class MasterCheckup {
             boolean runner = fun.equals(Runners.SEND_EVENT) || fun.equals(Runners.LIST_JOB);
             String entry = runner
                     ? "{'@runner': [" + fun + "]}"
-                    : fun.equals(Call.GET_CONFIG) ? "the entry for " + fun + " in docs/masters.md" : fun;
+                    : fun.equals(Call.GET_CONFIG)
+                            ? "the entry for " + fun + " in docs/guides/prepare-a-master.md"
+                            : fun;
             if (reason.code() == Reason.Code.CLIENT_DISABLED) {
                 report.accept(new Finding(
                         level,

@@ -118,7 +118,7 @@ final class StreamTrial implements AutoCloseable {
         String slow =
                 "Server-sent events. They work, and are about ten times slower than the websocket, which shows from some hundreds of minions. ";
         String proxy =
-                "For the websocket, put a TLS proxy in front of salt-api, as docs/masters.md shows. The engine of docs/engine.md is faster still.";
+                "For the websocket, put a TLS proxy in front of salt-api, as docs/guides/prepare-a-master.md shows. The engine of docs/guides/install-the-engine.md is faster still.";
         return switch (choice) {
             case WEBSOCKET -> Finding.ok(CHECK, "Websocket.");
             case SSE_AS_SET -> Finding.warning(CHECK, slow + "Set " + prefix + ".stream=auto.");
