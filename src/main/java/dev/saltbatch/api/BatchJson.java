@@ -7,7 +7,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.query.BatchView;
-import dev.saltbatch.query.Launch;
+import dev.saltbatch.request.Launch;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;

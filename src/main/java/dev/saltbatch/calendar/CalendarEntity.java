@@ -2,14 +2,13 @@ package dev.saltbatch.calendar;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.definition.Edit;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.store.format.StoredJson;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Version;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @Entity(name = "Calendar")
@@ -27,12 +26,12 @@ class CalendarEntity {
 
     protected CalendarEntity() {}
 
-    CalendarEntity(String name, @Nullable Long version, Map<String, ?> definition, String by) {
-        this.name = name;
-        this.version = version;
-        this.definition = StoredJson.write(definition);
-        this.updatedBy = by;
-        this.updatedAt = Instant.now().truncatedTo(ChronoUnit.MICROS);
+    CalendarEntity(Edit edit) {
+        name = edit.name();
+        version = edit.replaced();
+        definition = StoredJson.write(edit.definition());
+        updatedBy = edit.by().name();
+        updatedAt = edit.at();
     }
 
     Stored toView() {

@@ -5,39 +5,71 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.definition.Definitions;
+import dev.saltbatch.definition.Edit;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Spelling;
+import dev.saltbatch.salt.Masters;
 import dev.saltbatch.store.DatabaseThreads;
+import dev.saltbatch.store.sql.Sql;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
 /** Stores calendars, and works out their windows for callers. */
 @Service
+@Order(1)
 public class Calendars extends Definitions {
-    private final CalendarStore store;
+    private final CalendarRepository calendars;
+    private final Masters masters;
+    private final Sql sql;
 
-    Calendars(CalendarStore store, DatabaseThreads database) {
-        super("calendar", store, database);
-        this.store = store;
+    Calendars(CalendarRepository calendars, Masters masters, Sql sql, DatabaseThreads database, InstantSource clock) {
+        super("calendar", database, clock);
+        this.calendars = calendars;
+        this.masters = masters;
+        this.sql = sql;
+    }
+
+    @Override
+    protected Stream<Stored> findAll() {
+        return calendars.findAllByOrderByName().stream().map(CalendarEntity::toView);
+    }
+
+    @Override
+    protected Optional<Stored> find(String name) {
+        return calendars.findById(name).map(CalendarEntity::toView);
+    }
+
+    @Override
+    protected Stored save(Edit edit) {
+        return sql.saveAndWakeOwners(masters.names(), () -> calendars.saveAndFlush(new CalendarEntity(edit)))
+                .toView();
+    }
+
+    @Override
+    protected void remove(String name) {
+        sql.commit(() -> calendars.remove(name));
     }
 
     @Override
     protected void checkAlone(Map<String, ?> definition) {
-        CalendarDefinition.read(definition).hoursFrom(Instant.now());
+        CalendarDefinition.read(definition).hoursFrom(clock.instant());
     }
 
     @Override
     protected Optional<String> use(String name) {
-        return store.usersOf(name).stream()
-                .findFirst()
+        return calendars
+                .findUser(name)
                 .map(batch -> "Calendar " + name + " is used by unfinished batches, such as " + batch
                         + ". Let them end, or cancel them.");
     }
@@ -54,14 +86,14 @@ public class Calendars extends Definitions {
         if (name == null) {
             return null;
         }
-        Stored calendar = store.find(name)
+        Stored calendar = find(name)
                 .orElseThrow(() -> new BadRequest(
                         "calendar",
                         BadRequest.show(name) + " is not stored. "
                                 + Spelling.hint(
-                                        name,
-                                        store.all().stream().map(Stored::name).toList())));
-        Instant from = Collections.max(List.of(Instant.now(), requireNonNullElse(rollout.notBefore(), Instant.EPOCH)));
+                                        name, findAll().map(Stored::name).toList())));
+        Instant from =
+                Collections.max(List.of(clock.instant(), requireNonNullElse(rollout.notBefore(), Instant.EPOCH)));
         OpeningHours hours = CalendarDefinition.read(calendar.definition()).hoursFrom(from);
         if (hours.from(from).findAny().isEmpty()) {
             throw new BadRequest("calendar", "it has no window in the coming year, so no minion would start.");

@@ -4,7 +4,7 @@ import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.store.format.StoredJson;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -14,14 +14,21 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
 
 /** Reads a master's freeze, and the calendars of its unfinished batches. A calendar is worked out when it changes, and once a day. */
-public final class StoredRestrictions {
+@Component
+public class StoredRestrictions {
     private static final Logger log = LoggerFactory.getLogger(StoredRestrictions.class);
 
     private record Edition(String name, String updatedAt, LocalDate day) {}
 
     private final Map<String, Map.Entry<Edition, OpeningHours>> workedOut = new ConcurrentHashMap<>();
+    private final InstantSource clock;
+
+    StoredRestrictions(InstantSource clock) {
+        this.clock = clock;
+    }
 
     public Restrictions of(JdbcClient jdbc, String master) {
         var freezes = new ArrayList<String>();
@@ -34,7 +41,10 @@ public final class StoredRestrictions {
             if (row.getString("name") == null) {
                 freezes.add(row.getString("text"));
             } else {
-                editions.add(new Edition(row.getString("name"), row.getString("text"), LocalDate.now(ZoneOffset.UTC)));
+                editions.add(new Edition(
+                        row.getString("name"),
+                        row.getString("text"),
+                        LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC)));
             }
         });
         return new Restrictions(
@@ -58,9 +68,9 @@ public final class StoredRestrictions {
     }
 
     /** One calendar that cannot be read must not stop the master's other batches. */
-    private static OpeningHours workOut(String name, String json) {
+    private OpeningHours workOut(String name, String json) {
         try {
-            return CalendarDefinition.read(StoredJson.readObject(json)).hoursFrom(Instant.now());
+            return CalendarDefinition.read(StoredJson.readObject(json)).hoursFrom(clock.instant());
         } catch (BadRequest e) {
             log.error("Calendar {} counts as closed. {}", name, e.getMessage());
             return OpeningHours.NEVER;

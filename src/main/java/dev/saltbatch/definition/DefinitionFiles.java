@@ -2,19 +2,17 @@ package dev.saltbatch.definition;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
-import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.store.sql.Transactions;
-import dev.saltbatch.template.Templates;
+import dev.saltbatch.store.sql.Sql;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
@@ -34,18 +32,14 @@ public class DefinitionFiles {
         }
     }
 
-    /** In the order in which they can name each other. */
+    /** In their {@code @Order}, which is that in which they can name each other. */
     private final List<Definitions> kinds;
 
-    private final Templates templates;
-    private final Schedules schedules;
-    private final Transactions transactions;
+    private final Sql sql;
 
-    DefinitionFiles(Calendars calendars, Templates templates, Schedules schedules, Transactions transactions) {
-        this.kinds = List.of(calendars, templates, schedules);
-        this.templates = templates;
-        this.schedules = schedules;
-        this.transactions = transactions;
+    DefinitionFiles(List<Definitions> kinds, Sql sql) {
+        this.kinds = kinds;
+        this.sql = sql;
     }
 
     public Mono<List<Definitions.Change>> apply(Map<String, ?> body, Account by) {
@@ -59,7 +53,7 @@ public class DefinitionFiles {
                             one.body(),
                             one.kind().stored(one.name())))); // slow the first time, so not in the transaction
             Supplier<List<Definitions.Change>> work = () -> store(documents, by);
-            return fields.flag("dry_run", false) ? transactions.rehearse(work) : transactions.commit(work);
+            return fields.flag("dry_run", false) ? sql.rehearse(work) : sql.commit(work);
         });
     }
 
@@ -69,9 +63,11 @@ public class DefinitionFiles {
                 .map(one -> one.named(() -> one.kind().store(one.name(), one.body(), by)))
                 .toList();
         return changes.stream()
-                .map(change -> change.kind().equals(((Definitions) templates).kind)
-                        ? change.warnedOf(schedules.warningsFor(change.stored().name()))
-                        : change)
+                .map(change -> change.warnedOf(kinds.stream()
+                        .map(kind -> kind.warningAfter(change))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null)))
                 .toList();
     }
 

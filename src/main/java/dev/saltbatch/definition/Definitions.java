@@ -8,6 +8,7 @@ import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.DatabaseThreads;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,8 @@ import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.dao.OptimisticLockingFailureException;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -42,13 +45,24 @@ public abstract class Definitions {
 
     final String kind;
     protected final DatabaseThreads database;
-    private final DefinitionStore store;
 
-    protected Definitions(String kind, DefinitionStore store, DatabaseThreads database) {
+    protected final InstantSource clock;
+
+    protected Definitions(String kind, DatabaseThreads database, InstantSource clock) {
         this.kind = kind;
-        this.store = store;
         this.database = database;
+        this.clock = clock;
     }
+
+    /** In the order of their names. This and the next three block. */
+    protected abstract Stream<Stored> findAll();
+
+    protected abstract Optional<Stored> find(String name);
+
+    /** If another edit has come first, the database refuses it, or it throws {@link OptimisticLockingFailureException}. */
+    protected abstract Stored save(Edit edit);
+
+    protected abstract void remove(String name);
 
     /** Throws {@link BadRequest} if it is wrong in itself. */
     protected abstract void checkAlone(Map<String, ?> definition);
@@ -66,13 +80,18 @@ public abstract class Definitions {
         return stored;
     }
 
+    /** What goes wrong with those of this kind after that change to one of any kind. Blocks. */
+    protected @Nullable String warningAfter(Change change) {
+        return null;
+    }
+
     /** Why it may not be deleted. Blocks. */
     protected Optional<String> use(String name) {
         return Optional.empty();
     }
 
     public Mono<List<Stored>> all(Account by) {
-        return run(() -> store.all().stream().map(stored -> shownTo(by, stored)).toList());
+        return run(() -> findAll().map(stored -> shownTo(by, stored)).toList());
     }
 
     public Mono<Stored> get(String name, Account by) {
@@ -89,9 +108,7 @@ public abstract class Definitions {
     }
 
     protected Stored require(String name) {
-        return Optional.of(name)
-                .filter(Text::isStorable)
-                .flatMap(store::find)
+        return Optional.ofNullable(stored(name))
                 .orElseThrow(() -> new RequestRefused(
                         RequestRefused.Kind.NOT_FOUND, "There is no " + kind + " " + BadRequest.show(name) + "."));
     }
@@ -124,7 +141,7 @@ public abstract class Definitions {
 
     @Nullable
     public Stored stored(String name) {
-        return Optional.of(name).filter(Text::isStorable).flatMap(store::find).orElse(null);
+        return Optional.of(name).filter(Text::isStorable).flatMap(this::find).orElse(null);
     }
 
     /** Blocks. Storing what is there already changes nothing. */
@@ -144,13 +161,13 @@ public abstract class Definitions {
             return new Change(kind, before, "unchanged", changed, null);
         }
         checkInPlace(definition);
-        Stored after = store.put(
-                        name,
-                        definition,
-                        before == null ? null : before.version(),
-                        new DefinitionStore.Editor(by.id(), by.name()))
-                .orElseThrow(() -> conflict(name));
-        return new Change(kind, after, before == null ? "created" : "changed", changed, null);
+        try {
+            Stored after =
+                    save(new Edit(name, definition, before == null ? null : before.version(), by, clock.instant()));
+            return new Change(kind, after, before == null ? "created" : "changed", changed, null);
+        } catch (OptimisticLockingFailureException | DataIntegrityViolationException meanwhile) {
+            throw conflict(name);
+        }
     }
 
     private static JsonNode treeOf(Map<String, ?> definition) {
@@ -180,7 +197,7 @@ public abstract class Definitions {
                     use(require(name).name()).ifPresent(why -> {
                         throw new RequestRefused(RequestRefused.Kind.WRONG_STATE, why);
                     });
-                    store.delete(name);
+                    remove(name);
                     return name;
                 })
                 .then();

@@ -4,6 +4,7 @@ import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.store.DatabaseThreads;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,19 +30,21 @@ public class BatchEvents {
      */
     public record Page(List<StoredEvent> events, long next, boolean last) {}
 
-    private final EventStore store;
+    private final EventRepository store;
     private final BatchQueries queries;
     private final DatabaseThreads database;
+    private final InstantSource clock;
     private final Map<String, RecentEvents> recent = new ConcurrentHashMap<>();
 
-    BatchEvents(EventStore store, BatchQueries queries, DatabaseThreads database) {
+    BatchEvents(EventRepository store, BatchQueries queries, DatabaseThreads database, InstantSource clock) {
         this.store = store;
         this.queries = queries;
         this.database = database;
+        this.clock = clock;
     }
 
     private Mono<RecentEvents.Window> windowOf(String master) {
-        return recent.computeIfAbsent(master, name -> new RecentEvents(name, store, database))
+        return recent.computeIfAbsent(master, name -> new RecentEvents(name, store, database, clock))
                 .window();
     }
 
@@ -50,7 +53,7 @@ public class BatchEvents {
         return windowOf(batch.master())
                 .flatMap(window -> database.run(() -> {
                     boolean ended = queries.require(batch.jid()).status().finishedAt() != null;
-                    List<StoredEvent> events = store.ofBatch(batch.jid(), after, PAGE);
+                    List<StoredEvent> events = store.findOfBatch(batch.jid().value(), after, PAGE);
                     long next = events.isEmpty()
                             ? after
                             : events.get(events.size() - 1).id();
@@ -77,7 +80,7 @@ public class BatchEvents {
     public Mono<List<StoredEvent>> ofMaster(String master, long after) {
         return windowOf(master)
                 .flatMap(window -> after < window.from()
-                        ? database.run(() -> store.ofMaster(master, after, PAGE))
+                        ? database.run(() -> store.findOfMaster(master, after, PAGE))
                         : Mono.just(window.after(after).toList()));
     }
 

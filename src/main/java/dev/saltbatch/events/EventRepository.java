@@ -4,6 +4,7 @@ import java.util.List;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
+/** Within one master, ids rise in the order in which they become visible. */
 interface EventRepository extends Repository<EventEntity, Long> {
     String EVENTS =
             "select e.id, e.master, e.batch, b.progress.finishedAt is not null, e.data from Event e join Batch b on b.jid = e.batch ";

@@ -3,6 +3,7 @@ package dev.saltbatch.events;
 import dev.saltbatch.store.DatabaseThreads;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.stream.Stream;
@@ -27,14 +28,16 @@ final class RecentEvents {
     }
 
     private final String master;
-    private final EventStore store;
+    private final EventRepository store;
     private final Mono<Window> window;
+    private final InstantSource clock;
     private volatile Window last = new Window(0, 0, List.of(), Instant.EPOCH);
 
-    RecentEvents(String master, EventStore store, DatabaseThreads database) {
+    RecentEvents(String master, EventRepository store, DatabaseThreads database, InstantSource clock) {
         this.master = master;
         this.store = store;
         this.window = database.run(this::poll).cache(read -> POLL, failed -> POLL, () -> POLL);
+        this.clock = clock;
     }
 
     Mono<Window> window() {
@@ -43,11 +46,12 @@ final class RecentEvents {
 
     private Window poll() {
         Window before = last;
-        Instant now = Instant.now();
-        List<StoredEvent> fresh =
-                now.isAfter(before.readAt().plus(STALE)) ? null : store.ofMaster(master, before.to(), MOST_PER_POLL);
+        Instant now = clock.instant();
+        List<StoredEvent> fresh = now.isAfter(before.readAt().plus(STALE))
+                ? null
+                : store.findOfMaster(master, before.to(), MOST_PER_POLL);
         if (fresh == null || fresh.size() == MOST_PER_POLL) {
-            long latest = store.latest(master);
+            long latest = store.findLatestId(master);
             last = new Window(latest, latest, List.of(), now);
             return last;
         }

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Counts;
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.request.Submission;
 import dev.saltbatch.store.format.StoredJson;
-import dev.saltbatch.submission.RequestStore;
-import dev.saltbatch.submission.Submission;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
@@ -125,15 +125,21 @@ public class BatchEntity implements Persistable<String> {
 
     protected BatchEntity() {}
 
-    /** {@code encrypt} gives the stored form of a secret. */
-    public BatchEntity(RequestStore.NewBatch batch, Function<Object, byte[]> encrypt) {
-        BatchSpec spec = batch.spec();
-        Submission submission = batch.submission();
-        jid = batch.jid().value();
+    /** The {@code submitter} is whose idempotency keys apply, and the {@code requester} who asked for it. {@code encrypt} gives the stored form of a secret. */
+    public BatchEntity(
+            Jid batch,
+            String master,
+            Submission submission,
+            BatchSpec spec,
+            String submitter,
+            String requester,
+            Instant createdAt,
+            Function<Object, byte[]> encrypt) {
+        jid = batch.value();
         facts = new Facts(
                 submission.origin(),
                 Objects.toString(submission.retryOf(), null),
-                batch.master(),
+                master,
                 spec.name(),
                 spec.fun(),
                 spec.steps().size(),
@@ -144,21 +150,18 @@ public class BatchEntity implements Persistable<String> {
                 spec.rollback() != null,
                 spec.controls().calendar(),
                 submission.launch() == null ? null : StoredJson.write(submission.launch()),
-                spec.controls().approval() ? batch.requester() : null,
+                spec.controls().approval() ? requester : null,
                 spec.target().type(),
                 StoredJson.write(spec.metadata()),
                 submission.by(),
-                batch.createdAt());
+                createdAt);
         progress = Progress.accepted(BatchStatus.accepted(
-                spec,
-                submission.ping(),
-                spec.controls().approval() && batch.requester().equals(RequestStore.ITSELF),
-                batch.createdAt()));
+                spec, submission.ping(), spec.controls().approval() && requester.equals(Submission.ITSELF), createdAt));
         tgt = StoredJson.write(spec.target().tgt());
         request = encrypt.apply(submission.request());
         resolvedRequest = encrypt.apply(spec);
         credentials = submission.credentials() == null ? null : encrypt.apply(submission.credentials());
-        submitter = batch.submitter();
+        this.submitter = submitter;
         rollbackDue = spec.controls().failures().rollsBack();
         idempotencyKey = submission.idempotencyKey();
     }

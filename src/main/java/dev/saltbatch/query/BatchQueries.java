@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Sort;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -28,20 +29,40 @@ import reactor.core.publisher.Mono;
 public class BatchQueries {
 
     private static final Duration POLL = Duration.ofSeconds(1);
+    private static final Sort NEWEST_FIRST = Sort.by("jid").descending();
 
     private final Masters masters;
-    private final BatchReader reader;
     private final Signals signals;
     private final DatabaseThreads database;
     private final GracefulShutdown shutdown;
+    private final StoredBatches stored;
+    private final BatchRepository batches;
+    private final MinionRepository minions;
+    private final AttemptRepository attempts;
+    private final HistoryRepository history;
+    private final LeaseRepository leases;
 
     BatchQueries(
-            Masters masters, BatchReader reader, Signals signals, DatabaseThreads database, GracefulShutdown shutdown) {
+            Masters masters,
+            Signals signals,
+            DatabaseThreads database,
+            GracefulShutdown shutdown,
+            StoredBatches stored,
+            BatchRepository batches,
+            MinionRepository minions,
+            AttemptRepository attempts,
+            HistoryRepository history,
+            LeaseRepository leases) {
         this.masters = masters;
-        this.reader = reader;
         this.signals = signals;
         this.database = database;
         this.shutdown = shutdown;
+        this.stored = stored;
+        this.batches = batches;
+        this.minions = minions;
+        this.attempts = attempts;
+        this.history = history;
+        this.leases = leases;
     }
 
     /** A text that is no JID names no batch. */
@@ -62,25 +83,35 @@ public class BatchQueries {
 
     /** Blocks. */
     public BatchView require(Jid jid) {
-        return reader.find(jid).orElseThrow(() -> noSuchBatch(jid.value()));
+        return stored.find(jid).orElseThrow(() -> noSuchBatch(jid.value()));
     }
 
     /** The batch, for an account that may steer it. */
     public Mono<BatchView> getToOperate(Jid jid, Account by) {
-        return get(jid).doOnNext(batch -> RequestRefused.unlessOperator(by, batch.master(), batch.fun()));
+        return get(jid).doOnNext(batch -> by.requireOperator(batch.master(), batch.fun()));
     }
 
     /** The batch with its target, even if that is long. */
     public Mono<BatchView> withTarget(BatchView batch) {
         return batch.tgtJson() != null
                 ? Mono.just(batch)
-                : database.run(() -> batch.withTarget(reader.target(batch.jid())
-                        .orElseThrow(() -> noSuchBatch(batch.jid().value()))));
+                : database.run(
+                        () -> batch.withTarget(batches.findTarget(batch.jid().value())
+                                .orElseThrow(() -> noSuchBatch(batch.jid().value()))));
     }
 
     /** Newest first. */
     public Mono<List<BatchView>> list(BatchFilter filter, @Nullable Jid olderThan, int limit) {
-        return database.run(() -> reader.list(filter, olderThan, limit));
+        return database.run(() -> batches
+                .findBy(
+                        BatchSpecifications.of(filter, olderThan),
+                        query -> query.as(BatchSummary.class)
+                                .sortBy(NEWEST_FIRST)
+                                .limit(limit)
+                                .all())
+                .stream()
+                .map(stored::viewOf)
+                .toList());
     }
 
     /** Oldest first, from the submission on. */
@@ -90,21 +121,28 @@ public class BatchQueries {
                 : batch.retryOf() == null ? "Submitted." : "Submitted as a retry of batch " + batch.retryOf() + ".";
         var submitted = new HistoryEntry(
                 0, batch.createdAt(), batch.createdBy(), HistoryEntry.Kind.SUBMITTED, text, batch.comment());
-        return database.run(() -> Stream.concat(Stream.of(submitted), reader.history(batch.jid()).stream())
+        return database.run(() -> Stream.concat(
+                        Stream.of(submitted),
+                        history.findByBatchOrderByNumber(batch.jid().value()).stream()
+                                .map(HistoryEntity::toEntry))
                 .toList());
     }
 
     /** The batch with some of its minions, in the order of their names' bytes. No states means all. */
     public Mono<MinionPage> minions(Jid batch, Set<MinionState> states, @Nullable String after, int limit) {
-        return database.run(() -> new MinionPage(require(batch), reader.minions(batch, states, after, limit)));
+        return database.run(() -> new MinionPage(require(batch), minions.page(batch, states, after, limit)));
     }
 
     public Mono<MinionDetails> minion(BatchView batch, String name) {
         return database.run(() -> Optional.of(name)
                 .filter(MinionId::isValid)
-                .flatMap(id -> reader.minion(batch.jid(), new MinionId(id)))
+                .flatMap(id -> minions.find(batch.jid(), new MinionId(id)))
                 .map(row -> new MinionDetails(
-                        MinionView.of(row), row.work(), reader.attempts(batch.jid(), List.of(row.id()))))
+                        MinionView.of(row),
+                        row.work(),
+                        attempts.findOfMinions(batch.jid().value(), List.of(name)).stream()
+                                .map(AttemptEntity::toView)
+                                .toList()))
                 .orElseThrow(() -> new RequestRefused(
                         RequestRefused.Kind.NOT_FOUND,
                         "Batch " + batch.jid() + " has no minion " + BadRequest.show(name) + ".")));
@@ -112,7 +150,7 @@ public class BatchQueries {
 
     /** Newest first. */
     public Mono<List<Jid>> retriesOf(BatchView batch) {
-        return database.run(() -> reader.retriesOf(batch.jid()));
+        return database.run(() -> batches.findRetries(batch.jid().value()));
     }
 
     public List<String> masterNames() {
@@ -120,7 +158,10 @@ public class BatchQueries {
     }
 
     public Mono<List<MasterStatus>> masters() {
-        return database.run(() -> masters.names().stream().map(reader::status).toList());
+        return database.run(() -> masters.names().stream()
+                .map(master -> leases.findIfOwned(master)
+                        .orElse(new MasterStatus(master, "No replica is running its batches.", null, null)))
+                .toList());
     }
 
     /** Answers when the batch meets the condition or, once {@code giveUp} fires, as it stands. */

@@ -30,12 +30,14 @@ public class BatchResults {
     private static final Retry THROUGH_OUTAGES =
             Retry.fixedDelay(Long.MAX_VALUE, Duration.ofSeconds(2)).filter(StoreUnavailable.class::isInstance);
 
-    private final BatchReader reader;
     private final DatabaseThreads database;
+    private final MinionRepository minionRows;
+    private final AttemptRepository attemptRows;
 
-    BatchResults(BatchReader reader, DatabaseThreads database) {
-        this.reader = reader;
+    BatchResults(DatabaseThreads database, MinionRepository minionRows, AttemptRepository attemptRows) {
         this.database = database;
+        this.minionRows = minionRows;
+        this.attemptRows = attemptRows;
     }
 
     /** Every minion, in the order of the names' bytes. */
@@ -56,7 +58,7 @@ public class BatchResults {
 
     private Flux<List<MinionView>> pages(Jid batch) {
         Function<@Nullable String, Mono<List<MinionView>>> after =
-                name -> database.run(() -> reader.minions(batch, Set.of(), name, PAGE));
+                name -> database.run(() -> minionRows.page(batch, Set.of(), name, PAGE));
         return after.apply(null)
                 .expand(
                         page -> page.size() < PAGE
@@ -81,14 +83,17 @@ public class BatchResults {
     }
 
     private List<MinionResult> firstFew(Jid batch, List<MinionView> minions) {
-        List<MinionId> names = minions.stream().map(MinionView::id).toList();
-        Map<MinionId, Long> sizes = reader.returnSizes(batch, names);
+        List<String> names = minions.stream().map(minion -> minion.id().value()).toList();
+        Map<String, Long> sizes = attemptRows.findSizes(batch.value(), names).stream()
+                .collect(Collectors.toMap(AttemptRepository.Size::minion, AttemptRepository.Size::bytes));
         int count = 0;
         for (long bytes = 0; count < names.size() && bytes < BYTES_AT_ONCE; count++) {
             bytes += sizes.getOrDefault(names.get(count), 0L);
         }
-        Map<MinionId, List<AttemptView>> attempts = reader.attempts(batch, names.subList(0, count)).stream()
-                .collect(Collectors.groupingBy(AttemptView::minion));
+        Map<MinionId, List<AttemptView>> attempts =
+                attemptRows.findOfMinions(batch.value(), names.subList(0, count)).stream()
+                        .map(AttemptEntity::toView)
+                        .collect(Collectors.groupingBy(AttemptView::minion));
         return minions.stream()
                 .limit(count)
                 .map(minion -> new MinionResult(

@@ -6,6 +6,7 @@ import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.StepTitle;
+import dev.saltbatch.request.Launch;
 import dev.saltbatch.store.format.StoredJson;
 import java.util.List;
 import java.util.Objects;

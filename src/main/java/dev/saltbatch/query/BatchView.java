@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.request.Launch;
 import dev.saltbatch.security.Account;
 import java.time.Instant;
 import java.util.List;
@@ -93,6 +94,12 @@ public record BatchView(
     /** Whether that account may see its request and its returns, and pause and cancel it. */
     public boolean isOpenTo(Account account) {
         return account.operates(master, fun) || (launch != null && account.launches(launch.template()));
+    }
+
+    public void requireOpenTo(Account account) {
+        if (!isOpenTo(account)) {
+            account.requireOperator(master, fun);
+        }
     }
 
     /** Why that account may not approve it, or refuse to. */

@@ -1,14 +1,19 @@
 package dev.saltbatch.query;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.state.MinionRecord;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
@@ -21,6 +26,8 @@ interface MinionRepository extends Repository<MinionEntity, MinionEntity.Key> {
                 m.rescued
             from Minion m where m.batch = :batch and m.name > :after
             """;
+
+    Set<MinionState> TROUBLED = Set.of(MinionState.FAILED, MinionState.TIMED_OUT, MinionState.DOWN);
 
     /** What a list reads of a minion. */
     record Summary(
@@ -51,6 +58,22 @@ interface MinionRepository extends Repository<MinionEntity, MinionEntity.Key> {
     }
 
     Optional<MinionEntity> findById(MinionEntity.Key key);
+
+    default Optional<MinionRecord> find(Jid batch, MinionId minion) {
+        return findById(new MinionEntity.Key(batch.value(), minion.value())).map(MinionEntity::toRecord);
+    }
+
+    /** In the order of their names' bytes. No states means all. */
+    default List<MinionView> page(Jid batch, Set<MinionState> states, @Nullable String after, int limit) {
+        String from = requireNonNullElse(after, "");
+        String[] words = states.stream().map(Text::word).toArray(String[]::new);
+        List<Summary> rows = states.isEmpty()
+                ? findPage(batch.value(), from, limit)
+                : TROUBLED.containsAll(states)
+                        ? findTroubledPageIn(batch.value(), words, from, limit)
+                        : findPageIn(batch.value(), words, from, limit);
+        return rows.stream().map(Summary::toView).toList();
+    }
 
     @Query(PAGE + "order by m.name limit :most")
     List<Summary> findPage(String batch, String after, int most);

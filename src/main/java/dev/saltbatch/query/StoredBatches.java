@@ -15,7 +15,6 @@ import dev.saltbatch.request.StandInRequest;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
-import dev.saltbatch.store.sql.Outages;
 import dev.saltbatch.store.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,20 +32,42 @@ public class StoredBatches {
 
     private final BatchRepository batches;
     private final MinionRepository minions;
-    private final BatchReader reader;
     private final BatchCipher cipher;
     private final Sql sql;
 
-    StoredBatches(BatchRepository batches, MinionRepository minions, BatchReader reader, BatchCipher cipher, Sql sql) {
+    StoredBatches(BatchRepository batches, MinionRepository minions, BatchCipher cipher, Sql sql) {
         this.batches = batches;
         this.minions = minions;
-        this.reader = reader;
         this.cipher = cipher;
         this.sql = sql;
     }
 
+    public Optional<BatchView> find(Jid batch) {
+        return batches.findSummary(batch.value()).map(this::viewOf);
+    }
+
+    BatchView viewOf(BatchSummary row) {
+        return row.toView(this::isDryRun);
+    }
+
+    /** Finds it out from the request, once. */
+    private boolean isDryRun(Jid batch) {
+        try {
+            boolean dryRun = RequestReader.read(request(batch), MasterProfile.USUAL, BatchSpec.FIRST_RULES)
+                    .dryRun();
+            sql.inTransaction(jdbc -> batches.storeDryRun(batch.value(), dryRun));
+            return dryRun;
+        } catch (SetupException | BadRequest unreadable) {
+            return false;
+        }
+    }
+
+    public List<Jid> unfinishedRetriesOf(Jid batch) {
+        return batches.findUnfinishedRetries(batch.value());
+    }
+
     public StoredBatch load(Jid batch, MasterProfile master) {
-        BatchView view = reader.find(batch).orElseThrow();
+        BatchView view = find(batch).orElseThrow();
         BatchSpec spec = resolvedRequest(batch, master);
         return new StoredBatch(
                 batch,
@@ -58,15 +79,15 @@ public class StoredBatches {
     }
 
     public StoredBatch loadWithoutRequest(Jid batch, MasterProfile master) {
-        BatchView view = reader.find(batch).orElseThrow();
+        BatchView view = find(batch).orElseThrow();
         return standIn(view, master, allMinions(view));
     }
 
     /** A batch that has ended, with only those minions. A late return can be judged even if the key has been lost. */
     public StoredBatch loadFinished(Jid batch, MasterProfile master, Collection<MinionId> names) {
-        BatchView view = reader.find(batch).orElseThrow();
+        BatchView view = find(batch).orElseThrow();
         List<MinionRecord> some = names.stream()
-                .flatMap(name -> reader.minion(batch, name).stream())
+                .flatMap(name -> minions.find(batch, name).stream())
                 .toList();
         try {
             return new StoredBatch(batch, view.origin(), resolvedRequest(batch, master), view.status(), some, null);
@@ -85,8 +106,7 @@ public class StoredBatches {
         var all = new ArrayList<MinionRecord>();
         while (all.size() < batch.status().counts().targeted()) {
             String after = all.isEmpty() ? "" : all.get(all.size() - 1).id().value();
-            List<MinionEntity> page =
-                    Outages.detect(() -> minions.findWholeRows(batch.jid().value(), after, PAGE));
+            List<MinionEntity> page = minions.findWholeRows(batch.jid().value(), after, PAGE);
             if (page.isEmpty()) {
                 throw new IllegalStateException("Minion rows are missing.");
             }
@@ -106,6 +126,12 @@ public class StoredBatches {
         return spec;
     }
 
+    /** Whether the batch's request is this one, as far as JSON can tell them apart. */
+    public boolean wasSentAs(Jid batch, Map<String, ?> request) {
+        return request(batch).equals(StoredJson.readObject(StoredJson.write(request)));
+    }
+
+    /** The request as it was sent, arguments included. */
     public Map<String, ?> request(Jid batch) {
         return StoredJson.readObject(decrypt(batch, batches::findRequest).orElseThrow());
     }
@@ -121,7 +147,7 @@ public class StoredBatches {
     }
 
     private Optional<String> decrypt(Jid batch, Function<String, List<byte[]>> column) {
-        return Outages.detect(() -> column.apply(batch.value())).stream()
+        return column.apply(batch.value()).stream()
                 .findFirst()
                 .map(bytes -> new String(cipher.open(batch.value(), bytes), UTF_8));
     }

@@ -6,7 +6,6 @@ import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.DatabaseThreads;
-import dev.saltbatch.submission.RequestStore;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +16,10 @@ import reactor.core.publisher.Mono;
 @Service
 public class StoredRequests {
     private final BatchQueries queries;
-    private final RequestStore requests;
+    private final StoredBatches requests;
     private final DatabaseThreads database;
 
-    StoredRequests(BatchQueries queries, RequestStore requests, DatabaseThreads database) {
+    StoredRequests(BatchQueries queries, StoredBatches requests, DatabaseThreads database) {
         this.queries = queries;
         this.requests = requests;
         this.database = database;
@@ -29,7 +28,7 @@ public class StoredRequests {
     /** The request as it was sent, with its secrets masked. */
     public Mono<Map<String, @Nullable Object>> masked(Jid jid, Account by) {
         return queries.get(jid)
-                .doOnNext(batch -> RequestRefused.unlessOpenTo(by, batch))
+                .doOnNext(batch -> batch.requireOpenTo(by))
                 .flatMap(batch -> database.run(() -> SecretMask.over(
                         requests.request(jid),
                         batch.launch() == null ? List.of() : batch.launch().secrets())))

@@ -1,8 +1,6 @@
 package dev.saltbatch.request;
 
 import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.query.BatchView;
-import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.SetupException;
 import org.springframework.http.HttpStatus;
 
@@ -45,12 +43,6 @@ public final class RequestRefused extends RuntimeException {
         this.kind = kind;
     }
 
-    public static void unlessOperator(Account account, String master, String functions) {
-        account.objection(master, functions).ifPresent(why -> {
-            throw new RequestRefused(Kind.FORBIDDEN, why);
-        });
-    }
-
     public static RequestRefused unreadable(Jid batch, SetupException lostKey) {
         return new RequestRefused(
                 Kind.WRONG_STATE, "Cannot read the request of batch " + batch + ". " + lostKey.getMessage());
@@ -58,11 +50,5 @@ public final class RequestRefused extends RuntimeException {
 
     public Kind kind() {
         return kind;
-    }
-
-    public static void unlessOpenTo(Account account, BatchView batch) {
-        if (!batch.isOpenTo(account)) {
-            unlessOperator(account, batch.master(), batch.fun());
-        }
     }
 }

@@ -10,20 +10,19 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.BatchReader;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.RetryRequest;
+import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.steering.SaltUser;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.submission.BatchSubmissions;
-import dev.saltbatch.submission.RequestStore;
-import dev.saltbatch.submission.Submission;
 import dev.saltbatch.summary.Summaries;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -42,24 +41,27 @@ import reactor.core.publisher.Mono;
 public class Retries {
     private final BatchQueries queries;
     private final BatchSubmissions submissions;
-    private final RequestStore requests;
+    private final StoredBatches requests;
     private final DatabaseThreads database;
     private final Summaries summaries;
-    private final BatchReader reader;
+    private final RollbackRepository rollbacks;
+    private final InstantSource clock;
 
     Retries(
             BatchQueries queries,
             BatchSubmissions submissions,
-            RequestStore requests,
+            StoredBatches requests,
             DatabaseThreads database,
             Summaries summaries,
-            BatchReader reader) {
-        this.reader = reader;
+            RollbackRepository rollbacks,
+            InstantSource clock) {
         this.summaries = summaries;
         this.queries = queries;
         this.submissions = submissions;
         this.requests = requests;
         this.database = database;
+        this.rollbacks = rollbacks;
+        this.clock = clock;
     }
 
     public Mono<BatchView> retry(Jid jid, Map<String, ?> body, Account by, @Nullable String idempotencyKey) {
@@ -123,7 +125,7 @@ public class Retries {
                     "Cannot retry batch " + batch.jid() + " before it has ended; its state is "
                             + Text.word(batch.status().state()) + ".");
         }
-        reader.rollbacksOf(batch.jid()).stream()
+        rollbacks.findRollbacks(batch.jid().value()).stream()
                 .filter(rollback -> queries.require(rollback).status().finishedAt() == null)
                 .findFirst()
                 .ifPresent(rollback -> {
@@ -140,7 +142,7 @@ public class Retries {
         if (like != null) {
             chosen.retainAll(new HashSet<>(summaries.like(batch.jid(), like)));
         }
-        return RetryRequest.of(requests.request(batch.jid()), stored, chosen, Instant.now())
+        return RetryRequest.of(requests.request(batch.jid()), stored, chosen, clock.instant())
                 .map(request -> RetryRequest.from(fromStep, request, stored, chosen))
                 .orElseThrow(() -> new RequestRefused(
                         RequestRefused.Kind.WRONG_STATE,

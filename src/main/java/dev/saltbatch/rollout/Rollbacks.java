@@ -13,19 +13,19 @@ import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.BatchReader;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.RollbackRequest;
+import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.steering.SaltUser;
 import dev.saltbatch.store.DatabaseThreads;
+import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.submission.BatchSubmissions;
-import dev.saltbatch.submission.RequestStore;
-import dev.saltbatch.submission.Submission;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -48,21 +48,24 @@ public class Rollbacks {
 
     private final BatchQueries queries;
     private final BatchSubmissions submissions;
-    private final BatchReader reader;
-    private final RequestStore requests;
+    private final StoredBatches requests;
     private final DatabaseThreads database;
+    private final RollbackRepository rollbacks;
+    private final Sql sql;
 
     Rollbacks(
             BatchQueries queries,
             BatchSubmissions submissions,
-            BatchReader reader,
-            RequestStore requests,
-            DatabaseThreads database) {
+            StoredBatches requests,
+            DatabaseThreads database,
+            RollbackRepository rollbacks,
+            Sql sql) {
         this.queries = queries;
         this.submissions = submissions;
-        this.reader = reader;
         this.requests = requests;
         this.database = database;
+        this.rollbacks = rollbacks;
+        this.sql = sql;
     }
 
     /** With nobody left to roll back, it answers with the latest rollback. */
@@ -85,7 +88,7 @@ public class Rollbacks {
         return queries.getToOperate(jid, by)
                 .flatMap(batch -> database.run(() -> {
                     StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
-                    List<Jid> earlier = reader.rollbacksOf(jid);
+                    List<Jid> earlier = rollbacks.findRollbacks(jid.value());
                     return Stream.of(MinionState.SUCCEEDED, MinionState.FAILED, MinionState.TIMED_OUT)
                             .collect(Collectors.toMap(
                                     state -> state,
@@ -97,7 +100,9 @@ public class Rollbacks {
 
     /** Newest first. */
     public Mono<List<Jid>> of(BatchView batch) {
-        return batch.hasRollback() ? database.run(() -> reader.rollbacksOf(batch.jid())) : Mono.just(List.of());
+        return batch.hasRollback()
+                ? database.run(() -> rollbacks.findRollbacks(batch.jid().value()))
+                : Mono.just(List.of());
     }
 
     private List<MinionId> left(StoredBatch batch, Set<MinionState> states, List<Jid> earlier) {
@@ -137,7 +142,7 @@ public class Rollbacks {
                     "Its retry " + retry + " has not ended, and would undo the rollback. Cancel that first.");
         });
         StoredBatch stored = requests.load(batch.jid(), MasterProfile.USUAL);
-        List<Jid> earlier = reader.rollbacksOf(batch.jid());
+        List<Jid> earlier = rollbacks.findRollbacks(batch.jid().value());
         List<MinionId> minions = left(stored, states, earlier);
         if (minions.isEmpty()) {
             return earlier.stream()
@@ -167,7 +172,7 @@ public class Rollbacks {
     @Scheduled(fixedDelay = 2, timeUnit = TimeUnit.SECONDS)
     void rollBackWhereOnFailureTripped() {
         try {
-            requests.rollbacksToConsider(queries.masterNames()).forEach(this::consider);
+            rollbacks.findDue(queries.masterNames()).forEach(this::consider);
         } catch (StoreUnavailable away) {
             log.debug("The database does not answer; rollbacks wait.");
         }
@@ -184,7 +189,7 @@ public class Rollbacks {
                         batch,
                         EnumSet.of(MinionState.SUCCEEDED, MinionState.FAILED),
                         requesterOfOwnRollback(batch),
-                        RequestStore.ITSELF,
+                        Submission.ITSELF,
                         "on_failure is rollback. " + reason.text(),
                         null);
                 int left = batch.status().counts().timedOut();
@@ -200,14 +205,18 @@ public class Rollbacks {
             log.warn("Batch {} is not rolled back. {}", jid, e.getMessage());
             warning = "It was not rolled back. " + e.getMessage();
         }
-        requests.rollbackConsidered(jid, warning);
+        considered(jid.value(), warning);
+    }
+
+    private void considered(String jid, @Nullable String warning) {
+        sql.commit(() -> warning == null ? rollbacks.clearDue(jid) : rollbacks.clearDueAndWarn(jid, warning));
     }
 
     /** The rollback that {@code on_failure} starts was approved with the batch, but a change since then was not. */
     private static String requesterOfOwnRollback(BatchView batch) {
         Checkpoint.Approval approval = batch.status().checkpoint().approval();
         return approval == null || approval.changedBy().isEmpty()
-                ? RequestStore.ITSELF
+                ? Submission.ITSELF
                 : approval.changedBy().get(0);
     }
 }

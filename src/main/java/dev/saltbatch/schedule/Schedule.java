@@ -42,7 +42,7 @@ public record Schedule(
                 fields.flag("enabled", true),
                 fields.duration("catch_up").orElse(Duration.ofMinutes(15)));
         try {
-            if (schedule.after(Instant.now()) == null) {
+            if (schedule.after(Instant.EPOCH) == null) {
                 throw fields.bad("cron", "that day never comes.");
             }
         } catch (IllegalArgumentException e) {

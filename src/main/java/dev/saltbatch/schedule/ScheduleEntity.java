@@ -2,15 +2,13 @@ package dev.saltbatch.schedule;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.definition.DefinitionStore;
+import dev.saltbatch.definition.Edit;
 import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Version;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @Entity(name = "Schedule")
@@ -32,22 +30,17 @@ class ScheduleEntity {
 
     protected ScheduleEntity() {}
 
-    /** Its next firing is counted from now. */
-    ScheduleEntity(
-            String name,
-            @Nullable Long version,
-            Map<String, ?> definition,
-            DefinitionStore.Editor by,
-            SealedJson json) {
-        Schedule schedule = Schedule.read(definition);
-        this.name = name;
-        this.version = version;
-        this.template = schedule.template();
-        this.definition = json.seal(name, definition);
-        this.editor = by.id();
-        this.updatedBy = by.name();
-        this.updatedAt = Instant.now().truncatedTo(ChronoUnit.MICROS);
-        this.dueAt = schedule.enabled() ? schedule.after(updatedAt) : null;
+    /** Its next firing is counted from the edit. */
+    ScheduleEntity(Edit edit, SealedJson json) {
+        Schedule schedule = Schedule.read(edit.definition());
+        name = edit.name();
+        version = edit.replaced();
+        template = schedule.template();
+        definition = json.seal(name, edit.definition());
+        editor = edit.by().id();
+        updatedBy = edit.by().name();
+        updatedAt = edit.at();
+        dueAt = schedule.enabled() ? schedule.after(updatedAt) : null;
     }
 
     Stored toView(SealedJson json) {

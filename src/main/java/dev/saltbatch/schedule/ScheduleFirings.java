@@ -9,12 +9,15 @@ import dev.saltbatch.definition.Stored;
 import dev.saltbatch.logging.Redacted;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.schedule.ScheduleRepository.Due;
 import dev.saltbatch.setup.SetupException;
-import dev.saltbatch.store.sql.Transactions;
+import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.template.Launches;
+import dev.saltbatch.webhook.WebhookStore;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.HashSet;
@@ -41,22 +44,35 @@ public class ScheduleFirings {
 
     private static final Logger log = LoggerFactory.getLogger(ScheduleFirings.class);
 
-    private final ScheduleStore store;
     private final Schedules schedules;
     private final BatchSubmissions submissions;
-    private final Transactions transactions;
+    private final ScheduleRepository store;
+    private final FiringRepository firings;
+    private final WebhookStore webhooks;
+    private final Sql sql;
+    private final InstantSource clock;
 
-    ScheduleFirings(ScheduleStore store, Schedules schedules, BatchSubmissions submissions, Transactions transactions) {
-        this.store = store;
+    ScheduleFirings(
+            Schedules schedules,
+            BatchSubmissions submissions,
+            ScheduleRepository store,
+            FiringRepository firings,
+            WebhookStore webhooks,
+            Sql sql,
+            InstantSource clock) {
         this.schedules = schedules;
         this.submissions = submissions;
-        this.transactions = transactions;
+        this.store = store;
+        this.firings = firings;
+        this.webhooks = webhooks;
+        this.sql = sql;
+        this.clock = clock;
     }
 
     @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.SECONDS)
     void fireNow() {
         try {
-            fire(Instant.now());
+            fire(clock.instant());
         } catch (StoreUnavailable away) {
             log.debug("The database does not answer; schedules wait.");
         }
@@ -65,12 +81,12 @@ public class ScheduleFirings {
     /** Deals with every firing that is due by then. */
     public void fire(Instant now) {
         Set<String> stuck = new HashSet<>();
-        for (List<ScheduleStore.Due> all = store.due(now);
+        for (List<Due> all = store.findDue(now);
                 !all.isEmpty();
-                all = store.due(now).stream()
+                all = store.findDue(now).stream()
                         .filter(due -> !stuck.contains(due.schedule()))
                         .toList()) {
-            for (ScheduleStore.Due due : all) {
+            for (Due due : all) {
                 try {
                     fire(due, now);
                 } catch (StoreUnavailable away) {
@@ -83,7 +99,7 @@ public class ScheduleFirings {
         }
     }
 
-    private void fire(ScheduleStore.Due due, Instant now) {
+    private void fire(Due due, Instant now) {
         Stored stored = schedules.stored(due.schedule());
         if (stored == null) {
             return;
@@ -101,10 +117,9 @@ public class ScheduleFirings {
         Supplier<Firing> outcome =
                 excuse != null ? () -> new Firing(due.at(), Firing.SKIPPED, null, excuse) : launch(due, schedule, now);
         boolean announce = !overtaken
-                || store.history(due.schedule(), 1).stream()
+                || firings.findLatest(due.schedule(), 1).stream()
                         .noneMatch(last -> last.outcome().equals(Firing.SKIPPED));
-        transactions
-                .commit(() -> store.moveOn(due, next)
+        sql.commit(() -> store.moveOn(due.schedule(), due.version(), due.at(), next) == 1
                         ? Optional.of(record(due, outcome.get(), announce))
                         : Optional.<Firing>empty())
                 .filter(firing -> !firing.outcome().equals(Firing.LAUNCHED) && announce)
@@ -116,13 +131,16 @@ public class ScheduleFirings {
                         firing.text()));
     }
 
-    private Firing record(ScheduleStore.Due due, Firing firing, boolean announce) {
-        store.record(due.schedule(), firing, announce);
+    private Firing record(Due due, Firing firing, boolean announce) {
+        firings.saveAndFlush(new FiringEntity(due.schedule(), firing));
+        if (announce) {
+            webhooks.announceFiring(due.schedule(), due.at(), firing.outcome());
+        }
         return firing;
     }
 
     /** Checks the launch now, and returns what is left to do inside the transaction. */
-    private Supplier<Firing> launch(ScheduleStore.Due due, Schedule schedule, Instant now) {
+    private Supplier<Firing> launch(Due due, Schedule schedule, Instant now) {
         Function<RuntimeException, Firing> failure =
                 e -> new Firing(due.at(), Firing.FAILED, null, "Nothing ran. " + e.getMessage());
         try {
@@ -140,7 +158,7 @@ public class ScheduleFirings {
                                         .toString());
             }
             BatchSpec spec = submissions.check(draft.request());
-            return () -> store.unfinishedBatchOf(due.schedule())
+            return () -> firings.findUnfinished(due.schedule())
                     .map(last ->
                             new Firing(due.at(), Firing.SKIPPED, null, "Its last batch, " + last + ", had not ended."))
                     .orElseGet(() -> {

@@ -9,6 +9,18 @@ import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
 interface ScheduleRepository extends Repository<ScheduleEntity, String> {
+    /**
+     * A firing whose time has come.
+     *
+     * @param lostUntil after a restore, firings up to then may have run without a record
+     */
+    record Due(
+            String schedule,
+            long version,
+            Instant at,
+            String editor,
+            @Nullable Instant lostUntil) {}
+
     List<ScheduleEntity> findAllByOrderByName();
 
     Optional<ScheduleEntity> findById(String name);
@@ -17,11 +29,12 @@ interface ScheduleRepository extends Repository<ScheduleEntity, String> {
 
     @Query(
             "select s.name, s.version, s.dueAt, s.editor, s.lostUntil from Schedule s where s.dueAt <= :now order by s.dueAt")
-    List<ScheduleStore.Due> findDue(Instant now);
+    List<Due> findDue(Instant now);
 
     @Query("select s.name from Schedule s where s.template = :template order by s.name")
     List<String> findUsers(String template);
 
+    /** Locks the schedule until the transaction ends. It changes no row if another replica has moved it on, or if it was edited. */
     @Modifying
     @Query("update Schedule s set s.dueAt = :next where s.name = :name and s.version = :version and s.dueAt = :due")
     int moveOn(String name, long version, Instant due, @Nullable Instant next);

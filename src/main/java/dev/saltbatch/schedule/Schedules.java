@@ -1,39 +1,81 @@
 package dev.saltbatch.schedule;
 
 import dev.saltbatch.definition.Definitions;
+import dev.saltbatch.definition.Edit;
+import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
+import dev.saltbatch.store.crypto.BatchCipher;
+import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.template.Launches;
 import dev.saltbatch.template.Template;
 import dev.saltbatch.template.Templates;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
 /** Stores schedules. {@link ScheduleFirings} fires them. */
 @Service
+@Order(3)
 public class Schedules extends Definitions {
     private static final int NEXT = 5;
     private static final int HISTORY = 20;
 
-    private final ScheduleStore store;
+    private final ScheduleRepository schedules;
+    private final FiringRepository firings;
+    private final SealedJson json;
+    private final Sql sql;
     private final Templates templates;
     private final BatchSubmissions submissions;
 
-    Schedules(ScheduleStore store, Templates templates, BatchSubmissions submissions, DatabaseThreads database) {
-        super("schedule", store, database);
-        this.store = store;
+    Schedules(
+            ScheduleRepository schedules,
+            FiringRepository firings,
+            BatchCipher cipher,
+            Sql sql,
+            Templates templates,
+            BatchSubmissions submissions,
+            DatabaseThreads database,
+            InstantSource clock) {
+        super("schedule", database, clock);
+        this.schedules = schedules;
+        this.firings = firings;
+        this.json = new SealedJson(cipher, "schedule");
+        this.sql = sql;
         this.templates = templates;
         this.submissions = submissions;
+    }
+
+    @Override
+    protected Stream<Stored> findAll() {
+        return schedules.findAllByOrderByName().stream().map(row -> row.toView(json));
+    }
+
+    @Override
+    protected Optional<Stored> find(String name) {
+        return schedules.findById(name).map(row -> row.toView(json));
+    }
+
+    @Override
+    protected Stored save(Edit edit) {
+        return sql.commit(() -> schedules.saveAndFlush(new ScheduleEntity(edit, json)))
+                .toView(json);
+    }
+
+    @Override
+    protected void remove(String name) {
+        sql.commit(() -> schedules.remove(name));
     }
 
     @Override
@@ -61,13 +103,15 @@ public class Schedules extends Definitions {
         }
     }
 
-    /** The same for all of a template's schedules. Blocks. */
-    @Nullable
-    public String warningsFor(String template) {
-        return store.namesUsing(template).stream()
-                .flatMap(name -> warning(require(name)).stream())
-                .reduce((first, second) -> first + " " + second)
-                .orElse(null);
+    /** The same for all of a template's schedules. */
+    @Override
+    protected @Nullable String warningAfter(Change change) {
+        return !change.kind().equals("template")
+                ? null
+                : schedules.findUsers(change.stored().name()).stream()
+                        .flatMap(name -> warning(require(name)).stream())
+                        .reduce((first, second) -> first + " " + second)
+                        .orElse(null);
     }
 
     Stored templateOf(Schedule schedule) {
@@ -102,13 +146,13 @@ public class Schedules extends Definitions {
         } else {
             warning(stored).ifPresent(text -> shown.put("warning", text));
         }
-        shown.put("next", schedule.next(Instant.now(), NEXT));
-        shown.put("history", store.history(stored.name(), HISTORY));
+        shown.put("next", schedule.next(clock.instant(), NEXT));
+        shown.put("history", firings.findLatest(stored.name(), HISTORY));
         return stored.showing(shown);
     }
 
     /** Newest first. */
     public Mono<List<Firing>> history(String name, int limit) {
-        return run(() -> store.history(require(name).name(), limit));
+        return run(() -> firings.findLatest(require(name).name(), limit));
     }
 }

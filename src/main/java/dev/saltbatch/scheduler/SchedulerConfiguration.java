@@ -7,10 +7,6 @@ import org.springframework.context.annotation.Configuration;
 
 @Configuration(proxyBeanMethods = false)
 class SchedulerConfiguration {
-    @Bean
-    InstantSource clock() {
-        return new SteadyClock();
-    }
 
     @Bean
     JidSource jidSource(InstantSource clock) {

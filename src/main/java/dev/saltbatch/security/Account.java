@@ -1,5 +1,6 @@
 package dev.saltbatch.security;
 
+import dev.saltbatch.request.RequestRefused;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +33,12 @@ public record Account(
     /** Whether it may start and steer such a batch, and read its returns. {@code fun} is its functions, with commas. */
     public boolean operates(String master, String fun) {
         return objection(master, fun).isEmpty();
+    }
+
+    public void requireOperator(String master, String fun) {
+        objection(master, fun).ifPresent(why -> {
+            throw new RequestRefused(RequestRefused.Kind.FORBIDDEN, why);
+        });
     }
 
     /** Why it does not, for the caller. */

@@ -11,12 +11,13 @@ import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
-import dev.saltbatch.submission.RequestStore;
+import dev.saltbatch.store.sql.Sql;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -36,13 +37,22 @@ public class BatchSteering {
     public record Steered(BatchView batch, boolean applied) {}
 
     private final BatchQueries queries;
-    private final RequestStore requests;
+    private final StoredBatches requests;
     private final DatabaseThreads database;
+    private final CommandRepository commands;
+    private final Sql sql;
 
-    BatchSteering(BatchQueries queries, RequestStore requests, DatabaseThreads database) {
+    BatchSteering(
+            BatchQueries queries,
+            StoredBatches requests,
+            DatabaseThreads database,
+            CommandRepository commands,
+            Sql sql) {
         this.queries = queries;
         this.requests = requests;
         this.database = database;
+        this.commands = commands;
+        this.sql = sql;
     }
 
     /**
@@ -72,10 +82,8 @@ public class BatchSteering {
             Credentials credentials = SaltUser.credentials(
                     batch, fields, pause != null && pause.code() == Reason.Code.CREDENTIALS_EXPIRED);
             return Mono.justOrEmpty(credentials)
-                    .flatMap(fresh -> database.run(() -> {
-                        requests.replaceCredentials(jid, fresh);
-                        return fresh;
-                    }))
+                    .flatMap(fresh -> database.run(() ->
+                            sql.commit(() -> commands.replaceCredentials(jid.value(), requests.encrypt(jid, fresh)))))
                     .then(send(batch, command))
                     .delayUntil(steered -> refuseIfOvertaken(batch, steered, command));
         });
@@ -138,7 +146,7 @@ public class BatchSteering {
     /** The batch, if that account may give it such a command. A launcher may only halt its templates' batches. */
     public Mono<BatchView> getToSteer(Jid jid, Command.Kind kind, Account by) {
         return kind == Command.Kind.PAUSE || kind == Command.Kind.CANCEL || kind == Command.Kind.KILL
-                ? queries.get(jid).doOnNext(batch -> RequestRefused.unlessOpenTo(by, batch))
+                ? queries.get(jid).doOnNext(batch -> batch.requireOpenTo(by))
                 : queries.getToOperate(jid, by);
     }
 
@@ -188,10 +196,18 @@ public class BatchSteering {
     }
 
     private Mono<Steered> send(BatchView batch, Command command) {
-        return database.run(() -> requests.enqueue(batch.jid(), batch.master(), command))
-                .flatMap(id -> queries.whenever(batch.jid(), database.run(() -> requests.isPending(id)))
+        return database.run(() -> enqueue(batch, command))
+                .flatMap(id -> queries.whenever(batch.jid(), database.run(() -> commands.existsById(id)))
                         .any(pending -> !pending)
                         .timeout(WAIT, Mono.just(false)))
                 .flatMap(applied -> queries.get(batch.jid()).map(after -> new Steered(after, applied)));
+    }
+
+    /** Leaves a command for the master's owner, and returns its id. Blocks. */
+    public long enqueue(BatchView batch, Command command) {
+        return sql.saveAndWakeOwners(
+                        List.of(batch.master()),
+                        () -> commands.save(new CommandEntity(batch.jid(), batch.master(), command)))
+                .id();
     }
 }

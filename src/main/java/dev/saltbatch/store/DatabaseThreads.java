@@ -1,13 +1,15 @@
 package dev.saltbatch.store;
 
 import dev.saltbatch.batch.state.StoreUnavailable;
-import dev.saltbatch.store.embedded.OutageCause;
-import java.util.List;
-import java.util.Objects;
+import dev.saltbatch.store.embedded.EmbeddedWatchdog;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
+import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -20,10 +22,10 @@ public class DatabaseThreads implements DisposableBean {
     private final reactor.core.scheduler.Scheduler threads =
             Schedulers.newBoundedElastic(THREADS, WAITING_PER_THREAD, "database");
 
-    private final List<OutageCause> causes;
+    private final Optional<EmbeddedWatchdog> watchdog;
 
-    DatabaseThreads(List<OutageCause> causes) {
-        this.causes = causes;
+    DatabaseThreads(Optional<EmbeddedWatchdog> watchdog) {
+        this.watchdog = watchdog;
     }
 
     public <T> Mono<T> run(Callable<T> work) {
@@ -35,11 +37,20 @@ public class DatabaseThreads implements DisposableBean {
                 .onErrorMap(StoreUnavailable.class, this::explained);
     }
 
+    public Mono<Void> execute(Runnable work) {
+        return run(Executors.callable(work)).then();
+    }
+
+    /** For a web filter, whose errors no controller's advice turns into an answer. */
+    public <T> Mono<T> runInFilter(Callable<T> work) {
+        return run(work)
+                .onErrorMap(
+                        StoreUnavailable.class,
+                        away -> new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE, away.getMessage()));
+    }
+
     private StoreUnavailable explained(StoreUnavailable away) {
-        return causes.stream()
-                .map(OutageCause::explain)
-                .filter(Objects::nonNull)
-                .findFirst()
+        return watchdog.map(EmbeddedWatchdog::explain)
                 .map(why -> new StoreUnavailable(why, away))
                 .orElse(away);
     }

@@ -7,46 +7,60 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.monitor.Monitors;
+import dev.saltbatch.query.BatchEntity;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestLimits;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.request.Submission;
 import dev.saltbatch.salt.JidSource;
 import dev.saltbatch.salt.Masters;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
-import java.time.Instant;
+import dev.saltbatch.store.sql.Sql;
+import java.sql.SQLException;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
 /** Checks requests and stores them as batches. It only touches the database, so it works on any replica. */
 @Service
 public class BatchSubmissions {
+    private static final String UNIQUE_VIOLATION = "23505";
+
     private final Masters masters;
-    private final RequestStore requests;
+    private final StoredBatches requests;
     private final BatchQueries queries;
     private final DatabaseThreads database;
     private final JidSource jids;
     private final RequestLimits limits;
     private final Calendars calendars;
     private final Monitors monitors;
+    private final SubmissionRepository batches;
+    private final Sql sql;
+    private final InstantSource clock;
 
     BatchSubmissions(
             Masters masters,
-            RequestStore requests,
+            StoredBatches requests,
             BatchQueries queries,
             DatabaseThreads database,
             JidSource jids,
             RequestLimits limits,
             Calendars calendars,
-            Monitors monitors) {
+            Monitors monitors,
+            SubmissionRepository batches,
+            Sql sql,
+            InstantSource clock) {
         this.monitors = monitors;
         this.calendars = calendars;
         this.masters = masters;
@@ -55,6 +69,9 @@ public class BatchSubmissions {
         this.database = database;
         this.jids = jids;
         this.limits = limits;
+        this.batches = batches;
+        this.sql = sql;
+        this.clock = clock;
     }
 
     /** Answers once the batch is committed. */
@@ -77,7 +94,7 @@ public class BatchSubmissions {
     public static void requireOperator(Account by, Map<String, ?> request, BatchSpec spec) {
         String functions =
                 spec.controls().groups() == null ? spec.fun() : spec.fun() + ",grains.get"; // the groups show the grain
-        RequestRefused.unlessOperator(by, RequestReader.master(request), functions);
+        by.requireOperator(RequestReader.master(request), functions);
     }
 
     /** The same, for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
@@ -125,7 +142,7 @@ public class BatchSubmissions {
             if (earlier.isPresent()) {
                 return earlier.get();
             }
-            if (requests.countUnfinished(master) >= limits.unfinishedBatches()) {
+            if (batches.countUnfinished(master) >= limits.unfinishedBatches()) {
                 throw new RequestRefused(
                         RequestRefused.Kind.TOO_MANY,
                         "Master " + master + " has " + limits.unfinishedBatches()
@@ -133,17 +150,39 @@ public class BatchSubmissions {
             }
             calendars.hoursFor(spec.controls());
             Jid jid = jids.get();
-            if (requests.insert(
-                    new RequestStore.NewBatch(jid, master, submission, submitter, requester, spec, Instant.now()))) {
+            if (save(
+                    master,
+                    new BatchEntity(
+                            jid,
+                            master,
+                            submission,
+                            spec,
+                            submitter,
+                            requester,
+                            clock.instant(),
+                            secret -> requests.encrypt(jid, secret)))) {
                 return jid;
             }
+        }
+    }
+
+    private boolean save(String master, BatchEntity batch) {
+        try {
+            sql.saveAndWakeOwners(List.of(master), () -> batches.saveAndFlush(batch));
+            return true;
+        } catch (DataIntegrityViolationException e) {
+            if (e.getMostSpecificCause() instanceof SQLException cause
+                    && UNIQUE_VIOLATION.equals(cause.getSQLState())) {
+                return false;
+            }
+            throw e;
         }
     }
 
     private Optional<Jid> earlierSubmission(Submission submission, String submitter) {
         String key = submission.idempotencyKey();
         Optional<Jid> first =
-                key == null ? Optional.empty() : requests.findByIdempotencyKey(submitter, submission.by(), key);
+                key == null ? Optional.empty() : batches.findByIdempotencyKey(submitter, submission.by(), key);
         if (first.isPresent() && !requests.wasSentAs(first.get(), submission.request())) {
             throw new RequestRefused(
                     RequestRefused.Kind.KEY_REUSED,
@@ -173,7 +212,12 @@ public class BatchSubmissions {
 
     /** The batch that this account has stored under the key, if any. */
     public Mono<Jid> storedUnder(String idempotencyKey, Account by) {
-        return database.run(() -> requests.findByIdempotencyKey(by.id(), by.name(), idempotencyKey))
+        return database.run(() -> batches.findByIdempotencyKey(by.id(), by.name(), idempotencyKey))
                 .flatMap(Mono::justOrEmpty);
+    }
+
+    /** Blocks. */
+    void delete(Jid finishedBatch) {
+        sql.commit(() -> batches.deleteFinished(finishedBatch.value()));
     }
 }

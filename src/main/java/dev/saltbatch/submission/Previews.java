@@ -12,21 +12,23 @@ import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.batch.state.StoredBatch;
-import dev.saltbatch.calendar.CalendarStore;
 import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.calendar.Freezes;
 import dev.saltbatch.monitor.Monitors;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.BatchReader;
 import dev.saltbatch.query.BatchView;
-import dev.saltbatch.query.Launch;
+import dev.saltbatch.query.StoredBatches;
+import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.request.Submission;
 import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.steering.BatchSteering;
 import dev.saltbatch.store.DatabaseThreads;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,30 +46,33 @@ public class Previews {
 
     private final BatchQueries queries;
     private final BatchSubmissions submissions;
-    private final RequestStore requests;
+    private final StoredBatches requests;
     private final DatabaseThreads database;
-    private final BatchReader reader;
     private final Calendars calendars;
     private final Monitors monitors;
-    private final CalendarStore restrictions;
+    private final Freezes freezes;
+    private final BatchSteering steering;
+    private final InstantSource clock;
 
     Previews(
             BatchQueries queries,
             BatchSubmissions submissions,
-            RequestStore requests,
+            StoredBatches requests,
             DatabaseThreads database,
-            BatchReader reader,
             Calendars calendars,
-            CalendarStore restrictions,
-            Monitors monitors) {
+            Monitors monitors,
+            Freezes freezes,
+            BatchSteering steering,
+            InstantSource clock) {
         this.monitors = monitors;
         this.calendars = calendars;
-        this.restrictions = restrictions;
-        this.reader = reader;
         this.queries = queries;
         this.submissions = submissions;
         this.requests = requests;
         this.database = database;
+        this.freezes = freezes;
+        this.steering = steering;
+        this.clock = clock;
     }
 
     /** A preview that stays stored for a day, so that a batch can be started on exactly its minions. */
@@ -85,7 +90,7 @@ public class Previews {
                     try {
                         return planOf(preview, both.getT2());
                     } finally {
-                        requests.delete(preview.jid());
+                        submissions.delete(preview.jid());
                     }
                 }));
     }
@@ -97,7 +102,7 @@ public class Previews {
     /** What is left to do of a batch that waits for approval. It pings nobody, and its secret parameters are masked. */
     public Mono<Plan> ofWaiting(Jid jid, Account by) {
         return queries.get(jid)
-                .doOnNext(batch -> RequestRefused.unlessOpenTo(by, batch))
+                .doOnNext(batch -> batch.requireOpenTo(by))
                 .flatMap(batch -> database.run(() -> {
                             if (!batch.status().awaitsApproval()) {
                                 throw new RequestRefused(
@@ -130,7 +135,7 @@ public class Previews {
 
     /** The plan of a kept preview. Empty if that has gone, or was of another request. */
     public Mono<Plan> kept(Jid preview, Map<String, ?> request) {
-        return database.run(() -> reader.find(preview)
+        return database.run(() -> requests.find(preview)
                         .filter(batch -> batch.origin() == Origin.PREVIEW
                                 && batch.status().finishedAt() != null
                                 && requests.wasSentAs(preview, request))
@@ -156,7 +161,7 @@ public class Previews {
                 .flatMap(batch -> batch.status().finishedAt() != null
                         ? Mono.just(batch)
                         : database.run(() -> {
-                            requests.enqueue(batch.jid(), batch.master(), new Command(Command.Kind.CANCEL, by.name()));
+                            steering.enqueue(batch, new Command(Command.Kind.CANCEL, by.name()));
                             Reason why = batch.status().reason();
                             throw new RequestRefused(
                                     RequestRefused.Kind.MASTER_FAILED,
@@ -174,7 +179,7 @@ public class Previews {
 
     private Mono<List<GateReading>> askGates(BatchSpec spec) {
         return Mono.create(sink ->
-                monitors.ask(spec.controls().monitors().gates(), Instant.now().minusSeconds(1), sink::success));
+                monitors.ask(spec.controls().monitors().gates(), clock.instant().minusSeconds(1), sink::success));
     }
 
     private Plan planOf(BatchView preview, List<GateReading> gates) {
@@ -187,9 +192,7 @@ public class Previews {
             throw new RequestRefused(RequestRefused.Kind.MASTER_FAILED, refused.text());
         }
         StoredBatch stored = requests.load(preview.jid(), MasterProfile.USUAL);
-        String freeze = restrictions.freezes().stream()
-                .filter(one -> one.master().equals(preview.master()))
-                .findFirst()
+        String freeze = freezes.of(preview.master())
                 .map(one -> "The master is frozen by " + one.by() + ", so the batch would wait: " + one.comment())
                 .orElse(null);
         BatchSpec spec = shownSteps == null ? stored.spec() : stored.spec().withSteps(shownSteps);
@@ -198,6 +201,6 @@ public class Previews {
                 calendars.hoursFor(spec.controls()),
                 freeze,
                 gates,
-                Instant.now());
+                clock.instant());
     }
 }

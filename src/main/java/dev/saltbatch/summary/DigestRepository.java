@@ -1,25 +1,51 @@
 package dev.saltbatch.summary;
 
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.query.AttemptEntity;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
+/** What summaries read. Only {@link #findReturn} reads a return. */
 interface DigestRepository extends Repository<AttemptEntity, AttemptEntity.Key> {
     String LAST_ATTEMPT =
             " join Attempt a on a.batch = :batch and a.minion = m.name and a.step = m.step and a.attempt = m.attempt where m.batch = :batch ";
+
+    /** How a minion ended. It has no {@code digest} if its last attempt has no return. */
+    record Ending(
+            String minion,
+            MinionState state,
+            @Nullable Integer step,
+            Reason.@Nullable Code code,
+            @Nullable String reason,
+            @Nullable Long digest,
+            @Nullable Boolean rescued) {}
+
+    /** A minion's last attempt, without its return. */
+    record Example(
+            String minion,
+            @Nullable Integer retcode,
+            @Nullable String cause,
+            int returnBytes) {}
+
+    /** The last attempt at a step in which some state changed, would change or failed. */
+    record StateRun(String minion, int step, int attempt, long outlineDigest) {}
+
+    /** How many minions came to that end in a job, by their last attempt at it; or are at it now. */
+    record JobCount(int job, MinionState state, long minions) {}
 
     record Outline(long digest, String json) {}
 
     @Query("select m.name, m.state, m.step, m.why.code, m.why.text, a.digest, m.rescued from Minion m left"
             + LAST_ATTEMPT)
-    List<DigestReader.Ending> findEndings(String batch);
+    List<Ending> findEndings(String batch);
 
     @Query("select m.name, a.retcode, a.error, octet_length(a.returned) from Minion m" + LAST_ATTEMPT
             + "and m.name in :minions and a.returned is not null")
-    List<DigestReader.Example> findExamples(String batch, List<String> minions);
+    List<Example> findExamples(String batch, List<String> minions);
 
     @Query("select a.returned from Minion m" + LAST_ATTEMPT + "and m.name = :minion")
     Optional<String> findReturn(String batch, String minion);
@@ -29,7 +55,7 @@ interface DigestRepository extends Repository<AttemptEntity, AttemptEntity.Key> 
                 and not exists (select 1 from Attempt next
                     where next.batch = :batch and next.attempt > 1 and next.minion = a.minion and next.step = a.step and next.attempt = a.attempt + 1)
             """)
-    List<DigestReader.StateRun> findStateRuns(String batch);
+    List<StateRun> findStateRuns(String batch);
 
     @Query(
             "select a.outlineDigest, a.outline from Attempt a where a.batch = :batch and a.minion in :minions and a.outlineDigest in :digests order by a.minion desc")
@@ -41,9 +67,9 @@ interface DigestRepository extends Repository<AttemptEntity, AttemptEntity.Key> 
                     where next.batch = :batch and next.attempt > 1 and next.minion = a.minion and next.step = a.step and next.attempt = a.attempt + 1)
             group by a.step, a.state
             """)
-    List<DigestReader.JobCount> countEnded(String batch, MinionState running);
+    List<JobCount> countEnded(String batch, MinionState running);
 
     @Query(
             "select m.step, m.state, count(*) from Minion m where m.batch = :batch and m.state = :running group by m.step, m.state")
-    List<DigestReader.JobCount> countRunning(String batch, MinionState running);
+    List<JobCount> countRunning(String batch, MinionState running);
 }

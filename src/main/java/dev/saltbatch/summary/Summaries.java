@@ -9,9 +9,11 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.salt.format.ReturnDigest;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
+import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.store.sql.MissingDigests;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -31,8 +33,12 @@ import reactor.core.publisher.Mono;
 @Service
 public class Summaries {
 
+    private static final int OUTLINES_AT_ONCE = 500;
+
+    /** Every state in which a minion has ended. */
     private static final List<MinionState> TROUBLE_FIRST = List.of(
             MinionState.FAILED, MinionState.TIMED_OUT, MinionState.DOWN, MinionState.SKIPPED, MinionState.SUCCEEDED);
+
     private static final List<String> OUTCOMES = List.of("failed", "would_change", "changed");
     private static final Comparator<List<MinionId>> LARGEST_FIRST =
             Comparator.<List<MinionId>>comparingInt(names -> -names.size()).thenComparing(names -> names.get(0));
@@ -52,7 +58,7 @@ public class Summaries {
             Reason.@Nullable Code code,
             @Nullable Object returnOrReason,
             boolean rescued) {
-        static Kind of(DigestReader.Ending ending) {
+        static Kind of(DigestRepository.Ending ending) {
             return new Kind(
                     ending.state(),
                     ending.step(),
@@ -64,12 +70,14 @@ public class Summaries {
 
     private record Group(Kind kind, @Nullable String reason, List<MinionId> minions) {}
 
-    private final DigestReader reader;
     private final DatabaseThreads database;
+    private final DigestRepository digests;
+    private final MissingDigests missing;
 
-    Summaries(DigestReader reader, DatabaseThreads database) {
-        this.reader = reader;
+    Summaries(DatabaseThreads database, DigestRepository digests, MissingDigests missing) {
         this.database = database;
+        this.digests = digests;
+        this.missing = missing;
     }
 
     /** For an account that may not see the batch's returns, nothing in it comes from one. */
@@ -113,7 +121,7 @@ public class Summaries {
 
     /** {@code key} is a {@link Summary.State#key}. */
     public Mono<List<MinionId>> minionsWithState(BatchView batch, String key, Account by) {
-        RequestRefused.unlessOpenTo(by, batch);
+        batch.requireOpenTo(by);
         return database.run(() -> states(batch).stream()
                 .filter(state -> state.key().equals(key))
                 .findFirst()
@@ -123,9 +131,14 @@ public class Summaries {
     }
 
     private List<Group> groups(Jid batch) {
-        return reader.endings(batch).stream().collect(Collectors.groupingBy(Kind::of)).entrySet().stream()
+        missing.fillIn(batch);
+        return digests.findEndings(batch.value()).stream()
+                .filter(ending -> TROUBLE_FIRST.contains(ending.state()))
+                .collect(Collectors.groupingBy(Kind::of))
+                .entrySet()
+                .stream()
                 .map(group -> {
-                    List<DigestReader.Ending> endings = group.getValue();
+                    List<DigestRepository.Ending> endings = group.getValue();
                     String reason = endings.get(0).reason();
                     return new Group(
                             group.getKey(),
@@ -142,26 +155,27 @@ public class Summaries {
     }
 
     private List<Summary.Result> results(Jid batch, List<Group> groups, boolean withReturns, int returnBytes) {
-        Map<String, DigestReader.Example> examples =
-                reader
-                        .examples(
-                                batch,
-                                groups.stream()
-                                        .map(group -> group.minions().get(0).value())
-                                        .toList())
-                        .stream()
-                        .collect(Collectors.toMap(DigestReader.Example::minion, example -> example));
+        Map<String, DigestRepository.Example> examples = digests
+                .findExamples(
+                        batch.value(),
+                        groups.stream()
+                                .map(group -> group.minions().get(0).value())
+                                .toList())
+                .stream()
+                .collect(Collectors.toMap(DigestRepository.Example::minion, example -> example));
         var results = new ArrayList<Summary.Result>();
         int room = returnBytes;
         for (Group group : groups) {
-            DigestReader.Example example = examples.get(group.minions().get(0).value());
+            DigestRepository.Example example =
+                    examples.get(group.minions().get(0).value());
             String cause = null;
             String returned = null;
             if (withReturns && example != null) {
                 cause = example.cause();
                 if (example.returnBytes() <= room) {
                     room -= example.returnBytes();
-                    returned = reader.returnOf(batch, example.minion()).orElse(null);
+                    returned =
+                            digests.findReturn(batch.value(), example.minion()).orElse(null);
                 }
             }
             results.add(new Summary.Result(
@@ -184,14 +198,14 @@ public class Summaries {
         if (!batch.fun().contains("state.")) {
             return List.of();
         }
-        Map<Long, List<DigestReader.StateRun>> runs = reader.stateRuns(batch.jid()).stream()
-                .collect(Collectors.groupingBy(DigestReader.StateRun::outlineDigest));
+        Map<Long, List<DigestRepository.StateRun>> runs = digests
+                .findStateRuns(batch.jid().value())
+                .stream()
+                .collect(Collectors.groupingBy(DigestRepository.StateRun::outlineDigest));
         var states = new HashMap<List<?>, Summary.State>();
-        reader.outlines(
-                        batch.jid(),
-                        runs.values().stream().map(equal -> equal.get(0)).toList())
+        outlines(batch.jid(), runs.values().stream().map(equal -> equal.get(0)).toList())
                 .forEach((digest, outline) -> requireNonNull(runs.get(digest)).stream()
-                        .collect(Collectors.groupingBy(DigestReader.StateRun::step))
+                        .collect(Collectors.groupingBy(DigestRepository.StateRun::step))
                         .forEach((step, ofStep) -> {
                             List<MinionId> names = ofStep.stream()
                                     .map(run -> new MinionId(run.minion()))
@@ -216,13 +230,34 @@ public class Summaries {
                 .toList();
     }
 
+    /** The outline of each of those runs, by its digest. */
+    private Map<Long, List<ReturnDigest.NotableState>> outlines(Jid batch, List<DigestRepository.StateRun> runs) {
+        var outlines = new HashMap<Long, List<ReturnDigest.NotableState>>();
+        for (int from = 0; from < runs.size(); from += OUTLINES_AT_ONCE) {
+            var piece = runs.subList(from, Math.min(runs.size(), from + OUTLINES_AT_ONCE));
+            digests.findOutlines(
+                            batch.value(),
+                            piece.stream()
+                                    .map(DigestRepository.StateRun::minion)
+                                    .toList(),
+                            piece.stream()
+                                    .map(DigestRepository.StateRun::outlineDigest)
+                                    .toList())
+                    .forEach(row -> outlines.put(
+                            row.digest(), List.of(StoredJson.read(row.json(), ReturnDigest.NotableState[].class))));
+        }
+        return outlines;
+    }
+
     /** Empty for a batch of one job, whose counts say it all. */
     private List<Summary.Job> jobs(BatchView batch) {
         if (batch.steps().size() == 1) {
             return List.of();
         }
         var counts = new HashMap<List<?>, Integer>();
-        for (DigestReader.JobCount count : reader.jobCounts(batch.jid())) {
+        var all = new ArrayList<>(digests.countEnded(batch.jid().value(), MinionState.RUNNING));
+        all.addAll(digests.countRunning(batch.jid().value(), MinionState.RUNNING));
+        for (DigestRepository.JobCount count : all) {
             int job = count.job();
             while (batch.step(job).at().kind() != Place.Kind.JOB) {
                 job++;

@@ -2,6 +2,7 @@ package dev.saltbatch.template;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.definition.Edit;
 import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.store.format.StoredJson;
@@ -9,9 +10,7 @@ import jakarta.persistence.Embeddable;
 import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
 import org.springframework.data.domain.Persistable;
 
 /** One version of a template. Two editors would add the same number, which the key refuses. */
@@ -32,13 +31,13 @@ class TemplateEntity implements Persistable<TemplateEntity.Key> {
 
     protected TemplateEntity() {}
 
-    TemplateEntity(Key id, Map<String, ?> definition, String by, SealedJson json) {
-        this.id = id;
-        this.latest = true;
-        this.definition = json.seal(id.name(), definition);
-        this.launcherRoles = StoredJson.write(requireNonNullElse(definition.get("launcher_roles"), List.of()));
-        this.updatedBy = by;
-        this.updatedAt = Instant.now().truncatedTo(ChronoUnit.MICROS);
+    TemplateEntity(Edit edit, long version, SealedJson json) {
+        id = new Key(edit.name(), version);
+        latest = true;
+        definition = json.seal(edit.name(), edit.definition());
+        launcherRoles = StoredJson.write(requireNonNullElse(edit.definition().get("launcher_roles"), List.of()));
+        updatedBy = edit.by().name();
+        updatedAt = edit.at();
     }
 
     Stored toView(SealedJson json) {

@@ -23,6 +23,9 @@ interface TemplateRepository extends Repository<TemplateEntity, TemplateEntity.K
     @Query("select coalesce(max(t.id.version), 0) from Template t where t.id.name = :name")
     long findLastVersion(String name);
 
+    @Query("select min(s.name) from Schedule s where s.template = :name")
+    Optional<String> findUser(String name);
+
     @Modifying
     @Query("update Template t set t.latest = false where t.latest and t.id.name = :name and t.id.version = :version")
     int retire(String name, long version);

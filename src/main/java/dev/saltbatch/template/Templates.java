@@ -1,46 +1,85 @@
 package dev.saltbatch.template;
 
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.definition.Definitions;
+import dev.saltbatch.definition.Edit;
 import dev.saltbatch.definition.Masks;
+import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
-import dev.saltbatch.schedule.ScheduleStore;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.security.LauncherRoles;
 import dev.saltbatch.store.DatabaseThreads;
+import dev.saltbatch.store.crypto.BatchCipher;
+import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.submission.BatchSubmissions;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
+import org.springframework.core.annotation.Order;
+import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.stereotype.Service;
-import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Mono;
 
 /** Stores templates. */
 @Service
+@Order(2)
 public class Templates extends Definitions implements LauncherRoles {
-    private final TemplateStore store;
-    private final ScheduleStore schedules;
+    private final TemplateRepository templates;
+    private final SealedJson json;
+    private final Sql sql;
     private final BatchSubmissions submissions;
     private final Calendars calendars;
 
     Templates(
-            TemplateStore store,
-            ScheduleStore schedules,
+            TemplateRepository templates,
+            BatchCipher cipher,
+            Sql sql,
             BatchSubmissions submissions,
             Calendars calendars,
-            DatabaseThreads database) {
-        super("template", store, database);
-        this.store = store;
-        this.schedules = schedules;
+            DatabaseThreads database,
+            InstantSource clock) {
+        super("template", database, clock);
+        this.templates = templates;
+        this.json = new SealedJson(cipher, "template");
+        this.sql = sql;
         this.submissions = submissions;
         this.calendars = calendars;
+    }
+
+    @Override
+    protected Stream<Stored> findAll() {
+        return templates.findLatest().stream().map(row -> row.toView(json));
+    }
+
+    @Override
+    protected Optional<Stored> find(String name) {
+        return templates.findLatest(name).map(row -> row.toView(json));
+    }
+
+    /** Adds a version. */
+    @Override
+    protected Stored save(Edit edit) {
+        return sql.commit(() -> {
+            if (edit.replaced() != null && templates.retire(edit.name(), edit.replaced()) == 0) {
+                throw new OptimisticLockingFailureException("It is no longer the latest version.");
+            }
+            return templates
+                    .saveAndFlush(new TemplateEntity(edit, templates.findLastVersion(edit.name()) + 1, json))
+                    .toView(json);
+        });
+    }
+
+    @Override
+    protected void remove(String name) {
+        sql.commit(() -> templates.retire(name, templates.findLastVersion(name)));
     }
 
     @Override
@@ -96,7 +135,8 @@ public class Templates extends Definitions implements LauncherRoles {
                 by,
                 Optional.of(name)
                         .filter(Text::isStorable)
-                        .flatMap(valid -> store.find(valid, version))
+                        .flatMap(valid -> templates.findById(new TemplateEntity.Key(valid, version)))
+                        .map(row -> row.toView(json))
                         .orElseThrow(() -> new RequestRefused(
                                 RequestRefused.Kind.NOT_FOUND,
                                 "Template " + BadRequest.show(name) + " has no version " + version + "."))));
@@ -104,17 +144,17 @@ public class Templates extends Definitions implements LauncherRoles {
 
     @Override
     protected Optional<String> use(String name) {
-        return schedules.namesUsing(name).stream()
-                .findFirst()
+        return templates
+                .findUser(name)
                 .map(schedule -> "Template " + name + " is used by schedule " + schedule + ". Delete that first.");
     }
 
     @Override
     public Mono<Map<String, List<String>>> byTemplate() {
-        return database.run(store::launcherRoles)
-                .onErrorMap(
-                        StoreUnavailable.class,
-                        away -> new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE, away.getMessage()));
+        return database.runInFilter(() -> templates.findRoles().stream()
+                .collect(Collectors.toMap(
+                        TemplateRepository.Roles::name,
+                        roles -> List.of(StoredJson.read(roles.json(), String[].class)))));
     }
 
     /** The template without its secrets, for an account that may launch it. */

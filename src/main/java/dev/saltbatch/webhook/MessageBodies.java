@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.HistoryEntry;
-import dev.saltbatch.query.Launch;
-import dev.saltbatch.schedule.Firing;
+import dev.saltbatch.request.Launch;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,17 +40,16 @@ record MessageBodies(String publicUrl) {
     }
 
     String of(WebhookStore.Notice notice, Receiver.Format format) {
-        Firing firing = notice.firing();
         if (format == Receiver.Format.SLACK) {
             return chat(
                     List.of(
-                            "Schedule " + quoted(notice.schedule()) + " " + firing.outcome() + " its firing of "
-                                    + firing.dueAt() + ".",
-                            quoted(firing.text())),
+                            "Schedule " + quoted(notice.schedule()) + " " + notice.outcome() + " its firing of "
+                                    + notice.dueAt() + ".",
+                            quoted(notice.text())),
                     "/schedules");
         }
-        ObjectNode body = envelope("schedule." + firing.outcome(), firing.dueAt());
-        body.putObject("data").put("schedule", notice.schedule()).put("text", firing.text());
+        ObjectNode body = envelope("schedule." + notice.outcome(), notice.dueAt());
+        body.putObject("data").put("schedule", notice.schedule()).put("text", notice.text());
         return JsonMapper.shared().writeValueAsString(body);
     }
 

@@ -1,7 +1,7 @@
 package dev.saltbatch.webhook;
 
-import dev.saltbatch.schedule.Firing;
 import dev.saltbatch.setup.SetupException;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -35,7 +35,7 @@ class WebhookConfiguration {
     Receivers receivers() {
         return new Receivers(
                 receivers.stream().collect(Collectors.toMap(receiver -> receiver.name, receiver -> receiver.kinds)),
-                Stream.of(Firing.SKIPPED, Firing.FAILED)
+                Stream.of("skipped", "failed")
                         .collect(Collectors.toMap(
                                 outcome -> outcome,
                                 outcome -> receivers.stream()
@@ -45,7 +45,7 @@ class WebhookConfiguration {
     }
 
     @Bean
-    WebhookSender sender(WebhookStore store) {
-        return new WebhookSender(receivers, store, new MessageBodies(publicUrl));
+    WebhookSender sender(WebhookStore store, InstantSource clock) {
+        return new WebhookSender(receivers, store, new MessageBodies(publicUrl), clock);
     }
 }

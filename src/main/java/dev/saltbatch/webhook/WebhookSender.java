@@ -10,6 +10,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -44,12 +45,14 @@ final class WebhookSender implements SmartLifecycle {
     private final List<Receiver> receivers;
     private final WebhookStore store;
     private final MessageBodies bodies;
+    private final InstantSource clock;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-    WebhookSender(List<Receiver> receivers, WebhookStore store, MessageBodies bodies) {
+    WebhookSender(List<Receiver> receivers, WebhookStore store, MessageBodies bodies, InstantSource clock) {
         this.bodies = bodies;
         this.receivers = receivers;
         this.store = store;
+        this.clock = clock;
     }
 
     @Override
@@ -88,9 +91,9 @@ final class WebhookSender implements SmartLifecycle {
                 .or(() -> store.claimNotice(receiver.name, claim)
                         .map(notice -> new Delivery(
                                 "msg_" + notice.schedule().replace('.', '_') + "_"
-                                        + notice.firing().dueAt().getEpochSecond(),
+                                        + notice.dueAt().getEpochSecond(),
                                 notice.schedule(),
-                                notice.firing().dueAt(),
+                                notice.dueAt(),
                                 notice.tries(),
                                 bodies.of(notice, receiver.format),
                                 text -> log.warn("Schedule {}: {}", notice.schedule(), text),
@@ -106,7 +109,7 @@ final class WebhookSender implements SmartLifecycle {
             String problem =
                     receiver.follows(message.subject()) ? post(http, receiver, message.id(), message.body()) : null;
             boolean again =
-                    problem != null && Instant.now().isBefore(message.at().plus(GIVE_UP_AFTER));
+                    problem != null && clock.instant().isBefore(message.at().plus(GIVE_UP_AFTER));
             if (problem != null) {
                 message.warn()
                         .accept("Webhook " + receiver.name + " " + problem
@@ -129,8 +132,8 @@ final class WebhookSender implements SmartLifecycle {
     }
 
     /** Returns what went wrong, in words that do not hold the address: it may be a secret. */
-    private static @Nullable String post(HttpClient http, Receiver receiver, String id, String body) {
-        long now = Instant.now().getEpochSecond();
+    private @Nullable String post(HttpClient http, Receiver receiver, String id, String body) {
+        long now = clock.instant().getEpochSecond();
         try {
             int status = requireNonNull(http.headers(headers -> headers.set("Content-Type", "application/json")
                             .set("webhook-id", id)

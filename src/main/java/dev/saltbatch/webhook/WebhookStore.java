@@ -1,17 +1,25 @@
 package dev.saltbatch.webhook;
 
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.events.BatchEvent;
-import dev.saltbatch.query.Launch;
-import dev.saltbatch.schedule.Firing;
+import dev.saltbatch.request.Launch;
+import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.store.sql.Sql;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
 
 /** The outbox of webhook messages. Every method blocks. */
-public interface WebhookStore {
+@Component
+public class WebhookStore {
     /**
      * A message that is due.
      *
@@ -42,15 +50,134 @@ public interface WebhookStore {
             List<String> failed) {}
 
     /** A message about a firing that launched nothing. */
-    record Notice(String receiver, String schedule, Firing firing, int tries) {}
+    record Notice(String receiver, String schedule, Instant dueAt, String outcome, String text, int tries) {}
+
+    record Claimed(
+            String jid,
+            @Nullable String name,
+            String master,
+            int number,
+            Instant at,
+            @Nullable String actor,
+            String kind,
+            String text,
+            String status,
+            int tries,
+            @Nullable String comment,
+            String fun,
+            String target,
+            String createdBy,
+            @Nullable String launch,
+            String failed) {
+        Message toMessage(String receiver) {
+            var line = new HistoryEntry(number, at, actor, Text.constant(HistoryEntry.Kind.class, kind), text, comment);
+            return new Message(
+                    receiver,
+                    new Jid(jid),
+                    name,
+                    master,
+                    line,
+                    StoredJson.read(status, BatchEvent.class),
+                    new About(
+                            fun,
+                            target,
+                            createdBy,
+                            launch == null ? null : StoredJson.read(launch, Launch.class),
+                            List.of(StoredJson.read(failed, String[].class))),
+                    tries);
+        }
+    }
+
+    private final Sql sql;
+    private final Receivers receivers;
+
+    WebhookStore(Sql sql, Receivers receivers) {
+        this.sql = sql;
+        this.receivers = receivers;
+    }
 
     /** Takes the next due message whose batch has no earlier one pending. Unless it is settled, it is due again after {@code claim}. */
-    Optional<Message> claim(String receiver, Duration claim);
+    Optional<Message> claim(String receiver, Duration claim) {
+        return sql.run(jdbc -> jdbc.sql("""
+                        WITH next AS (
+                            SELECT batch, number FROM webhook
+                            WHERE receiver = :receiver AND due_at <= now() AND NOT EXISTS (
+                                SELECT FROM webhook earlier
+                                WHERE (earlier.batch, earlier.receiver) = (webhook.batch, webhook.receiver)
+                                  AND earlier.number < webhook.number AND earlier.due_at IS NOT NULL)
+                            ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
+                        UPDATE webhook SET due_at = now() + :claim::interval, tries = tries + 1
+                        FROM next JOIN history USING (batch, number) JOIN batch ON batch.jid = next.batch
+                        WHERE (webhook.batch, webhook.receiver, webhook.number) = (next.batch, :receiver, next.number)
+                        RETURNING batch.jid, batch.name, batch.master, history.number, history.at, history.actor, history.kind,
+                                  history.text, webhook.status, webhook.tries, history.comment, batch.fun,
+                          left(batch.tgt, 200) AS target, batch.created_by, batch.launch,
+                          to_json(ARRAY(SELECT id FROM minion WHERE minion.batch = next.batch AND troubled AND state <> 'down'
+                                        ORDER BY id LIMIT 10))::text AS failed
+                        """)
+                .params(Map.of("receiver", receiver, "claim", claim.toString()))
+                .query(Claimed.class)
+                .optional()
+                .map(claimed -> claimed.toMessage(receiver)));
+    }
 
     /** With no {@code retryAfter}, the message is done with. */
-    void settle(Message message, @Nullable Duration retryAfter);
+    void settle(Message message, @Nullable Duration retryAfter) {
+        sql.run(jdbc -> jdbc.sql(
+                        "UPDATE webhook SET due_at = now() + ?::interval WHERE (batch, receiver, number) = (?, ?, ?)")
+                .param(Objects.toString(retryAfter, null))
+                .params(
+                        message.batch().value(),
+                        message.receiver(),
+                        message.line().number())
+                .update());
+    }
 
-    Optional<Notice> claimNotice(String receiver, Duration claim);
+    /** Leaves a notice for each receiver that wants to be told of that outcome, in the transaction that records the firing. */
+    public void announceFiring(String schedule, Instant dueAt, String outcome) {
+        String[] wanting =
+                receivers.ofFirings().getOrDefault(outcome, List.of()).toArray(String[]::new);
+        sql.run(jdbc -> jdbc.sql(
+                        "INSERT INTO firing_webhook (receiver, schedule, fired_for) SELECT unnest(?), ?, ?::timestamptz")
+                .params(wanting, schedule, dueAt.toString())
+                .update());
+    }
 
-    void settle(Notice notice, @Nullable Duration retryAfter);
+    Optional<Notice> claimNotice(String receiver, Duration claim) {
+        return sql.run(jdbc -> jdbc.sql("""
+                WITH next AS (SELECT schedule, fired_for FROM firing_webhook WHERE receiver = :receiver AND due_at <= now()
+                              ORDER BY fired_for LIMIT 1 FOR UPDATE SKIP LOCKED)
+                UPDATE firing_webhook message SET due_at = now() + :claim::interval, tries = tries + 1
+                FROM next JOIN firing ON (firing.schedule, firing.due_at) = (next.schedule, next.fired_for)
+                WHERE (message.receiver, message.schedule, message.fired_for) = (:receiver, next.schedule, next.fired_for)
+                RETURNING firing.schedule, firing.due_at, firing.outcome, firing.text, message.tries
+                """)
+                .params(Map.of("receiver", receiver, "claim", claim.toString()))
+                .query((row, number) -> new Notice(
+                        receiver,
+                        row.getString(1),
+                        row.getObject(2, OffsetDateTime.class).toInstant(),
+                        row.getString(3),
+                        row.getString(4),
+                        row.getInt(5)))
+                .optional());
+    }
+
+    void settle(Notice notice, @Nullable Duration retryAfter) {
+        String change = retryAfter == null
+                ? "DELETE FROM firing_webhook"
+                : "UPDATE firing_webhook SET due_at = now() + :pause::interval";
+        sql.run(jdbc -> jdbc.sql(
+                        change + " WHERE (receiver, schedule, fired_for) = (:receiver, :schedule, :time::timestamptz)")
+                .params(Map.of(
+                        "receiver",
+                        notice.receiver(),
+                        "schedule",
+                        notice.schedule(),
+                        "time",
+                        notice.dueAt().toString(),
+                        "pause",
+                        String.valueOf(retryAfter)))
+                .update());
+    }
 }

@@ -2,7 +2,6 @@ package dev.saltbatch.scheduler.sql;
 
 import dev.saltbatch.scheduler.Lease;
 import dev.saltbatch.scheduler.LeaseStore;
-import dev.saltbatch.store.sql.PostgresSignals;
 import dev.saltbatch.store.sql.Signals;
 import dev.saltbatch.store.sql.Sql;
 import java.sql.ResultSet;
@@ -105,7 +104,7 @@ class PostgresLeaseStore implements LeaseStore {
                         WITH released AS (UPDATE lease SET owner = NULL WHERE master = ? AND epoch = ? RETURNING master)
                         SELECT pg_notify(?, master) FROM released
                         """)
-                .params(lease.master(), lease.epoch(), PostgresSignals.channel(Signals.Topic.LEASE))
+                .params(lease.master(), lease.epoch(), Signals.channel(Signals.Topic.LEASE))
                 .query()
                 .singleColumn());
     }

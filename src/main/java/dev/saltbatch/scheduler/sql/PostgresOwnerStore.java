@@ -37,12 +37,13 @@ class PostgresOwnerStore implements OwnerStore {
     private final Sql sql;
     private final StoredBatches batches;
     private final Receivers receivers;
-    private final StoredRestrictions restrictions = new StoredRestrictions();
+    private final StoredRestrictions restrictions;
 
-    PostgresOwnerStore(Sql sql, StoredBatches batches, Receivers receivers) {
+    PostgresOwnerStore(Sql sql, StoredBatches batches, Receivers receivers, StoredRestrictions restrictions) {
         this.sql = sql;
         this.batches = batches;
         this.receivers = receivers;
+        this.restrictions = restrictions;
     }
 
     /** One statement, so one snapshot: no command is seen without its batch. */

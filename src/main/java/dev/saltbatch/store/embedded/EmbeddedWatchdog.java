@@ -13,7 +13,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.annotation.Scheduled;
 
 /** Starts the embedded PostgreSQL again if it has died, and tells when its disk is full. */
-public class EmbeddedWatchdog implements Vital, OutageCause {
+public class EmbeddedWatchdog implements Vital {
     /** PostgreSQL needs room for a few log segments of 16 MB. */
     private static final long LEAST_FREE = 50L << 20;
 
@@ -56,7 +56,7 @@ public class EmbeddedWatchdog implements Vital, OutageCause {
         database.restart();
     }
 
-    @Override
+    /** Why the database does not answer, as a sentence for the caller, or null if it knows of nothing. */
     public @Nullable String explain() {
         return full;
     }

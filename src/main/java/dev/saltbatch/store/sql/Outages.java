@@ -5,6 +5,8 @@ import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.util.List;
 import java.util.function.Supplier;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 
 /** Tells a database that is away from one that refuses a statement. */
@@ -17,16 +19,29 @@ public final class Outages {
     private Outages() {}
 
     /** Throws {@link StoreUnavailable} in place of an error that will pass. */
-    public static <T> T detect(Supplier<T> work) {
+    static <T> T detect(Supplier<T> work) {
         try {
             return work.get();
         } catch (RuntimeException e) {
-            if (NestedExceptionUtils.getMostSpecificCause(e) instanceof SQLException sql
-                    && DISK_FULL.equals(sql.getSQLState())) {
-                throw new StoreUnavailable("The database's disk is full.", e);
-            }
-            throw isPassing(e) ? new StoreUnavailable(e) : e;
+            throw translated(e);
         }
+    }
+
+    /** Makes every method of a repository do the same. */
+    public static @Nullable Object detectIn(MethodInvocation call) throws Throwable {
+        try {
+            return call.proceed();
+        } catch (RuntimeException e) {
+            throw translated(e);
+        }
+    }
+
+    private static RuntimeException translated(RuntimeException e) {
+        if (NestedExceptionUtils.getMostSpecificCause(e) instanceof SQLException sql
+                && DISK_FULL.equals(sql.getSQLState())) {
+            return new StoreUnavailable("The database's disk is full.", e);
+        }
+        return isPassing(e) ? new StoreUnavailable(e) : e;
     }
 
     private static boolean isPassing(Throwable error) {

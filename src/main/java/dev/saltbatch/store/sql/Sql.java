@@ -15,7 +15,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Runs SQL, and the transactions that SQL and JPA share. */
 @Component
-public class Sql implements Transactions {
+public class Sql {
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
@@ -40,7 +40,7 @@ public class Sql implements Transactions {
     public static void signal(JdbcClient jdbc, Signals.Topic topic, Collection<String> subjects) {
         if (!subjects.isEmpty()) {
             jdbc.sql("SELECT pg_notify(?, subject) FROM unnest(?) AS subject")
-                    .params(PostgresSignals.channel(topic), subjects.toArray(String[]::new))
+                    .params(Signals.channel(topic), subjects.toArray(String[]::new))
                     .query()
                     .singleColumn();
         }
@@ -55,12 +55,12 @@ public class Sql implements Transactions {
         });
     }
 
-    @Override
+    /** Lets several calls to repositories succeed or fail together. */
     public <T> T commit(Supplier<T> work) {
         return inTransaction(unused -> work.get());
     }
 
-    @Override
+    /** Does the work, and undoes it. */
     public <T> T rehearse(Supplier<T> work) {
         return Outages.detect(() -> requireNonNull(transactions.execute(status -> {
             status.setRollbackOnly();

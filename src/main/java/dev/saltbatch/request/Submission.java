@@ -1,9 +1,8 @@
-package dev.saltbatch.submission;
+package dev.saltbatch.request;
 
 import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Origin;
-import dev.saltbatch.query.Launch;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +24,9 @@ public record Submission(
         @Nullable String comment,
         @Nullable Jid rollbackOf,
         @Nullable Launch launch) {
+    /** The requester of a rollback that {@code on_failure} has started. No account has this identity. */
+    public static final String ITSELF = "saltbatch";
+
     public Submission(
             Map<String, ?> request,
             String by,

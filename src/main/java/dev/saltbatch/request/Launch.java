@@ -1,4 +1,4 @@
-package dev.saltbatch.query;
+package dev.saltbatch.request;
 
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,0 +1,19 @@
+package dev.saltbatch.definition;
+
+import dev.saltbatch.security.Account;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A definition that is to be stored.
+ *
+ * @param replaced the version that it is to replace; none for a new one
+ */
+public record Edit(
+        String name, Map<String, ?> definition, @Nullable Long replaced, Account by, Instant at) {
+    @Override
+    public String toString() {
+        return name;
+    }
+}
