@@ -1,11 +1,14 @@
 package dev.saltbatch;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaPackage;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Clock;
@@ -17,61 +20,115 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
     private static final JavaClasses MAIN = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.saltbatch");
 
-    /** All of {@code batch} but its engine. */
-    private static final String VALUES = "batch.model batch.spec.. batch.master batch.state batch.plan batch.time";
+    /** The values that the rules take and give, as opposed to the rules themselves. */
+    private static final String VALUES = "batch.model batch.spec batch.master batch.state batch.plan batch.time";
+
+    /** What every part of the service may use. */
+    private static final String BASICS = VALUES + " setup logging pattern salt salt.format request..";
+
+    /** Each top-level package, and what it may use beside itself. Two dots take in the packages below. */
+    private static final String ALLOWED = """
+            batch
+            setup
+            pattern
+            logging     setup
+            salt        VALUES setup logging
+            request     VALUES salt.format pattern setup
+            store       BASICS
+            security    BASICS store..
+            monitor     BASICS batch.decision
+            definition  BASICS store.. security
+            query       BASICS store.. security
+            calendar    BASICS store.. security definition
+            events      BASICS store.. query
+            summary     BASICS store.. security query
+            steering    BASICS store.. security query
+            webhook     BASICS store.. security query events
+            submission  BASICS store.. security query calendar monitor steering
+            rollout     BASICS store.. security query steering submission summary
+            template    BASICS store.. security query calendar definition submission
+            schedule    BASICS store.. security definition calendar submission template webhook
+            scheduler   BASICS store.. batch.. query calendar events monitor webhook
+            metrics     BASICS store.. scheduler
+            api         BASICS security FEATURES
+            dashboard   BASICS security FEATURES
+            gateway     BASICS query steering submission
+            doctor      setup salt.. store.. monitor
+            backup      batch.state setup store.. cli
+            cli         batch.model setup salt.format
+            """.replace(
+                    "FEATURES",
+                    "query events summary steering submission rollout definition calendar template schedule")
+            .replace("BASICS", BASICS)
+            .replace("VALUES", VALUES);
+
+    static Stream<String> topLevelPackages() {
+        return MAIN.getPackage("dev.saltbatch").getSubpackages().stream()
+                .map(JavaPackage::getRelativeName)
+                .sorted();
+    }
 
     @ParameterizedTest
-    @CsvSource(textBlock = """
-            batch.model,     ''
-            batch.time,      batch.model
-            batch.judge,     batch.model batch.spec
-            batch.spec,      batch.model
-            batch.master,    batch.model
-            batch.state,     batch.model batch.spec batch.master batch.time
-            batch.spec.read, VALUES
-            batch.plan,      batch.model batch.spec batch.state batch.time
-            batch.decision,  batch.model batch.master batch.state batch.spec
-            batch.holds,     batch.model batch.spec batch.state batch.decision
-            monitor,         VALUES batch.decision scheduler.port setup pattern
-            batch.link,      batch.model batch.master batch.time
-            batch.engine,    batch..
-            scheduler..,     batch.. service.view setup logging
-            calendar,        VALUES
-            pattern,         ''
-            template,        VALUES salt.format pattern
-            schedule,        VALUES calendar
-            service..,       VALUES logging template schedule calendar scheduler.port security salt.format setup
-            salt..,          VALUES scheduler.port setup logging
-            store..,         VALUES calendar schedule scheduler.port service.port service.view salt.format setup logging
-            api,             VALUES service service.view security salt.format logging
-            dashboard,       VALUES service service.view security salt.format
-            gateway,         VALUES service service.view scheduler.port salt.format setup logging
-            webhook,         VALUES scheduler.port service.view security setup logging
-            metrics,         VALUES scheduler.port
-            doctor,          salt.api store setup monitor
-            backup,          batch.state cli store.. setup
-            cli,             batch.model salt.format setup
-            security,        setup
-            setup,           ''
-            logging,         setup
-            """)
-    void aPackageImportsOnlyWhatItMay(String name, String allowed) {
-        String[] permitted = Stream.of((name + " " + allowed.replace("VALUES", VALUES)).split(" ", 0))
-                .map(other -> "dev.saltbatch." + other)
-                .toArray(String[]::new);
+    @MethodSource("topLevelPackages")
+    void aPackageImportsOnlyWhatItMay(String name) {
+        String line = ALLOWED.lines()
+                .filter(one -> (one + " ").startsWith(name + " "))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("Add a line for " + name + " to ALLOWED."));
+        usesOnly(name + "..", name + ".. " + line);
+    }
+
+    @Test
+    void theValuesKnowNothingOfTheRules() {
+        usesOnly(VALUES, VALUES);
+    }
+
+    private static void usesOnly(String users, String allowed) {
         classes()
                 .that()
-                .resideInAPackage(permitted[0])
+                .resideInAnyPackage(packages(users))
                 .should()
                 .onlyDependOnClassesThat(JavaClass.Predicates.resideOutsideOfPackage("dev.saltbatch..")
-                        .or(JavaClass.Predicates.resideInAnyPackage(permitted)))
+                        .or(JavaClass.Predicates.resideInAnyPackage(packages(allowed))))
+                .check(MAIN);
+    }
+
+    private static String[] packages(String names) {
+        return Stream.of(names.split(" +", 0))
+                .map(name -> "dev.saltbatch." + name)
+                .toArray(String[]::new);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dev.saltbatch.(*)..", "dev.saltbatch.(**)"})
+    void thereIsNoCycleBetweenPackages(String slice) {
+        slices().matching(slice).should().beFreeOfCycles().check(MAIN);
+    }
+
+    /** The commands that run without the service have nothing to inject a clock. */
+    @Test
+    void theServiceTakesTheTimeFromTheInjectedClock() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages("cli.. doctor backup"))
+                .and()
+                .doNotHaveFullyQualifiedName("dev.saltbatch.setup.SteadyClock")
+                .should()
+                .accessTargetWhere(
+                        describe(
+                                "it reads the machine's clock",
+                                access -> access.getTarget()
+                                        .getFullName()
+                                        .matches(
+                                                "java\\.time\\.\\w+\\.(now|system|systemUTC|systemDefaultZone)\\(.*|java\\.lang\\.System\\.currentTimeMillis.*|java\\.util\\.Date\\.<init>\\(\\)")))
                 .check(MAIN);
     }
 

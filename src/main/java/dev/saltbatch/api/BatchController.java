@@ -9,7 +9,6 @@ import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.Glob;
-import dev.saltbatch.query.StoredRequests;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
@@ -41,10 +40,8 @@ class BatchController {
     private final BatchSubmissions submissions;
     private final BatchQueries queries;
     private final JsonBodies bodies;
-    private final StoredRequests requests;
 
-    BatchController(BatchSubmissions submissions, BatchQueries queries, JsonBodies bodies, StoredRequests requests) {
-        this.requests = requests;
+    BatchController(BatchSubmissions submissions, BatchQueries queries, JsonBodies bodies) {
         this.submissions = submissions;
         this.queries = queries;
         this.bodies = bodies;
@@ -134,6 +131,6 @@ class BatchController {
     @GetMapping("/{jid}/request")
     @Operation(summary = "Read the request as it was sent, with its secrets masked")
     Mono<Map<String, @Nullable Object>> getRequest(@PathVariable String jid, @AuthenticationPrincipal Account caller) {
-        return requests.masked(BatchQueries.jid(jid), caller);
+        return queries.maskedRequest(BatchQueries.jid(jid), caller);
     }
 }

@@ -10,6 +10,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -31,10 +32,12 @@ import reactor.core.publisher.Mono;
 class CalendarController {
     private final Calendars calendars;
     private final JsonBodies bodies;
+    private final InstantSource clock;
 
-    CalendarController(Calendars calendars, JsonBodies bodies) {
+    CalendarController(Calendars calendars, JsonBodies bodies, InstantSource clock) {
         this.calendars = calendars;
         this.bodies = bodies;
+        this.clock = clock;
     }
 
     @GetMapping
@@ -69,8 +72,8 @@ class CalendarController {
             @PathVariable String name,
             @RequestParam(required = false) @Nullable String from,
             @RequestParam(required = false) @Nullable String limit) {
-        Instant start = requireNonNullElse(Parameters.time("from", from), Instant.now());
-        if (start.isAfter(Instant.now().plus(Duration.ofDays(3650)))) {
+        Instant start = requireNonNullElse(Parameters.time("from", from), clock.instant());
+        if (start.isAfter(clock.instant().plus(Duration.ofDays(3650)))) {
             throw new BadRequest("from", "it is more than ten years ahead.");
         }
         int size = Parameters.limit(limit);

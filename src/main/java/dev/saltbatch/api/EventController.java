@@ -12,6 +12,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,12 +47,14 @@ class EventController {
     private final BatchEvents store;
     private final List<String> masters;
     private final GracefulShutdown shutdown;
+    private final InstantSource clock;
 
-    EventController(BatchQueries queries, BatchEvents store, GracefulShutdown shutdown) {
+    EventController(BatchQueries queries, BatchEvents store, GracefulShutdown shutdown, InstantSource clock) {
         this.queries = queries;
         this.store = store;
         this.masters = queries.masterNames();
         this.shutdown = shutdown;
+        this.clock = clock;
     }
 
     @GetMapping(path = BatchController.PATH + "/{jid}/events", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
@@ -119,12 +122,12 @@ class EventController {
                 .concatMap(
                         round -> {
                             if (round.events().isEmpty()
-                                    && Instant.now()
+                                    && clock.instant()
                                             .isBefore(requireNonNull(quietSince.get())
                                                     .plus(HEARTBEAT))) {
                                 return Flux.empty();
                             }
-                            quietSince.set(Instant.now());
+                            quietSince.set(clock.instant());
                             return Flux.fromIterable(round.events()).defaultIfEmpty(STILL_HERE);
                         },
                         0)

@@ -9,7 +9,6 @@ import dev.saltbatch.query.AttemptView;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.MinionView;
-import dev.saltbatch.query.StoredRequests;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.Rollbacks;
@@ -17,7 +16,6 @@ import dev.saltbatch.salt.format.Highstate;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.summary.Summaries;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -55,22 +53,15 @@ class BatchPages {
     private final BatchQueries queries;
     private final BatchEvents events;
     private final Summaries summaries;
-    private final StoredRequests requests;
     private final Overviews overviews;
     private final Rollbacks rollbacks;
 
     BatchPages(
-            BatchQueries queries,
-            BatchEvents events,
-            Summaries summaries,
-            StoredRequests requests,
-            Overviews overviews,
-            Rollbacks rollbacks) {
+            BatchQueries queries, BatchEvents events, Summaries summaries, Overviews overviews, Rollbacks rollbacks) {
         this.rollbacks = rollbacks;
         this.queries = queries;
         this.events = events;
         this.summaries = summaries;
-        this.requests = requests;
         this.overviews = overviews;
     }
 
@@ -118,7 +109,7 @@ class BatchPages {
                                 queries.retriesOf(batch).map(retries -> page.modelAttribute("retries", retries)),
                                 byScript != null || !batch.isOpenTo(caller)
                                         ? Mono.empty()
-                                        : requests.masked(batch.jid(), caller)
+                                        : queries.maskedRequest(batch.jid(), caller)
                                                 .map(Formats::fields)
                                                 .onErrorResume(
                                                         RequestRefused.class,
@@ -156,9 +147,8 @@ class BatchPages {
                 caller,
                 (batch, page) -> summaries
                         .of(batch, caller, new Summaries.Wanted(Math.max(0, from), GROUP_PAGE, true, 1 << 20))
-                        .map(summary -> page.modelAttribute("summary", summary)
-                                .modelAttribute("end", from + GROUP_PAGE)
-                                .modelAttribute("readAt", Instant.now())));
+                        .map(summary ->
+                                page.modelAttribute("summary", summary).modelAttribute("end", from + GROUP_PAGE)));
     }
 
     /** {@code like} and {@code state_key} each choose a group of the summary. */

@@ -4,6 +4,8 @@ import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.calendar.Freezes;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.security.Account;
+import java.time.InstantSource;
+import java.time.ZonedDateTime;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -19,11 +21,13 @@ class CalendarPages {
     private final Calendars calendars;
     private final Freezes freezes;
     private final BatchQueries queries;
+    private final InstantSource clock;
 
-    CalendarPages(Calendars calendars, Freezes freezes, BatchQueries queries) {
+    CalendarPages(Calendars calendars, Freezes freezes, BatchQueries queries, InstantSource clock) {
         this.calendars = calendars;
         this.freezes = freezes;
         this.queries = queries;
+        this.clock = clock;
     }
 
     @GetMapping("/calendars")
@@ -31,11 +35,12 @@ class CalendarPages {
         return calendars
                 .all(caller)
                 .flatMapIterable(all -> all)
-                .concatMap(calendar -> calendars
-                        .hours(
-                                calendar.name(),
-                                CalendarPicture.startOf(calendar).toInstant())
-                        .map(hours -> CalendarPicture.of(calendar, hours)))
+                .concatMap(calendar -> {
+                    ZonedDateTime monday = CalendarPicture.startOf(calendar, clock.instant());
+                    return calendars
+                            .hours(calendar.name(), monday.toInstant())
+                            .map(hours -> CalendarPicture.of(calendar, monday, hours));
+                })
                 .collectList()
                 .map(pictures -> Rendering.view("calendars")
                         .modelAttribute("pictures", pictures)

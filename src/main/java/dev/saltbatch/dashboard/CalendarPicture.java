@@ -23,14 +23,13 @@ public record CalendarPicture(Stored calendar, List<Day> days) {
     /** In hours of the day. */
     public record Bar(double from, double hours) {}
 
-    static ZonedDateTime startOf(Stored calendar) {
+    static ZonedDateTime startOf(Stored calendar, Instant now) {
         ZoneId zone =
                 ZoneId.of(String.valueOf(calendar.definition().get("zone")).strip());
-        return LocalDate.now(zone).with(DayOfWeek.MONDAY).atStartOfDay(zone);
+        return LocalDate.ofInstant(now, zone).with(DayOfWeek.MONDAY).atStartOfDay(zone);
     }
 
-    static CalendarPicture of(Stored calendar, OpeningHours hours) {
-        ZonedDateTime monday = startOf(calendar);
+    static CalendarPicture of(Stored calendar, ZonedDateTime monday, OpeningHours hours) {
         return new CalendarPicture(
                 calendar,
                 IntStream.range(0, 28)

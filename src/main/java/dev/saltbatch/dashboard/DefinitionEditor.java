@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.StoredRequests;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.salt.format.SaltYaml;
 import dev.saltbatch.schedule.Schedules;
@@ -52,11 +51,11 @@ class DefinitionEditor {
           """);
 
     private final Map<String, Definitions> definitions;
-    private final StoredRequests requests;
+    private final BatchQueries queries;
 
-    DefinitionEditor(Calendars calendars, Templates templates, Schedules schedules, StoredRequests requests) {
+    DefinitionEditor(Calendars calendars, Templates templates, Schedules schedules, BatchQueries queries) {
         this.definitions = Map.of("calendars", calendars, "templates", templates, "schedules", schedules);
-        this.requests = requests;
+        this.queries = queries;
     }
 
     /** A new template may begin as the request of the batch {@code from}, and a new schedule with its {@code template}. */
@@ -80,7 +79,7 @@ class DefinitionEditor {
         return from == null
                 ? Mono.just(
                         form(kinds, "", -1, requireNonNull(EXAMPLES.get(kinds)).replace("NAME", template)))
-                : requests.masked(BatchQueries.jid(from), caller)
+                : queries.maskedRequest(BatchQueries.jid(from), caller)
                         .map(request -> form(
                                 kinds,
                                 "",

@@ -25,8 +25,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** How states, times and numbers are shown. Each state has a sign and a word as well as a colour. */
-public final class Formats {
-    static final Formats INSTANCE = new Formats();
+public record Formats(Instant now) {
 
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
@@ -44,8 +43,6 @@ public final class Formats {
 
     /** A part of a progress bar, in percent. */
     public record Segment(MinionState state, int count, double from, double width) {}
-
-    private Formats() {}
 
     public String css(Enum<?> state) {
         return Text.word(state);
@@ -73,17 +70,17 @@ public final class Formats {
         return time == null ? "–" : TIME.format(time);
     }
 
-    public String number(int number) {
+    public static String number(int number) {
         return String.format(Locale.ROOT, "%,d", number);
     }
 
-    public String minions(int count) {
+    public static String minions(int count) {
         return number(count) + (count == 1 ? " minion" : " minions");
     }
 
     /** Up to now, if there is no end yet. */
     public String between(@Nullable Instant from, @Nullable Instant to) {
-        return from == null ? "–" : duration(Duration.between(from, requireNonNullElse(to, Instant.now())));
+        return from == null ? "–" : duration(Duration.between(from, requireNonNullElse(to, now)));
     }
 
     public static String duration(Duration time) {
@@ -136,9 +133,7 @@ public final class Formats {
 
     public @Nullable String timeLeft(BatchStatus status) {
         Instant end = status.checkpoint().expectedEnd();
-        return end == null
-                ? null
-                : end.isBefore(Instant.now()) ? "overdue" : duration(Duration.between(Instant.now(), end));
+        return end == null ? null : end.isBefore(now) ? "overdue" : duration(Duration.between(now, end));
     }
 
     /** The start of a return, or of a state run its last line, which counts the states. */
@@ -167,7 +162,7 @@ public final class Formats {
                         field.matches("tgt|limit_to|count_as_down")
                                         && value instanceof List<?> names
                                         && names.size() > 20
-                                ? INSTANCE.minions(names.size()) + ", listed in the fleet below"
+                                ? minions(names.size()) + ", listed in the fleet below"
                                 : JsonMapper.shared().writeValueAsString(value));
             }
         });

@@ -7,6 +7,7 @@ import dev.saltbatch.security.Account;
 import dev.saltbatch.summary.Summaries;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -38,11 +39,13 @@ class Overviews {
 
     private final BatchQueries queries;
     private final Summaries summaries;
+    private final InstantSource clock;
     private final Map<Key, Entry> large = new LinkedHashMap<>(16, 0.75f, true);
 
-    Overviews(BatchQueries queries, Summaries summaries) {
+    Overviews(BatchQueries queries, Summaries summaries, InstantSource clock) {
         this.queries = queries;
         this.summaries = summaries;
+        this.clock = clock;
     }
 
     /** It may be out of date. Unless {@code waits}, it is empty while a large batch is read for the first time. */
@@ -53,7 +56,7 @@ class Overviews {
     private synchronized Mono<Overview> ofLarge(BatchView batch, Account by, boolean waits) {
         Entry entry = large.computeIfAbsent(new Key(batch.jid(), batch.isOpenTo(by)), key -> new Entry());
         entry.minions = batch.status().counts().targeted();
-        entry.usedAt = Instant.now();
+        entry.usedAt = clock.instant();
         forgetOld();
         Overview latest = entry.latest;
         CompletableFuture<Overview> reading = entry.reading;
@@ -70,7 +73,7 @@ class Overviews {
 
     @Scheduled(fixedDelay = 1, timeUnit = TimeUnit.MINUTES)
     synchronized void forgetOld() {
-        large.values().removeIf(entry -> entry.usedAt.plus(KEPT).isBefore(Instant.now()));
+        large.values().removeIf(entry -> entry.usedAt.plus(KEPT).isBefore(clock.instant()));
         while (large.size() > 1
                 && large.values().stream().mapToLong(entry -> entry.minions).sum() > MOST_MINIONS_KEPT) {
             large.remove(large.keySet().iterator().next());
@@ -78,7 +81,7 @@ class Overviews {
     }
 
     private Mono<Overview> read(BatchView batch, Account by) {
-        Instant now = Instant.now();
+        Instant now = clock.instant();
         return queries.minions(batch.jid(), Set.of(), null, Integer.MAX_VALUE)
                 .zipWhen(
                         page -> summaries.of(batch, by, FIRST_GROUPS),

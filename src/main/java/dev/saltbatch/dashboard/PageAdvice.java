@@ -5,6 +5,7 @@ import dev.saltbatch.calendar.Freezes;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.security.Account;
+import java.time.InstantSource;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 import org.springframework.security.core.Authentication;
@@ -22,14 +23,16 @@ import reactor.core.publisher.Mono;
 @Order(Ordered.HIGHEST_PRECEDENCE)
 class PageAdvice {
     private final Freezes freezes;
+    private final InstantSource clock;
 
-    PageAdvice(Freezes freezes) {
+    PageAdvice(Freezes freezes, InstantSource clock) {
         this.freezes = freezes;
+        this.clock = clock;
     }
 
     @ModelAttribute
     Mono<Void> common(Model model, ServerWebExchange exchange) {
-        model.addAttribute("formats", Formats.INSTANCE).addAttribute("operator", false);
+        model.addAttribute("formats", new Formats(clock.instant())).addAttribute("operator", false);
         Mono<CsrfToken> csrf = exchange.getRequiredAttribute(CsrfToken.class.getName());
         return csrf.doOnNext(token -> model.addAttribute("csrf", token))
                 .then(exchange.<Authentication>getPrincipal())

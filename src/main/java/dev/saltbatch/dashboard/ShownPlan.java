@@ -27,8 +27,8 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
         return spec.controls().subset() == null
                 && (spec.lateMinionsJoin()
                         || (!plan.windows().isEmpty()
-                                && plan.windows().get(0).start().isAfter(Instant.now()))
-                        || (start != null && start.isAfter(Instant.now())));
+                                && plan.windows().get(0).start().isAfter(plan.madeAt()))
+                        || (start != null && start.isAfter(plan.madeAt())));
     }
 
     public int most() {

@@ -3,7 +3,6 @@ package dev.saltbatch.dashboard;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.StoredRequests;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
@@ -30,13 +29,11 @@ class StartController {
     private final BatchSubmissions submissions;
     private final BatchQueries queries;
     private final Previews previews;
-    private final StoredRequests requests;
 
-    StartController(BatchSubmissions submissions, BatchQueries queries, Previews previews, StoredRequests requests) {
+    StartController(BatchSubmissions submissions, BatchQueries queries, Previews previews) {
         this.submissions = submissions;
         this.queries = queries;
         this.previews = previews;
-        this.requests = requests;
     }
 
     @GetMapping("/new")
@@ -53,7 +50,7 @@ class StartController {
         Mono<Rendering> filled = earlier == null
                 ? Mono.just(form(key, Map.of("batch", "10%", "master", RequestReader.DEFAULT_MASTER))
                         .build())
-                : requests.masked(earlier, caller)
+                : queries.maskedRequest(earlier, caller)
                         .map(request -> form(key, FilledForm.of(request))
                                 .modelAttribute("remarks", FilledForm.remarks(request))
                                 .build());

@@ -8,7 +8,6 @@ import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
-import dev.saltbatch.query.StoredRequests;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.Retries;
@@ -42,17 +41,10 @@ class SteeringForms {
     private final Retries retries;
     private final Rollbacks rollbacks;
     private final Previews previews;
-    private final StoredRequests requests;
 
     SteeringForms(
-            BatchQueries queries,
-            BatchSteering commands,
-            Retries retries,
-            Rollbacks rollbacks,
-            Previews previews,
-            StoredRequests requests) {
+            BatchQueries queries, BatchSteering commands, Retries retries, Rollbacks rollbacks, Previews previews) {
         this.previews = previews;
-        this.requests = requests;
         this.rollbacks = rollbacks;
         this.queries = queries;
         this.commands = commands;
@@ -97,7 +89,7 @@ class SteeringForms {
                             .modelAttribute("action", action)
                             .modelAttribute("form", form);
                     if (action.equals("approve")) {
-                        return Mono.zip(requests.masked(jid, caller), previews.ofWaiting(jid, caller))
+                        return Mono.zip(queries.maskedRequest(jid, caller), previews.ofWaiting(jid, caller))
                                 .map(read -> page.modelAttribute("request", Formats.fields(read.getT1()))
                                         .modelAttribute(
                                                 "shown",
@@ -221,7 +213,7 @@ class SteeringForms {
         if (trips && !form.containsKey("trip")) {
             throw new BadRequest(
                     "max_failures",
-                    Formats.INSTANCE.minions(failures)
+                    Formats.minions(failures)
                             + " failed or timed out already, so this would stop the batch at once, or pause it if it was started with on_failure: pause. Tick the box if you want that.");
         }
     }

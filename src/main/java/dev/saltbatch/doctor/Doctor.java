@@ -6,6 +6,7 @@ import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.Finding;
 import dev.saltbatch.setup.ServiceSettings;
 import dev.saltbatch.store.DatabaseCheckup;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.springframework.boot.context.properties.bind.BindException;
@@ -26,7 +27,7 @@ public final class Doctor {
                     .run();
             var masters = MasterCheckup.all(environment, context.getBean(SslBundles.class), target);
             masters.forEach((name, checkup) -> checkup.accept(found -> report.accept("master " + name, found)));
-            HttpMonitors.examine(environment, context.getBean(SslBundles.class), report);
+            HttpMonitors.examine(environment, context.getBean(SslBundles.class), InstantSource.system(), report);
             if (masters.isEmpty()) {
                 report.accept(
                         "masters",

@@ -19,6 +19,7 @@ import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -50,6 +51,7 @@ final class GatewaySubmitter {
     private final SaltApis apis;
     private final JidSource jids;
     private final SaltMaster master;
+    private final InstantSource clock;
 
     /** What is known of recent callers, under a digest: the secrets themselves are not kept. */
     private final ConcurrentLruCache<String, Known> callers =
@@ -60,11 +62,13 @@ final class GatewaySubmitter {
         volatile @Nullable String name;
     }
 
-    GatewaySubmitter(BatchSubmissions submissions, SaltApis apis, JidSource jids, SaltMaster master) {
+    GatewaySubmitter(
+            BatchSubmissions submissions, SaltApis apis, JidSource jids, SaltMaster master, InstantSource clock) {
         this.submissions = submissions;
         this.apis = apis;
         this.jids = jids;
         this.master = master;
+        this.clock = clock;
     }
 
     /** Empty if the target matches nobody. */
@@ -109,13 +113,13 @@ final class GatewaySubmitter {
     private Mono<?> checkPermission(Call job, Caller caller, Credentials credentials, Known known) {
         String function = job.toString();
         if (function.equals(Call.PING)
-                || Instant.now().isBefore(known.allowedUntil.getOrDefault(function, Instant.EPOCH))) {
+                || clock.instant().isBefore(known.allowedUntil.getOrDefault(function, Instant.EPOCH))) {
             return Mono.empty();
         }
         Target nobody = Target.listing(List.of(new MinionId("nobody-" + UUID.randomUUID())));
         return caller.call(publish(credentials, nobody, job, Map.of()))
                 .doOnNext(allowed ->
-                        known.allowedUntil.put(function, Instant.now().plus(PERMISSION_STANDS)));
+                        known.allowedUntil.put(function, clock.instant().plus(PERMISSION_STANDS)));
     }
 
     private static Map<String, ?> pingOptions(BatchSpec spec, Jid ping) {

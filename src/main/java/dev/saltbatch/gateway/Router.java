@@ -21,6 +21,7 @@ import dev.saltbatch.submission.BatchSubmissions;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.QueryStringDecoder;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,7 +65,8 @@ class Router {
             BatchQueries queries,
             BatchResults results,
             JidSource jids,
-            RequestBodies bodies) {
+            RequestBodies bodies,
+            InstantSource clock) {
         this.master = masters.named(settings.master())
                 .orElseThrow(() -> new SetupException("saltbatch.gateway.master: there is no master \""
                         + settings.master() + "\". Set saltbatch.masters." + settings.master() + ".url, or name one of "
@@ -73,7 +75,7 @@ class Router {
         this.passThrough = new PassThrough(salt, apis.pathPrefix(master.name()));
         this.submissions = submissions;
         this.replies = new BatchReplies(queries, results);
-        this.submitter = new GatewaySubmitter(submissions, apis, jids, master);
+        this.submitter = new GatewaySubmitter(submissions, apis, jids, master, clock);
         this.threshold = settings.threshold();
         this.bodies = bodies;
     }

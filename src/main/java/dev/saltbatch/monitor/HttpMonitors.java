@@ -67,11 +67,12 @@ public final class HttpMonitors implements Monitors {
     }
 
     /** For {@code doctor}: asks each monitor a question that any answers. */
-    public static void examine(Environment environment, SslBundles bundles, BiConsumer<String, Finding> report) {
+    public static void examine(
+            Environment environment, SslBundles bundles, InstantSource clock, BiConsumer<String, Finding> report) {
         var monitors = new HttpMonitors(
                 Binder.get(environment).bindOrCreate("saltbatch", Settings.class),
                 bundles,
-                InstantSource.system(),
+                clock,
                 new SimpleMeterRegistry());
         monitors.clients.forEach((name, client) -> {
             boolean prometheus = client.type == MonitorSettings.Type.PROMETHEUS;
@@ -85,7 +86,7 @@ public final class HttpMonitors implements Monitors {
                     false,
                     false);
             GateReading reading =
-                    requireNonNull(monitors.read(gate, Instant.now()).block());
+                    requireNonNull(monitors.read(gate, clock.instant()).block());
             report.accept(
                     "monitor " + name,
                     reading.outcome() == GateReading.Outcome.UNKNOWN
@@ -94,7 +95,7 @@ public final class HttpMonitors implements Monitors {
                                     reading.text() + " Its settings are under saltbatch.monitors." + name + ".")
                             : Finding.ok("answers", prometheus ? "It answers queries." : "It lists alerts."));
             if (reading.outcome() != GateReading.Outcome.UNKNOWN) {
-                monitors.doubtAbout(name, Instant.now())
+                monitors.doubtAbout(name, clock.instant())
                         .blockOptional()
                         .ifPresent(doubt -> report.accept(
                                 "monitor " + name,

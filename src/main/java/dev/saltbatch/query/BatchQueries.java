@@ -8,12 +8,15 @@ import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.salt.Masters;
+import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.GracefulShutdown;
+import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.sql.Signals;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -89,6 +92,15 @@ public class BatchQueries {
     /** The batch, for an account that may steer it. */
     public Mono<BatchView> getToOperate(Jid jid, Account by) {
         return get(jid).doOnNext(batch -> by.requireOperator(batch.master(), batch.fun()));
+    }
+
+    /** The request as it was sent, with its secrets masked. */
+    public Mono<Map<String, @Nullable Object>> maskedRequest(Jid jid, Account by) {
+        return get(jid).doOnNext(batch -> batch.requireOpenTo(by))
+                .flatMap(batch -> database.run(() -> SecretMask.over(
+                        stored.request(jid),
+                        batch.launch() == null ? List.of() : batch.launch().secrets())))
+                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
     }
 
     /** The batch with its target, even if that is long. */

@@ -6,8 +6,10 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.function.Supplier;
+import org.springframework.stereotype.Component;
 
 /** Makes JIDs that rise. Milliseconds tell one replica's apart, and the last three digits are the replica's own. */
+@Component
 public final class JidSource implements Supplier<Jid> {
     private static final DateTimeFormatter MILLIS =
             DateTimeFormatter.ofPattern("yyyyMMddHHmmssSSS").withZone(ZoneOffset.UTC);

@@ -1,41 +1,26 @@
 package dev.saltbatch.schedule;
 
-import jakarta.persistence.Embeddable;
-import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.IdClass;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import org.springframework.data.domain.Persistable;
 
 @Entity(name = "Firing")
 @SuppressWarnings("UnusedVariable") // Hibernate and the queries read the fields
-class FiringEntity implements Persistable<FiringEntity.Key> {
-    @Embeddable
+@IdClass(FiringEntity.Key.class)
+class FiringEntity {
     record Key(String schedule, Instant dueAt) {}
 
-    @EmbeddedId
-    private Key id;
+    @Id
+    private String schedule;
+
+    @Id
+    private Instant dueAt;
 
     private String outcome;
     private @Nullable String batch;
     private String text;
 
     protected FiringEntity() {}
-
-    FiringEntity(String schedule, Firing firing) {
-        id = new Key(schedule, firing.dueAt());
-        outcome = firing.outcome();
-        batch = firing.batch();
-        text = firing.text();
-    }
-
-    @Override
-    public Key getId() {
-        return id;
-    }
-
-    @Override
-    public boolean isNew() {
-        return true;
-    }
 }

@@ -132,7 +132,7 @@ public class ScheduleFirings {
     }
 
     private Firing record(Due due, Firing firing, boolean announce) {
-        firings.saveAndFlush(new FiringEntity(due.schedule(), firing));
+        firings.add(due.schedule(), due.at(), firing.outcome(), firing.batch(), firing.text());
         if (announce) {
             webhooks.announceFiring(due.schedule(), due.at(), firing.outcome());
         }

@@ -33,9 +33,8 @@ class DashboardSecurity {
             ServerHttpSecurity http,
             Tokens tokens,
             OidcSettings oidc,
-            Issuer issuer,
-            EndedSessions ended,
-            OidcAccounts accounts) {
+            SingleSignOn singleSignOn,
+            SessionCookie session) {
         var wantedPage = new CookieServerRequestCache();
         var toWantedPage = new RedirectServerAuthenticationSuccessHandler();
         toWantedPage.setRequestCache(wantedPage);
@@ -45,10 +44,9 @@ class DashboardSecurity {
         var signedOut = new RedirectServerLogoutSuccessHandler();
         signedOut.setLogoutSuccessUrl(URI.create(SIGN_IN));
         if (oidc.offersSignIn()) {
-            http.oauth2Login(login ->
-                    new SingleSignOn(oidc, issuer, accounts).configure(login.authenticationSuccessHandler(signedIn)));
+            http.oauth2Login(login -> singleSignOn.configure(login.authenticationSuccessHandler(signedIn)));
         }
-        return http.securityContextRepository(new SessionCookie(tokens, oidc, ended, accounts))
+        return http.securityContextRepository(session)
                 .authorizeExchange(exchanges -> exchanges
                         .pathMatchers(SIGN_IN, "/assets/**", "/favicon.ico")
                         .permitAll()

@@ -1,19 +1,21 @@
 package dev.saltbatch.security;
 
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.oauth2.client.web.server.ServerAuthorizationRequestRepository;
 import org.springframework.security.oauth2.core.endpoint.OAuth2AuthorizationRequest;
+import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Keeps a single sign-on that has begun in a cookie, so that the browser may come back to any replica. */
-final class PendingSignIn implements ServerAuthorizationRequestRepository<OAuth2AuthorizationRequest> {
-    private static final SignedCookie COOKIE = new SignedCookie("saltbatch_sign_in", Duration.ofMinutes(15));
+@Component
+class PendingSignIn implements ServerAuthorizationRequestRepository<OAuth2AuthorizationRequest> {
 
     /** The attributes hold the nonce and the PKCE verifier. */
     record Stored(
@@ -23,22 +25,24 @@ final class PendingSignIn implements ServerAuthorizationRequestRepository<OAuth2
             Map<String, Object> attributes) {}
 
     private final OidcSettings settings;
+    private final SignedCookie cookie;
 
-    PendingSignIn(OidcSettings settings) {
+    PendingSignIn(OidcSettings settings, InstantSource clock) {
         this.settings = settings;
+        this.cookie = new SignedCookie("saltbatch_sign_in", Duration.ofMinutes(15), clock);
     }
 
     @Override
     public Mono<Void> saveAuthorizationRequest(OAuth2AuthorizationRequest request, ServerWebExchange exchange) {
         var stored = new Stored(
                 request.getAuthorizationUri(), request.getRedirectUri(), request.getState(), request.getAttributes());
-        COOKIE.write(exchange, JsonMapper.shared().writeValueAsString(stored), settings.clientSecret());
+        cookie.write(exchange, JsonMapper.shared().writeValueAsString(stored), settings.clientSecret());
         return Mono.empty();
     }
 
     @Override
     public Mono<OAuth2AuthorizationRequest> loadAuthorizationRequest(ServerWebExchange exchange) {
-        return Mono.justOrEmpty(COOKIE.read(exchange, text -> Optional.of(settings.clientSecret())))
+        return Mono.justOrEmpty(cookie.read(exchange, text -> Optional.of(settings.clientSecret())))
                 .map(text -> JsonMapper.shared().readValue(text, Stored.class))
                 .map(stored -> OAuth2AuthorizationRequest.authorizationCode()
                         .authorizationUri(stored.address())
@@ -52,6 +56,6 @@ final class PendingSignIn implements ServerAuthorizationRequestRepository<OAuth2
 
     @Override
     public Mono<OAuth2AuthorizationRequest> removeAuthorizationRequest(ServerWebExchange exchange) {
-        return loadAuthorizationRequest(exchange).doOnNext(request -> COOKIE.clear(exchange));
+        return loadAuthorizationRequest(exchange).doOnNext(request -> cookie.clear(exchange));
     }
 }

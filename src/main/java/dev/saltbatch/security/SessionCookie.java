@@ -1,7 +1,7 @@
 package dev.saltbatch.security;
 
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -12,6 +12,7 @@ import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextImpl;
 import org.springframework.security.oauth2.core.oidc.user.OidcUser;
 import org.springframework.security.web.server.context.ServerSecurityContextRepository;
+import org.springframework.stereotype.Component;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
@@ -19,8 +20,8 @@ import reactor.core.publisher.Mono;
  * The dashboard's session. It is signed with the token that opened it or, after single sign-on, with the client's
  * secret; so it is no bearer token itself, and dies when that secret is changed, or at sign-out.
  */
-final class SessionCookie implements ServerSecurityContextRepository {
-    private static final SignedCookie COOKIE = new SignedCookie("saltbatch_session", Duration.ofHours(12));
+@Component
+class SessionCookie implements ServerSecurityContextRepository {
     private static final String TOKEN = "token";
     private static final String OPERATOR = "operator";
     private static final String VIEWER = "viewer";
@@ -30,12 +31,14 @@ final class SessionCookie implements ServerSecurityContextRepository {
 
     private final EndedSessions ended;
     private final OidcAccounts accounts;
+    private final SignedCookie cookie;
 
-    SessionCookie(Tokens tokens, OidcSettings oidc, EndedSessions ended, OidcAccounts accounts) {
+    SessionCookie(Tokens tokens, OidcSettings oidc, EndedSessions ended, OidcAccounts accounts, InstantSource clock) {
         this.accounts = accounts;
         this.ended = ended;
         this.tokens = tokens;
         this.oidc = oidc;
+        this.cookie = new SignedCookie("saltbatch_session", Duration.ofHours(12), clock);
     }
 
     /** The text is a kind and a name: {@code token:portal}, or a role from the issuer, {@code viewer:ada}, with the
@@ -44,11 +47,11 @@ final class SessionCookie implements ServerSecurityContextRepository {
     public Mono<Void> save(ServerWebExchange exchange, @Nullable SecurityContext context) {
         Authentication who = context == null ? null : context.getAuthentication();
         if (who == null) {
-            return Mono.justOrEmpty(COOKIE.read(exchange, this::keyOf))
+            return Mono.justOrEmpty(cookie.read(exchange, this::keyOf))
                     .flatMap(valid -> ended.add(
-                            COOKIE.idIn(exchange),
-                            Instant.now().plus(COOKIE.life().multipliedBy(2))))
-                    .then(Mono.fromRunnable(() -> COOKIE.clear(exchange)));
+                            cookie.idIn(exchange),
+                            cookie.clock().instant().plus(cookie.life().multipliedBy(2))))
+                    .then(Mono.fromRunnable(() -> cookie.clear(exchange)));
         }
         Mono<String> text = who.getPrincipal() instanceof OidcUser user
                 ? accounts.trimmed(oidc.personOf(user.getClaims()))
@@ -60,14 +63,14 @@ final class SessionCookie implements ServerSecurityContextRepository {
                                                 person.roles().stream())
                                         .collect(Collectors.joining("\n")))
                 : Mono.just(TOKEN + ":" + who.getName());
-        return text.doOnNext(claim -> COOKIE.write(exchange, claim, keyOf(claim).orElseThrow()))
+        return text.doOnNext(claim -> cookie.write(exchange, claim, keyOf(claim).orElseThrow()))
                 .then();
     }
 
     @Override
     public Mono<SecurityContext> load(ServerWebExchange exchange) {
-        return Mono.justOrEmpty(COOKIE.read(exchange, this::keyOf))
-                .filterWhen(text -> ended.has(COOKIE.idIn(exchange)).map(over -> !over))
+        return Mono.justOrEmpty(cookie.read(exchange, this::keyOf))
+                .filterWhen(text -> ended.has(cookie.idIn(exchange)).map(over -> !over))
                 .flatMap(text ->
                         text.startsWith(TOKEN) ? Mono.just(tokens.named(nameIn(text))) : accounts.of(personIn(text)))
                 .map(account -> new SecurityContextImpl(Role.signIn(account)))

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.security.MessageDigest;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Base64;
 import java.util.Optional;
 import java.util.UUID;
@@ -17,13 +17,13 @@ import org.springframework.http.ResponseCookie;
 import org.springframework.web.server.ServerWebExchange;
 
 /** A cookie whose text the browser cannot change or prolong. Any replica can check it. */
-record SignedCookie(String name, Duration life) {
+record SignedCookie(String name, Duration life, InstantSource clock) {
     private static final Pattern VALUE = Pattern.compile("(([\\w-]+)\\.(\\d{1,18})(?:~[\\w-]+)?)\\.([\\w-]+)");
     private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
 
     void write(ServerWebExchange exchange, String text, String key) {
         String claim = BASE64.encodeToString(text.getBytes(UTF_8)) + "."
-                + Instant.now().plus(life).getEpochSecond() + "~" + UUID.randomUUID();
+                + clock.instant().plus(life).getEpochSecond() + "~" + UUID.randomUUID();
         set(exchange, claim + "." + signature(claim, key), life);
     }
 
@@ -48,7 +48,7 @@ record SignedCookie(String name, Duration life) {
         Matcher parts = VALUE.matcher(cookie == null ? "" : cookie.getValue());
         if (!parts.matches()
                 || parts.group(2).length() % 4 == 1 // no base64 is that long
-                || Long.parseLong(parts.group(3)) <= Instant.now().getEpochSecond()) {
+                || Long.parseLong(parts.group(3)) <= clock.instant().getEpochSecond()) {
             return Optional.empty();
         }
         String text = new String(Base64.getUrlDecoder().decode(parts.group(2)), UTF_8);

@@ -18,12 +18,14 @@ import org.springframework.security.oauth2.core.ClientAuthenticationMethod;
 import org.springframework.security.oauth2.core.oidc.user.DefaultOidcUser;
 import org.springframework.security.oauth2.core.oidc.user.OidcUser;
 import org.springframework.security.web.server.DefaultServerRedirectStrategy;
+import org.springframework.stereotype.Component;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
 /** OIDC sign-in for the dashboard: the authorization code flow with PKCE. The service keeps none of the issuer's tokens. */
-final class SingleSignOn {
+@Component
+class SingleSignOn {
     private static final Logger log = LoggerFactory.getLogger(SingleSignOn.class);
 
     private static final class KeepsNothing implements ServerOAuth2AuthorizedClientRepository {
@@ -48,11 +50,13 @@ final class SingleSignOn {
     private final OidcSettings settings;
     private final Issuer issuer;
     private final OidcAccounts accounts;
+    private final PendingSignIn pending;
 
-    SingleSignOn(OidcSettings settings, Issuer issuer, OidcAccounts accounts) {
+    SingleSignOn(OidcSettings settings, Issuer issuer, OidcAccounts accounts, PendingSignIn pending) {
         this.accounts = accounts;
         this.settings = settings;
         this.issuer = issuer;
+        this.pending = pending;
     }
 
     void configure(ServerHttpSecurity.OAuth2LoginSpec login) {
@@ -64,7 +68,7 @@ final class SingleSignOn {
                                 Issuer.Away.class,
                                 away -> new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE, away.getMessage())))
                 .authorizedClientRepository(new KeepsNothing())
-                .authorizationRequestRepository(new PendingSignIn(settings))
+                .authorizationRequestRepository(pending)
                 .authenticationManager(manager())
                 .authenticationFailureHandler((filtered, error) -> {
                     log.warn(

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.request.RequestReader;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -36,7 +37,8 @@ class ShownPlanTest {
                 List.of(),
                 null,
                 null,
-                List.of());
+                List.of(),
+                Instant.EPOCH);
 
         assertThat(new ShownPlan(spec, plan).boundRequest(request).get("max_down"))
                 .isEqualTo(1);

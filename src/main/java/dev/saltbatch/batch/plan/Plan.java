@@ -55,7 +55,8 @@ public record Plan(
         List<Window> windows,
         @Nullable Integer windowsNeeded,
         @Nullable String freeze,
-        List<GateReading> gates) {
+        List<GateReading> gates,
+        Instant madeAt) {
     private static final int WINDOWS_SHOWN = 5;
 
     /** Group limits can swap a stage's minions for later ones. */
@@ -137,7 +138,8 @@ public record Plan(
                                         .count())
                                 .orElse(null),
                 freeze,
-                gates);
+                gates,
+                now);
     }
 
     private static Duration length(BatchSpec spec, List<Stage> stages, Map<MinionId, Long> times) {
