@@ -27,7 +27,7 @@ public sealed interface BusEvent {
     public record Closed(Reason reason) implements BusEvent {}
 
     /** The master announced a publish; {@code firstName} is the first of a list target, {@code pinged} the minions of a {@code test.ping}. */
-    public record Echo(
+    public record Published(
             Jid jid, @Nullable MinionId firstName, @Nullable List<MinionId> pinged) implements BusEvent {}
 
     /** A minion answered; {@code bytes} is the size of the event. */

@@ -1,5 +1,6 @@
 package dev.saltbatch.scheduler;
 
+import dev.saltbatch.salt.StreamMonitor;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -12,7 +13,7 @@ import java.util.concurrent.TimeUnit;
  * reader waits. But a master keeps unread events in its own memory, so if the loop takes nothing for a while, as when the
  * database is away, events are dropped and reported as missed.
  */
-final class Inbox {
+final class Inbox implements StreamMonitor.Inbox {
     private static final long CAPACITY_BYTES = 64L << 20;
     private static final int BYTES_PER_ITEM = 200;
     private static final long BYTES_PER_TURN = 8L << 20;
@@ -26,13 +27,15 @@ final class Inbox {
     private boolean woken;
 
     /** For replies, which the calls in flight bound. */
-    synchronized void add(Runnable work) {
+    @Override
+    public synchronized void add(Runnable work) {
         items.add(new Item(work, 0));
         wake();
     }
 
     /** For events. It may block. */
-    synchronized void offer(Runnable work, int eventBytes, Runnable ifDropped) {
+    @Override
+    public synchronized void offer(Runnable work, int eventBytes, Runnable ifDropped) {
         int size = (int) Math.min(eventBytes, CAPACITY_BYTES / 2); // or the largest return could never fit
 
         awaitRoom(size + BYTES_PER_ITEM);
@@ -74,7 +77,8 @@ final class Inbox {
         return taken;
     }
 
-    synchronized boolean isEmpty() {
+    @Override
+    public synchronized boolean isEmpty() {
         return items.isEmpty();
     }
 

@@ -12,6 +12,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.time.Timers;
 import dev.saltbatch.salt.BusEvent;
+import dev.saltbatch.salt.StreamMonitor;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -140,34 +141,38 @@ final class LiveBatches implements StreamMonitor.Listener {
     }
 
     @Override
-    public void heard(BusEvent event, Instant arrivedAt) {
-        if (event instanceof BusEvent.Returned returned) {
-            Live live = byJid.get(returned.jid());
-            warnings.heard(returned, live != null && live.batch.isJob(returned.jid()) ? live.jid : null);
-            if (returned.ofStateRun()) {
-                tellOthersOnThatMinion(returned.minion(), live);
-            }
-            if (live == null) {
-                overheard.heard(event, clock.instant());
-                strays.accept(returned);
-            } else {
-                live.returnedAt = requireNonNullElse(live.returnedAt, arrivedAt);
-                tell(live, (batch, now) -> batch.returned(returned.jid(), returned.minion(), returned.value(), now));
-            }
-        } else if (event instanceof BusEvent.Echo echo) {
-            Live live = byJid.get(echo.jid());
-            MinionId first = echo.firstName();
-            if (live == null) {
-                overheard.heard(event, clock.instant());
-            } else if (first != null) {
-                tell(live, (batch, now) -> batch.echoed(echo.jid(), first, now));
-            }
-        } else if (event instanceof BusEvent.Reconnected reconnected) {
-            byBatch.values().stream()
-                    .filter(live -> live.batch.targets(reconnected.minion()))
-                    .toList()
-                    .forEach(live -> tell(live, (batch, now) -> batch.reconnected(reconnected.minion(), now)));
+    public void returned(BusEvent.Returned returned, Instant arrivedAt) {
+        Live live = byJid.get(returned.jid());
+        warnings.heard(returned, live != null && live.batch.isJob(returned.jid()) ? live.jid : null);
+        if (returned.ofStateRun()) {
+            tellOthersOnThatMinion(returned.minion(), live);
         }
+        if (live == null) {
+            overheard.answered(returned, clock.instant());
+            strays.accept(returned);
+        } else {
+            live.returnedAt = requireNonNullElse(live.returnedAt, arrivedAt);
+            tell(live, (batch, now) -> batch.returned(returned.jid(), returned.minion(), returned.value(), now));
+        }
+    }
+
+    @Override
+    public void published(BusEvent.Published published) {
+        Live live = byJid.get(published.jid());
+        MinionId first = published.firstName();
+        if (live == null) {
+            overheard.published(published, clock.instant());
+        } else if (first != null) {
+            tell(live, (batch, now) -> batch.echoed(published.jid(), first, now));
+        }
+    }
+
+    @Override
+    public void reconnected(MinionId minion) {
+        byBatch.values().stream()
+                .filter(live -> live.batch.targets(minion))
+                .toList()
+                .forEach(live -> tell(live, (batch, now) -> batch.reconnected(minion, now)));
     }
 
     private void tellOthersOnThatMinion(MinionId minion, @Nullable Live own) {

@@ -2,10 +2,11 @@ package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.state.Changes;
+import dev.saltbatch.salt.StreamMonitor;
 import java.time.Duration;
 
 /** Is told what happens on one master, for the metrics. No method blocks, and any thread may call one. */
-public interface LoopMetrics {
+public interface LoopMetrics extends StreamMonitor.Metrics {
 
     /** Gives each master its meter. */
     interface Source {
@@ -20,11 +21,6 @@ public interface LoopMetrics {
 
     /** From the arrival of a return to the sending of the job publish that it made possible. */
     default void refilled(Duration latency) {}
-
-    /** From the sending of a publish to its echo on the event stream. */
-    default void echoed(Duration lag) {}
-
-    default void streamReplaced() {}
 
     default void committed(Changes changes) {}
 }

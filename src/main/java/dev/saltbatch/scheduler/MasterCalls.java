@@ -10,6 +10,7 @@ import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.salt.SaltMaster;
+import dev.saltbatch.salt.StreamMonitor;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -30,22 +31,14 @@ final class MasterCalls {
     private static final Reason STALLED =
             Reason.Code.MASTER_UNREACHABLE.because("The master is not answering; it may be down or overloaded.");
 
-    private static final class Outgoing {
-        final Jid batch;
-        final Publish publish;
-        final @Nullable Instant returnedAt;
-        final Consumer<PublishResult> reply;
-        Instant sentAt = Instant.EPOCH;
-
-        Outgoing(Jid batch, Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
-            this.returnedAt = returnedAt;
-            this.publish = publish;
-            this.batch = batch;
-            this.reply = reply;
+    private record Outgoing(
+            Jid batch, Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
+        boolean isJob() {
+            return publish.purpose() == Publish.Purpose.JOB;
         }
     }
 
-    private record Read(CacheRead read, Consumer<CacheResult> reply) {}
+    private record Sent(Outgoing call, Instant at) {}
 
     private final SaltMaster master;
     private final HeldLease heldLease;
@@ -54,8 +47,8 @@ final class MasterCalls {
     private final LoopMetrics metrics;
     private final Deque<Outgoing> jobs = new ArrayDeque<>();
     private final Deque<Outgoing> others = new ArrayDeque<>();
-    private final Deque<Outgoing> inFlight = new ArrayDeque<>();
-    private final Deque<Read> reads = new ArrayDeque<>();
+    private final Deque<Sent> inFlight = new ArrayDeque<>();
+    private final Deque<Runnable> reads = new ArrayDeque<>();
     private int reading;
     private Instant nextPublish = Instant.EPOCH;
     private boolean lastWasJob;
@@ -79,7 +72,11 @@ final class MasterCalls {
     }
 
     void read(CacheRead read, Consumer<CacheResult> reply) {
-        reads.add(new Read(read, reply));
+        reads.add(() -> streamMonitor.readCache(read, result -> {
+            reading--;
+            metrics.cacheRead(!(result instanceof CallFailure));
+            reply.accept(result);
+        }));
     }
 
     /** Returns when to call again, if the cap on publishes holds one back. */
@@ -87,27 +84,14 @@ final class MasterCalls {
         while (hasOneToSend() && !now.isBefore(nextPublish)) {
             Outgoing call = nextLine().remove();
             nextPublish = now.plus(master.publishSpacing());
-            lastWasJob = call.publish.purpose() == Publish.Purpose.JOB;
-            call.sentAt = now;
-            inFlight.add(call);
-            streamMonitor.publishing(call.publish);
-            master.publish(
-                    call.publish,
-                    () -> mayLeave(call),
-                    result -> heldLease.inbox().add(() -> replied(call, result)));
+            lastWasJob = call.isJob();
+            var sent = new Sent(call, now);
+            inFlight.add(sent);
+            streamMonitor.publish(call.publish, () -> mayLeave(call), result -> replied(sent, result));
         }
         while (reading < READS_AT_ONCE && !reads.isEmpty()) {
-            Read call = reads.remove();
             reading++;
-            streamMonitor.readingCache();
-            master.readCache(
-                    call.read(),
-                    result -> heldLease.inbox().add(() -> {
-                        reading--;
-                        streamMonitor.cacheRead();
-                        metrics.cacheRead(!(result instanceof CallFailure));
-                        call.reply().accept(result);
-                    }));
+            reads.remove().run();
         }
         return hasOneToSend() ? nextPublish : Instant.MAX;
     }
@@ -125,22 +109,19 @@ final class MasterCalls {
 
     /** Asked on another thread, just before the publish is written to the socket. */
     private boolean mayLeave(Outgoing call) {
-        if (call.returnedAt != null && call.publish.purpose() == Publish.Purpose.JOB) {
+        if (call.returnedAt != null && call.isJob()) {
             metrics.refilled(Duration.between(call.returnedAt, clock.instant()));
         }
         return heldLease.isValid();
     }
 
-    private void replied(Outgoing call, PublishResult result) {
-        inFlight.remove(call);
-        metrics.published(call.publish.purpose(), !(result instanceof CallFailure));
-        streamMonitor.published(call.publish, result);
-        if (result instanceof CallFailure failure
-                && (failure.kind() == CallFailure.Kind.NOT_SENT || failure.kind() == CallFailure.Kind.UNKNOWN)) {
-            streamMonitor.outage();
+    private void replied(Sent sent, PublishResult result) {
+        inFlight.remove(sent);
+        metrics.published(sent.call.publish.purpose(), !(result instanceof CallFailure));
+        if (result instanceof CallFailure failure && failure.isOutage()) {
             abandonWaiting(failure.reason());
         }
-        call.reply.accept(result);
+        sent.call.reply.accept(result);
     }
 
     /** Fails the publishes that have not left. Sending them to a master that is away would leave their fate unknown. */
@@ -161,13 +142,11 @@ final class MasterCalls {
     }
 
     long jobsInFlight() {
-        return inFlight.stream()
-                .filter(call -> call.publish.purpose() == Publish.Purpose.JOB)
-                .count();
+        return inFlight.stream().filter(sent -> sent.call.isJob()).count();
     }
 
     Instant overdueAt() {
-        return inFlight.isEmpty() ? Instant.MAX : inFlight.element().sentAt.plus(OVERDUE);
+        return inFlight.isEmpty() ? Instant.MAX : inFlight.element().at.plus(OVERDUE);
     }
 
     @Nullable

@@ -13,6 +13,7 @@ import dev.saltbatch.batch.time.Backoff;
 import dev.saltbatch.logging.BatchLog;
 import dev.saltbatch.monitor.Monitors;
 import dev.saltbatch.salt.SaltMaster;
+import dev.saltbatch.salt.StreamMonitor;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -35,6 +36,8 @@ final class MasterLoop {
 
     private static final Reason HANDING_OVER =
             Reason.Code.STREAM_DOWN.because("Waiting for a replica to take over this master.");
+    private static final StreamStatus NOT_LISTENING =
+            new StreamStatus(HANDING_OVER, null, Instant.EPOCH, Instant.EPOCH);
     private static final Logger log = LoggerFactory.getLogger(MasterLoop.class);
 
     private final HeldLease heldLease;
@@ -136,12 +139,12 @@ final class MasterLoop {
         } else {
             loader.poll(batches, now);
         }
-        if (!streamMonitor.hasBegun()) {
-            streamMonitor.beginAt(store.cursor(heldLease.lease().master()));
-        } // only now are the batches there to hear a replay
-        Instant streamDue = streamMonitor.tick(now);
+        // Only now are the batches there to hear a replay.
+        Instant streamDue =
+                streamMonitor.tick(now, () -> store.cursor(heldLease.lease().master()));
+        StreamStatus stream = streamMonitor.status(calls.stall(now));
         var turn = new Turn(
-                batches.decide(streamStatus(handingOver, now), now),
+                batches.decide(handingOver ? NOT_LISTENING : stream, now),
                 loader.takeApplied(),
                 outbox.takeDone(),
                 batches.anyChecksForRestore() ? null : streamMonitor.cursor());
@@ -156,7 +159,7 @@ final class MasterLoop {
         Instant callsDue = calls.send(clock.instant());
 
         setAsideBatches.explain(store, heldLease.lease());
-        report(streamMonitor.streamStatus(calls.stall(now)));
+        report(stream);
         Instant overdue = calls.overdueAt().isAfter(now) ? calls.overdueAt() : Instant.MAX;
         Instant due = earliest(
                 commitBuffer.dueAt(),
@@ -176,16 +179,6 @@ final class MasterLoop {
             store.report(heldLease.lease(), problem, streamMonitor.streamKind());
             reported = problem;
         }
-    }
-
-    private StreamStatus streamStatus(boolean handingOver, Instant now) {
-        Reason stall = calls.stall(now);
-        if (stall != null) {
-            streamMonitor.outage();
-        }
-        return handingOver
-                ? new StreamStatus(HANDING_OVER, null, Instant.EPOCH, Instant.EPOCH)
-                : streamMonitor.streamStatus(stall);
     }
 
     private void commitAndAct() {

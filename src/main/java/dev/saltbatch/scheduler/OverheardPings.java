@@ -18,20 +18,29 @@ import org.jspecify.annotations.Nullable;
 final class OverheardPings {
     private static final Duration KEPT = Duration.ofSeconds(10);
 
-    /** A ping whose echo was heard, and with it every answer so far. */
+    /** A ping that was heard from its publish on, and with it every answer so far. */
     record Ping(Instant at, List<MinionId> minions, Map<MinionId, JobReturn> answers) {}
 
     private final Map<Jid, Ping> pings = new LinkedHashMap<>();
 
-    void heard(BusEvent event, Instant now) {
+    void published(BusEvent.Published published, Instant now) {
+        expire(now);
+        if (published.pinged() != null) {
+            pings.putIfAbsent(published.jid(), new Ping(now, published.pinged(), new LinkedHashMap<>()));
+        }
+    }
+
+    void answered(BusEvent.Returned answer, Instant now) {
+        expire(now);
+        if (pings.containsKey(answer.jid())) {
+            pings.get(answer.jid()).answers().put(answer.minion(), answer.value());
+        }
+    }
+
+    private void expire(Instant now) {
         for (var oldest = pings.values().iterator();
                 oldest.hasNext() && oldest.next().at().plus(KEPT).isBefore(now); ) {
             oldest.remove();
-        }
-        if (event instanceof BusEvent.Echo echo && echo.pinged() != null) {
-            pings.putIfAbsent(echo.jid(), new Ping(now, echo.pinged(), new LinkedHashMap<>()));
-        } else if (event instanceof BusEvent.Returned answer && pings.containsKey(answer.jid())) {
-            pings.get(answer.jid()).answers().put(answer.minion(), answer.value());
         }
     }
 

@@ -147,7 +147,7 @@ final class SimulatedLink implements SaltMaster {
     }
 
     private static BusEvent echoOf(SimulatedMaster.Job job) {
-        return new BusEvent.Echo(
+        return new BusEvent.Published(
                 new Jid(job.jid()),
                 job.tgt() instanceof List<?> names ? new MinionId(names.get(0).toString()) : null,
                 null);

@@ -18,4 +18,9 @@ public record CallFailure(Kind kind, Reason reason) implements PublishResult, Ca
         /** The master said no, and will again. */
         REFUSED
     }
+
+    /** Whether the master did not answer the call at all. */
+    public boolean isOutage() {
+        return kind == Kind.NOT_SENT || kind == Kind.UNKNOWN;
+    }
 }

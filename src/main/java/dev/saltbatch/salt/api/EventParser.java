@@ -107,7 +107,7 @@ final class EventParser {
         if (returner == null) {
             return texts.containsKey("id")
                     ? NOISE
-                    : new BusEvent.Echo(
+                    : new BusEvent.Published(
                             jid,
                             listed == null || listed.isEmpty() ? null : listed.get(0),
                             Call.PING.equals(texts.get("fun")) ? matched : null);

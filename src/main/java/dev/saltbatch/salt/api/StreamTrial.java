@@ -85,7 +85,7 @@ final class StreamTrial implements AutoCloseable {
     }
 
     private static boolean concerns(BusEvent event, String jid) {
-        return (event instanceof BusEvent.Echo echo && echo.jid().value().equals(jid)) || isAnswer(event, jid);
+        return (event instanceof BusEvent.Published echo && echo.jid().value().equals(jid)) || isAnswer(event, jid);
     }
 
     private static boolean isAnswer(BusEvent event, String jid) {

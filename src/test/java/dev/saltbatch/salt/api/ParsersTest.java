@@ -76,7 +76,7 @@ class ParsersTest {
                     .containsExactly(
                             parse(RETURN),
                             new BusEvent.Missed(),
-                            new BusEvent.Echo(new Jid(JID), new MinionId("web1"), null));
+                            new BusEvent.Published(new Jid(JID), new MinionId("web1"), null));
         }
     }
 

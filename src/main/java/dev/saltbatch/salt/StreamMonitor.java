@@ -1,5 +1,8 @@
-package dev.saltbatch.scheduler;
+package dev.saltbatch.salt;
 
+import dev.saltbatch.batch.master.CacheRead;
+import dev.saltbatch.batch.master.CacheResult;
+import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.master.StreamStatus;
@@ -8,23 +11,26 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.time.Backoff;
-import dev.saltbatch.salt.BusEvent;
-import dev.saltbatch.salt.SaltMaster;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one event stream open, and knows how far the bus has been read. The bus has no
- * heartbeat, so through salt-api and through the engine alike the only measure is the echo of our own publishes.
+ * Keeps one event stream open for a master's owner, and tells it whether the stream is live, has a gap, or is down.
+ * The bus has no heartbeat, so through salt-api and through the engine alike the only measure is the echo of our own
+ * publishes. That is why publishes and cache reads pass through here. It has no thread: its methods are called on the
+ * owner's, and its replies come there.
  */
-final class StreamMonitor {
+public final class StreamMonitor implements Publisher, JobCache {
     private static final Duration OPENS_WITHIN = Duration.ofSeconds(30);
 
     /** Two publishes this close together may reach the bus in either order. */
@@ -32,9 +38,31 @@ final class StreamMonitor {
 
     private static final Logger log = LoggerFactory.getLogger(StreamMonitor.class);
 
+    /** Carries work from any thread to the owner's, in order. */
+    public interface Inbox {
+        void add(Runnable work);
+
+        /** May block, or run {@code ifDropped} in place of the work. */
+        void offer(Runnable work, int eventBytes, Runnable ifDropped);
+
+        boolean isEmpty();
+    }
+
+    /** Is told how the streams do. */
+    public interface Metrics {
+        /** From the sending of a publish to its echo on the event stream. */
+        default void echoed(Duration lag) {}
+
+        default void streamReplaced() {}
+    }
+
     /** Takes what the stream brings. */
-    interface Listener {
-        void heard(BusEvent event, Instant arrivedAt);
+    public interface Listener {
+        void returned(BusEvent.Returned returned, Instant arrivedAt);
+
+        void published(BusEvent.Published published);
+
+        void reconnected(MinionId minion);
 
         void gap(boolean readCache);
 
@@ -44,22 +72,13 @@ final class StreamMonitor {
 
     private record Echo(Jid jid, @Nullable MinionId firstName) {}
 
-    private static final class Expected {
-        final Instant sentAt;
-
-        @Nullable
-        Instant repliedAt;
-
-        Expected(Instant sentAt) {
-            this.sentAt = sentAt;
-        }
-    }
+    private record Expected(Instant sentAt, @Nullable Instant repliedAt) {}
 
     private final SaltMaster master;
     private final Inbox inbox;
     private final InstantSource clock;
     private final Listener listener;
-    private final LoopMetrics metrics;
+    private final Metrics metrics;
     private final Backoff reopening;
     private final Map<Echo, Expected> expected = new LinkedHashMap<>();
     private @Nullable Runnable closeStream;
@@ -72,16 +91,15 @@ final class StreamMonitor {
     private Instant lastCacheRead = Instant.EPOCH;
     private int cacheReads;
     private @Nullable String cursor;
-    private boolean begun;
     private boolean everOpened;
 
-    StreamMonitor(
+    public StreamMonitor(
             SaltMaster master,
             Inbox inbox,
             InstantSource clock,
             RandomGenerator random,
             Listener listener,
-            LoopMetrics metrics) {
+            Metrics metrics) {
         this.metrics = metrics;
         this.master = master;
         this.inbox = inbox;
@@ -90,18 +108,24 @@ final class StreamMonitor {
         this.reopening = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(5), random);
     }
 
-    StreamStatus streamStatus(@Nullable Reason stall) {
+    /** {@code stall} is set while the master is overdue with a reply, which counts as an outage. */
+    public StreamStatus status(@Nullable Reason stall) {
+        if (stall != null) {
+            lastOutage = clock.instant();
+        }
         return new StreamStatus(problem, stall, heardUpTo, lastOutage);
     }
 
     /** How the latest stream came. */
-    @Nullable
-    String streamKind() {
+    public @Nullable String streamKind() {
         return streamKind;
     }
 
-    /** Opens, or gives up on, the stream. Returns when to look again. */
-    Instant tick(Instant now) {
+    /** Opens, or gives up on, the stream. The first one begins at the stored cursor. Returns when to look again. */
+    public Instant tick(Instant now, Supplier<@Nullable String> storedCursor) {
+        if (stream == 0) {
+            cursor = storedCursor.get();
+        }
         if (closeStream != null && inbox.isEmpty() && !now.isBefore(giveUpAt())) {
             closed(Reason.Code.STREAM_DOWN.because("The master's event stream went silent; opening a new one."));
         }
@@ -140,9 +164,11 @@ final class StreamMonitor {
         if (number != stream || closeStream == null) {
             return;
         }
-        lastFrame = event instanceof BusEvent.Position
-                ? lastFrame
-                : clock.instant(); // which comes even if the bus is not heard
+        if (event instanceof BusEvent.Position position) {
+            cursor = position.cursor();
+            return; // it comes even if the bus is not heard, so it is no sign of life
+        }
+        lastFrame = clock.instant();
         if (event instanceof BusEvent.Opened opened) {
             streamKind = opened.stream();
             log.info("Listening to master {}.", master.name());
@@ -150,18 +176,16 @@ final class StreamMonitor {
             if (opened.replayed()) {
                 expected.clear();
                 listener.gap(false);
+                if (!everOpened) {
+                    listener.replayed();
+                }
             } else {
                 gap();
             }
-            if (opened.replayed() && !everOpened) {
-                listener.replayed();
-            }
             everOpened = true;
-        } else if (event instanceof BusEvent.Position position) {
-            cursor = position.cursor();
         } else if (event instanceof BusEvent.Closed closed) {
             if (problem != null) {
-                outage(); // it never opened, so more is wrong than the stream
+                lastOutage = clock.instant(); // it never opened, so more is wrong than the stream
             }
             closed(closed.reason());
         } else if (event instanceof BusEvent.Missed) {
@@ -169,10 +193,14 @@ final class StreamMonitor {
             gap();
         } else {
             reopening.reset();
-            if (event instanceof BusEvent.Echo echo) {
-                echoed(new Echo(echo.jid(), echo.firstName()));
+            if (event instanceof BusEvent.Returned returned) {
+                listener.returned(returned, arrivedAt);
+            } else if (event instanceof BusEvent.Published published) {
+                echoed(new Echo(published.jid(), published.firstName()));
+                listener.published(published);
+            } else if (event instanceof BusEvent.Reconnected reconnected) {
+                listener.reconnected(reconnected.minion());
             }
-            listener.heard(event, arrivedAt);
         }
     }
 
@@ -215,56 +243,56 @@ final class StreamMonitor {
         reopening.failed(clock.instant());
     }
 
-    void close() {
+    public void close() {
         if (closeStream != null) {
             closeStream.run();
             closeStream = null;
         }
     }
 
-    void publishing(Publish publish) {
-        expected.put(new Echo(publish.jid(), publish.firstName()), new Expected(clock.instant()));
+    @Override
+    public void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply) {
+        var echo = new Echo(publish.jid(), publish.firstName());
+        expected.put(echo, new Expected(clock.instant(), null));
+        master.publish(
+                publish,
+                permit,
+                result -> inbox.add(() -> {
+                    replied(echo, publish.target(), result);
+                    reply.accept(result);
+                }));
     }
 
-    void published(Publish publish, PublishResult result) {
-        var echo = new Echo(publish.jid(), publish.firstName());
+    private void replied(Echo echo, Target target, PublishResult result) {
+        if (result instanceof CallFailure failure && failure.isOutage()) {
+            lastOutage = clock.instant();
+        }
         Expected waiting = expected.get(echo);
         if (waiting != null && result instanceof PublishResult.Accepted accepted) {
             if (accepted.onBus()) {
-                waiting.repliedAt = clock.instant();
+                expected.put(echo, new Expected(waiting.sentAt, clock.instant()));
                 return;
             }
-            if (publish.target().equals(Target.EVERYONE)) {
+            if (target.equals(Target.EVERYONE)) {
                 advanceTo(waiting.sentAt); // a master without minions has nothing to tell
             }
         }
         expected.remove(echo);
     }
 
-    void outage() {
-        lastOutage = clock.instant();
-    }
-
-    void readingCache() {
+    @Override
+    public void readCache(CacheRead read, Consumer<CacheResult> reply) {
         cacheReads++;
+        master.readCache(
+                read,
+                result -> inbox.add(() -> {
+                    cacheReads--;
+                    lastCacheRead = clock.instant();
+                    reply.accept(result);
+                }));
     }
 
-    void cacheRead() {
-        cacheReads--;
-        lastCacheRead = clock.instant();
-    }
-
-    boolean hasBegun() {
-        return begun;
-    }
-
-    void beginAt(@Nullable String stored) {
-        begun = true;
-        cursor = stored;
-    }
-
-    @Nullable
-    String cursor() {
+    public @Nullable String cursor() {
         return cursor;
     }
 }
