@@ -43,6 +43,7 @@ class ArchitectureTest {
             salt        VALUES setup logging
             request     VALUES salt.format pattern setup
             store       BASICS
+            upgrade     BASICS store..
             security    BASICS store..
             monitor     BASICS batch.decision
             definition  BASICS store.. security
@@ -56,13 +57,13 @@ class ArchitectureTest {
             rollout     BASICS store.. security query steering submission summary
             template    BASICS store.. security query calendar definition submission
             schedule    BASICS store.. security definition calendar submission template webhook
-            scheduler   BASICS store.. batch.. query calendar events monitor webhook
+            scheduler   BASICS store.. batch.. query calendar events monitor webhook upgrade
             metrics     BASICS store.. scheduler
             api         BASICS security FEATURES
             dashboard   BASICS security FEATURES
             gateway     BASICS query steering submission
-            doctor      setup salt.. store.. monitor
-            backup      batch.state setup store.. cli
+            doctor      setup salt.. store.. monitor upgrade
+            backup      batch.state setup store.. cli upgrade
             cli         batch.model setup salt.format
             """.replace(
                     "FEATURES",

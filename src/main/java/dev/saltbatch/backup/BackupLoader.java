@@ -2,13 +2,14 @@ package dev.saltbatch.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.DatabaseSettings;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.maintenance.KeyRotation;
-import dev.saltbatch.store.maintenance.Migrations;
+import dev.saltbatch.store.sql.Sql;
+import dev.saltbatch.upgrade.Migrations;
+import dev.saltbatch.upgrade.Schema;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -28,12 +30,16 @@ import org.flywaydb.core.Flyway;
 import org.postgresql.PGConnection;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.jdbc.support.JdbcTransactionManager;
 import tools.jackson.core.JacksonException;
 
 /** Loads a backup in one transaction, and stops its unfinished batches: their minions may have run since it was made. */
 final class BackupLoader {
     private final DatabaseSettings database;
     private final DataSource source;
+
+    /** The schema in which an older backup is migrated. */
+    private final String staging = "saltbatch_restore_" + Long.toHexString(new Random().nextLong());
 
     BackupLoader(DatabaseSettings database, DataSource source) {
         this.database = database;
@@ -45,21 +51,22 @@ final class BackupLoader {
                 Connection connection = source.getConnection()) {
             expect(zip, Manifest.ENTRY, file);
             Manifest manifest = StoredJson.read(new String(zip.readAllBytes(), UTF_8), Manifest.class);
+            var session = new SingleConnectionDataSource(connection, true);
+            JdbcClient jdbc = JdbcClient.create(session);
+            migrate(jdbc, manifest, replace);
             connection.setAutoCommit(false);
-            JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
-            migrate(manifest);
-            makeRoom(jdbc, replace);
-            for (String table : Manifest.TABLES.stream()
-                    .filter(manifest.tables()::containsKey)
-                    .toList()) { // an older backup lacks the newer tables
-                expect(zip, table, file);
-                connection
-                        .unwrap(PGConnection.class)
-                        .getCopyAPI()
-                        .copyIn("COPY " + manifest.columnsOf(table) + " FROM STDIN", zip);
+            jdbc.sql("LOCK TABLE replica").update();
+            requireRoom(jdbc, replace);
+            jdbc.sql("TRUNCATE home, stream_cursor, " + String.join(", ", Manifest.TABLES))
+                    .update();
+            if (manifest.schema() == Schema.VERSION) {
+                copy(zip, manifest, connection, file);
+            } else {
+                copyOlder(zip, manifest, jdbc, file);
             }
-            moveToThisKey(jdbc, manifest);
-            int stopped = stopUnfinished(jdbc);
+            moveToThisKey(session, manifest);
+            skipIds(jdbc);
+            int stopped = Migrations.stopUnfinished(jdbc);
             long batches = jdbc.sql("SELECT count(*) FROM batch WHERE NOT expired")
                     .query(Long.class)
                     .single();
@@ -71,6 +78,10 @@ final class BackupLoader {
                                     + " had not ended. They are stopped when the service starts, so that no job runs twice.");
         } catch (ZipException | EOFException | JacksonException damaged) {
             throw notWhole(file);
+        } finally {
+            JdbcClient.create(source)
+                    .sql("DROP SCHEMA IF EXISTS " + staging + " CASCADE")
+                    .update();
         }
     }
 
@@ -85,20 +96,50 @@ final class BackupLoader {
         return new SetupException(file + " is not a whole backup from saltbatch backup. Nothing was restored.");
     }
 
-    /** An older backup fits the newest tables, because a migration only adds columns that may be null. */
-    private void migrate(Manifest manifest) {
-        Flyway flyway = Flyway.configure().dataSource(source).load();
-        Migrations.pendingMigrations(flyway);
-        if (Stream.of(flyway.info().all())
-                .noneMatch(known -> Integer.toString(manifest.schema()).equals(String.valueOf(known.getVersion())))) {
+    /** A migration would put a running service out of work, so whatever refuses the restore comes first. */
+    private void migrate(JdbcClient jdbc, Manifest manifest, boolean replace) {
+        Flyway flyway = Schema.flyway(Flyway.configure(), source);
+        Schema.pendingMigrations(flyway);
+        if (manifest.schema() > Schema.VERSION) {
             throw new SetupException(
                     "A newer release of Saltbatch wrote this backup. Restore it with that release or a later one.");
+        }
+        if (flyway.info().current() != null) {
+            requireRoom(jdbc, replace);
         }
         flyway.migrate();
     }
 
-    private static void makeRoom(JdbcClient jdbc, boolean replace) {
-        jdbc.sql("LOCK TABLE replica").update();
+    private static void copy(ZipInputStream zip, Manifest manifest, Connection connection, Path file)
+            throws IOException, SQLException {
+        for (String table :
+                Manifest.TABLES.stream().filter(manifest.tables()::containsKey).toList()) {
+            expect(zip, table, file);
+            connection
+                    .unwrap(PGConnection.class)
+                    .getCopyAPI()
+                    .copyIn("COPY " + manifest.columnsOf(table) + " FROM STDIN", zip);
+        }
+    }
+
+    /** Loads it at its own version, migrates it, and only then copies its rows. */
+    private void copyOlder(ZipInputStream zip, Manifest manifest, JdbcClient jdbc, Path file)
+            throws IOException, SQLException {
+        Schema.flyway(Flyway.configure().schemas(staging).target(Integer.toString(manifest.schema())), source)
+                .migrate();
+        try (Connection connection = source.getConnection()) {
+            connection.setSchema(staging);
+            copy(zip, manifest, connection, file);
+        }
+        Schema.flyway(Flyway.configure().schemas(staging), source).migrate();
+        BackupWriter.columns(jdbc)
+                .forEach((table, columns) -> jdbc.sql(
+                                "INSERT INTO %2$s (%3$s) OVERRIDING SYSTEM VALUE SELECT %3$s FROM %1$s.%2$s"
+                                        .formatted(staging, table, String.join(", ", columns)))
+                        .update());
+    }
+
+    private static void requireRoom(JdbcClient jdbc, boolean replace) {
         if (jdbc.sql("SELECT EXISTS (SELECT FROM replica WHERE expires_at > now())")
                 .query(Boolean.class)
                 .single()) {
@@ -110,34 +151,27 @@ final class BackupLoader {
             throw new SetupException("The database holds " + present
                     + " batches. To delete them and restore the backup in their place, add --replace.");
         }
-        jdbc.sql("TRUNCATE home, stream_cursor, " + String.join(", ", Manifest.TABLES))
-                .update();
     }
 
-    private void moveToThisKey(JdbcClient jdbc, Manifest manifest) {
+    private void moveToThisKey(DataSource session, Manifest manifest) {
         BatchCipher cipher = database.cipher(Stream.ofNullable(manifest.key()).toList());
-        for (String after = ""; after != null; ) {
-            after = KeyRotation.movePiece(jdbc, cipher, after);
+        var rotation = new KeyRotation(new Sql(session, new JdbcTransactionManager(session)), cipher);
+        while (rotation.doPiece()) {
+            // each piece is a part of the one transaction
         }
-        if (!Set.of(cipher.fingerprint()).containsAll(KeyRotation.keysInUse(jdbc))) {
+        if (!Set.of(cipher.fingerprint()).containsAll(KeyRotation.keysInUse(JdbcClient.create(session)))) {
             throw new SetupException(
                     "The backup was made under an encryption key that is not set here. Give that key in saltbatch.other-encryption-keys. Nothing was restored.");
         }
     }
 
     /** Ids go on far above the backup's, so that a reader's Last-Event-ID from after the backup hides no new event. */
-    private static int stopUnfinished(JdbcClient jdbc) {
-        jdbc.sql("UPDATE batch SET rollback_due = false WHERE rollback_due").update();
-        jdbc.sql("UPDATE schedule SET lost_until = now()").update();
+    private static void skipIds(JdbcClient jdbc) {
         for (String table : List.of("command", "outbox", "event")) {
             jdbc.sql("SELECT setval(pg_get_serial_sequence(?, 'id'), coalesce(max(id), 0) + 1000000000) FROM " + table)
                     .param(table)
                     .query(Long.class)
                     .single();
         }
-        return jdbc.sql(
-                        "INSERT INTO command (batch, master, command) SELECT jid, master, ? FROM batch WHERE finished_at IS NULL")
-                .param(StoredJson.write(new Command(Command.Kind.RESTORED, "saltbatch")))
-                .update();
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.upgrade.Schema;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -17,6 +18,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import javax.sql.DataSource;
@@ -39,11 +41,11 @@ final class BackupWriter {
             connection.setAutoCommit(false);
             connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
             JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
-            Manifest manifest = manifest(jdbc, generatedKey);
+            var manifest = new Manifest(Schema.versionOf(jdbc), Instant.now(), columns(jdbc), generatedKey);
             try (var zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
                 zip.putNextEntry(new ZipEntry(Manifest.ENTRY));
                 zip.write(StoredJson.write(manifest).getBytes(UTF_8));
-                for (String table : Manifest.TABLES) {
+                for (String table : manifest.tables().keySet()) {
                     zip.putNextEntry(new ZipEntry(table));
                     connection
                             .unwrap(PGConnection.class)
@@ -67,22 +69,20 @@ final class BackupWriter {
         }
     }
 
-    private static Manifest manifest(JdbcClient jdbc, @Nullable String generatedKey) {
+    static Map<String, List<String>> columns(JdbcClient jdbc) {
         var tables = new LinkedHashMap<String, List<String>>();
         for (String table : Manifest.TABLES) {
             tables.put(
                     table,
                     jdbc.sql("""
                     SELECT attname FROM pg_attribute
-                    WHERE attrelid = ?::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum
+                    WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum
                     """)
                             .param(table)
                             .query((row, number) -> row.getString(1))
                             .list());
         }
-        int schema = jdbc.sql("SELECT max(version::int) FROM flyway_schema_history WHERE success")
-                .query(Integer.class)
-                .single();
-        return new Manifest(schema, Instant.now(), tables, generatedKey);
+        tables.values().removeIf(List::isEmpty); // a schema that is not migrated yet lacks the newer tables
+        return tables;
     }
 }

@@ -1,11 +1,13 @@
 package dev.saltbatch.backup;
 
+import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.cli.BackupCommands;
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.ServiceSettings;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.DatabaseSettings;
 import dev.saltbatch.store.embedded.EmbeddedDatabase;
+import dev.saltbatch.upgrade.Schema;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -42,7 +44,7 @@ public final class Backups {
                                 .orElseThrow(() ->
                                         new IOException("PostgreSQL at " + embedded.getJdbcUrl() + " has stopped.")));
             }
-        } catch (IOException | SQLException | DataAccessException | FlywayException e) {
+        } catch (IOException | SQLException | DataAccessException | FlywayException | StoreUnavailable e) {
             Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
             throw new SetupException("It failed, and nothing was changed. "
                     + cause.getClass().getSimpleName() + ": " + cause.getMessage());
@@ -53,6 +55,7 @@ public final class Backups {
             throws IOException, SQLException {
         return action == BackupCommands.Action.BACK_UP
                 ? BackupWriter.write(source, database.generatedKey(), file)
-                : new BackupLoader(database, source).load(file, action == BackupCommands.Action.REPLACE);
+                : new BackupLoader(database, Schema.connections(source))
+                        .load(file, action == BackupCommands.Action.REPLACE);
     }
 }

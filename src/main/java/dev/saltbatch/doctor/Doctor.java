@@ -5,7 +5,6 @@ import dev.saltbatch.salt.api.MasterCheckup;
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.Finding;
 import dev.saltbatch.setup.ServiceSettings;
-import dev.saltbatch.store.DatabaseCheckup;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.BiConsumer;

@@ -36,11 +36,11 @@ public class BatchEntity implements Persistable<String> {
             @Nullable String name,
             String fun,
             int steps,
-            @Nullable String stepTitles,
-            @Nullable Boolean dryRun,
+            String stepTitles,
+            boolean dryRun,
             @Nullable String comment,
             @Nullable String rollbackOf,
-            @Nullable Boolean hasRollback,
+            boolean hasRollback,
             @Nullable String calendar,
             @Nullable String launch,
             @Nullable String requester,
@@ -116,12 +116,12 @@ public class BatchEntity implements Persistable<String> {
     private @Nullable String shortTgt;
 
     private byte[] request;
-    private byte @Nullable [] resolvedRequest;
+    private byte @Nullable [] spec;
     private byte @Nullable [] credentials;
     private @Nullable String idempotencyKey;
-    private @Nullable String submitter;
+    private String submitter;
     private boolean expired;
-    private @Nullable Boolean rollbackDue;
+    private boolean rollbackDue;
 
     protected BatchEntity() {}
 
@@ -159,7 +159,7 @@ public class BatchEntity implements Persistable<String> {
                 spec, submission.ping(), spec.controls().approval() && requester.equals(Submission.ITSELF), createdAt));
         tgt = StoredJson.write(spec.target().tgt());
         request = encrypt.apply(submission.request());
-        resolvedRequest = encrypt.apply(spec);
+        this.spec = encrypt.apply(spec);
         credentials = submission.credentials() == null ? null : encrypt.apply(submission.credentials());
         this.submitter = submitter;
         rollbackDue = spec.controls().failures().rollsBack();

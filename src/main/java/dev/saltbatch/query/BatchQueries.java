@@ -122,7 +122,7 @@ public class BatchQueries {
                                 .limit(limit)
                                 .all())
                 .stream()
-                .map(stored::viewOf)
+                .map(BatchSummary::toView)
                 .toList());
     }
 

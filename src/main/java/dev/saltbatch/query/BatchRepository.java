@@ -4,7 +4,6 @@ import dev.saltbatch.batch.model.Jid;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.data.jpa.repository.JpaSpecificationExecutor;
-import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
@@ -18,8 +17,8 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
     @Query("select b.request from Batch b where b.jid = :jid")
     List<byte[]> findRequest(String jid);
 
-    @Query("select b.resolvedRequest from Batch b where b.jid = :jid and b.resolvedRequest is not null")
-    List<byte[]> findResolvedRequest(String jid);
+    @Query("select b.spec from Batch b where b.jid = :jid and b.spec is not null")
+    List<byte[]> findSpec(String jid);
 
     @Query("select b.credentials from Batch b where b.jid = :jid and b.credentials is not null")
     List<byte[]> findCredentials(String jid);
@@ -29,12 +28,4 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
 
     @Query("select b.jid from Batch b where b.facts.retryOf = :jid and b.progress.finishedAt is null")
     List<Jid> findUnfinishedRetries(String jid);
-
-    @Modifying
-    @Query("update Batch b set b.resolvedRequest = :resolved where b.jid = :jid and b.progress.finishedAt is null")
-    int storeResolvedRequest(String jid, byte[] resolved);
-
-    @Modifying
-    @Query("update Batch b set b.facts.dryRun = :dryRun where b.jid = :jid")
-    int storeDryRun(String jid, boolean dryRun);
 }

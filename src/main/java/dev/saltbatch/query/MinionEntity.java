@@ -54,7 +54,7 @@ class MinionEntity {
     private @Nullable Boolean seenRunning;
     private @Nullable String incarnation;
     private @Nullable String course;
-    private @Nullable Boolean rescued;
+    private boolean rescued;
 
     /** Whether it is failed, timed out or down. These are few among many, and have a partial index. */
     private boolean troubled;

@@ -11,7 +11,6 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.MinionRecord;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,7 @@ interface MinionRepository extends Repository<MinionEntity, MinionEntity.Key> {
             boolean late,
             @Nullable Instant startedAt,
             @Nullable Instant finishedAt,
-            @Nullable Boolean rescued) {
+            boolean rescued) {
         MinionView toView() {
             return new MinionView(
                     new MinionId(name),
@@ -53,7 +52,7 @@ interface MinionRepository extends Repository<MinionEntity, MinionEntity.Key> {
                     late,
                     startedAt,
                     finishedAt,
-                    Objects.equals(rescued, true));
+                    rescued);
         }
     }
 

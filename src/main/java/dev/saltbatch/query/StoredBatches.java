@@ -9,13 +9,10 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoredBatch;
-import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.StandInRequest;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
-import dev.saltbatch.store.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -33,33 +30,15 @@ public class StoredBatches {
     private final BatchRepository batches;
     private final MinionRepository minions;
     private final BatchCipher cipher;
-    private final Sql sql;
 
-    StoredBatches(BatchRepository batches, MinionRepository minions, BatchCipher cipher, Sql sql) {
+    StoredBatches(BatchRepository batches, MinionRepository minions, BatchCipher cipher) {
         this.batches = batches;
         this.minions = minions;
         this.cipher = cipher;
-        this.sql = sql;
     }
 
     public Optional<BatchView> find(Jid batch) {
-        return batches.findSummary(batch.value()).map(this::viewOf);
-    }
-
-    BatchView viewOf(BatchSummary row) {
-        return row.toView(this::isDryRun);
-    }
-
-    /** Finds it out from the request, once. */
-    private boolean isDryRun(Jid batch) {
-        try {
-            boolean dryRun = RequestReader.read(request(batch), MasterProfile.USUAL, BatchSpec.FIRST_RULES)
-                    .dryRun();
-            sql.inTransaction(jdbc -> batches.storeDryRun(batch.value(), dryRun));
-            return dryRun;
-        } catch (SetupException | BadRequest unreadable) {
-            return false;
-        }
+        return batches.findSummary(batch.value()).map(BatchSummary::toView);
     }
 
     public List<Jid> unfinishedRetriesOf(Jid batch) {
@@ -68,11 +47,10 @@ public class StoredBatches {
 
     public StoredBatch load(Jid batch, MasterProfile master) {
         BatchView view = find(batch).orElseThrow();
-        BatchSpec spec = resolvedRequest(batch, master);
         return new StoredBatch(
                 batch,
                 view.origin(),
-                spec,
+                spec(batch),
                 view.status(),
                 allMinions(view),
                 view.origin().isGateway() ? credentials(batch) : null);
@@ -90,8 +68,8 @@ public class StoredBatches {
                 .flatMap(name -> minions.find(batch, name).stream())
                 .toList();
         try {
-            return new StoredBatch(batch, view.origin(), resolvedRequest(batch, master), view.status(), some, null);
-        } catch (SetupException | BadRequest unreadable) {
+            return new StoredBatch(batch, view.origin(), spec(batch), view.status(), some, null);
+        } catch (SetupException unreadable) {
             return standIn(view, master, some);
         }
     }
@@ -115,15 +93,12 @@ public class StoredBatches {
         return all;
     }
 
-    /** A batch from before resolved requests were stored is resolved the first time that it is read, and stays so. */
-    private BatchSpec resolvedRequest(Jid batch, MasterProfile master) {
-        Optional<String> stored = decrypt(batch, batches::findResolvedRequest);
-        if (stored.isPresent()) {
-            return StoredJson.read(stored.get(), BatchSpec.class);
-        }
-        BatchSpec spec = RequestReader.read(request(batch), master, BatchSpec.FIRST_RULES);
-        sql.inTransaction(jdbc -> batches.storeResolvedRequest(batch.value(), encrypt(batch, spec)));
-        return spec;
+    private BatchSpec spec(Jid batch) {
+        return decrypt(batch, batches::findSpec)
+                .map(json -> StoredJson.read(json, BatchSpec.class))
+                .orElseThrow(
+                        () -> new SetupException(
+                                "An earlier release stored it, and it could not be migrated. If its key is missing, add that to saltbatch.other-encryption-keys."));
     }
 
     /** Whether the batch's request is this one, as far as JSON can tell them apart. */

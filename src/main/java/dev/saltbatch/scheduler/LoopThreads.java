@@ -9,6 +9,7 @@ import dev.saltbatch.salt.Masters;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.setup.Vital;
 import dev.saltbatch.store.sql.Signals;
+import dev.saltbatch.upgrade.SchemaWatch;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -183,7 +184,7 @@ class LoopThreads implements SmartLifecycle, Vital {
 
     /** Runs as soon as the service begins to stop: the hand-over must not wait for the last response. */
     @Override
-    @EventListener(ContextClosedEvent.class)
+    @EventListener({ContextClosedEvent.class, SchemaWatch.Outdated.class})
     public void stop() {
         running = false;
         leaseFreed.release();

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
@@ -23,6 +24,7 @@ public class DatabaseThreads implements DisposableBean {
             Schedulers.newBoundedElastic(THREADS, WAITING_PER_THREAD, "database");
 
     private final Optional<EmbeddedWatchdog> watchdog;
+    private volatile @Nullable String lastingOutage;
 
     DatabaseThreads(Optional<EmbeddedWatchdog> watchdog) {
         this.watchdog = watchdog;
@@ -49,8 +51,14 @@ public class DatabaseThreads implements DisposableBean {
                         away -> new ResponseStatusException(HttpStatus.SERVICE_UNAVAILABLE, away.getMessage()));
     }
 
+    /** From now on, callers who cannot reach the database are told this. */
+    public void explainOutagesAs(String why) {
+        lastingOutage = why;
+    }
+
     private StoreUnavailable explained(StoreUnavailable away) {
-        return watchdog.map(EmbeddedWatchdog::explain)
+        return Optional.ofNullable(lastingOutage)
+                .or(() -> watchdog.map(EmbeddedWatchdog::explain))
                 .map(why -> new StoreUnavailable(why, away))
                 .orElse(away);
     }

@@ -14,7 +14,7 @@ interface SubmissionRepository extends Repository<BatchEntity, String> {
     @Query("""
             select b.jid from Batch b
             where b.idempotencyKey = :key
-              and (b.submitter = :submitter or (b.submitter is null and b.facts.createdBy = :createdBy))
+              and b.submitter in (:submitter, concat('name:', :createdBy))
             order by b.jid limit 1
             """)
     Optional<Jid> findByIdempotencyKey(String submitter, String createdBy, String key);

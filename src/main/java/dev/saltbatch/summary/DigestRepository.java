@@ -22,7 +22,7 @@ interface DigestRepository extends Repository<AttemptEntity, AttemptEntity.Key> 
             Reason.@Nullable Code code,
             @Nullable String reason,
             @Nullable Long digest,
-            @Nullable Boolean rescued) {}
+            boolean rescued) {}
 
     /** A minion's last attempt, without its return. */
     record Example(

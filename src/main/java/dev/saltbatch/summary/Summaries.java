@@ -13,7 +13,6 @@ import dev.saltbatch.salt.format.ReturnDigest;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.format.StoredJson;
-import dev.saltbatch.store.sql.MissingDigests;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -64,7 +63,7 @@ public class Summaries {
                     ending.step(),
                     ending.code(),
                     ending.digest() != null ? ending.digest() : ending.reason(),
-                    Objects.equals(ending.rescued(), true));
+                    ending.rescued());
         }
     }
 
@@ -72,12 +71,10 @@ public class Summaries {
 
     private final DatabaseThreads database;
     private final DigestRepository digests;
-    private final MissingDigests missing;
 
-    Summaries(DatabaseThreads database, DigestRepository digests, MissingDigests missing) {
+    Summaries(DatabaseThreads database, DigestRepository digests) {
         this.database = database;
         this.digests = digests;
-        this.missing = missing;
     }
 
     /** For an account that may not see the batch's returns, nothing in it comes from one. */
@@ -131,7 +128,7 @@ public class Summaries {
     }
 
     private List<Group> groups(Jid batch) {
-        missing.fillIn(batch);
+
         return digests.findEndings(batch.value()).stream()
                 .filter(ending -> TROUBLE_FIRST.contains(ending.state()))
                 .collect(Collectors.groupingBy(Kind::of))

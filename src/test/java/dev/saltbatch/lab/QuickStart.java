@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 
 /** The jar unpacked, with an archive of its loaded classes. The tests start the service often, and this halves each start. */
 final class QuickStart {
-    private static final List<String> OPTIONS = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m");
+    static final List<String> OPTIONS = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m");
 
     private QuickStart() {}
 

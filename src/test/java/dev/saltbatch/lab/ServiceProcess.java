@@ -42,6 +42,14 @@ public final class ServiceProcess implements AutoCloseable {
         Scratch.closeAtExit(this);
     }
 
+    /** Another jar, such as a release's. */
+    public static ServiceProcess of(Path jar, Map<String, String> settings) {
+        return new ServiceProcess(
+                Stream.concat(QuickStart.OPTIONS.stream(), Stream.of("-jar", jar.toString()))
+                        .toList(),
+                settings);
+    }
+
     /** One on the embedded database and the shared lab. Tests may kill it if they start it again. */
     public static synchronized ServiceProcess shared() {
         if (shared == null) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.store.embedded.EmbeddedDatabase;
+import dev.saltbatch.upgrade.Schema;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -52,7 +53,7 @@ public record TestDatabase(String url, String username, String password) {
     }
 
     public DataSource dataSource() {
-        return new DriverManagerDataSource(url, username, password);
+        return Schema.connections(new DriverManagerDataSource(url, username, password));
     }
 
     public JdbcClient jdbc() {

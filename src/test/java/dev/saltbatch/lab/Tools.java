@@ -60,6 +60,29 @@ public final class Tools {
                 .resolve("keycloak-26.4.7");
     }
 
+    /** The jar of that commit, built from the clone's history without its checks and tests. */
+    public static Path release(String commit) {
+        return once("release", commit, folder -> {
+                    Path pom = Scratch.write(
+                            folder.resolve("pom.xml"),
+                            Shell.check("git", "show", commit + ":pom.xml")
+                                    .replaceAll("<arg>-Xplugin:ErrorProne.*</arg>", ""));
+                    Path source = folder.resolve("source.tar");
+                    Shell.check("git", "archive", "--output", source, commit, "src/main", "db");
+                    Shell.check("tar", "-xf", source, "-C", folder);
+                    Shell.check(
+                            "./mvnw",
+                            "--quiet",
+                            "--file",
+                            pom,
+                            "-Dmaven.test.skip",
+                            "-Dspotless.check.skip",
+                            "-Dmaven.compiler.proc=none",
+                            "package");
+                })
+                .resolve("target/saltbatch.jar");
+    }
+
     /** The folder of that name, filled by {@code install} unless it holds {@code wanted} already. */
     static Path once(String name, String wanted, Consumer<Path> install) {
         String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");

@@ -7,21 +7,17 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.read.ListAppender;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.events.BatchEvents;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Patience;
-import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.submission.BatchSubmissions;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -99,7 +95,7 @@ class JpaTest {
 
         assertThat(api.get(Api.BATCHES + "?minion=m1999&fun=a.b").expect(200).at("/items/0/tgt"))
                 .hasSize(2000);
-        assertThat(STATEMENTS).noneMatch(sql -> sql.matches(".*\\.(request|resolved_request|credentials)\\b.*"));
+        assertThat(STATEMENTS).noneMatch(sql -> sql.matches(".*\\.(request|resolved_request|spec|credentials)\\b.*"));
     }
 
     @Test
@@ -140,22 +136,6 @@ class JpaTest {
                                 new MasterProfile(false, other, other, other, other, 1, MasterProfile.SshLimits.USUAL))
                         .spec())
                 .isEqualTo(RequestReader.read(request, MasterProfile.USUAL));
-    }
-
-    /** The file is a stored format: a renamed component of {@link BatchSpec} must go on reading it. */
-    @Test
-    void aResolvedRequestWithEveryFieldReadsAsItWasWritten() {
-        BatchSpec spec = RequestReader.read(Json.fields("""
-                name: 'n', tgt: ['b', 'a'], limit_to: ['a'], delimiter: '/', batch: [1, '25%'], batch_delay: 0.5, batch_wait: 2, approve_stages: true,
-                waves: true, max_failures: '10%', on_failure: 'pause', strict_failures: true, order: 'given', subset: 5, group_by: 'rack',
-                group_limit: 2, groups_in_turn: true, not_before: '2027-01-01T00:00:00Z', not_after: '2027-01-02T00:00:00Z',
-                metadata: {m: null}, ret: 'r', steps: [{fun: 'a.b', arg: [1, null], kwarg: {k: [true]}, job_timeout: 9, retries: 2},
-                {fun: ['c.d', 'e.f'], restarts: true}]"""), MasterProfile.USUAL, BatchSpec.FIRST_RULES);
-
-        assertThat(StoredJson.read(StoredJson.write(spec), BatchSpec.class)).isEqualTo(spec);
-        assertThat(StoredJson.read(Scratch.read(Path.of("src/test/resources/resolved-request.json")), BatchSpec.class))
-                .as(StoredJson.write(spec))
-                .isEqualTo(spec);
     }
 
     @Test

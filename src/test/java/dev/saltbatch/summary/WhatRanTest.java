@@ -10,6 +10,7 @@ import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.upgrade.Schema;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -20,11 +21,13 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import tools.jackson.databind.JsonNode;
 
 /** Reading back what ran and what came back, on real PostgreSQL and a simulated fleet. */
@@ -147,6 +150,11 @@ class WhatRanTest {
                         "UPDATE attempt SET digest = NULL, outline = NULL, outline_digest = NULL, error = NULL WHERE batch = ?")
                 .param(jid)
                 .update();
+        database.jdbc()
+                .sql("DELETE FROM flyway_schema_history WHERE version = '10'")
+                .update();
+        Schema.flyway(Flyway.configure().outOfOrder(true), database.dataSource())
+                .migrate();
         assertThat(read(jid, "/summary"))
                 .as("of a batch that was stored without digests")
                 .isEqualTo(summary);
@@ -236,9 +244,10 @@ class WhatRanTest {
         assertThat(api.batch(jid).get("dry_run").asBoolean()).isEqualTo(dry);
 
         database.jdbc()
-                .sql("UPDATE batch SET dry_run = NULL, step_titles = NULL WHERE jid = ?")
+                .sql("UPDATE batch SET dry_run = false, spec = NULL WHERE jid = ?")
                 .param(jid)
                 .update();
+        service.bean("oldRequests", SmartInitializingSingleton.class).afterSingletonsInstantiated();
         assertThat(api.batch(jid).get("dry_run").asBoolean()).isEqualTo(dry);
     }
 

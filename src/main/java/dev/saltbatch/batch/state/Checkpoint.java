@@ -39,11 +39,7 @@ public record Checkpoint(
      *
      * @param changedBy the identities of those who have changed it since it was last approved, who may not approve that
      */
-    public record Approval(List<String> changedBy) {
-        public Approval(@Nullable List<String> changedBy) {
-            this.changedBy = changedBy == null ? List.of() : List.copyOf(changedBy);
-        }
-    }
+    public record Approval(List<String> changedBy) {}
 
     /**
      * Where a batch with gates or {@code stage_wait} stands.
@@ -72,7 +68,7 @@ public record Checkpoint(
             0,
             0,
             new Slices(0, 0, Map.of(), false),
-            new Steered(null, false, null, null, Tuning.NONE, 0),
+            new Steered(null, false, null, List.of(), Tuning.NONE, 0),
             new Stage(1, 1, 0),
             new Budget(0, null),
             null,
@@ -94,7 +90,7 @@ public record Checkpoint(
                 expectedEnd,
                 openings,
                 gates,
-                approved ? new Approval(null) : null);
+                approved ? new Approval(List.of()) : null);
     }
 
     /**

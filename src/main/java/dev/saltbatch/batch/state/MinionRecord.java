@@ -58,20 +58,7 @@ public record MinionRecord(
             @Nullable Ending ending,
             @Nullable Transport transport,
             List<Integer> passedOver,
-            int askedAgain) {
-        public Course(
-                Map<String, String> grains,
-                @Nullable Ending ending,
-                @Nullable Transport transport,
-                @Nullable List<Integer> passedOver,
-                int askedAgain) {
-            this.grains = grains;
-            this.ending = ending;
-            this.transport = transport;
-            this.passedOver = passedOver == null ? List.of() : passedOver;
-            this.askedAgain = askedAgain;
-        }
-    }
+            int askedAgain) {}
 
     /**
      * One attempt at one step, both counted from 1.

@@ -15,12 +15,12 @@ import dev.saltbatch.salt.format.ReturnDigest;
 import dev.saltbatch.scheduler.OwnerStore;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Columns;
-import dev.saltbatch.store.sql.DigestColumns;
 import dev.saltbatch.store.sql.Signals;
 import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.webhook.Receivers;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
@@ -187,6 +187,9 @@ final class CommitWriter {
                 (earlier, later) -> new Row<>(row.batch(), later.value().after(earlier.value()))));
         Function<Row<Attempt>, @Nullable JobReturn> returned =
                 row -> row.value().returned();
+        var digests = new IdentityHashMap<Attempt, @Nullable ReturnDigest>();
+        Function<Row<Attempt>, @Nullable ReturnDigest> digest =
+                row -> digests.computeIfAbsent(row.value(), CommitWriter::digestOf);
         var columns = new Columns<>(List.copyOf(latest.values()))
                 .add("batch", Row::batch)
                 .add("minion", Row::value, Attempt::minion)
@@ -200,8 +203,11 @@ final class CommitWriter {
                 .add("late", Row::value, Attempt::late)
                 .add("run_on", Row::value, Attempt::executor)
                 .add("started_at", Row::value, Attempt::startedAt)
-                .add("finished_at", Row::value, Attempt::finishedAt);
-        DigestColumns.addTo(columns, row -> digestOf(row.value()));
+                .add("finished_at", Row::value, Attempt::finishedAt)
+                .add("digest", digest, ReturnDigest::digest)
+                .add("error", digest, one -> one.cause() == null ? null : Text.clip(one.cause(), 300))
+                .add("outline", digest, one -> one.outline().isEmpty() ? null : StoredJson.write(one.outline()))
+                .add("outline_digest", digest, ReturnDigest::outlineDigest);
         statements.add(new Statement("""
                 INSERT INTO attempt (batch, minion, step, attempt, jid, state, reason_code, reason, retcode, returned, late,
                                      started_at, finished_at, error, digest, outline, outline_digest, run_on)

@@ -56,7 +56,7 @@ final class EarlierRuns {
                 SELECT earlier.jid FROM batch AS this, LATERAL (
                     SELECT jid FROM batch
                     WHERE left(%1$s, 100) = left(this.%1$s, 100) AND %1$s = this.%1$s AND master = this.master
-                      AND succeeded > 0 AND NOT expired AND (dry_run IS TRUE) = (this.dry_run IS TRUE)
+                      AND succeeded > 0 AND NOT expired AND dry_run = this.dry_run
                     ORDER BY jid DESC LIMIT ?) AS earlier
                 WHERE this.jid = ? ORDER BY earlier.jid DESC
                 """.formatted(column))

@@ -96,11 +96,6 @@ public final class BatchCipher {
         }
     }
 
-    /** A value under a key that is not known here stays as it is. */
-    public byte[] reseal(String owner, byte[] value) {
-        return keys.containsKey(fingerprintOf(value)) ? seal(owner, open(owner, value)) : value;
-    }
-
     private Cipher cipher(int mode, String fingerprint, String owner, byte[] nonce) throws GeneralSecurityException {
         SecretKeySpec key = keys.get(fingerprint);
         if (key == null) {

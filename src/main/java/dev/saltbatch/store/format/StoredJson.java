@@ -1,10 +1,7 @@
 package dev.saltbatch.store.format;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.Controls;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.StreamReadConstraints;
@@ -25,19 +22,12 @@ public final class StoredJson {
                     .build())
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .addMixIn(MinionId.class, AsText.class)
-            .addMixIn(BatchSpec.class, SpecColumns.class)
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
-            .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES) // a field added later is absent from old rows
             .build();
 
     private interface AsText {
         @JsonValue
         String value();
-    }
-
-    private interface SpecColumns {
-        @JsonProperty("rollout")
-        Controls controls();
     }
 
     private StoredJson() {}

@@ -1,106 +1,96 @@
 package dev.saltbatch.store.maintenance;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.sql.Sql;
-import java.sql.Types;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /** Moves stored secrets from the other encryption keys to the current one, so that those keys can be dropped. */
 @Component
 public class KeyRotation implements Housekeeping.Chore {
-    @SuppressWarnings("ArrayRecordComponent") // rows are never compared
-    private record Row(Jid jid, byte[] request, byte @Nullable [] resolved, byte @Nullable [] credentials) {}
+    private record Column(String table, String name) {
+        /** The SQL for what a value is sealed for. */
+        String owner() {
+            return table.equals("batch") ? "jid" : "'" + table + " ' || name";
+        }
+
+        String fingerprint() {
+            return "encode(substring(" + name + " FOR 4), 'hex')";
+        }
+    }
 
     private final Sql sql;
     private final BatchCipher cipher;
-    private @Nullable String after;
 
-    KeyRotation(Sql sql, BatchCipher cipher) {
+    /** The columns that this round has yet to finish, and the owner at which the next piece of the first begins. */
+    private final Deque<Column> left = new ArrayDeque<>();
+
+    private String from = "";
+
+    public KeyRotation(Sql sql, BatchCipher cipher) {
         this.sql = sql;
         this.cipher = cipher;
     }
 
+    /** The fingerprints of the keys that anything is stored under. */
+    public static List<String> keysInUse(JdbcClient jdbc) {
+        return columns(jdbc).stream()
+                .flatMap(column -> jdbc
+                        .sql("SELECT DISTINCT %s FROM %s WHERE %s IS NOT NULL"
+                                .formatted(column.fingerprint(), column.table(), column.name()))
+                        .query((row, number) -> row.getString(1))
+                        .list()
+                        .stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The database is asked, because {@code doctor} also looks at a schema that is not migrated yet. */
+    private static List<Column> columns(JdbcClient jdbc) {
+        return jdbc.sql("""
+                SELECT attrelid::regclass, attname FROM pg_attribute
+                WHERE attrelid IN (to_regclass('batch'), to_regclass('template'), to_regclass('schedule'))
+                    AND atttypid = 'bytea'::regtype ORDER BY attrelid DESC, attnum DESC
+                """)
+                .query((row, number) -> new Column(row.getString(1), row.getString(2)))
+                .list();
+    }
+
     @Override
     public boolean doPiece() {
-
-        return sql.run(jdbc -> {
-            after = movePiece(jdbc, cipher, requireNonNullElse(after, ""));
-            return after != null;
-        });
-    }
-
-    /** The fingerprints of the keys that anything is stored under. A resolved request moves with its request. */
-    public static List<String> keysInUse(JdbcClient jdbc) {
-        return jdbc.sql("""
-        SELECT DISTINCT encode(substring(secret FOR 4), 'hex')
-        FROM batch, LATERAL (VALUES (request), (credentials)) AS columns (secret) WHERE secret IS NOT NULL
-                UNION SELECT encode(substring(definition FOR 4), 'hex') FROM template
-                UNION SELECT encode(substring(definition FOR 4), 'hex') FROM schedule
-        """).query((row, number) -> row.getString(1)).list();
-    }
-
-    /** Moves a few batches after that JID, and returns the last of them, or null if there was none. */
-    public static @Nullable String movePiece(JdbcClient jdbc, BatchCipher cipher, String after) {
         if (cipher.otherFingerprints().isEmpty()) {
-            return null;
+            return false;
         }
-        if (after.isEmpty()) {
-            List.of("template", "schedule").forEach(table -> moveDefinitions(jdbc, cipher, table));
+        if (left.isEmpty()) {
+            left.addAll(sql.run(KeyRotation::columns));
         }
-        List<Row> rows = jdbc.sql("""
-                    SELECT jid, request, resolved_request, credentials FROM batch
-                    WHERE jid > :after AND (encode(substring(request FOR 4), 'hex') IN (:others)
-                                            OR encode(substring(resolved_request FOR 4), 'hex') IN (:others)
-                        OR encode(substring(credentials FOR 4), 'hex') IN (:others))
-                    ORDER BY jid LIMIT 5
-                    """)
-                .params(Map.of("after", after, "others", cipher.otherFingerprints()))
-                .query((row, number) ->
-                        new Row(new Jid(row.getString(1)), row.getBytes(2), row.getBytes(3), row.getBytes(4)))
-                .list();
-        rows.forEach(row -> reseal(jdbc, cipher, row));
-        return rows.isEmpty() ? null : rows.get(rows.size() - 1).jid().value();
+        if (sql.run(jdbc -> move(jdbc, left.element())) == 0) {
+            left.remove();
+            from = "";
+        }
+        return !left.isEmpty();
     }
 
-    /** Credentials that were replaced or removed meanwhile stay as they are now. */
-    private static void reseal(JdbcClient jdbc, BatchCipher cipher, Row row) {
-        byte[] credentials = row.credentials();
-        jdbc.sql("""
-                UPDATE batch SET request = :request, resolved_request = coalesce(:resolved, resolved_request),
-                                 credentials = CASE WHEN credentials = :before THEN :after ELSE credentials END
-                WHERE jid = :jid
-                """)
-                .param("jid", row.jid().value())
-                .param("request", cipher.reseal(row.jid().value(), row.request()))
-                .param(
-                        "resolved",
-                        row.resolved() == null ? null : cipher.reseal(row.jid().value(), row.resolved()),
-                        Types.BINARY)
-                .param("before", credentials, Types.BINARY)
-                .param(
-                        "after",
-                        credentials == null ? null : cipher.reseal(row.jid().value(), credentials),
-                        Types.BINARY)
-                .update();
-    }
-
-    /** One that was replaced meanwhile stays as it is now. */
-    private static void moveDefinitions(JdbcClient jdbc, BatchCipher cipher, String table) {
-        jdbc.sql("SELECT name, definition FROM %s WHERE encode(substring(definition FOR 4), 'hex') IN (:others)"
-                        .formatted(table))
-                .param("others", cipher.otherFingerprints())
+    /** Moves a few values, and returns how many. One that was replaced or removed meanwhile stays as it is now. */
+    private int move(JdbcClient jdbc, Column column) {
+        List<Map.Entry<String, byte[]>> values = jdbc.sql(
+                        "SELECT %1$s, %2$s FROM %3$s WHERE %1$s >= :from AND %4$s IN (:others) ORDER BY 1 LIMIT 5"
+                                .formatted(column.owner(), column.name(), column.table(), column.fingerprint()))
+                .params(Map.of("from", from, "others", cipher.otherFingerprints()))
                 .query((row, number) -> Map.entry(row.getString(1), row.getBytes(2)))
-                .list()
-                .forEach(row -> jdbc.sql(
-                                "UPDATE %s SET definition = ? WHERE name = ? AND definition = ?".formatted(table))
-                        .params(cipher.reseal(table + " " + row.getKey(), row.getValue()), row.getKey(), row.getValue())
-                        .update());
+                .list();
+        for (Map.Entry<String, byte[]> value : values) {
+            String owner = value.getKey();
+            jdbc.sql("UPDATE %3$s SET %2$s = ? WHERE %1$s = ? AND %2$s = ?"
+                            .formatted(column.owner(), column.name(), column.table()))
+                    .params(cipher.seal(owner, cipher.open(owner, value.getValue())), owner, value.getValue())
+                    .update();
+            from = owner;
+        }
+        return values.size();
     }
 }

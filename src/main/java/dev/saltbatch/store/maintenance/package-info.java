@@ -1,4 +1,4 @@
-/** Migrations, retention and key rotation. */
+/** Retention and key rotation. */
 @NullMarked
 package dev.saltbatch.store.maintenance;
 

@@ -11,8 +11,9 @@ import org.springframework.core.NestedExceptionUtils;
 
 /** Tells a database that is away from one that refuses a statement. */
 public final class Outages {
-    /** Connection, resources, operator intervention, rollback, read-only after a failover, idle in a transaction. */
-    private static final List<String> PASSING_STATES = List.of("08", "53", "57", "58", "40", "25", "55", "28", "3D");
+    /** Connection, resources, operator intervention, rollback, read-only after a failover, idle in a transaction, the fence. */
+    private static final List<String> PASSING_STATES =
+            List.of("08", "53", "57", "58", "40", "25", "55", "28", "3D", "OLDER");
 
     private static final String DISK_FULL = "53100";
 

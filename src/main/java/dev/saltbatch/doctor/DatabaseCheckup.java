@@ -1,12 +1,13 @@
-package dev.saltbatch.store;
+package dev.saltbatch.doctor;
 
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.Finding;
 import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.DatabaseSettings;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.embedded.EmbeddedWatchdog;
 import dev.saltbatch.store.maintenance.KeyRotation;
-import dev.saltbatch.store.maintenance.Migrations;
+import dev.saltbatch.upgrade.Schema;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -24,16 +25,16 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The database's part of {@code saltbatch doctor}. It changes nothing, and starts no embedded PostgreSQL. */
-public final class DatabaseCheckup {
+final class DatabaseCheckup {
     private final DatabaseSettings settings;
     private final Consumer<Finding> report;
 
-    public DatabaseCheckup(Environment environment, DataFolder folder, Consumer<Finding> report) {
+    DatabaseCheckup(Environment environment, DataFolder folder, Consumer<Finding> report) {
         this.settings = new DatabaseSettings(environment, folder);
         this.report = report;
     }
 
-    public void run() {
+    void run() {
         try {
             Optional<DataSource> source = settings.running();
             String full = settings.isEmbedded() ? EmbeddedWatchdog.fullDisk(settings.folder()) : null;
@@ -86,8 +87,7 @@ public final class DatabaseCheckup {
         } else {
             report.accept(Finding.ok("durability", "Commits are flushed to disk."));
         }
-        int pending = Migrations.pendingMigrations(
-                Flyway.configure().dataSource(source).load());
+        int pending = Schema.pendingMigrations(Schema.flyway(Flyway.configure(), source));
         if (pending > 0 && !holds.test("coalesce(has_schema_privilege(current_schema(), 'CREATE'), false)")) {
             report.accept(Finding.fault(
                     "schema", "The user may not create tables. Run: ALTER DATABASE ... OWNER TO the service's user."));

@@ -1,4 +1,4 @@
-package dev.saltbatch.store;
+package dev.saltbatch.upgrade;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +17,7 @@ import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.submission.BatchSubmissions;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -35,6 +36,13 @@ class ReleasedData {
                 .values()
                 .forEach(minion -> minion.grains.put("rack", minion.id.equals("m4") ? "r2" : "r1")));
         return salt;
+    }
+
+    static void load(Path dump, TestDatabase database) throws SQLException {
+        try (var connection = database.dataSource().getConnection();
+                var statement = connection.createStatement()) {
+            statement.execute(Scratch.read(dump));
+        }
     }
 
     @Test

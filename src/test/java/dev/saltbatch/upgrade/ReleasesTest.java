@@ -1,4 +1,4 @@
-package dev.saltbatch.store;
+package dev.saltbatch.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,7 +6,6 @@ import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
-import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
 import java.io.File;
@@ -48,10 +47,7 @@ class ReleasesTest {
 
     /** Since the dump, the running batch has reached {@code ran}, by the master's job cache. */
     private void load(Path dump, String... ran) throws SQLException {
-        try (var connection = database.dataSource().getConnection();
-                var statement = connection.createStatement()) {
-            statement.execute(Scratch.read(dump));
-        }
+        ReleasedData.load(dump, database);
         database.jdbc().sql("SELECT name, jid FROM batch").query(row -> {
             jids.put(row.getString(1), row.getString(2));
         });

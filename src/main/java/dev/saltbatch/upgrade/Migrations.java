@@ -1,10 +1,8 @@
-package dev.saltbatch.store.maintenance;
+package dev.saltbatch.upgrade;
 
 import dev.saltbatch.batch.state.Command;
-import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Sql;
-import java.util.Map;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.slf4j.Logger;
@@ -22,31 +20,20 @@ public class Migrations implements FlywayMigrationStrategy {
 
     private final String restored;
 
-    public Migrations(@Value("${saltbatch.restored:}") String restored) {
+    Migrations(@Value("${saltbatch.restored:}") String restored) {
         this.restored = restored;
     }
 
     @Override
-    public void migrate(Flyway flyway) {
-        pendingMigrations(flyway);
+    public void migrate(Flyway configured) {
+        DataSource source = configured.getConfiguration().getDataSource();
+        Flyway flyway = Schema.flyway(Flyway.configure().configuration(configured.getConfiguration()), source);
+        if (Schema.pendingMigrations(flyway) > 0) {
+            log.info("Migrating the database to schema version {}.", Schema.VERSION);
+        }
         flyway.migrate();
-        DataSource source = flyway.getConfiguration().getDataSource();
         // JPA starts only after the migrations.
         new Sql(source, new JdbcTransactionManager(source)).inTransaction(this::stopBatchesIfRestored);
-    }
-
-    /** Flyway itself would run on, against tables that this release does not know. */
-    public static int pendingMigrations(Flyway flyway) {
-        var info = flyway.info();
-        for (var migration : info.applied()) {
-            if (!migration.getState().isResolved() && migration.getVersion() != null) {
-                throw new SetupException(
-                        "The database has schema version " + info.current().getVersion()
-                                + ", which a newer release of Saltbatch wrote. Run that release or a later one, or restore a"
-                                + " backup from before the upgrade.");
-            }
-        }
-        return info.pending().length;
     }
 
     /**
@@ -58,22 +45,12 @@ public class Migrations implements FlywayMigrationStrategy {
         String place = jdbc.sql("SELECT system_identifier || '/' || 'batch'::regclass::oid FROM pg_control_system()")
                 .query(String.class)
                 .single();
-        jdbc.sql(
-                        "UPDATE batch SET rollback_due = false FROM home WHERE rollback_due AND (place <> :place OR :label <> ALL (labels || ''::text))")
-                .params(Map.of("place", place, "label", restored))
-                .update();
-        jdbc.sql(
-                        "UPDATE schedule SET lost_until = now() FROM home WHERE place <> :place OR :label <> ALL (labels || ''::text)")
-                .params(Map.of("place", place, "label", restored))
-                .update();
-        int stopped = jdbc.sql("""
-                INSERT INTO command (batch, master, command)
-                SELECT jid, master, :command FROM batch, home
-                WHERE finished_at IS NULL AND (place <> :place OR :label <> ALL (labels || ''::text))
-                """)
-                .param("command", StoredJson.write(new Command(Command.Kind.RESTORED, "saltbatch")))
-                .params(Map.of("place", place, "label", restored))
-                .update();
+        boolean isRestored = jdbc.sql(
+                        "SELECT EXISTS (SELECT FROM home WHERE place <> ? OR ? <> ALL (labels || ''::text))")
+                .params(place, restored)
+                .query(Boolean.class)
+                .single();
+        int stopped = isRestored ? stopUnfinished(jdbc) : 0;
         jdbc.sql("""
                 INSERT INTO home (place, labels) VALUES (?, ARRAY[?]) ON CONFLICT (single)
                 DO UPDATE SET place = excluded.place, labels = array_remove(home.labels, excluded.labels[1]) || excluded.labels
@@ -84,5 +61,15 @@ public class Migrations implements FlywayMigrationStrategy {
                     stopped);
         }
         return stopped;
+    }
+
+    /** Whatever was due when a backup was made may have run since. Returns how many batches had not ended. */
+    public static int stopUnfinished(JdbcClient jdbc) {
+        jdbc.sql("UPDATE batch SET rollback_due = false WHERE rollback_due").update();
+        jdbc.sql("UPDATE schedule SET lost_until = now()").update();
+        return jdbc.sql(
+                        "INSERT INTO command (batch, master, command) SELECT jid, master, ? FROM batch WHERE finished_at IS NULL")
+                .param(StoredJson.write(new Command(Command.Kind.RESTORED, "saltbatch")))
+                .update();
     }
 }
