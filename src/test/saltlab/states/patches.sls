@@ -1,0 +1,2 @@
+all-packages:
+  pkg.uptodate
