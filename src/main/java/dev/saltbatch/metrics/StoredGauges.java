@@ -1,34 +1,62 @@
 package dev.saltbatch.metrics;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.store.sql.Sql;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The gauges that are read from the database, and so are the same on every replica. Without it they are NaN. */
 final class StoredGauges {
     /** One scrape reads all gauges within this time. */
     private static final Duration FRESH = Duration.ofSeconds(1);
 
-    private record Snapshot(Map<String, BatchStatistics.Count> counts, double webhookSeconds) {}
+    /** One row of figures about a master and its unfinished batches. */
+    private static final String OF_MASTER = """
+            WITH held AS (SELECT problem FROM lease WHERE master = :master AND owner IS NOT NULL AND expires_at > now())
+            SELECT sum(pinging) AS pinging, sum(queued) AS queued, sum(running) AS running, sum(succeeded) AS succeeded,
+                   sum(failed) AS failed, sum(timed_out) AS timed_out, sum(down) AS down, sum(skipped) AS skipped,
+                   count(*) FILTER (WHERE reason_code = 'internal_error') AS set_aside,
+                   count(*) FILTER (WHERE reason_code = 'outside_window') AS outside_window,
+                   count(*) FILTER (WHERE reason_code = 'gate') AS at_gate,
+                   (SELECT extract(epoch FROM now() - min(created_at)) FROM outbox
+                    WHERE master = :master AND data IS NOT NULL) AS outbox_age,
+                   (SELECT count(*) FROM master_freeze WHERE master = :master) AS frozen,
+                   (SELECT count(*) FROM held) AS owned,
+                   (SELECT count(*) FROM held WHERE problem IS NULL) AS up
+            FROM batch WHERE master = :master AND finished_at IS NULL
+            """;
 
-    private final BatchStatistics statistics;
+    private static final String BY_STATE =
+            "SELECT state, count(*) FROM batch WHERE master = ? AND finished_at IS NULL GROUP BY state";
+
+    private static final String WEBHOOK_AGE = """
+            SELECT coalesce(extract(epoch FROM now() - min(at)), 0) FROM webhook JOIN history USING (batch, number)
+            WHERE due_at IS NOT NULL
+            """;
+
+    private record Snapshot(Map<String, Map<String, @Nullable Object>> byMaster, double webhookSeconds) {}
+
+    private final Sql sql;
     private final List<String> masters;
     private final MeterRegistry registry;
     private @Nullable Snapshot snapshot;
     private long readAt = System.nanoTime() - FRESH.toNanos();
 
-    StoredGauges(BatchStatistics statistics, List<String> masters, MeterRegistry registry) {
-        this.statistics = statistics;
+    StoredGauges(Sql sql, List<String> masters, MeterRegistry registry) {
+        this.sql = sql;
         this.masters = masters;
         this.registry = registry;
     }
@@ -43,85 +71,58 @@ final class StoredGauges {
                 .description("How long the oldest undelivered webhook message has waited")
                 .baseUnit("seconds")
                 .register(registry);
-        masters.forEach(this::register);
-    }
-
-    private void register(String master) {
         for (BatchState state : BatchState.values()) {
             if (!state.isFinished()) {
-                gauge(
-                        master,
-                        "batches",
-                        "Unfinished batches",
-                        count -> count.batches().getOrDefault(state, 0),
-                        "state",
-                        Text.word(state));
+                gauge("batches", "batches " + Text.word(state), "Unfinished batches", "state", Text.word(state));
             }
         }
         for (MinionState state : MinionState.values()) {
-            gauge(
-                    master,
-                    "minions",
-                    "Minions of unfinished batches",
-                    count -> count.minions().getOrDefault(state, 0L),
-                    "state",
-                    Text.word(state));
+            gauge("minions", Text.word(state), "Minions of unfinished batches", "state", Text.word(state));
         }
-        gauge(
-                master,
-                "slots.in.use",
-                "Minions that hold a slot",
-                count -> count.minions().getOrDefault(MinionState.RUNNING, 0L));
-        gauge(master, "batches.set.aside", "Batches that cannot be run", BatchStatistics.Count::setAside);
-        gauge(
-                master,
-                "outbox.age.seconds",
-                "How long the oldest unsent start or done event has waited",
-                BatchStatistics.Count::outboxSeconds);
-        gauge(master, "master.frozen", "1 while the master is frozen", count -> count.frozen() ? 1 : 0);
-        gauge(
-                master,
-                "batches.outside.window",
-                "Batches that wait for a window of their calendar",
-                BatchStatistics.Count::outsideWindow);
-        gauge(master, "batches.at.gate", "Batches that wait for a gate to pass", BatchStatistics.Count::atGate);
-        gauge(master, "master.owned", "1 if some replica holds the master's lease", count -> count.owned() ? 1 : 0);
-        gauge(
-                master,
-                "master.up",
-                "1 if the owner hears the master and its calls are answered",
-                count -> count.reachable() ? 1 : 0);
+        gauge("slots.in.use", "running", "Minions that hold a slot");
+        gauge("batches.set.aside", "set_aside", "Batches that cannot be run");
+        gauge("outbox.age.seconds", "outbox_age", "How long the oldest unsent start or done event has waited");
+        gauge("master.frozen", "frozen", "1 while the master is frozen");
+        gauge("batches.outside.window", "outside_window", "Batches that wait for a window of their calendar");
+        gauge("batches.at.gate", "at_gate", "Batches that wait for a gate to pass");
+        gauge("master.owned", "owned", "1 if some replica holds the master's lease");
+        gauge("master.up", "up", "1 if the owner hears the master and its calls are answered");
     }
 
-    private void gauge(
-            String master,
-            String name,
-            String description,
-            ToDoubleFunction<BatchStatistics.Count> value,
-            String... labels) {
-        Gauge.builder(
+    /** A figure for which there are no rows is 0. */
+    private void gauge(String name, String figure, String description, String... labels) {
+        masters.forEach(master -> Gauge.builder(
                         "saltbatch." + name,
                         () -> current()
-                                .map(now -> now.counts().get(master))
-                                .map(value::applyAsDouble)
+                                .map(now -> now.byMaster().get(master))
+                                .map(figures -> (Number) requireNonNullElse(figures.get(figure), 0))
                                 .orElse(Double.NaN))
                 .description(description)
                 .tag("master", master)
                 .tags(labels)
-                .register(registry);
+                .register(registry));
     }
 
     private synchronized Optional<Snapshot> current() {
         if (System.nanoTime() - readAt >= FRESH.toNanos()) {
             try {
-                snapshot = new Snapshot(
-                        masters.stream().collect(Collectors.toMap(master -> master, statistics::of)),
-                        statistics.webhookSeconds());
+                snapshot = sql.run(jdbc -> new Snapshot(
+                        masters.stream().collect(Collectors.toMap(master -> master, master -> figuresOf(jdbc, master))),
+                        jdbc.sql(WEBHOOK_AGE).query(Double.class).single()));
             } catch (StoreUnavailable away) {
                 snapshot = null;
             }
             readAt = System.nanoTime();
         }
         return Optional.ofNullable(snapshot);
+    }
+
+    private static Map<String, @Nullable Object> figuresOf(JdbcClient jdbc, String master) {
+        var figures = new HashMap<String, @Nullable Object>(
+                jdbc.sql(OF_MASTER).param("master", master).query().singleRow());
+        jdbc.sql(BY_STATE).param(master).query(row -> {
+            figures.put("batches " + row.getString(1), row.getLong(2));
+        });
+        return figures;
     }
 }

@@ -15,12 +15,15 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.GenericTypeResolver;
 
 /** Stores constants as the lower-case words that the API shows. */
 abstract class Words<E extends Enum<E>> implements AttributeConverter<E, String> {
     private final Map<String, E> byWord;
 
-    Words(Class<E> type) {
+    @SuppressWarnings("unchecked") // the subclass names it
+    Words() {
+        var type = (Class<E>) requireNonNull(GenericTypeResolver.resolveTypeArgument(getClass(), Words.class));
         this.byWord = EnumSet.allOf(type).stream().collect(Collectors.toMap(Text::word, constant -> constant));
     }
 
@@ -35,44 +38,20 @@ abstract class Words<E extends Enum<E>> implements AttributeConverter<E, String>
     }
 
     @Converter(autoApply = true)
-    static class OfOrigin extends Words<Origin> {
-        OfOrigin() {
-            super(Origin.class);
-        }
-    }
+    static class OfOrigin extends Words<Origin> {}
 
     @Converter(autoApply = true)
-    static class OfBatchState extends Words<BatchState> {
-        OfBatchState() {
-            super(BatchState.class);
-        }
-    }
+    static class OfBatchState extends Words<BatchState> {}
 
     @Converter(autoApply = true)
-    static class OfMinionState extends Words<MinionState> {
-        OfMinionState() {
-            super(MinionState.class);
-        }
-    }
+    static class OfMinionState extends Words<MinionState> {}
 
     @Converter(autoApply = true)
-    static class OfSlotUse extends Words<SlotUse> {
-        OfSlotUse() {
-            super(SlotUse.class);
-        }
-    }
+    static class OfSlotUse extends Words<SlotUse> {}
 
     @Converter(autoApply = true)
-    static class OfReason extends Words<Reason.Code> {
-        OfReason() {
-            super(Reason.Code.class);
-        }
-    }
+    static class OfReason extends Words<Reason.Code> {}
 
     @Converter(autoApply = true)
-    static class OfHistory extends Words<HistoryEntry.Kind> {
-        OfHistory() {
-            super(HistoryEntry.Kind.class);
-        }
-    }
+    static class OfHistory extends Words<HistoryEntry.Kind> {}
 }

@@ -4,38 +4,40 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.events.BatchEvent;
 import dev.saltbatch.request.Launch;
+import dev.saltbatch.store.format.StoredJson;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes what receivers are sent. It holds no arguments and no returns. {@code publicUrl} may be empty. */
 record MessageBodies(String publicUrl) {
     String of(WebhookStore.Message message, Receiver.Format format) {
-        String path = "/batches/" + message.batch();
+        String path = "/batches/" + message.jid();
+        BatchEvent status = StoredJson.read(message.status(), BatchEvent.class);
+        Launch launch = message.launch() == null ? null : StoredJson.read(message.launch(), Launch.class);
         if (format == Receiver.Format.SLACK) {
-            return chat(linesOf(message), path);
+            return chat(linesOf(message, status, launch), path);
         }
-        Launch launch = message.about().launch();
-        ObjectNode body = envelope(
-                requireNonNull(Receiver.TYPES.get(message.line().kind())),
-                message.line().at());
+        ObjectNode body = envelope(requireNonNull(Receiver.TYPES.get(message.kind())), message.at());
         body.putObject("data")
-                .put("jid", message.batch().value())
+                .put("jid", message.jid())
                 .put("name", message.name())
                 .put("master", message.master())
-                .put("state", message.status().state())
-                .put("reason", message.status().reason())
-                .put("reason_code", message.status().reasonCode())
-                .put("by", message.line().by())
-                .put("text", message.line().text())
+                .put("state", status.state())
+                .put("reason", status.reason())
+                .put("reason_code", status.reasonCode())
+                .put("by", message.actor())
+                .put("text", message.text())
                 .put("template", launch == null ? null : launch.template())
                 .put("url", publicUrl.isEmpty() ? null : publicUrl + path)
-                .putPOJO("counts", message.status().counts());
+                .putPOJO("counts", status.counts());
         return JsonMapper.shared().writeValueAsString(body);
     }
 
@@ -63,42 +65,38 @@ record MessageBodies(String publicUrl) {
                         "text", String.join("\n", lines) + (publicUrl.isEmpty() ? "" : "\n" + publicUrl + path)));
     }
 
-    private static List<String> linesOf(WebhookStore.Message message) {
-        WebhookStore.About about = message.about();
-        Launch launch = about.launch();
-        HistoryEntry line = message.line();
-        String news = switch (line.kind()) {
+    private static List<String> linesOf(WebhookStore.Message message, BatchEvent status, @Nullable Launch launch) {
+        String news = switch (message.kind()) {
             case STARTED -> "has started";
             case PAUSED -> "is paused";
             case AWAITING_APPROVAL -> "waits for approval";
-            case FINISHED -> "has ended: *" + message.status().state() + "*";
+            case FINISHED -> "has ended: *" + status.state() + "*";
             default -> "waits";
         };
         var lines = new ArrayList<>(List.of(
-                "Batch " + (message.name() == null ? message.batch() : quoted(message.name())) + " " + news + ".",
-                quoted(about.fun()) + " on " + quoted(about.target().replace("\"", "")) + ", launched by "
-                        + quoted(about.createdBy())
+                "Batch " + (message.name() == null ? message.jid() : quoted(message.name())) + " " + news + ".",
+                quoted(message.fun()) + " on " + quoted(message.target().replace("\"", "")) + ", launched by "
+                        + quoted(message.createdBy())
                         + (launch == null
                                 ? "."
                                 : " from template " + quoted(launch.template()) + ", version " + launch.version()
                                         + ".")));
-        String why = line.kind() == HistoryEntry.Kind.FINISHED || line.by() != null
-                ? message.status().reason()
-                : line.text();
+        String why = message.kind() == HistoryEntry.Kind.FINISHED || message.actor() != null
+                ? status.reason()
+                : message.text();
         if (why != null) {
-            lines.add(quoted(why + (line.comment() == null ? "" : " " + line.comment())));
+            lines.add(quoted(why + (message.comment() == null ? "" : " " + message.comment())));
         }
-        Map<String, Integer> counts = message.status().counts();
+        Map<String, Integer> counts = status.counts();
         int failures = counts.getOrDefault("failed", 0) + counts.getOrDefault("timed_out", 0);
-        if (line.kind() == HistoryEntry.Kind.FINISHED) {
+        if (message.kind() == HistoryEntry.Kind.FINISHED) {
             lines.add(counts.get("succeeded") + " of " + counts.get("targeted") + " minions succeeded.");
         }
         if (failures > 0) {
+            List<String> failed = List.of(StoredJson.read(message.failed(), String[].class));
             lines.add("Failed or timed out: "
-                    + about.failed().stream().map(MessageBodies::quoted).collect(Collectors.joining(", "))
-                    + (failures > about.failed().size()
-                            ? " and " + (failures - about.failed().size()) + " more."
-                            : "."));
+                    + failed.stream().map(MessageBodies::quoted).collect(Collectors.joining(", "))
+                    + (failures > failed.size() ? " and " + (failures - failed.size()) + " more." : "."));
         }
         return lines;
     }

@@ -22,10 +22,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 
 /** Delivers the stored messages, at least once. Each receiver has a thread, so one that hangs delays no other. */
+@Component
 final class WebhookSender implements SmartLifecycle {
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
@@ -42,13 +44,13 @@ final class WebhookSender implements SmartLifecycle {
             Consumer<String> warn,
             Consumer<@Nullable Duration> settle) {}
 
-    private final List<Receiver> receivers;
+    private final Receivers receivers;
     private final WebhookStore store;
     private final MessageBodies bodies;
     private final InstantSource clock;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-    WebhookSender(List<Receiver> receivers, WebhookStore store, MessageBodies bodies, InstantSource clock) {
+    WebhookSender(Receivers receivers, WebhookStore store, MessageBodies bodies, InstantSource clock) {
         this.bodies = bodies;
         this.receivers = receivers;
         this.store = store;
@@ -57,7 +59,7 @@ final class WebhookSender implements SmartLifecycle {
 
     @Override
     public void start() {
-        receivers.forEach(receiver -> threads.add(new Thread(() -> serve(receiver), "webhook-" + receiver.name)));
+        receivers.all().forEach(receiver -> threads.add(new Thread(() -> serve(receiver), "webhook-" + receiver.name)));
         threads.forEach(Thread::start);
     }
 
@@ -81,12 +83,12 @@ final class WebhookSender implements SmartLifecycle {
         Duration claim = TIMEOUT.multipliedBy(2);
         return store.claim(receiver.name, claim)
                 .map(message -> new Delivery(
-                        "msg_" + message.batch() + "_" + message.line().number(),
+                        "msg_" + message.jid() + "_" + message.number(),
                         message.name(),
-                        message.line().at(),
+                        message.at(),
                         message.tries(),
                         bodies.of(message, receiver.format),
-                        text -> BatchLog.write(log.atWarn(), message.batch(), text),
+                        text -> BatchLog.write(log.atWarn(), message.jid(), text),
                         pause -> store.settle(message, pause)))
                 .or(() -> store.claimNotice(receiver.name, claim)
                         .map(notice -> new Delivery(

@@ -1,16 +1,10 @@
 package dev.saltbatch.webhook;
 
-import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.events.BatchEvent;
-import dev.saltbatch.request.Launch;
-import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Sql;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,45 +15,23 @@ import org.springframework.stereotype.Component;
 @Component
 public class WebhookStore {
     /**
-     * A message that is due.
+     * A message that is due: a line of a batch's history, and what is said of the batch.
      *
-     * @param status the batch when the line was written
+     * @param status the batch when the line was written, as the JSON of a {@link BatchEvent}
      * @param tries this one included
+     * @param target as JSON, perhaps cut short
+     * @param launch as JSON
+     * @param failed the first few minions that failed or timed out, as JSON
      */
     record Message(
             String receiver,
-            Jid batch,
-            @Nullable String name,
-            String master,
-            HistoryEntry line,
-            BatchEvent status,
-            About about,
-            int tries) {}
-
-    /**
-     * What a chat message says of a batch.
-     *
-     * @param target as JSON, perhaps cut short
-     * @param failed the first few minions that failed or timed out
-     */
-    record About(
-            String fun,
-            String target,
-            String createdBy,
-            @Nullable Launch launch,
-            List<String> failed) {}
-
-    /** A message about a firing that launched nothing. */
-    record Notice(String receiver, String schedule, Instant dueAt, String outcome, String text, int tries) {}
-
-    record Claimed(
             String jid,
             @Nullable String name,
             String master,
             int number,
             Instant at,
             @Nullable String actor,
-            String kind,
+            HistoryEntry.Kind kind,
             String text,
             String status,
             int tries,
@@ -68,25 +40,10 @@ public class WebhookStore {
             String target,
             String createdBy,
             @Nullable String launch,
-            String failed) {
-        Message toMessage(String receiver) {
-            var line = new HistoryEntry(number, at, actor, Text.constant(HistoryEntry.Kind.class, kind), text, comment);
-            return new Message(
-                    receiver,
-                    new Jid(jid),
-                    name,
-                    master,
-                    line,
-                    StoredJson.read(status, BatchEvent.class),
-                    new About(
-                            fun,
-                            target,
-                            createdBy,
-                            launch == null ? null : StoredJson.read(launch, Launch.class),
-                            List.of(StoredJson.read(failed, String[].class))),
-                    tries);
-        }
-    }
+            String failed) {}
+
+    /** A message about a firing that launched nothing. */
+    record Notice(String receiver, String schedule, Instant dueAt, String outcome, String text, int tries) {}
 
     private final Sql sql;
     private final Receivers receivers;
@@ -109,16 +66,15 @@ public class WebhookStore {
                         UPDATE webhook SET due_at = now() + :claim::interval, tries = tries + 1
                         FROM next JOIN history USING (batch, number) JOIN batch ON batch.jid = next.batch
                         WHERE (webhook.batch, webhook.receiver, webhook.number) = (next.batch, :receiver, next.number)
-                        RETURNING batch.jid, batch.name, batch.master, history.number, history.at, history.actor, history.kind,
-                                  history.text, webhook.status, webhook.tries, history.comment, batch.fun,
+                        RETURNING webhook.receiver, batch.jid, batch.name, batch.master, history.number, history.at, history.actor,
+                                  upper(history.kind) AS kind, history.text, webhook.status, webhook.tries, history.comment, batch.fun,
                           left(batch.tgt, 200) AS target, batch.created_by, batch.launch,
                           to_json(ARRAY(SELECT id FROM minion WHERE minion.batch = next.batch AND troubled AND state <> 'down'
                                         ORDER BY id LIMIT 10))::text AS failed
                         """)
                 .params(Map.of("receiver", receiver, "claim", claim.toString()))
-                .query(Claimed.class)
-                .optional()
-                .map(claimed -> claimed.toMessage(receiver)));
+                .query(Message.class)
+                .optional());
     }
 
     /** With no {@code retryAfter}, the message is done with. */
@@ -126,17 +82,16 @@ public class WebhookStore {
         sql.run(jdbc -> jdbc.sql(
                         "UPDATE webhook SET due_at = now() + ?::interval WHERE (batch, receiver, number) = (?, ?, ?)")
                 .param(Objects.toString(retryAfter, null))
-                .params(
-                        message.batch().value(),
-                        message.receiver(),
-                        message.line().number())
+                .params(message.jid(), message.receiver(), message.number())
                 .update());
     }
 
     /** Leaves a notice for each receiver that wants to be told of that outcome, in the transaction that records the firing. */
     public void announceFiring(String schedule, Instant dueAt, String outcome) {
-        String[] wanting =
-                receivers.ofFirings().getOrDefault(outcome, List.of()).toArray(String[]::new);
+        String[] wanting = receivers.all().stream()
+                .filter(receiver -> receiver.wants("schedule." + outcome))
+                .map(receiver -> receiver.name)
+                .toArray(String[]::new);
         sql.run(jdbc -> jdbc.sql(
                         "INSERT INTO firing_webhook (receiver, schedule, fired_for) SELECT unnest(?), ?, ?::timestamptz")
                 .params(wanting, schedule, dueAt.toString())
@@ -150,16 +105,10 @@ public class WebhookStore {
                 UPDATE firing_webhook message SET due_at = now() + :claim::interval, tries = tries + 1
                 FROM next JOIN firing ON (firing.schedule, firing.due_at) = (next.schedule, next.fired_for)
                 WHERE (message.receiver, message.schedule, message.fired_for) = (:receiver, next.schedule, next.fired_for)
-                RETURNING firing.schedule, firing.due_at, firing.outcome, firing.text, message.tries
+                RETURNING message.receiver, firing.schedule, firing.due_at, firing.outcome, firing.text, message.tries
                 """)
                 .params(Map.of("receiver", receiver, "claim", claim.toString()))
-                .query((row, number) -> new Notice(
-                        receiver,
-                        row.getString(1),
-                        row.getObject(2, OffsetDateTime.class).toInstant(),
-                        row.getString(3),
-                        row.getString(4),
-                        row.getInt(5)))
+                .query(Notice.class)
                 .optional());
     }
 

@@ -13,7 +13,6 @@ import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.webhook.Receivers;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.BeforeEach;
@@ -28,7 +27,7 @@ class LeasesTest {
     private final TestDatabase database = TestDatabase.create();
     private final Sql sql = connect();
     private final LeaseStore leases = new PostgresLeaseStore(sql);
-    private final OwnerStore store = new PostgresOwnerStore(sql, null, new Receivers(Map.of(), Map.of()), null);
+    private final OwnerStore store = new PostgresOwnerStore(sql, null, new Receivers(List.of()), null);
 
     private Sql connect() {
         DataSource source = database.dataSource();
