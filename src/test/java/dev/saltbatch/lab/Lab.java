@@ -13,6 +13,7 @@ public final class Lab implements AutoCloseable {
     public static final String PASSWORD = "lab-secret";
     public static final Path ENGINE =
             Path.of("src/main/resources/engine/saltbatch.py").toAbsolutePath();
+    public static final Path ENGINE_TESTS = Path.of("src/test/engine").toAbsolutePath();
     public static final Path SOURCE = Path.of("src/test/saltlab").toAbsolutePath();
 
     /** Matches six real minions and the key without a minion. */

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
-/** The engine and the lab pass Python's linter and type checker. */
+/** The engine, its tests and the lab pass Python's linter and type checker. */
 class LabLintIT {
     private final Path tools = Tools.orSkip(() -> Venv.with("lint", "ruff==0.14.0", "mypy==1.18.2"));
 
@@ -18,7 +18,8 @@ class LabLintIT {
                         "--config",
                         Lab.SOURCE.resolve("pyproject.toml"),
                         Lab.SOURCE,
-                        Lab.ENGINE))
+                        Lab.ENGINE,
+                        Lab.ENGINE_TESTS))
                 .contains("All checks passed");
     }
 
@@ -30,7 +31,8 @@ class LabLintIT {
                 "--config-file",
                 Lab.SOURCE.resolve("pyproject.toml"),
                 Lab.SOURCE,
-                Lab.ENGINE);
+                Lab.ENGINE,
+                Lab.ENGINE_TESTS);
         assertThat(output).contains("Success");
     }
 }
