@@ -1,8 +1,6 @@
 package dev.saltbatch;
 
-import dev.saltbatch.backup.Backups;
 import dev.saltbatch.cli.Cli;
-import dev.saltbatch.doctor.Doctor;
 import dev.saltbatch.logging.Redacted;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
@@ -15,7 +13,7 @@ import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 public class Saltbatch {
     public static void main(String[] args) {
         if (Cli.isCommand(args)) {
-            System.exit(Cli.execute(Doctor::examine, Backups::run, args));
+            System.exit(Cli.execute(args));
         }
         Thread.setDefaultUncaughtExceptionHandler(Saltbatch::threadDied);
         SpringApplication.run(Saltbatch.class, args);

@@ -63,8 +63,8 @@ class ArchitectureTest {
             dashboard   BASICS security FEATURES
             gateway     BASICS query steering submission
             doctor      setup salt.. store.. monitor upgrade
-            backup      batch.state setup store.. cli upgrade
-            cli         batch.model setup salt.format
+            backup      batch.state setup store.. upgrade
+            cli         batch.model setup salt.format doctor backup
             """.replace(
                     "FEATURES",
                     "query events summary steering submission rollout definition calendar template schedule")

@@ -1,7 +1,6 @@
 package dev.saltbatch.backup;
 
 import dev.saltbatch.batch.state.StoreUnavailable;
-import dev.saltbatch.cli.BackupCommands;
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.ServiceSettings;
 import dev.saltbatch.setup.SetupException;
@@ -20,12 +19,18 @@ import org.springframework.dao.DataAccessException;
 
 /** Finds the database that the settings name, and backs it up or restores it. */
 public final class Backups {
+    public enum Action {
+        BACK_UP,
+        RESTORE,
+        REPLACE
+    }
+
     private Backups() {}
 
-    public static String run(BackupCommands.Action action, Path file, List<String> settings) {
+    public static String run(Action action, Path file, List<String> settings) {
         try (var context = ServiceSettings.load(settings)) {
             var database = new DatabaseSettings(context.getEnvironment(), context.getBean(DataFolder.class));
-            boolean backUp = action == BackupCommands.Action.BACK_UP;
+            boolean backUp = action == Action.BACK_UP;
             if (backUp && !database.exists()) {
                 throw new SetupException("There is no database in "
                         + database.folder().resolve("postgres").getParent()
@@ -51,11 +56,10 @@ public final class Backups {
         }
     }
 
-    private static String run(BackupCommands.Action action, Path file, DatabaseSettings database, DataSource source)
+    private static String run(Action action, Path file, DatabaseSettings database, DataSource source)
             throws IOException, SQLException {
-        return action == BackupCommands.Action.BACK_UP
+        return action == Action.BACK_UP
                 ? BackupWriter.write(source, database.generatedKey(), file)
-                : new BackupLoader(database, Schema.connections(source))
-                        .load(file, action == BackupCommands.Action.REPLACE);
+                : new BackupLoader(database, Schema.connections(source)).load(file, action == Action.REPLACE);
     }
 }

@@ -3,7 +3,6 @@ package dev.saltbatch.backup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.saltbatch.cli.BackupCommands;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.store.format.StoredJson;
@@ -41,6 +40,6 @@ class OlderBackupTest {
                 .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
                 .toList();
 
-        assertThat(Backups.run(BackupCommands.Action.RESTORE, file, settings)).startsWith("Restored 0 batches");
+        assertThat(Backups.run(Backups.Action.RESTORE, file, settings)).startsWith("Restored 0 batches");
     }
 }

@@ -3,6 +3,9 @@ package dev.saltbatch.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.saltbatch.cli.common.Exit;
+import dev.saltbatch.cli.common.RolloutFile;
+import dev.saltbatch.cli.common.Terminal;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.salt.format.SaltArguments;
 import java.io.IOException;
@@ -52,7 +55,7 @@ class InputTest {
                 .hasMessageContaining("quotes");
         assertThatThrownBy(() -> saved(YAML + "batch: 100%\n", "UTF-8").fields())
                 .hasMessageContaining("line 6: found duplicate key batch");
-        assertThat(saved(YAML, "UTF-8").locate(new Exit.Now(2, "wrong", "steps[0].arg")))
+        assertThat(saved(YAML, "UTF-8").locate(new Exit.Now(2, "wrong", "steps[0].arg"), 0))
                 .hasMessageEndingWith("line 5: wrong");
     }
 

@@ -10,7 +10,6 @@ import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Gate;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.MinionRecord;
-import dev.saltbatch.cli.BackupCommands;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
@@ -181,13 +180,13 @@ class MigrationsTest {
     void aBackupOfAnOlderSchemaReplacesANewerDatabase(Path dump) throws SQLException {
         load(dump);
         Path file = Scratch.folder().resolve("old.zip");
-        Backups.run(BackupCommands.Action.BACK_UP, file, flags(database.settings()));
+        Backups.run(Backups.Action.BACK_UP, file, flags(database.settings()));
         TestDatabase newer = TestDatabase.create();
         Schema.flyway(Flyway.configure(), newer.dataSource()).migrate();
         var newKey = Map.of("saltbatch.encryption-key", NEW_KEY);
         var bothKeys = Json.merged(newKey, Map.of("saltbatch.other-encryption-keys", TestDatabase.KEY));
 
-        assertThat(Backups.run(BackupCommands.Action.REPLACE, file, flags(Json.merged(newer.settings(), bothKeys))))
+        assertThat(Backups.run(Backups.Action.REPLACE, file, flags(Json.merged(newer.settings(), bothKeys))))
                 .startsWith("Restored " + database.count("batch") + " batches");
 
         assertThat(newer.count("pg_namespace WHERE nspname LIKE 'saltbatch%'")).isZero();
@@ -207,12 +206,12 @@ class MigrationsTest {
     void aRefusedRestoreMigratesNothing() throws SQLException {
         load(ReleasedData.DUMPS.resolve("0.2.sql"));
         Path file = Scratch.folder().resolve("old.zip");
-        Backups.run(BackupCommands.Action.BACK_UP, file, flags(database.settings()));
+        Backups.run(Backups.Action.BACK_UP, file, flags(database.settings()));
         database.jdbc()
                 .sql("UPDATE replica SET expires_at = now() + interval '1 hour'")
                 .update();
 
-        assertThatThrownBy(() -> Backups.run(BackupCommands.Action.REPLACE, file, flags(database.settings())))
+        assertThatThrownBy(() -> Backups.run(Backups.Action.REPLACE, file, flags(database.settings())))
                 .hasMessageContaining("A service is running");
         assertThat(Schema.versionOf(database.jdbc())).isEqualTo(8);
     }

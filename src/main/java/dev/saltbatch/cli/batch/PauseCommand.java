@@ -1,0 +1,11 @@
+package dev.saltbatch.cli.batch;
+
+import picocli.CommandLine.Command;
+
+@Command(name = "pause", description = "Start no further minion until the batch is resumed.")
+public final class PauseCommand extends CommentedCommand implements Runnable {
+    @Override
+    public void run() {
+        steer("/pause", commented());
+    }
+}

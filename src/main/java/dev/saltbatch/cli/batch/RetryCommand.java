@@ -1,0 +1,52 @@
+package dev.saltbatch.cli.batch;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "retry",
+        description = "Start a new batch for the minions that failed, were down or were skipped, and watch it.")
+public final class RetryCommand extends CommentedCommand implements Callable<Integer> {
+    @Option(names = "--states", split = ",", paramLabel = "STATE", description = "These instead, such as timed_out.")
+    private @Nullable List<String> states;
+
+    @Option(
+            names = "--set",
+            paramLabel = "FIELD=VALUE",
+            description = "not_before, not_after or calendar, for the new batch.")
+    Map<String, String> times = new LinkedHashMap<>();
+
+    @Option(
+            names = "--from-step",
+            paramLabel = "STEP",
+            description = "Begin at the step of this name or number; with failed, each minion at its own failed step.")
+    private @Nullable String fromStep;
+
+    @Option(
+            names = "--like",
+            paramLabel = "MINION",
+            description = "Only the minions that ended as this one did: its group in the summary.")
+    private @Nullable String like;
+
+    @Mixin
+    SaltUserOptions user = new SaltUserOptions();
+
+    @Mixin
+    StartOptions start = new StartOptions();
+
+    @Mixin
+    Submitter submitter = new Submitter();
+
+    @Override
+    public Integer call() throws InterruptedException {
+        var body = commented("states", states, "like", like, "from_step", fromStep, "credentials", user.credentials());
+        body.putAll(times);
+        return start.follow(submitter.submit(client(), terminal(), path("/retry"), body), client(), output());
+    }
+}

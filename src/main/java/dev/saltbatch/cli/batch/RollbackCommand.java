@@ -1,0 +1,34 @@
+package dev.saltbatch.cli.batch;
+
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+        name = "rollback",
+        description = "Run a batch's rollback steps on the minions that began, last first, and watch that.")
+public final class RollbackCommand extends CommentedCommand implements Callable<Integer> {
+    @Option(
+            names = "--states",
+            split = ",",
+            paramLabel = "STATE",
+            description = "Default: succeeded,failed. Timed-out minions go only when named.")
+    private @Nullable List<String> states;
+
+    @Mixin
+    SaltUserOptions user = new SaltUserOptions();
+
+    @Mixin
+    StartOptions start = new StartOptions();
+
+    @Override
+    public Integer call() throws InterruptedException {
+        JsonNode batch = client().send(
+                        "POST", path("/rollback"), commented("states", states, "credentials", user.credentials()));
+        return start.follow(batch, client(), output());
+    }
+}

@@ -1,0 +1,24 @@
+package dev.saltbatch.cli.batch;
+
+import dev.saltbatch.cli.common.Client;
+import dev.saltbatch.cli.common.Exit;
+import dev.saltbatch.cli.common.Output;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+
+/** What a command does with the batch that it has started. */
+final class StartOptions extends WatchOptions {
+    @Option(names = "--async", description = "Print the JID and return.")
+    boolean async;
+
+    /** Returns the exit code. */
+    int follow(JsonNode batch, Client client, Output output) throws InterruptedException {
+        String jid = batch.path("jid").asString();
+        if (async) {
+            output.print(batch, accepted -> jid);
+            return Exit.SUCCEEDED;
+        }
+        output.terminal.remark("Batch " + jid + " is stored.");
+        return new Watcher(client, output, this, batch).watch();
+    }
+}

@@ -1,0 +1,194 @@
+package dev.saltbatch.cli.common;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The REST API, at {@code SALTBATCH_URL} with {@code SALTBATCH_TOKEN}. A token is never a flag: others can read those.
+ * A path is what follows {@code /api/v1}.
+ */
+public final class Client {
+
+    private static final String USUAL_URL = "http://127.0.0.1:8080";
+
+    private final String url = requireNonNullElse(System.getenv("SALTBATCH_URL"), USUAL_URL)
+            .strip()
+            .replaceAll("/+$", "");
+    private final String token =
+            requireNonNullElse(System.getenv("SALTBATCH_TOKEN"), "").strip();
+    private int lastStatus;
+    private boolean connected;
+
+    private final @Nullable SSLSocketFactory trusting;
+
+    Client(String caFile) {
+        trusting = caFile.isBlank() ? null : trusting(caFile);
+        if (!token.matches("[!-~]+")) {
+            throw Exit.badInput("Set SALTBATCH_TOKEN to your token, and SALTBATCH_URL unless it is " + USUAL_URL + ".");
+        }
+        if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
+            throw Exit.badInput("SALTBATCH_URL is not an address such as " + USUAL_URL + ".");
+        }
+    }
+
+    private static SSLSocketFactory trusting(String caFile) {
+        try (InputStream pem = Files.newInputStream(Path.of(caFile))) {
+            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+            store.load(null, null);
+            for (var certificate : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+                store.setCertificateEntry("ca" + store.size(), certificate);
+            }
+            var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            managers.init(store);
+            SSLContext tls = SSLContext.getInstance("TLS");
+            tls.init(null, managers.getTrustManagers(), null);
+            return tls.getSocketFactory();
+        } catch (IOException | GeneralSecurityException e) {
+            String cause = e.getClass().getSimpleName();
+            throw Exit.badInput(caFile + " cannot be read as a CA's certificate in PEM (" + cause + ").");
+        }
+    }
+
+    public static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    /** A body of those fields, each followed by its value, without the ones that have none. */
+    public static Map<String, Object> body(@Nullable Object... fields) {
+        var body = new LinkedHashMap<String, Object>();
+        for (int at = 0; at < fields.length; at += 2) {
+            if (fields[at + 1] != null) {
+                body.put(String.valueOf(fields[at]), fields[at + 1]);
+            }
+        }
+        return body;
+    }
+
+    /** Whether the last answer was a 202. */
+    public boolean onlyAccepted() {
+        return lastStatus == 202;
+    }
+
+    public JsonNode get(String path) {
+        return send("GET", path, null);
+    }
+
+    public JsonNode send(String method, String path, @Nullable Object body) {
+        return exchange(method, path, body, Map.of());
+    }
+
+    /** Whether any request so far may have reached the service. */
+    public boolean hasConnected() {
+        return connected;
+    }
+
+    public JsonNode exchange(String method, String path, @Nullable Object body, Map<String, String> headers) {
+        try (InputStream answer = open(method, path, body, headers)) {
+            return JsonMapper.shared().readTree(answer);
+        } catch (IOException | JacksonException e) {
+            throw unreachable(e);
+        }
+    }
+
+    public void eachLine(String path, Map<String, String> headers, Consumer<String> consumer) {
+        try (var lines = new BufferedReader(new InputStreamReader(open("GET", path, null, headers), UTF_8))) {
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                consumer.accept(line);
+            }
+        } catch (IOException e) {
+            throw unreachable(e);
+        }
+    }
+
+    /** For an answer with one JSON object a line. */
+    public void eachObject(String path, Consumer<JsonNode> consumer) {
+        eachLine(path, Map.of(), line -> consumer.accept(JsonMapper.shared().readTree(line)));
+    }
+
+    /** Not the JDK's newer client: that one takes most of a second to start and stop. */
+    private InputStream open(String method, String path, @Nullable Object body, Map<String, String> headers)
+            throws IOException {
+        var connection =
+                (HttpURLConnection) URI.create(url + "/api/v1" + path).toURL().openConnection();
+        if (trusting != null && connection instanceof HttpsURLConnection secure) {
+            secure.setSSLSocketFactory(trusting);
+        }
+        connection.setRequestMethod(method);
+        connection.setInstanceFollowRedirects(false);
+        connection.setConnectTimeout(10_000);
+        connection.setReadTimeout(360_000); // a preview may take five minutes
+        connection.setRequestProperty("Authorization", "Bearer " + token);
+        connection.setRequestProperty("Accept", "*/*");
+        headers.forEach(connection::setRequestProperty);
+        if (method.equals("POST") || method.equals("PUT")) {
+            byte[] bytes = body == null ? new byte[0] : JsonMapper.shared().writeValueAsBytes(body);
+            connection.setRequestProperty("Content-Type", "application/json");
+            connection.setFixedLengthStreamingMode(bytes.length); // which also keeps it from repeating a failed POST
+            connection.setDoOutput(true);
+            try (OutputStream out = connection.getOutputStream()) {
+                connected = true;
+                out.write(bytes);
+            }
+        }
+        lastStatus = connection.getResponseCode();
+        if (lastStatus >= 300) {
+            throw refusal(connection, lastStatus);
+        }
+        return connection.getInputStream();
+    }
+
+    private Exit.Now refusal(HttpURLConnection connection, int status) {
+        InputStream body = connection.getErrorStream();
+        JsonNode problem =
+                body != null && String.valueOf(connection.getContentType()).contains("json")
+                        ? JsonMapper.shared().readTree(body)
+                        : JsonMapper.shared().missingNode();
+        String detail = status == 401
+                ? url + " does not accept SALTBATCH_TOKEN."
+                : problem.path("detail").asString(url + " answered " + status + ".");
+        return new Exit.Now(
+                status >= 500 ? Exit.NO_SERVICE : Exit.BAD_INPUT,
+                detail,
+                problem.path("field").asString(""));
+    }
+
+    private Exit.Now unreachable(Exception cause) {
+        if (cause instanceof SSLHandshakeException && cause.getCause() instanceof CertificateException) {
+            return new Exit.Now(
+                    Exit.NO_SERVICE,
+                    "The certificate of " + url
+                            + " is not trusted, or is for another name. For a private CA, set SALTBATCH_CA_FILE.");
+        }
+        return new Exit.Now(
+                Exit.NO_SERVICE,
+                "No answer from " + url + " (" + cause.getClass().getSimpleName()
+                        + "). Check SALTBATCH_URL, and that the service runs.");
+    }
+}
