@@ -7,7 +7,6 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -25,17 +24,15 @@ class ApplyController {
             @Nullable String warning) {}
 
     private final DefinitionFiles files;
-    private final JsonBodies bodies;
 
-    ApplyController(DefinitionFiles files, JsonBodies bodies) {
+    ApplyController(DefinitionFiles files) {
         this.files = files;
-        this.bodies = bodies;
     }
 
     @PostMapping("/api/v1/apply")
     @Operation(summary = "Store calendars, templates and schedules, all or none")
-    Mono<Page<Applied>> apply(@AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.use(request, body -> files.apply(body, caller))
+    Mono<Page<Applied>> apply(@AuthenticationPrincipal Account caller, JsonBody<DefinitionFiles.Body> body) {
+        return body.use(sent -> files.apply(sent, caller))
                 .map(changes -> new Page<>(
                         changes.stream()
                                 .map(one -> new Applied(

@@ -9,6 +9,7 @@ import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.Glob;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
@@ -19,7 +20,6 @@ import java.net.URI;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
-import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -39,12 +39,10 @@ class BatchController {
 
     private final BatchSubmissions submissions;
     private final BatchQueries queries;
-    private final JsonBodies bodies;
 
-    BatchController(BatchSubmissions submissions, BatchQueries queries, JsonBodies bodies) {
+    BatchController(BatchSubmissions submissions, BatchQueries queries) {
         this.submissions = submissions;
         this.queries = queries;
-        this.bodies = bodies;
     }
 
     @PostMapping
@@ -55,12 +53,10 @@ class BatchController {
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
             @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
             @AuthenticationPrincipal Account caller,
-            ServerHttpRequest request) {
+            JsonBody<BatchRequest> body) {
         Wait waiting = Wait.of(wait, waitTimeout);
         String idempotencyKey = Parameters.text("Idempotency-Key", key);
-        return bodies.use(
-                        request,
-                        body -> submissions.submit(new Submission(body, caller.name(), idempotencyKey), caller))
+        return body.use(sent -> submissions.submit(new Submission(sent, caller.name(), idempotencyKey), caller))
                 .flatMap(batch -> waiting.afterStoring(queries, batch))
                 .map(BatchController::accepted);
     }

@@ -3,6 +3,7 @@ package dev.saltbatch.api;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.time.Window;
+import dev.saltbatch.calendar.CalendarDefinition;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.security.Account;
@@ -14,7 +15,6 @@ import java.time.InstantSource;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -31,12 +31,10 @@ import reactor.core.publisher.Mono;
 @Tag(name = "Calendars")
 class CalendarController {
     private final Calendars calendars;
-    private final JsonBodies bodies;
     private final InstantSource clock;
 
-    CalendarController(Calendars calendars, JsonBodies bodies, InstantSource clock) {
+    CalendarController(Calendars calendars, InstantSource clock) {
         this.calendars = calendars;
-        this.bodies = bodies;
         this.clock = clock;
     }
 
@@ -55,8 +53,10 @@ class CalendarController {
     @PutMapping("/{name}")
     @Operation(summary = "Store a calendar; batches that use it follow at once")
     Mono<Map<String, Object>> putCalendar(
-            @PathVariable String name, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.use(request, body -> calendars.put(name, body, caller)).map(DefinitionJson::of);
+            @PathVariable String name,
+            @AuthenticationPrincipal Account caller,
+            JsonBody<CalendarDefinition.Body> body) {
+        return body.useAsSent(sent -> calendars.put(name, sent, caller)).map(DefinitionJson::of);
     }
 
     @DeleteMapping("/{name}")

@@ -2,6 +2,7 @@ package dev.saltbatch.api;
 
 import dev.saltbatch.calendar.Freezes;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.request.Comment;
 import dev.saltbatch.security.Account;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -9,7 +10,6 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -36,11 +36,9 @@ class MasterController {
     private final BatchQueries queries;
 
     private final Freezes freezes;
-    private final JsonBodies bodies;
 
-    MasterController(BatchQueries queries, Freezes freezes, JsonBodies bodies) {
+    MasterController(BatchQueries queries, Freezes freezes) {
         this.freezes = freezes;
-        this.bodies = bodies;
         this.queries = queries;
     }
 
@@ -80,8 +78,8 @@ class MasterController {
     @PutMapping("/api/v1/masters/{name}/freeze")
     @Operation(summary = "Let no batch on the master start a minion")
     Mono<MasterJson> freeze(
-            @PathVariable String name, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.use(request, body -> freezes.freeze(name, body, caller).then(named(name)));
+            @PathVariable String name, @AuthenticationPrincipal Account caller, JsonBody<Comment> body) {
+        return body.use(sent -> freezes.freeze(name, sent, caller).then(named(name)));
     }
 
     @DeleteMapping("/api/v1/masters/{name}/freeze")

@@ -4,10 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.Value;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,16 +20,16 @@ final class Parameters {
     private Parameters() {}
 
     /** One parameter, to be read as a body's field would be. */
-    static Fields field(String name, @Nullable String value) {
-        return new Fields(value == null || value.isBlank() ? Map.of() : Map.of(name, value), List.of(name), "");
+    static Value field(String name, @Nullable String value) {
+        return new Value(name, value == null || value.isBlank() ? null : value);
     }
 
     static @Nullable String text(String name, @Nullable String value) {
-        return field(name, value).text(name);
+        return field(name, value).text();
     }
 
     static int limit(@Nullable String value) {
-        return field("limit", value).integer("limit", 1, LARGEST_PAGE).orElse(USUAL_PAGE);
+        return field("limit", value).integer(1, LARGEST_PAGE).orElse(USUAL_PAGE);
     }
 
     /** States, separated by commas. */
@@ -38,7 +37,7 @@ final class Parameters {
         List<String> known = Text.words(type);
         return Stream.of(requireNonNullElse(value, "").split(",", -1))
                 .filter(word -> !word.isBlank())
-                .map(word -> Text.constant(type, field("state", word).choice("state", "", known)))
+                .map(word -> Text.constant(type, field("state", word).choice("", known)))
                 .collect(Collectors.toSet());
     }
 
@@ -57,6 +56,6 @@ final class Parameters {
                                 ? null
                                 : value.replaceFirst("^\\d{4}-\\d\\d-\\d\\d$", "$0" + timeOfDay)
                                         .replaceFirst("(?<=:\\d\\d|\\.\\d{1,9}) (?=\\d\\d:?\\d\\d$)", "+"))
-                .instant(name);
+                .instant();
     }
 }

@@ -1,6 +1,7 @@
 package dev.saltbatch.api;
 
 import dev.saltbatch.schedule.Firing;
+import dev.saltbatch.schedule.Schedule;
 import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;
 import io.swagger.v3.oas.annotations.Operation;
@@ -8,7 +9,6 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -25,11 +25,9 @@ import reactor.core.publisher.Mono;
 @Tag(name = "Schedules")
 class ScheduleController {
     private final Schedules schedules;
-    private final JsonBodies bodies;
 
-    ScheduleController(Schedules schedules, JsonBodies bodies) {
+    ScheduleController(Schedules schedules) {
         this.schedules = schedules;
-        this.bodies = bodies;
     }
 
     @GetMapping
@@ -53,8 +51,8 @@ class ScheduleController {
     @PutMapping("/{name}")
     @Operation(summary = "Store a schedule")
     Mono<Map<String, Object>> putSchedule(
-            @PathVariable String name, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.use(request, body -> schedules.put(name, body, caller)).map(DefinitionJson::of);
+            @PathVariable String name, @AuthenticationPrincipal Account caller, JsonBody<Schedule.Body> body) {
+        return body.useAsSent(sent -> schedules.put(name, sent, caller)).map(DefinitionJson::of);
     }
 
     @DeleteMapping("/{name}")

@@ -3,7 +3,14 @@ package dev.saltbatch.api;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.ChangeRequest;
+import dev.saltbatch.request.Comment;
+import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.Submission;
 import dev.saltbatch.rollout.Retries;
+import dev.saltbatch.rollout.RetryRequest;
+import dev.saltbatch.rollout.RollbackRequest;
 import dev.saltbatch.rollout.Rollbacks;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.steering.BatchSteering;
@@ -12,10 +19,8 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
-import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PatchMapping;
@@ -37,51 +42,46 @@ class SteeringController {
     private final Retries retries;
     private final Previews previews;
     private final Rollbacks rollbacks;
-    private final JsonBodies bodies;
 
     SteeringController(
-            BatchQueries queries,
-            BatchSteering commands,
-            Retries retries,
-            Previews previews,
-            JsonBodies bodies,
-            Rollbacks rollbacks) {
+            BatchQueries queries, BatchSteering commands, Retries retries, Previews previews, Rollbacks rollbacks) {
         this.rollbacks = rollbacks;
         this.commands = commands;
         this.queries = queries;
         this.retries = retries;
         this.previews = previews;
-        this.bodies = bodies;
     }
 
     @PostMapping("/{jid}/pause")
     @Operation(summary = "Start no further minion until the batch is resumed")
     Mono<ResponseEntity<BatchJson>> pause(
-            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.use(request, body -> steer(jid, Command.Kind.PAUSE, body, caller));
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, JsonBody<Comment> body) {
+        return body.use(sent -> steer(jid, Command.Kind.PAUSE, sent, caller));
     }
 
     @PostMapping("/{jid}/resume")
     @Operation(summary = "Go on after a pause, or approve the next stage")
     Mono<ResponseEntity<BatchJson>> resume(
-            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.use(request, body -> commands.resume(BatchQueries.jid(jid), body, caller))
+            @PathVariable String jid,
+            @AuthenticationPrincipal Account caller,
+            JsonBody<BatchSteering.Resumption> body) {
+        return body.use(sent -> commands.resume(BatchQueries.jid(jid), sent, caller))
                 .flatMap(this::answer);
     }
 
     @PostMapping("/{jid}/approve")
     @Operation(summary = "Approve a batch that another person has submitted, or its next stage")
     Mono<ResponseEntity<BatchJson>> approve(
-            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.use(request, body -> commands.decide(BatchQueries.jid(jid), Command.Kind.APPROVE, body, caller))
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, JsonBody<BatchSteering.Answer> body) {
+        return body.use(sent -> commands.decide(BatchQueries.jid(jid), Command.Kind.APPROVE, sent, caller))
                 .flatMap(this::answer);
     }
 
     @PostMapping("/{jid}/refuse")
     @Operation(summary = "Cancel a batch in place of approving it")
     Mono<ResponseEntity<BatchJson>> refuse(
-            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.use(request, body -> commands.decide(BatchQueries.jid(jid), Command.Kind.REFUSE, body, caller))
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, JsonBody<BatchSteering.Answer> body) {
+        return body.use(sent -> commands.decide(BatchQueries.jid(jid), Command.Kind.REFUSE, sent, caller))
                 .flatMap(this::answer);
     }
 
@@ -97,34 +97,38 @@ class SteeringController {
             @PathVariable String jid,
             @RequestParam(required = false) @Nullable String kill,
             @AuthenticationPrincipal Account caller,
-            ServerHttpRequest request) {
+            JsonBody<Comment> body) {
         boolean kills =
-                Parameters.field("kill", "".equals(kill) ? "true" : kill).flag("kill", false);
-        return bodies.use(request, body -> {
-            if (body.containsKey("kill")) { // a kill sent here must not pass for a plain cancel
+                Parameters.field("kill", "".equals(kill) ? "true" : kill).flag();
+        return body.useAsSent(sent -> {
+            if (sent.containsKey("kill")) { // a kill sent here must not pass for a plain cancel
                 throw new BadRequest(
                         "kill", "it does not go in the body. To stop the running jobs, add ?kill=true to the address.");
             }
-            return steer(jid, kills ? Command.Kind.KILL : Command.Kind.CANCEL, body, caller);
+            return steer(
+                    jid,
+                    kills ? Command.Kind.KILL : Command.Kind.CANCEL,
+                    RequestReader.read(sent, Comment.class),
+                    caller);
         });
     }
 
     @PatchMapping("/{jid}")
     @Operation(summary = "Change the window, the waits or the failure budget")
     Mono<ResponseEntity<BatchJson>> change(
-            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.use(request, body -> commands.change(BatchQueries.jid(jid), body, caller))
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, JsonBody<ChangeRequest> body) {
+        return body.useAsSent(sent -> commands.change(BatchQueries.jid(jid), ChangeRequest.read(sent), caller))
                 .flatMap(this::answer);
     }
 
     @PostMapping("/{jid}/change")
     @Operation(summary = "The same as PATCH, for clients that cannot send it")
     Mono<ResponseEntity<BatchJson>> changeByPost(
-            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return change(jid, caller, request);
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, JsonBody<ChangeRequest> body) {
+        return change(jid, caller, body);
     }
 
-    private Mono<ResponseEntity<BatchJson>> steer(String jid, Command.Kind kind, Map<String, ?> body, Account caller) {
+    private Mono<ResponseEntity<BatchJson>> steer(String jid, Command.Kind kind, Comment body, Account caller) {
         return commands.steer(BatchQueries.jid(jid), kind, body, caller).flatMap(this::answer);
     }
 
@@ -143,12 +147,10 @@ class SteeringController {
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
             @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
             @AuthenticationPrincipal Account caller,
-            ServerHttpRequest request) {
+            JsonBody<RetryRequest> body) {
         Wait waiting = Wait.of(wait, waitTimeout);
-        return bodies.use(
-                        request,
-                        body -> retries.retry(
-                                BatchQueries.jid(jid), body, caller, Parameters.text("Idempotency-Key", key)))
+        return body.use(sent ->
+                        retries.retry(BatchQueries.jid(jid), sent, caller, Parameters.text("Idempotency-Key", key)))
                 .flatMap(batch -> waiting.afterStoring(queries, batch))
                 .map(BatchController::accepted);
     }
@@ -163,9 +165,9 @@ class SteeringController {
             @RequestParam(required = false) @Nullable String wait,
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
             @AuthenticationPrincipal Account caller,
-            ServerHttpRequest request) {
+            JsonBody<RollbackRequest> body) {
         Wait waiting = Wait.of(wait, waitTimeout);
-        return bodies.use(request, body -> rollbacks.rollBack(BatchQueries.jid(jid), body, caller))
+        return body.use(sent -> rollbacks.rollBack(BatchQueries.jid(jid), sent, caller))
                 .flatMap(batch -> waiting.afterStoring(queries, batch))
                 .map(BatchController::accepted);
     }
@@ -175,8 +177,9 @@ class SteeringController {
     Mono<PlanJson> preview(
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
             @AuthenticationPrincipal Account caller,
-            ServerHttpRequest request) {
+            JsonBody<BatchRequest> body) {
         Duration most = Wait.of(null, waitTimeout).most();
-        return bodies.use(request, body -> previews.preview(body, caller, most)).map(PlanJson::of);
+        return body.use(sent -> previews.preview(new Submission(sent, caller.name(), null), caller, most, false))
+                .map(preview -> PlanJson.of(preview.plan()));
     }
 }

@@ -3,6 +3,7 @@ package dev.saltbatch.api;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.template.Launches;
+import dev.saltbatch.template.Template;
 import dev.saltbatch.template.Templates;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -13,7 +14,6 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
-import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -34,13 +34,11 @@ class TemplateController {
     private final Templates templates;
     private final Launches launches;
     private final BatchQueries queries;
-    private final JsonBodies bodies;
 
-    TemplateController(Templates templates, Launches launches, BatchQueries queries, JsonBodies bodies) {
+    TemplateController(Templates templates, Launches launches, BatchQueries queries) {
         this.templates = templates;
         this.launches = launches;
         this.queries = queries;
-        this.bodies = bodies;
     }
 
     @GetMapping
@@ -55,7 +53,7 @@ class TemplateController {
             @PathVariable String name,
             @RequestParam(required = false) @Nullable String version,
             @AuthenticationPrincipal Account caller) {
-        OptionalInt number = Parameters.field("version", version).integer("version", 1, Integer.MAX_VALUE);
+        OptionalInt number = Parameters.field("version", version).integer(1, Integer.MAX_VALUE);
         return (number.isPresent() ? templates.get(name, number.getAsInt(), caller) : templates.get(name, caller))
                 .map(DefinitionJson::of);
     }
@@ -63,8 +61,8 @@ class TemplateController {
     @PutMapping("/{name}")
     @Operation(summary = "Store a new version of a template")
     Mono<Map<String, Object>> putTemplate(
-            @PathVariable String name, @AuthenticationPrincipal Account caller, ServerHttpRequest request) {
-        return bodies.use(request, body -> templates.put(name, body, caller)).map(DefinitionJson::of);
+            @PathVariable String name, @AuthenticationPrincipal Account caller, JsonBody<Template.Body> body) {
+        return body.useAsSent(sent -> templates.put(name, sent, caller)).map(DefinitionJson::of);
     }
 
     @DeleteMapping("/{name}")
@@ -83,9 +81,9 @@ class TemplateController {
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
             @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
             @AuthenticationPrincipal Account caller,
-            ServerHttpRequest request) {
+            JsonBody<Launches.Body> body) {
         Wait waiting = Wait.of(wait, waitTimeout);
-        return bodies.use(request, body -> launches.launch(name, body, caller, Parameters.text("Idempotency-Key", key)))
+        return body.use(sent -> launches.launch(name, sent, caller, Parameters.text("Idempotency-Key", key)))
                 .flatMap(batch -> waiting.afterStoring(queries, batch))
                 .map(BatchController::accepted);
     }
@@ -96,9 +94,8 @@ class TemplateController {
             @PathVariable String name,
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
             @AuthenticationPrincipal Account caller,
-            ServerHttpRequest request) {
+            JsonBody<Launches.Body> body) {
         Duration most = Wait.of(null, waitTimeout).most();
-        return bodies.use(request, body -> launches.preview(name, body, caller, most))
-                .map(PlanJson::of);
+        return body.use(sent -> launches.preview(name, sent, caller, most)).map(PlanJson::of);
     }
 }

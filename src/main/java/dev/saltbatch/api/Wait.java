@@ -6,7 +6,7 @@ import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
-import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.Value;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -16,15 +16,12 @@ import reactor.core.publisher.Mono;
 /** The {@code wait} and {@code wait_timeout} parameters. */
 record Wait(@Nullable Predicate<BatchStatus> until, Duration most) {
     static Wait of(@Nullable String wait, @Nullable String timeout) {
-        Duration most = Parameters.field("wait_timeout", timeout)
-                .duration("wait_timeout")
-                .orElse(Duration.ofSeconds(60));
-        Fields field = Parameters.field("wait", wait);
-        if (!field.has("wait")) {
+        Duration most = Parameters.field("wait_timeout", timeout).duration().orElse(Duration.ofSeconds(60));
+        Value field = Parameters.field("wait", wait);
+        if (!field.isGiven()) {
             return new Wait(null, most);
         }
-        boolean started =
-                field.choice("wait", "", List.of("started", "finished")).equals("started");
+        boolean started = field.choice("", List.of("started", "finished")).equals("started");
         return new Wait(status -> (started ? status.startedAt() : status.finishedAt()) != null, most);
     }
 

@@ -1,12 +1,14 @@
 package dev.saltbatch.calendar;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.Value;
+import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.validation.constraints.Size;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +27,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,32 @@ public final class CalendarDefinition {
     private static final int MOST_ENTRIES = 50;
     private static final List<String> DAYS = List.of("mon", "tue", "wed", "thu", "fri", "sat", "sun");
 
+    private static final String BAD_ENTRIES =
+            "give a list of at most " + MOST_ENTRIES + " objects, each with from and to.";
+
+    /** The fields of a calendar. */
+    @Schema(requiredProperties = "zone")
+    public record Body(
+            Value zone,
+
+            @Size(max = MOST_ENTRIES, message = BAD_ENTRIES) @Nullable
+            List<Allow> allow,
+
+            @Size(max = MOST_ENTRIES, message = BAD_ENTRIES) @Nullable
+            List<Deny> deny,
+
+            @Schema(description = "An iCalendar file whose events are the openings.")
+            Value ical,
+
+            @Schema(description = "Only the events of this title.")
+            Value summary,
+
+            Value description) {}
+
+    record Allow(@Schema(implementation = String[].class) Value days, Value from, Value to, Value comment) {}
+
+    record Deny(Value from, Value to, Value comment) {}
+
     /** It belongs to the day on which it opens. */
     private record Weekly(Set<DayOfWeek> days, LocalTime from, LocalTime to) {}
 
@@ -46,104 +73,90 @@ public final class CalendarDefinition {
     private final List<Window> denied;
     private final @Nullable IcalEvents events;
 
-    private CalendarDefinition(Fields fields) {
-        zone = zoneOf(fields);
-        allowed = entries(fields, "allow", List.of("days", "from", "to", "comment"))
-                .map(entry -> new Weekly(days(entry), time(entry, "from"), time(entry, "to")))
+    private CalendarDefinition(Body body) {
+        zone = zoneOf(body.zone());
+        allowed = Stream.ofNullable(body.allow())
+                .flatMap(List::stream)
+                .map(entry -> new Weekly(days(entry.days()), time(entry.from()), time(entry.to())))
                 .toList();
-        denied = entries(fields, "deny", List.of("from", "to", "comment"))
+        denied = Stream.ofNullable(body.deny())
+                .flatMap(List::stream)
                 .map(this::wholeDays)
                 .toList();
-        if (fields.has("allow") && allowed.isEmpty()) {
-            throw fields.bad(
+        if (body.allow() != null && allowed.isEmpty()) {
+            throw new BadRequest(
                     "allow",
                     "the list is empty. Give a window, or leave the field out to allow all that is not denied.");
         }
-        if (fields.has("ical") ? !(fields.get("ical") instanceof String) : fields.has("summary")) {
-            throw fields.bad("ical", "give the text of an iCalendar file.");
+        events = body.ical().json() instanceof String text
+                ? new IcalEvents(text, body.summary().text(), zone)
+                : null;
+        if (events == null && (body.ical().isGiven() || body.summary().isGiven())) {
+            throw body.ical().bad("give the text of an iCalendar file.");
         }
-        events = fields.get("ical") instanceof String text ? new IcalEvents(text, fields.text("summary"), zone) : null;
     }
 
     /** Throws {@link BadRequest}. */
     public static CalendarDefinition read(Map<String, ?> definition) {
-        return new CalendarDefinition(
-                new Fields(definition, List.of("zone", "allow", "deny", "ical", "summary", "description"), ""));
+        return new CalendarDefinition(RequestReader.read(definition, Body.class));
     }
 
-    public static ZoneId zoneOf(Fields fields) {
-        String name = fields.text("zone");
+    public static ZoneId zoneOf(Value given) {
+        String name = given.text();
         if (name == null || !ZoneId.getAvailableZoneIds().contains(name)) {
-            throw fields.bad(
-                    "zone",
-                    (name == null ? "is missing." : BadRequest.show(name) + " is not known.")
-                            + " Give one such as \"Europe/Berlin\" or \"UTC\".");
+            throw given.bad((name == null ? "is missing." : BadRequest.show(name) + " is not known.")
+                    + " Give one such as \"Europe/Berlin\" or \"UTC\".");
         }
         return ZoneId.of(name);
     }
 
-    private static Stream<Fields> entries(Fields fields, String field, List<String> known) {
-        if (!(requireNonNullElse(fields.get(field), List.of()) instanceof List<?> items)
-                || items.size() > MOST_ENTRIES
-                || !items.stream().allMatch(Map.class::isInstance)) {
-            throw fields.bad(field, "give a list of at most " + MOST_ENTRIES + " objects, each with from and to.");
-        }
-        return IntStream.range(0, items.size())
-                .mapToObj(at -> new Fields((Map<?, ?>) items.get(at), known, field + "[" + at + "]."));
-    }
-
-    private static Set<DayOfWeek> days(Fields entry) {
-        List<?> words = entry.get("days") instanceof List<?> list
-                ? list
-                : entry.has("days") ? List.of(requireNonNull(entry.get("days"))) : DAYS;
+    private static Set<DayOfWeek> days(Value given) {
         Set<DayOfWeek> days = EnumSet.noneOf(DayOfWeek.class);
-        for (Object word : words) {
+        for (Object word : given.isGiven() ? given.list() : DAYS) {
             String typed = String.valueOf(word).strip().toUpperCase(Locale.ROOT);
             days.add(Stream.of(DayOfWeek.values())
                     .filter(day -> typed.length() >= 3 && day.name().startsWith(typed))
                     .findFirst()
-                    .orElseThrow(() -> entry.bad(
-                            "days",
+                    .orElseThrow(() -> given.bad(
                             BadRequest.show(word) + " is no day. Give a list of: " + String.join(", ", DAYS) + ".")));
         }
         if (days.isEmpty()) {
-            throw entry.bad("days", "the list is empty. Leave it out for every day.");
+            throw given.bad("the list is empty. Leave it out for every day.");
         }
         return days;
     }
 
-    private static LocalTime time(Fields entry, String field) {
-        if (!entry.has(field)) {
-            throw entry.bad(field, "is missing. A whole day is from \"00:00\" to \"24:00\".");
+    private static LocalTime time(Value given) {
+        if (!given.isGiven()) {
+            throw given.bad("is missing. A whole day is from \"00:00\" to \"24:00\".");
         }
-        if (entry.get(field) instanceof Number) {
-            throw entry.bad(
-                    field, "it is a number, as YAML makes of 22:00 without quotes. Write \"22:00\", with the quotes.");
+        if (given.json() instanceof Number) {
+            throw given.bad("it is a number, as YAML makes of 22:00 without quotes. Write \"22:00\", with the quotes.");
         }
-        String text = requireNonNullElse(entry.text(field), "");
+        String text = requireNonNullElse(given.text(), "");
         if (!text.matches("([01]?\\d|2[0-3]):[0-5]\\d(:[0-5]\\d)?|24:00")) {
-            throw entry.bad(field, BadRequest.show(text) + " is no time of day. Give one such as \"22:00\".");
+            throw given.bad(BadRequest.show(text) + " is no time of day. Give one such as \"22:00\".");
         }
         return text.equals("24:00") ? LocalTime.MIDNIGHT : LocalTime.parse(text.indexOf(':') == 1 ? "0" + text : text);
     }
 
-    private Window wholeDays(Fields entry) {
-        LocalDate first = date(entry, "from");
-        LocalDate last = entry.has("to") ? date(entry, "to") : first;
+    private Window wholeDays(Deny entry) {
+        LocalDate first = date(entry.from());
+        LocalDate last = entry.to().isGiven() ? date(entry.to()) : first;
         if (last.isBefore(first)) {
-            throw entry.bad("to", "it is before from, so nothing would be denied.");
+            throw entry.to().bad("it is before from, so nothing would be denied.");
         }
         return new Window(
                 first.atStartOfDay(zone).toInstant(),
                 last.plusDays(1).atStartOfDay(zone).toInstant());
     }
 
-    private static LocalDate date(Fields entry, String field) {
-        String text = requireNonNullElse(entry.text(field), "");
+    private static LocalDate date(Value given) {
+        String text = requireNonNullElse(given.text(), "");
         try {
             return LocalDate.parse(text.length() == 10 ? text : "");
         } catch (DateTimeParseException e) {
-            throw entry.bad(field, BadRequest.show(text) + " is no date. Give one such as \"2026-12-20\".");
+            throw given.bad(BadRequest.show(text) + " is no date. Give one such as \"2026-12-20\".");
         }
     }
 

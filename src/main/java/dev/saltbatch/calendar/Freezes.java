@@ -1,7 +1,7 @@
 package dev.saltbatch.calendar;
 
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.Comment;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.salt.Masters;
 import dev.saltbatch.security.Account;
@@ -9,7 +9,6 @@ import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.sql.Sql;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
@@ -42,10 +41,10 @@ public class Freezes {
                 .findFirst();
     }
 
-    public Mono<Void> freeze(String master, Map<String, ?> body, Account by) {
+    public Mono<Void> freeze(String master, Comment body, Account by) {
         return database.execute(() -> {
             check(master, by);
-            String comment = new Fields(body, List.of("comment"), "").text("comment");
+            String comment = body.comment();
             if (comment == null) {
                 throw new BadRequest("comment", "is missing. Say why, for those who wait.");
             }

@@ -157,11 +157,13 @@ class BatchPages {
             @PathVariable String jid,
             @RequestParam Map<String, String> query,
             @AuthenticationPrincipal Account caller) {
-        var fields = new Fields(query, query.keySet(), "");
-        String state = fields.text("state") == null ? "" : fields.choice("state", "", Text.words(MinionState.class));
-        String like = fields.text("like");
-        String stateKey = fields.text("state_key");
-        int from = fields.integer("from", 0, Integer.MAX_VALUE - MINION_PAGE).orElse(0);
+        var fields = new Fields(query);
+        String state =
+                fields.get("state").text() == null ? "" : fields.get("state").choice("", Text.words(MinionState.class));
+        String like = fields.get("like").text();
+        String stateKey = fields.get("state_key").text();
+        int from =
+                fields.get("from").integer(0, Integer.MAX_VALUE - MINION_PAGE).orElse(0);
         return page("minions", jid, caller, (batch, page) -> {
             Mono<List<MinionId>> group = like != null
                     ? summaries.minionsLike(batch, like)

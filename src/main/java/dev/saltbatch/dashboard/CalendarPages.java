@@ -3,6 +3,8 @@ package dev.saltbatch.dashboard;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.calendar.Freezes;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.request.Comment;
+import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.security.Account;
 import java.time.InstantSource;
 import java.time.ZonedDateTime;
@@ -57,7 +59,10 @@ class CalendarPages {
     @PostMapping("/freeze")
     Mono<Rendering> freeze(@AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
         return Forms.of(exchange)
-                .flatMap(form -> freezes.freeze(form.getOrDefault("master", ""), Forms.only(form, "comment"), caller))
+                .flatMap(form -> freezes.freeze(
+                        form.getOrDefault("master", ""),
+                        RequestReader.read(Forms.only(form, "comment"), Comment.class),
+                        caller))
                 .thenReturn(Rendering.redirectTo("/").build());
     }
 

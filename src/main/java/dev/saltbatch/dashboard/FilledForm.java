@@ -1,6 +1,7 @@
 package dev.saltbatch.dashboard;
 
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.Field;
 import dev.saltbatch.salt.format.SecretMask;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,9 +16,10 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Fills the form for a new batch from an earlier request. What a field cannot hold exactly goes under "More fields". */
 final class FilledForm {
-    /** These belong to one run. */
-    static final List<String> NOT_COPIED =
-            List.of("limit_to", "count_as_down", "from_step", "not_before", "not_after", "start_by");
+
+    static final List<String> NOT_COPIED = BatchRequest.FIELDS.stream()
+            .filter(field -> !BatchRequest.isKeptBy(Field.KeptBy.RERUN, field))
+            .toList();
 
     private FilledForm() {}
 
@@ -31,7 +33,7 @@ final class FilledForm {
         if (rest.get("tgt") instanceof List) {
             rest.put("tgt_type", "list");
         }
-        rest.putIfAbsent("master", RequestReader.DEFAULT_MASTER);
+        rest.putIfAbsent("master", BatchRequest.DEFAULT_MASTER);
         var form = new HashMap<String, String>();
         for (String field :
                 List.of("name", "master", "tgt", "tgt_type", "transport", "fun", "max_failures", "batch", "dry_run")) {

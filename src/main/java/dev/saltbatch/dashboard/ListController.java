@@ -106,22 +106,24 @@ class ListController {
 
     /** With {@code part} in the query, only that one is shown, from {@code before} on. */
     private Mono<Part> part(Map<String, String> query, String title, Set<BatchState> all, int size) {
-        var fields = new Fields(query, query.keySet(), "");
-        String state = fields.text("state") == null ? null : fields.choice("state", "", Text.words(BatchState.class));
+        var fields = new Fields(query);
+        String state = fields.get("state").text() == null
+                ? null
+                : fields.get("state").choice("", Text.words(BatchState.class));
         Set<BatchState> states = all.stream()
                 .filter(one -> state == null || Text.word(one).equals(state))
                 .collect(Collectors.toSet());
         if (states.isEmpty() || !query.getOrDefault("part", title).equals(title)) {
             return Mono.empty();
         }
-        String before = fields.text("before");
+        String before = fields.get("before").text();
         var filter = new BatchFilter(
                 states,
-                Glob.holding(fields.text("fun")),
-                Glob.holding(fields.text("minion")),
-                fields.text("master"),
-                fields.text("name"),
-                Glob.holding(fields.text("user")),
+                Glob.holding(fields.get("fun").text()),
+                Glob.holding(fields.get("minion").text()),
+                fields.get("master").text(),
+                fields.get("name").text(),
+                Glob.holding(fields.get("user").text()),
                 time(fields, "since"),
                 time(fields, "until"),
                 true,
@@ -143,7 +145,7 @@ class ListController {
     }
 
     private static @Nullable Instant time(Fields fields, String name) {
-        String text = fields.text(name);
+        String text = fields.get(name).text();
         try {
             return text == null ? null : LocalDateTime.parse(text).toInstant(ZoneOffset.UTC);
         } catch (DateTimeParseException e) {

@@ -5,12 +5,13 @@ import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.Field;
 import dev.saltbatch.salt.format.SaltArguments;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +37,8 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
     }
 
     /** The request, limited to the minions that were shown. */
-    Map<String, ?> boundRequest(Map<String, ?> request) {
-        var bound = new LinkedHashMap<String, Object>(request);
+    BatchRequest boundRequest(BatchRequest request) {
+        var bound = new LinkedHashMap<String, Object>();
         bound.put(
                 "limit_to",
                 Stream.concat(plan.order().stream(), plan.down().stream())
@@ -55,7 +56,7 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
                                     + plan.down().size()
                                     + plan.outsideSubset().size())));
         }
-        return bound;
+        return request.keptBy(Field.KeptBy.NONE, bound);
     }
 
     public List<Argument> argumentsOf(Step step) {

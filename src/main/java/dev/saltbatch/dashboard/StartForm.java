@@ -3,6 +3,7 @@ package dev.saltbatch.dashboard;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.salt.format.ParseLimit;
 import dev.saltbatch.salt.format.SaltArguments;
 import dev.saltbatch.salt.format.SaltYaml;
@@ -22,7 +23,7 @@ final class StartForm {
 
     private StartForm() {}
 
-    static Map<String, ?> request(Map<String, String> form) {
+    static BatchRequest request(Map<String, String> form) {
         var request = new TreeMap<String, Object>();
         try {
             request.putAll(SaltYaml.fields(form.getOrDefault("more", "")));
@@ -47,7 +48,7 @@ final class StartForm {
         if (form.containsKey("masked") && request.toString().contains(SecretMask.MASK)) {
             throw new BadRequest("arg", "a secret is still masked as " + SecretMask.MASK + ". Type its value.");
         }
-        return request;
+        return BatchRequest.read(request);
     }
 
     /** The exact text comes first. A browser sends its line breaks as CR LF. */

@@ -9,8 +9,13 @@ import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.ChangeRequest;
+import dev.saltbatch.request.Comment;
+import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.Retries;
+import dev.saltbatch.rollout.RetryRequest;
+import dev.saltbatch.rollout.RollbackRequest;
 import dev.saltbatch.rollout.Rollbacks;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.steering.BatchSteering;
@@ -162,47 +167,44 @@ class SteeringForms {
             case "retry" -> retry(batch, form, body, caller);
             case "rollback" -> {
                 body.put("states", ticked(form));
-                yield rollbacks.rollBack(jid, body, caller).map(BatchView::jid);
+                yield rollbacks
+                        .rollBack(jid, RequestReader.read(body, RollbackRequest.class), caller)
+                        .map(BatchView::jid);
             }
             case "resume" -> {
                 body.put("pause_id", form.getOrDefault("pause_id", "none"));
-                yield commands.resume(jid, body, caller).thenReturn(jid);
+                yield commands.resume(jid, RequestReader.read(body, BatchSteering.Resumption.class), caller)
+                        .thenReturn(jid);
             }
             case "approve" -> {
                 body.put("pause_id", form.getOrDefault("pause_id", "none"));
                 yield commands.decide(
                                 jid,
                                 form.containsKey("refuse") ? Command.Kind.REFUSE : Command.Kind.APPROVE,
-                                body,
+                                RequestReader.read(body, BatchSteering.Answer.class),
                                 caller)
                         .thenReturn(jid);
             }
             case "change" -> {
+                Map<String, Object> changes = Forms.only(form, ChangeRequest.CHANGEABLE.toArray(String[]::new));
+                if (changes.isEmpty()) {
+                    throw new RequestRefused(RequestRefused.Kind.WRONG_STATE, "Fill in what you want to change.");
+                }
                 warnIfBudgetTrips(batch, form);
-                yield commands.change(
-                                jid,
-                                Forms.only(
-                                        form,
-                                        "batch",
-                                        "batch_delay",
-                                        "batch_wait",
-                                        "max_failures",
-                                        "not_after",
-                                        "comment"),
-                                caller)
-                        .thenReturn(jid);
+                changes.putAll(Forms.only(form, "comment"));
+                yield commands.change(jid, ChangeRequest.read(changes), caller).thenReturn(jid);
             }
             default ->
-                commands.steer(jid, Text.constant(Command.Kind.class, action), body, caller)
+                commands.steer(
+                                jid,
+                                Text.constant(Command.Kind.class, action),
+                                RequestReader.read(body, Comment.class),
+                                caller)
                         .thenReturn(jid);
         };
     }
 
     private static void warnIfBudgetTrips(BatchView batch, Map<String, String> form) {
-        if (Forms.only(form, "batch", "batch_delay", "batch_wait", "max_failures", "not_after")
-                .isEmpty()) {
-            throw new RequestRefused(RequestRefused.Kind.WRONG_STATE, "Fill in what you want to change.");
-        }
         BatchStatus status = batch.status();
         int failures = status.counts().failed()
                 + status.counts().timedOut()
@@ -229,7 +231,11 @@ class SteeringForms {
             if (batch.calendar() != null) {
                 body.put("calendar", form.getOrDefault("calendar", ""));
             }
-            return retries.retry(batch.jid(), body, caller, "retry " + batch.jid() + " after " + form.get("after"))
+            return retries.retry(
+                            batch.jid(),
+                            RequestReader.read(body, RetryRequest.class),
+                            caller,
+                            "retry " + batch.jid() + " after " + form.get("after"))
                     .map(BatchView::jid);
         });
     }

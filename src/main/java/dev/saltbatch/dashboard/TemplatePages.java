@@ -1,15 +1,14 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.definition.Stored;
-import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.Submission;
 import dev.saltbatch.salt.format.TypedValue;
 import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.template.Launches;
 import dev.saltbatch.template.Templates;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +26,9 @@ import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The lists of templates and schedules, and the form that launches a template. Each form has a key, and starts at most one batch. */
+/** The lists of templates and schedules, and the form that launches a template. */
 @Controller
 class TemplatePages {
-    private static final Duration PREVIEW_WAIT = Duration.ofMinutes(5);
-
     /** A parameter as a field of the form. With {@code choices}, it is one of those. */
     public record Input(
             String name, @Nullable Object hint, boolean secret, boolean required, List<String> choices, String value) {}
@@ -39,13 +36,13 @@ class TemplatePages {
     private final Templates templates;
     private final Schedules schedules;
     private final Launches launches;
-    private final BatchSubmissions submissions;
+    private final PreviewedStart starts;
 
-    TemplatePages(Templates templates, Schedules schedules, Launches launches, BatchSubmissions submissions) {
+    TemplatePages(Templates templates, Schedules schedules, Launches launches, PreviewedStart starts) {
         this.templates = templates;
         this.schedules = schedules;
         this.launches = launches;
-        this.submissions = submissions;
+        this.starts = starts;
     }
 
     @GetMapping("/templates")
@@ -81,14 +78,13 @@ class TemplatePages {
                         ? Mono.just(Rendering.redirectTo(
                                         "/templates/" + template.name() + "/launch?form=" + UUID.randomUUID())
                                 .build())
-                        : submissions
-                                .storedUnder(key.toString(), caller)
+                        : starts.startedBy(key, caller)
                                 .map(Forms::goTo)
                                 .defaultIfEmpty(form(template, key, Map.of()).build()));
     }
 
     private static Map<String, ?> schemasOf(Stored template) {
-        return new Fields(template.definition(), template.definition().keySet(), "").object("parameters");
+        return new Fields(template.definition()).get("parameters").object();
     }
 
     /** A secret is never sent back. The browser keeps what was typed. */
@@ -141,53 +137,22 @@ class TemplatePages {
             ServerWebExchange exchange) {
         return templates
                 .toLaunch(name, caller)
-                .flatMap(template -> Forms.of(exchange)
-                        .flatMap(typed -> submissions
-                                .storedUnder(key.toString(), caller)
-                                .map(Forms::goTo)
-                                .switchIfEmpty(Mono.defer(() -> {
-                                    Map<String, Object> body = bodyOf(template, typed);
-                                    return Mono.justOrEmpty(typed.get("start"))
-                                            .flatMap(preview -> launches.launchAsPreviewed(
-                                                    name,
-                                                    body,
-                                                    caller,
-                                                    key.toString(),
-                                                    BatchQueries.jid(preview),
-                                                    (plan, request) ->
-                                                            new ShownPlan(plan.spec(), plan).boundRequest(request)))
-                                            .map(batch -> Forms.goTo(batch.jid()))
-                                            .switchIfEmpty(Mono.defer(() ->
-                                                            launches.previewAndKeep(name, body, caller, PREVIEW_WAIT))
-                                                    .map(kept -> form(template, key, typed)
-                                                            .modelAttribute(
-                                                                    "shown",
-                                                                    new ShownPlan(
-                                                                            kept.plan()
-                                                                                    .spec(),
-                                                                            kept.plan()))
-                                                            .modelAttribute("start", kept.jid())
-                                                            .modelAttribute(
-                                                                    "previewedAgain", typed.containsKey("start"))
-                                                            .build()));
-                                }))
-                                .onErrorResume(
-                                        Forms::keepsForm,
-                                        error -> Mono.just(form(template, key, typed)
-                                                .status(Forms.statusOf(error))
-                                                .modelAttribute(
-                                                        "problem",
-                                                        Labels.message(error).replaceFirst("^parameters\\.", ""))
-                                                .build()))));
+                .zipWhen(template -> Forms.of(exchange))
+                .flatMap(both -> {
+                    Map<String, String> typed = both.getT2();
+                    Mono<Submission> draft =
+                            Mono.defer(() -> launches.draft(name, bodyOf(both.getT1(), typed), caller, key.toString()));
+                    return starts.previewOrStart(key, caller, typed, draft, form(both.getT1(), key, typed));
+                });
     }
 
-    private static Map<String, Object> bodyOf(Stored template, Map<String, String> typed) {
+    private static Launches.Body bodyOf(Stored template, Map<String, String> typed) {
         var values = new LinkedHashMap<String, @Nullable Object>();
         schemasOf(template)
                 .forEach((name, schema) -> Optional.ofNullable(typed.get("p." + name))
                         .ifPresent(text -> values.put(name, TypedValue.of(schema, text))));
         Map<String, Object> body = Forms.only(typed, "limit_to", "not_before", "comment", "version");
         body.put("parameters", values);
-        return body;
+        return RequestReader.read(body, Launches.Body.class);
     }
 }

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.Value;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.sql.Sql;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -21,6 +23,13 @@ import reactor.core.publisher.Mono;
 @Service
 public class DefinitionFiles {
     private static final int MOST = 500;
+
+    @Schema(requiredProperties = "documents")
+    public record Body(
+            @Schema(description = "Each has kind and name.", implementation = Map[].class)
+            Value documents,
+
+            boolean dryRun) {}
 
     private record Document(int number, Definitions kind, String name, Map<String, ?> body) {
         <T> T named(Supplier<T> work) {
@@ -42,18 +51,17 @@ public class DefinitionFiles {
         this.sql = sql;
     }
 
-    public Mono<List<Definitions.Change>> apply(Map<String, ?> body, Account by) {
+    public Mono<List<Definitions.Change>> apply(Body body, Account by) {
         return kinds.get(0).run(() -> {
             Definitions.requireUnlimited(by);
-            var fields = new Fields(body, List.of("documents", "dry_run"), "");
-            List<Document> documents = documentsIn(fields);
+            List<Document> documents = documentsIn(body.documents());
             documents.forEach(one -> one.named(() -> one.kind()
                     .prepare(
                             one.name(),
                             one.body(),
                             one.kind().stored(one.name())))); // slow the first time, so not in the transaction
             Supplier<List<Definitions.Change>> work = () -> store(documents, by);
-            return fields.flag("dry_run", false) ? sql.rehearse(work) : sql.commit(work);
+            return body.dryRun() ? sql.rehearse(work) : sql.commit(work);
         });
     }
 
@@ -71,28 +79,27 @@ public class DefinitionFiles {
                 .toList();
     }
 
-    private List<Document> documentsIn(Fields body) {
-        if (!(body.get("documents") instanceof List<?> items)
+    private List<Document> documentsIn(Value list) {
+        if (!(list.json() instanceof List<?> items)
                 || items.isEmpty()
                 || items.size() > MOST
                 || !items.stream().allMatch(Map.class::isInstance)) {
-            throw body.bad("documents", "give 1 to " + MOST + " objects, each with kind and name.");
+            throw list.bad("give 1 to " + MOST + " objects, each with kind and name.");
         }
         List<String> words = kinds.stream().map(kind -> kind.kind).toList();
         var seen = new HashSet<String>();
         var documents = new ArrayList<Document>();
         for (Object item : items) {
-            var given = new LinkedHashMap<String, Object>();
-            ((Map<?, ?>) item).forEach((field, value) -> given.put(String.valueOf(field), value));
-            var fields = new Fields(given, given.keySet(), "documents[" + documents.size() + "].");
-            if (!fields.has("kind") || fields.text("name") == null) {
+            var given = new LinkedHashMap<String, Object>(new Value("documents", item).object());
+            var fields = new Fields(given, "documents[" + documents.size() + "].");
+            if (!fields.has("kind") || fields.get("name").text() == null) {
                 throw fields.bad(
                         fields.has("kind") ? "name" : "kind",
                         "is missing. Each document needs a name, and one of these as its kind: "
                                 + String.join(", ", words) + ".");
             }
-            String kind = fields.choice("kind", "", words);
-            String name = requireNonNull(fields.text("name"));
+            String kind = fields.get("kind").choice("", words);
+            String name = requireNonNull(fields.get("name").text());
             if (!seen.add(kind + " " + name)) {
                 throw fields.bad("name", "an earlier document is " + kind + " " + name + " too.");
             }

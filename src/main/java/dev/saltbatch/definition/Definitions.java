@@ -4,7 +4,7 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;
-import dev.saltbatch.salt.format.JsonValues;
+import dev.saltbatch.request.Value;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.DatabaseThreads;
@@ -126,9 +126,7 @@ public abstract class Definitions {
         }
         var given = new LinkedHashMap<String, Object>(body);
         given.keySet().removeAll(ADDED);
-        given.forEach((field, value) -> JsonValues.whyNotCarried(value).ifPresent(why -> {
-            throw new BadRequest(Text.clip(field, 60), why);
-        }));
+        given.forEach((field, value) -> new Value(Text.clip(field, 60), value).requireCarried());
         if (given.toString().length() > LONGEST) {
             throw new BadRequest("body", "a " + kind + " may have at most 1 MiB.");
         }
@@ -148,7 +146,7 @@ public abstract class Definitions {
     public Change store(String name, Map<String, ?> body, Account by) {
         requireUnlimited(by);
         Stored before = stored(name);
-        OptionalInt expected = new Fields(body, body.keySet(), "").integer("version", -1, Integer.MAX_VALUE);
+        OptionalInt expected = new Fields(body).get("version").integer(-1, Integer.MAX_VALUE);
         if (expected.isPresent() && expected.getAsInt() != (before == null ? -1 : before.version())) {
             throw conflict(name);
         }

@@ -20,9 +20,9 @@ public final class Masks {
     private Masks() {}
 
     public static Map<String, @Nullable Object> overTemplate(Map<String, ?> definition) {
-        var fields = new Fields(definition, definition.keySet(), "");
+        var fields = new Fields(definition);
         var secrets = new ArrayList<List<String>>();
-        fields.object("parameters").forEach((name, schema) -> {
+        fields.get("parameters").object().forEach((name, schema) -> {
             if (schema instanceof Map<?, ?> keywords
                     && String.valueOf(keywords.get("secret")).strip().equalsIgnoreCase("true")) {
                 Stream.of("default", "const", "enum", "examples")
@@ -33,9 +33,9 @@ public final class Masks {
         masked.put(
                 "request",
                 restore(
-                        SecretMask.over(fields.object("request")),
-                        fields.get("request"),
-                        fields.get("request"),
+                        SecretMask.over(fields.get("request").object()),
+                        definition.get("request"),
+                        definition.get("request"),
                         (shown, stored) ->
                                 stored instanceof String text && text.matches("([\\w.-]+=)?\\$\\{params\\.[\\w-]+}")));
         return masked;

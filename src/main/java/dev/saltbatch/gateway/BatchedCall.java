@@ -4,8 +4,8 @@ import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Fields;
-import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.salt.format.SaltArguments;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A salt-api call that asks for a batch, as the request that it amounts to. */
-record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Object> request) {
+record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Object> fields) {
     private static final String PING_TIMEOUT = "batch_presence_ping_timeout";
     private static final String PING_GATHER = "batch_presence_ping_gather_job_timeout";
 
@@ -60,7 +60,7 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
     /** Keys that mean nothing here are ignored, as they are by salt-api. */
     static BatchedCall of(Map<String, Object> lowstate, SaltMaster master) {
         var request = new LinkedHashMap<>(lowstate);
-        request.keySet().retainAll(RequestReader.FIELDS);
+        request.keySet().retainAll(BatchRequest.FIELDS);
         request.values().removeIf(Objects::isNull);
         if (!"minion".equals(request.getOrDefault("transport", "minion"))) {
             throw new BadRequest(
@@ -79,11 +79,14 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
             request.put("batch_delay", 0);
             request.put(
                     PING_TIMEOUT,
-                    presenceOf(new Fields(lowstate, lowstate.keySet(), ""), master.profile())
-                                    .toMillis()
-                            / 1000.0);
+                    presenceOf(new Fields(lowstate), master.profile()).toMillis() / 1000.0);
         }
         return new BatchedCall(lowstate, waits, request);
+    }
+
+    /** Throws {@link BadRequest}. */
+    BatchRequest request() {
+        return BatchRequest.read(fields);
     }
 
     /** Rewrites the forms that Salt takes and the API does not. */
@@ -128,10 +131,13 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
     }
 
     private static Duration presenceOf(Fields call, MasterProfile master) {
-        Duration first =
-                call.duration(PING_TIMEOUT).or(() -> call.duration("timeout")).orElse(master.timeout());
-        return first.plus(call.duration(PING_GATHER)
-                .or(() -> call.duration("gather_job_timeout"))
+        Duration first = call.get(PING_TIMEOUT)
+                .duration()
+                .or(() -> call.get("timeout").duration())
+                .orElse(master.timeout());
+        return first.plus(call.get(PING_GATHER)
+                .duration()
+                .or(() -> call.get("gather_job_timeout").duration())
                 .orElse(master.gatherJobTimeout()));
     }
 
@@ -160,7 +166,7 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
                 && spec.target().isList()
                 && spec.controls().stages().isEmpty()
                 && lowstate.keySet().stream()
-                        .filter(RequestReader.FIELDS::contains)
+                        .filter(BatchRequest.FIELDS::contains)
                         .allMatch(PLAIN::contains)
                 && listed < (threshold < 0 ? spec.pacing().window().outOf(listed) : threshold);
     }

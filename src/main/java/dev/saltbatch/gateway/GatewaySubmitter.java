@@ -100,7 +100,10 @@ final class GatewaySubmitter {
                                 call.waits() ? Origin.LOCAL_BATCH : Origin.LOCAL_ASYNC,
                                 null,
                                 credentials,
-                                ping))
+                                ping,
+                                null,
+                                null,
+                                null))
                         .flatMap(submission -> submissions.store(submission, spec))
                         .map(jid -> new Submitted(jid, minions)));
     }

@@ -158,7 +158,7 @@ public class BatchEntity implements Persistable<String> {
         progress = Progress.accepted(BatchStatus.accepted(
                 spec, submission.ping(), spec.controls().approval() && requester.equals(Submission.ITSELF), createdAt));
         tgt = StoredJson.write(spec.target().tgt());
-        request = encrypt.apply(submission.request());
+        request = encrypt.apply(submission.request().sent().json());
         this.spec = encrypt.apply(spec);
         credentials = submission.credentials() == null ? null : encrypt.apply(submission.credentials());
         this.submitter = submitter;

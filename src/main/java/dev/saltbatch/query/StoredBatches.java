@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.StandInRequest;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.crypto.BatchCipher;
@@ -102,8 +103,9 @@ public class StoredBatches {
     }
 
     /** Whether the batch's request is this one, as far as JSON can tell them apart. */
-    public boolean wasSentAs(Jid batch, Map<String, ?> request) {
-        return request(batch).equals(StoredJson.readObject(StoredJson.write(request)));
+    public boolean wasSentAs(Jid batch, BatchRequest request) {
+        return request(batch)
+                .equals(StoredJson.readObject(StoredJson.write(request.sent().json())));
     }
 
     /** The request as it was sent, arguments included. */

@@ -22,32 +22,32 @@ import java.util.stream.Stream;
 record DryRun(List<Step> jobs, List<String> leftOut) {
 
     /** Empty if the request is a real run. Each of {@code jobs} has its place. */
-    static Optional<DryRun> of(Fields request, List<Step> jobs) {
-        if (request.flag("dry_run", false)) {
+    static Optional<DryRun> of(BatchRequest request, List<Step> jobs) {
+        if (Boolean.TRUE.equals(request.dryRun())) {
             List<Step> tests = jobs.stream()
                     .map(job -> isStep(job) ? job.asTest(job.call().testing()) : job)
                     .toList();
             if (tests.stream().noneMatch(job -> isStep(job) && isTest(job))) {
-                throw request.bad(
+                throw new BadRequest(
                         "dry_run",
                         "only a state run can be tested, and no step is one. Use the preview to see who would run.");
             }
             return Optional.of(keepTests(request, tests));
         }
         boolean onlyTests = jobs.stream().filter(DryRun::isJob).allMatch(DryRun::isTest);
-        return onlyTests || (!request.has("dry_run") && isMeant(request, jobs))
+        return onlyTests || (request.dryRun() == null && isMeant(jobs))
                 ? Optional.of(keepTests(request, jobs))
                 : Optional.empty();
     }
 
-    void checkStart(Fields request, FromStep start) {
+    void checkStart(FromStep start) {
         if (jobs.stream().noneMatch(job -> isStep(job) && placeOf(job).number() >= start.usual())) {
-            throw request.bad("from_step", "this dry run has no test from there on. Give an earlier step.");
+            throw new BadRequest("from_step", "this dry run has no test from there on. Give an earlier step.");
         }
     }
 
     /** The steps on the minion itself decide. A test before real work is a real run; with only reboots and checks beside it, nobody can tell. */
-    private static boolean isMeant(Fields request, List<Step> jobs) {
+    private static boolean isMeant(List<Step> jobs) {
         List<Step> own = jobs.stream()
                 .filter(job -> isStep(job) && job.executor() == null)
                 .toList();
@@ -55,7 +55,7 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
                 own.isEmpty() ? jobs.stream().filter(DryRun::isStep).toList() : own;
         List<Step> real = deciding.stream().filter(job -> !isTest(job)).toList();
         if (!real.isEmpty() && real.size() < deciding.size() && real.stream().allMatch(DryRun::onlyFollowsWork)) {
-            throw request.bad(
+            throw new BadRequest(
                     "dry_run",
                     "is missing. The state runs have test=True, but " + describe(real.get(0))
                             + " would run for real. Give dry_run: true to leave such steps out, or dry_run: false to run them.");
@@ -69,7 +69,7 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
                 || (job.restarts() && !Call.isStateRun(job.call().functions()));
     }
 
-    private static DryRun keepTests(Fields request, List<Step> jobs) {
+    private static DryRun keepTests(BatchRequest request, List<Step> jobs) {
         List<Place> tests = jobs.stream()
                 .filter(job -> isJob(job) && isTest(job))
                 .map(DryRun::placeOf)
@@ -83,7 +83,7 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
                                 jobs.stream()
                                         .filter(job -> isJob(job) && !isTest(job))
                                         .map(DryRun::describe),
-                                Stream.of("rollback", "silence", "stage_wait").filter(request::has))
+                                Stream.of("rollback", "silence", "stage_wait").filter(request.sent()::has))
                         .toList());
     }
 

@@ -48,24 +48,22 @@ public final class StandInRequest {
                     null,
                     0,
                     Duration.ZERO,
-                    restarting.contains(steps.size() + 1) ? StepReader.USUAL_RESTART : null,
+                    restarting.contains(steps.size() + 1) ? JobRequest.USUAL_RESTART : null,
                     title.name(),
                     false,
                     title.place(),
                     null,
                     null));
         }
-        return RequestReader.read(
-                        Map.of(
-                                "tgt",
-                                "*",
-                                "batch",
-                                requireNonNullElse(status.window(), 1),
-                                "steps",
-                                List.of(Map.of("fun", Call.PING)),
-                                "metadata",
-                                metadata),
-                        master)
-                .withSteps(steps);
+        Map<String, ?> request = Map.of(
+                "tgt",
+                "*",
+                "batch",
+                requireNonNullElse(status.window(), 1),
+                "steps",
+                List.of(Map.of("fun", Call.PING)),
+                "metadata",
+                metadata);
+        return BatchRequest.read(request).resolve(master).withSteps(steps);
     }
 }

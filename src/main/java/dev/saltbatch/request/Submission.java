@@ -3,7 +3,6 @@ package dev.saltbatch.request;
 import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Origin;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param ping the presence ping that the gateway has sent for it
  */
 public record Submission(
-        Map<String, ?> request,
+        BatchRequest request,
         String by,
         @Nullable String idempotencyKey,
         Origin origin,
@@ -27,19 +26,13 @@ public record Submission(
     /** The requester of a rollback that {@code on_failure} has started. No account has this identity. */
     public static final String ITSELF = "saltbatch";
 
-    public Submission(
-            Map<String, ?> request,
-            String by,
-            @Nullable String idempotencyKey,
-            Origin origin,
-            @Nullable Jid retryOf,
-            @Nullable Credentials credentials,
-            @Nullable Jid ping) {
-        this(request, by, idempotencyKey, origin, retryOf, credentials, ping, null, null, null);
+    public Submission(BatchRequest request, String by, @Nullable String idempotencyKey) {
+        this(request, by, idempotencyKey, Origin.API, null, null, null, null, null, null);
     }
 
-    public Submission(Map<String, ?> request, String by, @Nullable String idempotencyKey) {
-        this(request, by, idempotencyKey, Origin.API, null, null, null);
+    public Submission with(BatchRequest other) {
+        return new Submission(
+                other, by, idempotencyKey, origin, retryOf, credentials, ping, comment, rollbackOf, launch);
     }
 
     /** Never the request: it holds arguments. */

@@ -12,9 +12,8 @@ import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
-import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.RequestRefused;
-import dev.saltbatch.request.RetryRequest;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.SetupException;
@@ -23,10 +22,7 @@ import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.summary.Summaries;
 import java.time.InstantSource;
-import java.util.EnumSet;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -64,27 +60,12 @@ public class Retries {
         this.clock = clock;
     }
 
-    public Mono<BatchView> retry(Jid jid, Map<String, ?> body, Account by, @Nullable String idempotencyKey) {
-        var fields = new Fields(
-                body,
-                List.of("states", "like", "from_step", "not_before", "not_after", "calendar", "credentials", "comment"),
-                "");
-        String like = fields.text("like");
-        String comment = fields.text("comment");
-        Set<MinionState> states =
-                like == null || fields.has("states") ? RetryRequest.states(fields) : EnumSet.allOf(MinionState.class);
+    public Mono<BatchView> retry(Jid jid, RetryRequest body, Account by, @Nullable String idempotencyKey) {
         return queries.getToOperate(jid, by)
                 .flatMap(batch -> database.run(() -> {
-                    var request = new LinkedHashMap<String, Object>(
-                            retryRequest(batch, states, like, fields.get("from_step")));
-                    Stream.of("not_before", "not_after", "calendar")
-                            .filter(fields::has)
-                            .forEach(field -> request.put(field, fields.get(field)));
-                    if (fields.has("calendar") && fields.text("calendar") == null) {
-                        request.keySet().removeAll(List.of("calendar", "reserve"));
-                    }
-                    Credentials credentials =
-                            SaltUser.credentials(batch, fields, batch.origin().isGateway());
+                    BatchRequest request = retryRequest(batch, body);
+                    Credentials credentials = SaltUser.credentials(
+                            batch, body.credentials(), batch.origin().isGateway());
                     return new Submission(
                             request,
                             credentials == null ? by.name() : Text.clip(requireNonNull(credentials.username()), 255),
@@ -93,7 +74,7 @@ public class Retries {
                             jid,
                             credentials,
                             null,
-                            comment,
+                            body.comment(),
                             null,
                             batch.launch());
                 }))
@@ -117,8 +98,7 @@ public class Retries {
                 .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
     }
 
-    private Map<String, ?> retryRequest(
-            BatchView batch, Set<MinionState> states, @Nullable String like, @Nullable Object fromStep) {
+    private BatchRequest retryRequest(BatchView batch, RetryRequest body) {
         if (!batch.status().state().isFinished()) {
             throw new RequestRefused(
                     RequestRefused.Kind.WRONG_STATE,
@@ -134,19 +114,21 @@ public class Retries {
                             "Its rollback " + rollback
                                     + " has not ended, and would undo the retry. Wait for it, or cancel it.");
                 });
-        String wanted = like != null
-                ? "like " + like
-                : states.stream().map(Text::word).sorted().collect(Collectors.joining(" or "));
+
         StoredBatch stored = requests.load(batch.jid(), MasterProfile.USUAL); // its timeouts play no part here
-        Set<MinionId> chosen = RetryRequest.chosen(stored, states);
-        if (like != null) {
-            chosen.retainAll(new HashSet<>(summaries.like(batch.jid(), like)));
+        Set<MinionId> chosen = RetryRequest.chosen(stored, body.minionStates());
+        if (body.like() != null) {
+            chosen.retainAll(new HashSet<>(summaries.like(batch.jid(), body.like())));
         }
-        return RetryRequest.of(requests.request(batch.jid()), stored, chosen, clock.instant())
-                .map(request -> RetryRequest.from(fromStep, request, stored, chosen))
-                .orElseThrow(() -> new RequestRefused(
-                        RequestRefused.Kind.WRONG_STATE,
-                        "Batch " + batch.jid() + " has no minion to retry that is " + wanted
-                                + ". Timed-out minions go only when named in states."));
+        if (chosen.isEmpty()) {
+            String wanted = body.like() != null
+                    ? "like " + body.like()
+                    : body.minionStates().stream().map(Text::word).sorted().collect(Collectors.joining(" or "));
+            throw new RequestRefused(
+                    RequestRefused.Kind.WRONG_STATE,
+                    "Batch " + batch.jid() + " has no minion to retry that is " + wanted
+                            + ". Timed-out minions go only when named in states.");
+        }
+        return body.of(BatchRequest.read(requests.request(batch.jid())), stored, chosen, clock.instant());
     }
 }

@@ -16,9 +16,8 @@ import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.RequestRefused;
-import dev.saltbatch.request.RollbackRequest;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.SetupException;
@@ -69,17 +68,16 @@ public class Rollbacks {
     }
 
     /** With nobody left to roll back, it answers with the latest rollback. */
-    public Mono<BatchView> rollBack(Jid jid, Map<String, ?> body, Account by) {
-        var fields = new Fields(body, List.of("states", "comment", "credentials"), "");
-        Set<MinionState> states = RollbackRequest.states(fields);
+    public Mono<BatchView> rollBack(Jid jid, RollbackRequest body, Account by) {
         return queries.getToOperate(jid, by)
                 .flatMap(batch -> database.run(() -> queries.require(start(
                         batch,
-                        states,
+                        body.minionStates(),
                         by.id(),
                         by.name(),
-                        fields.text("comment"),
-                        SaltUser.credentials(batch, fields, batch.origin().isGateway())))))
+                        body.comment(),
+                        SaltUser.credentials(
+                                batch, body.credentials(), batch.origin().isGateway())))))
                 .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
     }
 
@@ -106,12 +104,11 @@ public class Rollbacks {
     }
 
     private List<MinionId> left(StoredBatch batch, Set<MinionState> states, List<Jid> earlier) {
-        Set<?> taken = earlier.stream()
-                .flatMap(rollback ->
-                        ((List<?>) requireNonNull(requests.request(rollback).get("tgt"))).stream())
+        Set<MinionId> taken = earlier.stream()
+                .flatMap(rollback -> BatchRequest.read(requests.request(rollback)).target().tgt().names().stream())
                 .collect(Collectors.toSet());
         return RollbackRequest.begun(batch, states).stream()
-                .filter(minion -> !taken.contains(minion.value()))
+                .filter(minion -> !taken.contains(minion))
                 .toList();
     }
 
@@ -153,7 +150,7 @@ public class Rollbacks {
                                     "Batch " + batch.jid()
                                             + " has no minion to roll back. Unchanged minions are left alone. Timed-out minions go only when named in states."));
         }
-        Map<String, ?> request = RollbackRequest.of(requests.request(batch.jid()), stored, minions);
+        BatchRequest request = RollbackRequest.of(BatchRequest.read(requests.request(batch.jid())), stored, minions);
         var submission = new Submission(
                 request,
                 credentials == null ? by : Text.clip(requireNonNull(credentials.username()), 255),

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.calendar.CalendarDefinition;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.Value;
+import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.validation.constraints.NotNull;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -23,30 +26,35 @@ import org.springframework.scheduling.support.CronExpression;
 /** A schedule as a person gave it: which template to launch with what, and when. */
 public record Schedule(
         String template, Map<String, ?> parameters, String cron, ZoneId zone, boolean enabled, Duration catchUp) {
+    /** The fields of a schedule. */
+    @Schema(requiredProperties = {"cron", "zone"})
+    public record Body(
+            @NotNull(message = "is missing. Give a template's name.")
+            String template,
+
+            Map<String, ?> parameters,
+            @Nullable String cron,
+            Value zone,
+            @Nullable Boolean enabled,
+            @Nullable Duration catchUp,
+            @Nullable String description) {}
+
     /** Throws {@link BadRequest}. */
     public static Schedule read(Map<String, ?> definition) {
-        var fields = new Fields(
-                definition,
-                List.of("template", "parameters", "cron", "zone", "enabled", "catch_up", "description"),
-                "");
-        fields.text("description");
-        String template = fields.text("template");
-        if (template == null) {
-            throw fields.bad("template", "is missing. Give a template's name.");
-        }
+        Body body = RequestReader.read(definition, Body.class);
         var schedule = new Schedule(
-                template,
-                fields.object("parameters"),
-                requireNonNullElse(fields.text("cron"), ""),
-                CalendarDefinition.zoneOf(fields),
-                fields.flag("enabled", true),
-                fields.duration("catch_up").orElse(Duration.ofMinutes(15)));
+                body.template(),
+                body.parameters(),
+                requireNonNullElse(body.cron(), ""),
+                CalendarDefinition.zoneOf(body.zone()),
+                requireNonNullElse(body.enabled(), true),
+                requireNonNullElse(body.catchUp(), Duration.ofMinutes(15)));
         try {
             if (schedule.after(Instant.EPOCH) == null) {
-                throw fields.bad("cron", "that day never comes.");
+                throw new BadRequest("cron", "that day never comes.");
             }
         } catch (IllegalArgumentException e) {
-            throw fields.bad(
+            throw new BadRequest(
                     "cron",
                     BadRequest.show(schedule.cron)
                             + " cannot be read. Give minute, hour, day of the month, month and day of the week, such as \"30 2 * * mon-fri\".");

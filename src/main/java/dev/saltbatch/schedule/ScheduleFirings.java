@@ -3,12 +3,13 @@ package dev.saltbatch.schedule;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.logging.Redacted;
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.ControlsRequest;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.request.Submission;
 import dev.saltbatch.schedule.ScheduleRepository.Due;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.sql.Sql;
@@ -22,7 +23,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -144,36 +144,31 @@ public class ScheduleFirings {
         Function<RuntimeException, Firing> failure =
                 e -> new Firing(due.at(), Firing.FAILED, null, "Nothing ran. " + e.getMessage());
         try {
-            Launches.Draft draft = Launches.draft(
-                    schedules.templateOf(schedule), Map.of("parameters", schedule.parameters()), due.schedule());
-            Controls asked = submissions.check(draft.request()).controls();
-            if (asked.calendar() == null
-                    && asked.notBefore() == null
-                    && !asked.approval()) { // so that an outage or a freeze does not make it run hours late
-                draft.request()
-                        .putIfAbsent(
-                                "start_by",
-                                Collections.max(List.of(due.at().plus(schedule.catchUp()), now.plus(FOR_THE_PING)))
-                                        .truncatedTo(ChronoUnit.SECONDS)
-                                        .toString());
-            }
-            BatchSpec spec = submissions.check(draft.request());
+            Stored template = schedules.templateOf(schedule);
+            Submission draft = Launches.draft(template, schedule.parameters(), due.schedule());
+            ControlsRequest asked = draft.request().controls();
+            Instant latest = Collections.max(List.of(due.at().plus(schedule.catchUp()), now.plus(FOR_THE_PING)));
+            Submission launch =
+                    asked.calendar() != null || asked.notBefore() != null || asked.approval() || asked.startBy() != null
+                            ? draft
+                            // so that an outage or a freeze does not make it run hours late
+                            : draft.with(draft.request()
+                                    .with(
+                                            "start_by",
+                                            latest.truncatedTo(ChronoUnit.SECONDS)
+                                                    .toString()));
+            BatchSpec spec = submissions.check(launch.request());
             return () -> firings.findUnfinished(due.schedule())
                     .map(last ->
                             new Firing(due.at(), Firing.SKIPPED, null, "Its last batch, " + last + ", had not ended."))
                     .orElseGet(() -> {
                         try {
-                            Jid batch = submissions.insert(
-                                    draft.by("schedule " + due.schedule(), null, draft.request()),
-                                    spec,
-                                    due.editor(),
-                                    due.editor());
+                            Jid batch = submissions.insert(launch, spec, due.editor(), due.editor());
                             return new Firing(
                                     due.at(),
                                     Firing.LAUNCHED,
                                     batch.value(),
-                                    "Launched version " + draft.launch().version() + " of " + schedule.template()
-                                            + ".");
+                                    "Launched version " + template.version() + " of " + schedule.template() + ".");
                         } catch (BadRequest | RequestRefused e) {
                             return failure.apply(e);
                         }

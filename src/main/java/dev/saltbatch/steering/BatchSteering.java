@@ -12,17 +12,16 @@ import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
-import dev.saltbatch.request.Fields;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.ChangeRequest;
+import dev.saltbatch.request.Comment;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.request.Value;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.sql.Sql;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -35,6 +34,20 @@ public class BatchSteering {
 
     /** The batch after a command; if it is not {@code applied} yet, it is stored and will be. */
     public record Steered(BatchView batch, boolean applied) {}
+
+    public record Resumption(
+            @Schema(implementation = SaltUser.Login.class) Value credentials,
+            @Nullable String comment,
+
+            @Schema(description = "Resume only if the batch is still at this pause.")
+            Value pauseId) {}
+
+    /** An approval or a refusal. */
+    public record Answer(
+            @Nullable String comment,
+
+            @Schema(description = "Only if the batch is still at this pause.")
+            Value pauseId) {}
 
     private final BatchQueries queries;
     private final StoredBatches requests;
@@ -59,14 +72,10 @@ public class BatchSteering {
      * Resumes a batch, unless the body names a pause that is over. One from the gateway takes new credentials of its Salt user,
      * and needs them if the old have died.
      */
-    public Mono<Steered> resume(Jid jid, Map<String, ?> body, Account by) {
-        var fields = new Fields(body, List.of("credentials", "comment", "pause_id"), "");
-        var command = new Command(
-                Command.Kind.RESUME,
-                by.name(),
-                null,
-                fields.text("comment"),
-                fields.has("pause_id") ? requireNonNullElse(fields.text("pause_id"), "") : null);
+    public Mono<Steered> resume(Jid jid, Resumption body, Account by) {
+        String pauseId =
+                body.pauseId().isGiven() ? requireNonNullElse(body.pauseId().text(), "") : null;
+        var command = new Command(Command.Kind.RESUME, by.name(), null, body.comment(), pauseId);
         return allowed(jid, command, by).flatMap(batch -> {
             if (command.pauseId() != null
                     && !command.pauseId().equals(batch.status().pauseId())) {
@@ -80,7 +89,7 @@ public class BatchSteering {
             }
             Reason pause = batch.status().checkpoint().controls().pause();
             Credentials credentials = SaltUser.credentials(
-                    batch, fields, pause != null && pause.code() == Reason.Code.CREDENTIALS_EXPIRED);
+                    batch, body.credentials(), pause != null && pause.code() == Reason.Code.CREDENTIALS_EXPIRED);
             return Mono.justOrEmpty(credentials)
                     .flatMap(fresh -> database.run(() ->
                             sql.commit(() -> commands.replaceCredentials(jid.value(), requests.encrypt(jid, fresh)))))
@@ -114,8 +123,7 @@ public class BatchSteering {
     }
 
     /** Approves or refuses what the batch waits with. Without a {@code pause_id}, that is what it waits with now. */
-    public Mono<Steered> decide(Jid jid, Command.Kind kind, Map<String, ?> body, Account by) {
-        var fields = new Fields(body, List.of("comment", "pause_id"), "");
+    public Mono<Steered> decide(Jid jid, Command.Kind kind, Answer body, Account by) {
         return allowed(jid, new Command(kind, by.name()), by).flatMap(batch -> {
             if (!batch.status().awaitsApproval()) {
                 throw new RequestRefused(
@@ -123,12 +131,12 @@ public class BatchSteering {
                         "Batch " + jid + " does not wait for an approval. "
                                 + Reason.textOf(batch.status().reason()));
             }
-            if (fields.has("pause_id")
-                    && !Objects.equals(fields.text("pause_id"), batch.status().pauseId())) {
+            if (body.pauseId().isGiven()
+                    && !Objects.equals(body.pauseId().text(), batch.status().pauseId())) {
                 throw newerPause(batch);
             }
             if (kind == Command.Kind.REFUSE) {
-                return send(batch, new Command(kind, by.name(), null, fields.text("comment"), null));
+                return send(batch, new Command(kind, by.name(), null, body.comment(), null));
             }
             batch.whyNotApprover(by).ifPresent(why -> {
                 throw new RequestRefused(RequestRefused.Kind.FORBIDDEN, why);
@@ -137,7 +145,7 @@ public class BatchSteering {
                     batch.requester() == null ? Command.Kind.RESUME : kind,
                     by.name(),
                     null,
-                    fields.text("comment"),
+                    body.comment(),
                     batch.status().pauseId());
             return send(batch, command).delayUntil(steered -> refuseIfOvertaken(batch, steered, command));
         });
@@ -150,22 +158,13 @@ public class BatchSteering {
                 : queries.getToOperate(jid, by);
     }
 
-    public Mono<Steered> change(Jid jid, Map<String, ?> body, Account by) {
-        var changes = new LinkedHashMap<String, Object>(body);
-        String comment = commentIn(Collections.singletonMap("comment", changes.remove("comment")));
-        return send(
-                jid,
-                new Command(Command.Kind.CHANGE, by.name(), RequestReader.tuning(changes), comment, null, by.id()),
-                by);
+    public Mono<Steered> change(Jid jid, ChangeRequest body, Account by) {
+        return send(jid, new Command(Command.Kind.CHANGE, by.name(), body.tuning(), body.comment(), null, by.id()), by);
     }
 
     /** Pauses, cancels or kills. */
-    public Mono<Steered> steer(Jid jid, Command.Kind kind, Map<String, ?> body, Account by) {
-        return send(jid, new Command(kind, by.name(), null, commentIn(body), null), by);
-    }
-
-    private static @Nullable String commentIn(Map<String, ?> body) {
-        return new Fields(body, List.of("comment"), "").text("comment");
+    public Mono<Steered> steer(Jid jid, Command.Kind kind, Comment body, Account by) {
+        return send(jid, new Command(kind, by.name(), null, body.comment(), null), by);
     }
 
     private Mono<BatchView> allowed(Jid jid, Command command, Account by) {

@@ -3,8 +3,10 @@ package dev.saltbatch.steering;
 import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
-import java.util.List;
+import dev.saltbatch.request.Value;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -14,33 +16,38 @@ public final class SaltUser {
     /** Stands for a caller with a token, where the master keeps no record of whose it is. Any user may then take over. */
     public static final String UNKNOWN = "(unknown Salt user)";
 
-    private static final List<String> PARTS = List.of("username", "password", "eauth");
+    @Schema(
+            name = "Credentials",
+            description = "For a batch from the gateway, those of its Salt user.",
+            requiredProperties = {"username", "password", "eauth"})
+    public record Login(
+            Value username, @Schema(format = "password") Value password, Value eauth) {}
 
     private SaltUser() {}
 
     /** Reads {@code credentials} from the body of a resume or a retry. */
-    public static @Nullable Credentials credentials(BatchView batch, Fields body, boolean required) {
-        Object given = body.get("credentials");
-        if (given == null && required) {
+    public static @Nullable Credentials credentials(BatchView batch, Value given, boolean required) {
+        if (!given.isGiven() && required) {
             throw new RequestRefused(
                     RequestRefused.Kind.WRONG_STATE,
                     "Batch " + batch.jid() + " runs as the Salt user " + batch.createdBy()
                             + ". Send that user's credentials: {\"credentials\": {\"username\", \"password\", \"eauth\"}}.");
         }
-        if (given == null) {
+        if (!given.isGiven()) {
             return null;
         }
         if (!batch.origin().isGateway()) {
-            throw body.bad("credentials", "this batch runs as the service's own account. Leave them out.");
+            throw given.bad("this batch runs as the service's own account. Leave them out.");
         }
-        var fields = new Fields(given instanceof Map<?, ?> parts ? parts : Map.of(), PARTS, "credentials.");
-        var credentials = new TreeMap<String, String>();
-        for (String part : PARTS) {
-            if (!(fields.get(part) instanceof String text)) {
-                throw fields.bad(part, "is missing, or is not a text. Give username, password and eauth.");
-            }
-            credentials.put(part, text);
-        }
+        Login login = RequestReader.read(
+                new Fields(given.json() instanceof Map<?, ?> parts ? parts : Map.of(), "credentials."), Login.class);
+        Map<String, String> credentials = new TreeMap<>(Map.of(
+                "username",
+                textOf(login.username()),
+                "password",
+                textOf(login.password()),
+                "eauth",
+                textOf(login.eauth())));
         if (!batch.createdBy().equals(UNKNOWN) && !batch.createdBy().equals(credentials.get("username"))) {
             throw new RequestRefused(
                     RequestRefused.Kind.WRONG_STATE,
@@ -48,5 +55,13 @@ public final class SaltUser {
                             + ", and takes no other user's credentials.");
         }
         return new Credentials(null, credentials);
+    }
+
+    /** Exactly as it was sent, and never shown. */
+    private static String textOf(Value part) {
+        if (!(part.json() instanceof String text)) {
+            throw part.bad("is missing, or is not a text. Give username, password and eauth.");
+        }
+        return text;
     }
 }

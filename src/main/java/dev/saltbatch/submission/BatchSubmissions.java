@@ -1,9 +1,6 @@
 package dev.saltbatch.submission;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.monitor.Monitors;
@@ -12,21 +9,22 @@ import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestLimits;
-import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
+import dev.saltbatch.request.TargetRequest;
+import dev.saltbatch.request.Value;
 import dev.saltbatch.salt.JidSource;
 import dev.saltbatch.salt.Masters;
 import dev.saltbatch.salt.SaltMaster;
-import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.sql.Sql;
 import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
@@ -74,27 +72,22 @@ public class BatchSubmissions {
         this.clock = clock;
     }
 
-    /** Answers once the batch is committed. */
+    /** Answers once the batch is committed. A template's launchers may launch it whatever it runs, but not retry it. */
     public Mono<BatchView> submit(Submission submission, Account by) {
         return database.run(() -> {
             BatchSpec spec = check(submission.request());
-            requireOperator(by, submission.request(), spec);
+            Launch launch = submission.launch();
+            if (launch == null || submission.retryOf() != null || !by.launches(launch.template())) {
+                requireOperator(by, submission.request(), spec);
+            }
             return queries.require(insert(submission, spec, by.id(), by.id()));
         });
     }
 
-    /** The same for a launch, which its template's launchers may make whatever it runs. */
-    public Mono<BatchView> submitLaunch(Submission submission, Account by) {
-        return !by.launches(requireNonNull(submission.launch()).template())
-                ? submit(submission, by)
-                : database.run(
-                        () -> queries.require(insert(submission, check(submission.request()), by.id(), by.id())));
-    }
-
-    public static void requireOperator(Account by, Map<String, ?> request, BatchSpec spec) {
+    public static void requireOperator(Account by, BatchRequest request, BatchSpec spec) {
         String functions =
                 spec.controls().groups() == null ? spec.fun() : spec.fun() + ",grains.get"; // the groups show the grain
-        by.requireOperator(RequestReader.master(request), functions);
+        by.requireOperator(request.masterName(), functions);
     }
 
     /** The same, for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
@@ -103,20 +96,20 @@ public class BatchSubmissions {
     }
 
     /** Throws {@link BadRequest} if the request could not be submitted. */
-    public BatchSpec check(Map<String, ?> request) {
-        request.forEach((field, value) -> JsonValues.whyNotCarried(value).ifPresent(why -> {
-            throw new BadRequest(Text.clip(field, 60), why);
-        }));
-        for (String field :
-                List.of("tgt", "limit_to", "count_as_down")) { // before the names in a text are made objects of
-            long commas = request.get(field) instanceof String names
+    public BatchSpec check(BatchRequest request) {
+        TargetRequest target = request.target();
+        for (Value list : List.of(
+                target.tgt(),
+                target.limitTo(),
+                target.countAsDown())) { // before the names in a text are made objects of
+            long commas = list.json() instanceof String names
                     ? names.chars().filter(c -> c == ',').count()
                     : 0;
             if (commas > limits.values()) {
                 throw tooManyNames(commas + 1);
             }
         }
-        BatchSpec spec = RequestReader.read(request, masterOf(request).profile());
+        BatchSpec spec = request.resolve(masterOf(request).profile());
         int names = Math.max(
                 spec.target().names().size(),
                 spec.limitTo() == null ? 0 : spec.limitTo().size());
@@ -201,8 +194,8 @@ public class BatchSubmissions {
                         .findFirst();
     }
 
-    private SaltMaster masterOf(Map<String, ?> request) {
-        String name = RequestReader.master(request);
+    private SaltMaster masterOf(BatchRequest request) {
+        String name = request.masterName();
         String remedy = masters.all().isEmpty()
                 ? "Set saltbatch.masters.default.url, .username, .password and .eauth."
                 : "Give one of: " + String.join(", ", masters.names()) + ".";

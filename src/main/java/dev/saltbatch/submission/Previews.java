@@ -18,8 +18,8 @@ import dev.saltbatch.monitor.Monitors;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Launch;
-import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.salt.format.SecretMask;
@@ -75,28 +75,34 @@ public class Previews {
         this.clock = clock;
     }
 
-    /** A preview that stays stored for a day, so that a batch can be started on exactly its minions. */
-    public record Kept(Jid jid, Plan plan) {}
+    /** A plan, and the batch that pinged for it. */
+    public record Preview(Jid jid, Plan plan) {}
 
-    public Mono<Plan> preview(Map<String, ?> request, Account by, Duration most) {
-        return preview(request, null, by, most);
+    /** With {@code keep}, it stays stored for a day, so that a batch can be started on exactly its minions. */
+    public Mono<Preview> preview(Submission asked, Account by, Duration most, boolean keep) {
+        BatchRequest request = toPreview(asked);
+        return ping(
+                        new Submission(
+                                request, by.name(), null, Origin.PREVIEW, null, null, null, null, null, asked.launch()),
+                        by,
+                        most)
+                .flatMap(preview -> askGates(submissions.check(request))
+                        .flatMap(gates -> database.run(() -> {
+                            try {
+                                return new Preview(preview.jid(), planOf(preview, gates, null));
+                            } finally {
+                                if (!keep) {
+                                    submissions.delete(preview.jid());
+                                }
+                            }
+                        })));
     }
 
-    public Mono<Plan> preview(Map<String, ?> request, @Nullable Launch launch, Account by, Duration most) {
-        return ping(request, launch, by, most)
-                .zipWhen(preview -> askGates(submissions.check(request)))
-                .flatMap(both -> database.run(() -> {
-                    BatchView preview = both.getT1();
-                    try {
-                        return planOf(preview, both.getT2());
-                    } finally {
-                        submissions.delete(preview.jid());
-                    }
-                }));
-    }
-
-    public Mono<Kept> previewAndKeep(Map<String, ?> request, Account by, Duration most) {
-        return previewAndKeep(request, null, by, most);
+    /** A preview only pings, so it needs no secret parameter, and then cannot show one. */
+    private static BatchRequest toPreview(Submission asked) {
+        return asked.launch() == null
+                ? asked.request()
+                : masked(asked.request().sent().json(), asked.launch());
     }
 
     /** What is left to do of a batch that waits for approval. It pings nobody, and its secret parameters are masked. */
@@ -110,14 +116,9 @@ public class Previews {
                                         "Batch " + jid + " does not wait for an approval.");
                             }
                             StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
-                            Map<String, ?> shown = masked(
-                                    requests.request(jid),
-                                    batch.launch() == null
-                                            ? List.of()
-                                            : batch.launch().secrets());
+                            BatchRequest shown = masked(requests.request(jid), batch.launch());
                             return stored.spec()
-                                    .withSteps(RequestReader.read(
-                                                    shown,
+                                    .withSteps(shown.resolve(
                                                     MasterProfile.USUAL,
                                                     stored.spec().rules())
                                             .steps());
@@ -127,35 +128,29 @@ public class Previews {
                 .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
     }
 
-    public Mono<Kept> previewAndKeep(Map<String, ?> request, @Nullable Launch launch, Account by, Duration most) {
-        return ping(request, launch, by, most)
-                .zipWhen(preview -> askGates(submissions.check(request)))
-                .flatMap(both -> database.run(() -> new Kept(both.getT1().jid(), planOf(both.getT1(), both.getT2()))));
-    }
-
     /** The plan of a kept preview. Empty if that has gone, or was of another request. */
-    public Mono<Plan> kept(Jid preview, Map<String, ?> request) {
+    public Mono<Plan> kept(Jid preview, Submission asked) {
         return database.run(() -> requests.find(preview)
                         .filter(batch -> batch.origin() == Origin.PREVIEW
                                 && batch.status().finishedAt() != null
-                                && requests.wasSentAs(preview, request))
-                        .map(batch -> planOf(batch, List.of())))
+                                && requests.wasSentAs(preview, toPreview(asked)))
+                        .map(batch -> planOf(batch, List.of(), null)))
                 .flatMap(Mono::justOrEmpty);
     }
 
     /** The request without its secrets. What a preview acts on stays, since a label such as {@code token_type="api"} only looks like one. */
-    public static Map<String, ?> masked(Map<String, ?> request, List<List<String>> secrets) {
-        Map<String, @Nullable Object> masked = SecretMask.over(request, secrets);
+    private static BatchRequest masked(Map<?, ?> request, @Nullable Launch launch) {
+        Map<String, @Nullable Object> masked = SecretMask.over(request, launch == null ? List.of() : launch.secrets());
         Stream.of("tgt", "gates", "silence")
                 .filter(request::containsKey)
                 .forEach(field -> masked.put(field, request.get(field)));
-        return masked;
+        return BatchRequest.read(masked);
     }
 
     /** Waits for the ping's end, unless the master turns out to be away. */
-    private Mono<BatchView> ping(Map<String, ?> request, @Nullable Launch launch, Account by, Duration most) {
-        var submission = new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null, null, null, launch);
-        return (launch == null ? submissions.submit(submission, by) : submissions.submitLaunch(submission, by))
+    private Mono<BatchView> ping(Submission submission, Account by, Duration most) {
+        return submissions
+                .submit(submission, by)
                 .flatMap(batch -> queries.await(
                         batch.jid(), status -> status.finishedAt() != null || isAway(status.reason()), most))
                 .flatMap(batch -> batch.status().finishedAt() != null
@@ -180,10 +175,6 @@ public class Previews {
     private Mono<List<GateReading>> askGates(BatchSpec spec) {
         return Mono.create(sink ->
                 monitors.ask(spec.controls().monitors().gates(), clock.instant().minusSeconds(1), sink::success));
-    }
-
-    private Plan planOf(BatchView preview, List<GateReading> gates) {
-        return planOf(preview, gates, null);
     }
 
     private Plan planOf(BatchView preview, List<GateReading> gates, @Nullable List<Step> shownSteps) {

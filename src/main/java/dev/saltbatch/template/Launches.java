@@ -2,27 +2,28 @@ package dev.saltbatch.template;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
-import dev.saltbatch.request.TargetReader;
+import dev.saltbatch.request.Value;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.submission.Previews;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.TreeSet;
+import org.hibernate.validator.constraints.Range;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
@@ -30,31 +31,20 @@ import reactor.core.publisher.Mono;
 /** Makes batches from templates. A launch gives values, and can narrow the target or start later; it changes nothing else. */
 @Service
 public class Launches {
-    private static final List<String> FIELDS = List.of("parameters", "limit_to", "not_before", "comment", "version");
+    public record Body(
+            Map<String, ?> parameters,
+            @Schema(oneOf = {String.class, String[].class}) Value limitTo,
+            @Nullable Instant notBefore,
+            @Nullable String comment,
+
+            @Schema(description = "Only if this is still the template's version.")
+            @Range(min = 1, max = Integer.MAX_VALUE)
+            @Nullable
+            Integer version) {}
 
     private final Templates templates;
     private final BatchSubmissions submissions;
     private final Previews previews;
-
-    /** What a launch would submit. */
-    public record Draft(
-            Map<String, Object> request,
-            Launch launch,
-            @Nullable String comment) {
-        public Submission by(String name, @Nullable String key, Map<String, ?> finalRequest) {
-            return new Submission(finalRequest, name, key, Origin.API, null, null, null, comment, null, launch);
-        }
-
-        /** A preview only pings, so it needs no secret, and then cannot show one. */
-        Map<String, ?> toPreview() {
-            return Previews.masked(request, launch.secrets());
-        }
-
-        @Override
-        public String toString() {
-            return "a launch";
-        }
-    }
 
     Launches(Templates templates, BatchSubmissions submissions, Previews previews) {
         this.templates = templates;
@@ -62,76 +52,58 @@ public class Launches {
         this.previews = previews;
     }
 
-    public Mono<BatchView> launch(String name, Map<String, ?> body, Account by, @Nullable String idempotencyKey) {
-        return draft(name, body, by)
-                .flatMap(draft -> submissions.submitLaunch(draft.by(by.name(), idempotencyKey, draft.request()), by));
+    public Mono<BatchView> launch(String name, Body body, Account by, @Nullable String idempotencyKey) {
+        return draft(name, body, by, idempotencyKey).flatMap(draft -> submissions.submit(draft, by));
     }
 
-    public Mono<Plan> preview(String name, Map<String, ?> body, Account by, Duration most) {
-        return draft(name, body, by).flatMap(draft -> previews.preview(draft.toPreview(), draft.launch(), by, most));
+    public Mono<Plan> preview(String name, Body body, Account by, Duration most) {
+        return draft(name, body, by, null)
+                .flatMap(draft -> previews.preview(draft, by, most, false))
+                .map(Previews.Preview::plan);
     }
 
-    public Mono<Previews.Kept> previewAndKeep(String name, Map<String, ?> body, Account by, Duration most) {
-        return draft(name, body, by)
-                .flatMap(draft -> previews.previewAndKeep(draft.toPreview(), draft.launch(), by, most));
+    /** What a launch would submit. */
+    public Mono<Submission> draft(String name, Body body, Account by, @Nullable String idempotencyKey) {
+        return templates.run(() -> draft(templates.requireLaunchable(name, by), body, by.name(), idempotencyKey, null));
     }
 
-    /** Launches on the minions of a kept preview, as {@code bind} limits the request to them. Empty if that was of another request. */
-    public Mono<BatchView> launchAsPreviewed(
-            String name,
-            Map<String, ?> body,
-            Account by,
-            String key,
-            Jid preview,
-            BiFunction<Plan, Map<String, ?>, Map<String, ?>> bind) {
-        return draft(name, body, by)
-                .flatMap(draft -> previews.kept(preview, draft.toPreview())
-                        .flatMap(plan -> submissions.submitLaunch(
-                                draft.by(by.name(), key, bind.apply(plan, draft.request())), by)));
+    /** The same for a schedule. Throws {@link BadRequest}. */
+    public static Submission draft(Stored template, Map<String, ?> parameters, String schedule) {
+        return draft(
+                template,
+                new Body(parameters, new Value("limit_to", null), null, null, null),
+                "schedule " + schedule,
+                null,
+                schedule);
     }
 
-    private Mono<Draft> draft(String name, Map<String, ?> body, Account by) {
-        return templates.run(() -> draft(templates.requireLaunchable(name, by), body, null));
-    }
-
-    /** Throws {@link BadRequest}. */
-    public static Draft draft(Stored template, Map<String, ?> body, @Nullable String schedule) {
-        var fields = new Fields(body, FIELDS, "");
-        if (fields.integer("version", 1, Integer.MAX_VALUE).stream()
-                .anyMatch(version -> version != template.version())) {
+    private static Submission draft(
+            Stored template, Body body, String by, @Nullable String key, @Nullable String schedule) {
+        if (body.version() != null && body.version() != template.version()) {
             throw new RequestRefused(
                     RequestRefused.Kind.WRONG_STATE,
                     "Template " + template.name() + " has changed, and is now at version " + template.version()
                             + ". Look at it again.");
         }
-        Template.Filled filled = new Template(template.definition()).fill(fields.object("parameters"));
-        var own = new Fields(filled.request(), filled.request().keySet(), "");
-        Set<MinionId> limit = TargetReader.someOf(fields, "limit_to");
-        if (limit != null) {
-            Set<MinionId> allowed = requireNonNullElse(TargetReader.someOf(own, "limit_to"), limit);
-            limit.stream()
-                    .filter(name -> !allowed.contains(name))
-                    .sorted()
-                    .findFirst()
-                    .ifPresent(name -> {
-                        throw fields.bad(
-                                "limit_to", BadRequest.show(name.value()) + " is not in the template's own limit_to.");
-                    });
-            filled.request()
-                    .put(
-                            "limit_to",
-                            limit.stream().sorted().map(MinionId::value).toList());
+        Template.Filled filled = new Template(template.definition()).fill(body.parameters());
+        BatchRequest request = BatchRequest.read(filled.request());
+        if (body.limitTo().isGiven()) {
+            var limit = new TreeSet<>(body.limitTo().names());
+            Value own = request.target().limitTo();
+            Set<MinionId> allowed = own.isGiven() ? new HashSet<>(own.names()) : limit;
+            limit.stream().filter(name -> !allowed.contains(name)).findFirst().ifPresent(name -> {
+                throw body.limitTo().bad(BadRequest.show(name.value()) + " is not in the template's own limit_to.");
+            });
+            request =
+                    request.with("limit_to", limit.stream().map(MinionId::value).toList());
         }
-        Instant start = fields.instant("not_before");
-        if (start != null) {
-            if (start.isBefore(requireNonNullElse(own.instant("not_before"), Instant.MIN))) {
-                throw fields.bad("not_before", "it is earlier than the template's own.");
+        if (body.notBefore() != null) {
+            if (body.notBefore().isBefore(requireNonNullElse(request.controls().notBefore(), Instant.MIN))) {
+                throw new BadRequest("not_before", "it is earlier than the template's own.");
             }
-            filled.request().put("not_before", start.toString());
+            request = request.with("not_before", body.notBefore().toString());
         }
-        return new Draft(
-                filled.request(),
-                new Launch(template.name(), template.version(), schedule, filled.secrets()),
-                fields.text("comment"));
+        var launch = new Launch(template.name(), template.version(), schedule, filled.secrets());
+        return new Submission(request, by, key, Origin.API, null, null, null, body.comment(), null, launch);
     }
 }

@@ -67,11 +67,10 @@ final class Parameter {
                     path,
                     "give a name of letters, digits, _ and -, and under it a JSON Schema, such as {\"type\": \"integer\"}.");
         }
-        secret = new Fields(
-                        fields,
-                        Stream.concat(KEYWORDS.stream(), Stream.of("secret")).toList(),
-                        path + ".")
-                .flag("secret", false);
+        secret = new Fields(fields, path + ".")
+                .only(Stream.concat(KEYWORDS.stream(), Stream.of("secret")).toList())
+                .get("secret")
+                .flag();
         fields.forEach((keyword, value) -> keywords.put(String.valueOf(keyword), value));
         keywords.remove("secret");
         checkKeywords(keywords, path);
@@ -105,8 +104,8 @@ final class Parameter {
         if (!(schema instanceof Map<?, ?> given)) {
             return;
         }
-        var fields = new Fields(given, KEYWORDS, path + ".");
-        if (fields.get("pattern") instanceof String pattern) {
+        var fields = new Fields(given, path + ".").only(KEYWORDS);
+        if (given.get("pattern") instanceof String pattern) {
             try {
                 UserPattern.compile(pattern);
             } catch (IllegalArgumentException e) {
@@ -114,8 +113,8 @@ final class Parameter {
             }
         }
         Stream.of("items", "additionalProperties", "anyOf", "oneOf", "allOf", "not")
-                .forEach(inner -> checkKeywords(fields.get(inner), path + "." + inner));
-        if (fields.get("properties") instanceof Map<?, ?> properties) {
+                .forEach(inner -> checkKeywords(given.get(inner), path + "." + inner));
+        if (given.get("properties") instanceof Map<?, ?> properties) {
             properties.values().forEach(one -> checkKeywords(one, path + ".properties"));
         }
     }

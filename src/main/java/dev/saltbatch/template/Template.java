@@ -5,14 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.Param;
+import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.Spelling;
+import dev.saltbatch.request.Value;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,19 +30,13 @@ public final class Template {
             Pattern.compile("\\$\\{\\s*+(?:param|parameter|parameters)\\.|\\$\\{\\s++params\\.");
     private static final int MOST_PARAMETERS = 50;
 
-    /** A stand-in value cannot be right in these, and the request does without them. */
-    private static final Set<String> NOT_GUESSED = Set.of(
-            "not_before",
-            "not_after",
-            "start_by",
-            "order",
-            "on_failure",
-            "judge",
-            "late_minions",
-            "master",
-            "from_step",
-            "calendar",
-            "reserve");
+    /** The fields of a template. Its request is checked as one only when the parameters are filled in. */
+    @Schema(requiredProperties = "request")
+    public record Body(
+            @Nullable String description,
+            @Schema(description = "A JSON Schema for each.") Map<String, ?> parameters,
+            @Schema(description = "A batch's fields.") Map<String, ?> request,
+            @Schema(implementation = String[].class) Value launcherRoles) {}
 
     /** A request, and the paths in it at which secret parameters stand. */
     public record Filled(Map<String, Object> request, List<List<String>> secrets) {
@@ -55,19 +52,18 @@ public final class Template {
 
     /** Throws {@link BadRequest}. */
     public Template(Map<String, ?> definition) {
-        var fields = new Fields(definition, List.of("description", "parameters", "request", "launcher_roles"), "");
-        fields.text("description");
-        if (fields.object("parameters").size() > MOST_PARAMETERS) {
-            throw fields.bad("parameters", "there are more than " + MOST_PARAMETERS + ".");
+        Body body = RequestReader.read(definition, Body.class);
+        if (body.parameters().size() > MOST_PARAMETERS) {
+            throw new BadRequest("parameters", "there are more than " + MOST_PARAMETERS + ".");
         }
-        fields.object("parameters").forEach((name, schema) -> parameters.put(name, new Parameter(name, schema)));
-        request = fields.object("request");
+        body.parameters().forEach((name, schema) -> parameters.put(name, new Parameter(name, schema)));
+        request = body.request();
         if (request.isEmpty()) {
-            throw fields.bad("request", "is missing. Give a batch's fields, such as tgt, fun and batch.");
+            throw new BadRequest("request", "is missing. Give a batch's fields, such as tgt, fun and batch.");
         }
-        if (!(requireNonNullElse(fields.get("launcher_roles"), List.of()) instanceof List<?> roles)
+        if (!(requireNonNullElse(body.launcherRoles().json(), List.of()) instanceof List<?> roles)
                 || !roles.stream().allMatch(role -> role instanceof String text && text.matches("[^\\p{Cc}]{1,200}"))) {
-            throw fields.bad("launcher_roles", "give a list of values of the OIDC roles claim.");
+            throw body.launcherRoles().bad("give a list of values of the OIDC roles claim.");
         }
         launcherRoles = roles.stream().map(String::valueOf).toList();
         replaceAll((text, position) -> {
@@ -99,7 +95,7 @@ public final class Template {
                                         ? "Give its schema there."
                                         : Spelling.hint(use.group(1), parameters.keySet())));
             }
-            if (position.kind() == Position.Kind.FIXED) {
+            if (position.kind() == Param.FIXED) {
                 throw new BadRequest(
                         position.field(),
                         "a parameter cannot stand here, because it would choose what runs or how it is checked.");
@@ -121,13 +117,13 @@ public final class Template {
 
     /** Throws {@link BadRequest} unless the values are just those that the template takes. */
     public Filled fill(Map<String, ?> given) {
-        var fields = new Fields(given, parameters.keySet(), "parameters.");
+        var fields = new Fields(given, "parameters.").only(parameters.keySet());
         var values = new HashMap<String, @Nullable Object>();
         parameters.forEach((name, parameter) -> {
             if (!fields.has(name) && !parameter.hasDefault()) {
                 throw fields.bad(name, "is missing, and has no default.");
             }
-            values.put(name, fields.has(name) ? fields.get(name) : parameter.defaultValue());
+            values.put(name, fields.has(name) ? given.get(name) : parameter.defaultValue());
             parameter.check(values.get(name), "parameters." + name);
         });
         var secrets = new ArrayList<List<String>>();
@@ -146,9 +142,7 @@ public final class Template {
         var values = new HashMap<String, @Nullable Object>();
         parameters.forEach(
                 (name, parameter) -> values.put(name, parameter.example().orElse(parameter.standIn())));
-        return replaceAll((text, position) -> position.kind() == Position.Kind.SETTING
-                        && NOT_GUESSED.contains(
-                                position.path().get(position.path().size() - 1))
+        return replaceAll((text, position) -> position.kind() == Param.UNGUESSED
                         && (isGuessed(text)
                                 || (position.path().equals(List.of("reserve"))
                                         && isGuessed(String.valueOf(request.get("calendar")))))

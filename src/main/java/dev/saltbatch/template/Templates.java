@@ -8,6 +8,7 @@ import dev.saltbatch.definition.Masks;
 import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.security.LauncherRoles;
@@ -85,13 +86,14 @@ public class Templates extends Definitions implements LauncherRoles {
     @Override
     protected void checkAlone(Map<String, ?> definition) {
         Map<String, Object> sample = new Template(definition).sample();
-        inRequest(() -> submissions.check(sample));
+        inRequest(() -> submissions.check(BatchRequest.read(sample)));
     }
 
     @Override
     protected void checkInPlace(Map<String, ?> definition) {
         Map<String, Object> sample = new Template(definition).sample();
-        inRequest(() -> calendars.hoursFor(submissions.check(sample).controls()));
+        inRequest(() ->
+                calendars.hoursFor(submissions.check(BatchRequest.read(sample)).controls()));
     }
 
     private static void inRequest(Runnable check) {
@@ -122,7 +124,7 @@ public class Templates extends Definitions implements LauncherRoles {
             return true;
         }
         try {
-            Map<String, Object> sample = new Template(template.definition()).sample();
+            BatchRequest sample = BatchRequest.read(new Template(template.definition()).sample());
             BatchSubmissions.requireOperator(by, sample, submissions.check(sample));
             return true;
         } catch (RequestRefused | BadRequest no) {

@@ -1,6 +1,7 @@
 package dev.saltbatch.template;
 
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Param;
 import dev.saltbatch.salt.format.SaltArguments;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -22,7 +23,7 @@ final class ValueGuard {
         if (position.expandsMinions() && String.valueOf(value).contains("${")) {
             throw refusal(parameter, position, "must not hold ${, which would be replaced again");
         }
-        if (parameter.isListed() || position.kind() == Position.Kind.LABEL) {
+        if (parameter.isListed() || position.kind() == Param.LABEL) {
             return;
         }
         if (value instanceof Number
@@ -34,7 +35,7 @@ final class ValueGuard {
         if (!(value instanceof String text)) {
             return;
         }
-        if (position.kind() == Position.Kind.TARGET && !NAME.matcher(text).matches()) {
+        if (position.kind() == Param.TARGET && !NAME.matcher(text).matches()) {
             throw refusal(
                     parameter,
                     position,
@@ -54,7 +55,7 @@ final class ValueGuard {
         if (filled instanceof List<?> items) {
             items.forEach(item -> checkArgument(parameter, textBeforeIt, item, position));
         }
-        if (position.kind() == Position.Kind.ARGUMENT
+        if (position.kind() == Param.ARGUMENT
                 && filled instanceof String text
                 && SaltArguments.looksLikeKeyword(text)
                 && !SaltArguments.looksLikeKeyword(textBeforeIt)) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.logging.Redacted;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.salt.Masters;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.store.crypto.BatchCipher;
@@ -91,7 +91,7 @@ class OldRequests implements SmartInitializingSingleton {
         if (!row.resolved()) {
             MasterProfile master =
                     masters.named(row.master()).map(SaltMaster::profile).orElse(MasterProfile.USUAL);
-            return RequestReader.read(StoredJson.readObject(json), master, BatchSpec.FIRST_RULES);
+            return BatchRequest.read(StoredJson.readObject(json)).resolve(master, BatchSpec.FIRST_RULES);
         }
         ObjectNode spec = StoredJson.read(json, ObjectNode.class);
         Defaults.ofSpec(spec);

@@ -17,7 +17,7 @@ import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.lab.Tools;
 import dev.saltbatch.lab.Venv;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.BatchRequest;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -214,7 +214,7 @@ class ApiTest {
         assertThat(signedIn.get("/swagger-ui/swagger-initializer.js").body()).contains("/v3/api-docs");
         JsonNode schemas = api.get("/v3/api-docs").expect(200).at("/components/schemas");
         assertThat(schemas.at("/BatchRequest/properties").propertyNames())
-                .containsExactlyInAnyOrderElementsOf(RequestReader.FIELDS);
+                .containsExactlyInAnyOrderElementsOf(BatchRequest.FIELDS);
         assertThat(schemas.at("/Batch/properties").propertyNames())
                 .containsExactlyInAnyOrderElementsOf(api.batch(api.submit(JOB)).propertyNames());
     }

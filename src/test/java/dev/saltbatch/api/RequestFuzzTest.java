@@ -7,7 +7,7 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.lab.Fuzzer;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.salt.format.ParseLimit;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,8 +29,9 @@ class RequestFuzzTest {
         var accepted = new AtomicInteger();
         Fuzzer.run(SAMPLES, body -> {
             try {
-                BatchSpec spec = RequestReader.read(
-                        JsonBodies.parse(body, new ParseLimit(1000, 100, 100_000, values -> {})), MasterProfile.USUAL);
+                BatchSpec spec = BatchRequest.read(
+                                JsonBody.parse(body, new ParseLimit(1000, 100, 100_000, values -> {})))
+                        .resolve(MasterProfile.USUAL);
                 assertThat(Text.isStorable(
                                 spec.fun() + spec.name() + spec.target().type()))
                         .isTrue();

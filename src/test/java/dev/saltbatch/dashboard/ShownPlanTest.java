@@ -6,7 +6,7 @@ import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.BatchRequest;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ class ShownPlanTest {
     @Test
     void aShareInMaxDownStaysOneOfTheWholeTarget() {
         Map<String, ?> request = Map.of("tgt", "*", "fun", "a.b", "batch", 1, "subset", 1, "max_down", "25%");
-        BatchSpec spec = RequestReader.read(request, MasterProfile.USUAL);
+        BatchSpec spec = BatchRequest.read(request).resolve(MasterProfile.USUAL);
         var plan = new Plan(
                 ids("a"),
                 ids("gone"),
@@ -40,7 +40,11 @@ class ShownPlanTest {
                 List.of(),
                 Instant.EPOCH);
 
-        assertThat(new ShownPlan(spec, plan).boundRequest(request).get("max_down"))
+        assertThat(new ShownPlan(spec, plan)
+                        .boundRequest(BatchRequest.read(request))
+                        .sent()
+                        .get("max_down")
+                        .json())
                 .isEqualTo(1);
     }
 }

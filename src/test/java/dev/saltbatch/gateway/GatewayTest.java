@@ -14,7 +14,6 @@ import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.salt.format.ParseLimit;
@@ -44,7 +43,7 @@ class GatewayTest {
     }
 
     private static BatchSpec specOf(BatchedCall call) {
-        return RequestReader.read(call.request(), MasterProfile.USUAL);
+        return call.request().resolve(MasterProfile.USUAL);
     }
 
     @ParameterizedTest

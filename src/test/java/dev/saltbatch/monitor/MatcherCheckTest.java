@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.LabelMatcher;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.salt.format.SaltYaml;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,9 +76,9 @@ class MatcherCheckTest {
                 "[a=b, c=~d]"
             })
     void theFormsThatPeoplePasteReadAlike(String yaml) {
-        BatchSpec spec = RequestReader.read(
-                SaltYaml.fields("tgt: x\nfun: a.b\nbatch: 1\ngates:\n- monitor: m\n  matchers: " + yaml),
-                MasterProfile.USUAL);
+        BatchSpec spec = BatchRequest.read(
+                        SaltYaml.fields("tgt: x\nfun: a.b\nbatch: 1\ngates:\n- monitor: m\n  matchers: " + yaml))
+                .resolve(MasterProfile.USUAL);
 
         assertThat(spec.controls().monitors().gates().get(0).question()).isEqualTo("{a=\"b\", c=~\"d\"}");
     }

@@ -14,7 +14,7 @@ import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
@@ -135,7 +135,7 @@ class JpaTest {
                                 jid,
                                 new MasterProfile(false, other, other, other, other, 1, MasterProfile.SshLimits.USUAL))
                         .spec())
-                .isEqualTo(RequestReader.read(request, MasterProfile.USUAL));
+                .isEqualTo(BatchRequest.read(request).resolve(MasterProfile.USUAL));
     }
 
     @Test
@@ -212,7 +212,8 @@ class JpaTest {
     @Test
     void callersWithOneNameHaveTheirOwnIdempotencyKeysAndADecimalIsTheSameBody() {
         var submissions = service.bean(BatchSubmissions.class);
-        var submission = new Submission(Map.of("tgt", "*", "fun", "a.b", "batch", 1, "batch_delay", 0.5), "ada", "key");
+        var submission = new Submission(
+                BatchRequest.read(Map.of("tgt", "*", "fun", "a.b", "batch", 1, "batch_delay", 0.5)), "ada", "key");
         List<Jid> jids = Stream.of("oidc:1", "oidc:2", "token:ada", "oidc:1")
                 .map(id -> submissions
                         .submit(submission, new Account(id, "ada", true, List.of(), List.of(), List.of()))

@@ -11,9 +11,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RequestReaderTest {
     private static BatchSpec read(String fields) {
-        return RequestReader.read(
-                Json.merged(Json.fields("tgt: '*', fun: 'test.ping', batch: 1"), Json.fields(fields)),
-                MasterProfile.USUAL);
+        return BatchRequest.read(Json.merged(Json.fields("tgt: '*', fun: 'test.ping', batch: 1"), Json.fields(fields)))
+                .resolve(MasterProfile.USUAL);
     }
 
     @ParameterizedTest

@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Attempt;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Holds what the service stores against what really happened in the simulated fleet. */
@@ -159,7 +161,7 @@ final class Referee {
         for (MinionRecord row : changes.minions()) {
             MinionRecord old = rows.minions.get(row.id());
             SimulatedMinion minion = site.master.minions.get(row.id().value());
-            boolean judgedByAttempts = rows.spec.steps().get(0).place() != null && row.startedAt() != null;
+            boolean judgedByAttempts = !isPlain(rows.spec) && row.startedAt() != null;
             if (minion == null || judgedByAttempts || (old != null && old.state() == row.state())) {
                 continue;
             }
@@ -180,7 +182,7 @@ final class Referee {
             }
         }
         for (Attempt attempt : changes.attempts()) {
-            if (rows.spec.steps().get(0).place() != null) {
+            if (!isPlain(rows.spec)) {
                 checkEnd(batch, attempt, changes);
             }
             if (attempt.state() != MinionState.SKIPPED) {
@@ -304,5 +306,11 @@ final class Referee {
 
     private static Duration sshTimeOf(Step step) {
         return requireNonNullElse(step.jobTimeout(), Duration.ofSeconds(30));
+    }
+
+    /** Whether its jobs are just its steps. */
+    private static boolean isPlain(BatchSpec spec) {
+        return IntStream.rangeClosed(1, spec.steps().size())
+                .allMatch(job -> spec.placeOf(job).equals(Place.plain(job)));
     }
 }

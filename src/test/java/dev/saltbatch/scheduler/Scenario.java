@@ -12,7 +12,8 @@ import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedMinion;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.ChangeRequest;
 import dev.saltbatch.salt.JidSource;
 import java.time.Duration;
 import java.time.Instant;
@@ -191,7 +192,7 @@ final class Scenario {
                         .anyMatch(step -> ((Map<?, ?>) step).get("fun").equals(STATE_RUN))) {
             request.put("dry_run", true);
         }
-        BatchSpec spec = RequestReader.read(request, SimulatedLink.profileOf(site));
+        BatchSpec spec = BatchRequest.read(request).resolve(SimulatedLink.profileOf(site));
         world.database.batches.put(
                 jid,
                 new SimulatedDatabase.Row(
@@ -324,7 +325,9 @@ final class Scenario {
                 ? world.pick(List.of(Command.Kind.values()))
                 : oneIn(2) ? Command.Kind.PAUSE : Command.Kind.RESUME;
         String field = world.pick(List.of("batch", "batch_delay", "batch_wait", "max_failures"));
-        Tuning tuning = kind == Command.Kind.CHANGE ? RequestReader.tuning(Map.of(field, 1 + random.nextInt(3))) : null;
+        Tuning tuning = kind == Command.Kind.CHANGE
+                ? ChangeRequest.read(Map.of(field, 1 + random.nextInt(3))).tuning()
+                : null;
         if (!world.database.batches.isEmpty()) {
             Jid batch = world.pick(List.copyOf(world.database.batches.keySet()));
             String pauseId = kind == Command.Kind.RESUME && oneIn(2)

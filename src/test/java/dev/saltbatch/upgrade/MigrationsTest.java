@@ -17,7 +17,7 @@ import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.maintenance.KeyRotation;
 import java.nio.file.Path;
@@ -225,12 +225,12 @@ class MigrationsTest {
     /** The file is a stored format: a renamed component of {@link BatchSpec} needs a migration. */
     @Test
     void aResolvedRequestWithEveryFieldReadsAsItWasWritten() {
-        BatchSpec spec = RequestReader.read(Json.fields("""
+        BatchSpec spec = BatchRequest.read(Json.fields("""
                 name: 'n', tgt: ['b', 'a'], limit_to: ['a'], delimiter: '/', batch: [1, '25%'], batch_delay: 0.5, batch_wait: 2, approve_stages: true,
                 waves: true, max_failures: '10%', on_failure: 'pause', strict_failures: true, order: 'given', subset: 5, group_by: 'rack',
                 group_limit: 2, groups_in_turn: true, not_before: '2027-01-01T00:00:00Z', not_after: '2027-01-02T00:00:00Z',
                 metadata: {m: null}, ret: 'r', steps: [{fun: 'a.b', arg: [1, null], kwarg: {k: [true]}, job_timeout: 9, retries: 2},
-                {fun: ['c.d', 'e.f'], restarts: true}]"""), MasterProfile.USUAL, BatchSpec.FIRST_RULES);
+                {fun: ['c.d', 'e.f'], restarts: true}]""")).resolve(MasterProfile.USUAL, BatchSpec.FIRST_RULES);
 
         assertThat(StoredJson.read(StoredJson.write(spec), BatchSpec.class)).isEqualTo(spec);
         assertThat(migrated(storedSpec())).as(StoredJson.write(spec)).isEqualTo(migrated(StoredJson.write(spec)));

@@ -14,6 +14,7 @@ import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.submission.BatchSubmissions;
 import java.nio.file.Path;
@@ -75,14 +76,17 @@ class ReleasedData {
             BatchSubmissions batches = service.bean(BatchSubmissions.class);
             batches.store(
                             new Submission(
-                                    scheduled,
+                                    BatchRequest.read(scheduled),
                                     "uyuni",
                                     null,
                                     Origin.LOCAL_ASYNC,
                                     null,
                                     new Credentials("session", Map.of()),
+                                    null,
+                                    null,
+                                    null,
                                     null),
-                            batches.check(scheduled))
+                            batches.check(BatchRequest.read(scheduled)))
                     .block();
             storeDelegatedWork(api);
             Patience.until(() -> database.count("outbox WHERE data IS NOT NULL") == 0);

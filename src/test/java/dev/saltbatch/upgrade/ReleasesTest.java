@@ -32,6 +32,7 @@ class ReleasesTest {
 
     static Stream<Path> dumps() {
         return Stream.of(ReleasedData.DUMPS.toFile().listFiles())
+                .filter(file -> file.getName().endsWith(".sql"))
                 .map(File::toPath)
                 .sorted();
     }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.Restrictions;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.ChangeRequest;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -42,7 +42,10 @@ class ApprovalTest {
         assertThat(batch.outcome()).isEqualTo("paused/awaiting_approval");
         String shown = batch.rows.status.pauseId();
 
-        batch.command(new Command(Command.Kind.CHANGE, "ada", RequestReader.tuning(Map.of("batch", 9))));
+        batch.command(new Command(
+                Command.Kind.CHANGE,
+                "ada",
+                ChangeRequest.read(Map.of("batch", 9)).tuning()));
         batch.command(new Command(Command.Kind.APPROVE, "bob", null, null, shown));
         assertThat(batch.running()).isEmpty();
 

@@ -9,9 +9,10 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.lab.Json;
-import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.ChangeRequest;
 import dev.saltbatch.request.RequestReader;
-import dev.saltbatch.request.RetryRequest;
+import dev.saltbatch.rollout.RetryRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +24,10 @@ class RolloutTest {
     private static final Command RESUME = new Command(Command.Kind.RESUME, "portal");
 
     private static Command change(String fields) {
-        return new Command(Command.Kind.CHANGE, "portal", RequestReader.tuning(Json.fields(fields)));
+        return new Command(
+                Command.Kind.CHANGE,
+                "portal",
+                ChangeRequest.read(Json.fields(fields)).tuning());
     }
 
     @Test
@@ -247,22 +251,21 @@ class RolloutTest {
             batch.secondsPass(10);
             batch.failsOn("m1");
         }
-        Set<MinionState> usual = RetryRequest.states(new Fields(Map.of(), List.of(), ""));
 
-        assertThat(RetryRequest.of(
-                        Json.fields(fields),
-                        whole.rows.load(),
-                        RetryRequest.chosen(whole.rows.load(), usual),
-                        whole.now))
-                .hasValue(Json.fields(fields + ", limit_to: ['m1', 'm2', 'uncached']"));
-        assertThat(RetryRequest.of(
-                        Json.fields(fields + ", subset: 2"),
-                        part.rows.load(),
-                        RetryRequest.chosen(part.rows.load(), usual),
-                        part.now))
-                .hasValue(Json.fields(fields + ", limit_to: ['m1', 'm2']"));
+        assertThat(retryOf(whole, fields + ", batch: 5"))
+                .isEqualTo(Json.fields(fields + ", batch: 5,  limit_to: ['m1', 'm2', 'uncached']"));
+        assertThat(retryOf(part, fields + ", batch: 5, subset: 2"))
+                .isEqualTo(Json.fields(fields + ", batch: 5,  limit_to: ['m1', 'm2']"));
         assertThat(givenBatch(fields + ", batch: 5, limit_to: ['m2']").on(3).started().rows.minions)
                 .containsOnlyKeys(new MinionId("m2"));
+    }
+
+    private static Map<?, ?> retryOf(Story batch, String original) {
+        RetryRequest usual = RequestReader.read(Map.of(), RetryRequest.class);
+        Set<MinionId> chosen = RetryRequest.chosen(batch.rows.load(), usual.minionStates());
+        return usual.of(BatchRequest.read(Json.fields(original)), batch.rows.load(), chosen, batch.now)
+                .sent()
+                .json();
     }
 
     @Test

@@ -13,12 +13,15 @@ import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.ChangeRequest;
 import dev.saltbatch.request.RequestReader;
-import dev.saltbatch.request.RetryRequest;
-import dev.saltbatch.request.RollbackRequest;
+import dev.saltbatch.rollout.RetryRequest;
+import dev.saltbatch.rollout.RollbackRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -107,7 +110,10 @@ class SafeguardsTest {
                 .on(4)
                 .started();
         if (resized) {
-            batch.command(new Command(Command.Kind.CHANGE, "ada", RequestReader.tuning(Map.of("batch", 3))));
+            batch.command(new Command(
+                    Command.Kind.CHANGE,
+                    "ada",
+                    ChangeRequest.read(Map.of("batch", 3)).tuning()));
         }
 
         batch.succeedsOn("m1");
@@ -310,8 +316,8 @@ class SafeguardsTest {
 
         assertThat(batch.outcomeOf("n2")).isEqualTo("down/not_in_target");
         assertThat(batch.outcome()).isEqualTo("partial/minions_down");
-        assertThat(RetryRequest.of(Map.of("tgt", "m*"), batch.rows.load(), Set.of(new MinionId("n2")), batch.now))
-                .contains(Map.of("tgt", "m*", "limit_to", List.of("n2")));
+        assertThat(retryOf(batch, "tgt: 'm*', batch: 1", "n2"))
+                .isEqualTo(Map.of("tgt", "m*", "batch", 1, "limit_to", List.of("n2")));
     }
 
     @Test
@@ -380,14 +386,17 @@ class SafeguardsTest {
         batch.secondsPass(30);
         batch.failsOn("m1", "m2", "m3");
 
-        assertThat(RetryRequest.of(
-                                Map.of("max_down", "25%"),
-                                batch.rows.load(),
-                                Set.of(new MinionId("m1"), new MinionId("gone")),
-                                batch.now)
-                        .orElseThrow()
+        assertThat(retryOf(batch, "tgt: '*', batch: 1, max_down: '25%'", "m1", "gone")
                         .get("max_down"))
                 .isEqualTo(1);
+    }
+
+    private static Map<?, ?> retryOf(Story batch, String original, String... minions) {
+        Set<MinionId> chosen = Stream.of(minions).map(MinionId::new).collect(Collectors.toSet());
+        return RequestReader.read(Map.of(), RetryRequest.class)
+                .of(BatchRequest.read(Json.fields(original)), batch.rows.load(), chosen, batch.now)
+                .sent()
+                .json();
     }
 
     private static Story atNight(String fields) {

@@ -31,7 +31,7 @@ import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.lab.Json;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.BatchRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -164,7 +164,7 @@ final class Story {
     }
 
     Story started() {
-        rows = new StoredRows(JID, RequestReader.read(request, master, rules), now);
+        rows = new StoredRows(JID, BatchRequest.read(request).resolve(master, rules), now);
         serviceRestarts();
         return this;
     }

@@ -11,7 +11,8 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.lab.Json;
-import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.ChangeRequest;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,8 +63,8 @@ class StepJudgeTest {
     }
 
     private static String verdict(String fields, Object value, int retcode, Origin origin, int rules, Tuning tuning) {
-        BatchSpec spec = RequestReader.read(
-                Json.merged(Json.fields("tgt: '*', batch: 1"), Json.fields(fields)), MasterProfile.USUAL, rules);
+        BatchSpec spec = BatchRequest.read(Json.merged(Json.fields("tgt: '*', batch: 1"), Json.fields(fields)))
+                .resolve(MasterProfile.USUAL, rules);
         Reason failure = new StepJudge(spec, origin)
                 .failureOf(new MinionId("m1"), 1, new JobReturn(value, retcode, retcode == 0, false), tuning);
         return failure == null ? "succeeded" : Reason.codeOf(failure) + ": " + failure.text();
@@ -150,7 +151,7 @@ class StepJudgeTest {
                         0,
                         Origin.API,
                         BatchSpec.RULES,
-                        RequestReader.tuning(Map.of("max_failures", 1))))
+                        ChangeRequest.read(Map.of("max_failures", 1)).tuning()))
                 .startsWith("returned_false");
     }
 

@@ -1,10 +1,9 @@
-package dev.saltbatch.request;
+package dev.saltbatch.rollout;
 
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
-import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.StepTitle;
@@ -12,12 +11,17 @@ import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.batch.spec.WindowSize;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.Field;
+import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.Value;
+import dev.saltbatch.steering.SaltUser;
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -26,29 +30,47 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the request for a new batch over some minions of a finished one. */
-public final class RetryRequest {
-    private static final Set<MinionState> USUAL = EnumSet.of(MinionState.FAILED, MinionState.DOWN, MinionState.SKIPPED);
-    private static final List<String> ENDS = List.of("failed", "down", "skipped", "timed_out", "succeeded");
+/** Asks for a new batch over some minions of a finished one, and makes that batch's request. */
+public record RetryRequest(
+        Fields sent,
+        @Nullable List<End> states,
+
+        @Schema(description = "Only the minions that ended as this one did.") @Nullable
+        String like,
+
+        @Schema(
+                description = "A step's name or number, or failed.",
+                anyOf = {String.class, Integer.class})
+        @Nullable
+        Object fromStep,
+
+        @Nullable Instant notBefore,
+        @Nullable Instant notAfter,
+
+        @Schema(description = "Another calendar. An empty text means none.") @Nullable
+        String calendar,
+
+        @Schema(implementation = SaltUser.Login.class) Value credentials,
+        @Nullable String comment) {
+    enum End {
+        FAILED,
+        DOWN,
+        SKIPPED,
+        TIMED_OUT,
+        SUCCEEDED
+    }
 
     /** With these types the master's list is exact. With the others, only the minions know whether they match. */
     private static final Set<String> BY_NAME = Set.of("glob", "pcre", Target.LIST);
 
-    private RetryRequest() {}
-
-    /** Reads {@code states}. Timed-out minions may have run, so they go only when named. */
-    public static Set<MinionState> states(Fields body) {
-        Object given = body.get("states");
-        if (given == null) {
-            return USUAL;
+    /** Timed-out minions may have run, so they go only when named. */
+    public Set<MinionState> minionStates() {
+        if (states == null) {
+            return like != null
+                    ? EnumSet.allOf(MinionState.class)
+                    : EnumSet.of(MinionState.FAILED, MinionState.DOWN, MinionState.SKIPPED);
         }
-        List<?> words = given instanceof List<?> list ? list : List.of(given);
-        if (words.isEmpty() || !words.stream().allMatch(word -> word != null && ENDS.contains(word))) {
-            throw body.bad("states", "give a list of one or more of: " + String.join(", ", ENDS) + ".");
-        }
-        return words.stream()
-                .map(word -> Text.constant(MinionState.class, word.toString()))
-                .collect(Collectors.toSet());
+        return states.stream().map(end -> MinionState.valueOf(end.name())).collect(Collectors.toSet());
     }
 
     /** The minions in those states, but for those that a subset left out. */
@@ -66,50 +88,53 @@ public final class RetryRequest {
                         || batch.minions().stream().anyMatch(minion -> minion.hasReason(Reason.Code.SUBSET)));
     }
 
-    /** Empty if nobody is chosen. */
-    public static Optional<Map<String, ?>> of(
-            Map<String, ?> original, StoredBatch batch, Set<MinionId> chosen, Instant now) {
+    public BatchRequest of(BatchRequest original, StoredBatch batch, Set<MinionId> chosen, Instant now) {
         BatchSpec spec = batch.spec();
-        if (chosen.isEmpty()) {
-            return Optional.empty();
-        }
         Stream<MinionId> ordered =
                 spec.target().isList() ? spec.target().names().stream().filter(chosen::contains) : chosen.stream();
         List<String> names = ordered.map(MinionId::value).toList();
 
-        var request = new LinkedHashMap<String, Object>(original);
-        request.keySet().removeAll(List.of("count_as_down", "from_step", "start_by"));
+        var changes = new LinkedHashMap<String, @Nullable Object>();
         List<MinionRecord> rows = batch.minions().stream()
                 .filter(minion -> chosen.contains(minion.id()))
                 .toList();
         if (BY_NAME.contains(spec.target().type())
                 && rows.stream().noneMatch(minion -> minion.hasReason(Reason.Code.NOT_IN_TARGET))) {
-            request.keySet().removeAll(List.of("expr_form", "limit_to"));
-            request.putAll(Map.of("tgt", names, "tgt_type", Target.LIST));
+            changes.put("expr_form", null);
+            changes.put("limit_to", null);
+            changes.putAll(Map.of("tgt", names, "tgt_type", Target.LIST));
         } else {
-            request.put("limit_to", names);
+            changes.put("limit_to", names);
         }
         if (hasChosenSubset(batch)) {
-            request.remove("subset");
+            changes.put("subset", null);
         }
         if (rows.stream().allMatch(minion -> minion.group() == null && minion.state() != MinionState.DOWN)
                 && batch.minions().stream().anyMatch(minion -> minion.group() != null)) {
-            request.remove("group_order"); // with no grain among them, it would look mistyped
+            changes.put("group_order", null); // with no grain among them, it would look mistyped
         }
         if (spec.hasFirstRules() && changesMinions(spec)) {
-            request.put("dry_run", false); // it ran for real, and could not say so
+            changes.put("dry_run", false); // it ran for real, and could not say so
         }
         if (spec.controls().maxDown() != null) { // a share of the few that are retried would come to nothing
-            request.put(
+            changes.put(
                     "max_down",
                     spec.controls().maxDown().outOf(batch.status().counts().targeted()));
         }
-        applyTuning(request, batch);
-        Instant notAfter = batch.status().checkpoint().controls().tuning().notAfterOver(spec.controls());
-        if (notAfter != null && !now.isBefore(notAfter)) {
-            request.remove("not_after");
+        applyTuning(changes, batch);
+        Instant end = batch.status().checkpoint().controls().tuning().notAfterOver(spec.controls());
+        if (end != null && !now.isBefore(end)) {
+            changes.put("not_after", null);
         }
-        return Optional.of(request);
+        changes.put("from_step", "failed".equals(fromStep) ? failedSteps(spec, rows) : fromStep);
+        Stream.of("not_before", "not_after", "calendar")
+                .filter(sent::has)
+                .forEach(field -> changes.put(field, sent.get(field).json()));
+        if (sent.has("calendar") && calendar == null) {
+            changes.put("calendar", null);
+            changes.put("reserve", null);
+        }
+        return original.keptBy(Field.KeptBy.RETRY, changes);
     }
 
     private static boolean changesMinions(BatchSpec spec) {
@@ -130,40 +155,26 @@ public final class RetryRequest {
     }
 
     /** An operator's last word counts: a window made smaller stays so. */
-    private static void applyTuning(Map<String, Object> request, StoredBatch batch) {
+    private static void applyTuning(Map<String, @Nullable Object> changes, StoredBatch batch) {
         Tuning tuning = batch.status().checkpoint().controls().tuning();
-        request.putAll(tuning.asFields());
+        changes.putAll(tuning.asFields());
         if (tuning.window() != null) {
-            request.put(
+            changes.put(
                     "batch",
                     Stream.concat(batch.spec().controls().stages().stream(), Stream.of(tuning.window()))
                             .map(WindowSize::toString)
                             .toList());
         }
         if (tuning.maxFailures() != null) {
-            request.remove("failhard");
+            changes.put("failhard", null);
         }
     }
 
-    /** The request with {@code from_step}. For {@code failed}, a minion that never began starts where it would have. */
-    public static Map<String, ?> from(
-            @Nullable Object step, Map<String, ?> retry, StoredBatch batch, Set<MinionId> chosen) {
-        if (step == null) {
-            return retry;
-        }
-        var request = new LinkedHashMap<String, Object>(retry);
-        request.put(
-                "from_step",
-                !step.equals("failed")
-                        ? step
-                        : batch.minions().stream()
-                                .filter(minion -> chosen.contains(minion.id()))
-                                .collect(Collectors.toMap(
-                                        minion -> minion.id().value(),
-                                        minion -> failedStep(batch.spec(), minion),
-                                        (one, other) -> one,
-                                        TreeMap::new)));
-        return request;
+    /** A minion that never began starts where it would have. */
+    private static Map<String, Integer> failedSteps(BatchSpec spec, List<MinionRecord> minions) {
+        var steps = new TreeMap<String, Integer>();
+        minions.forEach(minion -> steps.put(minion.id().value(), failedStep(spec, minion)));
+        return steps;
     }
 
     private static int failedStep(BatchSpec spec, MinionRecord minion) {

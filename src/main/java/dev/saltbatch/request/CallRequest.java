@@ -1,0 +1,116 @@
+package dev.saltbatch.request;
+
+import static dev.saltbatch.request.Field.KeptBy.RERUN;
+import static dev.saltbatch.request.Param.ARGUMENT;
+import static dev.saltbatch.request.Param.FIXED;
+import static dev.saltbatch.request.Param.KEYWORD;
+
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.spec.Placeholders;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A Salt function and its arguments: of a request, of a step or of a condition. */
+record CallRequest(
+        @Schema(oneOf = {String.class, String[].class})
+        @Field(keptBy = RERUN, param = FIXED, doc = "The Salt function.")
+        Value fun,
+
+        @Schema(oneOf = {Object[].class, String.class}) @Field(keptBy = RERUN, param = ARGUMENT, doc = "Its arguments.")
+        Value arg,
+
+        @Field(keptBy = RERUN, param = KEYWORD, doc = "Its keyword arguments.")
+        Map<String, ?> kwarg) {
+    private static final Pattern FUNCTION = Pattern.compile("[\\w-]{1,100}(\\.[\\w-]{1,100}){1,3}");
+    private static final Pattern KEYWORD_TEXT = Pattern.compile("(?sU)([\\w.-]++)=(?!=)(.*)");
+    private static final Pattern KNOWN = Pattern.compile("minion\\.(id|grains\\.[\\w.:-]{1,100})");
+
+    Call resolve() {
+        if (!fun.isGiven()) {
+            throw fun.bad("is missing. Give a Salt function, such as \"state.apply\".");
+        }
+        if (!(fun.json() instanceof List<?> functions)) {
+            return new Call(List.of(function(fun.json())), false, arg.list(), kwarg);
+        }
+        if (functions.isEmpty()) {
+            throw fun.bad("the list names no function. Give at least one.");
+        }
+        List<?> lists = arg.list().isEmpty() ? Collections.nCopies(functions.size(), List.of()) : arg.list();
+        if (!kwarg.isEmpty()
+                || lists.size() != functions.size()
+                || !lists.stream().allMatch(List.class::isInstance)) {
+            throw arg.bad("with a list in fun, give one list of arguments for each function, and no kwarg.");
+        }
+        return new Call(functions.stream().map(this::function).toList(), true, lists, kwarg);
+    }
+
+    /** Shows only the first word of a wrong name: people paste a whole command line here, arguments and all. */
+    private String function(@Nullable Object value) {
+        if (value instanceof String name && FUNCTION.matcher(name.strip()).matches()) {
+            return name.strip();
+        }
+        Object shown = value instanceof String text ? text.strip().replaceFirst("(?s)\\s.*", " …") : value;
+        throw fun.bad(BadRequest.show(shown) + " is not a Salt function. Give module.function, such as"
+                + " \"state.apply\", and put its arguments in arg.");
+    }
+
+    /**
+     * The call of a step with {@code run_on}, in which a minion's value can only ever be a value. The minion would read the value
+     * of a positional {@code name=value} as YAML, so that becomes a keyword here, as a text.
+     */
+    Call withPlaceholders(Fields step) {
+        Call call = resolve();
+        requireKnownPlaceholders(arg);
+        requireKnownPlaceholders(step.get("kwarg"));
+        if (Placeholders.in(kwarg.keySet()).findAny().isPresent()) {
+            throw step.bad("kwarg", "a placeholder cannot be a keyword's name.");
+        }
+        if (call.compound() && Placeholders.in(call).findAny().isPresent()) {
+            throw fun.bad("placeholders need a single function. Make a step of each.");
+        }
+        var positional = new ArrayList<@Nullable Object>();
+        var keywords = new LinkedHashMap<String, Object>(kwarg);
+        for (Object item : call.arg()) {
+            if (item instanceof String text
+                    && Placeholders.in(text).findAny().isPresent()
+                    && KEYWORD_TEXT
+                            .matcher(Placeholders.fill(text, name -> "x"))
+                            .matches()) {
+                Matcher keyword = KEYWORD_TEXT.matcher(text);
+                if (!keyword.matches()
+                        || !Placeholders.fill(keyword.group(2), name -> "x").matches("[^\\[{\"'][^#]*")
+                        || keywords.putIfAbsent(keyword.group(1), keyword.group(2)) != null) {
+                    throw arg.bad(
+                            "Salt would read a text with a placeholder as name=value, and its value as YAML. Give it in kwarg.");
+                }
+            } else {
+                positional.add(item);
+            }
+        }
+        return new Call(call.functions(), call.compound(), positional, keywords);
+    }
+
+    static void requireKnownPlaceholders(Value value) {
+        Placeholders.in(value.json())
+                .filter(name -> !KNOWN.matcher(name).matches())
+                .findFirst()
+                .ifPresent(name -> {
+                    throw value.bad(
+                            BadRequest.show("${" + name + "}")
+                                    + " is not known. Give ${minion.id} or ${minion.grains.NAME}, and write a shell variable as $NAME.");
+                });
+    }
+
+    /** Never the arguments, which may be secret. */
+    @Override
+    public String toString() {
+        return "a call";
+    }
+}
