@@ -32,16 +32,15 @@ class ArchitectureTest {
     private static final String VALUES = "batch.model batch.spec batch.master batch.state batch.plan batch.time";
 
     /** What every part of the service may use. */
-    private static final String BASICS = VALUES + " setup logging pattern salt salt.format request..";
+    private static final String BASICS = VALUES + " setup logging salt salt.format request..";
 
     /** Each top-level package, and what it may use beside itself. Two dots take in the packages below. */
     private static final String ALLOWED = """
             batch
             setup
-            pattern
             logging     setup
             salt        VALUES setup logging
-            request     VALUES salt.format pattern setup
+            request     VALUES salt.format setup
             store       BASICS
             upgrade     BASICS store..
             security    BASICS store..

@@ -1,6 +1,8 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.request.RequestBodies;
 import java.net.URI;
+import org.springframework.boot.reactor.netty.NettyServerCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.io.ClassPathResource;
@@ -11,7 +13,7 @@ import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
 
-/** Serves the OpenAPI document and Swagger UI. The document is a file, which a test holds to the controllers. */
+/** Sets the web server up. It serves the OpenAPI document and Swagger UI. The document is a file, which a test holds to the controllers. */
 @Configuration(proxyBeanMethods = false)
 class ApiPages implements WebFluxConfigurer {
 
@@ -28,6 +30,11 @@ class ApiPages implements WebFluxConfigurer {
                         request -> ServerResponse.temporaryRedirect(URI.create("/swagger-ui/index.html"))
                                 .build())
                 .build();
+    }
+
+    @Bean
+    NettyServerCustomizer closingStalledClients() {
+        return RequestBodies::closingStalledClients;
     }
 
     @Override

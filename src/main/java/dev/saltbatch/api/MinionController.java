@@ -19,12 +19,7 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping(BatchController.PATH + "/{jid}/minions")
 @Tag(name = "Minions")
-class MinionController {
-    private final BatchQueries queries;
-
-    MinionController(BatchQueries queries) {
-        this.queries = queries;
-    }
+record MinionController(BatchQueries queries) {
 
     @GetMapping
     @Operation(summary = "List a batch's minions")

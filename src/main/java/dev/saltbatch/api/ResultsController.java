@@ -22,18 +22,8 @@ import tools.jackson.databind.json.JsonMapper;
 /** All of a batch's results, streamed. */
 @RestController
 @Tag(name = "Minions")
-class ResultsController {
+record ResultsController(BatchQueries queries, BatchResults stored, JsonMapper json) {
     private static final MediaType CSV = MediaType.parseMediaType("text/csv;charset=UTF-8");
-
-    private final BatchQueries queries;
-    private final BatchResults stored;
-    private final JsonMapper json;
-
-    ResultsController(BatchQueries queries, BatchResults stored, JsonMapper json) {
-        this.stored = stored;
-        this.queries = queries;
-        this.json = json;
-    }
 
     @GetMapping(BatchController.PATH + "/{jid}/results")
     @Operation(summary = "Export every minion's result: NDJSON, or CSV if Accept asks for text/csv")

@@ -22,16 +22,8 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping(BatchController.PATH + "/{jid}/summary")
 @Tag(name = "Minions")
-class SummaryController {
+record SummaryController(BatchQueries queries, Summaries summaries) {
     private static final int RETURN_BYTES = 8 << 20;
-
-    private final BatchQueries queries;
-    private final Summaries summaries;
-
-    SummaryController(BatchQueries queries, Summaries summaries) {
-        this.queries = queries;
-        this.summaries = summaries;
-    }
 
     @GetMapping
     @Operation(summary = "Read the results with equal ones folded together, and which states changed or failed where")

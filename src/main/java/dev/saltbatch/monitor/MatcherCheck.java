@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.LabelMatcher;
-import dev.saltbatch.pattern.UserPattern;
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.UserPattern;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -11,7 +11,8 @@ import reactor.core.publisher.Mono;
 
 /** Judges a bearer token: one from the settings, or the OIDC issuer's. */
 @Component
-class BearerTokens implements ReactiveAuthenticationManager {
+record BearerTokens(Tokens tokens, OidcSettings oidc, Issuer issuer, OidcAccounts accounts)
+        implements ReactiveAuthenticationManager {
 
     /** The OIDC token is good, and gives no role. */
     static final class NoRole extends AuthenticationException {
@@ -20,18 +21,6 @@ class BearerTokens implements ReactiveAuthenticationManager {
         NoRole(String message) {
             super(message);
         }
-    }
-
-    private final Tokens tokens;
-    private final OidcSettings oidc;
-    private final Issuer issuer;
-    private final OidcAccounts accounts;
-
-    BearerTokens(Tokens tokens, OidcSettings oidc, Issuer issuer, OidcAccounts accounts) {
-        this.accounts = accounts;
-        this.tokens = tokens;
-        this.oidc = oidc;
-        this.issuer = issuer;
     }
 
     @Override

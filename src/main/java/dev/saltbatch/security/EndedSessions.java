@@ -8,16 +8,7 @@ import reactor.core.publisher.Mono;
 
 /** The dashboard sessions that were signed out of. Without the database nobody is signed in, because it cannot be known who has signed out. */
 @Service
-class EndedSessions {
-    private final EndedSessionRepository sessions;
-    private final Sql sql;
-    private final DatabaseThreads database;
-
-    EndedSessions(EndedSessionRepository sessions, Sql sql, DatabaseThreads database) {
-        this.sessions = sessions;
-        this.sql = sql;
-        this.database = database;
-    }
+record EndedSessions(EndedSessionRepository sessions, Sql sql, DatabaseThreads database) {
 
     Mono<Boolean> has(String session) {
         return database.runInFilter(() -> sessions.existsById(session));

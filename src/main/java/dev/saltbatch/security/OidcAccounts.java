@@ -9,15 +9,9 @@ import reactor.core.publisher.Mono;
 
 /** Gives somebody whom the issuer knows an account: by the settings' roles, and by the templates' {@code launcher_roles} as they are now. */
 @Component
-class OidcAccounts {
+record OidcAccounts(LauncherRoles launchers) {
     /** Who they are, with the values of their roles claim. */
     record Person(String subject, String name, boolean operator, boolean viewer, List<String> roles) {}
-
-    private final LauncherRoles launchers;
-
-    OidcAccounts(LauncherRoles launchers) {
-        this.launchers = launchers;
-    }
 
     /** Without the database a viewer stays one, so that metrics can be read. */
     private Mono<Map<String, List<String>>> grantsTo(Person person) {

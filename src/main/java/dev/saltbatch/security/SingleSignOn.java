@@ -25,7 +25,7 @@ import reactor.core.publisher.Mono;
 
 /** OIDC sign-in for the dashboard: the authorization code flow with PKCE. The service keeps none of the issuer's tokens. */
 @Component
-class SingleSignOn {
+record SingleSignOn(OidcSettings settings, Issuer issuer, OidcAccounts accounts, PendingSignIn pending) {
     private static final Logger log = LoggerFactory.getLogger(SingleSignOn.class);
 
     private static final class KeepsNothing implements ServerOAuth2AuthorizedClientRepository {
@@ -45,18 +45,6 @@ class SingleSignOn {
         public Mono<Void> removeAuthorizedClient(String client, Authentication user, ServerWebExchange exchange) {
             return Mono.empty();
         }
-    }
-
-    private final OidcSettings settings;
-    private final Issuer issuer;
-    private final OidcAccounts accounts;
-    private final PendingSignIn pending;
-
-    SingleSignOn(OidcSettings settings, Issuer issuer, OidcAccounts accounts, PendingSignIn pending) {
-        this.accounts = accounts;
-        this.settings = settings;
-        this.issuer = issuer;
-        this.pending = pending;
     }
 
     void configure(ServerHttpSecurity.OAuth2LoginSpec login) {

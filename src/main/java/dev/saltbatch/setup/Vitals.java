@@ -9,14 +9,8 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.stereotype.Component;
 
 @Component("vitalsHealthIndicator")
-class Vitals implements HealthIndicator {
+record Vitals(List<Vital> parts) implements HealthIndicator {
     private static final Logger log = LoggerFactory.getLogger(Vitals.class);
-
-    private final List<Vital> parts;
-
-    Vitals(List<Vital> parts) {
-        this.parts = parts;
-    }
 
     @Override
     public Health health() {

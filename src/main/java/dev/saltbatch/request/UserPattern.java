@@ -1,4 +1,4 @@
-package dev.saltbatch.pattern;
+package dev.saltbatch.request;
 
 import static java.util.Objects.requireNonNullElse;
 
