@@ -14,7 +14,7 @@ import reactor.core.publisher.Mono;
 
 @RestController
 @Tag(name = "Templates")
-class ApplyController {
+record ApplyController(DefinitionFiles files) {
     @Schema(name = "Applied")
     record Applied(
             String kind,
@@ -22,12 +22,6 @@ class ApplyController {
             String change,
             List<String> fields,
             @Nullable String warning) {}
-
-    private final DefinitionFiles files;
-
-    ApplyController(DefinitionFiles files) {
-        this.files = files;
-    }
 
     @PostMapping("/api/v1/apply")
     @Operation(summary = "Store calendars, templates and schedules, all or none")

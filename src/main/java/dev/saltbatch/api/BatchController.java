@@ -34,16 +34,8 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping(BatchController.PATH)
 @Tag(name = "Batches")
-class BatchController {
+record BatchController(BatchSubmissions submissions, BatchQueries queries) {
     static final String PATH = "/api/v1/batches";
-
-    private final BatchSubmissions submissions;
-    private final BatchQueries queries;
-
-    BatchController(BatchSubmissions submissions, BatchQueries queries) {
-        this.submissions = submissions;
-        this.queries = queries;
-    }
 
     @PostMapping
     @Operation(summary = "Start a batch")

@@ -29,15 +29,7 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping("/api/v1/calendars")
 @Tag(name = "Calendars")
-class CalendarController {
-    private final Calendars calendars;
-    private final InstantSource clock;
-
-    CalendarController(Calendars calendars, InstantSource clock) {
-        this.calendars = calendars;
-        this.clock = clock;
-    }
-
+record CalendarController(Calendars calendars, InstantSource clock) {
     @GetMapping
     @Operation(summary = "List the calendars")
     Mono<Page<Map<String, Object>>> listCalendars(@AuthenticationPrincipal Account caller) {

@@ -20,7 +20,7 @@ import reactor.core.publisher.Mono;
 
 @RestController
 @Tag(name = "Masters")
-class MasterController {
+record MasterController(BatchQueries queries, Freezes freezes) {
     @Schema(name = "Master")
     record MasterJson(
             String name,
@@ -32,15 +32,6 @@ class MasterController {
 
     @Schema(name = "Freeze")
     record FreezeJson(String comment, String by, Instant at) {}
-
-    private final BatchQueries queries;
-
-    private final Freezes freezes;
-
-    MasterController(BatchQueries queries, Freezes freezes) {
-        this.freezes = freezes;
-        this.queries = queries;
-    }
 
     @GetMapping("/api/v1/masters")
     @Operation(summary = "List the masters: whether each is connected and by what, and which replica owns it")

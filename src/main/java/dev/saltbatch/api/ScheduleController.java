@@ -23,13 +23,7 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping("/api/v1/schedules")
 @Tag(name = "Schedules")
-class ScheduleController {
-    private final Schedules schedules;
-
-    ScheduleController(Schedules schedules) {
-        this.schedules = schedules;
-    }
-
+record ScheduleController(Schedules schedules) {
     @GetMapping
     @Operation(summary = "List the schedules")
     Mono<Page<Map<String, Object>>> listSchedules(@AuthenticationPrincipal Account caller) {

@@ -36,22 +36,8 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping(BatchController.PATH)
 @Tag(name = "Steering")
-class SteeringController {
-    private final BatchQueries queries;
-    private final BatchSteering commands;
-    private final Retries retries;
-    private final Previews previews;
-    private final Rollbacks rollbacks;
-
-    SteeringController(
-            BatchQueries queries, BatchSteering commands, Retries retries, Previews previews, Rollbacks rollbacks) {
-        this.rollbacks = rollbacks;
-        this.commands = commands;
-        this.queries = queries;
-        this.retries = retries;
-        this.previews = previews;
-    }
-
+record SteeringController(
+        BatchQueries queries, BatchSteering commands, Retries retries, Previews previews, Rollbacks rollbacks) {
     @PostMapping("/{jid}/pause")
     @Operation(summary = "Start no further minion until the batch is resumed")
     Mono<ResponseEntity<BatchJson>> pause(

@@ -30,17 +30,7 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping("/api/v1/templates")
 @Tag(name = "Templates")
-class TemplateController {
-    private final Templates templates;
-    private final Launches launches;
-    private final BatchQueries queries;
-
-    TemplateController(Templates templates, Launches launches, BatchQueries queries) {
-        this.templates = templates;
-        this.launches = launches;
-        this.queries = queries;
-    }
-
+record TemplateController(Templates templates, Launches launches, BatchQueries queries) {
     @GetMapping
     @Operation(summary = "List the templates")
     Mono<Page<Map<String, Object>>> listTemplates(@AuthenticationPrincipal Account caller) {

@@ -2,6 +2,7 @@ package dev.saltbatch.dashboard;
 
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.salt.format.SecretMask;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,9 +61,7 @@ final class FilledForm {
     }
 
     private static void moveArguments(Map<String, @Nullable Object> rest, Map<String, String> form) {
-        List<?> arg = rest.get("arg") instanceof List<?> list
-                ? list
-                : Stream.ofNullable(rest.get("arg")).toList();
+        List<?> arg = new Fields(rest).get("arg").list();
         Map<?, ?> kwarg = rest.get("kwarg") instanceof Map<?, ?> map ? map : Map.of();
         String command = form.getOrDefault("fun", "").startsWith("cmd.")
                         && !arg.isEmpty()

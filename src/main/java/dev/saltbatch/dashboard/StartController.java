@@ -19,15 +19,7 @@ import reactor.core.publisher.Mono;
 
 /** The form for a new batch. */
 @Controller
-class StartController {
-    private final PreviewedStart starts;
-    private final BatchQueries queries;
-
-    StartController(PreviewedStart starts, BatchQueries queries) {
-        this.starts = starts;
-        this.queries = queries;
-    }
-
+record StartController(PreviewedStart starts, BatchQueries queries) {
     @GetMapping("/new")
     Mono<Rendering> open(
             @RequestParam(name = "form", required = false) @Nullable UUID key,

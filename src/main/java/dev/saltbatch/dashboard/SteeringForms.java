@@ -36,25 +36,11 @@ import reactor.core.publisher.Mono;
 
 /** The forms that steer a batch. Each ends at the batch's page, or shows itself again with what was typed. */
 @Controller
-class SteeringForms {
+record SteeringForms(
+        BatchQueries queries, BatchSteering commands, Retries retries, Rollbacks rollbacks, Previews previews) {
     private static final Set<String> ACTIONS =
             Set.of("pause", "resume", "approve", "cancel", "kill", "change", "retry", "rollback");
     private static final List<String> CHOSEN = List.of("succeeded", "failed", "down", "skipped", "timed_out");
-
-    private final BatchQueries queries;
-    private final BatchSteering commands;
-    private final Retries retries;
-    private final Rollbacks rollbacks;
-    private final Previews previews;
-
-    SteeringForms(
-            BatchQueries queries, BatchSteering commands, Retries retries, Rollbacks rollbacks, Previews previews) {
-        this.previews = previews;
-        this.rollbacks = rollbacks;
-        this.queries = queries;
-        this.commands = commands;
-        this.retries = retries;
-    }
 
     @GetMapping("/batches/{jid}/confirm/{action}")
     Mono<Rendering> confirm(
@@ -188,7 +174,7 @@ class SteeringForms {
             case "change" -> {
                 Map<String, Object> changes = Forms.only(form, ChangeRequest.CHANGEABLE.toArray(String[]::new));
                 if (changes.isEmpty()) {
-                    throw new RequestRefused(RequestRefused.Kind.WRONG_STATE, "Fill in what you want to change.");
+                    throw RequestRefused.wrongState("Fill in what you want to change.");
                 }
                 warnIfBudgetTrips(batch, form);
                 changes.putAll(Forms.only(form, "comment"));
@@ -243,7 +229,7 @@ class SteeringForms {
     private static List<String> ticked(Map<String, String> form) {
         List<String> states = CHOSEN.stream().filter(form::containsKey).toList();
         if (states.isEmpty()) {
-            throw new RequestRefused(RequestRefused.Kind.WRONG_STATE, "Tick the minions that are to be taken.");
+            throw RequestRefused.wrongState("Tick the minions that are to be taken.");
         }
         return states;
     }

@@ -28,22 +28,10 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The lists of templates and schedules, and the form that launches a template. */
 @Controller
-class TemplatePages {
+record TemplatePages(Templates templates, Schedules schedules, Launches launches, PreviewedStart starts) {
     /** A parameter as a field of the form. With {@code choices}, it is one of those. */
     public record Input(
             String name, @Nullable Object hint, boolean secret, boolean required, List<String> choices, String value) {}
-
-    private final Templates templates;
-    private final Schedules schedules;
-    private final Launches launches;
-    private final PreviewedStart starts;
-
-    TemplatePages(Templates templates, Schedules schedules, Launches launches, PreviewedStart starts) {
-        this.templates = templates;
-        this.schedules = schedules;
-        this.launches = launches;
-        this.starts = starts;
-    }
 
     @GetMapping("/templates")
     Mono<Rendering> templates(@AuthenticationPrincipal Account caller) {

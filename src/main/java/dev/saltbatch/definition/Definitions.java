@@ -102,9 +102,7 @@ public abstract class Definitions {
         return database.run(work)
                 .onErrorMap(
                         SetupException.class,
-                        lostKey -> new RequestRefused(
-                                RequestRefused.Kind.WRONG_STATE,
-                                "A " + kind + " cannot be read. " + lostKey.getMessage()));
+                        lostKey -> RequestRefused.wrongState("A " + kind + " cannot be read. " + lostKey.getMessage()));
     }
 
     protected Stored require(String name) {
@@ -183,17 +181,15 @@ public abstract class Definitions {
     }
 
     private RequestRefused conflict(String name) {
-        return new RequestRefused(
-                RequestRefused.Kind.WRONG_STATE,
-                "Somebody else has stored " + kind + " " + name
-                        + " meanwhile. Read it again, and make your change to that.");
+        return RequestRefused.wrongState("Somebody else has stored " + kind + " " + name
+                + " meanwhile. Read it again, and make your change to that.");
     }
 
     public Mono<Void> delete(String name, Account by) {
         return run(() -> {
                     requireUnlimited(by);
                     use(require(name).name()).ifPresent(why -> {
-                        throw new RequestRefused(RequestRefused.Kind.WRONG_STATE, why);
+                        throw RequestRefused.wrongState(why);
                     });
                     remove(name);
                     return name;

@@ -30,17 +30,9 @@ import reactor.core.publisher.Mono;
 import reactor.util.retry.Retry;
 
 /** The answer to {@code local_batch}: one item for each minion that ran, in the order in which they ended. */
-final class BatchReplies {
+record BatchReplies(BatchQueries queries, BatchResults results) {
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSSSSSxxx").withZone(ZoneOffset.UTC);
-
-    private final BatchQueries queries;
-    private final BatchResults results;
-
-    BatchReplies(BatchQueries queries, BatchResults results) {
-        this.queries = queries;
-        this.results = results;
-    }
 
     /** The items are read only as they are asked for. Once a minion has run there is no error, or the caller would run it again. */
     Mono<Flux<Optional<?>>> whenFinished(Jid jid, BatchSpec spec, boolean raw) {

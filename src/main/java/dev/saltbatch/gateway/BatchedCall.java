@@ -143,10 +143,8 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
 
     /** Salt queues a state run only behind older JIDs, and a batch's JID soon is the older one. */
     private static boolean isQueuedStateRun(Map<String, Object> lowstate) {
-        Object arg = lowstate.get("arg");
         Stream<?> arguments = Stream.concat(
-                arg instanceof List<?> list ? list.stream() : Stream.ofNullable(arg),
-                Stream.ofNullable(lowstate.get("kwarg")));
+                new Fields(lowstate).get("arg").list().stream(), Stream.ofNullable(lowstate.get("kwarg")));
         return String.valueOf(lowstate.get("fun")).contains("state.") && arguments.anyMatch(BatchedCall::asksToQueue);
     }
 

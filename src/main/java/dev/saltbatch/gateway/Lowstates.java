@@ -2,6 +2,7 @@ package dev.saltbatch.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.saltbatch.request.Value;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.salt.format.ParseLimit;
 import dev.saltbatch.salt.format.SaltArguments;
@@ -87,12 +88,10 @@ final class Lowstates {
         }
         var calls = new ArrayList<Map<String, Object>>();
         for (Object item : parsed instanceof List<?> list ? list : Collections.singletonList(parsed)) {
-            if (!(item instanceof Map<?, ?> fields)) {
+            if (!(item instanceof Map)) {
                 return Optional.empty();
             }
-            var call = new LinkedHashMap<String, Object>();
-            fields.forEach((name, value) -> call.put(String.valueOf(name), value));
-            calls.add(call);
+            calls.add(new LinkedHashMap<>(new Value("call", item).object()));
         }
         return Optional.of(calls);
     }

@@ -20,20 +20,11 @@ import reactor.netty.http.websocket.WebsocketInbound;
 import reactor.netty.http.websocket.WebsocketOutbound;
 
 /** Hands a request to salt-api and its response back, unchanged, as they come, and for as long as they last. */
-final class PassThrough {
+record PassThrough(HttpClient salt, String prefix) {
     private static final int LONGEST_FRAME = 32 << 20;
     private static final Pattern OF_ONE_HOP = Pattern.compile(
             "connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|host|expect|sec-websocket-.*",
             Pattern.CASE_INSENSITIVE);
-
-    private final HttpClient salt;
-
-    private final String prefix;
-
-    PassThrough(HttpClient salt, String prefix) {
-        this.salt = salt;
-        this.prefix = prefix;
-    }
 
     /** The address below salt-api's own. A caller may give salt-api's {@code root_prefix}, or leave it out. */
     String uriOf(HttpServerRequest request) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -89,18 +90,32 @@ public class BatchQueries {
         return stored.find(jid).orElseThrow(() -> noSuchBatch(jid.value()));
     }
 
+    /** The batch, for an account that may see its request and its returns. */
+    public Mono<BatchView> getToSee(Jid jid, Account by) {
+        return get(jid).doOnNext(batch -> batch.requireOpenTo(by));
+    }
+
     /** The batch, for an account that may steer it. */
     public Mono<BatchView> getToOperate(Jid jid, Account by) {
         return get(jid).doOnNext(batch -> by.requireOperator(batch.master(), batch.fun()));
     }
 
+    /** Runs blocking work that reads the batch's request, whose key may have been lost. */
+    public <T> Mono<T> withRequest(Mono<BatchView> found, Function<BatchView, T> work) {
+        return found.flatMap(batch -> database.run(() -> work.apply(batch))
+                .onErrorMap(
+                        SetupException.class,
+                        lostKey -> RequestRefused.wrongState(
+                                "Cannot read the request of batch " + batch.jid() + ". " + lostKey.getMessage())));
+    }
+
     /** The request as it was sent, with its secrets masked. */
     public Mono<Map<String, @Nullable Object>> maskedRequest(Jid jid, Account by) {
-        return get(jid).doOnNext(batch -> batch.requireOpenTo(by))
-                .flatMap(batch -> database.run(() -> SecretMask.over(
+        return withRequest(
+                getToSee(jid, by),
+                batch -> SecretMask.over(
                         stored.request(jid),
-                        batch.launch() == null ? List.of() : batch.launch().secrets())))
-                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
+                        batch.launch() == null ? List.of() : batch.launch().secrets()));
     }
 
     /** The batch with its target, even if that is long. */

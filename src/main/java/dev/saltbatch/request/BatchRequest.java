@@ -193,14 +193,14 @@ public record BatchRequest(
     /** The same for a batch that was stored under those rules. */
     public BatchSpec resolve(MasterProfile profile, int rules) {
         Target minions = target.resolve();
-        Controls asked = controls.resolve(this, minions, rules);
+        Controls asked = controls.resolve(this, minions, rules, false);
         var lists = new StepLists(this, rules);
         List<Step> named = lists.named();
         List<Step> undoing = lists.rollback(asked.monitors().placeholders());
         DryRun dry =
                 rules == BatchSpec.FIRST_RULES ? null : DryRun.of(this, named).orElse(null);
         if (dry != null) {
-            asked = asked.ofDryRun();
+            asked = controls.resolve(this, minions, rules, true);
             undoing = null;
         }
         List<Step> jobs = StepLists.withChecks(

@@ -92,8 +92,8 @@ public record ControlsRequest(
         ROLLBACK
     }
 
-    /** Refuses fields that contradict each other. */
-    Controls resolve(BatchRequest request, Target target, int rules) {
+    /** Refuses fields that contradict each other. A dry run has nothing to undo. */
+    Controls resolve(BatchRequest request, Target target, int rules, boolean dry) {
         Fields sent = request.sent();
         List<WindowSize> stages = request.batch().subList(0, request.batch().size() - 1);
         if (approveStages && stages.isEmpty()) {
@@ -109,9 +109,9 @@ public record ControlsRequest(
         if (calendar == null) {
             sent.refuse("has no effect without calendar. Give that too.", "reserve");
         }
-        Monitoring monitoring = request.monitoring().resolve(sent, rules);
+        Monitoring monitoring = request.monitoring().resolve(sent, rules, dry);
         Controls.Failures failures =
-                failures(sent, !stages.isEmpty(), !monitoring.gates().isEmpty());
+                failures(sent, !stages.isEmpty(), !monitoring.gates().isEmpty(), dry);
         if (order == Order.GIVEN && !target.isList()) {
             throw sent.bad("order", "\"given\" needs tgt_type \"list\", and tgt_type is \"" + target.type() + "\".");
         }
@@ -135,7 +135,7 @@ public record ControlsRequest(
                 maxDown);
     }
 
-    private Controls.Failures failures(Fields sent, boolean staged, boolean gated) {
+    private Controls.Failures failures(Fields sent, boolean staged, boolean gated, boolean dry) {
         if (failhard && maxFailures != null && maxFailures.amount().signum() > 0) {
             throw sent.bad("failhard", "means max_failures 0, and max_failures is " + maxFailures + ". Leave one out.");
         }
@@ -150,7 +150,7 @@ public record ControlsRequest(
                     strictFailures ? "strict_failures" : "on_failure",
                     "has no effect without max_failures. Give that too.");
         }
-        return new Controls.Failures(most, pauses, strictFailures, rollsBack);
+        return new Controls.Failures(most, pauses, strictFailures, rollsBack && !dry);
     }
 
     private Controls.@Nullable Groups groups(Fields sent) {

@@ -54,7 +54,8 @@ record MonitoringRequest(
             @NotNull(message = "is missing. Give a list such as ['" + GateRequest.EXAMPLE + "'].") @Field(param = QUERY)
             List<LabelMatcher> matchers) {}
 
-    Monitoring resolve(Fields sent, int rules) {
+    /** A dry run has nothing to silence or to watch. */
+    Monitoring resolve(Fields sent, int rules, boolean dry) {
         List<Gate> asked = Stream.ofNullable(gates)
                 .flatMap(List::stream)
                 .map(gate -> gate.resolve(rules != BatchSpec.FIRST_RULES))
@@ -69,7 +70,7 @@ record MonitoringRequest(
                 asked,
                 requireNonNullElse(gateInterval, Monitoring.NONE.interval()),
                 requireNonNullElse(gateTimeout, Monitoring.NONE.timeout()),
-                requireNonNullElse(stageWait, Duration.ZERO),
-                silence == null ? null : new Monitoring.Silence(silence.monitor(), silence.matchers()));
+                stageWait == null || dry ? Duration.ZERO : stageWait,
+                silence == null || dry ? null : new Monitoring.Silence(silence.monitor(), silence.matchers()));
     }
 }

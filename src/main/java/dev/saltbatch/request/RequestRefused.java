@@ -1,7 +1,5 @@
 package dev.saltbatch.request;
 
-import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.setup.SetupException;
 import org.springframework.http.HttpStatus;
 
 /** A request that cannot be granted. The message is for the caller. */
@@ -43,9 +41,8 @@ public final class RequestRefused extends RuntimeException {
         this.kind = kind;
     }
 
-    public static RequestRefused unreadable(Jid batch, SetupException lostKey) {
-        return new RequestRefused(
-                Kind.WRONG_STATE, "Cannot read the request of batch " + batch + ". " + lostKey.getMessage());
+    public static RequestRefused wrongState(String message) {
+        return new RequestRefused(Kind.WRONG_STATE, message);
     }
 
     public Kind kind() {

@@ -16,9 +16,7 @@ import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.steering.SaltUser;
-import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.summary.Summaries;
 import java.time.InstantSource;
@@ -38,7 +36,6 @@ public class Retries {
     private final BatchQueries queries;
     private final BatchSubmissions submissions;
     private final StoredBatches requests;
-    private final DatabaseThreads database;
     private final Summaries summaries;
     private final RollbackRepository rollbacks;
     private final InstantSource clock;
@@ -47,7 +44,6 @@ public class Retries {
             BatchQueries queries,
             BatchSubmissions submissions,
             StoredBatches requests,
-            DatabaseThreads database,
             Summaries summaries,
             RollbackRepository rollbacks,
             InstantSource clock) {
@@ -55,14 +51,12 @@ public class Retries {
         this.queries = queries;
         this.submissions = submissions;
         this.requests = requests;
-        this.database = database;
         this.rollbacks = rollbacks;
         this.clock = clock;
     }
 
     public Mono<BatchView> retry(Jid jid, RetryRequest body, Account by, @Nullable String idempotencyKey) {
-        return queries.getToOperate(jid, by)
-                .flatMap(batch -> database.run(() -> {
+        return queries.withRequest(queries.getToOperate(jid, by), batch -> {
                     BatchRequest request = retryRequest(batch, body);
                     Credentials credentials = SaltUser.credentials(
                             batch, body.credentials(), batch.origin().isGateway());
@@ -77,42 +71,35 @@ public class Retries {
                             body.comment(),
                             null,
                             batch.launch());
-                }))
-                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey))
+                })
                 .flatMap(submission -> submissions.submit(submission, by));
     }
 
     /** How many minions a retry would take, for each state that it may name. */
     public Mono<Map<MinionState, Integer>> choices(Jid jid, @Nullable String like, Account by) {
-        return queries.getToOperate(jid, by)
-                .flatMap(batch -> database.run(() -> {
-                    StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
-                    Predicate<MinionId> inGroup =
-                            like == null ? any -> true : new HashSet<>(summaries.like(jid, like))::contains;
-                    return Stream.of(MinionState.FAILED, MinionState.DOWN, MinionState.SKIPPED, MinionState.TIMED_OUT)
-                            .collect(Collectors.toMap(
-                                    state -> state, state -> (int) RetryRequest.chosen(stored, Set.of(state)).stream()
-                                            .filter(inGroup)
-                                            .count()));
-                }))
-                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
+        return queries.withRequest(queries.getToOperate(jid, by), batch -> {
+            StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
+            Predicate<MinionId> inGroup =
+                    like == null ? any -> true : new HashSet<>(summaries.like(jid, like))::contains;
+            return Stream.of(MinionState.FAILED, MinionState.DOWN, MinionState.SKIPPED, MinionState.TIMED_OUT)
+                    .collect(Collectors.toMap(
+                            state -> state, state -> (int) RetryRequest.chosen(stored, Set.of(state)).stream()
+                                    .filter(inGroup)
+                                    .count()));
+        });
     }
 
     private BatchRequest retryRequest(BatchView batch, RetryRequest body) {
         if (!batch.status().state().isFinished()) {
-            throw new RequestRefused(
-                    RequestRefused.Kind.WRONG_STATE,
-                    "Cannot retry batch " + batch.jid() + " before it has ended; its state is "
-                            + Text.word(batch.status().state()) + ".");
+            throw RequestRefused.wrongState("Cannot retry batch " + batch.jid() + " before it has ended; its state is "
+                    + Text.word(batch.status().state()) + ".");
         }
         rollbacks.findRollbacks(batch.jid().value()).stream()
                 .filter(rollback -> queries.require(rollback).status().finishedAt() == null)
                 .findFirst()
                 .ifPresent(rollback -> {
-                    throw new RequestRefused(
-                            RequestRefused.Kind.WRONG_STATE,
-                            "Its rollback " + rollback
-                                    + " has not ended, and would undo the retry. Wait for it, or cancel it.");
+                    throw RequestRefused.wrongState("Its rollback " + rollback
+                            + " has not ended, and would undo the retry. Wait for it, or cancel it.");
                 });
 
         StoredBatch stored = requests.load(batch.jid(), MasterProfile.USUAL); // its timeouts play no part here
@@ -124,10 +111,8 @@ public class Retries {
             String wanted = body.like() != null
                     ? "like " + body.like()
                     : body.minionStates().stream().map(Text::word).sorted().collect(Collectors.joining(" or "));
-            throw new RequestRefused(
-                    RequestRefused.Kind.WRONG_STATE,
-                    "Batch " + batch.jid() + " has no minion to retry that is " + wanted
-                            + ". Timed-out minions go only when named in states.");
+            throw RequestRefused.wrongState("Batch " + batch.jid() + " has no minion to retry that is " + wanted
+                    + ". Timed-out minions go only when named in states.");
         }
         return body.of(BatchRequest.read(requests.request(batch.jid())), stored, chosen, clock.instant());
     }

@@ -42,7 +42,6 @@ import reactor.core.publisher.Mono;
 /** Undoes a batch that has ended, on request or by itself. No minion is in two rollbacks of one batch. */
 @Service
 public class Rollbacks {
-
     private static final Logger log = LoggerFactory.getLogger(Rollbacks.class);
 
     private final BatchQueries queries;
@@ -69,31 +68,28 @@ public class Rollbacks {
 
     /** With nobody left to roll back, it answers with the latest rollback. */
     public Mono<BatchView> rollBack(Jid jid, RollbackRequest body, Account by) {
-        return queries.getToOperate(jid, by)
-                .flatMap(batch -> database.run(() -> queries.require(start(
+        return queries.withRequest(
+                queries.getToOperate(jid, by),
+                batch -> queries.require(start(
                         batch,
                         body.minionStates(),
                         by.id(),
                         by.name(),
                         body.comment(),
                         SaltUser.credentials(
-                                batch, body.credentials(), batch.origin().isGateway())))))
-                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
+                                batch, body.credentials(), batch.origin().isGateway()))));
     }
 
     /** How many minions a rollback would take, for each state that it may name. */
     public Mono<Map<MinionState, Integer>> choices(Jid jid, Account by) {
-        return queries.getToOperate(jid, by)
-                .flatMap(batch -> database.run(() -> {
-                    StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
-                    List<Jid> earlier = rollbacks.findRollbacks(jid.value());
-                    return Stream.of(MinionState.SUCCEEDED, MinionState.FAILED, MinionState.TIMED_OUT)
-                            .collect(Collectors.toMap(
-                                    state -> state,
-                                    state ->
-                                            left(stored, Set.of(state), earlier).size()));
-                }))
-                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
+        return queries.withRequest(queries.getToOperate(jid, by), batch -> {
+            StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
+            List<Jid> earlier = rollbacks.findRollbacks(jid.value());
+            return Stream.of(MinionState.SUCCEEDED, MinionState.FAILED, MinionState.TIMED_OUT)
+                    .collect(Collectors.toMap(
+                            state -> state,
+                            state -> left(stored, Set.of(state), earlier).size()));
+        });
     }
 
     /** Newest first. */
@@ -121,34 +117,29 @@ public class Rollbacks {
             @Nullable String comment,
             @Nullable Credentials credentials) {
         if (batch.dryRun()) {
-            throw new RequestRefused(
-                    RequestRefused.Kind.WRONG_STATE,
+            throw RequestRefused.wrongState(
                     "Cannot roll batch " + batch.jid() + " back: it is a dry run, and changes nothing.");
         }
         if (!batch.hasRollback() || !batch.status().state().isFinished()) {
-            throw new RequestRefused(
-                    RequestRefused.Kind.WRONG_STATE,
-                    "Cannot roll batch " + batch.jid() + " back: "
-                            + (batch.hasRollback()
-                                    ? "it has not ended. Cancel it, and let it end."
-                                    : "its request has no rollback steps."));
+            throw RequestRefused.wrongState("Cannot roll batch " + batch.jid() + " back: "
+                    + (batch.hasRollback()
+                            ? "it has not ended. Cancel it, and let it end."
+                            : "its request has no rollback steps."));
         }
         requests.unfinishedRetriesOf(batch.jid()).stream().findFirst().ifPresent(retry -> {
-            throw new RequestRefused(
-                    RequestRefused.Kind.WRONG_STATE,
+            throw RequestRefused.wrongState(
                     "Its retry " + retry + " has not ended, and would undo the rollback. Cancel that first.");
         });
         StoredBatch stored = requests.load(batch.jid(), MasterProfile.USUAL);
         List<Jid> earlier = rollbacks.findRollbacks(batch.jid().value());
         List<MinionId> minions = left(stored, states, earlier);
+        if (minions.isEmpty() && earlier.isEmpty()) {
+            throw RequestRefused.wrongState(
+                    "Batch " + batch.jid()
+                            + " has no minion to roll back. Unchanged minions are left alone. Timed-out minions go only when named in states.");
+        }
         if (minions.isEmpty()) {
-            return earlier.stream()
-                    .findFirst()
-                    .orElseThrow(
-                            () -> new RequestRefused(
-                                    RequestRefused.Kind.WRONG_STATE,
-                                    "Batch " + batch.jid()
-                                            + " has no minion to roll back. Unchanged minions are left alone. Timed-out minions go only when named in states."));
+            return earlier.get(0);
         }
         BatchRequest request = RollbackRequest.of(BatchRequest.read(requests.request(batch.jid())), stored, minions);
         var submission = new Submission(

@@ -82,8 +82,7 @@ public class BatchSteering {
                 throw newerPause(batch);
             }
             if (batch.requester() != null && batch.status().awaitsApproval()) {
-                throw new RequestRefused(
-                        RequestRefused.Kind.WRONG_STATE,
+                throw RequestRefused.wrongState(
                         "Batch " + jid
                                 + " waits for a second person's approval, and a resume does not stand in for that. Use approve.");
             }
@@ -126,10 +125,8 @@ public class BatchSteering {
     public Mono<Steered> decide(Jid jid, Command.Kind kind, Answer body, Account by) {
         return allowed(jid, new Command(kind, by.name()), by).flatMap(batch -> {
             if (!batch.status().awaitsApproval()) {
-                throw new RequestRefused(
-                        RequestRefused.Kind.WRONG_STATE,
-                        "Batch " + jid + " does not wait for an approval. "
-                                + Reason.textOf(batch.status().reason()));
+                throw RequestRefused.wrongState("Batch " + jid + " does not wait for an approval. "
+                        + Reason.textOf(batch.status().reason()));
             }
             if (body.pauseId().isGiven()
                     && !Objects.equals(body.pauseId().text(), batch.status().pauseId())) {
@@ -154,7 +151,7 @@ public class BatchSteering {
     /** The batch, if that account may give it such a command. A launcher may only halt its templates' batches. */
     public Mono<BatchView> getToSteer(Jid jid, Command.Kind kind, Account by) {
         return kind == Command.Kind.PAUSE || kind == Command.Kind.CANCEL || kind == Command.Kind.KILL
-                ? queries.get(jid).doOnNext(batch -> batch.requireOpenTo(by))
+                ? queries.getToSee(jid, by)
                 : queries.getToOperate(jid, by);
     }
 
@@ -174,13 +171,11 @@ public class BatchSteering {
                     && batch.requester() != null
                     && batch.status().checkpoint().approval() == null
                     && !state.isFinished()) {
-                throw new RequestRefused(
-                        RequestRefused.Kind.WRONG_STATE,
+                throw RequestRefused.wrongState(
                         "Batch " + jid + " needs approval, and cannot be changed before its first ping has ended.");
             }
             if (!command.kind().isAllowedIn(state)) {
-                throw new RequestRefused(
-                        RequestRefused.Kind.WRONG_STATE,
+                throw RequestRefused.wrongState(
                         "Cannot " + Text.word(command.kind()) + " batch " + jid + ": its state is " + Text.word(state)
                                 + "."
                                 + (command.kind() == Command.Kind.APPROVE && batch.requester() != null

@@ -28,10 +28,8 @@ public final class SaltUser {
     /** Reads {@code credentials} from the body of a resume or a retry. */
     public static @Nullable Credentials credentials(BatchView batch, Value given, boolean required) {
         if (!given.isGiven() && required) {
-            throw new RequestRefused(
-                    RequestRefused.Kind.WRONG_STATE,
-                    "Batch " + batch.jid() + " runs as the Salt user " + batch.createdBy()
-                            + ". Send that user's credentials: {\"credentials\": {\"username\", \"password\", \"eauth\"}}.");
+            throw RequestRefused.wrongState("Batch " + batch.jid() + " runs as the Salt user " + batch.createdBy()
+                    + ". Send that user's credentials: {\"credentials\": {\"username\", \"password\", \"eauth\"}}.");
         }
         if (!given.isGiven()) {
             return null;
@@ -49,10 +47,8 @@ public final class SaltUser {
                 "eauth",
                 textOf(login.eauth())));
         if (!batch.createdBy().equals(UNKNOWN) && !batch.createdBy().equals(credentials.get("username"))) {
-            throw new RequestRefused(
-                    RequestRefused.Kind.WRONG_STATE,
-                    "Batch " + batch.jid() + " runs as the Salt user " + batch.createdBy()
-                            + ", and takes no other user's credentials.");
+            throw RequestRefused.wrongState("Batch " + batch.jid() + " runs as the Salt user " + batch.createdBy()
+                    + ", and takes no other user's credentials.");
         }
         return new Credentials(null, credentials);
     }

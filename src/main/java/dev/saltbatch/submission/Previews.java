@@ -24,7 +24,6 @@ import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.steering.BatchSteering;
 import dev.saltbatch.store.DatabaseThreads;
 import java.time.Duration;
@@ -81,11 +80,9 @@ public class Previews {
     /** With {@code keep}, it stays stored for a day, so that a batch can be started on exactly its minions. */
     public Mono<Preview> preview(Submission asked, Account by, Duration most, boolean keep) {
         BatchRequest request = toPreview(asked);
-        return ping(
-                        new Submission(
-                                request, by.name(), null, Origin.PREVIEW, null, null, null, null, null, asked.launch()),
-                        by,
-                        most)
+        var submission =
+                new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null, null, null, asked.launch());
+        return ping(submission, by, most)
                 .flatMap(preview -> askGates(submissions.check(request))
                         .flatMap(gates -> database.run(() -> {
                             try {
@@ -107,25 +104,18 @@ public class Previews {
 
     /** What is left to do of a batch that waits for approval. It pings nobody, and its secret parameters are masked. */
     public Mono<Plan> ofWaiting(Jid jid, Account by) {
-        return queries.get(jid)
-                .doOnNext(batch -> batch.requireOpenTo(by))
-                .flatMap(batch -> database.run(() -> {
-                            if (!batch.status().awaitsApproval()) {
-                                throw new RequestRefused(
-                                        RequestRefused.Kind.WRONG_STATE,
-                                        "Batch " + jid + " does not wait for an approval.");
-                            }
-                            StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
-                            BatchRequest shown = masked(requests.request(jid), batch.launch());
-                            return stored.spec()
-                                    .withSteps(shown.resolve(
-                                                    MasterProfile.USUAL,
-                                                    stored.spec().rules())
-                                            .steps());
-                        })
+        return queries.getToSee(jid, by)
+                .flatMap(batch -> queries.withRequest(Mono.just(batch), this::maskedSpec)
                         .flatMap(shown -> askGates(shown)
-                                .flatMap(gates -> database.run(() -> planOf(batch, gates, shown.steps())))))
-                .onErrorMap(SetupException.class, lostKey -> RequestRefused.unreadable(jid, lostKey));
+                                .flatMap(gates -> database.run(() -> planOf(batch, gates, shown.steps())))));
+    }
+
+    private BatchSpec maskedSpec(BatchView waiting) {
+        if (!waiting.status().awaitsApproval()) {
+            throw RequestRefused.wrongState("Batch " + waiting.jid() + " does not wait for an approval.");
+        }
+        int rules = requests.load(waiting.jid(), MasterProfile.USUAL).spec().rules();
+        return masked(requests.request(waiting.jid()), waiting.launch()).resolve(MasterProfile.USUAL, rules);
     }
 
     /** The plan of a kept preview. Empty if that has gone, or was of another request. */

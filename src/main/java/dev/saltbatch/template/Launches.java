@@ -80,10 +80,8 @@ public class Launches {
     private static Submission draft(
             Stored template, Body body, String by, @Nullable String key, @Nullable String schedule) {
         if (body.version() != null && body.version() != template.version()) {
-            throw new RequestRefused(
-                    RequestRefused.Kind.WRONG_STATE,
-                    "Template " + template.name() + " has changed, and is now at version " + template.version()
-                            + ". Look at it again.");
+            throw RequestRefused.wrongState("Template " + template.name() + " has changed, and is now at version "
+                    + template.version() + ". Look at it again.");
         }
         Template.Filled filled = new Template(template.definition()).fill(body.parameters());
         BatchRequest request = BatchRequest.read(filled.request());

@@ -36,31 +36,6 @@ public record Controls(
         @Nullable Transport transport,
         @Nullable Share maxDown) {
 
-    /** A dry run has nothing to undo, to silence or to watch. */
-    public Controls ofDryRun() {
-        return new Controls(
-                stages,
-                approveStages,
-                waves,
-                new Failures(failures.most, failures.pauses, failures.strict, false),
-                order,
-                subset,
-                groups,
-                exclusive,
-                notBefore,
-                notAfter,
-                calendar,
-                reserve,
-                monitoring == null
-                        ? null
-                        : new Monitoring(
-                                monitoring.gates(), monitoring.interval(), monitoring.timeout(), Duration.ZERO, null),
-                approval,
-                startBy,
-                transport,
-                maxDown);
-    }
-
     public boolean reachesMinions() {
         return transport != Transport.SSH;
     }
