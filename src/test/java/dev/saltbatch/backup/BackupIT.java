@@ -24,7 +24,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The jar on its embedded database: PostgreSQL is killed, and backups move from it to an external database and back. */
-@Tag("matrix")
 class BackupIT {
     private final List<String> starts = new CopyOnWriteArrayList<>();
     private final Path file = Scratch.folder().resolve("night backup.zip");
@@ -44,6 +43,29 @@ class BackupIT {
     }
 
     @Test
+    void aBackupOfARunningServiceIsRestoredAndRepeatsNoJob() {
+        try (var salt = new SimulatedSaltApi(List.of("m1", "m2"));
+                var service = new ServiceProcess(salt.settings("default")).start()) {
+            Api api = service.api();
+            var embedded = Map.of("saltbatch.data-dir", service.dataFolder().toString());
+            String paused = api.submit("tgt: '*', fun: 'a.b', batch: [1, 1], approve_stages: true");
+            api.awaitValue(paused, "/state", "paused");
+            saltbatch(0, embedded, "backup", file);
+            api.steer(paused, "resume");
+            api.finished(paused);
+            service.stop();
+
+            assertThat(saltbatch(0, embedded, "restore", "--replace", file)).contains("1 batches", "1 had not ended");
+            service.start();
+
+            assertThat(Api.outcome(api.finished(paused))).isEqualTo("failed/restored");
+            assertThat(api.states(paused)).isEqualTo(Json.fields("m1: 'succeeded', m2: 'succeeded'"));
+            assertThat(salt.callsOf("a.b")).hasSize(2);
+        }
+    }
+
+    @Test
+    @Tag("matrix")
     void itSurvivesItsPostgresAndNoRestoreRepeatsAJob() throws IOException {
         int port = Scratch.port();
         try (var salt = new SimulatedSaltApi(List.of("m1", "m2"));

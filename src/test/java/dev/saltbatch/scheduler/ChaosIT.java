@@ -34,7 +34,6 @@ import tools.jackson.databind.JsonNode;
  * Kills replicas, the master, salt-api and PostgreSQL, and cuts connections, while batches run on real Salt.
  * {@code -Dchaos.kills=N} sets how many kills, and {@code -Dchaos.seed=N} their order.
  */
-@Tag("matrix")
 class ChaosIT {
     private static final int WINDOW = 2;
     private static final boolean ENGINE = Boolean.getBoolean("engine");
@@ -48,7 +47,6 @@ class ChaosIT {
         ANY_REPLICA
     }
 
-    private final int kills = Integer.getInteger("chaos.kills", 4);
     private final Random random = new Random(Long.getLong("chaos.seed", 1));
     private final Map<String, Ledger> batches = new LinkedHashMap<>();
     private final DataFolder data = new DataFolder(Scratch.folder().toString());
@@ -58,8 +56,25 @@ class ChaosIT {
     private Replicas replicas;
 
     @Test
+    void nothingIsLostOrRepeatedIfTheOwnerAndThenPostgresAreKilled() throws IOException {
+        lab = Lab.shared();
+        runBatchesWhileKilling(List.of(Victim.OWNER, Victim.POSTGRES));
+    }
+
+    @Test
+    @Tag("matrix")
     void nothingIsLostOrRepeated() throws IOException {
-        lab = LabOptions.minions(MINIONS.size()).start();
+        var victims = new ArrayList<>(IntStream.range(0, Integer.getInteger("chaos.kills", 4))
+                .mapToObj(i -> Victim.values()[i % Victim.values().length])
+                .toList());
+        Collections.shuffle(victims, random);
+        try (Lab own = LabOptions.minions(MINIONS.size()).start()) {
+            lab = own;
+            runBatchesWhileKilling(victims);
+        }
+    }
+
+    private void runBatchesWhileKilling(List<Victim> victims) throws IOException {
         postgres = new EmbeddedDatabase(data, databasePort);
         try (var toSalt = new TcpProxy(ENGINE ? lab.enginePort() : lab.port());
                 var toDatabase = new TcpProxy(databasePort)) {
@@ -67,10 +82,6 @@ class ChaosIT {
             settings.put("saltbatch.masters.default." + (ENGINE ? "engine-url" : "url"), lab.urlVia(toSalt.port()));
             settings.put("saltbatch.masters.default.delivery-grace", "20");
             replicas = new Replicas(TestDatabase.of(postgres).via(toDatabase.port()), settings);
-            var victims = new ArrayList<>(IntStream.range(0, kills)
-                    .mapToObj(i -> Victim.values()[i % Victim.values().length])
-                    .toList());
-            Collections.shuffle(victims, random);
             for (Victim victim : victims) {
                 awaitWork();
                 if (random.nextInt(3) == 0) {
@@ -78,13 +89,12 @@ class ChaosIT {
                 }
                 kill(victim);
             }
-            judge();
+            judge(victims.size());
         } finally {
             if (replicas != null) {
                 replicas.close();
             }
             postgres.close();
-            lab.close();
         }
     }
 
@@ -158,7 +168,7 @@ class ChaosIT {
         }
     }
 
-    private void judge() {
+    private void judge(int kills) {
         MINIONS.forEach(lab::awaitAnswer);
         var outcomes = new TreeMap<String, Integer>();
         batches.forEach((jid, ledger) -> {

@@ -18,12 +18,38 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two replicas and two masters, one of them real. The times of the hand-overs are printed, not asserted. */
-@Tag("matrix")
 class ReplicasIT {
     @AutoClose
     private final Ledger ledger = new Ledger();
 
     @Test
+    void theWindowHoldsWhenAFrozenOwnerThawsAndWhenItsSuccessorStops() {
+        var settings = Lab.shared().settings();
+        settings.put("saltbatch.masters.default.delivery-grace", "5");
+        try (var replicas = new Replicas(TestDatabase.create(), settings)) {
+            ServiceProcess first = replicas.ownerOf("default");
+            ServiceProcess other = replicas.otherThan(first);
+            String jid = other.api()
+                    .submit("tgt: " + Json.write(Lab.SIX) + ", batch: 2, batch_delay: 0, "
+                            + ledger.work("median: 1, gated: " + Json.write(Lab.SIX)));
+            ledger.awaitStarts(2);
+
+            takeOver(replicas, "SIGSTOP", () -> first.signal("STOP"));
+            ledger.openGate();
+            ledger.awaitStarts(3);
+            first.signal("CONT");
+            Patience.until(() -> first.log().contains("No longer running the batches of master default"));
+            takeOver(replicas, "SIGTERM", replicas.ownerOf("default")::stop);
+
+            Api api = replicas.ownerOf("default").api();
+            assertThat(Api.outcome(api.finished(jid))).isEqualTo("succeeded");
+            assertThat(ledger.started()).containsExactlyInAnyOrderElementsOf(Lab.SIX);
+            assertThat(ledger.peak()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    @Tag("matrix")
     void replicasRestartedInTurnRunEachMinionOnceAndFailNoCall() throws Exception {
         var settings = Lab.shared().settings();
         settings.put("saltbatch.shutdown-delay", "3");
@@ -69,6 +95,7 @@ class ReplicasIT {
     }
 
     @Test
+    @Tag("matrix")
     void aBatchOutlivesAFrozenAStoppedAndAKilledOwner() {
         var settings = Lab.shared().settings();
         settings.put("saltbatch.masters.default.delivery-grace", "5");
