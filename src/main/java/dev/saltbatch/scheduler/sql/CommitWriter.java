@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +33,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 final class CommitWriter {
     private record Row<T>(Jid batch, T value) {}
 
-    private record Statement(String sql, Columns<?> columns) {}
-
-    private final List<Statement> statements = new ArrayList<>();
+    private final List<Consumer<JdbcClient>> statements = new ArrayList<>();
     private final List<String> signalled;
 
     CommitWriter(String master, OwnerStore.Commit commit, Receivers receivers) {
@@ -47,17 +46,15 @@ final class CommitWriter {
         announced(commit.announced());
         events(master, changes);
         webhooks(changes, receivers);
-        statements.add(new Statement(
-                "DELETE FROM command WHERE id = ANY (:id::bigint[])",
-                new Columns<>(commit.commandsApplied()).add("id", id -> id)));
-        statements.add(new Statement(
-                """
-                INSERT INTO stream_cursor (master, cursor) SELECT unnest(:master::text[]) AS master, unnest(:cursor::text[]) AS cursor
-                ON CONFLICT (master) DO UPDATE SET cursor = excluded.cursor
-                """,
+        statements.add(new Columns<>(commit.commandsApplied())
+                .add("id::bigint", id -> id)
+                .update("DELETE FROM command WHERE id = ANY (:id::bigint[])"));
+        statements.add(
                 new Columns<>(Stream.ofNullable(commit.cursor()).toList())
                         .add("master", cursor -> master)
-                        .add("cursor", cursor -> cursor)));
+                        .add("cursor", cursor -> cursor)
+                        .update(
+                                "INSERT INTO stream_cursor (:columns) :rows ON CONFLICT (master) DO UPDATE SET cursor = excluded.cursor"));
         signalled = changes.stream()
                 .filter(change -> !change.history().isEmpty())
                 .map(change -> change.batch().value())
@@ -65,7 +62,7 @@ final class CommitWriter {
     }
 
     void write(JdbcClient jdbc) {
-        statements.forEach(statement -> statement.columns().update(jdbc, statement.sql()));
+        statements.forEach(statement -> statement.accept(jdbc));
         Sql.signal(jdbc, Signals.Topic.BATCH, signalled);
     }
 
@@ -80,39 +77,26 @@ final class CommitWriter {
                 .add("jid", Changes::batch)
                 .add("state", Changes::status, BatchStatus::state)
                 .addReason(row -> row.status().reason())
-                .add("window_size", Changes::status, BatchStatus::window)
-                .add("started_at", Changes::status, BatchStatus::startedAt)
-                .add("finished_at", Changes::status, BatchStatus::finishedAt)
+                .add("window_size::int", Changes::status, BatchStatus::window)
+                .add("started_at::timestamptz", Changes::status, BatchStatus::startedAt)
+                .add("finished_at::timestamptz", Changes::status, BatchStatus::finishedAt)
                 .add("checkpoint", Changes::status, status -> StoredJson.write(status.checkpoint()));
         for (MinionState state : MinionState.values()) {
             columns.add(
-                    Text.word(state), Changes::status, status -> status.counts().of(state));
+                    Text.word(state) + "::int",
+                    Changes::status,
+                    status -> status.counts().of(state));
         }
-        statements.add(new Statement("""
+        statements.add(columns.update("""
                 UPDATE batch
                 SET credentials = CASE WHEN new.finished_at IS NULL THEN credentials END,
                     (state, reason_code, reason, window_size, started_at, finished_at, checkpoint,
                      pinging, queued, running, succeeded, failed, timed_out, down, skipped)
                   = (new.state, new.reason_code, new.reason, new.window_size, new.started_at, new.finished_at, new.checkpoint,
                      new.pinging, new.queued, new.running, new.succeeded, new.failed, new.timed_out, new.down, new.skipped)
-                FROM (SELECT unnest(:jid::text[]) AS jid,
-                             unnest(:state::text[]) AS state,
-                             unnest(:reason_code::text[]) AS reason_code,
-                             unnest(:reason::text[]) AS reason,
-                             unnest(:window_size::int[]) AS window_size,
-                             unnest(:started_at::timestamptz[]) AS started_at,
-                             unnest(:finished_at::timestamptz[]) AS finished_at,
-                             unnest(:checkpoint::text[]) AS checkpoint,
-                             unnest(:pinging::int[]) AS pinging,
-                             unnest(:queued::int[]) AS queued,
-                             unnest(:running::int[]) AS running,
-                             unnest(:succeeded::int[]) AS succeeded,
-                             unnest(:failed::int[]) AS failed,
-                             unnest(:timed_out::int[]) AS timed_out,
-                             unnest(:down::int[]) AS down,
-                             unnest(:skipped::int[]) AS skipped) AS new
+                FROM (:rows) AS new
                 WHERE batch.jid = new.jid
-                """, columns));
+                """));
     }
 
     private void minions(List<Row<MinionRecord>> rows) {
@@ -123,55 +107,35 @@ final class CommitWriter {
                 .add("id", Row::value, MinionRecord::id)
                 .add("state", Row::value, MinionRecord::state)
                 .addReason(row -> row.value().reason())
-                .add("retcode", Row::value, MinionRecord::retcode)
-                .add("late", Row::value, MinionRecord::late)
-                .add("started_at", Row::value, MinionRecord::startedAt)
-                .add("finished_at", Row::value, MinionRecord::finishedAt)
+                .add("retcode::int", Row::value, MinionRecord::retcode)
+                .add("late::boolean", Row::value, MinionRecord::late)
+                .add("started_at::timestamptz", Row::value, MinionRecord::startedAt)
+                .add("finished_at::timestamptz", Row::value, MinionRecord::finishedAt)
                 .add("phase", work, MinionRecord.Work::slotUse)
-                .add("step", work, MinionRecord.Work::step)
-                .add("attempt", work, MinionRecord.Work::attempt)
+                .add("step::int", work, MinionRecord.Work::step)
+                .add("attempt::int", work, MinionRecord.Work::attempt)
                 .add("jid", work, MinionRecord.Work::jid)
-                .add("slice", work, MinionRecord.Work::slice)
-                .add("since", work, MinionRecord.Work::since)
-                .add("seen_running", work, MinionRecord.Work::seenRunning)
+                .add("slice::int", work, MinionRecord.Work::slice)
+                .add("since::timestamptz", work, MinionRecord.Work::since)
+                .add("seen_running::boolean", work, MinionRecord.Work::seenRunning)
                 .add(
                         "incarnation",
                         work,
                         present -> present.before() == null ? null : StoredJson.write(present.before()))
                 .add("course", row -> row.value().course(), StoredJson::write)
-                .add("rescued", Row::value, MinionRecord::rescued)
+                .add("rescued::boolean", Row::value, MinionRecord::rescued)
                 .add("group_name", Row::value, MinionRecord::group)
-                .add("expected_millis", row -> row.value().expected(), Duration::toMillis);
-        statements.add(new Statement("""
-                INSERT INTO minion (batch, id, state, reason_code, reason, retcode, late, started_at, finished_at,
-                                           phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis, course, rescued)
-                SELECT unnest(:batch::text[]) AS batch,
-                       unnest(:id::text[]) AS id,
-                       unnest(:state::text[]) AS state,
-                       unnest(:reason_code::text[]) AS reason_code,
-                       unnest(:reason::text[]) AS reason,
-                       unnest(:retcode::int[]) AS retcode,
-                       unnest(:late::boolean[]) AS late,
-                       unnest(:started_at::timestamptz[]) AS started_at,
-                       unnest(:finished_at::timestamptz[]) AS finished_at,
-                       unnest(:phase::text[]) AS phase,
-                       unnest(:step::int[]) AS step,
-                       unnest(:attempt::int[]) AS attempt,
-                       unnest(:jid::text[]) AS jid,
-                       unnest(:slice::int[]) AS slice,
-                       unnest(:since::timestamptz[]) AS since,
-                       unnest(:seen_running::boolean[]) AS seen_running,
-                       unnest(:incarnation::text[]) AS incarnation,
-                       unnest(:group_name::text[]) AS group_name,
-                       unnest(:expected_millis::bigint[]) AS expected_millis,
-                    unnest(:course::text[]) AS course, unnest(:rescued::boolean[]) AS rescued
+                .add("expected_millis::bigint", row -> row.value().expected(), Duration::toMillis);
+        statements.add(columns.update("""
+                INSERT INTO minion (:columns) :rows
                 ON CONFLICT (batch, id) DO UPDATE
                 SET (state, reason_code, reason, retcode, late, started_at, finished_at,
-                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis, course, rescued) = (excluded.state, excluded.reason_code, excluded.reason, excluded.retcode, excluded.late,
+                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis, course, rescued)
+                  = (excluded.state, excluded.reason_code, excluded.reason, excluded.retcode, excluded.late,
                      excluded.started_at, excluded.finished_at, excluded.phase, excluded.step, excluded.attempt,
                      excluded.jid, excluded.slice, excluded.since, excluded.seen_running, excluded.incarnation,
                      excluded.group_name, excluded.expected_millis, excluded.course, excluded.rescued)
-                """, columns));
+                """));
     }
 
     private void attempts(List<Row<Attempt>> all) {
@@ -193,46 +157,30 @@ final class CommitWriter {
         var columns = new Columns<>(List.copyOf(latest.values()))
                 .add("batch", Row::batch)
                 .add("minion", Row::value, Attempt::minion)
-                .add("step", Row::value, Attempt::step)
-                .add("attempt", Row::value, Attempt::attempt)
+                .add("step::int", Row::value, Attempt::step)
+                .add("attempt::int", Row::value, Attempt::attempt)
                 .add("jid", Row::value, Attempt::jid)
                 .add("state", Row::value, Attempt::state)
                 .addReason(row -> row.value().reason())
-                .add("retcode", returned, JobReturn::retcode)
+                .add("retcode::int", returned, JobReturn::retcode)
                 .add("returned", returned, present -> StoredJson.write(present.value()))
-                .add("late", Row::value, Attempt::late)
+                .add("late::boolean", Row::value, Attempt::late)
                 .add("run_on", Row::value, Attempt::executor)
-                .add("started_at", Row::value, Attempt::startedAt)
-                .add("finished_at", Row::value, Attempt::finishedAt)
-                .add("digest", digest, ReturnDigest::digest)
+                .add("started_at::timestamptz", Row::value, Attempt::startedAt)
+                .add("finished_at::timestamptz", Row::value, Attempt::finishedAt)
+                .add("digest::bigint", digest, ReturnDigest::digest)
                 .add("error", digest, one -> one.cause() == null ? null : Text.clip(one.cause(), 300))
                 .add("outline", digest, one -> one.outline().isEmpty() ? null : StoredJson.write(one.outline()))
-                .add("outline_digest", digest, ReturnDigest::outlineDigest);
-        statements.add(new Statement("""
-                INSERT INTO attempt (batch, minion, step, attempt, jid, state, reason_code, reason, retcode, returned, late,
-                                     started_at, finished_at, error, digest, outline, outline_digest, run_on)
-                SELECT unnest(:batch::text[]) AS batch,
-                       unnest(:minion::text[]) AS minion,
-                       unnest(:step::int[]) AS step,
-                       unnest(:attempt::int[]) AS attempt,
-                       unnest(:jid::text[]) AS jid,
-                       unnest(:state::text[]) AS state,
-                       unnest(:reason_code::text[]) AS reason_code,
-                       unnest(:reason::text[]) AS reason,
-                       unnest(:retcode::int[]) AS retcode,
-                       unnest(:returned::text[]) AS returned,
-                       unnest(:late::boolean[]) AS late,
-                       unnest(:started_at::timestamptz[]) AS started_at,
-                       unnest(:finished_at::timestamptz[]) AS finished_at,
-                       unnest(:error::text[]) AS error,
-                    unnest(:digest::bigint[]) AS digest, unnest(:outline::text[]) AS outline,
-                    unnest(:outline_digest::bigint[]) AS outline_digest, unnest(:run_on::text[]) AS run_on
+                .add("outline_digest::bigint", digest, ReturnDigest::outlineDigest);
+        statements.add(columns.update("""
+                INSERT INTO attempt (:columns) :rows
                 ON CONFLICT (batch, minion, step, attempt) DO UPDATE
-                SET (state, reason_code, reason, retcode, returned, late, finished_at, error, digest, outline, outline_digest) = (excluded.state, excluded.reason_code, excluded.reason, coalesce(excluded.retcode, attempt.retcode),
+                SET (state, reason_code, reason, retcode, returned, late, finished_at, error, digest, outline, outline_digest)
+                  = (excluded.state, excluded.reason_code, excluded.reason, coalesce(excluded.retcode, attempt.retcode),
                      coalesce(excluded.returned, attempt.returned), excluded.late, excluded.finished_at, excluded.error,
-                    coalesce(excluded.digest, attempt.digest), coalesce(excluded.outline, attempt.outline),
-                    coalesce(excluded.outline_digest, attempt.outline_digest))
-                """, columns));
+                     coalesce(excluded.digest, attempt.digest), coalesce(excluded.outline, attempt.outline),
+                     coalesce(excluded.outline_digest, attempt.outline_digest))
+                """));
     }
 
     private static @Nullable ReturnDigest digestOf(Attempt attempt) {
@@ -255,13 +203,10 @@ final class CommitWriter {
                         "data",
                         row -> StoredJson.write(
                                 BatchEvent.of(row.batch(), row.status(), row.minions(), row.history())));
-        statements.add(new Statement("""
-                INSERT INTO event (batch, master, data)
-                SELECT new.* FROM (SELECT unnest(:batch::text[]) AS batch,
-                                          unnest(:master::text[]) AS master,
-                                          unnest(:data::text[]) AS data) AS new
-                JOIN batch ON batch.jid = new.batch AND batch.origin <> 'preview'
-                """, columns));
+        statements.add(columns.update("""
+                INSERT INTO event (:columns)
+                SELECT new.* FROM (:rows) AS new JOIN batch ON batch.jid = new.batch AND batch.origin <> 'preview'
+                """));
     }
 
     private void webhooks(List<Changes> changes, Receivers receivers) {
@@ -275,42 +220,28 @@ final class CommitWriter {
         var columns = new Columns<>(rows)
                 .add("receiver", Message::receiver)
                 .add("batch", Message::batch, Changes::batch)
-                .add("number", Message::line, HistoryEntry::number)
+                .add("number::int", Message::line, HistoryEntry::number)
                 .add(
                         "status",
                         Message::batch,
                         batch -> StoredJson.write(BatchEvent.of(batch.batch(), batch.status(), List.of(), List.of())));
-        statements.add(new Statement("""
-                INSERT INTO webhook (receiver, batch, number, status)
-                SELECT new.* FROM (SELECT unnest(:receiver::text[]) AS receiver,
-                                          unnest(:batch::text[]) AS batch,
-                                          unnest(:number::int[]) AS number,
-                                          unnest(:status::text[]) AS status) AS new
-                JOIN batch ON batch.jid = new.batch AND batch.origin <> 'preview'
+        statements.add(columns.update("""
+                INSERT INTO webhook (:columns)
+                SELECT new.* FROM (:rows) AS new JOIN batch ON batch.jid = new.batch AND batch.origin <> 'preview'
                 ON CONFLICT DO NOTHING
-                """, columns));
+                """));
     }
 
     private void history(List<Row<HistoryEntry>> rows) {
         var columns = new Columns<>(rows)
                 .add("batch", Row::batch)
-                .add("number", Row::value, HistoryEntry::number)
-                .add("at", Row::value, HistoryEntry::at)
+                .add("number::int", Row::value, HistoryEntry::number)
+                .add("at::timestamptz", Row::value, HistoryEntry::at)
                 .add("actor", Row::value, HistoryEntry::by)
                 .add("kind", Row::value, HistoryEntry::kind)
                 .add("text", Row::value, HistoryEntry::text)
                 .add("comment", Row::value, HistoryEntry::comment);
-        statements.add(new Statement("""
-                INSERT INTO history (batch, number, at, actor, kind, text, comment)
-                SELECT unnest(:batch::text[]) AS batch,
-                       unnest(:number::int[]) AS number,
-                       unnest(:at::timestamptz[]) AS at,
-                       unnest(:actor::text[]) AS actor,
-                       unnest(:kind::text[]) AS kind,
-                       unnest(:text::text[]) AS text, unnest(:comment::text[]) AS comment
-
-                ON CONFLICT DO NOTHING
-                """, columns));
+        statements.add(columns.update("INSERT INTO history (:columns) :rows ON CONFLICT DO NOTHING"));
     }
 
     private void announcements(String master, List<Row<Announcement>> rows) {
@@ -319,14 +250,7 @@ final class CommitWriter {
                 .add("kind", Row::value, Announcement::kind)
                 .add("master", row -> master)
                 .add("data", Row::value, announcement -> StoredJson.write(announcement.data()));
-        statements.add(new Statement("""
-                INSERT INTO outbox (batch, kind, master, data)
-                SELECT unnest(:batch::text[]) AS batch,
-                       unnest(:kind::text[]) AS kind,
-                       unnest(:master::text[]) AS master,
-                       unnest(:data::text[]) AS data
-                ON CONFLICT DO NOTHING
-                """, columns));
+        statements.add(columns.update("INSERT INTO outbox (:columns) :rows ON CONFLICT DO NOTHING"));
     }
 
     private void announced(List<OwnerStore.Announced> rows) {
@@ -334,13 +258,11 @@ final class CommitWriter {
                 .add("batch", OwnerStore.Announced::batch)
                 .add("kind", OwnerStore.Announced::kind)
                 .add("warning", OwnerStore.Announced::warning);
-        statements.add(new Statement("""
-                WITH done AS (SELECT unnest(:batch::text[]) AS batch,
-                                     unnest(:kind::text[]) AS kind,
-                                     unnest(:warning::text[]) AS warning),
+        statements.add(columns.update("""
+                WITH done AS (:rows),
                      warned AS (UPDATE batch SET warning = concat_ws(' ', batch.warning, done.warning) FROM done
                            WHERE batch.jid = done.batch AND strpos(coalesce(batch.warning, ''), done.warning) = 0)
                 UPDATE outbox SET data = NULL FROM done WHERE (outbox.batch, outbox.kind) = (done.batch, done.kind)
-                """, columns));
+                """));
     }
 }

@@ -97,13 +97,12 @@ class PostgresOwnerStore implements OwnerStore {
                 new Columns<>(List.copyOf(jobs)).add("jid", MinionJob::jid).add("minion", MinionJob::minion);
         var waiting = new LinkedHashMap<Jid, Set<MinionId>>();
         return sql.run(jdbc -> {
-            jdbc.sql("""
-        SELECT attempt.batch, attempt.minion
-        FROM (SELECT unnest(:jid::text[]) AS jid, unnest(:minion::text[]) AS minion) AS returned
-            JOIN attempt ON attempt.jid = returned.jid AND coalesce(attempt.run_on, attempt.minion) = returned.minion JOIN batch ON batch.jid = attempt.batch
-        WHERE attempt.returned IS NULL AND batch.finished_at IS NOT NULL AND batch.master = :master
-            AND NOT batch.expired
-        """).params(columns.byName()).param("master", master).query(row -> {
+            columns.statement(jdbc, """
+                    SELECT attempt.batch, attempt.minion FROM (:rows) AS returned
+                    JOIN attempt ON attempt.jid = returned.jid AND coalesce(attempt.run_on, attempt.minion) = returned.minion
+                    JOIN batch ON batch.jid = attempt.batch
+                    WHERE attempt.returned IS NULL AND batch.finished_at IS NOT NULL AND batch.master = :master AND NOT batch.expired
+                    """).param("master", master).query(row -> {
                 waiting.computeIfAbsent(new Jid(row.getString("batch")), batch -> new LinkedHashSet<>())
                         .add(new MinionId(row.getString("minion")));
             });
@@ -121,7 +120,7 @@ class PostgresOwnerStore implements OwnerStore {
     @Override
     public List<Announcement> outbox(String master, int limit) {
         return sql.run(jdbc -> jdbc.sql(
-                        "SELECT batch, kind, data FROM outbox WHERE master = ? AND data IS NOT NULL AND kind IN ('start', 'done') ORDER BY id LIMIT ?")
+                        "SELECT batch, kind, data FROM outbox WHERE master = ? AND data IS NOT NULL ORDER BY id LIMIT ?")
                 .params(master, limit)
                 .query((row, number) -> new Announcement(
                         new Jid(row.getString("batch")),

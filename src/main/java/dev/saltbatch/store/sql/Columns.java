@@ -2,23 +2,29 @@ package dev.saltbatch.store.sql;
 
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** Turns rows into one named array for each column, as {@code unnest} takes them: one statement, however many rows. */
+/**
+ * Turns rows into one named array for each column, as {@code unnest} takes them: one statement, however many rows. In the
+ * statement, {@code :columns} stands for their names, and {@code :rows} for {@code SELECT unnest(:name::type[]) AS name, ...}.
+ */
 public final class Columns<R> {
     private final List<R> rows;
-    private final Map<String, Object> arrays = new HashMap<>();
+    private final Map<String, Object> arrays = new LinkedHashMap<>();
+    private final StringJoiner select = new StringJoiner(", ", "SELECT ", "");
 
     public Columns(List<R> rows) {
         this.rows = rows;
     }
 
-    /** Every column travels as text, and the statement casts it. */
+    /** Every column travels as text, and is cast to the type behind its name, as in {@code "step::int"}. */
     public Columns<R> add(String name, Function<R, @Nullable Object> column) {
         @Nullable String[] values = new String[rows.size()];
         Object previous = null; // neighbours often share a value, and a time is slow to write out
@@ -27,7 +33,9 @@ public final class Columns<R> {
             values[i] = value == null ? null : value.equals(previous) ? values[i - 1] : textOf(value);
             previous = value;
         }
-        arrays.put(name, values);
+        String[] typed = (name + "::text").split("::", -1);
+        arrays.put(typed[0], values);
+        select.add("unnest(:" + typed[0] + "::" + typed[1] + "[]) AS " + typed[0]);
         return this;
     }
 
@@ -48,13 +56,14 @@ public final class Columns<R> {
         return add("reason_code", reason, Reason::code).add("reason", reason, Reason::text);
     }
 
-    public void update(JdbcClient jdbc, String statement) {
-        if (!rows.isEmpty()) {
-            jdbc.sql(statement).params(arrays).update();
-        }
+    public JdbcClient.StatementSpec statement(JdbcClient jdbc, String sql) {
+        return jdbc.sql(sql.replace(":columns", String.join(", ", arrays.keySet()))
+                        .replace(":rows", select.toString()))
+                .params(arrays);
     }
 
-    public Map<String, Object> byName() {
-        return arrays;
+    /** The write, to be run later. Without rows it sends nothing. */
+    public Consumer<JdbcClient> update(String sql) {
+        return rows.isEmpty() ? jdbc -> {} : jdbc -> statement(jdbc, sql).update();
     }
 }
