@@ -3,6 +3,7 @@ package dev.saltbatch.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.saltbatch.doctor.Doctor;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
@@ -10,13 +11,18 @@ import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
+import dev.saltbatch.setup.Finding;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -85,6 +91,34 @@ class FenceTest {
                 .containsExactly("{\"grains\":{},\"passed_over\":[],\"asked_again\":0}");
     }
 
+    private List<Finding> doctor() {
+        var findings = new ArrayList<Finding>();
+        Doctor.examine(
+                database.settings().entrySet().stream()
+                        .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
+                        .toList(),
+                "*",
+                (subject, finding) -> {
+                    if (subject.equals("database")) {
+                        findings.add(finding);
+                    }
+                });
+        return findings;
+    }
+
+    @ParameterizedTest
+    @MethodSource("dev.saltbatch.upgrade.ReleasesTest#dumps")
+    void doctorChecksTheKeysOfAnOlderSchemaAndRaisesNoFence(Path dump) throws SQLException {
+        ReleasedData.load(dump, database);
+
+        assertThat(doctor())
+                .extracting(Finding::text)
+                .contains(
+                        "The service migrates it at its next start.",
+                        "Everything is stored under saltbatch.encryption-key.");
+        assertThat(database.count("pg_trigger WHERE tgname = 'fence'")).isZero();
+    }
+
     @Test
     void aReplicaNoticesANewerSchemaAndGoesOutOfService() {
         try (var salt = new SimulatedSaltApi(List.of("m1"));
@@ -114,6 +148,9 @@ class FenceTest {
                                     answer.expect(503).get("detail").asString())
                             .contains("schema version 999", "must be replaced"));
             assertThat(api.get("/actuator/prometheus").body()).containsPattern(OWNS + "0");
+            assertThat(doctor())
+                    .anyMatch(finding -> finding.level() == Finding.Level.FAULT
+                            && finding.text().contains("schema version 999"));
             Patience.until(() -> database.count("lease WHERE expires_at > now()") == 0);
         }
     }

@@ -12,6 +12,7 @@ import dev.saltbatch.scheduler.OwnerStore;
 import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.webhook.Receivers;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
@@ -82,6 +83,16 @@ class LeasesTest {
         assertThat(store.commit(before, NOTHING)).isFalse();
         assertThat(store.commit(leases.acquire("m", "a", LONG).orElseThrow(), NOTHING))
                 .isTrue();
+    }
+
+    @Test
+    void aCommitKeepsTheCursorForTheNextOwner() {
+        Lease lease = leases.acquire("m", "a", LONG).orElseThrow();
+        for (String cursor : Arrays.asList("first", "second", null)) {
+            store.commit(lease, new OwnerStore.Commit(List.of(), List.of(1L), List.of(), cursor));
+        }
+
+        assertThat(store.cursor("m")).isEqualTo("second");
     }
 
     @Test
