@@ -1,7 +1,7 @@
 package dev.saltbatch.doctor;
 
 import dev.saltbatch.monitor.HttpMonitors;
-import dev.saltbatch.salt.api.MasterCheckup;
+import dev.saltbatch.salt.setup.MasterCheckup;
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.Finding;
 import dev.saltbatch.setup.ServiceSettings;
@@ -24,10 +24,10 @@ public final class Doctor {
             new DatabaseCheckup(
                             environment, context.getBean(DataFolder.class), found -> report.accept("database", found))
                     .run();
-            var masters = MasterCheckup.all(environment, context.getBean(SslBundles.class), target);
-            masters.forEach((name, checkup) -> checkup.accept(found -> report.accept("master " + name, found)));
-            HttpMonitors.examine(environment, context.getBean(SslBundles.class), InstantSource.system(), report);
-            if (masters.isEmpty()) {
+            SslBundles bundles = context.getBean(SslBundles.class);
+            boolean anyMaster = MasterCheckup.examine(environment, bundles, InstantSource.system(), target, report);
+            HttpMonitors.examine(environment, bundles, InstantSource.system(), report);
+            if (!anyMaster) {
                 report.accept(
                         "masters",
                         Finding.fault(

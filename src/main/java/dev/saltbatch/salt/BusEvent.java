@@ -14,11 +14,7 @@ public sealed interface BusEvent {
      *
      * @param replayed whether every event since the cursor has come already
      */
-    public record Opened(String stream, boolean replayed) implements BusEvent {
-        public Opened(String stream) {
-            this(stream, false);
-        }
-    }
+    public record Opened(String stream, boolean replayed) implements BusEvent {}
 
     /** A stream that is opened with this cursor begins with the events after those that have come. */
     public record Position(String cursor) implements BusEvent {}

@@ -132,7 +132,7 @@ public final class StreamMonitor implements Publisher, JobCache {
         if (closeStream == null && reopening.allows(now)) {
             int number = ++stream;
             lastFrame = now;
-            closeStream = master.listen(cursor, event -> post(number, event));
+            closeStream = master.events().listen(cursor, event -> post(number, event));
         }
         return closeStream == null ? reopening.retryAt() : giveUpAt();
     }
@@ -254,13 +254,14 @@ public final class StreamMonitor implements Publisher, JobCache {
     public void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply) {
         var echo = new Echo(publish.jid(), publish.firstName());
         expected.put(echo, new Expected(clock.instant(), null));
-        master.publish(
-                publish,
-                permit,
-                result -> inbox.add(() -> {
-                    replied(echo, publish.target(), result);
-                    reply.accept(result);
-                }));
+        master.publisher()
+                .publish(
+                        publish,
+                        permit,
+                        result -> inbox.add(() -> {
+                            replied(echo, publish.target(), result);
+                            reply.accept(result);
+                        }));
     }
 
     private void replied(Echo echo, Target target, PublishResult result) {
@@ -283,13 +284,14 @@ public final class StreamMonitor implements Publisher, JobCache {
     @Override
     public void readCache(CacheRead read, Consumer<CacheResult> reply) {
         cacheReads++;
-        master.readCache(
-                read,
-                result -> inbox.add(() -> {
-                    cacheReads--;
-                    lastCacheRead = clock.instant();
-                    reply.accept(result);
-                }));
+        master.cache()
+                .readCache(
+                        read,
+                        result -> inbox.add(() -> {
+                            cacheReads--;
+                            lastCacheRead = clock.instant();
+                            reply.accept(result);
+                        }));
     }
 
     public @Nullable String cursor() {

@@ -156,6 +156,7 @@ final class MasterCalls {
 
     /** These wait in no line here: the batches share {@code max-ssh-calls} before they store a job as sent. */
     void callHosts(HostCall call, Consumer<HostResult> reply) {
-        master.callHosts(call, heldLease::isValid, result -> heldLease.inbox().add(() -> reply.accept(result)));
+        master.hosts()
+                .callHosts(call, heldLease::isValid, result -> heldLease.inbox().add(() -> reply.accept(result)));
     }
 }

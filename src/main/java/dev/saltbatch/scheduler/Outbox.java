@@ -78,10 +78,11 @@ final class Outbox {
         }
         yieldsUntil = null;
         sending = true;
-        master.announce(
-                page.element(),
-                heldLease::isValid,
-                failure -> heldLease.inbox().add(() -> replied(failure.orElse(null))));
+        master.announcer()
+                .announce(
+                        page.element(),
+                        heldLease::isValid,
+                        failure -> heldLease.inbox().add(() -> replied(failure.orElse(null))));
         return Instant.MAX;
     }
 

@@ -18,7 +18,7 @@ import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.salt.format.ParseLimit;
 import dev.saltbatch.salt.format.TooMuch;
-import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,10 +30,8 @@ import tools.jackson.databind.JsonNode;
 
 /** What does not need real Salt to be shown: TLS, the threshold, and how calls are read. */
 class GatewayTest {
-    private static final SaltMaster MASTER = (SaltMaster) Proxy.newProxyInstance(
-            SaltMaster.class.getClassLoader(),
-            new Class<?>[] {SaltMaster.class},
-            (proxy, method, arguments) -> method.getName().equals("name") ? "default" : MasterProfile.USUAL);
+    private static final SaltMaster MASTER =
+            new SaltMaster("default", MasterProfile.USUAL, Duration.ZERO, Duration.ZERO, null, null, null, null, null);
 
     private static BatchedCall call(String fields) {
         return BatchedCall.of(

@@ -15,7 +15,12 @@ import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.fleet.SimulatedMaster;
+import dev.saltbatch.salt.Announcer;
 import dev.saltbatch.salt.BusEvent;
+import dev.saltbatch.salt.EventSource;
+import dev.saltbatch.salt.HostCaller;
+import dev.saltbatch.salt.JobCache;
+import dev.saltbatch.salt.Publisher;
 import dev.saltbatch.salt.SaltMaster;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +37,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** The way from one owner to one master, on which calls and events are delayed, lost and repeated. */
-final class SimulatedLink implements SaltMaster {
+final class SimulatedLink implements Publisher, EventSource, JobCache, HostCaller, Announcer {
     static final Duration GRACE = Duration.ofSeconds(10);
     private static final long REQUEST_TIMEOUT = 7000;
     private static final Reason AWAY = Reason.Code.MASTER_UNREACHABLE.because("Away.");
@@ -67,24 +72,9 @@ final class SimulatedLink implements SaltMaster {
                 new MasterProfile.SshLimits(site.maxSshCalls, Duration.ofSeconds(30), Duration.ofSeconds(5)));
     }
 
-    @Override
-    public String name() {
-        return site.name;
-    }
-
-    @Override
-    public MasterProfile profile() {
-        return profileOf(site);
-    }
-
-    @Override
-    public Duration publishSpacing() {
-        return site.publishSpacing;
-    }
-
-    @Override
-    public Duration deafAfter() {
-        return Duration.ofSeconds(3);
+    SaltMaster ports() {
+        return new SaltMaster(
+                site.name, profileOf(site), site.publishSpacing, Duration.ofSeconds(3), this, this, this, this, this);
     }
 
     final class EventStream {

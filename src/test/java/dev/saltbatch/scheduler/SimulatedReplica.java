@@ -90,7 +90,8 @@ final class SimulatedReplica {
 
     private void own(HeldLease heldLease) {
         var owner = new Owner(heldLease);
-        var link = new SimulatedLink(world, world.sites.get(heldLease.lease().master()), this, heldLease.lease());
+        var link =
+                new SimulatedLink(world, world.sites.get(heldLease.lease().master()), this, heldLease.lease()).ports();
         owner.loop = new MasterLoop(
                 heldLease,
                 link,

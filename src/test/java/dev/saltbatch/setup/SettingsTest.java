@@ -13,7 +13,7 @@ class SettingsTest {
     /** A record's component is a setting's name, so renaming one breaks somebody's configuration without a word. */
     @ParameterizedTest
     @CsvSource({
-        "settings.md, ## Masters, salt.api.MasterSettings",
+        "settings.md, ## Masters, salt.setup.MasterSettings",
         "settings.md, ## Single sign-on, security.OidcSettings",
         "limits.md, ## Requests, request.RequestLimits"
     })

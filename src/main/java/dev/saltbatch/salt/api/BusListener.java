@@ -1,13 +1,13 @@
 package dev.saltbatch.salt.api;
 
-import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.salt.BusEvent;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakeException;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import reactor.core.Disposable;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
@@ -17,7 +17,7 @@ import reactor.netty.http.client.WebsocketClientSpec;
  * Opens one event stream: the websocket where it works, which is about ten times faster, and server-sent
  * events elsewhere.
  */
-final class BusListener {
+public final class BusListener extends HttpEventSource {
     /** Returns are cut at 1 MiB; a runner's result with many small values is not. */
     private static final int LONGEST_FRAME = 32 << 20;
 
@@ -26,11 +26,15 @@ final class BusListener {
 
     private static final Duration GREETS_WITHIN = Duration.ofSeconds(10);
 
-    /** How many frames or chunks are read ahead of a consumer that blocks. */
-    private static final int READ_AHEAD = 32;
+    /** The setting {@code stream}. */
+    public enum StreamKind {
+        AUTO,
+        WEBSOCKET,
+        SSE
+    }
 
     /** Which stream is used, and why it is not the websocket. */
-    enum Choice {
+    public enum Choice {
         WEBSOCKET,
         SSE_AS_SET,
         SSE_FOR_OWN_TLS,
@@ -38,42 +42,19 @@ final class BusListener {
         SSE_FOR_SILENCE
     }
 
-    /** The stream was answered with this status instead. */
-    private static final class StreamRefused extends RuntimeException {
-        private static final long serialVersionUID = 1;
-        final int status;
-
-        StreamRefused(int status) {
-            super(null, null, false, false);
-            this.status = status;
-        }
-    }
-
-    private final SaltHttp http;
-    private final Login login;
-    private final MasterSettings.StreamKind kind;
+    private final StreamKind kind;
     private volatile Choice choice = Choice.WEBSOCKET;
     private volatile boolean everGreeted;
 
-    BusListener(SaltHttp http, Login login, MasterSettings.StreamKind kind) {
-        this.http = http;
-        this.login = login;
+    public BusListener(SaltClient client, StreamKind kind) {
+        super(
+                client,
+                "The master's event stream closed; opening a new one.",
+                "salt-api answered the request for its event stream with %s. It must be rest_cherrypy; the websocket needs ws4py on the master.");
         this.kind = kind;
     }
 
-    Runnable listen(Consumer<BusEvent> events) {
-        Mono<Void> stream = Mono.fromCallable(login::token)
-                .subscribeOn(Schedulers.boundedElastic())
-                .flatMap(token -> open(token, events).doOnError(BusListener::isDeadToken, dead -> login.forget(token)));
-        Disposable subscription = stream.onErrorResume(BusListener::isDeadToken, dead -> stream)
-                .then(Mono.just(
-                        Reason.Code.STREAM_DOWN.because("The master's event stream closed; opening a new one.")))
-                .onErrorResume(error -> Mono.just(reasonOf(error)))
-                .subscribe(reason -> events.accept(new BusEvent.Closed(reason)));
-        return subscription::dispose;
-    }
-
-    Choice choice() {
+    public Choice choice() {
         return choice;
     }
 
@@ -81,9 +62,10 @@ final class BusListener {
      * Through salt-api's own TLS a websocket opens and stays silent, and each one leaves a process on the master. So it is not
      * tried there unless the settings say so, and one that has only ever been silent is not tried again.
      */
-    private Mono<Void> open(String token, Consumer<BusEvent> events) {
-        boolean auto = kind == MasterSettings.StreamKind.AUTO;
-        if (kind == MasterSettings.StreamKind.SSE) {
+    @Override
+    protected Mono<Void> open(String token, @Nullable String cursor, Consumer<BusEvent> events) {
+        boolean auto = kind == StreamKind.AUTO;
+        if (kind == StreamKind.SSE) {
             return serverSentEvents(Choice.SSE_AS_SET, token, events);
         }
         if (choice == Choice.SSE_FOR_SILENCE) {
@@ -105,10 +87,9 @@ final class BusListener {
 
     private Mono<Void> websocket(String token, Consumer<BusEvent> events, AtomicBoolean upgraded) {
         choice = Choice.WEBSOCKET;
-        return http.streams()
-                .websocket(WebsocketClientSpec.builder()
-                        .maxFramePayloadLength(LONGEST_FRAME)
-                        .build())
+        var large = WebsocketClientSpec.builder().maxFramePayloadLength(LONGEST_FRAME);
+        return http.streams
+                .websocket(large.build())
                 .uri("/ws/" + token)
                 .handle((in, out) -> {
                     upgraded.set(true);
@@ -130,55 +111,28 @@ final class BusListener {
                             .then()
                             .then(greeted.asMono().timeout(GREETS_WITHIN))
                             .delayElement(JOINING)
-                            .doOnNext(done -> events.accept(new BusEvent.Opened("websocket")))
+                            .doOnNext(done -> events.accept(new BusEvent.Opened("websocket", false)))
                             .then(Mono.never());
                     return Mono.firstWithSignal(frames, opening);
                 })
                 .then()
-                .onErrorMap(
-                        WebSocketClientHandshakeException.class,
-                        error -> new StreamRefused(
-                                error.response() == null
-                                        ? 0
-                                        : error.response().status().code()));
+                .onErrorMap(WebSocketClientHandshakeException.class, error -> {
+                    var head = error.response();
+                    return new StreamRefused(head == null ? 0 : head.status().code());
+                });
     }
 
     private Mono<Void> serverSentEvents(Choice why, String token, Consumer<BusEvent> events) {
         choice = why;
-        return http.streams()
-                .headers(headers -> headers.set(SaltHttp.TOKEN, token).set("Accept", "text/event-stream"))
-                .get()
-                .uri("/events")
-                .response((head, content) -> {
-                    if (head.status().code() != 200) {
-                        return Mono.error(new StreamRefused(head.status().code()));
+        var lines = new SseLines(LONGEST_FRAME, events, other -> {});
+        var opened = new AtomicBoolean();
+        return chunks(token, Map.of("Accept", "text/event-stream"))
+                .doOnNext(chunk -> {
+                    if (!opened.getAndSet(true)) { // the first line is written once salt-api is on the bus
+                        events.accept(new BusEvent.Opened("sse", false));
                     }
-                    var lines = new SseLines(LONGEST_FRAME, events);
-                    var opened = new AtomicBoolean();
-                    return content.asByteArray()
-                            .publishOn(Schedulers.boundedElastic(), READ_AHEAD)
-                            .doOnNext(chunk -> {
-                                if (!opened.getAndSet(true)) { // the first line is written once salt-api is on the bus
-                                    events.accept(new BusEvent.Opened("sse"));
-                                }
-                                lines.accept(chunk);
-                            });
+                    lines.accept(chunk);
                 })
                 .then();
-    }
-
-    private static boolean isDeadToken(Throwable error) {
-        return error instanceof StreamRefused rejected && rejected.status == 401;
-    }
-
-    private Reason reasonOf(Throwable error) {
-        if (error instanceof CallFailed failed) {
-            return failed.failure().reason();
-        }
-        if (error instanceof StreamRefused rejected) {
-            return Reason.Code.STREAM_DOWN.because("salt-api answered the request for its event stream with "
-                    + rejected.status + ". It must be rest_cherrypy; the websocket needs ws4py on the master.");
-        }
-        return Reason.Code.MASTER_UNREACHABLE.because(http.describe(error));
     }
 }

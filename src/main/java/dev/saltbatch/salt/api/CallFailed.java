@@ -5,7 +5,7 @@ import dev.saltbatch.batch.model.Reason;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a {@link CallFailure} up to the port. */
-final class CallFailed extends RuntimeException {
+public final class CallFailed extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final transient CallFailure failure;
@@ -17,8 +17,16 @@ final class CallFailed extends RuntimeException {
         this.failure = new CallFailure(kind, code.because(text));
     }
 
-    static CallFailed unreachable(CallFailure.Kind kind, String text) {
+    public static CallFailed unreachable(CallFailure.Kind kind, String text) {
         return new CallFailed(kind, Reason.Code.MASTER_UNREACHABLE, text);
+    }
+
+    public static CallFailed refused(String text) {
+        return new CallFailed(CallFailure.Kind.REFUSED, Reason.Code.REFUSED, text);
+    }
+
+    public static CallFailed notSent(String text) {
+        return unreachable(CallFailure.Kind.NOT_SENT, text);
     }
 
     /** Marks a refusal, such as of a body too large, that says nothing about the next call. */
@@ -32,16 +40,15 @@ final class CallFailed extends RuntimeException {
         return this;
     }
 
-    @Nullable
-    ConnectionFault connectionFault() {
+    public @Nullable ConnectionFault connectionFault() {
         return connectionFault;
     }
 
-    boolean concernsOneRequest() {
+    public boolean concernsOneRequest() {
         return oneRequest;
     }
 
-    CallFailure failure() {
+    public CallFailure failure() {
         return failure;
     }
 }

@@ -48,12 +48,9 @@ final class EventParser {
     /** Reads {@code data: {"tag": ..., "data": ...}}. The tag may come last, and most data is of no interest. */
     static BusEvent parse(byte[] frame) {
         try {
-            String json = new String(
-                    frame,
-                    PREFIX.length,
-                    frame.length - PREFIX.length,
-                    UTF_8); // from bytes, each parser would need new buffers
-            String tag = read(json, "tag", EventParser::keepTag).texts.getOrDefault("tag", "");
+            // From bytes, each parser would need new buffers.
+            String json = new String(frame, PREFIX.length, frame.length - PREFIX.length, UTF_8);
+            String tag = read(json, "tag", event -> event.keepText("tag")).texts.getOrDefault("tag", "");
             Matcher job = JOB.matcher(tag);
             if (job.matches()) {
                 return read(json, "data", EventParser::keepData)
@@ -78,10 +75,6 @@ final class EventParser {
             });
             return event;
         }
-    }
-
-    private void keepTag() {
-        keepText("tag");
     }
 
     private void keepData() {

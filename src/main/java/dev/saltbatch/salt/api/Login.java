@@ -5,7 +5,7 @@ import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.time.Backoff;
 import java.time.Duration;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicReference;
@@ -13,23 +13,23 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The service's session on one salt-api. A refused login is not tried again at once: that locks accounts. */
-final class Login {
+public final class Login {
     private final SaltHttp http;
     private final Map<String, String> credentials;
-    private final String prefix;
+    private final InstantSource clock;
     private final Duration timeout;
     private final Backoff refusals = new Backoff(Duration.ofSeconds(10), Duration.ofMinutes(5), new Random());
     private final AtomicReference<@Nullable String> token = new AtomicReference<>();
 
-    Login(SaltHttp http, Map<String, String> credentials, String prefix, Duration timeout) {
+    Login(SaltHttp http, Map<String, String> credentials, Duration timeout, InstantSource clock) {
         this.http = http;
         this.credentials = credentials;
-        this.prefix = prefix;
+        this.clock = clock;
         this.timeout = timeout;
     }
 
     /** Blocks. Whatever goes wrong here, the call that needed the token was not sent. */
-    String token() {
+    public String token() {
         String current = token.get();
         return current != null ? current : logIn();
     }
@@ -43,39 +43,28 @@ final class Login {
         if (current != null) {
             return current;
         }
-        if (!refusals.allows(Instant.now())) {
+        if (!refusals.allows(clock.instant())) {
             throw refused();
         }
         SaltHttp.Reply<JsonNode> reply;
         try {
-            reply = http.post(
-                    new SaltHttp.Request(
-                            "/login",
-                            http.engine ? Engine.withProtocol(credentials) : credentials,
-                            SaltHttp.JSON,
-                            timeout,
-                            () -> true),
-                    null,
-                    SaltJson.JSON::readTree);
+            var request =
+                    new SaltHttp.Request("/login", http.peer.login(credentials), SaltHttp.JSON, timeout, () -> true);
+            reply = http.post(request, null, SaltJson.JSON::readTree);
         } catch (CallFailed e) {
-            throw CallFailed.unreachable(
-                            CallFailure.Kind.NOT_SENT, e.failure().reason().text())
-                    .causedBy(e.connectionFault());
+            throw CallFailed.notSent(e.failure().reason().text()).causedBy(e.connectionFault());
         }
-        if (http.engine) {
-            Engine.checkProtocol(http.server(), reply.status(), prefix);
-        }
+        http.peer.checkLoginReply(http.server(), reply.status());
         if (reply.status() == 401 || reply.status() == 403) {
-            refusals.failed(Instant.now());
+            refusals.failed(clock.instant());
             throw refused();
         }
         String fresh =
                 reply.body() == null ? "" : reply.body().at("/return/0/token").asString("");
         if (!fresh.matches("[\\w-]+")) {
-            String hint = reply.status() >= 500 ? "The master may be down." : "Check " + prefix + ".url.";
-            throw CallFailed.unreachable(
-                    CallFailure.Kind.NOT_SENT,
-                    http.peer() + " answered the login with " + reply.status() + " and no token. " + hint);
+            String hint = reply.status() >= 500 ? "The master may be down." : "Check " + http.peer.prefix + ".url.";
+            throw CallFailed.notSent(
+                    http.peer.name() + " answered the login with " + reply.status() + " and no token. " + hint);
         }
         refusals.reset();
         token.set(fresh);
@@ -86,9 +75,8 @@ final class Login {
         return new CallFailed(
                 CallFailure.Kind.NOT_SENT,
                 Reason.Code.LOGIN_REFUSED,
-                "The master refused the login of " + credentials.get("username") + ". Check " + prefix
-                        + ".username, .password and .eauth against external_auth on the master"
-                        + (http.engine ? ", and the engine's users." : "."));
+                "The master refused the login of " + credentials.get("username") + ". Check " + http.peer.prefix
+                        + ".username, .password and .eauth against " + http.peer.userLists() + ".");
     }
 
     void forget(String dead) {

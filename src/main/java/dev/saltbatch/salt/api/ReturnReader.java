@@ -18,7 +18,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /** Collects the fields of one return, from an event or from the job cache, into values that strict JSON can carry. */
-final class ReturnReader {
+public final class ReturnReader {
     private static final String TRIMMED = "VALUE_TRIMMED";
     private static final int DEEPEST = 200;
 
@@ -29,12 +29,12 @@ final class ReturnReader {
     private int retcode;
     private boolean success = true;
 
-    ReturnReader(JsonParser parser) {
+    public ReturnReader(JsonParser parser) {
         this.parser = parser;
     }
 
     /** Takes the field that the parser is at, if it belongs to a return. The arguments, above all, do not. */
-    void field(String name) {
+    public void field(String name) {
         switch (name) {
             case "return" -> {
                 value = read(0);
@@ -77,8 +77,7 @@ final class ReturnReader {
      * None if there was no {@code return} field, or if it only says that the job was queued. The answer to a probe loses the
      * arguments of the jobs that it tells of.
      */
-    @Nullable
-    JobReturn result(@Nullable String fun) {
+    public @Nullable JobReturn result(@Nullable String fun) {
         if (Call.FIND_JOB.equals(fun)) {
             dropArguments(value);
         } else if (Call.RUNNING_JOBS.equals(fun) && value instanceof List<?> jobs) {

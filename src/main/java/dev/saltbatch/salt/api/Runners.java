@@ -1,10 +1,13 @@
 package dev.saltbatch.salt.api;
 
+import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.salt.Announcer;
+import dev.saltbatch.salt.JobCache;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,13 +17,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BooleanNode;
 
-/** The two runners that the service uses: one reads the job cache, one puts events on the bus. Every method blocks. */
-final class Runners {
-    static final String LIST_JOB = "jobs.list_job";
-    static final String SEND_EVENT = "event.send";
+/** The runners that read the job cache and put events on the bus. Only the methods of the ports do not block. */
+public final class Runners implements JobCache, Announcer {
+    public static final String LIST_JOB = "jobs.list_job";
+    public static final String SEND_EVENT = "event.send";
 
     /** A refusal is the answer for this long, without asking: the master logs each one, and puts some on its bus. */
     private static final Duration REFUSAL_STANDS = Duration.ofMinutes(5);
@@ -28,16 +34,28 @@ final class Runners {
     private record Refused(CallFailed failure, Instant until) {}
 
     private final SaltClient client;
-    private final Duration timeout;
     private final Map<String, Refused> refusals = new ConcurrentHashMap<>();
 
-    Runners(SaltClient client, Duration timeout) {
+    public Runners(SaltClient client) {
         this.client = client;
-        this.timeout = timeout;
+    }
+
+    @Override
+    public void readCache(CacheRead read, Consumer<CacheResult> reply) {
+        client.inBackground(() -> read(read), failure -> failure, reply);
+    }
+
+    @Override
+    public void announce(Announcement announcement, BooleanSupplier permit, Consumer<Optional<CallFailure>> reply) {
+        Supplier<Optional<CallFailure>> send = () -> {
+            send(announcement.tag(), announcement.data(), permit);
+            return Optional.empty();
+        };
+        client.inBackground(send, Optional::of, reply);
     }
 
     /** A record too large to arrive in time never will, and must not be asked for for ever. */
-    CacheResult read(CacheRead read) {
+    public CacheResult read(CacheRead read) {
         try {
             return readWithWitness(read);
         } catch (CallFailed e) {
@@ -66,19 +84,10 @@ final class Runners {
 
     /** One binary return makes the whole record unwritable as JSON. YAML can carry it, and is far slower. */
     private CacheResult listJob(Jid jid, Set<MinionId> wanted) {
-        Map<String, ?> arguments = client.isEngine()
-                ? Map.of(
-                        "jid",
-                        jid.value(),
-                        "minions",
-                        wanted.stream().map(MinionId::value).toList(),
-                        "room",
-                        Engine.LARGEST_RETURN)
-                : Map.of("jid", jid.value());
-        Duration patience = timeout.multipliedBy(2); // the record holds every result of the JID
+        Map<String, ?> arguments = client.http.peer.listJob(jid, wanted);
+        Duration patience = client.timeout.multipliedBy(2); // the record holds every result of the JID
         try {
             return run(
-                    LIST_JOB,
                     request(LIST_JOB, arguments, SaltHttp.JSON, patience, () -> true),
                     body -> CacheRecordParser.parse(SaltJson.JSON.createParser(body), wanted));
         } catch (CallFailed e) {
@@ -86,21 +95,18 @@ final class Runners {
                 throw e;
             }
             return run(
-                    LIST_JOB,
                     request(LIST_JOB, arguments, SaltHttp.YAML, patience, () -> true),
                     body -> CacheRecordParser.parse(SaltJson.YAML.createParser(body), wanted));
         }
     }
 
     /** The whole record, for a JID with few returns. */
-    JsonNode recordOf(Jid jid) {
-        return run(
-                LIST_JOB,
-                request(LIST_JOB, Map.of("jid", jid.value()), SaltHttp.JSON, timeout, () -> true),
-                body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0")));
+    public JsonNode recordOf(Jid jid) {
+        var request = request(LIST_JOB, Map.of("jid", jid.value()), SaltHttp.JSON, client.timeout, () -> true);
+        return run(request, SaltJson::firstReturn);
     }
 
-    Optional<String> publisherOf(Jid jid) {
+    public Optional<String> publisherOf(Jid jid) {
         try {
             JsonNode record = recordOf(jid);
             return record.has("Error") ? Optional.empty() : record.path("User").stringValueOpt();
@@ -109,13 +115,9 @@ final class Runners {
         }
     }
 
-    JsonNode send(String tag, Map<String, ?> data, BooleanSupplier permit) {
-        Map<String, ?> arguments = Map.of("tag", tag, "data", data);
-        return run(
-                SEND_EVENT,
-                request(SEND_EVENT, arguments, SaltHttp.JSON, timeout, permit),
-                body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0"))
-                        .filter(sent -> sent.isBoolean() && sent.booleanValue()));
+    public void send(String tag, Map<String, ?> data, BooleanSupplier permit) {
+        var request = request(SEND_EVENT, Map.of("tag", tag, "data", data), SaltHttp.JSON, client.timeout, permit);
+        run(request, body -> SaltJson.firstReturn(body).filter(BooleanNode.TRUE::equals));
     }
 
     private static SaltHttp.Request request(
@@ -127,16 +129,17 @@ final class Runners {
         return new SaltHttp.Request("/", call, accept, patience, permit);
     }
 
-    private <T> T run(String fun, SaltHttp.Request request, Function<InputStream, Optional<T>> reader) {
+    private <T> T run(SaltHttp.Request request, Function<InputStream, Optional<T>> reader) {
+        String fun = String.valueOf(request.call().get("fun"));
         Refused refused = refusals.get(fun);
-        if (refused != null && Instant.now().isBefore(refused.until())) {
+        if (refused != null && client.clock.instant().isBefore(refused.until())) {
             throw refused.failure();
         }
         try {
             return client.call(request, null, "the runner " + fun, reader);
         } catch (CallFailed e) {
             if (e.failure().kind() == CallFailure.Kind.REFUSED && !e.concernsOneRequest()) {
-                refusals.put(fun, new Refused(e, Instant.now().plus(REFUSAL_STANDS)));
+                refusals.put(fun, new Refused(e, client.clock.instant().plus(REFUSAL_STANDS)));
             }
             throw e;
         }

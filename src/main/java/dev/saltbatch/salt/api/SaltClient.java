@@ -5,39 +5,71 @@ import static java.util.Objects.requireNonNull;
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.logging.Redacted;
 import java.io.InputStream;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
 
-/** Makes salt-api calls, and works out what each kind of "no" means. Every method blocks. */
-final class SaltClient {
+/** Makes salt-api calls, and works out what each kind of "no" means. Every call blocks. */
+public final class SaltClient {
     /** Every ACL allows this, and as it matches nobody it puts nothing on the bus: a test of the token and the master. */
-    private static final Map<String, ?> HARMLESS = Map.of(
-            "client",
-            "local_async",
-            "tgt",
-            List.of("saltbatch-no-such-minion"),
-            "tgt_type",
-            "list",
-            "fun",
-            Call.FIND_JOB,
-            "arg",
-            List.of("0"));
+    private static final Map<String, ?> HARMLESS =
+            Call.of(Call.FIND_JOB, "0").lowstateFor(Target.listing(List.of(new MinionId("saltbatch-no-such-minion"))));
 
-    private final SaltHttp http;
-    private final Login login;
-    private final Duration timeout;
+    private static final Logger log = LoggerFactory.getLogger(SaltClient.class);
 
-    SaltClient(SaltHttp http, Login login, Duration timeout) {
+    public final SaltHttp http;
+    public final Login login;
+    public final InstantSource clock;
+    final Duration timeout;
+
+    /** As many threads as calls in flight, which the scheduler bounds. */
+    public final Executor threads;
+
+    public SaltClient(
+            SaltHttp http, Map<String, String> credentials, Duration timeout, InstantSource clock, Executor threads) {
         this.http = http;
-        this.login = login;
+        this.login = new Login(http, credentials, timeout, clock);
         this.timeout = timeout;
+        this.clock = clock;
+        this.threads = threads;
+    }
+
+    /** Makes a blocking call into a call of a port. */
+    public <T> void inBackground(Supplier<T> call, Function<CallFailure, T> ifFailed, Consumer<T> reply) {
+        threads.execute(() -> {
+            T result;
+            try {
+                result = call.get();
+            } catch (CallFailed e) {
+                result = ifFailed.apply(e.failure());
+            } catch (RuntimeException e) {
+                log.error("A call to master {} failed unexpectedly.", http.peer.master, Redacted.of(e));
+                Reason reason = Reason.Code.INTERNAL_ERROR.because("A call failed; see the service's log.");
+                result = ifFailed.apply(new CallFailure(CallFailure.Kind.ERROR, reason));
+            }
+            reply.accept(result);
+        });
+    }
+
+    /** The answer to one call of the service's own. */
+    public JsonNode call(Map<String, ?> call, String permission) {
+        return call(request(call, () -> true), null, permission, SaltJson::firstReturn);
     }
 
     SaltHttp.Request request(Map<String, ?> call, BooleanSupplier permit) {
@@ -59,7 +91,8 @@ final class SaltClient {
     }
 
     /** With the service's password in place of its session. Salt 3008's ssh client looks for sessions in the wrong folder. */
-    <T> T callWithPassword(SaltHttp.Request request, String permission, Function<InputStream, Optional<T>> reader) {
+    public <T> T callWithPassword(
+            SaltHttp.Request request, String permission, Function<InputStream, Optional<T>> reader) {
         return call(request, null, true, permission, reader);
     }
 
@@ -83,15 +116,11 @@ final class SaltClient {
             }
             int test = test(as); // dead credentials and an ACL refusal are both 401
             if (test == 200 || test == 400) {
-                throw new CallFailed(
-                        CallFailure.Kind.REFUSED,
-                        Reason.Code.REFUSED,
-                        "The master does not let this account run " + permission
-                                + " here. Allow it in external_auth, and check publisher_acl_blacklist.");
+                throw CallFailed.refused("The master does not let this account run " + permission
+                        + " here. Allow it in external_auth, and check publisher_acl_blacklist.");
             }
             if (test != 401) {
-                throw CallFailed.unreachable(
-                        CallFailure.Kind.NOT_SENT, http.peer() + " refused a call, then stopped answering.");
+                throw CallFailed.notSent(http.peer.name() + " refused a call, then stopped answering.");
             }
             if (caller != null) {
                 throw new CallFailed(
@@ -101,9 +130,7 @@ final class SaltClient {
             }
             login.forget(requireNonNull(session.session()));
             if (logins == 1) {
-                throw new CallFailed(
-                        CallFailure.Kind.REFUSED,
-                        Reason.Code.REFUSED,
+                throw CallFailed.refused(
                         "The master refuses every call of this account. Check its entry in external_auth, and publisher_acl_blacklist.");
             }
         }
@@ -132,35 +159,25 @@ final class SaltClient {
             return new CallFailed(
                     CallFailure.Kind.REFUSED,
                     Reason.Code.CLIENT_DISABLED,
-                    "The master has disabled the salt-api" + " client for " + permission
+                    "The master has disabled the salt-api client for " + permission
                             + ". Add local_async and runner, and for salt-ssh also ssh, to netapi_enable_clients.");
         }
         if (status == 400 || status == 403 || status == 413) {
-            return new CallFailed(
-                            CallFailure.Kind.REFUSED,
-                            Reason.Code.REFUSED,
-                            http.peer() + " refused " + permission + " with " + status
-                                    + (http.engine
-                                            ? ". It takes calls of up to 32 MiB."
-                                            : ". See its log, and check max_request_body_size and authorized_ips under rest_cherrypy."))
+            return CallFailed.refused(http.peer.name() + " refused " + permission + " with " + status + ". "
+                            + http.peer.adviceOnRefusedBody())
                     .ofOneRequest();
         }
         if (status == 503 && reply.errorPage().contains("Salt Master is not available")) {
-            return CallFailed.unreachable(CallFailure.Kind.NOT_SENT, "salt-api says that the master is not running.");
+            return CallFailed.notSent("salt-api says that the master is not running.");
         }
         if (status >= 400 && status < 500) {
-            return CallFailed.unreachable(
-                    CallFailure.Kind.NOT_SENT, http.peer() + ", or a proxy before it, answered " + status + ".");
+            return CallFailed.notSent(http.peer.name() + ", or a proxy before it, answered " + status + ".");
         }
         String what = status == 200 ? "an error in place of a result" : Integer.toString(status);
         boolean ownFault = (status == 200 || status == 500)
                 && (reply.errorPage().contains("Could not serialize") || test(as) == 200);
         return CallFailed.unreachable(
                 ownFault ? CallFailure.Kind.ERROR : CallFailure.Kind.UNKNOWN,
-                http.peer() + " answered " + permission + " with " + what + ".");
-    }
-
-    boolean isEngine() {
-        return http.engine;
+                http.peer.name() + " answered " + permission + " with " + what + ".");
     }
 }

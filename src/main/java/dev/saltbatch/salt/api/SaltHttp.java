@@ -30,9 +30,9 @@ import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.databind.DatabindException;
 
 /** HTTP to one salt-api, or to the engine, which takes the same calls. Its one concern beyond that: to know whether a request that failed had left. */
-final class SaltHttp {
+public final class SaltHttp {
     static final String TOKEN = "X-Auth-Token";
-    static final String JSON = "application/json";
+    public static final String JSON = "application/json";
     static final String YAML = "application/x-yaml";
 
     /** CherryPy drops a connection after 10 idle seconds. A request that meets that close has an unknown fate. */
@@ -41,7 +41,7 @@ final class SaltHttp {
     private static final int LONGEST_ERROR = 8192;
 
     /** What to send, and how long to wait for the whole reply. */
-    record Request(String path, Map<String, ?> call, String accept, Duration timeout, BooleanSupplier permit) {
+    public record Request(String path, Map<String, ?> call, String accept, Duration timeout, BooleanSupplier permit) {
         /** The same call with credentials in it, for the path that needs no session. */
         Request withCredentials(Map<String, String> credentials) {
             var both = new LinkedHashMap<String, Object>(call);
@@ -58,26 +58,24 @@ final class SaltHttp {
     /** A 200's body as its reader made it, or the start of an error page. */
     record Reply<T>(int status, @Nullable T body, String errorPage) {}
 
-    private final HttpClient client;
-    private final HttpClient streams;
-    final boolean engine;
-    final String address;
-    private final String prefix;
-    private final boolean tls;
+    /** It has no timeouts, so it also serves the gateway, whose calls may last hours. */
+    public final HttpClient client;
+
+    /** For long-lived responses, each on a connection of its own. */
+    final HttpClient streams;
+
+    public final Peer peer;
     private volatile String server = "";
 
-    SaltHttp(String prefix, String address, boolean engine, @Nullable SslBundle bundle) {
-        this.engine = engine;
-        this.address = address;
-        this.prefix = prefix;
+    public SaltHttp(Peer peer, @Nullable SslBundle bundle) {
+        this.peer = peer;
         var pool = ConnectionProvider.builder("salt")
                 .maxConnections(1000)
                 .maxIdleTime(IDLE)
                 .lifo()
                 .build();
-        this.tls = address.startsWith("https:");
-        this.client = configure(HttpClient.create(pool), address, bundle);
-        this.streams = configure(HttpClient.newConnection(), address, bundle);
+        this.client = configure(HttpClient.create(pool), peer.address, bundle);
+        this.streams = configure(HttpClient.newConnection(), peer.address, bundle);
     }
 
     private static HttpClient configure(HttpClient client, String address, @Nullable SslBundle bundle) {
@@ -88,21 +86,11 @@ final class SaltHttp {
 
     /** Whether salt-api speaks TLS itself, by its last reply: most proxies put their own name in {@code Server}. */
     boolean isOwnTls() {
-        return tls && server.startsWith("CherryPy");
-    }
-
-    /** For the gateway, whose calls may last hours. */
-    HttpClient direct() {
-        return client;
-    }
-
-    /** For long-lived responses, each on a connection of its own. */
-    HttpClient streams() {
-        return streams;
+        return peer.address.startsWith("https:") && server.startsWith("CherryPy");
     }
 
     /** Blocks. The reader runs while the body streams in. */
-    <T> Reply<T> post(Request request, @Nullable String token, Function<InputStream, T> reader) {
+    public <T> Reply<T> post(Request request, @Nullable String token, Function<InputStream, T> reader) {
         byte[] body = SaltJson.JSON.writeValueAsBytes(List.of(request.call()));
         var decided = new AtomicBoolean(); // by the sender, that it leaves, or by a failure, that it never will
         try {
@@ -120,11 +108,9 @@ final class SaltHttp {
                     .uri(request.path())
                     .send((head, out) -> {
                         if (!request.permit().getAsBoolean() || decided.getAndSet(true)) {
-                            return Mono.error(CallFailed.unreachable(
-                                    CallFailure.Kind.NOT_SENT,
+                            return Mono.error(CallFailed.notSent(
                                     "Waiting for this replica's lease on the master to be renewed."));
                         }
-
                         return out.sendByteArray(Mono.just(body));
                     })
                     .response((head, content) -> Mono.fromCallable(
@@ -161,20 +147,11 @@ final class SaltHttp {
     }
 
     String describe(Throwable error) {
-        return advice(ConnectionFault.of(error));
-    }
-
-    String advice(ConnectionFault fault) {
-        return engine ? fault.adviceForEngine(prefix) : fault.advice(prefix);
-    }
-
-    /** Who answers, to begin a sentence with. */
-    String peer() {
-        return engine ? "The engine" : "salt-api";
+        return peer.advice(ConnectionFault.of(error));
     }
 
     /** The {@code Server} of the last reply. */
-    String server() {
+    public String server() {
         return server;
     }
 }

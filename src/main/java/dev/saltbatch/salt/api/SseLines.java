@@ -1,22 +1,27 @@
 package dev.saltbatch.salt.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.saltbatch.salt.BusEvent;
 import java.io.ByteArrayOutputStream;
 import java.util.function.Consumer;
 
 /** Cuts a server-sent-event stream, in whatever chunks it arrives, into events. */
-final class SseLines {
+public final class SseLines {
     private final int longest;
     private final Consumer<BusEvent> events;
+    private final Consumer<String> otherLines;
     private ByteArrayOutputStream line = new ByteArrayOutputStream();
     private boolean overlong;
 
-    SseLines(int longest, Consumer<BusEvent> events) {
+    /** {@code otherLines} gets the start of each line that holds no event. */
+    public SseLines(int longest, Consumer<BusEvent> events, Consumer<String> otherLines) {
+        this.otherLines = otherLines;
         this.longest = longest;
         this.events = events;
     }
 
-    void accept(byte[] chunk) {
+    public void accept(byte[] chunk) {
         int from = 0;
         for (int i = 0; i < chunk.length; i++) {
             if (chunk[i] == '\n') {
@@ -44,7 +49,7 @@ final class SseLines {
         } else if (EventParser.isData(bytes)) {
             events.accept(EventParser.parse(bytes));
         } else {
-            Engine.eventIn(bytes).ifPresent(events);
+            otherLines.accept(new String(bytes, 0, Math.min(bytes.length, 64), UTF_8));
         }
         overlong = false;
     }

@@ -67,7 +67,7 @@ class ParsersTest {
                 .getBytes(UTF_8);
         for (int size = 1; size < 50; size++) {
             var events = new ArrayList<BusEvent>();
-            var lines = new SseLines(500, events::add);
+            var lines = new SseLines(500, events::add, other -> {});
             for (int from = 0; from < stream.length; from += size) {
                 lines.accept(Arrays.copyOfRange(stream, from, Math.min(stream.length, from + size)));
             }
@@ -85,7 +85,7 @@ class ParsersTest {
         var kinds = new HashSet<Class<?>>();
         Fuzzer.run(List.of(RETURN, ECHO, AUTH), frame -> {
             var events = new ArrayList<BusEvent>();
-            var lines = new SseLines(100_000, events::add);
+            var lines = new SseLines(100_000, events::add, other -> {});
             lines.accept(frame);
             lines.accept(("\n" + AUTH + "\n").getBytes(UTF_8));
 

@@ -1,4 +1,4 @@
-package dev.saltbatch.salt.api;
+package dev.saltbatch.salt.ssh;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,6 +6,7 @@ import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.salt.api.SaltJson;
 import dev.saltbatch.salt.format.SaltArguments;
 import java.util.List;
 import java.util.Map;

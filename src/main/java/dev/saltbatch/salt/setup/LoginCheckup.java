@@ -1,61 +1,65 @@
-package dev.saltbatch.salt.api;
+package dev.saltbatch.salt.setup;
 
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.salt.api.CallFailed;
+import dev.saltbatch.salt.api.ConnectionFault;
+import dev.saltbatch.salt.api.Peer;
+import dev.saltbatch.salt.api.SaltClient;
+import dev.saltbatch.salt.api.SaltHttp;
+import dev.saltbatch.salt.engine.Engine;
 import dev.saltbatch.setup.Finding;
 import java.time.Duration;
 import java.util.Map;
-import java.util.function.Consumer;
 
 /** For {@code saltbatch doctor}: logs in, and names the cause if that fails. */
-record LoginCheckup(String prefix, MasterSettings settings, Consumer<Finding> report) {
+record LoginCheckup(MasterSettings settings, Findings report) {
     static final String REPLACED =
             " A file in master.d that sets external_auth replaces the whole of that key in /etc/salt/master.";
 
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    boolean logsIn(Connection connection) {
-        SaltHttp http = connection.http();
+    boolean logsIn(SaltClient client) {
+        Peer peer = client.http.peer;
+        boolean engine = peer instanceof Engine;
         try {
-            connection.login().token();
+            client.login.token();
         } catch (CallFailed e) {
-            report.accept(faultOf(e, http));
+            report.accept(faultOf(e, peer));
             return false;
         }
-        if (http.address.startsWith("https:")) {
-            report.accept(Finding.ok(
-                    "TLS", http.engine ? "The engine's certificate is trusted." : "The certificate is trusted."));
-        } else if (http.address.matches("http://(localhost|127\\.[\\d.]+|\\[::1])([:/].*)?")) {
-            report.accept(Finding.ok("TLS", "Not needed on loopback."));
+        if (peer.address.startsWith("https:")) {
+            report.ok("TLS", engine ? "The engine's certificate is trusted." : "The certificate is trusted.");
+        } else if (peer.address.matches("http://(localhost|127\\.[\\d.]+|\\[::1])([:/].*)?")) {
+            report.ok("TLS", "Not needed on loopback.");
         } else {
-            report.accept(Finding.warning(
+            report.warning(
                     "TLS",
                     "The password crosses the network in the clear. Set ssl_crt and ssl_key "
-                            + (http.engine ? "for the engine" : "under rest_cherrypy") + ", and https:// in "
-                            + urlSetting(http) + "."));
+                            + (engine ? "for the engine" : "under rest_cherrypy") + ", and https:// in "
+                            + urlSetting(peer) + ".");
         }
-        report.accept(
-                Finding.ok("login", "Logged in as " + settings.username() + (http.engine ? " at the engine." : ".")));
+        report.ok("login", "Logged in as " + settings.username() + (engine ? " at the engine." : "."));
         return true;
     }
 
-    private String urlSetting(SaltHttp http) {
-        return prefix + (http.engine ? ".engine-url" : ".url");
+    private static String urlSetting(Peer peer) {
+        return peer.prefix + (peer instanceof Engine ? ".engine-url" : ".url");
     }
 
-    private Finding faultOf(CallFailed failed, SaltHttp http) {
+    private Finding faultOf(CallFailed failed, Peer peer) {
         if (failed.failure().reason().code() == Reason.Code.LOGIN_REFUSED) {
             return Finding.fault("login", failed.getMessage() + " " + causesOfRefusal() + REPLACED);
         }
         ConnectionFault fault = failed.connectionFault();
-        if (http.address.startsWith("http:") && (fault == null || fault == ConnectionFault.OTHER) && speaksTls(http)) {
+        if (peer.address.startsWith("http:") && (fault == null || fault == ConnectionFault.OTHER) && speaksTls(peer)) {
             return Finding.fault(
                     "TLS",
-                    http.peer() + " speaks TLS on this port. Write https:// in place of http:// in " + urlSetting(http)
+                    peer.name() + " speaks TLS on this port. Write https:// in place of http:// in " + urlSetting(peer)
                             + ".");
         }
         return fault == null
                 ? Finding.fault("connection", failed.getMessage())
-                : Finding.fault(fault.concernsTls() ? "TLS" : "connection", http.advice(fault));
+                : Finding.fault(fault.concernsTls() ? "TLS" : "connection", peer.advice(fault));
     }
 
     /** Salt gives the same answer for each of them. */
@@ -71,8 +75,8 @@ record LoginCheckup(String prefix, MasterSettings settings, Consumer<Finding> re
     }
 
     /** It sends no credentials. A certificate that is not trusted is an answer too. */
-    private boolean speaksTls(SaltHttp plain) {
-        var secure = new SaltHttp(prefix, plain.address.replaceFirst("^http:", "https:"), plain.engine, null);
+    private boolean speaksTls(Peer plain) {
+        var secure = new SaltHttp(new Peer(plain.master, plain.address.replaceFirst("^http:", "https:")), null);
         try {
             secure.post(new SaltHttp.Request("/", Map.of(), SaltHttp.JSON, PATIENCE, () -> true), null, body -> "");
             return true;

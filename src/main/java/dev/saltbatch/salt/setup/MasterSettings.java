@@ -1,9 +1,10 @@
-package dev.saltbatch.salt.api;
+package dev.saltbatch.salt.setup;
 
+import static dev.saltbatch.setup.FractionalSeconds.positive;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.master.MasterProfile;
-import dev.saltbatch.setup.FractionalSeconds;
+import dev.saltbatch.salt.api.BusListener;
 import dev.saltbatch.setup.SetupException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -20,7 +21,7 @@ record MasterSettings(
         @Nullable String password,
         @DefaultValue("pam") String eauth,
         @Nullable String sslBundle,
-        @DefaultValue("auto") StreamKind stream,
+        @DefaultValue("auto") BusListener.StreamKind stream,
         boolean syndic,
         @Nullable Integer maxRunning,
         @Nullable Double maxPublishesPerSecond,
@@ -34,12 +35,6 @@ record MasterSettings(
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration sshTimeout,
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration sshPingTimeout) {
 
-    enum StreamKind {
-        AUTO,
-        WEBSOCKET,
-        SSE
-    }
-
     MasterProfile profile(String prefix) {
         if (maxRunning != null && maxRunning < 1) {
             throw new SetupException(
@@ -50,21 +45,19 @@ record MasterSettings(
                     prefix + ".max-ssh-calls: " + maxSshCalls + " would never call a host. Give 1 or more.");
         }
         MasterProfile usual = MasterProfile.USUAL;
+        MasterProfile.SshLimits usualSsh = usual.ssh();
+        var ssh = new MasterProfile.SshLimits(
+                requireNonNullElse(maxSshCalls, usualSsh.maxCalls()),
+                positive(prefix + ".ssh-timeout", sshTimeout, usualSsh.timeout()),
+                positive(prefix + ".ssh-ping-timeout", sshPingTimeout, usualSsh.pingTimeout()));
         return new MasterProfile(
                 syndic,
-                FractionalSeconds.positive(prefix + ".delivery-grace", deliveryGrace, usual.deliveryGrace()),
-                FractionalSeconds.positive(prefix + ".timeout", timeout, usual.timeout()),
-                FractionalSeconds.positive(prefix + ".gather-job-timeout", gatherJobTimeout, usual.gatherJobTimeout()),
-                FractionalSeconds.positive(prefix + ".lost-after", lostAfter, usual.lostAfter()),
+                positive(prefix + ".delivery-grace", deliveryGrace, usual.deliveryGrace()),
+                positive(prefix + ".timeout", timeout, usual.timeout()),
+                positive(prefix + ".gather-job-timeout", gatherJobTimeout, usual.gatherJobTimeout()),
+                positive(prefix + ".lost-after", lostAfter, usual.lostAfter()),
                 requireNonNullElse(maxRunning, usual.maxRunning()),
-                new MasterProfile.SshLimits(
-                        requireNonNullElse(maxSshCalls, usual.ssh().maxCalls()),
-                        FractionalSeconds.positive(
-                                prefix + ".ssh-timeout", sshTimeout, usual.ssh().timeout()),
-                        FractionalSeconds.positive(
-                                prefix + ".ssh-ping-timeout",
-                                sshPingTimeout,
-                                usual.ssh().pingTimeout())));
+                ssh);
     }
 
     Duration publishSpacing(String prefix) {

@@ -1,10 +1,10 @@
-package dev.saltbatch.salt.api;
+package dev.saltbatch.salt.ssh;
 
-import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.salt.api.CallFailed;
+import dev.saltbatch.salt.api.SaltJson;
 import dev.saltbatch.salt.format.SaltArguments;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -83,9 +83,7 @@ final class SshWords {
                         .equals(SaltJson.JSON.writeValueAsString(meant)))
                 .findFirst()
                 .orElseThrow(
-                        () -> new CallFailed(
-                                CallFailure.Kind.REFUSED,
-                                Reason.Code.REFUSED,
+                        () -> CallFailed.refused(
                                 "salt-ssh would change one of the job's arguments, so the job is not sent. Give that argument as a text."));
     }
 }

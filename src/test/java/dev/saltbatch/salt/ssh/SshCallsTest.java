@@ -1,9 +1,11 @@
-package dev.saltbatch.salt.api;
+package dev.saltbatch.salt.ssh;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.lab.Patience;
+import dev.saltbatch.salt.api.CallFailed;
+import dev.saltbatch.salt.api.SaltJson;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,8 @@
-package dev.saltbatch.salt.api;
+package dev.saltbatch.salt.ssh;
 
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.salt.api.CallFailed;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -29,10 +30,8 @@ final class OverdueCalls {
     /** Blocks for at most that time. Throws {@link CallFailed}. */
     <T> T within(Duration timeout, Supplier<T> call) {
         if (count.get() >= most) {
-            throw CallFailed.unreachable(
-                    CallFailure.Kind.NOT_SENT,
-                    "salt-api is still at work on " + count
-                            + " salt-ssh calls whose time is up. End those jobs on their hosts, or restart salt-api.");
+            throw CallFailed.notSent("salt-api is still at work on " + count
+                    + " salt-ssh calls whose time is up. End those jobs on their hosts, or restart salt-api.");
         }
         CompletableFuture<T> reply = CompletableFuture.supplyAsync(call, threads);
         try {

@@ -1,9 +1,12 @@
-package dev.saltbatch.salt.api;
+package dev.saltbatch.salt.setup;
 
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.salt.BusEvent;
+import dev.saltbatch.salt.api.BusListener;
+import dev.saltbatch.salt.api.CallFailed;
+import dev.saltbatch.salt.engine.Engine;
 import dev.saltbatch.setup.Finding;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,7 +14,6 @@ import java.util.List;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,15 +28,13 @@ final class StreamTrial implements AutoCloseable {
     private static final Duration BETWEEN_ANSWERS = Duration.ofSeconds(2);
     private static final int MOST_MINIONS = 20;
 
-    private final SaltApiMaster master;
-    private final String prefix;
-    private final Consumer<Finding> report;
+    private final ConfiguredMaster master;
+    private final Findings report;
     private BlockingDeque<BusEvent> events = new LinkedBlockingDeque<>();
     private Runnable close = () -> {};
 
-    StreamTrial(SaltApiMaster master, String prefix, Consumer<Finding> report) {
+    StreamTrial(ConfiguredMaster master, Findings report) {
         this.master = master;
-        this.prefix = prefix;
         this.report = report;
     }
 
@@ -50,26 +50,25 @@ final class StreamTrial implements AutoCloseable {
                 if (!(last instanceof BusEvent.Opened)) {
                     continue;
                 }
-                String jid = publish(Call.of(Call.PING), Target.matching("glob", target));
+                String jid = master.publishNow(Call.of(Call.PING), Target.matching("glob", target));
                 if (jid.isEmpty()) {
                     return unanswered("matches no minion");
                 }
                 last = next(
                         event -> event instanceof BusEvent.Closed || concerns(event, jid),
-                        master.deafAfter().multipliedBy(3));
+                        master.ports.deafAfter().multipliedBy(3));
                 if (last != null && concerns(last, jid)) {
                     if (stream > 1) {
-                        report.accept(Finding.warning(CHECK, REPLACED));
+                        report.warning(CHECK, REPLACED);
                     }
                     return hear(jid, last);
                 }
             }
-            report.accept(Finding.fault(
+            report.fault(
                     CHECK,
-                    last instanceof BusEvent.Closed closed ? closed.reason().text() : SILENCE));
+                    last instanceof BusEvent.Closed closed ? closed.reason().text() : SILENCE);
         } catch (CallFailed e) {
-            report.accept(Finding.fault(
-                    "ping", e.getMessage() + " For an account that is limited to some minions, give --tgt."));
+            report.fault("ping", e.getMessage() + " For an account that is limited to some minions, give --tgt.");
         }
         return List.of();
     }
@@ -78,7 +77,7 @@ final class StreamTrial implements AutoCloseable {
     private @Nullable BusEvent open() {
         close();
         events = new LinkedBlockingDeque<>(100_000);
-        close = master.listen(null, events::offer);
+        close = master.ports.events().listen(null, events::offer);
         return next(
                 event -> event instanceof BusEvent.Opened || event instanceof BusEvent.Closed,
                 PATIENCE.multipliedBy(2));
@@ -95,21 +94,15 @@ final class StreamTrial implements AutoCloseable {
 
     /** The answers of those minions that give one in time. */
     List<BusEvent.Returned> ask(Call question, List<MinionId> minions) {
-        return answersTo(publish(question, Target.listing(minions)), minions.size());
-    }
-
-    private String publish(Call call, Target target) {
-        return master.publishNow(call.lowstateFor(target), call.toString())
-                .path("jid")
-                .asString("");
+        return answersTo(master.publishNow(question, Target.listing(minions)), minions.size());
     }
 
     private List<BusEvent.Returned> hear(String jid, BusEvent first) {
         events.offerFirst(first); // it may be an answer
         report.accept(
-                master.hasEngine()
-                        ? Finding.ok(CHECK, "The engine, with protocol " + Engine.PROTOCOL + ".")
-                        : describe(master.streamChoice()));
+                master.ports.events() instanceof BusListener listener
+                        ? describe(listener.choice())
+                        : Finding.ok(CHECK, "The engine, with protocol " + Engine.PROTOCOL + "."));
         List<BusEvent.Returned> answers = answersTo(jid, MOST_MINIONS);
         return answers.isEmpty() ? unanswered("was not answered") : answers;
     }
@@ -119,26 +112,20 @@ final class StreamTrial implements AutoCloseable {
                 "Server-sent events. They work, and are about ten times slower than the websocket, which shows from some hundreds of minions. ";
         String proxy =
                 "For the websocket, put a TLS proxy in front of salt-api, as docs/guides/prepare-a-master.md shows. The engine of docs/guides/install-the-engine.md is faster still.";
-        return switch (choice) {
-            case WEBSOCKET -> Finding.ok(CHECK, "Websocket.");
-            case SSE_AS_SET -> Finding.warning(CHECK, slow + "Set " + prefix + ".stream=auto.");
+        String setting = master.prefix + ".stream=";
+        String remedy = switch (choice) {
+            case WEBSOCKET -> null;
+            case SSE_AS_SET -> "Set " + setting + "auto.";
             case SSE_FOR_OWN_TLS ->
-                Finding.warning(
-                        CHECK,
-                        slow + "salt-api's websocket does not work through its own TLS. " + proxy
-                                + " If you have one, set " + prefix + ".stream=websocket.");
+                "salt-api's websocket does not work through its own TLS. " + proxy + " If you have one, set " + setting
+                        + "websocket.";
             case SSE_FOR_NO_WEBSOCKET ->
-                Finding.warning(
-                        CHECK,
-                        slow
-                                + "The websocket was refused. On the master, run salt-pip install ws4py and restart salt-api; a proxy must pass the Upgrade header on.");
+                "The websocket was refused. On the master, run salt-pip install ws4py and restart salt-api; a proxy must pass the Upgrade header on.";
             case SSE_FOR_SILENCE ->
-                Finding.warning(
-                        CHECK,
-                        slow
-                                + "The websocket opened and stayed silent, as it does when salt-api speaks TLS itself, and each try leaves a process on the master. Set "
-                                + prefix + ".stream=sse. " + proxy);
+                "The websocket opened and stayed silent, as it does when salt-api speaks TLS itself, and each try leaves a process on the master. Set "
+                        + setting + "sse. " + proxy;
         };
+        return remedy == null ? Finding.ok(CHECK, "Websocket.") : Finding.warning(CHECK, slow + remedy);
     }
 
     private List<BusEvent.Returned> answersTo(String jid, int most) {
@@ -152,9 +139,9 @@ final class StreamTrial implements AutoCloseable {
     }
 
     private List<BusEvent.Returned> unanswered(String why) {
-        report.accept(Finding.warning(
+        report.warning(
                 "ping",
-                "The ping " + why + ", so the job cache and the minions are untested. Name a live minion with --tgt."));
+                "The ping " + why + ", so the job cache and the minions are untested. Name a live minion with --tgt.");
         return List.of();
     }
 

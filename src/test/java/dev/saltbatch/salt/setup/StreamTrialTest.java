@@ -1,10 +1,11 @@
-package dev.saltbatch.salt.api;
+package dev.saltbatch.salt.setup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.salt.BusEvent;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +31,7 @@ class StreamTrialTest {
                 .bind("saltbatch.masters.default", MasterSettings.class)
                 .get();
         try (var trial = new StreamTrial(
-                new SaltApiMaster("default", bound, new DefaultSslBundleRegistry()),
-                "default",
+                new ConfiguredMaster("default", bound, new DefaultSslBundleRegistry(), InstantSource.system()),
                 finding -> findings.add(finding.level() + " " + finding.text()))) {
             return trial.ping("*");
         }

@@ -1,4 +1,4 @@
-package dev.saltbatch.salt.api;
+package dev.saltbatch.salt.ssh;
 
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.master.HostCall;
@@ -7,20 +7,29 @@ import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.salt.HostCaller;
+import dev.saltbatch.salt.api.CallFailed;
+import dev.saltbatch.salt.api.ReturnReader;
+import dev.saltbatch.salt.api.Runners;
+import dev.saltbatch.salt.api.SaltClient;
+import dev.saltbatch.salt.api.SaltHttp;
+import dev.saltbatch.salt.api.SaltJson;
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
 
-/** salt-api's {@code ssh} client. Every method blocks. A call is built from named parts only, so no ssh option can reach Salt. */
-final class SshCalls {
+/** salt-api's {@code ssh} client. A call is built from named parts only, so no ssh option can reach Salt. */
+public final class SshCalls implements HostCaller {
     /** What ssh and salt-ssh print when they stop short of the function, and what that means. */
     private static final Map<Pattern, String> UNREACHED = Map.of(
             Pattern.compile("(?m)^ssh: connect to host .*: Connection refused"),
@@ -54,13 +63,19 @@ final class SshCalls {
     private final OverdueCalls overdue;
     private long nextStart = System.nanoTime();
 
-    SshCalls(SaltClient client, Runners runners, OverdueCalls overdue) {
+    public SshCalls(SaltClient client, int mostOverdue) {
         this.client = client;
-        this.runners = runners;
-        this.overdue = overdue;
+        this.runners = new Runners(client);
+        this.overdue = new OverdueCalls(mostOverdue, client.threads);
     }
 
-    HostResult call(HostCall call, BooleanSupplier permit) {
+    @Override
+    public void callHosts(HostCall call, BooleanSupplier permit, Consumer<HostResult> reply) {
+        client.inBackground(() -> call(call, permit), failure -> failure, reply);
+    }
+
+    /** Blocks. */
+    public HostResult call(HostCall call, BooleanSupplier permit) {
         if (call.purpose() == HostCall.Purpose.LOOK_UP) {
             return lookUp(call, false);
         }
@@ -82,36 +97,23 @@ final class SshCalls {
 
     private HostResult.Answers send(HostCall call, BooleanSupplier permit) {
         var lowstate = new LinkedHashMap<>(SshWords.target(call.target()));
-        lowstate.putAll(Map.of(
-                "client",
-                "ssh",
-                "jid",
-                call.jid().value(),
-                "fun",
-                call.call().fun(),
-                "arg",
-                SshWords.arguments(call.call())));
+        lowstate.put("client", "ssh");
+        lowstate.put("jid", call.jid().value());
+        lowstate.put("fun", call.call().fun());
+        lowstate.put("arg", SshWords.arguments(call.call()));
         awaitTurn();
-        Instant end = Instant.now().plus(call.timeout());
+        Instant end = client.clock.instant().plus(call.timeout());
+        BooleanSupplier inTime = () -> client.clock.instant().isBefore(end) && permit.getAsBoolean();
+        var request = new SaltHttp.Request(
+                "/", lowstate, SaltHttp.JSON, call.timeout().plus(OverdueCalls.KEPT_OPEN), inTime);
+        String permission = call.call().fun() + " over salt-ssh";
         try {
-            var request = new SaltHttp.Request(
-                    "/",
-                    lowstate,
-                    SaltHttp.JSON,
-                    call.timeout().plus(OverdueCalls.KEPT_OPEN),
-                    () -> Instant.now().isBefore(end) && permit.getAsBoolean());
             return overdue.within(
-                    call.timeout(),
-                    () -> client.callWithPassword(
-                            request,
-                            call.call().fun() + " over salt-ssh",
-                            body -> Optional.of(SaltJson.JSON.readTree(body).at("/return/0"))
-                                    .filter(JsonNode::isObject)
-                                    .map(hosts -> answers(hosts, ""))));
+                    call.timeout(), () -> client.callWithPassword(request, permission, SshCalls::answers));
         } catch (CallFailed e) {
             if (call.purpose() == HostCall.Purpose.QUESTION
                     && e.failure().kind() == CallFailure.Kind.UNKNOWN
-                    && !Instant.now().plusMillis(10).isBefore(end)) {
+                    && !client.clock.instant().plusMillis(10).isBefore(end)) {
                 return lookUp(call, true); // one host that hangs holds up the reply about all
             }
             throw e;
@@ -126,12 +128,15 @@ final class SshCalls {
             var silence = new HostResult.Cut(
                     Reason.Code.SSH_FAILED.because("salt-ssh gave no answer within " + Text.seconds(call.timeout())
                             + ". Before 3008, Salt waits for ever on a host whose key it does not know."));
-            Stream<String> asked = record.path("Minions").isEmpty() // else it lists just those that the roster has
-                    ? call.target().names().stream().map(MinionId::value)
-                    : record.path("Minions").valueStream().map(name -> name.asString(""));
-            asked.filter(MinionId::isValid).forEach(name -> byHost.putIfAbsent(new MinionId(name), silence));
+            JsonNode listed = record.path("Minions"); // unless it is empty, it has just those that the roster has
+            List<MinionId> asked = listed.isEmpty() ? call.target().names() : SaltJson.names(listed);
+            asked.forEach(host -> byHost.putIfAbsent(host, silence));
         }
         return new HostResult.Answers(byHost);
+    }
+
+    private static Optional<HostResult.Answers> answers(InputStream body) {
+        return SaltJson.firstReturn(body).filter(JsonNode::isObject).map(hosts -> answers(hosts, ""));
     }
 
     private static HostResult.Answers answers(JsonNode hosts, String inner) {
