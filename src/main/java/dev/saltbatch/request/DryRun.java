@@ -1,7 +1,5 @@
 package dev.saltbatch.request;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Functions;
 import dev.saltbatch.batch.spec.FromStep;
@@ -21,7 +19,7 @@ import java.util.stream.Stream;
  */
 record DryRun(List<Step> jobs, List<String> leftOut) {
 
-    /** Empty if the request is a real run. Each of {@code jobs} has its place. */
+    /** Empty if the request is a real run.  */
     static Optional<DryRun> of(BatchRequest request, List<Step> jobs) {
         if (Boolean.TRUE.equals(request.dryRun())) {
             List<Step> tests = jobs.stream()
@@ -41,7 +39,7 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
     }
 
     void checkStart(FromStep start) {
-        if (jobs.stream().noneMatch(job -> isStep(job) && placeOf(job).number() >= start.usual())) {
+        if (jobs.stream().noneMatch(job -> isStep(job) && job.place().number() >= start.usual())) {
             throw new BadRequest("from_step", "this dry run has no test from there on. Give an earlier step.");
         }
     }
@@ -72,11 +70,11 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
     private static DryRun keepTests(BatchRequest request, List<Step> jobs) {
         List<Place> tests = jobs.stream()
                 .filter(job -> isJob(job) && isTest(job))
-                .map(DryRun::placeOf)
+                .map(Step::place)
                 .toList();
         return new DryRun(
                 jobs.stream()
-                        .filter(job -> tests.stream().anyMatch(placeOf(job)::isSameStep))
+                        .filter(job -> tests.stream().anyMatch(job.place()::isSameStep))
                         .map(job -> job.asTest(job.call()))
                         .toList(),
                 Stream.concat(
@@ -92,16 +90,12 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
         return title.label().toLowerCase(Locale.ROOT) + ", " + title;
     }
 
-    private static Place placeOf(Step job) {
-        return requireNonNull(job.place());
-    }
-
     private static boolean isJob(Step job) {
-        return placeOf(job).kind() == Place.Kind.JOB;
+        return job.place().kind() == Place.Kind.JOB;
     }
 
     private static boolean isStep(Step job) {
-        return placeOf(job).isWork();
+        return job.place().isWork();
     }
 
     private static boolean isTest(Step job) {

@@ -9,6 +9,7 @@ import static dev.saltbatch.request.Param.UNGUESSED;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Functions;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
@@ -84,7 +85,7 @@ record JobRequest(
                         : inherit(request, JobRequest::restartTimeout).orElse(USUAL_RESTART),
                 name,
                 inherit(request, JobRequest::judge).orElse(Judge.AUTO) == Judge.RETCODE,
-                null,
+                Place.plain(1),
                 expect,
                 rules == BatchSpec.FIRST_RULES ? null : restart);
     }

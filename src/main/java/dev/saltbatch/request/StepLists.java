@@ -1,7 +1,5 @@
 package dev.saltbatch.request;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.spec.FromStep;
 import dev.saltbatch.batch.spec.Place;
@@ -30,7 +28,7 @@ final class StepLists {
         this.rules = rules;
     }
 
-    /** The jobs that the request names, each with its place. */
+    /** The jobs that the request names. */
     List<Step> named() {
         var jobs = new ArrayList<Step>();
         if (request.steps() != null) {
@@ -106,12 +104,10 @@ final class StepLists {
     }
 
     private int numberOf(@Nullable Object step, List<Step> jobs) {
-        List<Step> steps = jobs.stream()
-                .filter(job -> requireNonNull(job.place()).isWork())
-                .toList();
-        int last = requireNonNull(steps.get(steps.size() - 1).place()).number();
+        List<Step> steps = jobs.stream().filter(job -> job.place().isWork()).toList();
+        int last = steps.get(steps.size() - 1).place().number();
         for (Step job : steps) {
-            int number = requireNonNull(job.place()).number();
+            int number = job.place().number();
             if (step != null && step.toString().equals(job.name())) {
                 return number;
             }

@@ -233,7 +233,7 @@ class MigrationsTest {
                 {fun: ['c.d', 'e.f'], restarts: true}]""")).resolve(MasterProfile.USUAL, BatchSpec.FIRST_RULES);
 
         assertThat(StoredJson.read(StoredJson.write(spec), BatchSpec.class)).isEqualTo(spec);
-        assertThat(migrated(storedSpec())).as(StoredJson.write(spec)).isEqualTo(migrated(StoredJson.write(spec)));
+        assertThat(migrated(storedSpec())).as(StoredJson.write(spec)).isEqualTo(spec);
     }
 
     @Test

@@ -1,7 +1,5 @@
 package dev.saltbatch.batch.spec;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
@@ -109,7 +107,7 @@ public record BatchSpec(
 
     /** Jobs are counted from 1, here and in the store. */
     public Place placeOf(int job) {
-        return requireNonNullElse(steps.get(job - 1).place(), Place.plain(job));
+        return steps.get(job - 1).place();
     }
 
     public StepTitle titleOf(int job) {

@@ -1,7 +1,5 @@
 package dev.saltbatch.batch.spec;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.saltbatch.batch.model.Call;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +28,7 @@ public record Controls(
         @Nullable Instant notAfter,
         @Nullable String calendar,
         @Nullable Duration reserve,
-        @Nullable Monitoring monitoring,
+        Monitoring monitoring,
         boolean approval,
         @Nullable Instant startBy,
         @Nullable Transport transport,
@@ -67,8 +65,7 @@ public record Controls(
         }
     }
 
-    /** A request from before there were monitors has none stored. */
     public Monitoring monitors() {
-        return requireNonNullElse(monitoring, Monitoring.NONE);
+        return monitoring;
     }
 }

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param restartTimeout set if the job restarts the minion: how long that may take
  * @param name for people; unique among the request's steps
  * @param byRetcode whether Salt's retcode alone says if it failed; for a condition, whether it is a shell command
- * @param place none in a request whose jobs are just its steps
  * @param expect what the return must equal or hold
  * @param restart what must be new before a restart counts; none under {@link BatchSpec#FIRST_RULES}, where either will do
  */
@@ -25,7 +24,7 @@ public record Step(
         @Nullable Duration restartTimeout,
         @Nullable String name,
         boolean byRetcode,
-        @Nullable Place place,
+        Place place,
         @Nullable Object expect,
         @Nullable Restart restart) {
 
@@ -37,7 +36,7 @@ public record Step(
 
     /** A job that runs once, and is no step of the request. */
     public static Step of(Call call, @Nullable Duration jobTimeout, @Nullable String name, boolean byRetcode) {
-        return new Step(call, jobTimeout, 0, Duration.ZERO, null, name, byRetcode, null, null, null);
+        return new Step(call, jobTimeout, 0, Duration.ZERO, null, name, byRetcode, Place.plain(1), null, null);
     }
 
     /** It only reads, or is a command with {@code retries} or {@code expect}, as health checks are written. */
@@ -59,10 +58,10 @@ public record Step(
     }
 
     public @Nullable MinionId executor() {
-        return place == null ? null : place.executor();
+        return place.executor();
     }
 
-    public Step at(@Nullable Place other) {
+    public Step at(Place other) {
         return new Step(call, jobTimeout, retries, retryDelay, restartTimeout, name, byRetcode, other, expect, restart);
     }
 }

@@ -1,7 +1,5 @@
 package dev.saltbatch.batch.spec;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.saltbatch.batch.model.Text;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -10,20 +8,19 @@ import org.jspecify.annotations.Nullable;
  * What anybody may see of a job.
  *
  * @param fun its functions, with commas
- * @param place none only in titles that an older release stored
  */
-public record StepTitle(
-        @Nullable String name, String fun, @Nullable Place place) {
+public record StepTitle(@Nullable String name, String fun, Place place) {
     public Place at() {
-        return requireNonNull(place);
+        return place;
     }
 
     /** Such as {@code Rescue step 1} or {@code The condition of step 3}. */
     public String label() {
-        String step = (at().part() == Place.Part.STEPS ? "" : Text.word(at().part()) + " ") + "step " + at().number();
-        return switch (at().kind()) {
+        String step =
+                (place.part() == Place.Part.STEPS ? "" : Text.word(place.part()) + " ") + "step " + place.number();
+        return switch (place.kind()) {
             case CHECK -> "The check before the steps";
-            case ONLYIF, UNLESS -> "The " + Text.word(at().kind()) + " of " + step;
+            case ONLYIF, UNLESS -> "The " + Text.word(place.kind()) + " of " + step;
             case JOB -> step.substring(0, 1).toUpperCase(Locale.ROOT) + step.substring(1);
         };
     }
@@ -31,6 +28,6 @@ public record StepTitle(
     @Override
     public String toString() {
         return (name == null ? fun : name + " (" + fun + ")")
-                + (at().executor() == null ? "" : " on " + at().executor());
+                + (place.executor() == null ? "" : " on " + place.executor());
     }
 }
