@@ -2,8 +2,9 @@ package dev.saltbatch.scheduler;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.engine.Batch;
-import dev.saltbatch.batch.engine.MasterContext;
+import dev.saltbatch.batch.Batch;
+import dev.saltbatch.batch.Input;
+import dev.saltbatch.batch.MasterContext;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
@@ -84,7 +85,7 @@ final class BatchLoader {
         }
         if (!restrictions.equals(pendingWork.restrictions())) {
             restrictions = pendingWork.restrictions();
-            batches.tellAll((batch, time) -> batch.obey(restrictions, time));
+            batches.tellAll(new Input.Restricted(restrictions));
         }
         setAsideBatches.forgetAllBut(pendingWork.batches());
         for (OwnerStore.Pending pending : pendingWork.commands()) {
@@ -102,24 +103,21 @@ final class BatchLoader {
         for (OwnerStore.Pending pending : pendingWork.commands()) {
             LiveBatches.Live live = batches.find(pending.batch());
             if (live != null && pending.command().kind() == Command.Kind.RESUME) {
-                useNewCredentials(live);
+                unlessUnreadable(
+                        live.jid, () -> batches.tell(live, new Input.NewCredentials(store.credentials(live.jid))));
             }
         }
         // Nothing below can fail on the database, so no command is applied twice.
         for (OwnerStore.Pending pending : pendingWork.commands()) {
             LiveBatches.Live live = batches.find(pending.batch());
             if (live != null) {
-                batches.tell(live, (batch, time) -> batch.command(pending.command(), time));
+                batches.tell(live, new Input.Commanded(pending.command()));
             }
             if (live != null || !pendingWork.batches().contains(pending.batch())) {
                 applied.add(pending);
             }
         }
         nextPoll = now.plus(POLL);
-    }
-
-    private void useNewCredentials(LiveBatches.Live live) {
-        unlessUnreadable(live.jid, () -> live.batch.useCredentials(store.credentials(live.jid)));
     }
 
     private static void unlessUnreadable(Jid batch, Runnable work) {
@@ -137,11 +135,11 @@ final class BatchLoader {
             StoredBatch stored = load(jid);
             masterContext.slotLedger().holdAsStored(stored);
             var batch = new Batch(stored, masterContext, now);
-            batch.obey(restrictions, now);
+            batch.take(new Input.Restricted(restrictions), now);
             if (setAsideBatches.isHopeless(jid)) {
-                batch.giveUp();
+                batch.take(new Input.GivenUp(), now);
             } else if (inherited.remove(jid)) {
-                batch.guardAgainstRestore();
+                batch.take(new Input.Inherited(), now);
             }
             batches.add(jid, batch);
         } catch (StoreUnavailable e) {
@@ -194,7 +192,7 @@ final class BatchLoader {
                             stored.spec().placeOf(minion.work().step()).executor(), minion.id());
             JobReturn value = jid == null ? null : strays.get(new OwnerStore.MinionJob(jid, worker));
             if (jid != null && value != null) {
-                batches.tell(live, (batch, time) -> batch.returned(jid, worker, value, time));
+                batches.tell(live, new Input.Returned(jid, worker, value));
             }
         }
     }

@@ -2,14 +2,15 @@ package dev.saltbatch.scheduler;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.Batch;
+import dev.saltbatch.batch.Input;
 import dev.saltbatch.batch.decision.Decision;
 import dev.saltbatch.batch.decision.Effect;
-import dev.saltbatch.batch.engine.Batch;
-import dev.saltbatch.batch.holds.SlotLedger;
 import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.start.SlotLedger;
 import dev.saltbatch.batch.time.Timers;
 import dev.saltbatch.salt.BusEvent;
 import dev.saltbatch.salt.StreamMonitor;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -91,10 +91,8 @@ final class LiveBatches implements StreamMonitor.Listener {
         Jid pingJid = batch.adoptablePing();
         OverheardPings.Ping ping = pingJid == null ? null : overheard.take(pingJid);
         if (pingJid != null && ping != null) {
-            tell(live, (adopter, now) -> {
-                adopter.adoptPing(ping.minions(), streamStatus, now);
-                ping.answers().forEach((minion, answer) -> adopter.returned(pingJid, minion, answer, now));
-            });
+            tell(live, new Input.PingOverheard(ping.minions(), streamStatus));
+            ping.answers().forEach((minion, answer) -> tell(live, new Input.Returned(pingJid, minion, answer)));
         }
         return live;
     }
@@ -120,10 +118,10 @@ final class LiveBatches implements StreamMonitor.Listener {
     }
 
     /** Gives a batch an input. A batch that throws is set aside, and the others go on. */
-    void tell(Live live, BiConsumer<Batch, Instant> input) {
+    void tell(Live live, Input input) {
         if (live.equals(byBatch.get(live.jid))) {
             touched.add(live);
-            guarded(live, () -> input.accept(live.batch, clock.instant()));
+            guarded(live, () -> live.batch.take(input, clock.instant()));
         }
     }
 
@@ -152,7 +150,7 @@ final class LiveBatches implements StreamMonitor.Listener {
             strays.accept(returned);
         } else {
             live.returnedAt = requireNonNullElse(live.returnedAt, arrivedAt);
-            tell(live, (batch, now) -> batch.returned(returned.jid(), returned.minion(), returned.value(), now));
+            tell(live, new Input.Returned(returned.jid(), returned.minion(), returned.value()));
         }
     }
 
@@ -163,7 +161,7 @@ final class LiveBatches implements StreamMonitor.Listener {
         if (live == null) {
             overheard.published(published, clock.instant());
         } else if (first != null) {
-            tell(live, (batch, now) -> batch.echoed(published.jid(), first, now));
+            tell(live, new Input.Echoed(published.jid(), first));
         }
     }
 
@@ -172,7 +170,7 @@ final class LiveBatches implements StreamMonitor.Listener {
         byBatch.values().stream()
                 .filter(live -> live.batch.targets(minion))
                 .toList()
-                .forEach(live -> tell(live, (batch, now) -> batch.reconnected(minion, now)));
+                .forEach(live -> tell(live, new Input.Reconnected(minion)));
     }
 
     private void tellOthersOnThatMinion(MinionId minion, @Nullable Live own) {
@@ -185,7 +183,7 @@ final class LiveBatches implements StreamMonitor.Listener {
                 .toList()) {
             Live live = byBatch.get(holder);
             if (live != null && !live.equals(own)) {
-                tell(live, (batch, now) -> batch.otherStateRunEnded(minion, now));
+                tell(live, new Input.OtherStateRunEnded(minion));
             }
         }
     }
@@ -193,7 +191,7 @@ final class LiveBatches implements StreamMonitor.Listener {
     @Override
     public void gap(boolean readCache) {
         overheard.forget();
-        tellAll((batch, now) -> batch.gap(readCache, now));
+        tellAll(new Input.Gap(readCache));
     }
 
     /** Until that check has ended, the stored cursor must stay: the next owner needs the same replay to make it again. */
@@ -201,7 +199,7 @@ final class LiveBatches implements StreamMonitor.Listener {
         return byBatch.values().stream().anyMatch(live -> live.batch.checksForRestore());
     }
 
-    void tellAll(BiConsumer<Batch, Instant> input) {
+    void tellAll(Input input) {
         List.copyOf(byBatch.values()).forEach(live -> tell(live, input));
     }
 
@@ -266,6 +264,6 @@ final class LiveBatches implements StreamMonitor.Listener {
 
     @Override
     public void replayed() {
-        tellAll((batch, now) -> batch.replayed());
+        tellAll(new Input.Replayed());
     }
 }

@@ -1,12 +1,11 @@
 package dev.saltbatch.scheduler;
 
+import dev.saltbatch.batch.Input;
+import dev.saltbatch.batch.MasterContext;
 import dev.saltbatch.batch.decision.Decision;
 import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.decision.SilenceResult;
-import dev.saltbatch.batch.engine.Batch;
-import dev.saltbatch.batch.engine.MasterContext;
 import dev.saltbatch.batch.master.StreamStatus;
-import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.time.Backoff;
@@ -226,15 +225,14 @@ final class MasterLoop {
                 timeLookups.add(
                         decided.live().jid,
                         lookup.minions(),
-                        times -> batches.tell(decided.live(), (batch, now) -> batch.expect(times)));
+                        times -> batches.tell(decided.live(), new Input.TimesFound(times)));
             } else if (effect instanceof Effect.AskGates ask) {
                 monitors.ask(
                         ask.gates(),
                         ask.since(),
                         readings -> heldLease
                                 .inbox()
-                                .add(() ->
-                                        batches.tell(decided.live(), (batch, now) -> batch.gatesRead(readings, now))));
+                                .add(() -> batches.tell(decided.live(), new Input.GatesRead(readings))));
             }
         }
     }
@@ -242,30 +240,21 @@ final class MasterLoop {
     private void act(LiveBatches.Decided decided) {
         LiveBatches.Live live = decided.live();
         Decision decision = decided.decision();
-        BatchState state = decision.changes().status().state();
-        Reason reason = decision.changes().status().reason();
-        boolean justFrozen =
-                decision.changes().statusChanged() && reason != null && reason.code() == Reason.Code.FROZEN;
-        if (justFrozen
-                || ((state == BatchState.PAUSED || state == BatchState.STOPPING)
-                        && !decision.changes().history().isEmpty())) {
-            calls.withdrawJob(live.jid);
-        }
+
         for (Effect effect : decision.effects()) {
-            if (effect instanceof Effect.Send send) {
+            if (effect instanceof Effect.Withdraw) {
+                calls.withdrawJob(live.jid);
+            } else if (effect instanceof Effect.Send send) {
                 calls.publish(
                         live.jid,
                         send.publish(),
                         decided.returnedAt(),
-                        result -> batches.tell(live, (batch, now) -> batch.published(send.publish(), result, now)));
+                        result -> batches.tell(live, new Input.Published(send.publish(), result)));
             } else if (effect instanceof Effect.CallHosts hosts) {
                 calls.callHosts(
-                        hosts.call(),
-                        result -> batches.tell(live, (batch, now) -> batch.hostsAnswered(hosts.call(), result, now)));
+                        hosts.call(), result -> batches.tell(live, new Input.HostsAnswered(hosts.call(), result)));
             } else if (effect instanceof Effect.ReadCache cache) {
-                calls.read(
-                        cache.read(),
-                        result -> batches.tell(live, (batch, now) -> batch.cacheRead(cache.read(), result, now)));
+                calls.read(cache.read(), result -> batches.tell(live, new Input.CacheAnswered(cache.read(), result)));
             } else if (effect instanceof Effect.Silence silence) {
                 monitors.silence(
                         live.jid, silence, result -> heldLease.inbox().add(() -> silenced(live, silence, result)));
@@ -273,7 +262,7 @@ final class MasterLoop {
                 monitors.endSilence(
                         end.monitor(),
                         end.id(),
-                        () -> heldLease.inbox().add(() -> batches.tell(live, Batch::silenceEnded)));
+                        () -> heldLease.inbox().add(() -> batches.tell(live, new Input.SilenceEnded())));
             }
         }
         decision.changes().history().forEach(entry -> BatchLog.write(log.atInfo(), live.jid, entry.text()));
@@ -282,7 +271,7 @@ final class MasterLoop {
         if (!decision.changes().announcements().isEmpty()) {
             outbox.filled();
         }
-        if (state.isFinished()) {
+        if (decision.changes().status().state().isFinished()) {
             batches.drop(live);
         }
     }
@@ -303,6 +292,6 @@ final class MasterLoop {
         if (batches.find(live.jid) == null && result.id() != null) {
             monitors.endSilence(silence.monitor(), result.id(), () -> {});
         }
-        batches.tell(live, (batch, now) -> batch.silenced(silence.minion(), result, now));
+        batches.tell(live, new Input.Silenced(silence.minion(), result));
     }
 }

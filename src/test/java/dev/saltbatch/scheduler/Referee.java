@@ -2,7 +2,7 @@ package dev.saltbatch.scheduler;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.engine.StoredRows;
+import dev.saltbatch.batch.StoredRows;
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.model.Jid;

@@ -2,7 +2,7 @@ package dev.saltbatch.scheduler;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.engine.StoredRows;
+import dev.saltbatch.batch.StoredRows;
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.MinionId;

@@ -1,6 +1,6 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.engine.StoredRows;
+import dev.saltbatch.batch.StoredRows;
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;

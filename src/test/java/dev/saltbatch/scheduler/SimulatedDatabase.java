@@ -1,6 +1,6 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.engine.StoredRows;
+import dev.saltbatch.batch.StoredRows;
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Credentials;

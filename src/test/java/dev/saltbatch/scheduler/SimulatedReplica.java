@@ -1,6 +1,6 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.engine.MasterContext;
+import dev.saltbatch.batch.MasterContext;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.salt.JidSource;
 import java.time.Instant;

@@ -11,23 +11,26 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Something that a batch wants done. None blocks the loop: a reply, if there is one, comes back as an input of the batch. */
+/** Something that a batch wants done. None blocks the loop: a reply, if there is one, comes back as an {@code Input} of the batch. */
 public sealed interface Effect {
     /** Whether it has to wait until the changes that were decided with it are stored. */
     default boolean needsCommit() {
         return true;
     }
 
-    /** The reply goes to {@code Batch.published}. */
+    /** The reply is {@code Published}. */
     record Send(Publish publish) implements Effect {}
 
-    /** The reply goes to {@code Batch.hostsAnswered}. */
+    /** Takes back the batch's jobs that still wait in line for the master. Each gets the reply {@code CallFailure.WITHDRAWN}. */
+    record Withdraw() implements Effect {}
+
+    /** The reply is {@code HostsAnswered}. */
     record CallHosts(HostCall call) implements Effect {}
 
-    /** The reply goes to {@code Batch.cacheRead}. */
+    /** The reply is {@code CacheAnswered}. */
     record ReadCache(CacheRead read) implements Effect {}
 
-    /** Asks how long these minions took in earlier batches. The reply goes to {@code Batch.expect}. */
+    /** Asks how long these minions took in earlier batches. The reply is {@code TimesFound}. */
     record LookUpTimes(List<MinionId> minions) implements Effect {
         @Override
         public boolean needsCommit() {
@@ -43,7 +46,7 @@ public sealed interface Effect {
         }
     }
 
-    /** The reply goes to {@code Batch.gatesRead}. Another batch's reading will do if it was asked for at {@code since} or later. */
+    /** The reply is {@code GatesRead}. Another batch's reading will do if it was asked for at {@code since} or later. */
     record AskGates(List<Gate> gates, Instant since) implements Effect {
         @Override
         public boolean needsCommit() {
@@ -51,7 +54,7 @@ public sealed interface Effect {
         }
     }
 
-    /** Sets a silence, or prolongs the one of that id. The reply goes to {@code Batch.silenced}. */
+    /** Sets a silence, or prolongs the one of that id. The reply is {@code Silenced}. */
     public record Silence(
             MinionId minion,
             String monitor,

@@ -1,6 +1,5 @@
 package dev.saltbatch.batch.master;
 
-import dev.saltbatch.batch.engine.RestartCheck;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import java.util.Map;
@@ -27,7 +26,7 @@ public sealed interface CacheResult
     /**
      * What the record of the read's witness shows.
      *
-     * @param ofProbe whether it records a probe. The ping's record does so after a {@link RestartCheck}, but only in a job
+     * @param ofProbe whether it records a probe. The ping's record does so after a {@code RestartCheck}, but only in a job
      *     cache that replaces a record with each publish.
      */
     record Witness(boolean hasReturns, boolean ofProbe) {

@@ -1,6 +1,5 @@
 package dev.saltbatch.batch.state;
 
-import dev.saltbatch.batch.engine.RestartCheck;
 import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
@@ -98,7 +97,7 @@ public record Checkpoint(
      *
      * @param open the slice that the master is not known to have taken, or 0
      * @param jids the JID of each later attempt, under {@code step.attempt}
-     * @param restartChecked whether the open slice has had its one {@link RestartCheck}
+     * @param restartChecked whether the open slice has had its one {@code RestartCheck}
      */
     public record Slices(int count, int open, Map<String, String> jids, boolean restartChecked) {}
 
@@ -113,7 +112,7 @@ public record Checkpoint(
             @Nullable Reason stop,
             boolean kill,
             @Nullable Reason pause,
-            @Nullable List<Reason> furtherHolds,
+            List<Reason> furtherHolds,
             Tuning tuning,
             int holdChanges) {
         /** Names what a resume would decide. It changes with the holds, and with each failure. */

@@ -1,0 +1,99 @@
+package dev.saltbatch.batch;
+
+import dev.saltbatch.batch.decision.PendingEffects;
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.minion.MinionTable;
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.presence.PresencePing;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.start.PingFindings;
+import dev.saltbatch.batch.start.SlotAllocator;
+import dev.saltbatch.batch.start.StartPolicy;
+import dev.saltbatch.batch.start.Steering;
+import dev.saltbatch.batch.state.HistoryEntry;
+import java.util.function.BooleanSupplier;
+
+/** Ends the presence ping, and starts the batch with the minions that have answered. */
+record BatchStart(
+        BatchSpec spec,
+        MinionTable minions,
+        Steering steering,
+        StartPolicy policy,
+        PresencePing presence,
+        SlotAllocator allocator,
+        Announcements announcements,
+        PendingEffects pending) {
+    private static final Reason PREVIEWED = Reason.Code.PREVIEW.because("This is a preview.");
+
+    /** Returns whether the batch has started, now or earlier. One that is stopped starts too, so that it can end. */
+    boolean advance(BatchState state, BooleanSupplier knowsTimes) {
+        policy.timeLimits.stopIfTimeRanOut();
+        Reason stop = steering.stop();
+        if (minions.startedAt() != null || (stop == null && state != BatchState.PINGING)) {
+            return minions.startedAt() != null;
+        }
+        presence.enrolListed();
+        if (stop != null) {
+            allocator.skipWaiting(stop);
+        } else if (!presence.isComplete() || !knowsTimes.getAsBoolean()) {
+            return false;
+        } else {
+            presence.enrolUnmatched();
+            if (policy.approval.needsMinions() && askForApproval()) {
+                return false;
+            }
+        }
+        start(stop == null);
+        return true;
+    }
+
+    /** Returns whether there is anything to approve. */
+    private boolean askForApproval() {
+        policy.approval.minionsKnown(minions.counts().targeted());
+        if (spec.controls().subset() != null) { // drawn now, so that the approver sees it
+            presence.conclude();
+            allocator.keepSubset();
+        }
+        presence.restart();
+        return steering.isHalted();
+    }
+
+    private void start(boolean isWanted) {
+        presence.conclude();
+        int up = minions.count(MinionState.QUEUED);
+        if (!policy.approval.fixesMinions()) {
+            allocator.keepSubset();
+        }
+        minions.start();
+        announcements.announce(Announcement.Kind.START);
+        if (isWanted) {
+            pending.note(
+                    HistoryEntry.Kind.STARTED,
+                    up + " of " + minions.counts().targeted() + " minions answered the ping."
+                            + spec.whatIsLeftOut().map(" "::concat).orElse(""));
+        }
+        if (announcements.origin() == Origin.PREVIEW) {
+            allocator.skipQueued(PREVIEWED);
+        }
+        if (isWanted && up > 0) {
+            presence.executorsDown()
+                    .or(() -> PingFindings.mistypedGroup(spec.controls().groups(), minions))
+                    .ifPresent(steering::stopBecause);
+        }
+        PingFindings.tooManyDown(spec.controls(), minions.counts()).ifPresent(steering::stopBecause);
+    }
+
+    /** At each opening of the calendar, the queued minions are pinged anew. */
+    void pingAgainIfDue() {
+        if (policy.openings.advance()) {
+            allocator.pingQueuedAgain();
+            presence.restart();
+        }
+        if (minions.count(MinionState.PINGING) > 0 && presence.isComplete()) {
+            presence.conclude();
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package dev.saltbatch.batch.link;
+
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.master.StreamStatus;
+import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.batch.time.Backoff;
+import dev.saltbatch.batch.time.BatchTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one batch knows of its master: whether it may be called, and whether a minion can be trusted to get a publish. A master
+ * that has just restarted takes publishes that reach nobody. So for a while after any sign of a restart, only a minion that has
+ * answered since is trusted.
+ */
+public final class MasterLink {
+    /** How often in a row a working master may answer a call with an error before that counts as a refusal. */
+    public static final int MOST_ERRORS = 3;
+
+    private final MasterProfile master;
+    private final Supplier<Jid> freshJids;
+    private final RandomGenerator random;
+    private final BatchTime time;
+    private final Duration lostAfter;
+    private final Backoff outages;
+    private final Backoff refusals;
+    private StreamStatus stream = StreamStatus.UNOPENED;
+    private @Nullable Reason problem;
+    private Set<MinionId> answeredSinceDoubt = new HashSet<>();
+    private Instant doubtUntil = Instant.EPOCH;
+    private @Nullable Jid pingJid;
+    private @Nullable Credentials credentials;
+
+    public MasterLink(
+            StoredBatch stored, MasterProfile master, Supplier<Jid> freshJids, RandomGenerator random, BatchTime time) {
+        this.master = master;
+        this.freshJids = freshJids;
+        this.random = random;
+        this.time = time;
+        this.lostAfter = stored.spec().timeouts().lostAfter();
+        this.outages = backoff(Duration.ofMillis(500), Duration.ofSeconds(10));
+        this.refusals = backoff(Duration.ofSeconds(30), Duration.ofMinutes(15));
+        this.credentials = stored.credentials();
+        String ping = stored.status().checkpoint().pingJid();
+        this.pingJid = ping == null ? null : new Jid(ping);
+        time.wakeAt(() -> Stream.of(retryAt()));
+    }
+
+    public MasterProfile master() {
+        return master;
+    }
+
+    public Jid freshJid() {
+        return freshJids.get();
+    }
+
+    public Backoff backoff(Duration first, Duration longest) {
+        return new Backoff(first, longest, random);
+    }
+
+    public StreamStatus stream() {
+        return stream;
+    }
+
+    public void setStream(StreamStatus current) {
+        stream = current;
+    }
+
+    /** The latest presence ping that the master took. */
+    public @Nullable Jid pingJid() {
+        return pingJid;
+    }
+
+    public void setPingJid(Jid ping) {
+        pingJid = ping;
+    }
+
+    public @Nullable Credentials credentials() {
+        return credentials;
+    }
+
+    public void setCredentials(@Nullable Credentials fresh) {
+        credentials = fresh;
+    }
+
+    /** Whether the master may be called now. Without a stream, nobody would hear the answers. */
+    public boolean mayCall() {
+        return stream.isOpen() && time.hasPassed(retryAt());
+    }
+
+    private Instant retryAt() {
+        return outages.retryAt().isAfter(refusals.retryAt()) ? outages.retryAt() : refusals.retryAt();
+    }
+
+    /** Why the last call failed, if it did. */
+    public @Nullable Reason problem() {
+        return problem;
+    }
+
+    /** A caller's expired credentials say nothing about the service's own calls. */
+    public void failed(CallFailure failure) {
+        if (failure.reason().code() != Reason.Code.CREDENTIALS_EXPIRED) {
+            problem = failure.reason();
+            (failure.kind() == CallFailure.Kind.REFUSED ? refusals : outages).failed(time.now());
+            doubt();
+        }
+    }
+
+    /** The master answers again, and its minions may only now be finding their way back. */
+    public void recovered() {
+        problem = null;
+        outages.reset();
+        doubtUntil = time.now().plus(lostAfter);
+    }
+
+    /** The master may have restarted. */
+    public void doubt() {
+        answeredSinceDoubt = new HashSet<>();
+        doubtUntil = time.now().plus(lostAfter);
+    }
+
+    public void vouchFor(MinionId minion) {
+        answeredSinceDoubt.add(minion);
+    }
+
+    public void distrust(MinionId minion) {
+        answeredSinceDoubt.remove(minion);
+    }
+
+    public boolean trusts(MinionId minion) {
+        return answeredSinceDoubt.contains(minion) || (problem == null && time.hasPassed(doubtUntil));
+    }
+}

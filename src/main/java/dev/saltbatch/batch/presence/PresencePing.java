@@ -1,0 +1,436 @@
+package dev.saltbatch.batch.presence;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.decision.Effect;
+import dev.saltbatch.batch.decision.PendingEffects;
+import dev.saltbatch.batch.link.Deadlines;
+import dev.saltbatch.batch.link.HostLine;
+import dev.saltbatch.batch.link.MasterLink;
+import dev.saltbatch.batch.master.CallFailure;
+import dev.saltbatch.batch.master.HostCall;
+import dev.saltbatch.batch.master.HostResult;
+import dev.saltbatch.batch.master.Publish;
+import dev.saltbatch.batch.master.PublishResult;
+import dev.saltbatch.batch.minion.Minion;
+import dev.saltbatch.batch.minion.MinionTable;
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Target;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Controls;
+import dev.saltbatch.batch.start.Approval;
+import dev.saltbatch.batch.start.SlotAllocator;
+import dev.saltbatch.batch.start.Steering;
+import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.batch.time.BatchTime;
+import dev.saltbatch.batch.time.WaitAcrossGaps;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The presence ping: finds out whom the target names, and which of them are up. */
+public final class PresencePing {
+    /** This many answers, none further than {@link #LULL} from the last, are a master working through a backlog. */
+    private static final int FLOOD = 100;
+
+    private static final Duration LULL = Duration.ofSeconds(2);
+
+    public static final Reason UNKNOWN_MINION =
+            Reason.Code.UNKNOWN_MINION.because("The master has no accepted key of this name.");
+
+    private static final Reason GROUP_UNKNOWN = Reason.Code.NO_ANSWER.because(
+            "It answered the question for its group with an error, as it does in minion_blackout. Without its group it cannot start.");
+
+    private static final Reason COUNTED_DOWN =
+            Reason.Code.NO_ANSWER.because("It was down at the preview, so the batch was started without it.");
+
+    private static final Reason NOT_IN_TARGET = Reason.Code.NOT_IN_TARGET.because(
+            "It is named in limit_to, but the target matches no minion of this name.");
+
+    private static final Reason NOT_FOUND = Reason.Code.NOT_IN_TARGET.because(
+            "It is named in limit_to, but did not answer the ping. Either it is off, or the target does not match it.");
+
+    private final BatchSpec spec;
+    private final Origin origin;
+    private final MinionTable minions;
+    private final Steering steering;
+    private final Approval approval;
+    private final SlotAllocator allocator;
+    private final MasterLink link;
+    private final Deadlines deadlines;
+    private final PendingEffects pending;
+    private final BatchTime time;
+    private final boolean syndic;
+    private final ExecutorPing executors;
+    private final HostPing hosts;
+    private final WaitAcrossGaps wait;
+    private final Set<Jid> pings = new HashSet<>();
+
+    /** Answers that came before the reply which lists their minions. */
+    private final Map<MinionId, JobReturn> early = new LinkedHashMap<>();
+
+    private @Nullable Jid round;
+    private @Nullable Jid roundTaken;
+    private int repliesAwaited;
+    private boolean resolved;
+    private boolean timeIsUp;
+    private boolean sawReconnect;
+    private boolean repeatedForReconnect;
+    private @Nullable Instant patientUntil;
+    private Instant roundEnd = Instant.EPOCH;
+    private int errors;
+    private Instant lullAt = Instant.EPOCH;
+    private int answersSinceLull;
+
+    public PresencePing(
+            StoredBatch stored,
+            MinionTable minions,
+            Steering steering,
+            Approval approval,
+            SlotAllocator allocator,
+            MasterLink link,
+            Deadlines deadlines,
+            PendingEffects pending,
+            BatchTime time) {
+        this.minions = minions;
+        this.steering = steering;
+        this.approval = approval;
+        this.allocator = allocator;
+        this.link = link;
+        this.deadlines = deadlines;
+        this.pending = pending;
+        this.time = time;
+        this.spec = stored.spec();
+        this.origin = stored.origin();
+        this.wait = new WaitAcrossGaps(spec.timeouts().lostAfter());
+        this.syndic = link.master().syndic() && spec.controls().reachesMinions();
+        this.resolved = minions.startedAt() != null;
+        this.hosts = new HostPing(spec, minions, steering, approval, link, this::hostAnswered);
+        this.executors = new ExecutorPing(spec, link, pending);
+        Optional.ofNullable(link.pingJid()).ifPresent(pings::add);
+    }
+
+    public boolean owns(Jid jid) {
+        return pings.contains(jid) || executors.owns(jid);
+    }
+
+    public boolean isComplete() {
+        return areMinionsKnown() && hosts.isComplete();
+    }
+
+    private boolean areMinionsKnown() {
+        return (resolved || !spec.controls().reachesMinions()) && (timeIsUp || (!syndic && !anySilent()));
+    }
+
+    /** Returns whether that was the ping's call. */
+    public boolean hostsAnswered(HostCall call, HostResult result) {
+        boolean owned = hosts.owns(call);
+        if (owned) {
+            hosts.replied(call, result);
+        }
+        return owned;
+    }
+
+    private void hostAnswered(Minion host, JobReturn answer) {
+        if (spec.countAsDown() != null && spec.countAsDown().contains(host.id())) {
+            host.markDown(COUNTED_DOWN);
+        } else if (answer.retcode() != 0) {
+            host.markDown(Reason.Code.SSH_FAILED.because(
+                    "Salt failed on the host. Try salt-ssh with test.ping on the master."));
+        } else {
+            allocator.enqueue(host, groupIn(answer));
+        }
+    }
+
+    private boolean anySilent() {
+        return minions.count(MinionState.PINGING) > hosts.silent()
+                || (minions.startedAt() == null && executors.isWaiting());
+    }
+
+    public Optional<Reason> executorsDown() {
+        return executors.trouble();
+    }
+
+    /** Calls everyone who has not answered down. */
+    public void conclude() {
+        restart();
+        Reason silence = Reason.Code.NO_ANSWER.because("No answer to the presence ping within "
+                + Text.seconds(spec.timeouts().presence()) + ".");
+        for (Minion minion : minions.in(MinionState.PINGING)) {
+            minion.markDown(silence);
+        }
+    }
+
+    /** A name in {@code limit_to} that the target lacks is down, so that no mistyped host passes unseen. With no match at all, the verdict says so. */
+    public void enrolUnmatched() {
+        Set<MinionId> named = spec.limitTo();
+        if (named != null && !spec.hasFirstRules() && !minions.all().isEmpty()) {
+            named.stream()
+                    .filter(name -> minions.find(name) == null)
+                    .sorted()
+                    .forEach(name -> minions.enrol(name).markDown(syndic ? NOT_FOUND : NOT_IN_TARGET));
+        }
+    }
+
+    /** After a gap in the stream, or a failed call. */
+    public void listenAnew(boolean callFailed) {
+        if (callFailed) {
+            wait.reset();
+        } else {
+            wait.gap(time.now());
+        }
+        restart();
+    }
+
+    /** Answers may have been missed: the wait begins anew, with a new ping. */
+    public void restart() {
+        round = null;
+        timeIsUp = false;
+        patientUntil = null;
+        deadlines.clear(Deadlines.Kind.PRESENCE, null);
+    }
+
+    /** Names in a list are targeted whatever becomes of the ping. */
+    public void enrolListed() {
+        if (!resolved && spec.target().isList()) {
+            spec.target().names().stream().filter(this::counts).forEach(minions::enrol);
+            resolved = true;
+        }
+    }
+
+    private boolean counts(MinionId name) {
+        return spec.limitTo() == null || spec.limitTo().contains(name);
+    }
+
+    /** With groups, the ping asks for the grain: any answer shows that a minion is up, and none is up without its group. */
+    private Call question() {
+        Controls.Groups groups = spec.controls().groups();
+        return groups == null ? Call.of(Call.PING) : groups.question();
+    }
+
+    private @Nullable String groupIn(JobReturn answer) {
+        String value = Objects.toString(answer.value(), "");
+        return spec.controls().groups() == null || value.isEmpty() ? null : Text.clip(value, 200);
+    }
+
+    /** Hosts are asked last, when it is known which names are minions. */
+    public void decide(HostLine hostLine) {
+        sendRound();
+        if (hosts.isDue() && areMinionsKnown()) {
+            hostLine.want(() -> pending.add(new Effect.CallHosts(hosts.send(question()))));
+        }
+    }
+
+    private void sendRound() {
+        if (round != null || repliesAwaited > 0 || !link.mayCall()) {
+            return;
+        }
+        repliesAwaited += minions.startedAt() == null && executors.send() ? 1 : 0;
+        Jid jid = link.freshJid();
+        round = jid;
+        pings.add(jid);
+        Map<String, ?> options =
+                spec.pingOptions(origin.isGateway() && spec.controls().groups() == null);
+        List<Target> pieces = pieces();
+        for (Target piece : pieces) {
+            pending.publish(new Publish(Publish.Purpose.PING, jid, piece, question(), options, link.credentials()));
+            repliesAwaited++;
+        }
+        if (pieces.isEmpty()) {
+            roundTaken = jid;
+            beginWait();
+        }
+    }
+
+    /**
+     * An expression is always sent as it is. The master lists minions that may not match a grain target, and only
+     * the minions themselves know: asked by name, they would all answer. After the start, it is known who matches.
+     */
+    private List<Target> pieces() {
+        Target target = spec.target();
+        if (!spec.controls().reachesMinions()) {
+            return List.of();
+        }
+        if (!target.isList() && minions.startedAt() == null) {
+            return List.of(target);
+        }
+        List<MinionId> silent = minions.in(MinionState.PINGING).stream()
+                .filter(minion -> !minion.isHost())
+                .map(Minion::id)
+                .toList();
+        return Target.inPieces(
+                silent.isEmpty() ? target.names() : silent); // a syndic's wait needs a ping to count from
+    }
+
+    /** Takes a ping that the gateway sent, and that has been heard from its echo on, as the first round. */
+    public void adopt(List<MinionId> listed) {
+        Jid ping = requireNonNull(adoptable());
+        enrolListed();
+        round = ping;
+        takeIn(
+                new Publish(Publish.Purpose.PING, ping, spec.target(), question()),
+                new PublishResult.Accepted(listed, true));
+    }
+
+    /** The stored ping, if it went out in one piece and no answer to it has been taken yet. */
+    public @Nullable Jid adoptable() {
+        boolean whole = spec.target().names().size() <= Target.PIECE;
+        return whole && minions.startedAt() == null && minions.all().isEmpty() ? link.pingJid() : null;
+    }
+
+    public void published(Publish ping, PublishResult result) {
+        repliesAwaited--;
+        if (minions.startedAt() != null && minions.count(MinionState.PINGING) == 0) {
+            return;
+        }
+        if (result instanceof PublishResult.Accepted accepted && executors.owns(ping.jid())) {
+            executors.accepted(ping, accepted);
+            beginWait();
+        } else if (result instanceof PublishResult.Accepted accepted) {
+            takeIn(ping, accepted);
+        } else if (result instanceof CallFailure failure) {
+            if (failure.kind() == CallFailure.Kind.REFUSED) {
+                steering.refused(failure.reason());
+            } else if (failure.kind() == CallFailure.Kind.ERROR && ++errors >= MasterLink.MOST_ERRORS) {
+                steering.stopBecause(Reason.Code.REFUSED.because("The master keeps answering the ping with an error."
+                        + " Check the target (an unknown nodegroup does this) and the salt-api log."));
+            }
+        }
+    }
+
+    private void takeIn(Publish ping, PublishResult.Accepted accepted) {
+        errors = 0;
+        resolved = true;
+        if (accepted.onBus()) {
+            link.setPingJid(ping.jid());
+        }
+        if (minions.startedAt() == null && !approval.fixesMinions()) {
+            accepted.minions().stream().filter(this::counts).forEach(minions::enrol);
+        }
+        if (!syndic) {
+            Set<MinionId> known = new HashSet<>(accepted.minions());
+            ping.target().names().stream()
+                    .filter(name -> counts(name) && !known.contains(name))
+                    .forEach(this::markUnknown);
+        }
+        for (MinionId name : requireNonNullElse(spec.countAsDown(), Set.<MinionId>of())) {
+            Minion minion = minions.find(name);
+            if (minion != null && minion.state() == MinionState.PINGING) {
+                minion.markDown(COUNTED_DOWN);
+            }
+        }
+        var answers = new LinkedHashMap<>(early);
+        early.clear();
+        answers.forEach((name, answer) -> answered(ping.jid(), name, answer));
+        roundTaken = ping.jid();
+        beginWait();
+    }
+
+    private void beginWait() {
+        if (repliesAwaited == 0 && round != null && round.equals(roundTaken)) {
+            if (patientUntil == null) {
+                patientUntil = link.stream().lastOutage().plus(spec.timeouts().lostAfter());
+            }
+            wait.asked(time.now());
+            roundEnd = time.now().plus(wait.of(spec.timeouts().presence()));
+            deadlines.set(Deadlines.Kind.PRESENCE, null, roundEnd);
+        }
+    }
+
+    private void markUnknown(MinionId name) {
+        Minion minion = minions.enrol(name);
+        if (minion.state() != MinionState.PINGING || minion.isHost()) {
+            return;
+        }
+        if (spec.controls().reachesHosts() && minions.startedAt() == null) {
+            minion.becomeHost();
+        } else {
+            minion.markDown(UNKNOWN_MINION);
+        }
+    }
+
+    public void answered(Jid ping, MinionId name, JobReturn answer) {
+        if (executors.owns(ping)) {
+            executors.answered(name, answer);
+            return;
+        }
+        if (spec.countAsDown() != null && spec.countAsDown().contains(name)) {
+            return;
+        }
+        boolean open = minions.startedAt() == null || (spec.lateMinionsJoin() && steering.stop() == null);
+        Minion minion = open
+                        && syndic
+                        && !approval.fixesMinions()
+                        && counts(name)
+                        && !spec.target().isList()
+                ? minions.enrol(name)
+                : minions.find(name);
+        if (minion == null) {
+            if (!resolved || (repliesAwaited > 0 && minions.startedAt() == null)) {
+                early.put(name, answer);
+            } else if (!syndic && counts(name) && !approval.fixesMinions()) {
+                pending.warn(
+                        name
+                                + " answered the ping although the master did not list it, so it is not in the batch. The master's copy of its grains or pillar may be stale; for minions behind a syndic, set syndic: true.");
+            }
+        } else if (spec.controls().groups() != null && answer.retcode() != 0) {
+            if (minion.state() == MinionState.PINGING) {
+                minion.markDown(GROUP_UNKNOWN);
+            }
+        } else if ((minion.state() == MinionState.PINGING && (minions.startedAt() == null || ping.equals(round)))
+                || (open && isSilent(minion) && !isSubsetDrawn())) {
+            allocator.enqueue(minion, groupIn(answer));
+            answersSinceLull = time.now().isBefore(lullAt) ? answersSinceLull + 1 : 1;
+            lullAt = time.now().plus(LULL);
+            if (ping.equals(round)) {
+                link.vouchFor(name);
+            }
+        }
+    }
+
+    private boolean isSubsetDrawn() {
+        return spec.controls().subset() != null && approval.fixesMinions();
+    }
+
+    /** Behind a syndic, only its answer shows that the target matches a minion. */
+    private boolean isSilent(Minion minion) {
+        return minion.state() == MinionState.DOWN
+                && (minion.hasReason(Reason.Code.NO_ANSWER)
+                        || (syndic && minion.hasReason(Reason.Code.NOT_IN_TARGET) && !approval.fixesMinions()));
+    }
+
+    /** A targeted minion has signed in anew, as all do after a master restart. The ping may have missed others. */
+    public void reconnected() {
+        sawReconnect = true;
+    }
+
+    /** Waits on while answers still pour in, and pings again while minions may still be finding their way back to a restarted master. */
+    public void deadlinePassed() {
+        boolean anySilent = anySilent();
+        if (anySilent && answersSinceLull >= FLOOD && time.now().isBefore(lullAt)) {
+            deadlines.set(Deadlines.Kind.PRESENCE, null, lullAt);
+        } else if (anySilent && patientUntil != null && roundEnd.isBefore(patientUntil)) {
+            round = null;
+        } else if (anySilent && sawReconnect && !repeatedForReconnect) {
+            repeatedForReconnect = true;
+            round = null;
+        } else {
+            timeIsUp = true;
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.saltbatch.batch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.model.Counts;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.state.Attempt;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.Changes;
+import dev.saltbatch.batch.state.HistoryEntry;
+import dev.saltbatch.batch.state.MinionRecord;
+import dev.saltbatch.batch.state.StoredBatch;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One batch's rows, kept as a store keeps them. Each write is checked against the promises that rows can show. */
+public final class StoredRows {
+    public final Jid jid;
+    public final BatchSpec spec;
+    public final Map<MinionId, MinionRecord> minions = new TreeMap<>();
+    public final Map<List<Object>, Attempt> attempts = new LinkedHashMap<>();
+    public final Map<Announcement.Kind, Announcement> announcements = new EnumMap<>(Announcement.Kind.class);
+    public final Map<Integer, HistoryEntry> history = new TreeMap<>();
+    public BatchStatus status;
+
+    public StoredRows(Jid jid, BatchSpec spec, Instant now) {
+        this.jid = jid;
+        this.spec = spec;
+        this.status = BatchStatus.accepted(spec, null, now);
+    }
+
+    public StoredBatch load() {
+        return new StoredBatch(jid, Origin.API, spec, status, List.copyOf(minions.values()), null);
+    }
+
+    public void write(Changes changes) {
+        BatchStatus before = status;
+        if (changes.statusChanged()) {
+            status = changes.status();
+        }
+        changes.minions().forEach(this::write);
+        for (Attempt attempt : changes.attempts()) {
+            List<Object> key = List.of(attempt.minion(), attempt.step(), attempt.attempt());
+            Attempt old = attempts.get(key);
+            Attempt merged = attempts.merge(key, attempt, (earlier, later) -> later.after(earlier));
+            promise(
+                    4,
+                    old == null || old.returned() == null || old.returned().equals(merged.returned()),
+                    "a stored result was replaced");
+        }
+        for (Announcement announcement : changes.announcements()) {
+            Announcement old = announcements.put(announcement.kind(), announcement);
+            promise(6, old == null || old.equals(announcement), "an event was recorded twice");
+        }
+        changes.history().forEach(entry -> history.putIfAbsent(entry.number(), entry));
+        check(before);
+    }
+
+    private void write(MinionRecord minion) {
+        MinionRecord old = minions.put(minion.id(), minion);
+        boolean settled = old != null && (old.state() == MinionState.SUCCEEDED || old.state() == MinionState.FAILED);
+        promise(4, !settled || old.equals(minion), "a minion's outcome changed");
+    }
+
+    private void check(BatchStatus before) {
+        Counts counts = status.counts();
+        int[] counted = new int[MinionState.values().length];
+        minions.values().forEach(minion -> counted[index(minion.state())]++);
+        promise(5, counts.equals(Counts.from(state -> counted[index(state)])), "the counts do not match the rows");
+        int window = requireNonNullElse(status.window(), 0);
+        promise(
+                1,
+                counts.running() <= Math.max(window, before.counts().running()),
+                "more minions hold a slot than the window allows");
+        boolean idle = counts.queued() > 0 && counts.running() < window;
+        promise(2, !idle || status.reason() != null, "a slot is idle with no reason on record");
+        promise(6, !before.state().isFinished() || before.state() == status.state(), "the verdict changed");
+        promise(
+                6,
+                announcements.containsKey(Announcement.Kind.START) == (status.startedAt() != null),
+                "start does not match");
+        promise(
+                6,
+                announcements.containsKey(Announcement.Kind.DONE)
+                        == status.state().isFinished(),
+                "done does not match");
+        promise(
+                5,
+                !status.state().isFinished() || counts.pinging() + counts.queued() + counts.running() == 0,
+                "it ended with minions open");
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private static int index(MinionState state) {
+        return state.ordinal();
+    }
+
+    public void promise(int number, boolean kept, String breach) {
+        if (!kept) {
+            throw new AssertionError("Promise " + number + " is broken: " + breach + ". Batch " + jid + ": " + status
+                    + " " + minions.values());
+        }
+    }
+}
