@@ -49,14 +49,13 @@ record BatchController(BatchSubmissions submissions, BatchQueries queries) {
         Wait waiting = Wait.of(wait, waitTimeout);
         String idempotencyKey = Parameters.text("Idempotency-Key", key);
         return body.use(sent -> submissions.submit(new Submission(sent, caller.name(), idempotencyKey), caller))
-                .flatMap(batch -> waiting.afterStoring(queries, batch))
-                .map(BatchController::accepted);
+                .flatMap(batch -> waiting.afterStoring(queries, batch));
     }
 
-    static ResponseEntity<BatchJson> accepted(BatchView batch) {
+    static ResponseEntity<BatchJson> accepted(BatchJson batch) {
         return ResponseEntity.accepted()
                 .location(URI.create(PATH + "/" + batch.jid()))
-                .body(BatchJson.of(batch));
+                .body(batch);
     }
 
     @GetMapping("/{jid}")
@@ -68,8 +67,7 @@ record BatchController(BatchSubmissions submissions, BatchQueries queries) {
         Wait waiting = Wait.of(wait, waitTimeout);
         return queries.get(BatchQueries.jid(jid))
                 .flatMap(batch -> waiting.on(queries, batch))
-                .flatMap(queries::withTarget)
-                .map(BatchJson::of);
+                .flatMap(batch -> BatchJson.read(queries, batch));
     }
 
     @GetMapping
@@ -102,9 +100,8 @@ record BatchController(BatchSubmissions submissions, BatchQueries queries) {
         int size = Parameters.limit(limit);
         String after = Page.positionOf(cursor, Jid::isValid);
         return queries.list(filter, after == null ? null : new Jid(after), size + 1)
-                .flatMap(rows ->
-                        Flux.fromIterable(rows).concatMap(queries::withTarget).collectList())
-                .map(rows -> Page.of(rows, size, batch -> batch.jid().value(), BatchJson::of));
+                .flatMapIterable(rows -> rows).concatMap(batch -> BatchJson.read(queries, batch)).collectList()
+                .map(rows -> Page.of(rows, size, BatchJson::jid, batch -> batch));
     }
 
     @GetMapping("/{jid}/history")

@@ -1,5 +1,7 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.query.BatchQueries;
+import reactor.core.publisher.Mono;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
@@ -52,7 +54,11 @@ record BatchJson(
         @Nullable Instant expectedEnd,
         @Nullable Instant finishedAt) {
 
-    static BatchJson of(BatchView batch) {
+    static Mono<BatchJson> read(BatchQueries queries, BatchView batch) {
+return queries.targetOf(batch).map(target -> of(batch, target));
+}
+
+static BatchJson of(BatchView batch, String target) {
         BatchStatus status = batch.status();
         Launch launch = batch.launch();
 
@@ -73,7 +79,7 @@ record BatchJson(
                 batch.fun(),
                 StepJson.allOf(batch.steps()),
                 batch.dryRun(),
-                requireNonNull(batch.tgtJson()),
+                target,
                 batch.tgtType(),
                 batch.metadataJson(),
                 Objects.toString(batch.retryOf(), null),

@@ -119,9 +119,9 @@ record SteeringController(
     }
 
     private Mono<ResponseEntity<BatchJson>> answer(BatchSteering.Steered steered) {
-        return queries.withTarget(steered.batch())
+        return BatchJson.read(queries, steered.batch())
                 .map(batch ->
-                        steered.applied() ? ResponseEntity.ok(BatchJson.of(batch)) : BatchController.accepted(batch));
+                        steered.applied() ? ResponseEntity.ok(batch) : BatchController.accepted(batch));
     }
 
     @PostMapping("/{jid}/retry")
@@ -137,8 +137,7 @@ record SteeringController(
         Wait waiting = Wait.of(wait, waitTimeout);
         return body.use(sent ->
                         retries.retry(BatchQueries.jid(jid), sent, caller, Parameters.text("Idempotency-Key", key)))
-                .flatMap(batch -> waiting.afterStoring(queries, batch))
-                .map(BatchController::accepted);
+                .flatMap(batch -> waiting.afterStoring(queries, batch));
     }
 
     @PostMapping("/{jid}/rollback")
@@ -154,8 +153,7 @@ record SteeringController(
             JsonBody<RollbackRequest> body) {
         Wait waiting = Wait.of(wait, waitTimeout);
         return body.use(sent -> rollbacks.rollBack(BatchQueries.jid(jid), sent, caller))
-                .flatMap(batch -> waiting.afterStoring(queries, batch))
-                .map(BatchController::accepted);
+                .flatMap(batch -> waiting.afterStoring(queries, batch));
     }
 
     @PostMapping("/preview")

@@ -74,8 +74,7 @@ record TemplateController(Templates templates, Launches launches, BatchQueries q
             JsonBody<Launches.Body> body) {
         Wait waiting = Wait.of(wait, waitTimeout);
         return body.use(sent -> launches.launch(name, sent, caller, Parameters.text("Idempotency-Key", key)))
-                .flatMap(batch -> waiting.afterStoring(queries, batch))
-                .map(BatchController::accepted);
+                .flatMap(batch -> waiting.afterStoring(queries, batch));
     }
 
     @PostMapping("/{name}/preview")

@@ -1,5 +1,6 @@
 package dev.saltbatch.api;
 
+import org.springframework.http.ResponseEntity;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.state.BatchStatus;
@@ -30,10 +31,8 @@ record Wait(@Nullable Predicate<BatchStatus> until, Duration most) {
     }
 
     /** The batch is stored: a 503 from here on would invite the caller to submit it again. */
-    Mono<BatchView> afterStoring(BatchQueries queries, BatchView batch) {
-        return queries.withTarget(batch)
-                .flatMap(whole -> on(queries, whole)
-                        .map(later -> later.withTarget(requireNonNull(whole.tgtJson())))
-                        .onErrorReturn(StoreUnavailable.class, whole));
-    }
+    Mono<ResponseEntity<BatchJson>> afterStoring(BatchQueries queries, BatchView batch) {
+return queries.targetOf(batch).flatMap(target -> on(queries, batch).onErrorReturn(StoreUnavailable.class, batch)
+.map(later -> BatchController.accepted(BatchJson.of(later, target))));
+}
 }

@@ -118,14 +118,11 @@ public class BatchQueries {
                         batch.launch() == null ? List.of() : batch.launch().secrets()));
     }
 
-    /** The batch with its target, even if that is long. */
-    public Mono<BatchView> withTarget(BatchView batch) {
-        return batch.tgtJson() != null
-                ? Mono.just(batch)
-                : database.run(
-                        () -> batch.withTarget(batches.findTarget(batch.jid().value())
-                                .orElseThrow(() -> noSuchBatch(batch.jid().value()))));
-    }
+    /** The batch's target as JSON, even if that is long. */
+public Mono<String> targetOf(BatchView batch) {
+String jid = batch.jid().value();
+return Mono.justOrEmpty(batch.tgtJson()).switchIfEmpty(database.run(() -> batches.findTarget(jid).orElseThrow(() -> noSuchBatch(jid))));
+}
 
     /** Newest first. */
     public Mono<List<BatchView>> list(BatchFilter filter, @Nullable Jid olderThan, int limit) {

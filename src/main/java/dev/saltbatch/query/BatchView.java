@@ -44,30 +44,7 @@ public record BatchView(
         BatchStatus status,
         @Nullable String warning) {
 
-    public BatchView withTarget(String json) {
-        return new BatchView(
-                jid,
-                origin,
-                retryOf,
-                master,
-                name,
-                fun,
-                steps,
-                dryRun,
-                comment,
-                rollbackOf,
-                hasRollback,
-                calendar,
-                launch,
-                requester,
-                json,
-                tgtType,
-                metadataJson,
-                createdBy,
-                createdAt,
-                status,
-                warning);
-    }
+    
 
     /** The title of a job, counted from 1 as minions and attempts have it. */
     public StepTitle step(int number) {
