@@ -7,7 +7,6 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.events.BatchEvent;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.Glob;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Submission;
@@ -28,7 +27,6 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 @RestController
@@ -100,7 +98,9 @@ record BatchController(BatchSubmissions submissions, BatchQueries queries) {
         int size = Parameters.limit(limit);
         String after = Page.positionOf(cursor, Jid::isValid);
         return queries.list(filter, after == null ? null : new Jid(after), size + 1)
-                .flatMapIterable(rows -> rows).concatMap(batch -> BatchJson.read(queries, batch)).collectList()
+                .flatMapIterable(rows -> rows)
+                .concatMap(batch -> BatchJson.read(queries, batch))
+                .collectList()
                 .map(rows -> Page.of(rows, size, BatchJson::jid, batch -> batch));
     }
 

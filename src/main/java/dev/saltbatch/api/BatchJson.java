@@ -1,13 +1,10 @@
 package dev.saltbatch.api;
 
-import dev.saltbatch.query.BatchQueries;
-import reactor.core.publisher.Mono;
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.Launch;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -16,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** A batch as the API shows it. It holds no arguments, so viewers get the same. */
 @Schema(name = "Batch")
@@ -55,10 +53,10 @@ record BatchJson(
         @Nullable Instant finishedAt) {
 
     static Mono<BatchJson> read(BatchQueries queries, BatchView batch) {
-return queries.targetOf(batch).map(target -> of(batch, target));
-}
+        return queries.targetOf(batch).map(target -> of(batch, target));
+    }
 
-static BatchJson of(BatchView batch, String target) {
+    static BatchJson of(BatchView batch, String target) {
         BatchStatus status = batch.status();
         Launch launch = batch.launch();
 

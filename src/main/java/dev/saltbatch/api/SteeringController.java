@@ -120,8 +120,7 @@ record SteeringController(
 
     private Mono<ResponseEntity<BatchJson>> answer(BatchSteering.Steered steered) {
         return BatchJson.read(queries, steered.batch())
-                .map(batch ->
-                        steered.applied() ? ResponseEntity.ok(batch) : BatchController.accepted(batch));
+                .map(batch -> steered.applied() ? ResponseEntity.ok(batch) : BatchController.accepted(batch));
     }
 
     @PostMapping("/{jid}/retry")

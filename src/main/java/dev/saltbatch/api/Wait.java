@@ -1,8 +1,5 @@
 package dev.saltbatch.api;
 
-import org.springframework.http.ResponseEntity;
-import static java.util.Objects.requireNonNull;
-
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.query.BatchQueries;
@@ -12,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
 import reactor.core.publisher.Mono;
 
 /** The {@code wait} and {@code wait_timeout} parameters. */
@@ -32,7 +30,9 @@ record Wait(@Nullable Predicate<BatchStatus> until, Duration most) {
 
     /** The batch is stored: a 503 from here on would invite the caller to submit it again. */
     Mono<ResponseEntity<BatchJson>> afterStoring(BatchQueries queries, BatchView batch) {
-return queries.targetOf(batch).flatMap(target -> on(queries, batch).onErrorReturn(StoreUnavailable.class, batch)
-.map(later -> BatchController.accepted(BatchJson.of(later, target))));
-}
+        return queries.targetOf(batch)
+                .flatMap(target -> on(queries, batch)
+                        .onErrorReturn(StoreUnavailable.class, batch)
+                        .map(later -> BatchController.accepted(BatchJson.of(later, target))));
+    }
 }

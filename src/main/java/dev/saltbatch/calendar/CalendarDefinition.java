@@ -165,7 +165,7 @@ public final class CalendarDefinition {
     }
 
     /** The windows from then on. One that has been open for long is cut off a few days back. Throws {@link BadRequest} if there are too many. */
-    public OpeningHours hoursFrom(Instant time) {
+    OpeningHours hoursFrom(Instant time) {
         Instant day = time.truncatedTo(ChronoUnit.DAYS);
         var span = new Window(day.minus(BACK), day.plus(AHEAD));
         Stream<Window> open = allowed.isEmpty() && events == null

@@ -42,7 +42,7 @@ public final class Masks {
     }
 
     /** Puts the stored secrets back wherever {@code given} has what {@code masked} showed. Throws {@link BadRequest} if a mask is left. */
-    public static Map<String, Object> lift(Map<String, ?> given, Map<String, ?> masked, Map<String, ?> stored) {
+    static Map<String, Object> lift(Map<String, ?> given, Map<String, ?> masked, Map<String, ?> stored) {
         var whole = new LinkedHashMap<String, Object>();
         given.forEach((field, value) -> {
             Object lifted = restore(value, masked.get(field), stored.get(field), Objects::equals);

@@ -119,10 +119,11 @@ public class BatchQueries {
     }
 
     /** The batch's target as JSON, even if that is long. */
-public Mono<String> targetOf(BatchView batch) {
-String jid = batch.jid().value();
-return Mono.justOrEmpty(batch.tgtJson()).switchIfEmpty(database.run(() -> batches.findTarget(jid).orElseThrow(() -> noSuchBatch(jid))));
-}
+    public Mono<String> targetOf(BatchView batch) {
+        String jid = batch.jid().value();
+        return Mono.justOrEmpty(batch.tgtJson())
+                .switchIfEmpty(database.run(() -> batches.findTarget(jid).orElseThrow(() -> noSuchBatch(jid))));
+    }
 
     /** Newest first. */
     public Mono<List<BatchView>> list(BatchFilter filter, @Nullable Jid olderThan, int limit) {

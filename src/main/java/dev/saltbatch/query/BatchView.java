@@ -44,8 +44,6 @@ public record BatchView(
         BatchStatus status,
         @Nullable String warning) {
 
-    
-
     /** The title of a job, counted from 1 as minions and attempts have it. */
     public StepTitle step(int number) {
         return steps.get(number - 1);

@@ -31,7 +31,7 @@ public class RequestBodies {
     private long small;
     private long large;
 
-    public RequestBodies(RequestLimits limits) {
+    RequestBodies(RequestLimits limits) {
         this.limits = limits;
     }
 

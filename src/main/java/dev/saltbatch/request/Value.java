@@ -56,7 +56,7 @@ public record Value(String field, @Nullable Object json) {
     }
 
     /** The same, beginning with the value. */
-    public BadRequest unfit(String problem) {
+    BadRequest unfit(String problem) {
         return bad(BadRequest.show(json) + " " + problem);
     }
 

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** What a schedule did at one of its times. */
 public record Firing(
         Instant dueAt, String outcome, @Nullable String batch, String text) {
-    public static final String LAUNCHED = "launched";
+    static final String LAUNCHED = "launched";
     public static final String SKIPPED = "skipped";
-    public static final String FAILED = "failed";
+    static final String FAILED = "failed";
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** What an operator asked for. The master's owner deletes the row in the commit that carries it out. */
 @Entity(name = "Command")
 @SuppressWarnings("UnusedVariable") // Hibernate and the queries read the fields
-public class CommandEntity {
+class CommandEntity {
     @Id
     @GeneratedValue(strategy = GenerationType.IDENTITY)
     private @Nullable Long id;
@@ -25,7 +25,7 @@ public class CommandEntity {
 
     protected CommandEntity() {}
 
-    public CommandEntity(Jid batch, String master, Command command) {
+    CommandEntity(Jid batch, String master, Command command) {
         this.batch = batch.value();
         this.master = master;
         this.command = StoredJson.write(command);

@@ -4,7 +4,7 @@ import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
-public interface CommandRepository extends Repository<CommandEntity, Long> {
+interface CommandRepository extends Repository<CommandEntity, Long> {
     CommandEntity save(CommandEntity command);
 
     boolean existsById(Long id);

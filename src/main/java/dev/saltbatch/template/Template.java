@@ -72,7 +72,7 @@ public final class Template {
         });
     }
 
-    public List<String> launcherRoles() {
+    List<String> launcherRoles() {
         return launcherRoles;
     }
 
@@ -116,7 +116,7 @@ public final class Template {
     }
 
     /** Throws {@link BadRequest} unless the values are just those that the template takes. */
-    public Filled fill(Map<String, ?> given) {
+    Filled fill(Map<String, ?> given) {
         var fields = new Fields(given, "parameters.").only(parameters.keySet());
         var values = new HashMap<String, @Nullable Object>();
         parameters.forEach((name, parameter) -> {
@@ -138,7 +138,7 @@ public final class Template {
     }
 
     /** A request such as a launch would make, to check the template with. */
-    public Map<String, Object> sample() {
+    Map<String, Object> sample() {
         var values = new HashMap<String, @Nullable Object>();
         parameters.forEach(
                 (name, parameter) -> values.put(name, parameter.example().orElse(parameter.standIn())));
