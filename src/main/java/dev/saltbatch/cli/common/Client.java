@@ -1,7 +1,6 @@
 package dev.saltbatch.cli.common;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -38,11 +37,10 @@ public final class Client {
 
     private static final String USUAL_URL = "http://127.0.0.1:8080";
 
-    private final String url = requireNonNullElse(System.getenv("SALTBATCH_URL"), USUAL_URL)
-            .strip()
-            .replaceAll("/+$", "");
+    private final String url =
+            System.getenv().getOrDefault("SALTBATCH_URL", USUAL_URL).strip().replaceAll("/+$", "");
     private final String token =
-            requireNonNullElse(System.getenv("SALTBATCH_TOKEN"), "").strip();
+            System.getenv().getOrDefault("SALTBATCH_TOKEN", "").strip();
     private int lastStatus;
     private boolean connected;
 
@@ -173,22 +171,16 @@ public final class Client {
         String detail = status == 401
                 ? url + " does not accept SALTBATCH_TOKEN."
                 : problem.path("detail").asString(url + " answered " + status + ".");
-        return new Exit.Now(
-                status >= 500 ? Exit.NO_SERVICE : Exit.BAD_INPUT,
-                detail,
-                problem.path("field").asString(""));
+        int code = status >= 500 ? Exit.NO_SERVICE : Exit.BAD_INPUT;
+        return new Exit.Now(code, detail, problem.path("field").asString(""));
     }
 
     private Exit.Now unreachable(Exception cause) {
-        if (cause instanceof SSLHandshakeException && cause.getCause() instanceof CertificateException) {
-            return new Exit.Now(
-                    Exit.NO_SERVICE,
-                    "The certificate of " + url
-                            + " is not trusted, or is for another name. For a private CA, set SALTBATCH_CA_FILE.");
-        }
-        return new Exit.Now(
-                Exit.NO_SERVICE,
-                "No answer from " + url + " (" + cause.getClass().getSimpleName()
-                        + "). Check SALTBATCH_URL, and that the service runs.");
+        String text = cause instanceof SSLHandshakeException && cause.getCause() instanceof CertificateException
+                ? "The certificate of " + url
+                        + " is not trusted, or is for another name. For a private CA, set SALTBATCH_CA_FILE."
+                : "No answer from " + url + " (" + cause.getClass().getSimpleName()
+                        + "). Check SALTBATCH_URL, and that the service runs.";
+        return new Exit.Now(Exit.NO_SERVICE, text);
     }
 }

@@ -138,10 +138,8 @@ public final class Reports {
                     + Math.round(plan.get("expected_seconds").asDouble()) + " s.");
         }
         if (!plan.path("windows").isEmpty()) {
-            lines.add(windows(plan.get("windows"))
-                    + (plan.hasNonNull("windows_needed")
-                            ? "\nIt needs about " + plan.get("windows_needed") + " of them."
-                            : ""));
+            String needed = "\nIt needs about " + plan.get("windows_needed") + " of them.";
+            lines.add(windows(plan.get("windows")) + (plan.hasNonNull("windows_needed") ? needed : ""));
         }
         plan.path("gates").forEach(gate -> lines.add(gate(gate)));
         plan.path("notes").forEach(note -> lines.add(note.asString()));
@@ -173,12 +171,9 @@ public final class Reports {
     /** Such as {@code rescue 1, undrain (cmd.run) on lb-01}. */
     public static String step(JsonNode step) {
         String fun = Terminal.cell(step.path("fun"));
-        String place = step.path("kind").asString("").equals("check")
-                ? "check"
-                : step.path("part").asString().replace("steps", "step") + " " + step.path("step")
-                        + (step.path("kind").asString("job").equals("job")
-                                ? ""
-                                : " " + step.get("kind").asString());
+        String kind = step.path("kind").asString("job");
+        String number = step.path("part").asString().replace("steps", "step") + " " + step.path("step");
+        String place = kind.equals("check") ? kind : kind.equals("job") ? number : number + " " + kind;
         return place + ", " + (step.hasNonNull("name") ? Terminal.cell(step.get("name")) + " (" + fun + ")" : fun)
                 + (step.hasNonNull("run_on") ? " on " + Terminal.cell(step.get("run_on")) : "");
     }
@@ -194,12 +189,10 @@ public final class Reports {
     }
 
     public static String windows(JsonNode windows) {
-        return windows.isEmpty()
-                ? "No window in the coming year."
-                : windows.valueStream()
-                        .map(window -> "Window from " + window.path("start").asString() + " to "
-                                + window.path("end").asString())
-                        .collect(Collectors.joining("\n"));
+        var lines = windows.valueStream()
+                .map(one -> "Window from " + one.path("start").asString() + " to "
+                        + one.path("end").asString());
+        return windows.isEmpty() ? "No window in the coming year." : lines.collect(Collectors.joining("\n"));
     }
 
     private static String gate(JsonNode gate) {

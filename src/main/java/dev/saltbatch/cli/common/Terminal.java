@@ -86,17 +86,9 @@ public final class Terminal {
     /** All ASCII, so the value is whole and still cannot steer a terminal. With a negative indent it is one line. */
     public void json(JsonNode value, int indent) {
         var lines = new DefaultIndenter(" ".repeat(Math.min(16, Math.max(0, indent))), "\n");
-        line(JsonMapper.shared()
-                .writer()
-                .with(
-                        indent < 0
-                                ? null
-                                : new DefaultPrettyPrinter()
-                                        .withObjectIndenter(lines)
-                                        .withArrayIndenter(lines))
-                .with(JsonWriteFeature.ESCAPE_NON_ASCII)
-                .writeValueAsString(value)
-                .replace("\177", "\\u007f"));
+        var pretty = new DefaultPrettyPrinter().withObjectIndenter(lines).withArrayIndenter(lines);
+        var writer = JsonMapper.shared().writer().with(JsonWriteFeature.ESCAPE_NON_ASCII);
+        line(writer.with(indent < 0 ? null : pretty).writeValueAsString(value).replace("\177", "\\u007f"));
     }
 
     public synchronized void remark(String text) {

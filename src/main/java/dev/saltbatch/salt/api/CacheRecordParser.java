@@ -74,12 +74,9 @@ final class CacheRecordParser {
                 found.put(minion, returned);
             }
         });
+        var witness = new CacheResult.Witness(size > 0, Call.FIND_JOB.equals(function));
         return unknown && found.isEmpty()
                 ? new CacheResult.NoRecord()
-                : new CacheResult.Found(
-                        target == null ? null : new HashSet<>(target),
-                        found,
-                        size,
-                        new CacheResult.Witness(size > 0, Call.FIND_JOB.equals(function)));
+                : new CacheResult.Found(target == null ? null : new HashSet<>(target), found, size, witness);
     }
 }

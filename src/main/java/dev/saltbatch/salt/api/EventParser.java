@@ -98,12 +98,9 @@ final class EventParser {
     /** A minion can fire events under any tag, but the master sets their {@code id}. */
     private BusEvent jobEvent(Jid jid, @Nullable String returner, int bytes) {
         if (returner == null) {
-            return texts.containsKey("id")
-                    ? NOISE
-                    : new BusEvent.Published(
-                            jid,
-                            listed == null || listed.isEmpty() ? null : listed.get(0),
-                            Call.PING.equals(texts.get("fun")) ? matched : null);
+            MinionId first = listed == null || listed.isEmpty() ? null : listed.get(0);
+            List<MinionId> pinged = Call.PING.equals(texts.get("fun")) ? matched : null;
+            return texts.containsKey("id") ? NOISE : new BusEvent.Published(jid, first, pinged);
         }
         MinionId minion = minion("id");
         JobReturn value = returned.result(texts.get("fun"));

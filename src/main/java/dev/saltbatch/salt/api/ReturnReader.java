@@ -83,13 +83,10 @@ public final class ReturnReader {
         } else if (Call.RUNNING_JOBS.equals(fun) && value instanceof List<?> jobs) {
             jobs.forEach(ReturnReader::dropArguments);
         } else if (Call.FIND_CACHED_JOB.equals(fun) && value instanceof Map<?, ?> kept) {
-            value = !kept.containsKey("return") || isQueued(kept.get("return"))
+            Object result = kept.get("return");
+            value = !kept.containsKey("return") || isQueued(result)
                     ? null
-                    : new JobReturn(
-                            kept.get("return"),
-                            retcodeOf(kept.get("retcode")),
-                            succeeded(kept.get("success")),
-                            trimmed);
+                    : new JobReturn(result, retcodeOf(kept.get("retcode")), succeeded(kept.get("success")), trimmed);
         }
         return hasValue && !isQueued(value) ? new JobReturn(value, retcode, success, trimmed) : null;
     }

@@ -73,11 +73,8 @@ public final class Runners implements JobCache, Announcer {
         Jid witness = read.witness();
         CacheResult ofWitness = witness == null ? null : listJob(witness, Set.of());
         if (result instanceof CacheResult.Found found) {
-            return new CacheResult.Found(
-                    found.latestTarget(),
-                    found.returns(),
-                    found.size(),
-                    ofWitness instanceof CacheResult.Found shown ? shown.witness() : CacheResult.Witness.NONE);
+            var witnessed = ofWitness instanceof CacheResult.Found shown ? shown.witness() : CacheResult.Witness.NONE;
+            return new CacheResult.Found(found.latestTarget(), found.returns(), found.size(), witnessed);
         }
         return ofWitness instanceof CacheResult.Found ? new CacheResult.NeverPublished() : result;
     }

@@ -122,9 +122,8 @@ public final class SaltHttp {
         } catch (CallFailed e) {
             throw e;
         } catch (RuntimeException e) {
-            throw CallFailed.unreachable(
-                            decided.getAndSet(true) ? CallFailure.Kind.UNKNOWN : CallFailure.Kind.NOT_SENT, describe(e))
-                    .causedBy(ConnectionFault.of(e));
+            var kind = decided.getAndSet(true) ? CallFailure.Kind.UNKNOWN : CallFailure.Kind.NOT_SENT;
+            throw CallFailed.unreachable(kind, describe(e)).causedBy(ConnectionFault.of(e));
         }
     }
 

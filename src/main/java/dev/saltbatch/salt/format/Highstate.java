@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A state run's return, in the layout of Salt's own output, with the failures first. */
@@ -52,15 +51,13 @@ public record Highstate(List<State> states) {
         }
 
         public String text() {
-            return Stream.of(
-                            line("ID", id),
-                            line("Function", function),
-                            name.equals(id) ? "" : line("Name", name),
-                            line("Result", resultWord()),
-                            line("Comment", comment),
-                            line("Duration", duration),
-                            line("Changes", changes))
-                    .collect(Collectors.joining());
+            return line("ID", id)
+                    + line("Function", function)
+                    + (name.equals(id) ? "" : line("Name", name))
+                    + line("Result", resultWord())
+                    + line("Comment", comment)
+                    + line("Duration", duration)
+                    + line("Changes", changes);
         }
 
         public String block() {
@@ -85,6 +82,7 @@ public record Highstate(List<State> states) {
             if (key.length < 4 || !(entry.getValue() instanceof Map<?, ?> fields)) {
                 return Optional.empty();
             }
+            Map<?, ?> changes = fields.get("changes") instanceof Map<?, ?> map ? map : Map.of();
             var state = new State(
                     Objects.toString(fields.get("__sls__"), ""),
                     key[1],
@@ -93,10 +91,8 @@ public record Highstate(List<State> states) {
                     fields.get("result") instanceof Boolean result ? result : null,
                     nested(requireNonNullElse(fields.get("comment"), "")),
                     fields.get("duration") instanceof Number millis ? millis + " ms" : "",
-                    fields.get("changes") instanceof Map<?, ?> changes && !changes.isEmpty() ? nested(changes) : "",
-                    fields.get("changes") instanceof Map<?, ?> output && output.get("stderr") instanceof String stderr
-                            ? stderr
-                            : "");
+                    changes.isEmpty() ? "" : nested(changes),
+                    changes.get("stderr") instanceof String stderr ? stderr : "");
             states.add(
                     new Numbered(fields.get("__run_num__") instanceof Number number ? number.doubleValue() : 0, state));
         }
@@ -132,15 +128,17 @@ public record Highstate(List<State> states) {
         if (failed.isPresent()) {
             State state = failed.get();
             return state.id() + ": "
-                    + (state.stderr().isBlank()
-                            ? state.comment().lines().findFirst().orElse("")
-                            : lastLine(state.stderr()));
+                    + (state.stderr().isBlank() ? firstLine(state.comment()) : lastLine(state.stderr()));
         }
         if (value instanceof List<?> errors && !errors.isEmpty()) {
-            return nested(errors.get(0)).lines().findFirst().orElse("");
+            return firstLine(nested(errors.get(0)));
         }
         Object output = value instanceof Map<?, ?> parts ? parts.get("stderr") : value;
         return output instanceof String text ? lastLine(text) : "";
+    }
+
+    private static String firstLine(String text) {
+        return text.lines().findFirst().orElse("");
     }
 
     private static String lastLine(String text) {

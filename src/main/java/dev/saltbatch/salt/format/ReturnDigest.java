@@ -51,13 +51,9 @@ public record ReturnDigest(long digest, @Nullable String cause, List<NotableStat
                 .map(NotableState::digest)
                 .sorted()
                 .toList();
-        return new ReturnDigest(
-                hash(
-                        causes.isEmpty()
-                                ? Arrays.asList(retcode, comparable(value, text -> general(text, minion)))
-                                : causes),
-                general(Highstate.cause(value), minion),
-                outline);
+        Object compared =
+                causes.isEmpty() ? Arrays.asList(retcode, comparable(value, text -> general(text, minion))) : causes;
+        return new ReturnDigest(hash(compared), general(Highstate.cause(value), minion), outline);
     }
 
     /** Null if there is no outline. */

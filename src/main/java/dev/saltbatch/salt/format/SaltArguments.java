@@ -67,9 +67,8 @@ public final class SaltArguments {
         for (String word : words) {
             Matcher keyword = KEYWORD.matcher(word);
             if (keyword.matches()) {
-                kwarg.put(
-                        keyword.group(1),
-                        unparsed.contains(keyword.group(1)) ? keyword.group(2) : reading.apply(keyword.group(2)));
+                String name = keyword.group(1);
+                kwarg.put(name, unparsed.contains(name) ? keyword.group(2) : reading.apply(keyword.group(2)));
             } else {
                 arg.add(reading.apply(word));
             }

@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -130,18 +129,11 @@ final class YamlValues {
         if (digits.length() > MOST_DIGITS) {
             throw new NumberFormatException();
         }
-        BigInteger size = digits.startsWith("0b")
-                ? new BigInteger(digits.substring(2), 2)
-                : digits.startsWith("0x")
-                        ? new BigInteger(digits.substring(2), 16)
-                        : digits.startsWith("0")
-                                ? new BigInteger(digits, 8)
-                                : Stream.of(digits.split(":", -1))
-                                        .map(BigInteger::new)
-                                        .reduce(
-                                                BigInteger.ZERO,
-                                                (sum, part) -> sum.multiply(BigInteger.valueOf(60))
-                                                        .add(part));
+        BigInteger size = BigInteger.ZERO;
+        int radix = digits.startsWith("0b") ? 2 : digits.startsWith("0x") ? 16 : digits.startsWith("0") ? 8 : 10;
+        for (String part : radix == 10 ? digits.split(":", -1) : new String[] {digits.replaceFirst("^0[bx]", "")}) {
+            size = size.multiply(BigInteger.valueOf(60)).add(new BigInteger(part, radix));
+        }
         BigInteger number = text.startsWith("-") ? size.negate() : size;
         if (number.bitLength() < Integer.SIZE) {
             return number.intValue();

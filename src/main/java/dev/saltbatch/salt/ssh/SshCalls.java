@@ -174,15 +174,12 @@ public final class SshCalls implements HostCaller {
                 return new HostResult.Unreached(Reason.Code.SSH_FAILED.because(sign.getValue()));
             }
         }
-        if (retcode < 0
-                || (retcode == SSH_ERROR
-                        && (output.isEmpty() || CUT.matcher(output).find()))) {
+        boolean cut = output.isEmpty() || CUT.matcher(output).find();
+        if (retcode < 0 || (retcode == SSH_ERROR && cut)) {
             return new HostResult.Cut(Reason.Code.SSH_FAILED.because("The ssh connection broke."));
         }
-        return new HostResult.Returned(new JobReturn(
-                output.isEmpty() ? host.path("_error").asString(host.asString("salt-ssh gave no result.")) : output,
-                retcode == 0 ? 1 : retcode,
-                false,
-                false));
+        String text =
+                output.isEmpty() ? host.path("_error").asString(host.asString("salt-ssh gave no result.")) : output;
+        return new HostResult.Returned(new JobReturn(text, retcode == 0 ? 1 : retcode, false, false));
     }
 }
