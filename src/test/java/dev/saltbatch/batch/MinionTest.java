@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 
 class MinionTest {
     private final BatchSpec spec = Story.givenBatch("batch: 1").started().rows.spec;
-    private final MinionTable table =
-            new MinionTable(spec, BatchStatus.accepted(spec, null, Story.START), List.of(), new BatchTime(Story.START));
+    private final MinionTable table = new MinionTable(
+            spec, BatchStatus.accepted(spec, null, false, Story.START), List.of(), new BatchTime(Story.START));
     private final Minion minion = table.enrol(new MinionId("web1"));
 
     @Test

@@ -35,7 +35,7 @@ public final class StoredRows {
     public StoredRows(Jid jid, BatchSpec spec, Instant now) {
         this.jid = jid;
         this.spec = spec;
-        this.status = BatchStatus.accepted(spec, null, now);
+        this.status = BatchStatus.accepted(spec, null, false, now);
     }
 
     public StoredBatch load() {

@@ -36,6 +36,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -99,6 +100,7 @@ final class Story {
     Function<CacheRead, CacheResult> cacheFault = read -> null;
     MasterProfile master = MasterProfile.USUAL;
     boolean ignoresSignals;
+    boolean diesOnGettingItsJob;
     boolean repliesComeLast;
 
     /** Job publishes do not leave, as under max-publishes-per-second. */
@@ -113,6 +115,9 @@ final class Story {
     SilenceResult silenceResult = new SilenceResult("s1", null);
     /** What the call for a host's job ends with. Without it, the connection breaks. */
     JobReturn hostReturn;
+
+    final List<HostCall> hostCalls = new ArrayList<>();
+    Function<HostCall, HostResult> hostFault = call -> null;
 
     /** The minions on which the batch {@link #OTHER} holds a slot. */
     final Set<String> heldByOthers = new HashSet<>();
@@ -249,6 +254,14 @@ final class Story {
         tell(new Input.Commanded(command));
     }
 
+    /** A call hangs for a while, and then the master answers again. */
+    void masterStalls() {
+        for (Reason stall : Arrays.asList(Reason.Code.MASTER_UNREACHABLE.because("Overdue."), null)) {
+            link = new StreamStatus(null, stall, link.heardUpTo(), now);
+            settle();
+        }
+    }
+
     void streamLags() {
         lagging = true;
     }
@@ -332,13 +345,21 @@ final class Story {
     }
 
     private void call(HostCall call) {
-        JobReturn returned = call.call().fun().equals(Call.PING) ? new JobReturn(true, 0, true, false) : hostReturn;
+        hostCalls.add(call);
+        Object said = call.call().equals(HostCall.BOOT_ID)
+                ? "boot " + boots.get(call.target().names().get(0).value())
+                : true;
+        JobReturn returned =
+                call.purpose() == HostCall.Purpose.QUESTION || call.call().fun().equals(Call.PING)
+                        ? new JobReturn(said, 0, true, false)
+                        : hostReturn;
         HostResult.Answer answer = returned == null
                 ? new HostResult.Cut(Reason.Code.SSH_FAILED.because("Broken."))
                 : new HostResult.Returned(returned);
         var answers = new HostResult.Answers(
                 call.target().names().stream().collect(Collectors.toMap(name -> name, name -> answer)));
-        replies.add(() -> batch.take(new Input.HostsAnswered(call, answers), now));
+        HostResult result = requireNonNullElse(hostFault.apply(call), answers);
+        replies.add(() -> batch.take(new Input.HostsAnswered(call, result), now));
     }
 
     private void publish(Publish publish) {
@@ -400,6 +421,9 @@ final class Story {
                     minion + " was sent a job without a slot");
             starts.add(minion);
             working.put(minion, publish.jid());
+            if (diesOnGettingItsJob) {
+                dies(minion);
+            }
             return;
         }
         if (!seenJids.computeIfAbsent(minion, key -> new HashSet<>()).add(publish.jid())) {

@@ -17,11 +17,6 @@ public final class DurationModel {
         this.waves = waves;
     }
 
-    /** A minion that holds a slot already. */
-    public void running(long left) {
-        occupyUntil(left);
-    }
-
     public void start(long millis, int window) {
         if (waves && slotsFreeAt.size() >= window) {
             awaitAll();
@@ -32,7 +27,8 @@ public final class DurationModel {
         occupyUntil(floor + millis);
     }
 
-    private void occupyUntil(long time) {
+    /** Also for a minion that holds a slot already. */
+    public void occupyUntil(long time) {
         slotsFreeAt.add(time);
         end = Math.max(end, time);
     }

@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.Order;
+import dev.saltbatch.batch.spec.Pacing;
 import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.WindowSize;
@@ -100,7 +101,8 @@ public record Plan(
                 .collect(Collectors.toMap(
                         MinionRecord::id,
                         minion -> requireNonNull(minion.expected()).toMillis()));
-        Share changed = preview.status().checkpoint().controls().tuning().maxFailures();
+        Checkpoint checkpoint = preview.status().checkpoint();
+        Share changed = checkpoint.controls().tuning().maxFailures();
         Share most = changed != null ? changed : controls.failures().most();
         Duration length = times.isEmpty() ? null : length(preview.spec(), stages, times);
         Instant from = Collections.max(List.of(now, requireNonNullElse(controls.notBefore(), Instant.EPOCH)));
@@ -117,15 +119,12 @@ public record Plan(
                         : byGroup.entrySet().stream()
                                 .map(group -> new Group(group.getKey().orElse(null), group.getValue()))
                                 .toList(),
-                most == null
-                        ? null
-                        : most.outOf(Math.max(
-                                order.size(), preview.status().checkpoint().answered())),
+                most == null ? null : most.outOf(Math.max(order.size(), checkpoint.answered())),
                 length,
                 controls.order() == Order.SLOWEST_FIRST || !times.isEmpty() ? order.size() - times.size() : 0,
                 controls.notAfter() != null && !controls.notAfter().isAfter(now)
                         ? "not_after has passed, so no minion would start."
-                        : Reason.textOf(preview.status().checkpoint().controls().stop()),
+                        : Reason.textOf(checkpoint.controls().stop()),
                 preview.spec(),
                 hours == null
                         ? List.of()
@@ -149,14 +148,11 @@ public record Plan(
             stage.minions().forEach(minion -> schedule.start(times.getOrDefault(minion, usual), stage.window()));
             schedule.awaitAll();
         }
-        return schedule.length()
-                .plus(spec.controls()
-                        .monitors()
-                        .stageWait()
-                        .multipliedBy(stages.stream()
-                                .skip(spec.hasFirstRules() ? 1 : 0)
-                                .filter(stage -> !stage.minions().isEmpty())
-                                .count()));
+        long watched = stages.stream()
+                .skip(spec.hasFirstRules() ? 1 : 0)
+                .filter(stage -> !stage.minions().isEmpty())
+                .count();
+        return schedule.length().plus(spec.controls().monitoring().stageWait().multipliedBy(watched));
     }
 
     /** What a person should know before starting it. */
@@ -208,27 +204,18 @@ public record Plan(
         for (WindowSize size : batch.spec().controls().stages().stream()
                 .skip(checkpoint.stage().number() - 1L)
                 .toList()) {
-            int to = Math.min(
-                    order.size(),
-                    from
-                            + size.outOf(base)
-                            - (stages.isEmpty() ? checkpoint.stage().started() : 0));
+            int left = size.outOf(base) - (stages.isEmpty() ? checkpoint.stage().started() : 0);
+            int to = Math.min(order.size(), from + left);
             stages.add(new Stage(size.outOf(base), order.subList(from, Math.max(from, to))));
             from = Math.max(from, to);
         }
-        stages.add(new Stage(
-                checkpoint
-                        .controls()
-                        .tuning()
-                        .over(batch.spec().pacing())
-                        .window()
-                        .outOf(base),
-                order.subList(from, order.size())));
+        Pacing pacing = checkpoint.controls().tuning().over(batch.spec().pacing());
+        stages.add(new Stage(pacing.window().outOf(base), order.subList(from, order.size())));
         return stages;
     }
 
     private static Predicate<MinionRecord> endedFor(Reason.Code code) {
-        return minion -> minion.reason() != null && minion.reason().code() == code;
+        return minion -> minion.hasReason(code);
     }
 
     private static List<MinionId> namesOf(List<MinionRecord> minions, Predicate<MinionRecord> wanted) {

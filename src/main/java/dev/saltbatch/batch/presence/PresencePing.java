@@ -76,6 +76,7 @@ public final class PresencePing {
     private final PendingEffects pending;
     private final BatchTime time;
     private final boolean syndic;
+    private final Set<MinionId> countedDown;
     private final ExecutorPing executors;
     private final HostPing hosts;
     private final WaitAcrossGaps wait;
@@ -116,6 +117,7 @@ public final class PresencePing {
         this.pending = pending;
         this.time = time;
         this.spec = stored.spec();
+        this.countedDown = requireNonNullElse(spec.countAsDown(), Set.of());
         this.origin = stored.origin();
         this.wait = new WaitAcrossGaps(spec.timeouts().lostAfter());
         this.syndic = link.master().syndic() && spec.controls().reachesMinions();
@@ -147,7 +149,7 @@ public final class PresencePing {
     }
 
     private void hostAnswered(Minion host, JobReturn answer) {
-        if (spec.countAsDown() != null && spec.countAsDown().contains(host.id())) {
+        if (countedDown.contains(host.id())) {
             host.markDown(COUNTED_DOWN);
         } else if (answer.retcode() != 0) {
             host.markDown(Reason.Code.SSH_FAILED.because(
@@ -208,13 +210,9 @@ public final class PresencePing {
     /** Names in a list are targeted whatever becomes of the ping. */
     public void enrolListed() {
         if (!resolved && spec.target().isList()) {
-            spec.target().names().stream().filter(this::counts).forEach(minions::enrol);
+            spec.target().names().stream().filter(spec::admits).forEach(minions::enrol);
             resolved = true;
         }
-    }
-
-    private boolean counts(MinionId name) {
-        return spec.limitTo() == null || spec.limitTo().contains(name);
     }
 
     /** With groups, the ping asks for the grain: any answer shows that a minion is up, and none is up without its group. */
@@ -320,15 +318,15 @@ public final class PresencePing {
             link.setPingJid(ping.jid());
         }
         if (minions.startedAt() == null && !approval.fixesMinions()) {
-            accepted.minions().stream().filter(this::counts).forEach(minions::enrol);
+            accepted.minions().stream().filter(spec::admits).forEach(minions::enrol);
         }
         if (!syndic) {
             Set<MinionId> known = new HashSet<>(accepted.minions());
             ping.target().names().stream()
-                    .filter(name -> counts(name) && !known.contains(name))
+                    .filter(name -> spec.admits(name) && !known.contains(name))
                     .forEach(this::markUnknown);
         }
-        for (MinionId name : requireNonNullElse(spec.countAsDown(), Set.<MinionId>of())) {
+        for (MinionId name : countedDown) {
             Minion minion = minions.find(name);
             if (minion != null && minion.state() == MinionState.PINGING) {
                 minion.markDown(COUNTED_DOWN);
@@ -369,21 +367,21 @@ public final class PresencePing {
             executors.answered(name, answer);
             return;
         }
-        if (spec.countAsDown() != null && spec.countAsDown().contains(name)) {
+        if (countedDown.contains(name)) {
             return;
         }
         boolean open = minions.startedAt() == null || (spec.lateMinionsJoin() && steering.stop() == null);
         Minion minion = open
                         && syndic
                         && !approval.fixesMinions()
-                        && counts(name)
+                        && spec.admits(name)
                         && !spec.target().isList()
                 ? minions.enrol(name)
                 : minions.find(name);
         if (minion == null) {
             if (!resolved || (repliesAwaited > 0 && minions.startedAt() == null)) {
                 early.put(name, answer);
-            } else if (!syndic && counts(name) && !approval.fixesMinions()) {
+            } else if (!syndic && spec.admits(name) && !approval.fixesMinions()) {
                 pending.warn(
                         name
                                 + " answered the ping although the master did not list it, so it is not in the batch. The master's copy of its grains or pillar may be stale; for minions behind a syndic, set syndic: true.");

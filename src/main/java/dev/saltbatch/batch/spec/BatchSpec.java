@@ -62,6 +62,11 @@ public record BatchSpec(
         return rules == FIRST_RULES;
     }
 
+    /** Whether {@code limit_to} lets that minion count. */
+    public boolean admits(MinionId minion) {
+        return limitTo == null || limitTo.contains(minion);
+    }
+
     /** The number of the step at which that minion begins. */
     public int firstStepOf(MinionId minion) {
         return fromStep == null ? 1 : fromStep.of(minion);

@@ -149,7 +149,7 @@ public final class Forecast {
             long whole = times.applyAsLong(minion);
             long spent = Duration.between(requireNonNull(minion.startedAt()), time.now())
                     .toMillis();
-            schedule.running(Math.max(whole / 10, whole - spent));
+            schedule.occupyUntil(Math.max(whole / 10, whole - spent));
         }
         Iterator<Minion> queue = policy.queue.roughlyInOrder().iterator();
         int waits = 0;
@@ -160,7 +160,7 @@ public final class Forecast {
             schedule.awaitAll();
             waits += queue.hasNext() ? 1 : 0;
         }
-        return schedule.length()
-                .plus(spec.controls().monitors().stageWait().multipliedBy(waits + (spec.hasFirstRules() ? 0 : 1)));
+        waits += spec.hasFirstRules() ? 0 : 1; // after the last stage
+        return schedule.length().plus(spec.controls().monitoring().stageWait().multipliedBy(waits));
     }
 }

@@ -5,6 +5,7 @@ import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Controls;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,31 +24,20 @@ public record BatchStatus(
         @Nullable Instant finishedAt,
         Checkpoint checkpoint) {
 
-    /** A batch that is stored, and that its master's owner has not looked at yet. The gateway's {@code ping} counts only if it asked what the batch would, when the batch would. */
-    public static BatchStatus accepted(BatchSpec spec, @Nullable Jid ping, Instant now) {
-        return accepted(spec, ping, false, now);
-    }
-
-    /** It is {@code approved} if it is the rollback that an approved request has asked for. */
+    /**
+     * A batch that is stored, and that its master's owner has not looked at yet.
+     *
+     * @param ping the gateway's, which counts only if it asked what the batch would, when the batch would
+     * @param approved whether it is the rollback that an approved request has asked for
+     */
     public static BatchStatus accepted(BatchSpec spec, @Nullable Jid ping, boolean approved, Instant now) {
-        Instant notBefore = spec.controls().notBefore();
+        Controls controls = spec.controls();
+        Instant notBefore = controls.notBefore();
         BatchState state = notBefore != null && notBefore.isAfter(now) ? BatchState.SCHEDULED : BatchState.PINGING;
+        boolean pingsAtOnce = !controls.approval() && controls.calendar() == null && notBefore == null;
+        boolean pingCounts = pingsAtOnce && spec.executors().isEmpty() && controls.groups() == null;
         return new BatchStatus(
-                state,
-                null,
-                null,
-                Counts.NONE,
-                null,
-                null,
-                Checkpoint.NEW.with(
-                        !spec.controls().approval()
-                                        && spec.controls().calendar() == null
-                                        && spec.executors().isEmpty()
-                                        && spec.controls().groups() == null
-                                        && spec.controls().notBefore() == null
-                                ? ping
-                                : null,
-                        approved));
+                state, null, null, Counts.NONE, null, null, Checkpoint.first(pingCounts ? ping : null, approved));
     }
 
     public @Nullable String pauseId() {

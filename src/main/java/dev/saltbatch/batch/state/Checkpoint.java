@@ -62,33 +62,19 @@ public record Checkpoint(
             boolean closed,
             @Nullable Instant next) {}
 
-    static final Checkpoint NEW = new Checkpoint(
-            null,
-            0,
-            0,
-            new Slices(0, 0, Map.of(), false),
-            new Steered(null, false, null, List.of(), Tuning.NONE, 0),
-            new Stage(1, 1, 0),
-            new Budget(0, null),
-            null,
-            null,
-            null,
-            null,
-            null);
-
-    Checkpoint with(@Nullable Jid ping, boolean approved) {
+    static Checkpoint first(@Nullable Jid ping, boolean approved) {
         return new Checkpoint(
                 Objects.toString(ping, null),
-                answered,
-                notes,
-                slices,
-                controls,
-                stage,
-                budget,
-                turn,
-                expectedEnd,
-                openings,
-                gates,
+                0,
+                0,
+                new Slices(0, 0, Map.of(), false),
+                new Steered(null, false, null, List.of(), Tuning.NONE, 0),
+                new Stage(1, 1, 0),
+                new Budget(0, null),
+                null,
+                null,
+                null,
+                null,
                 approved ? new Approval(List.of()) : null);
     }
 
