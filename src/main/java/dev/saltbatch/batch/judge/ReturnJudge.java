@@ -52,7 +52,7 @@ public final class ReturnJudge {
     }
 
     /** For {@code judge: retcode}. Salt gives 0 to a state run whose failures {@code onfail} has handled. */
-    public static @Nullable Reason failureByRetcode(JobReturn returned) {
+    static @Nullable Reason failureByRetcode(JobReturn returned) {
         return returned.retcode() == 0
                 ? null
                 : Reason.Code.JOB_FAILED.because("The job returned retcode " + returned.retcode() + ".");

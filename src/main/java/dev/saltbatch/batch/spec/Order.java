@@ -21,7 +21,7 @@ public enum Order {
     SLOWEST_FIRST;
 
     /** Compares minions of that batch, in whatever form the caller has them. */
-    public <M> Comparator<M> comparator(
+    <M> Comparator<M> comparator(
             Jid batch, Target target, Function<M, MinionId> id, Function<M, @Nullable Duration> expected) {
         Comparator<M> byName = Comparator.comparing(id);
         return switch (this) {

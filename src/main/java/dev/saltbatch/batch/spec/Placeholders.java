@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The texts {@code ${minion.id}} and {@code ${minion.grains.NAME}} in the arguments of a step with {@code run_on}. */
 public final class Placeholders {
-    public static final String ID = "minion.id";
+    static final String ID = "minion.id";
     public static final String GRAIN = "minion.grains.";
 
     private static final Pattern ANY = Pattern.compile("\\$\\{([^{}]*+)}");

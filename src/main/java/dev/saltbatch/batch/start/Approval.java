@@ -56,7 +56,7 @@ public final class Approval {
     }
 
     /** {@code why} is a sentence. */
-    public void await(String why) {
+    void await(String why) {
         Reason pause = steering.hold(
                 Steering.Hold.APPROVAL,
                 why + (required ? " It waits for a second person's approval." : " Resume to approve the next."));

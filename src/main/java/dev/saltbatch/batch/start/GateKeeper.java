@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Lets minions start only on a recent pass of every gate, and watches after each stage. It asks only while a minion, or the batch's end, waits for it. */
 public final class GateKeeper implements StartRule {
     /** How long a monitor may take to answer. A pass counts for this long beyond {@code gate_interval}. */
-    public static final Duration PATIENCE = Duration.ofSeconds(10);
+    static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private static final Reason ASKING = Reason.Code.GATE.because("Asking the gates.");
 

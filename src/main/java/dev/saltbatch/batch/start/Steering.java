@@ -168,7 +168,7 @@ public final class Steering implements StartRule {
         return tuning;
     }
 
-    public Pacing pacing() {
+    Pacing pacing() {
         return tuning.over(spec.pacing());
     }
 
