@@ -7,9 +7,9 @@ import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.presence.GroupOrderCheck;
 import dev.saltbatch.batch.presence.PresencePing;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.start.PingFindings;
 import dev.saltbatch.batch.start.SlotAllocator;
 import dev.saltbatch.batch.start.StartPolicy;
 import dev.saltbatch.batch.start.Steering;
@@ -80,10 +80,10 @@ record BatchStart(
         }
         if (isWanted && up > 0) {
             presence.executorsDown()
-                    .or(() -> PingFindings.mistypedGroup(spec.controls().groups(), minions))
+                    .or(() -> GroupOrderCheck.mistypedGroup(spec.controls().groups(), minions))
                     .ifPresent(steering::stopBecause);
         }
-        PingFindings.tooManyDown(spec.controls(), minions.counts()).ifPresent(steering::stopBecause);
+        policy.maxDown.stopIfExceeded();
     }
 
     /** At each opening of the calendar, the queued minions are pinged anew. */

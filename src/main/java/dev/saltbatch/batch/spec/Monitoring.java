@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a rollout uses monitors.
+ * How a batch uses monitors.
  *
  * @param interval from one asking of the gates to the next
  * @param timeout how long they may fail to pass before that trips {@code on_failure}

@@ -62,7 +62,8 @@ public final class FailureBudget implements StartRule {
         return policy.strict() && left != null && minions.count(MinionState.RUNNING) > left ? HELD_BACK : null;
     }
 
-    void check() {
+    @Override
+    public void check() {
         forgiven = Math.min(forgiven, failures()); // a late return may have cleared a forgiven time-out
         if (!isOverdrawn() || steering.stop() != null) {
             return;

@@ -196,7 +196,7 @@ public final class SlotLedger {
                 .findFirst();
     }
 
-    /** An executor's only user makes way for a batch that waits for it. Otherwise that one would wait for the whole rollout. */
+    /** An executor's only user makes way for a batch that waits for it. Otherwise that one would wait for the whole batch. */
     private Optional<Reason> whyMakeWay(Jid batch, Set<MinionId> executors) {
         return executors.stream()
                 .filter(executor -> anotherAtWork(byExecutor, executor, batch).isEmpty())

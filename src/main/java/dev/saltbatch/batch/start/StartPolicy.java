@@ -6,7 +6,6 @@ import dev.saltbatch.batch.minion.MinionTable;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.batch.time.BatchTime;
@@ -43,11 +42,12 @@ public final class StartPolicy {
     public final GateKeeper gates;
     public final Stages stages;
     public final FailureBudget budget;
+    public final MaxDown maxDown;
     public final SlotQueue queue;
 
     private final MinionTable minions;
     private final Steering steering;
-    private final Controls controls;
+
     private final OtherBatches otherBatches;
     private final List<Entry> rules;
 
@@ -70,7 +70,7 @@ public final class StartPolicy {
         this.steering = steering;
         BatchSpec spec = stored.spec();
         Checkpoint checkpoint = stored.status().checkpoint();
-        controls = spec.controls();
+
         approval = new Approval(stored, steering, pending);
         timeLimits = new TimeLimits(stored, minions, steering, time);
         freeze = new MasterFreeze();
@@ -78,6 +78,7 @@ public final class StartPolicy {
         gates = new GateKeeper(stored, steering, pending, time);
         stages = new Stages(spec, checkpoint.stage(), minions, steering, gates, approval, pending);
         budget = new FailureBudget(spec.controls().failures(), checkpoint.budget(), minions, steering, pending);
+        maxDown = new MaxDown(spec.controls().maxDown(), minions, steering);
         otherBatches = new OtherBatches(stored, minions, ledger);
         queue = new SlotQueue(stored, minions, ledger);
         rules = List.of(
@@ -93,6 +94,7 @@ public final class StartPolicy {
                 new Entry(Reach.SLOT, StartRule.of(obstacle)),
                 new Entry(Reach.SLOT, stages),
                 new Entry(Reach.SLOT, budget),
+                new Entry(Reach.SLOT, maxDown),
                 new Entry(Reach.SLOT, new Pacer(spec.controls().waves(), minions, steering, stages, time)),
                 new Entry(Reach.SLOT, StartRule.of(otherBatches::awaitExecutors)),
                 new Entry(Reach.SLOT, queue),
@@ -151,11 +153,9 @@ public final class StartPolicy {
 
     /** Lets the rules take in what has happened. They may stop or pause the batch. */
     public void advance() {
-        budget.check();
+        tell(StartRule::check);
         stages.advance();
-        PingFindings.tooManyDown(controls, minions.counts())
-                .filter(reason -> minions.anyUnstarted())
-                .ifPresent(steering::stopBecause);
+
         gates.advance(minions::anyToBegin, first(Reach.PUBLISH, StartRule::objection) != null);
     }
 

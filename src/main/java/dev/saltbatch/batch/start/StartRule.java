@@ -20,6 +20,9 @@ interface StartRule {
         return null;
     }
 
+    /** Comes before the questions. A rule that waiting cannot satisfy stops or pauses the batch here, through {@link Steering}. */
+    default void check() {}
+
     /** A rule that counts slots also counts {@link MinionTable#holders} when it is made, since a batch can be taken up half way. */
     default void slotTaken(Minion minion) {}
 

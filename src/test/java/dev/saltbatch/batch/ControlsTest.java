@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class RolloutTest {
+class ControlsTest {
     private static final Command PAUSE = new Command(Command.Kind.PAUSE, "portal");
     private static final Command RESUME = new Command(Command.Kind.RESUME, "portal");
 

@@ -39,14 +39,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Holds every commit of the simulation against what the rollout controls promise. */
-final class RolloutReferee {
+final class ControlsReferee {
     /** When each batch's gate was asked and passed. */
     final Map<String, List<Instant>> passes = new HashMap<>();
 
     final Set<List<?>> silencesTried = new HashSet<>();
     private final Simulation world;
 
-    RolloutReferee(Simulation world) {
+    ControlsReferee(Simulation world) {
         this.world = world;
     }
 
@@ -326,7 +326,7 @@ final class RolloutReferee {
                                     .add(Map.entry(batch.rows(), minion.startedAt())));
                 }
             }
-            holders.values().forEach(RolloutReferee::checkExclusive);
+            holders.values().forEach(ControlsReferee::checkExclusive);
             checkBegunSlots(site);
         }
     }

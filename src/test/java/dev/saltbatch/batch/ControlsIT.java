@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** The rollout controls on real Salt, judged by the minions' ledger. */
-class RolloutIT {
+class ControlsIT {
     private static final String PATIENT = "batch_presence_ping_timeout: 60, batch_delay: 0, ";
     private static final List<String> GHOSTS =
             IntStream.range(0, 40).mapToObj("ghost-%05d"::formatted).toList();

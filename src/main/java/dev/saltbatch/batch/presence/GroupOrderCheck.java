@@ -1,11 +1,9 @@
-package dev.saltbatch.batch.start;
+package dev.saltbatch.batch.presence;
 
 import dev.saltbatch.batch.minion.Minion;
 import dev.saltbatch.batch.minion.MinionTable;
-import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.Controls;
-import dev.saltbatch.batch.spec.Share;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -18,17 +16,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the ping can show that keeps every minion from starting. */
-public final class PingFindings {
-    private PingFindings() {}
-
-    public static Optional<Reason> tooManyDown(Controls controls, Counts counts) {
-        Share most = controls.maxDown();
-        return most == null || counts.down() <= most.outOf(counts.targeted())
-                ? Optional.empty()
-                : Optional.of(Reason.Code.TOO_MANY_DOWN.because(counts.down() + " of " + counts.targeted()
-                        + " minions are down; max_down is " + most + ". No further minion is started."));
-    }
+/** Finds a {@code group_order} that does not fit the groups which the ping has shown. */
+public final class GroupOrderCheck {
+    private GroupOrderCheck() {}
 
     /**
      * Groups that {@code group_order} does not name go first, so a slip of the finger would put the primary before its replicas.
