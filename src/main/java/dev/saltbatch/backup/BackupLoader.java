@@ -67,15 +67,12 @@ final class BackupLoader {
             moveToThisKey(session, manifest);
             skipIds(jdbc);
             int stopped = Migrations.stopUnfinished(jdbc);
-            long batches = jdbc.sql("SELECT count(*) FROM batch WHERE NOT expired")
-                    .query(Long.class)
-                    .single();
+            long batches = BackupWriter.batches(jdbc);
             connection.commit();
-            return "Restored " + batches + " batches as of " + manifest.madeAt().truncatedTo(ChronoUnit.SECONDS) + "."
-                    + (stopped == 0
-                            ? ""
-                            : " " + stopped
-                                    + " had not ended. They are stopped when the service starts, so that no job runs twice.");
+            String restored = "Restored " + batches + " batches as of "
+                    + manifest.madeAt().truncatedTo(ChronoUnit.SECONDS);
+            String unfinished = " had not ended. They are stopped when the service starts, so that no job runs twice.";
+            return restored + "." + (stopped == 0 ? "" : " " + stopped + unfinished);
         } catch (ZipException | EOFException | JacksonException damaged) {
             throw notWhole(file);
         } finally {
@@ -112,13 +109,11 @@ final class BackupLoader {
 
     private static void copy(ZipInputStream zip, Manifest manifest, Connection connection, Path file)
             throws IOException, SQLException {
+        var copying = connection.unwrap(PGConnection.class).getCopyAPI();
         for (String table :
                 Manifest.TABLES.stream().filter(manifest.tables()::containsKey).toList()) {
             expect(zip, table, file);
-            connection
-                    .unwrap(PGConnection.class)
-                    .getCopyAPI()
-                    .copyIn("COPY " + manifest.columnsOf(table) + " FROM STDIN", zip);
+            copying.copyIn("COPY " + manifest.columnsOf(table) + " FROM STDIN", zip);
         }
     }
 

@@ -42,45 +42,42 @@ final class BackupWriter {
             connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
             JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
             var manifest = new Manifest(Schema.versionOf(jdbc), Instant.now(), columns(jdbc), generatedKey);
+            var copying = connection.unwrap(PGConnection.class).getCopyAPI();
             try (var zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
                 zip.putNextEntry(new ZipEntry(Manifest.ENTRY));
                 zip.write(StoredJson.write(manifest).getBytes(UTF_8));
                 for (String table : manifest.tables().keySet()) {
                     zip.putNextEntry(new ZipEntry(table));
-                    connection
-                            .unwrap(PGConnection.class)
-                            .getCopyAPI()
-                            .copyOut("COPY " + manifest.columnsOf(table) + " TO STDOUT", zip);
+                    copying.copyOut("COPY " + manifest.columnsOf(table) + " TO STDOUT", zip);
                 }
             }
             try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
                 written.force(true);
             }
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-            return "Wrote "
-                    + jdbc.sql("SELECT count(*) FROM batch WHERE NOT expired")
-                            .query(Long.class)
-                            .single() + " batches to " + file + ". "
-                    + (generatedKey == null
-                            ? "To restore it you also need saltbatch.encryption-key."
-                            : "It holds the generated encryption key, so keep it as secret as the data folder.");
+            String ofKey = generatedKey == null
+                    ? "To restore it you also need saltbatch.encryption-key."
+                    : "It holds the generated encryption key, so keep it as secret as the data folder.";
+            return "Wrote " + batches(jdbc) + " batches to " + file + ". " + ofKey;
         } finally {
             Files.deleteIfExists(draft);
         }
     }
 
+    static long batches(JdbcClient jdbc) {
+        return jdbc.sql("SELECT count(*) FROM batch WHERE NOT expired")
+                .query(Long.class)
+                .single();
+    }
+
     static Map<String, List<String>> columns(JdbcClient jdbc) {
+        String query = """
+                SELECT attname FROM pg_attribute
+                WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum
+                """;
         var tables = new LinkedHashMap<String, List<String>>();
         for (String table : Manifest.TABLES) {
-            tables.put(
-                    table,
-                    jdbc.sql("""
-                    SELECT attname FROM pg_attribute
-                    WHERE attrelid = to_regclass(?) AND attnum > 0 AND NOT attisdropped AND attgenerated = '' ORDER BY attnum
-                    """)
-                            .param(table)
-                            .query((row, number) -> row.getString(1))
-                            .list());
+            tables.put(table, jdbc.sql(query).param(table).query(String.class).list());
         }
         tables.values().removeIf(List::isEmpty); // a schema that is not migrated yet lacks the newer tables
         return tables;

@@ -41,13 +41,8 @@ public final class Backups {
                 return run(action, file, database, running.get());
             }
             try (EmbeddedDatabase embedded = database.startEmbedded()) {
-                return run(
-                        action,
-                        file,
-                        database,
-                        database.running()
-                                .orElseThrow(() ->
-                                        new IOException("PostgreSQL at " + embedded.getJdbcUrl() + " has stopped.")));
+                String stopped = "PostgreSQL at " + embedded.getJdbcUrl() + " has stopped.";
+                return run(action, file, database, database.running().orElseThrow(() -> new IOException(stopped)));
             }
         } catch (IOException | SQLException | DataAccessException | FlywayException | StoreUnavailable e) {
             Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);

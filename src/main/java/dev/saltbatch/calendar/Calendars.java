@@ -86,12 +86,11 @@ public class Calendars extends Definitions {
         if (name == null) {
             return null;
         }
-        Stored calendar = find(name)
-                .orElseThrow(() -> new BadRequest(
-                        "calendar",
-                        BadRequest.show(name) + " is not stored. "
-                                + Spelling.hint(
-                                        name, findAll().map(Stored::name).toList())));
+        Stored calendar = find(name).orElse(null);
+        if (calendar == null) {
+            String hint = Spelling.hint(name, findAll().map(Stored::name).toList());
+            throw new BadRequest("calendar", BadRequest.show(name) + " is not stored. " + hint);
+        }
         Instant from =
                 Collections.max(List.of(clock.instant(), requireNonNullElse(rollout.notBefore(), Instant.EPOCH)));
         OpeningHours hours = CalendarDefinition.read(calendar.definition()).hoursFrom(from);

@@ -62,10 +62,9 @@ public class Freezes {
     /** A freeze concerns every batch, so a token that may only run some functions has no say in it. */
     private void check(String master, Account by) {
         if (!masters.names().contains(master)) {
-            throw new RequestRefused(
-                    RequestRefused.Kind.NOT_FOUND,
-                    "There is no master " + BadRequest.show(master) + ". There are: "
-                            + String.join(", ", masters.names()) + ".");
+            String text = "There is no master " + BadRequest.show(master) + ". There are: "
+                    + String.join(", ", masters.names());
+            throw new RequestRefused(RequestRefused.Kind.NOT_FOUND, text + ".");
         }
         by.requireOperator(master, "*");
     }

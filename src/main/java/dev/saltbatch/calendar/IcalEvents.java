@@ -23,7 +23,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -66,17 +65,14 @@ final class IcalEvents {
                                         && chosenSeries.contains(event.text("UID")))))
                 .toList();
         if (events.isEmpty()) {
+            String titles = all.stream()
+                    .map(event -> BadRequest.show(titleOf(event)))
+                    .distinct()
+                    .limit(10)
+                    .collect(Collectors.joining(", "));
             throw summary == null
                     ? new BadRequest("ical", "it has no event.")
-                    : new BadRequest(
-                            "summary",
-                            "no event has that title. There are: "
-                                    + all.stream()
-                                            .map(event -> BadRequest.show(titleOf(event)))
-                                            .distinct()
-                                            .limit(10)
-                                            .collect(Collectors.joining(", "))
-                                    + ".");
+                    : new BadRequest("summary", "no event has that title. There are: " + titles + ".");
         }
         if (events.stream().flatMap(event -> event.all("RRULE")).count() > MOST_RULES) {
             throw new BadRequest(
@@ -113,10 +109,8 @@ final class IcalEvents {
         try {
             return work.get();
         } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
-            throw new BadRequest(
-                    "ical",
-                    "the event " + BadRequest.show(titleOf(event)) + " cannot be read. "
-                            + Text.clip(String.valueOf(e.getMessage()), 200));
+            String why = Text.clip(String.valueOf(e.getMessage()), 200);
+            throw new BadRequest("ical", "the event " + BadRequest.show(titleOf(event)) + " cannot be read. " + why);
         }
     }
 
@@ -132,18 +126,13 @@ final class IcalEvents {
                 event.first("DTSTART").orElseThrow(() -> new IllegalArgumentException("It has no DTSTART."));
         ZonedDateTime first = timeOf(begin, begin.value());
         TemporalAmount length = lengthOf(event, first, isDate(begin.value()));
-        Set<Instant> leftOut = new HashSet<>(
-                event.first("RECURRENCE-ID").isPresent()
-                        ? Set.of()
-                        : replaced.getOrDefault(event.text("UID"), Set.of()));
+        boolean moved = event.first("RECURRENCE-ID").isPresent();
+        Set<Instant> leftOut = new HashSet<>(moved ? Set.of() : replaced.getOrDefault(event.text("UID"), Set.of()));
         timesIn(event, "EXDATE", first).forEach(time -> leftOut.add(time.toInstant()));
         Window lookedAt = new Window(
                 span.start().minus(Duration.between(first, first.plus(length))).minus(Duration.ofDays(1)), span.end());
-        return Stream.of(
-                        Stream.of(first),
-                        timesIn(event, "RDATE", first),
-                        event.all("RRULE").flatMap(rule -> repeats(rule.value(), first, lookedAt)))
-                .flatMap(times -> times)
+        Stream<ZonedDateTime> listed = Stream.concat(Stream.of(first), timesIn(event, "RDATE", first));
+        return Stream.concat(listed, event.all("RRULE").flatMap(rule -> repeats(rule.value(), first, lookedAt)))
                 .filter(start -> !leftOut.contains(start.toInstant()))
                 .map(start -> new Window(start.toInstant(), start.plus(length).toInstant()))
                 .filter(window ->
@@ -153,16 +142,15 @@ final class IcalEvents {
 
     /** As the standard has it, each occurrence lasts exactly as long as the first, and an all-day one whole days. */
     private TemporalAmount lengthOf(IcalFile.Event event, ZonedDateTime first, boolean allDay) {
-        Optional<ZonedDateTime> end = event.first("DTEND").map(line -> timeOf(line, line.value()));
-        TemporalAmount length = end.isPresent()
-                ? allDay
-                        ? Period.ofDays((int) ChronoUnit.DAYS.between(
-                                first.toLocalDate(), end.get().toLocalDate()))
-                        : Duration.between(first, end.get())
-                : event.first("DURATION")
+        TemporalAmount length = event.first("DTEND")
+                .map(line -> timeOf(line, line.value()))
+                .<TemporalAmount>map(end -> allDay
+                        ? Period.ofDays((int) ChronoUnit.DAYS.between(first.toLocalDate(), end.toLocalDate()))
+                        : Duration.between(first, end))
+                .or(() -> event.first("DURATION")
                         .map(line -> TemporalAmountAdapter.parse(line.value().strip())
-                                .getDuration())
-                        .orElse(allDay ? Period.ofDays(1) : Duration.ZERO);
+                                .getDuration()))
+                .orElse(allDay ? Period.ofDays(1) : Duration.ZERO);
         refuseIf(!first.plus(length).isAfter(first), "It does not end after its start.");
         return length;
     }
@@ -172,10 +160,8 @@ final class IcalEvents {
         return event.all(name)
                 .flatMap(line -> Stream.of(line.value().split(",", -1))
                         .map(text -> isDate(text)
-                                ? timeOf(line, text)
-                                        .toLocalDate()
-                                        .atTime(first.toLocalTime())
-                                        .atZone(first.getZone())
+                                ? ZonedDateTime.of(
+                                        timeOf(line, text).toLocalDate(), first.toLocalTime(), first.getZone())
                                 : timeOf(line, text)));
     }
 
@@ -218,11 +204,10 @@ final class IcalEvents {
 
     private static ZonedDateTime timeOf(ZoneId zone, String typed) {
         String text = typed.strip();
-        return isDate(text)
-                ? LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE).atStartOfDay(zone)
-                : text.endsWith("Z")
-                        ? LocalDateTime.parse(text.substring(0, text.length() - 1), TIME)
-                                .atZone(ZoneOffset.UTC)
-                        : LocalDateTime.parse(text, TIME).atZone(zone);
+        if (isDate(text)) {
+            return LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE).atStartOfDay(zone);
+        }
+        return LocalDateTime.parse(text.replaceFirst("Z\\z", ""), TIME)
+                .atZone(text.endsWith("Z") ? ZoneOffset.UTC : zone);
     }
 }

@@ -41,10 +41,8 @@ public class StoredRestrictions {
             if (row.getString("name") == null) {
                 freezes.add(row.getString("text"));
             } else {
-                editions.add(new Edition(
-                        row.getString("name"),
-                        row.getString("text"),
-                        LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC)));
+                var today = LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC);
+                editions.add(new Edition(row.getString("name"), row.getString("text"), today));
             }
         });
         return new Restrictions(

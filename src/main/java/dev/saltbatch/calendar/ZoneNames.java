@@ -31,15 +31,14 @@ final class ZoneNames {
     /** Some programs put a path of their own before the usual name. */
     static ZoneId of(String name) {
         String usual = name.replaceFirst("^/.*?/(?=[A-Z]\\w+/)", "");
-        return ZoneId.of(
-                ZoneId.getAvailableZoneIds().contains(usual)
-                        ? usual
-                        : WINDOWS.stream()
-                                .filter(line -> line.startsWith(name + ";") || line.contains(";" + name + "="))
-                                .map(line -> line.substring(line.lastIndexOf('=') + 1)
-                                        .strip())
-                                .findFirst()
-                                .orElseThrow(() -> new IllegalArgumentException(
-                                        "Its time zone " + BadRequest.show(name) + " is not known.")));
+        if (ZoneId.getAvailableZoneIds().contains(usual)) {
+            return ZoneId.of(usual);
+        }
+        for (String line : WINDOWS) {
+            if (line.startsWith(name + ";") || line.contains(";" + name + "=")) {
+                return ZoneId.of(line.substring(line.lastIndexOf('=') + 1).strip());
+            }
+        }
+        throw new IllegalArgumentException("Its time zone " + BadRequest.show(name) + " is not known.");
     }
 }

@@ -1,7 +1,6 @@
 package dev.saltbatch.doctor;
 
-import dev.saltbatch.setup.DataFolder;
-import dev.saltbatch.setup.Finding;
+import dev.saltbatch.setup.Findings;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.DatabaseSettings;
 import dev.saltbatch.store.crypto.BatchCipher;
@@ -14,61 +13,49 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.springframework.core.NestedExceptionUtils;
-import org.springframework.core.env.Environment;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The database's part of {@code saltbatch doctor}. It changes nothing, and starts no embedded PostgreSQL. */
-final class DatabaseCheckup {
-    private final DatabaseSettings settings;
-    private final Consumer<Finding> report;
-
-    DatabaseCheckup(Environment environment, DataFolder folder, Consumer<Finding> report) {
-        this.settings = new DatabaseSettings(environment, folder);
-        this.report = report;
-    }
+record DatabaseCheckup(DatabaseSettings settings, Findings report) {
 
     void run() {
         try {
             Optional<DataSource> source = settings.running();
             String full = settings.isEmbedded() ? EmbeddedWatchdog.fullDisk(settings.folder()) : null;
             if (full != null) {
-                report.accept(Finding.fault("disk", full));
+                report.fault("disk", full);
             }
             if (source.isEmpty()) {
-                report.accept(Finding.ok("connection", "Embedded, and not running; the service starts it."));
+                report.ok("connection", "Embedded, and not running; the service starts it.");
             } else if (connects(source.get())) {
                 examine(source.get());
             }
         } catch (SetupException e) {
-            report.accept(Finding.fault("set-up", e.getMessage()));
+            report.fault("set-up", e.getMessage());
         } catch (IOException | DataAccessException | FlywayException e) {
-            report.accept(Finding.fault(
-                    "set-up", NestedExceptionUtils.getMostSpecificCause(e).getMessage()));
+            report.fault("set-up", NestedExceptionUtils.getMostSpecificCause(e).getMessage());
         }
     }
 
     private boolean connects(DataSource source) {
         try (Connection connection = source.getConnection()) {
-            report.accept(Finding.ok(
-                    "connection", "PostgreSQL " + connection.getMetaData().getDatabaseProductVersion() + "."));
+            report.ok("connection", "PostgreSQL " + connection.getMetaData().getDatabaseProductVersion() + ".");
             return true;
         } catch (SQLException e) {
             String state = String.valueOf(e.getSQLState());
-            report.accept(Finding.fault(
-                    "connection",
-                    state.startsWith("28")
-                            ? "PostgreSQL refuses the login. Check spring.datasource.username and .password, and pg_hba.conf."
-                            : state.equals("3D000")
-                                    ? "The database in spring.datasource.url does not exist. Make it with CREATE DATABASE."
-                                    : "No connection (SQL state " + state + "). Check that PostgreSQL runs, and that"
-                                            + " spring.datasource.url reads jdbc:postgresql://HOST:5432/DATABASE."));
+            String why = state.startsWith("28")
+                    ? "PostgreSQL refuses the login. Check spring.datasource.username and .password, and pg_hba.conf."
+                    : state.equals("3D000")
+                            ? "The database in spring.datasource.url does not exist. Make it with CREATE DATABASE."
+                            : "No connection (SQL state " + state + "). Check that PostgreSQL runs, and that"
+                                    + " spring.datasource.url reads jdbc:postgresql://HOST:5432/DATABASE.";
+            report.fault("connection", why);
             return false;
         }
     }
@@ -78,42 +65,42 @@ final class DatabaseCheckup {
         Predicate<String> holds = condition ->
                 jdbc.sql("SELECT " + condition).query(Boolean.class).single();
         if (holds.test("pg_is_in_recovery()")) {
-            report.accept(Finding.fault("durability", "It is a standby. Point spring.datasource.url at the primary."));
+            report.fault("durability", "It is a standby. Point spring.datasource.url at the primary.");
         } else if (holds.test("'off' IN (current_setting('fsync'), current_setting('synchronous_commit'))")) {
-            report.accept(Finding.fault(
+            report.fault(
                     "durability",
                     "A crash can lose commits, and jobs would then run twice. In postgresql.conf, set fsync = on and"
-                            + " synchronous_commit = on."));
+                            + " synchronous_commit = on.");
         } else {
-            report.accept(Finding.ok("durability", "Commits are flushed to disk."));
+            report.ok("durability", "Commits are flushed to disk.");
         }
         int pending = Schema.pendingMigrations(Schema.flyway(Flyway.configure(), source));
         if (pending > 0 && !holds.test("coalesce(has_schema_privilege(current_schema(), 'CREATE'), false)")) {
-            report.accept(Finding.fault(
-                    "schema", "The user may not create tables. Run: ALTER DATABASE ... OWNER TO the service's user."));
+            report.fault(
+                    "schema", "The user may not create tables. Run: ALTER DATABASE ... OWNER TO the service's user.");
         } else {
-            report.accept(
-                    Finding.ok("schema", pending == 0 ? "Up to date." : "The service migrates it at its next start."));
+            report.ok("schema", pending == 0 ? "Up to date." : "The service migrates it at its next start.");
         }
         BatchCipher cipher = settings.cipher(List.of());
         if (holds.test("to_regclass('batch') IS NOT NULL")) {
-            report.accept(keys(jdbc, cipher));
+            examineKeys(jdbc, cipher);
         }
     }
 
-    private static Finding keys(JdbcClient jdbc, BatchCipher cipher) {
+    private void examineKeys(JdbcClient jdbc, BatchCipher cipher) {
         List<String> inUse = new ArrayList<>(KeyRotation.keysInUse(jdbc));
         inUse.remove(cipher.fingerprint());
         if (!cipher.otherFingerprints().containsAll(inUse)) {
-            return Finding.fault(
+            report.fault(
                     "encryption",
                     "Some batches are stored under a key that is not set. Add it to saltbatch.other-encryption-keys.");
+        } else if (inUse.isEmpty()) {
+            report.ok("encryption", "Everything is stored under saltbatch.encryption-key.");
+        } else {
+            report.warning(
+                    "encryption",
+                    "Some batches are still under an earlier key. Keep saltbatch.other-encryption-keys until the"
+                            + " service has moved them.");
         }
-        return inUse.isEmpty()
-                ? Finding.ok("encryption", "Everything is stored under saltbatch.encryption-key.")
-                : Finding.warning(
-                        "encryption",
-                        "Some batches are still under an earlier key. Keep saltbatch.other-encryption-keys until the"
-                                + " service has moved them.");
     }
 }

@@ -4,10 +4,13 @@ import dev.saltbatch.monitor.HttpMonitors;
 import dev.saltbatch.salt.setup.MasterCheckup;
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.Finding;
+import dev.saltbatch.setup.Findings;
 import dev.saltbatch.setup.ServiceSettings;
+import dev.saltbatch.store.DatabaseSettings;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.NestedExceptionUtils;
@@ -19,28 +22,22 @@ public final class Doctor {
 
     /** Reports the findings under their subjects. {@code settings} are arguments as the service takes them. */
     public static void examine(List<String> settings, String target, BiConsumer<String, Finding> report) {
+        Function<String, Findings> about = subject -> found -> report.accept(subject, found);
         try (var context = ServiceSettings.load(settings)) {
             Environment environment = context.getEnvironment();
-            new DatabaseCheckup(
-                            environment, context.getBean(DataFolder.class), found -> report.accept("database", found))
-                    .run();
+            var database = new DatabaseSettings(environment, context.getBean(DataFolder.class));
+            new DatabaseCheckup(database, about.apply("database")).run();
             SslBundles bundles = context.getBean(SslBundles.class);
-            boolean anyMaster = MasterCheckup.examine(environment, bundles, InstantSource.system(), target, report);
-            HttpMonitors.examine(environment, bundles, InstantSource.system(), report);
+            boolean anyMaster = MasterCheckup.examine(environment, bundles, InstantSource.system(), target, about);
+            HttpMonitors.examine(environment, bundles, InstantSource.system(), about);
             if (!anyMaster) {
-                report.accept(
-                        "masters",
-                        Finding.fault(
-                                "settings",
-                                "None is set up. Set saltbatch.masters.default.url, .username, .password and .eauth."));
+                String text = "None is set up. Set saltbatch.masters.default.url, .username, .password and .eauth.";
+                about.apply("masters").fault("settings", text);
             }
         } catch (RuntimeException e) {
             String place = e instanceof BindException bind ? bind.getName() + ": " : "";
-            report.accept(
-                    "service",
-                    Finding.fault(
-                            "settings",
-                            place + NestedExceptionUtils.getMostSpecificCause(e).getMessage()));
+            Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
+            about.apply("service").fault("settings", place + cause.getMessage());
         }
     }
 }

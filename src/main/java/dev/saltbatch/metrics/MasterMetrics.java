@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 final class MasterMetrics implements dev.saltbatch.scheduler.LoopMetrics {
     private static final List<MinionState> ATTEMPT_ENDS =
             List.of(MinionState.SUCCEEDED, MinionState.FAILED, MinionState.TIMED_OUT);
+    private static final long[] REFILL_MILLIS = {2, 5, 10, 25, 50, 100, 250, 1000};
+    private static final long[] ECHO_MILLIS = {100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000};
 
     private final MeterRegistry registry;
     private final String master;
@@ -46,45 +48,31 @@ final class MasterMetrics implements dev.saltbatch.scheduler.LoopMetrics {
         publishFailures = counters("publish.failures", "Publishes that the master did not accept", "purpose", purposes);
         batchesEnded = counters("batches.ended", "Batches that ended", "state", verdicts);
         attemptsEnded = counters("attempts.ended", "Results stored", "state", ATTEMPT_ENDS);
-        cacheReads = counter("cache.reads", "Reads of the job cache").register(registry);
-        cacheReadFailures = counter("cache.read.failures", "Reads of the job cache that failed")
-                .register(registry);
-        reconnects = counter("stream.reconnects", "Event streams that closed, went silent or did not open")
-                .register(registry);
-        refills = timer(
-                "refill.latency", "From a return's arrival to the next job publish", 2, 5, 10, 25, 50, 100, 250, 1000);
-        echoes = timer(
-                "stream.lag",
-                "From a publish to its echo on the event stream",
-                100,
-                250,
-                500,
-                1000,
-                2500,
-                5000,
-                10_000,
-                30_000,
-                60_000);
+        cacheReads = counter("cache.reads", "Reads of the job cache");
+        cacheReadFailures = counter("cache.read.failures", "Reads of the job cache that failed");
+        reconnects = counter("stream.reconnects", "Event streams that closed, went silent or did not open");
+        refills = timer("refill.latency", "From a return's arrival to the next job publish", REFILL_MILLIS);
+        echoes = timer("stream.lag", "From a publish to its echo on the event stream", ECHO_MILLIS);
         Gauge.builder("saltbatch.lease.owner", heldLeases, held -> Math.min(1, held.get()))
                 .description("1 if this replica runs the master's batches")
                 .tag("master", master)
                 .register(registry);
     }
 
-    private Counter.Builder counter(String name, String description) {
-        return Counter.builder("saltbatch." + name).description(description).tag("master", master);
+    private Counter counter(String name, String description, String... labels) {
+        return Counter.builder("saltbatch." + name)
+                .description(description)
+                .tag("master", master)
+                .tags(labels)
+                .register(registry);
     }
 
     private <E extends Enum<E>> Map<E, Counter> counters(String name, String description, String label, List<E> words) {
         return words.stream()
-                .collect(Collectors.toMap(
-                        word -> word,
-                        word -> counter(name, description)
-                                .tag(label, Text.word(word))
-                                .register(registry)));
+                .collect(Collectors.toMap(word -> word, word -> counter(name, description, label, Text.word(word))));
     }
 
-    private Timer timer(String name, String description, long... bucketMillis) {
+    private Timer timer(String name, String description, long[] bucketMillis) {
         return Timer.builder("saltbatch." + name)
                 .description(description)
                 .tag("master", master)

@@ -3,6 +3,7 @@ package dev.saltbatch.monitor;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.Gate;
 import dev.saltbatch.batch.state.GateReading;
+import dev.saltbatch.batch.state.GateReading.Outcome;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.Duration;
@@ -47,17 +48,13 @@ record GateJudge(Gate gate, Instant askedAt) {
 
     GateReading of(Answer answer) {
         GateReading reading = gate.query() != null ? ofSeries(answer.body()) : ofAlerts(answer.body());
-        return reading.passes() && gate.needsWholeAnswer() && answer.doubt() != null
-                ? new GateReading(
-                        gate.monitor(),
-                        gate.question(),
-                        GateReading.Outcome.UNKNOWN,
-                        null,
-                        List.of(),
-                        answer.doubt().text(),
-                        askedAt,
-                        answer.doubt().warmingUp())
-                : reading;
+        Doubt doubt = answer.doubt();
+        if (doubt == null || !reading.passes() || !gate.needsWholeAnswer()) {
+            return reading;
+        }
+        String why = doubt.text();
+        return new GateReading(
+                gate.monitor(), gate.question(), Outcome.UNKNOWN, null, List.of(), why, askedAt, doubt.warmingUp());
     }
 
     /** Alertmanager keeps alerts in memory alone. What it calls its uptime is the time of its start. */
@@ -66,22 +63,20 @@ record GateJudge(Gate gate, Instant askedAt) {
             Instant warm = OffsetDateTime.parse(status.path("uptime").asString(""))
                     .toInstant()
                     .plus(warmUp);
-            return askedAt.isBefore(warm)
-                    ? Optional.of(new Doubt(
-                            "Alertmanager has just started, and may lack alerts until Prometheus has sent them again. It counts from "
-                                    + warm.truncatedTo(ChronoUnit.SECONDS) + " on.",
-                            true))
-                    : Optional.empty();
+            String text =
+                    "Alertmanager has just started, and may lack alerts until Prometheus has sent them again. It counts from "
+                            + warm.truncatedTo(ChronoUnit.SECONDS) + " on.";
+            return askedAt.isBefore(warm) ? Optional.of(new Doubt(text, true)) : Optional.empty();
         } catch (DateTimeParseException e) {
             return Optional.of(new Doubt(NO_START, false));
         }
     }
 
     GateReading unknown(String why) {
-        return reading(GateReading.Outcome.UNKNOWN, null, List.of(), why);
+        return reading(Outcome.UNKNOWN, null, List.of(), why);
     }
 
-    private GateReading reading(GateReading.Outcome outcome, @Nullable Double value, List<String> alerts, String text) {
+    private GateReading reading(Outcome outcome, @Nullable Double value, List<String> alerts, String text) {
         return new GateReading(gate.monitor(), gate.question(), outcome, value, alerts, text, askedAt, false);
     }
 
@@ -94,14 +89,10 @@ record GateJudge(Gate gate, Instant askedAt) {
                 .sorted()
                 .limit(MOST_ALERTS)
                 .toList();
+        String count = answer.size() == 1 ? "1 alert matches: " : answer.size() + " alerts match, such as ";
         return alerts.isEmpty()
-                ? reading(GateReading.Outcome.PASS, null, alerts, "No alert matches.")
-                : reading(
-                        GateReading.Outcome.FAIL,
-                        null,
-                        alerts,
-                        (answer.size() == 1 ? "1 alert matches: " : answer.size() + " alerts match, such as ")
-                                + alerts.get(0) + ".");
+                ? reading(Outcome.PASS, null, alerts, "No alert matches.")
+                : reading(Outcome.FAIL, null, alerts, count + alerts.get(0) + ".");
     }
 
     private GateReading ofSeries(JsonNode answer) {
@@ -113,9 +104,9 @@ record GateJudge(Gate gate, Instant askedAt) {
             return unknown(
                     "The answer is no instant vector and no scalar. Give a query with one value for each series.");
         }
-        if (gate.needsWholeAnswer()
-                && (!answer.path("warnings").isEmpty()
-                        || answer.path("isPartial").asBoolean(false))) {
+        boolean partial =
+                !answer.path("warnings").isEmpty() || answer.path("isPartial").asBoolean(false);
+        if (gate.needsWholeAnswer() && partial) {
             return unknown("The answer may be incomplete. "
                     + Text.clip(answer.at("/warnings/0").asString("It is marked as partial."), 200));
         }
@@ -130,7 +121,7 @@ record GateJudge(Gate gate, Instant askedAt) {
                         .toList();
         if (all.isEmpty()) {
             return gate.passesWithoutData()
-                    ? reading(GateReading.Outcome.PASS, null, List.of(), "The query has no data.")
+                    ? reading(Outcome.PASS, null, List.of(), "The query has no data.")
                     : unknown("The query has no data. If that is good, set no_data to pass.");
         }
         Series worst = all.stream()
@@ -142,12 +133,10 @@ record GateJudge(Gate gate, Instant askedAt) {
         }
         String bounds = (gate.min() == null ? "" : "; min is " + shown(gate.min()))
                 + (gate.max() == null ? "" : "; max is " + shown(gate.max()));
-        return reading(
-                excess(worst) > 0 ? GateReading.Outcome.FAIL : GateReading.Outcome.PASS,
-                Double.isFinite(worst.value()) ? worst.value() : null,
-                List.of(),
-                "The value is " + shown(worst.value()) + (worst.labels().isEmpty() ? "" : " for " + worst.labels())
-                        + bounds + ".");
+        String text =
+                "The value is " + shown(worst.value()) + (worst.labels().isEmpty() ? "" : " for " + worst.labels());
+        Double value = Double.isFinite(worst.value()) ? worst.value() : null;
+        return reading(excess(worst) > 0 ? Outcome.FAIL : Outcome.PASS, value, List.of(), text + bounds + ".");
     }
 
     private GateReading ofEmptiness(String type, JsonNode result) {
@@ -155,14 +144,11 @@ record GateJudge(Gate gate, Instant askedAt) {
             return unknown("The answer is a scalar, which is never empty. Give max or min in place of empty.");
         }
         if (result.isEmpty()) {
-            return reading(GateReading.Outcome.PASS, null, List.of(), "The query gives no series.");
+            return reading(Outcome.PASS, null, List.of(), "The query gives no series.");
         }
         String first = labelsOf(result.at("/0/metric"), "__name__");
-        return reading(
-                GateReading.Outcome.FAIL,
-                null,
-                List.of(),
-                "The query gives " + result.size() + " series" + (first.isEmpty() ? "." : ", such as " + first + "."));
+        String example = first.isEmpty() ? "." : ", such as " + first + ".";
+        return reading(Outcome.FAIL, null, List.of(), "The query gives " + result.size() + " series" + example);
     }
 
     /** How far beyond its bounds it is. */

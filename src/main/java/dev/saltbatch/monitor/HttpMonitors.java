@@ -12,20 +12,19 @@ import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Spelling;
-import dev.saltbatch.setup.Finding;
+import dev.saltbatch.setup.Findings;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -40,6 +39,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The monitors in the settings. Batches that ask one the same share its answer. */
 @Component
@@ -68,38 +68,23 @@ public final class HttpMonitors implements Monitors {
 
     /** For {@code doctor}: asks each monitor a question that any answers. */
     public static void examine(
-            Environment environment, SslBundles bundles, InstantSource clock, BiConsumer<String, Finding> report) {
-        var monitors = new HttpMonitors(
-                Binder.get(environment).bindOrCreate("saltbatch", Settings.class),
-                bundles,
-                clock,
-                new SimpleMeterRegistry());
+            Environment environment, SslBundles bundles, InstantSource clock, Function<String, Findings> about) {
+        Settings settings = Binder.get(environment).bindOrCreate("saltbatch", Settings.class);
+        var monitors = new HttpMonitors(settings, bundles, clock, new SimpleMeterRegistry());
         monitors.clients.forEach((name, client) -> {
             boolean prometheus = client.type == MonitorSettings.Type.PROMETHEUS;
-            var gate = new Gate(
-                    name,
-                    prometheus ? "vector(1)" : null,
-                    1.0,
-                    null,
-                    false,
-                    List.of(new LabelMatcher("alertname", "=", "SaltbatchDoctor")),
-                    false,
-                    false);
+            var noAlert = List.of(new LabelMatcher("alertname", "=", "SaltbatchDoctor"));
+            var gate = new Gate(name, prometheus ? "vector(1)" : null, 1.0, null, false, noAlert, false, false);
             GateReading reading =
                     requireNonNull(monitors.read(gate, clock.instant()).block());
-            report.accept(
-                    "monitor " + name,
-                    reading.outcome() == GateReading.Outcome.UNKNOWN
-                            ? Finding.fault(
-                                    "answers",
-                                    reading.text() + " Its settings are under saltbatch.monitors." + name + ".")
-                            : Finding.ok("answers", prometheus ? "It answers queries." : "It lists alerts."));
-            if (reading.outcome() != GateReading.Outcome.UNKNOWN) {
+            Findings report = about.apply("monitor " + name);
+            if (reading.outcome() == GateReading.Outcome.UNKNOWN) {
+                report.fault("answers", reading.text() + " Its settings are under saltbatch.monitors." + name + ".");
+            } else {
+                report.ok("answers", prometheus ? "It answers queries." : "It lists alerts.");
                 monitors.doubtAbout(name, clock.instant())
                         .blockOptional()
-                        .ifPresent(doubt -> report.accept(
-                                "monitor " + name,
-                                Finding.warning("warm-up", "Its gates are unknown. " + doubt.text())));
+                        .ifPresent(doubt -> report.warning("warm-up", "Its gates are unknown. " + doubt.text()));
             }
         });
     }
@@ -112,10 +97,8 @@ public final class HttpMonitors implements Monitors {
     public void check(Monitoring monitoring) {
         for (int at = 0; at < monitoring.gates().size(); at++) {
             Gate gate = monitoring.gates().get(at);
-            require(
-                    "gates[" + at + "].monitor",
-                    gate.monitor(),
-                    gate.query() != null ? MonitorSettings.Type.PROMETHEUS : MonitorSettings.Type.ALERTMANAGER);
+            var type = gate.query() != null ? MonitorSettings.Type.PROMETHEUS : MonitorSettings.Type.ALERTMANAGER;
+            require("gates[" + at + "].monitor", gate.monitor(), type);
             String field = "gates[" + at + "].matchers";
             MatcherCheck.requireSound(field, gate.matchers());
             MatcherCheck.requireSatisfiable(field, gate.matchers());
@@ -128,18 +111,14 @@ public final class HttpMonitors implements Monitors {
     private void require(String field, String name, MonitorSettings.Type type) {
         MonitorClient client = clients.get(name);
         if (client == null) {
-            throw new BadRequest(
-                    field,
-                    BadRequest.show(name) + " is not set up. "
-                            + (clients.isEmpty()
-                                    ? "Set saltbatch.monitors.NAME.type and .url."
-                                    : Spelling.hint(name, clients.keySet())));
+            String hint = clients.isEmpty()
+                    ? "Set saltbatch.monitors.NAME.type and .url."
+                    : Spelling.hint(name, clients.keySet());
+            throw new BadRequest(field, BadRequest.show(name) + " is not set up. " + hint);
         }
         if (client.type != type) {
-            throw new BadRequest(
-                    field,
-                    name + " is of the type " + Text.word(client.type)
-                            + ". A query needs prometheus, and matchers need alertmanager.");
+            String hint = "A query needs prometheus, and matchers need alertmanager.";
+            throw new BadRequest(field, name + " is of the type " + Text.word(client.type) + ". " + hint);
         }
     }
 
@@ -202,29 +181,22 @@ public final class HttpMonitors implements Monitors {
 
     @Override
     public void silence(Jid batch, Effect.Silence silence, Consumer<SilenceResult> reply) {
-        var body = new HashMap<String, Object>(Map.of(
-                "startsAt",
-                silence.from().toString(),
-                "endsAt",
-                silence.until().toString(),
-                "createdBy",
-                "saltbatch",
-                "comment",
-                "Batch " + batch + " is at work on " + silence.minion() + ".",
-                "matchers",
-                silence.matchers().stream()
-                        .map(matcher -> Map.of(
-                                "name",
-                                matcher.name(),
-                                "value",
-                                matcher.value(),
-                                "isRegex",
-                                matcher.isRegex(),
-                                "isEqual",
-                                matcher.isEqual()))
-                        .toList()));
+        String comment = "Batch " + batch + " is at work on " + silence.minion() + ".";
+        var body = JsonMapper.shared()
+                .createObjectNode()
+                .put("startsAt", silence.from().toString())
+                .put("endsAt", silence.until().toString())
+                .put("createdBy", "saltbatch")
+                .put("comment", comment);
+        var matchers = body.putArray("matchers");
+        silence.matchers()
+                .forEach(matcher -> matchers.addObject()
+                        .put("name", matcher.name())
+                        .put("value", matcher.value())
+                        .put("isRegex", matcher.isRegex())
+                        .put("isEqual", matcher.isEqual()));
         Mono.justOrEmpty(silence.id())
-                .switchIfEmpty(Mono.defer(() -> earlierId(silence, String.valueOf(body.get("comment")))))
+                .switchIfEmpty(Mono.defer(() -> earlierId(silence, comment)))
                 .doOnNext(id -> body.put("id", id))
                 .then(call(silence.monitor(), HttpMethod.POST, "/api/v2/silences", body))
                 .map(answer -> new SilenceResult(answer.required("silenceID").asString(), null))

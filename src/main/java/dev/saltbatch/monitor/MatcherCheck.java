@@ -47,14 +47,11 @@ final class MatcherCheck {
                 .collect(Collectors.groupingBy(LabelMatcher::name))
                 .forEach((label, ofLabel) -> {
                     if (!mayMatch(label, ofLabel)) {
+                        String all =
+                                ofLabel.stream().map(LabelMatcher::toString).collect(Collectors.joining(" and "));
                         throw new BadRequest(
                                 field,
-                                "no alert can match "
-                                        + Text.clip(
-                                                ofLabel.stream()
-                                                        .map(LabelMatcher::toString)
-                                                        .collect(Collectors.joining(" and ")),
-                                                300)
+                                "no alert can match " + Text.clip(all, 300)
                                         + ", so the gate could never fail. An alert must match all matchers; for one of several values, write "
                                         + label + "=~\"A|B\".");
                     }

@@ -55,9 +55,8 @@ final class MonitorClient {
         warmUp = settings.warmUp();
         url = settings.url().strip().replaceAll("/+$", "");
         if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./~-]*)?")) {
-            throw new SetupException(
-                    prefix
-                            + ".url is missing, or is not an address such as http://prometheus.example.com:9090, without a user name.");
+            String wanted = "an address such as http://prometheus.example.com:9090, without a user name.";
+            throw new SetupException(prefix + ".url is missing, or is not " + wanted);
         }
         String token = settings.token().strip();
         if (!token.matches("[!-~]*")) {
@@ -66,8 +65,7 @@ final class MonitorClient {
         SslBundle bundle = Tls.bundle(bundles, prefix + ".ssl-bundle", settings.sslBundle());
         HttpClient client = HttpClient.newConnection().resolver(DefaultAddressResolverGroup.INSTANCE);
         http = WebClient.builder()
-                .clientConnector(
-                        new ReactorClientHttpConnector(Tls.trusting(client, url.startsWith("https:") ? bundle : null)))
+                .clientConnector(new ReactorClientHttpConnector(Tls.trusting(client, url, bundle)))
                 .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(LARGEST_ANSWER))
                 .defaultHeaders(headers -> {
                     if (!token.isEmpty()) {
@@ -85,13 +83,13 @@ final class MonitorClient {
     Mono<JsonNode> call(HttpMethod method, String path, @Nullable Object body) {
         return Mono.defer(() -> {
                     WebClient.RequestBodySpec request = http.method(method).uri(URI.create(url + path));
-                    return (body == null
-                                    ? request
-                                    : request.contentType(MediaType.APPLICATION_JSON)
-                                            .bodyValue(JsonMapper.shared().writeValueAsBytes(body)))
-                            .exchangeToMono(answer -> answer.bodyToMono(String.class)
-                                    .defaultIfEmpty("")
-                                    .map(text -> read(answer.statusCode().value(), text)));
+                    var whole = body == null
+                            ? request
+                            : request.contentType(MediaType.APPLICATION_JSON)
+                                    .bodyValue(JsonMapper.shared().writeValueAsBytes(body));
+                    return whole.exchangeToMono(answer -> answer.bodyToMono(String.class)
+                            .defaultIfEmpty("")
+                            .map(text -> read(answer.statusCode().value(), text)));
                 })
                 .timeout(TIMEOUT)
                 .onErrorMap(error -> !(error instanceof NoAnswer), MonitorClient::explained);
@@ -101,22 +99,19 @@ final class MonitorClient {
         if (status / 100 == 2) {
             return JsonMapper.shared().readTree(text);
         }
-        String why = status == 401 || status == 403
-                ? " Check its token."
-                : status == 404
-                        ? " Check its url and its type."
-                        : status == 400 || status == 422
-                                ? " "
-                                        + Text.clip(
-                                                text.startsWith("{")
-                                                        ? JsonMapper.shared()
-                                                                .readTree(text)
-                                                                .path("error")
-                                                                .asString("")
-                                                        : text.strip(),
-                                                200)
-                                : "";
+        String why = switch (status) {
+            case 401, 403 -> " Check its token.";
+            case 404 -> " Check its url and its type.";
+            case 400, 422 -> " " + Text.clip(complaintIn(text), 200);
+            default -> "";
+        };
         throw new NoAnswer("The monitor answered " + status + "." + why);
+    }
+
+    private static String complaintIn(String text) {
+        return text.startsWith("{")
+                ? JsonMapper.shared().readTree(text).path("error").asString("")
+                : text.strip();
     }
 
     private static NoAnswer explained(Throwable error) {

@@ -42,6 +42,11 @@ public final class StreamMonitor implements Publisher, JobCache {
     public interface Inbox {
         void add(Runnable work);
 
+        /** Takes a reply on any thread, and gives it to {@code reply} on the owner's. */
+        default <T> Consumer<T> carrying(Consumer<T> reply) {
+            return result -> add(() -> reply.accept(result));
+        }
+
         /** May block, or run {@code ifDropped} in place of the work. */
         void offer(Runnable work, int eventBytes, Runnable ifDropped);
 
@@ -254,14 +259,10 @@ public final class StreamMonitor implements Publisher, JobCache {
     public void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply) {
         var echo = new Echo(publish.jid(), publish.firstName());
         expected.put(echo, new Expected(clock.instant(), null));
-        master.publisher()
-                .publish(
-                        publish,
-                        permit,
-                        result -> inbox.add(() -> {
-                            replied(echo, publish.target(), result);
-                            reply.accept(result);
-                        }));
+        master.publisher().publish(publish, permit, inbox.carrying(result -> {
+            replied(echo, publish.target(), result);
+            reply.accept(result);
+        }));
     }
 
     private void replied(Echo echo, Target target, PublishResult result) {
@@ -284,14 +285,11 @@ public final class StreamMonitor implements Publisher, JobCache {
     @Override
     public void readCache(CacheRead read, Consumer<CacheResult> reply) {
         cacheReads++;
-        master.cache()
-                .readCache(
-                        read,
-                        result -> inbox.add(() -> {
-                            cacheReads--;
-                            lastCacheRead = clock.instant();
-                            reply.accept(result);
-                        }));
+        master.cache().readCache(read, inbox.carrying(result -> {
+            cacheReads--;
+            lastCacheRead = clock.instant();
+            reply.accept(result);
+        }));
     }
 
     public @Nullable String cursor() {

@@ -69,7 +69,7 @@ final class LeaseKeeper {
             if (heldLeases.size() < share
                     && !heldLeases.containsKey(master)
                     && !standing.taken().contains(master)) {
-                store.acquire(master, replica, TERM).ifPresent(lease -> begin(new HeldLease(lease, validUntil, clock)));
+                store.acquire(master, replica, TERM).ifPresent(lease -> begin(lease, validUntil));
             }
         }
         masters.stream()
@@ -79,12 +79,10 @@ final class LeaseKeeper {
                 .forEach(heldLease -> heldLease.handOver(clock.instant().plus(HAND_OVER)));
     }
 
-    private void begin(HeldLease heldLease) {
-        log.info(
-                "Running the batches of master {} (epoch {}).",
-                heldLease.lease().master(),
-                heldLease.lease().epoch());
-        heldLeases.put(heldLease.lease().master(), heldLease);
+    private void begin(Lease lease, Instant validUntil) {
+        log.info("Running the batches of master {} (epoch {}).", lease.master(), lease.epoch());
+        var heldLease = new HeldLease(lease, validUntil, clock);
+        heldLeases.put(lease.master(), heldLease);
         starter.accept(heldLease);
     }
 
@@ -93,9 +91,7 @@ final class LeaseKeeper {
         try {
             store.leave(replica);
         } finally {
-            heldLeases
-                    .values()
-                    .forEach(heldLease -> heldLease.handOver(clock.instant().plus(HAND_OVER)));
+            heldLeases.values().forEach(held -> held.handOver(clock.instant().plus(HAND_OVER)));
         }
     }
 }

@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The batches that a master's owner holds in memory: routes inputs to them, and collects their decisions. */
@@ -174,13 +173,11 @@ final class LiveBatches implements StreamMonitor.Listener {
     }
 
     private void tellOthersOnThatMinion(MinionId minion, @Nullable Live own) {
-        for (Jid holder : Stream.concat(
-                        slotLedger.holdersOf(minion).stream(),
-                        withExecutors.stream()
-                                .filter(live -> live.batch.executors().contains(minion))
-                                .map(live -> live.jid))
-                .distinct()
-                .toList()) {
+        var holders = new LinkedHashSet<>(slotLedger.holdersOf(minion));
+        withExecutors.stream()
+                .filter(live -> live.batch.executors().contains(minion))
+                .forEach(live -> holders.add(live.jid));
+        for (Jid holder : holders) {
             Live live = byBatch.get(holder);
             if (live != null && !live.equals(own)) {
                 tell(live, new Input.OtherStateRunEnded(minion));

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -93,8 +94,7 @@ class LoopThreads implements SmartLifecycle, Vital {
         try {
             while (running) {
                 lastTurnNanos.put(keeperThread, System.nanoTime());
-                boolean signalled = leaseFreed.tryAcquire(LeaseKeeper.INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
-                if (signalled) {
+                if (leaseFreed.tryAcquire(LeaseKeeper.INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
                     leaseFreed.drainPermits();
                 }
                 if (running) {
@@ -108,23 +108,18 @@ class LoopThreads implements SmartLifecycle, Vital {
 
     private void own(HeldLease heldLease) {
         SaltMaster master = masters.named(heldLease.lease().master()).orElseThrow();
-        var loop = new MasterLoop(
-                heldLease,
-                master,
-                store,
-                clock,
-                new MasterContext(master.profile(), jids, new Random()),
-                Schedulers.boundedElastic()::schedule,
-                monitors,
-                metricsByMaster.of(master.name()));
-        var thread = new Thread(() -> run(loop, heldLease), "master-" + master.name());
+        var context = new MasterContext(master.profile(), jids, new Random());
+        Executor background = Schedulers.boundedElastic()::schedule;
+        LoopMetrics metrics = metricsByMaster.of(master.name());
+        var loop = new MasterLoop(heldLease, master, store, clock, context, background, monitors, metrics);
+        var thread = new Thread(() -> run(loop, heldLease, metrics), "master-" + master.name());
         loops.put(master.name(), loop);
         threads.put(loop, thread);
         thread.start();
     }
 
-    private void run(MasterLoop loop, HeldLease heldLease) {
-        LoopMetrics metrics = metricsByMaster.of(heldLease.lease().master());
+    private void run(MasterLoop loop, HeldLease heldLease, LoopMetrics metrics) {
+        Lease lease = heldLease.lease();
         metrics.owning(true);
         try {
             while (!heldLease.hasEnded()) {
@@ -140,23 +135,17 @@ class LoopThreads implements SmartLifecycle, Vital {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException e) {
-            log.error(
-                    "The loop of master {} failed, and begins anew.",
-                    heldLease.lease().master(),
-                    Redacted.of(e));
+            log.error("The loop of master {} failed, and begins anew.", lease.master(), Redacted.of(e));
             LockSupport.parkNanos(LeaseKeeper.INTERVAL.toNanos()); // or a lasting fault would spin
         } finally {
             heldLease.end();
             loop.close();
             metrics.owning(false);
-            loops.remove(heldLease.lease().master(), loop);
-            unlessDatabaseIsAway(() -> leases.release(heldLease.lease()));
+            loops.remove(lease.master(), loop);
+            unlessDatabaseIsAway(() -> leases.release(lease));
             threads.remove(loop);
             lastTurnNanos.remove(Thread.currentThread());
-            log.info(
-                    "No longer running the batches of master {} (epoch {}).",
-                    heldLease.lease().master(),
-                    heldLease.lease().epoch());
+            log.info("No longer running the batches of master {} (epoch {}).", lease.master(), lease.epoch());
         }
     }
 

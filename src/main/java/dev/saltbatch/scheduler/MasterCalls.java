@@ -156,7 +156,6 @@ final class MasterCalls {
 
     /** These wait in no line here: the batches share {@code max-ssh-calls} before they store a job as sent. */
     void callHosts(HostCall call, Consumer<HostResult> reply) {
-        master.hosts()
-                .callHosts(call, heldLease::isValid, result -> heldLease.inbox().add(() -> reply.accept(result)));
+        master.hosts().callHosts(call, heldLease::isValid, heldLease.inbox().carrying(reply));
     }
 }

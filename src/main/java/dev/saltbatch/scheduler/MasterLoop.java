@@ -40,6 +40,8 @@ final class MasterLoop {
     private static final Logger log = LoggerFactory.getLogger(MasterLoop.class);
 
     private final HeldLease heldLease;
+    private final Lease lease;
+    private final Inbox inbox;
     private final OwnerStore store;
     private final InstantSource clock;
     private final LoopMetrics metrics;
@@ -70,21 +72,23 @@ final class MasterLoop {
         this.monitors = monitors;
         this.metrics = metrics;
         this.heldLease = heldLease;
+        this.lease = heldLease.lease();
+        this.inbox = heldLease.inbox();
         this.store = store;
         this.clock = clock;
         setAsideBatches = new SetAsideBatches(clock);
         loader = new BatchLoader(master, store, masterContext, setAsideBatches);
         batches = new LiveBatches(clock, masterContext.slotLedger(), setAsideBatches, warnings, loader::stray);
-        streamMonitor = new StreamMonitor(master, heldLease.inbox(), clock, masterContext.random(), batches, metrics);
+        streamMonitor = new StreamMonitor(master, inbox, clock, masterContext.random(), batches, metrics);
         calls = new MasterCalls(master, heldLease, streamMonitor, clock, metrics);
         outbox = new Outbox(master, store, heldLease, clock, masterContext.random());
-        timeLookups = new TimeLookups(store, background, heldLease.inbox(), clock);
+        timeLookups = new TimeLookups(store, background, inbox, clock);
         database = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(2), masterContext.random());
     }
 
     /** May be called from any thread. */
     void workArrived() {
-        heldLease.inbox().add(loader::pollSoon);
+        inbox.add(loader::pollSoon);
     }
 
     /** Gathers inputs, decides, commits, then acts. Returns when the next turn is due if no input comes. */
@@ -98,10 +102,7 @@ final class MasterLoop {
                 databaseAway = false;
             } catch (StoreUnavailable e) {
                 if (!databaseAway) {
-                    log.warn(
-                            "{} The batches of master {} wait.",
-                            e.getMessage(),
-                            heldLease.lease().master());
+                    log.warn("{} The batches of master {} wait.", e.getMessage(), lease.master());
                 }
                 databaseAway = true;
                 database.failed(clock.instant());
@@ -125,13 +126,11 @@ final class MasterLoop {
 
     private Instant work(boolean handingOver) {
         if (databaseAway) {
-            store.report(
-                    heldLease.lease(),
-                    reported,
-                    streamMonitor.streamKind()); // until this works, inputs stay in the inbox, which is bounded
+            // Until this works, inputs stay in the inbox, which is bounded.
+            store.report(lease, reported, streamMonitor.streamKind());
         }
         commitAndAct();
-        heldLease.inbox().take(INPUTS_PER_TURN).forEach(Runnable::run);
+        inbox.take(INPUTS_PER_TURN).forEach(Runnable::run);
         Instant now = clock.instant();
         if (handingOver) {
             calls.abandonWaiting(HANDING_OVER);
@@ -139,8 +138,7 @@ final class MasterLoop {
             loader.poll(batches, now);
         }
         // Only now are the batches there to hear a replay.
-        Instant streamDue =
-                streamMonitor.tick(now, () -> store.cursor(heldLease.lease().master()));
+        Instant streamDue = streamMonitor.tick(now, () -> store.cursor(lease.master()));
         StreamStatus stream = streamMonitor.status(calls.stall(now));
         var turn = new Turn(
                 batches.decide(handingOver ? NOT_LISTENING : stream, now),
@@ -157,7 +155,7 @@ final class MasterLoop {
         }
         Instant callsDue = calls.send(clock.instant());
 
-        setAsideBatches.explain(store, heldLease.lease());
+        setAsideBatches.explain(store, lease);
         report(stream);
         Instant overdue = calls.overdueAt().isAfter(now) ? calls.overdueAt() : Instant.MAX;
         Instant due = earliest(
@@ -169,19 +167,19 @@ final class MasterLoop {
                 loader.nextPoll(),
                 timeLookups.start(now),
                 batches.nextWake());
-        return heldLease.inbox().isEmpty() ? due : now;
+        return inbox.isEmpty() ? due : now;
     }
 
     private void report(StreamStatus streamStatus) {
         Reason problem = streamStatus.problem() != null ? streamStatus.problem() : streamStatus.stall();
         if (!Objects.equals(problem, reported)) {
-            store.report(heldLease.lease(), problem, streamMonitor.streamKind());
+            store.report(lease, problem, streamMonitor.streamKind());
             reported = problem;
         }
     }
 
     private void commitAndAct() {
-        warnings.write(store, heldLease.lease()); // first, so that whoever waits for a batch's end sees them
+        warnings.write(store, lease); // first, so that whoever waits for a batch's end sees them
         while (!uncommitted.isEmpty() && !heldLease.hasEnded()) {
             Turn turn = uncommitted.element();
             boolean committed = commit(turn);
@@ -195,7 +193,7 @@ final class MasterLoop {
     private boolean commit(Turn turn) {
         try {
             OwnerStore.Commit commit = turn.toCommit();
-            if (commit.isEmpty() || store.commit(heldLease.lease(), commit)) {
+            if (commit.isEmpty() || store.commit(lease, commit)) {
                 return true;
             }
             heldLease.end();
@@ -220,19 +218,15 @@ final class MasterLoop {
 
     /** Starts the questions that need no commit. */
     private void askAtOnce(LiveBatches.Decided decided) {
+        LiveBatches.Live live = decided.live();
         for (Effect effect : decided.decision().effects()) {
             if (effect instanceof Effect.LookUpTimes lookup) {
-                timeLookups.add(
-                        decided.live().jid,
-                        lookup.minions(),
-                        times -> batches.tell(decided.live(), new Input.TimesFound(times)));
+                timeLookups.add(live.jid, lookup.minions(), times -> batches.tell(live, new Input.TimesFound(times)));
             } else if (effect instanceof Effect.AskGates ask) {
                 monitors.ask(
                         ask.gates(),
                         ask.since(),
-                        readings -> heldLease
-                                .inbox()
-                                .add(() -> batches.tell(decided.live(), new Input.GatesRead(readings))));
+                        inbox.carrying(read -> batches.tell(live, new Input.GatesRead(read))));
             }
         }
     }
@@ -256,13 +250,10 @@ final class MasterLoop {
             } else if (effect instanceof Effect.ReadCache cache) {
                 calls.read(cache.read(), result -> batches.tell(live, new Input.CacheAnswered(cache.read(), result)));
             } else if (effect instanceof Effect.Silence silence) {
-                monitors.silence(
-                        live.jid, silence, result -> heldLease.inbox().add(() -> silenced(live, silence, result)));
+                monitors.silence(live.jid, silence, inbox.carrying(result -> silenced(live, silence, result)));
             } else if (effect instanceof Effect.EndSilence end) {
                 monitors.endSilence(
-                        end.monitor(),
-                        end.id(),
-                        () -> heldLease.inbox().add(() -> batches.tell(live, new Input.SilenceEnded())));
+                        end.monitor(), end.id(), () -> inbox.add(() -> batches.tell(live, new Input.SilenceEnded())));
             }
         }
         decision.changes().history().forEach(entry -> BatchLog.write(log.atInfo(), live.jid, entry.text()));

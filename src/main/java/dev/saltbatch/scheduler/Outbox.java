@@ -15,6 +15,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -78,11 +80,8 @@ final class Outbox {
         }
         yieldsUntil = null;
         sending = true;
-        master.announcer()
-                .announce(
-                        page.element(),
-                        heldLease::isValid,
-                        failure -> heldLease.inbox().add(() -> replied(failure.orElse(null))));
+        Consumer<Optional<CallFailure>> reply = heldLease.inbox().carrying(failure -> replied(failure.orElse(null)));
+        master.announcer().announce(page.element(), heldLease::isValid, reply);
         return Instant.MAX;
     }
 

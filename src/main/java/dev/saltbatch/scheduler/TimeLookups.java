@@ -68,10 +68,8 @@ final class TimeLookups {
         } catch (StoreUnavailable away) {
             return null;
         } catch (RuntimeException e) {
-            BatchLog.write(
-                    log.atError().setCause(Redacted.of(e)),
-                    lookup.batch(),
-                    "It goes on without the times of earlier batches.");
+            String text = "It goes on without the times of earlier batches.";
+            BatchLog.write(log.atError().setCause(Redacted.of(e)), lookup.batch(), text);
             return Map.of();
         }
     }

@@ -33,16 +33,14 @@ record Turn(
     }
 
     OwnerStore.Commit toCommit() {
+        List<Changes> changes = byBatch().values().stream()
+                .map(ofBatch ->
+                        ofBatch.stream().map(one -> one.decision().changes()).toList())
+                .map(Changes::together)
+                .filter(together -> !together.isEmpty())
+                .toList();
         return new OwnerStore.Commit(
-                byBatch().values().stream()
-                        .map(ofBatch -> Changes.together(ofBatch.stream()
-                                .map(one -> one.decision().changes())
-                                .toList()))
-                        .filter(changes -> !changes.isEmpty())
-                        .toList(),
-                commands.stream().map(OwnerStore.Pending::id).toList(),
-                announced,
-                cursor);
+                changes, commands.stream().map(OwnerStore.Pending::id).toList(), announced, cursor);
     }
 
     /** Whether it concerns more than one batch, or a batch and the outbox. */
@@ -53,14 +51,10 @@ record Turn(
     /** The same, as one turn for each batch and one for the rest. */
     List<Turn> split() {
         var turns = new ArrayList<Turn>();
-        byBatch()
-                .forEach((live, ofBatch) -> turns.add(new Turn(
-                        ofBatch,
-                        commands.stream()
-                                .filter(command -> command.batch().equals(live.jid))
-                                .toList(),
-                        List.of(),
-                        null)));
+        byBatch().forEach((live, ofBatch) -> {
+            var own = commands.stream().filter(command -> command.batch().equals(live.jid));
+            turns.add(new Turn(ofBatch, own.toList(), List.of(), null));
+        });
         turns.add(new Turn(List.of(), List.of(), announced, null));
         return turns;
     }

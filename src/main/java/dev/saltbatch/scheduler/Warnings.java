@@ -25,10 +25,8 @@ final class Warnings {
         var job = new OwnerStore.MinionJob(returned.jid(), returned.minion());
         Answer first = answers.get(job);
         if (first != null && first.hash() != returned.value().hashCode()) {
-            add(
-                    first.batch(),
-                    returned.minion()
-                            + " answered twice with different results, and the first counts. Two machines or processes may share its id.");
+            String twice = returned.minion() + " answered twice with different results, and the first counts.";
+            add(first.batch(), twice + " Two machines or processes may share its id.");
         } else if (first == null && batch != null) {
             answers.put(job, new Answer(batch, returned.value().hashCode()));
             if (answers.size() > ANSWERS_REMEMBERED) {

@@ -21,8 +21,8 @@ public record Account(
         implements AuthenticatedPrincipal {
 
     /** Somebody whom the OIDC issuer knows as {@code subject}. */
-    static Account ofSubject(String subject, String name, boolean operator) {
-        return new Account("oidc:" + subject, name, operator, List.of(), List.of(), List.of());
+    static Account ofSubject(String subject, String name, boolean operator, Collection<String> templates) {
+        return new Account("oidc:" + subject, name, operator, List.of(), List.of(), List.copyOf(templates));
     }
 
     @Override
@@ -59,10 +59,6 @@ public record Account(
     private String limitedTo(String setting, List<String> allowed, String wanted) {
         return "The token " + name + " is limited to the " + setting + " " + String.join(", ", allowed)
                 + ". Use another token, or add " + wanted + " to saltbatch.tokens." + name + "." + setting + ".";
-    }
-
-    Account launching(Collection<String> names) {
-        return new Account(id, name, operator, masters, functions, List.copyOf(names));
     }
 
     public boolean launches(String template) {

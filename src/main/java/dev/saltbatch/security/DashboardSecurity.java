@@ -61,9 +61,8 @@ class DashboardSecurity {
                         .authenticated()
                         .anyExchange()
                         .hasRole(Role.OPERATOR.name()))
-                .requestCache(
-                        ServerHttpSecurity.RequestCacheSpec
-                                ::disable) // its filter would forget the wanted page on the way to the sign-in
+                // The cache's filter would forget the wanted page on the way to the sign-in.
+                .requestCache(ServerHttpSecurity.RequestCacheSpec::disable)
                 .formLogin(form -> form.loginPage(SIGN_IN)
                         .authenticationManager(tokens::signIn)
                         .authenticationSuccessHandler(signedIn))

@@ -61,10 +61,9 @@ class Issuer {
         this.clockSkew =
                 FractionalSeconds.positive("saltbatch.oidc.clock-skew", settings.clockSkew(), Duration.ofSeconds(30));
         SslBundle bundle = Tls.bundle(bundles, "saltbatch.oidc.ssl-bundle", settings.sslBundle());
-        this.http = WebClient.builder()
-                .clientConnector(new ReactorClientHttpConnector(Tls.trusting(
-                        HttpClient.newConnection().responseTimeout(PATIENCE),
-                        settings.issuer().startsWith("https:") ? bundle : null)));
+        HttpClient client =
+                Tls.trusting(HttpClient.newConnection().responseTimeout(PATIENCE), settings.issuer(), bundle);
+        this.http = WebClient.builder().clientConnector(new ReactorClientHttpConnector(client));
         this.document = Mono.defer(this::discover)
                 .onErrorMap(this::away)
                 .cache(found -> Duration.ofHours(1), failed -> Duration.ofSeconds(2), () -> Duration.ZERO);

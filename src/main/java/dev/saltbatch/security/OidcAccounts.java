@@ -29,20 +29,15 @@ record OidcAccounts(LauncherRoles launchers) {
     Mono<Account> of(Person person) {
         return grantsTo(person)
                 .filter(grants -> person.operator() || person.viewer() || !grants.isEmpty())
-                .map(grants -> Account.ofSubject(person.subject(), person.name(), person.operator())
-                        .launching(grants.keySet()));
+                .map(grants -> Account.ofSubject(person.subject(), person.name(), person.operator(), grants.keySet()));
     }
 
     /** With only the roles that some template names, so that they fit in a cookie. */
     Mono<Person> trimmed(Person person) {
         return grantsTo(person)
-                .map(grants -> new Person(
-                        person.subject(),
-                        person.name(),
-                        person.operator(),
-                        person.viewer(),
-                        person.roles().stream()
-                                .filter(role -> grants.values().stream().anyMatch(named -> named.contains(role)))
-                                .toList()));
+                .map(grants -> person.roles().stream()
+                        .filter(role -> grants.values().stream().anyMatch(named -> named.contains(role)))
+                        .toList())
+                .map(roles -> new Person(person.subject(), person.name(), person.operator(), person.viewer(), roles));
     }
 }

@@ -54,21 +54,15 @@ record OidcSettings(
         Object claim = at(claims, rolesClaim);
         Collection<?> roles = claim instanceof Collection<?> many ? many : Collections.singleton(claim);
         boolean operator = operatorRoles.stream().anyMatch(roles::contains);
+        boolean viewer = viewerRoles.stream().anyMatch(roles::contains);
         String name = String.valueOf(requireNonNullElse(at(claims, nameClaim), claims.getOrDefault("sub", "?")))
                 .replaceAll("[\\p{Cc}\\p{Cs}]", "?");
-        return new OidcAccounts.Person(
-                subjectOf(claims, name),
-                name,
-                operator,
-                viewerRoles.stream().anyMatch(roles::contains),
-                roles.stream()
-                        .filter(String.class::isInstance)
-                        .map(String.class::cast)
-                        .toList());
-    }
-
-    static String subjectOf(Map<String, Object> claims, String name) {
-        return String.valueOf(claims.getOrDefault("sub", name)).replace('\0', '?');
+        String subject = String.valueOf(claims.getOrDefault("sub", name)).replace('\0', '?');
+        List<String> texts = roles.stream()
+                .filter(String.class::isInstance)
+                .map(String.class::cast)
+                .toList();
+        return new OidcAccounts.Person(subject, name, operator, viewer, texts);
     }
 
     /** Dots lead into nested claims, unless a claim has that very name: some issuers name theirs by a URL. */

@@ -86,19 +86,16 @@ class SecurityConfiguration {
         }
         String why = error.getCause() instanceof BadJwtException ? error.getMessage() + " " : "";
         exchange.getResponse().getHeaders().set(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-        return problem(
-                exchange,
-                HttpStatus.UNAUTHORIZED,
-                why + "Send a valid token in the header Authorization: Bearer <token>.");
+        String detail = why + "Send a valid token in the header Authorization: Bearer <token>.";
+        return problem(exchange, HttpStatus.UNAUTHORIZED, detail);
     }
 
     private static Mono<Void> problem(ServerWebExchange exchange, HttpStatus status, String detail) {
         var response = exchange.getResponse();
         response.setStatusCode(status);
         response.getHeaders().setContentType(MediaType.APPLICATION_PROBLEM_JSON);
-        byte[] body = JsonMapper.shared()
-                .writeValueAsBytes(
-                        Map.of("title", status.getReasonPhrase(), "status", status.value(), "detail", detail));
+        var problem = Map.of("title", status.getReasonPhrase(), "status", status.value(), "detail", detail);
+        byte[] body = JsonMapper.shared().writeValueAsBytes(problem);
         return response.writeWith(Mono.just(response.bufferFactory().wrap(body)));
     }
 }

@@ -2,10 +2,9 @@ package dev.saltbatch.security;
 
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContext;
@@ -54,14 +53,7 @@ class SessionCookie implements ServerSecurityContextRepository {
                     .then(Mono.fromRunnable(() -> cookie.clear(exchange)));
         }
         Mono<String> text = who.getPrincipal() instanceof OidcUser user
-                ? accounts.trimmed(oidc.personOf(user.getClaims()))
-                        .map(person -> (person.operator() ? OPERATOR : person.viewer() ? VIEWER : "launcher") + ":"
-                                + Stream.concat(
-                                                Stream.of(
-                                                        person.name(),
-                                                        person.subject().replace('\n', '?')),
-                                                person.roles().stream())
-                                        .collect(Collectors.joining("\n")))
+                ? accounts.trimmed(oidc.personOf(user.getClaims())).map(SessionCookie::textOf)
                 : Mono.just(TOKEN + ":" + who.getName());
         return text.doOnNext(claim -> cookie.write(exchange, claim, keyOf(claim).orElseThrow()))
                 .then();
@@ -78,14 +70,19 @@ class SessionCookie implements ServerSecurityContextRepository {
                 .cache();
     }
 
+    private static String textOf(OidcAccounts.Person person) {
+        String role = person.operator() ? OPERATOR : person.viewer() ? VIEWER : "launcher";
+        var lines = new ArrayList<>(List.of(person.name(), person.subject().replace('\n', '?')));
+        lines.addAll(person.roles());
+        return role + ":" + String.join("\n", lines);
+    }
+
     private static OidcAccounts.Person personIn(String text) {
         List<String> lines = List.of(nameIn(text).split("\n", -1));
+        String subject = lines.get(Math.min(1, lines.size() - 1));
+        List<String> roles = lines.stream().skip(2).toList();
         return new OidcAccounts.Person(
-                lines.get(Math.min(1, lines.size() - 1)),
-                lines.get(0),
-                text.startsWith(OPERATOR),
-                text.startsWith(VIEWER),
-                lines.stream().skip(2).toList());
+                subject, lines.get(0), text.startsWith(OPERATOR), text.startsWith(VIEWER), roles);
     }
 
     private Optional<String> keyOf(String text) {

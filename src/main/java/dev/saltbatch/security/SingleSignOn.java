@@ -59,13 +59,11 @@ record SingleSignOn(OidcSettings settings, Issuer issuer, OidcAccounts accounts,
                 .authorizationRequestRepository(pending)
                 .authenticationManager(manager())
                 .authenticationFailureHandler((filtered, error) -> {
-                    log.warn(
-                            "A single sign-on failed. {}",
-                            String.valueOf(error.getMessage()).replaceAll("\\p{Cc}", " "));
+                    String message = String.valueOf(error.getMessage()).replaceAll("\\p{Cc}", " ");
+                    log.warn("A single sign-on failed. {}", message);
                     String why = error instanceof BearerTokens.NoRole ? "role" : "oidc";
-                    return new DefaultServerRedirectStrategy()
-                            .sendRedirect(
-                                    filtered.getExchange(), URI.create(DashboardSecurity.SIGN_IN + "?error=" + why));
+                    URI page = URI.create(DashboardSecurity.SIGN_IN + "?error=" + why);
+                    return new DefaultServerRedirectStrategy().sendRedirect(filtered.getExchange(), page);
                 });
     }
 

@@ -51,22 +51,22 @@ class Tokens {
                 : settings.tokens();
         Set<String> secrets = new HashSet<>();
         tokens.forEach((name, token) -> {
-            String setting = "saltbatch.tokens." + name + ".secret";
+            String prefix = "saltbatch.tokens." + name;
             if (token.secret() == null || !token.secret().matches("[\\w.~+/-]+=*")) {
-                throw new SetupException(setting + " is missing, or holds a character that a bearer token cannot."
+                throw new SetupException(prefix + ".secret is missing, or holds a character that a bearer token cannot."
                         + " Make one with: openssl rand -hex 32");
             }
             if (token.role() == (token.templates().isEmpty() ? Role.LAUNCHER : Role.VIEWER)) {
-                throw new SetupException("saltbatch.tokens." + name
-                        + ": the role launcher and the setting templates go together. Give both.");
+                throw new SetupException(
+                        prefix + ": the role launcher and the setting templates go together. Give both.");
             }
             if (token.role() == Role.LAUNCHER
                     && !(token.masters().isEmpty() && token.functions().isEmpty())) {
-                throw new SetupException("saltbatch.tokens." + name
-                        + ": masters and functions do not limit a launcher; its templates do. Leave them out.");
+                throw new SetupException(
+                        prefix + ": masters and functions do not limit a launcher; its templates do. Leave them out.");
             }
             if (!secrets.add(token.secret())) {
-                throw new SetupException(setting + " is also another token's secret. Give each its own.");
+                throw new SetupException(prefix + ".secret is also another token's secret. Give each its own.");
             }
         });
     }
@@ -94,13 +94,8 @@ class Tokens {
 
     Account named(String name) {
         Token token = requireNonNull(tokens.get(name));
-        return new Account(
-                "token:" + name,
-                name,
-                token.role() == Role.OPERATOR,
-                token.masters(),
-                token.functions(),
-                token.templates());
+        boolean operator = token.role() == Role.OPERATOR;
+        return new Account("token:" + name, name, operator, token.masters(), token.functions(), token.templates());
     }
 
     /** For browsers, which give the token as a password. */

@@ -1,7 +1,5 @@
 package dev.saltbatch.setup;
 
-import org.jspecify.annotations.Nullable;
-
 /**
  * One line of {@code saltbatch doctor}.
  *
@@ -14,17 +12,5 @@ public record Finding(Level level, String check, String text) {
         OK,
         WARNING,
         FAULT
-    }
-
-    public static Finding ok(String check, String text) {
-        return new Finding(Level.OK, check, text);
-    }
-
-    public static Finding warning(String check, String text) {
-        return new Finding(Level.WARNING, check, text);
-    }
-
-    public static Finding fault(String check, @Nullable String text) {
-        return new Finding(Level.FAULT, check, String.valueOf(text));
     }
 }

@@ -21,9 +21,9 @@ public final class Tls {
         return name == null ? null : bundles.getBundle(name);
     }
 
-    /** The client with the bundle's CAs, or with none given, the JVM's. Either way the host's name is verified. */
-    public static HttpClient trusting(HttpClient client, @Nullable SslBundle bundle) {
-        if (bundle == null) {
+    /** For an https address, the client with the bundle's CAs, or with none given, the JVM's. Either way the host's name is verified. */
+    public static HttpClient trusting(HttpClient client, String address, @Nullable SslBundle bundle) {
+        if (bundle == null || !address.startsWith("https:")) {
             return client;
         }
         SslContext context = build(SslContextBuilder.forClient()

@@ -44,11 +44,8 @@ public record DatabaseSettings(Environment environment, DataFolder folder) {
     }
 
     public EmbeddedDatabase startEmbedded() throws IOException {
-        return new EmbeddedDatabase(
-                folder,
-                Binder.get(environment)
-                        .bind("saltbatch.embedded-port", Integer.class)
-                        .orElseGet(() -> 0));
+        var port = Binder.get(environment).bind("saltbatch.embedded-port", Integer.class);
+        return new EmbeddedDatabase(folder, port.orElseGet(() -> 0));
     }
 
     /** The key in the data folder, which is made on first use; none if the settings give one. */

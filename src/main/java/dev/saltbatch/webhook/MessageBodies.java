@@ -43,12 +43,8 @@ record MessageBodies(String publicUrl) {
 
     String of(WebhookStore.Notice notice, Receiver.Format format) {
         if (format == Receiver.Format.SLACK) {
-            return chat(
-                    List.of(
-                            "Schedule " + quoted(notice.schedule()) + " " + notice.outcome() + " its firing of "
-                                    + notice.dueAt() + ".",
-                            quoted(notice.text())),
-                    "/schedules");
+            String news = " " + notice.outcome() + " its firing of " + notice.dueAt() + ".";
+            return chat(List.of("Schedule " + quoted(notice.schedule()) + news, quoted(notice.text())), "/schedules");
         }
         ObjectNode body = envelope("schedule." + notice.outcome(), notice.dueAt());
         body.putObject("data").put("schedule", notice.schedule()).put("text", notice.text());
@@ -60,9 +56,8 @@ record MessageBodies(String publicUrl) {
     }
 
     private String chat(List<String> lines, String path) {
-        return JsonMapper.shared()
-                .writeValueAsString(Map.of(
-                        "text", String.join("\n", lines) + (publicUrl.isEmpty() ? "" : "\n" + publicUrl + path)));
+        String link = publicUrl.isEmpty() ? "" : "\n" + publicUrl + path;
+        return JsonMapper.shared().writeValueAsString(Map.of("text", String.join("\n", lines) + link));
     }
 
     private static List<String> linesOf(WebhookStore.Message message, BatchEvent status, @Nullable Launch launch) {
@@ -73,14 +68,13 @@ record MessageBodies(String publicUrl) {
             case FINISHED -> "has ended: *" + status.state() + "*";
             default -> "waits";
         };
+        String origin =
+                launch == null ? "" : " from template " + quoted(launch.template()) + ", version " + launch.version();
         var lines = new ArrayList<>(List.of(
                 "Batch " + (message.name() == null ? message.jid() : quoted(message.name())) + " " + news + ".",
                 quoted(message.fun()) + " on " + quoted(message.target().replace("\"", "")) + ", launched by "
                         + quoted(message.createdBy())
-                        + (launch == null
-                                ? "."
-                                : " from template " + quoted(launch.template()) + ", version " + launch.version()
-                                        + ".")));
+                        + origin + "."));
         String why = message.kind() == HistoryEntry.Kind.FINISHED || message.actor() != null
                 ? status.reason()
                 : message.text();

@@ -18,19 +18,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** One entry of {@code saltbatch.webhooks}. Only the settings name receivers, so no caller can aim the service anywhere. */
 final class Receiver {
-    static final Map<HistoryEntry.Kind, String> TYPES = Map.of(
-            HistoryEntry.Kind.STARTED,
-            "batch.started",
-            HistoryEntry.Kind.PAUSED,
-            "batch.paused",
-            HistoryEntry.Kind.AWAITING_APPROVAL,
-            "batch.awaiting_approval",
-            HistoryEntry.Kind.FINISHED,
-            "batch.ended",
-            HistoryEntry.Kind.GATE_CLOSED,
-            "batch.waiting",
-            HistoryEntry.Kind.WINDOW_CLOSED,
-            "batch.waiting");
+    static final Map<HistoryEntry.Kind, String> TYPES = Map.ofEntries(
+            Map.entry(HistoryEntry.Kind.STARTED, "batch.started"), Map.entry(HistoryEntry.Kind.PAUSED, "batch.paused"),
+            Map.entry(HistoryEntry.Kind.AWAITING_APPROVAL, "batch.awaiting_approval"),
+                    Map.entry(HistoryEntry.Kind.FINISHED, "batch.ended"),
+            Map.entry(HistoryEntry.Kind.GATE_CLOSED, "batch.waiting"),
+                    Map.entry(HistoryEntry.Kind.WINDOW_CLOSED, "batch.waiting"));
 
     private static final List<String> USUAL =
             List.of("batch.started", "batch.paused", "batch.awaiting_approval", "batch.ended");
@@ -71,12 +64,10 @@ final class Receiver {
         }
         boolean unsigned =
                 settings.format() == Format.SLACK && settings.secret().isEmpty();
-        if (!unsigned
-                && !settings.secret()
-                        .matches("(whsec_)?([A-Za-z0-9+/]{4}){8,}([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")) {
-            throw new SetupException(
-                    prefix
-                            + ".secret must be 24 bytes or more in base64. Make one with: echo whsec_$(openssl rand -base64 32)");
+        String base64 = "(whsec_)?([A-Za-z0-9+/]{4}){8,}([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?";
+        if (!unsigned && !settings.secret().matches(base64)) {
+            String advice = "Make one with: echo whsec_$(openssl rand -base64 32)";
+            throw new SetupException(prefix + ".secret must be 24 bytes or more in base64. " + advice);
         }
         if (!ALL.containsAll(settings.events())) {
             throw new SetupException(prefix + ".events: give any of " + new TreeSet<>(ALL) + ".");

@@ -113,17 +113,12 @@ final class WebhookSender implements SmartLifecycle {
             boolean again =
                     problem != null && clock.instant().isBefore(message.at().plus(GIVE_UP_AFTER));
             if (problem != null) {
-                message.warn()
-                        .accept("Webhook " + receiver.name + " " + problem
-                                + (again ? "; it is tried again." : "; it is given up."));
+                String next = again ? "; it is tried again." : "; it is given up.";
+                message.warn().accept("Webhook " + receiver.name + " " + problem + next);
             }
-            long pause = Math.min(LONGEST_PAUSE.toMillis(), 1000L << Math.min(message.tries(), 20));
-            message.settle()
-                    .accept(
-                            again
-                                    ? Duration.ofMillis(
-                                            ThreadLocalRandom.current().nextLong(pause / 2, pause))
-                                    : null);
+            long most = Math.min(LONGEST_PAUSE.toMillis(), 1000L << Math.min(message.tries(), 20));
+            long pause = ThreadLocalRandom.current().nextLong(most / 2, most);
+            message.settle().accept(again ? Duration.ofMillis(pause) : null);
             return problem == null;
         } catch (StoreUnavailable away) {
             return false;
@@ -136,13 +131,12 @@ final class WebhookSender implements SmartLifecycle {
     /** Returns what went wrong, in words that do not hold the address: it may be a secret. */
     private @Nullable String post(HttpClient http, Receiver receiver, String id, String body) {
         long now = clock.instant().getEpochSecond();
+        List<String> signature = receiver.signs() ? List.of(receiver.sign(id, now, body)) : List.of();
         try {
             int status = requireNonNull(http.headers(headers -> headers.set("Content-Type", "application/json")
                             .set("webhook-id", id)
                             .set("webhook-timestamp", now)
-                            .set(
-                                    "webhook-signature",
-                                    receiver.signs() ? List.of(receiver.sign(id, now, body)) : List.of()))
+                            .set("webhook-signature", signature))
                     .post()
                     .uri(receiver.url)
                     .send(Mono.just(Unpooled.wrappedBuffer(body.getBytes(UTF_8))))

@@ -79,11 +79,8 @@ public class WebhookStore {
 
     /** With no {@code retryAfter}, the message is done with. */
     void settle(Message message, @Nullable Duration retryAfter) {
-        sql.run(jdbc -> jdbc.sql(
-                        "UPDATE webhook SET due_at = now() + ?::interval WHERE (batch, receiver, number) = (?, ?, ?)")
-                .param(Objects.toString(retryAfter, null))
-                .params(message.jid(), message.receiver(), message.number())
-                .update());
+        String change = "UPDATE webhook SET due_at = now() + ?::interval WHERE (batch, receiver, number) = (?, ?, ?)";
+        sql.update(change, Objects.toString(retryAfter, null), message.jid(), message.receiver(), message.number());
     }
 
     /** Leaves a notice for each receiver that wants to be told of that outcome, in the transaction that records the firing. */
@@ -92,10 +89,9 @@ public class WebhookStore {
                 .filter(receiver -> receiver.wants("schedule." + outcome))
                 .map(receiver -> receiver.name)
                 .toArray(String[]::new);
-        sql.run(jdbc -> jdbc.sql(
-                        "INSERT INTO firing_webhook (receiver, schedule, fired_for) SELECT unnest(?), ?, ?::timestamptz")
-                .params(wanting, schedule, dueAt.toString())
-                .update());
+        String insert =
+                "INSERT INTO firing_webhook (receiver, schedule, fired_for) SELECT unnest(?), ?, ?::timestamptz";
+        sql.update(insert, wanting, schedule, dueAt.toString());
     }
 
     Optional<Notice> claimNotice(String receiver, Duration claim) {
@@ -113,20 +109,13 @@ public class WebhookStore {
     }
 
     void settle(Notice notice, @Nullable Duration retryAfter) {
-        String change = retryAfter == null
-                ? "DELETE FROM firing_webhook"
-                : "UPDATE firing_webhook SET due_at = now() + :pause::interval";
-        sql.run(jdbc -> jdbc.sql(
-                        change + " WHERE (receiver, schedule, fired_for) = (:receiver, :schedule, :time::timestamptz)")
-                .params(Map.of(
-                        "receiver",
-                        notice.receiver(),
-                        "schedule",
-                        notice.schedule(),
-                        "time",
-                        notice.dueAt().toString(),
-                        "pause",
-                        String.valueOf(retryAfter)))
-                .update());
+        String where = " WHERE (receiver, schedule, fired_for) = (?, ?, ?::timestamptz)";
+        String time = notice.dueAt().toString();
+        if (retryAfter == null) {
+            sql.update("DELETE FROM firing_webhook" + where, notice.receiver(), notice.schedule(), time);
+        } else {
+            String change = "UPDATE firing_webhook SET due_at = now() + ?::interval" + where;
+            sql.update(change, retryAfter.toString(), notice.receiver(), notice.schedule(), time);
+        }
     }
 }

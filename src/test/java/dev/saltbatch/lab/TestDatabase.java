@@ -42,7 +42,7 @@ public record TestDatabase(String url, String username, String password) {
         }
         try {
             return of(Scratch.closeAtExit(
-                    new EmbeddedDatabase(new DataFolder(Scratch.folder().toString()))));
+                    new EmbeddedDatabase(new DataFolder(Scratch.folder().toString()), 0)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -23,9 +23,8 @@ abstract class BatchCommand extends Subcommand {
     void steer(String route, Map<String, ?> body) {
         output().print(client().send("POST", path(route), body), Reports::summary);
         if (client().onlyAccepted()) {
-            terminal()
-                    .remark(
-                            "The command is stored, and not applied yet: it waits for a replica to run this batch's master.");
+            String why = "it waits for a replica to run this batch's master.";
+            terminal().remark("The command is stored, and not applied yet: " + why);
         }
     }
 }

@@ -32,8 +32,7 @@ class WatchOptions {
 
     /** Whether a minion in that state is printed. */
     boolean shows(JsonNode minion) {
-        return minion.path("state")
-                .asString()
-                .matches(hideSilent ? "succeeded|failed" : "succeeded|failed|timed_out|down");
+        String shown = hideSilent ? "succeeded|failed" : "succeeded|failed|timed_out|down";
+        return minion.path("state").asString().matches(shown);
     }
 }

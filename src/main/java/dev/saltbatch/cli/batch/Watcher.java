@@ -144,9 +144,8 @@ final class Watcher {
             return;
         }
         if (options.shows(minion) && !options.atTheEnd && !options.summary) {
-            output.printReturn(
-                    state.equals("down") ? minion : client.get("/batches/" + jid + "/minions/" + Client.encode(name)),
-                    dryRun);
+            String path = "/batches/" + jid + "/minions/" + Client.encode(name);
+            output.printReturn(state.equals("down") ? minion : client.get(path), dryRun);
             printed.add(state + " " + name);
         } else if (options.verbose && state.equals("running")) {
             output.tell("Executing run on " + Terminal.cell(minion.path("id")));

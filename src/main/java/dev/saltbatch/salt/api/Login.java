@@ -72,11 +72,9 @@ public final class Login {
     }
 
     private CallFailed refused() {
-        return new CallFailed(
-                CallFailure.Kind.NOT_SENT,
-                Reason.Code.LOGIN_REFUSED,
-                "The master refused the login of " + credentials.get("username") + ". Check " + http.peer.prefix
-                        + ".username, .password and .eauth against " + http.peer.userLists() + ".");
+        String text = "The master refused the login of " + credentials.get("username") + ". Check " + http.peer.prefix
+                + ".username, .password and .eauth against " + http.peer.userLists() + ".";
+        return new CallFailed(CallFailure.Kind.NOT_SENT, Reason.Code.LOGIN_REFUSED, text);
     }
 
     void forget(String dead) {

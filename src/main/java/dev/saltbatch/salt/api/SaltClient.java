@@ -123,10 +123,9 @@ public final class SaltClient {
                 throw CallFailed.notSent(http.peer.name() + " refused a call, then stopped answering.");
             }
             if (caller != null) {
-                throw new CallFailed(
-                        CallFailure.Kind.REFUSED,
-                        Reason.Code.CREDENTIALS_EXPIRED,
-                        "The caller's Salt token or password no longer works. Resume with that user's credentials.");
+                String text =
+                        "The caller's Salt token or password no longer works. Resume with that user's credentials.";
+                throw new CallFailed(CallFailure.Kind.REFUSED, Reason.Code.CREDENTIALS_EXPIRED, text);
             }
             login.forget(requireNonNull(session.session()));
             if (logins == 1) {
@@ -156,11 +155,9 @@ public final class SaltClient {
     private CallFailed failure(SaltHttp.Reply<?> reply, Credentials as, String permission) {
         int status = reply.status();
         if (status == 400 && reply.errorPage().contains("Client disabled")) {
-            return new CallFailed(
-                    CallFailure.Kind.REFUSED,
-                    Reason.Code.CLIENT_DISABLED,
-                    "The master has disabled the salt-api client for " + permission
-                            + ". Add local_async and runner, and for salt-ssh also ssh, to netapi_enable_clients.");
+            String text = "The master has disabled the salt-api client for " + permission
+                    + ". Add local_async and runner, and for salt-ssh also ssh, to netapi_enable_clients.";
+            return new CallFailed(CallFailure.Kind.REFUSED, Reason.Code.CLIENT_DISABLED, text);
         }
         if (status == 400 || status == 403 || status == 413) {
             return CallFailed.refused(http.peer.name() + " refused " + permission + " with " + status + ". "

@@ -81,7 +81,7 @@ public final class SaltHttp {
     private static HttpClient configure(HttpClient client, String address, @Nullable SslBundle bundle) {
         HttpClient plain =
                 client.baseUrl(address).disableRetry(true).option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 5000);
-        return Tls.trusting(plain, address.startsWith("https:") ? bundle : null);
+        return Tls.trusting(plain, address, bundle);
     }
 
     /** Whether salt-api speaks TLS itself, by its last reply: most proxies put their own name in {@code Server}. */

@@ -6,6 +6,7 @@ import dev.saltbatch.salt.api.CallFailed;
 import dev.saltbatch.salt.api.ConnectionFault;
 import dev.saltbatch.salt.api.Peer;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -41,25 +42,21 @@ public final class Engine extends Peer {
     @Override
     protected void checkLoginReply(String server, int status) {
         Matcher engine = SERVER.matcher(server);
-        if (engine.matches() ? status == 426 || Integer.parseInt(engine.group(1)) != PROTOCOL : status < 500) {
+        boolean isEngine = engine.matches();
+        if (isEngine && (status == 426 || Integer.parseInt(engine.group(1)) != PROTOCOL)) {
+            throw CallFailed.notSent("The engine speaks protocol " + engine.group(1) + ", and this service " + PROTOCOL
+                    + ". Save the output of saltbatch engine on the master, and restart it.");
+        }
+        if (!isEngine && status < 500) {
             throw CallFailed.notSent(
-                    engine.matches()
-                            ? "The engine speaks protocol " + engine.group(1) + ", and this service " + PROTOCOL
-                                    + ". Save the output of saltbatch engine on the master, and restart it."
-                            : "What answers at " + prefix
-                                    + ".engine-url is not the engine. Give the engine's own port.");
+                    "What answers at " + prefix + ".engine-url is not the engine. Give the engine's own port.");
         }
     }
 
     @Override
     protected Map<String, ?> listJob(Jid jid, Set<MinionId> wanted) {
-        return Map.of(
-                "jid",
-                jid.value(),
-                "minions",
-                wanted.stream().map(MinionId::value).toList(),
-                "room",
-                LARGEST_RETURN);
+        List<String> minions = wanted.stream().map(MinionId::value).toList();
+        return Map.of("jid", jid.value(), "minions", minions, "room", LARGEST_RETURN);
     }
 
     @Override

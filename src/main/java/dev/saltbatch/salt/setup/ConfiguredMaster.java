@@ -71,16 +71,8 @@ final class ConfiguredMaster {
         HostCaller hosts = ssh != null
                 ? ssh
                 : (call, permit, reply) -> reply.accept(withoutApi().failure());
-        this.ports = new SaltMaster(
-                name,
-                profile,
-                settings.publishSpacing(prefix),
-                deafAfter,
-                publisher(),
-                events,
-                runners,
-                hosts,
-                runners);
+        Duration spacing = settings.publishSpacing(prefix);
+        this.ports = new SaltMaster(name, profile, spacing, deafAfter, publisher(), events, runners, hosts, runners);
     }
 
     boolean hasEngine() {

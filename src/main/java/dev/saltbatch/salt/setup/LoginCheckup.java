@@ -7,7 +7,7 @@ import dev.saltbatch.salt.api.Peer;
 import dev.saltbatch.salt.api.SaltClient;
 import dev.saltbatch.salt.api.SaltHttp;
 import dev.saltbatch.salt.engine.Engine;
-import dev.saltbatch.setup.Finding;
+import dev.saltbatch.setup.Findings;
 import java.time.Duration;
 import java.util.Map;
 
@@ -24,7 +24,7 @@ record LoginCheckup(MasterSettings settings, Findings report) {
         try {
             client.login.token();
         } catch (CallFailed e) {
-            report.accept(faultOf(e, peer));
+            explain(e, peer);
             return false;
         }
         if (peer.address.startsWith("https:")) {
@@ -32,11 +32,9 @@ record LoginCheckup(MasterSettings settings, Findings report) {
         } else if (peer.address.matches("http://(localhost|127\\.[\\d.]+|\\[::1])([:/].*)?")) {
             report.ok("TLS", "Not needed on loopback.");
         } else {
-            report.warning(
-                    "TLS",
-                    "The password crosses the network in the clear. Set ssl_crt and ssl_key "
-                            + (engine ? "for the engine" : "under rest_cherrypy") + ", and https:// in "
-                            + urlSetting(peer) + ".");
+            String where = engine ? "for the engine" : "under rest_cherrypy";
+            String remedy = "Set ssl_crt and ssl_key " + where + ", and https:// in " + urlSetting(peer) + ".";
+            report.warning("TLS", "The password crosses the network in the clear. " + remedy);
         }
         report.ok("login", "Logged in as " + settings.username() + (engine ? " at the engine." : "."));
         return true;
@@ -46,20 +44,19 @@ record LoginCheckup(MasterSettings settings, Findings report) {
         return peer.prefix + (peer instanceof Engine ? ".engine-url" : ".url");
     }
 
-    private Finding faultOf(CallFailed failed, Peer peer) {
-        if (failed.failure().reason().code() == Reason.Code.LOGIN_REFUSED) {
-            return Finding.fault("login", failed.getMessage() + " " + causesOfRefusal() + REPLACED);
-        }
+    private void explain(CallFailed failed, Peer peer) {
         ConnectionFault fault = failed.connectionFault();
-        if (peer.address.startsWith("http:") && (fault == null || fault == ConnectionFault.OTHER) && speaksTls(peer)) {
-            return Finding.fault(
-                    "TLS",
-                    peer.name() + " speaks TLS on this port. Write https:// in place of http:// in " + urlSetting(peer)
-                            + ".");
+        boolean unexplained = fault == null || fault == ConnectionFault.OTHER;
+        if (failed.failure().reason().code() == Reason.Code.LOGIN_REFUSED) {
+            report.fault("login", failed.getMessage() + " " + causesOfRefusal() + REPLACED);
+        } else if (peer.address.startsWith("http:") && unexplained && speaksTls(peer)) {
+            String remedy = "Write https:// in place of http:// in " + urlSetting(peer) + ".";
+            report.fault("TLS", peer.name() + " speaks TLS on this port. " + remedy);
+        } else if (fault == null) {
+            report.fault("connection", failed.getMessage());
+        } else {
+            report.fault(fault.concernsTls() ? "TLS" : "connection", peer.advice(fault));
         }
-        return fault == null
-                ? Finding.fault("connection", failed.getMessage())
-                : Finding.fault(fault.concernsTls() ? "TLS" : "connection", peer.advice(fault));
     }
 
     /** Salt gives the same answer for each of them. */

@@ -18,15 +18,17 @@ import dev.saltbatch.salt.JidSource;
 import dev.saltbatch.salt.api.CallFailed;
 import dev.saltbatch.salt.api.Runners;
 import dev.saltbatch.setup.Finding;
+import dev.saltbatch.setup.Findings;
 import dev.saltbatch.setup.FractionalSeconds;
 import dev.saltbatch.setup.SetupException;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -54,7 +56,7 @@ public final class MasterCheckup {
             SslBundles bundles,
             InstantSource clock,
             String target,
-            BiConsumer<String, Finding> report) {
+            Function<String, Findings> about) {
         var conversions = new ApplicationConversionService();
         conversions.addConverter(new FractionalSeconds());
         var placeholders = new PropertySourcesPlaceholdersResolver(environment);
@@ -62,7 +64,7 @@ public final class MasterCheckup {
         var masters = binder.bindOrCreate("saltbatch", SaltConfiguration.Settings.class)
                 .masters();
         new TreeMap<>(masters).forEach((name, settings) -> {
-            Findings findings = found -> report.accept("master " + name, found);
+            Findings findings = about.apply("master " + name);
             try {
                 new MasterCheckup(new ConfiguredMaster(name, settings, bundles, clock), findings).run(target);
             } catch (SetupException e) {
@@ -103,10 +105,8 @@ public final class MasterCheckup {
         mayPublish(Call.of(Call.KILL_JOB, "0"), WARNING, noStop);
         mayPublish(Call.of("grains.get", "pid"), WARNING, "Neither group_by nor a step with restarts can be used.");
         mayPublish(Call.of("status.uptime"), WARNING, "A step with restarts cannot be used.");
-        mayPublish(
-                Call.of(Call.RUNNING_JOBS),
-                WARNING,
-                "A state run that waits on its minion cannot be told from a lost one.");
+        String noQueue = "A state run that waits on its minion cannot be told from a lost one.";
+        mayPublish(Call.of(Call.RUNNING_JOBS), WARNING, noQueue);
         mayPublish(Call.of(Call.FIND_CACHED_JOB, "0"), WARNING, "A lost return cannot be fetched from its minion.");
         return true;
     }
@@ -132,11 +132,9 @@ public final class MasterCheckup {
         } catch (CallFailed e) {
             Reason reason = e.failure().reason();
             boolean runner = fun.equals(Runners.SEND_EVENT) || fun.equals(Runners.LIST_JOB);
-            String entry = runner
-                    ? "{'@runner': [" + fun + "]}"
-                    : fun.equals(Call.GET_CONFIG)
-                            ? "the entry for " + fun + " in docs/guides/prepare-a-master.md"
-                            : fun;
+            String ofJob =
+                    fun.equals(Call.GET_CONFIG) ? "the entry for " + fun + " in docs/guides/prepare-a-master.md" : fun;
+            String entry = runner ? "{'@runner': [" + fun + "]}" : ofJob;
             String check = "permission";
             String text = reason.text();
             if (reason.code() == Reason.Code.CLIENT_DISABLED) {
@@ -205,12 +203,10 @@ public final class MasterCheckup {
 
     /** salt-ssh is optional, so a master without it has no fault. */
     private void pingHosts(String target) {
-        var ping = new HostCall(
-                HostCall.Purpose.QUESTION,
-                new JidSource(master.main.clock).get(),
-                Target.matching("glob", target),
-                Call.of(Call.PING),
-                master.ports.profile().ssh().pingTimeout());
+        Jid jid = new JidSource(master.main.clock).get();
+        Target glob = Target.matching("glob", target);
+        Duration timeout = master.ports.profile().ssh().pingTimeout();
+        var ping = new HostCall(HostCall.Purpose.QUESTION, jid, glob, Call.of(Call.PING), timeout);
         try {
             var hosts = new TreeMap<>(((HostResult.Answers) master.callHostsNow(ping)).byHost());
             report.ok("salt-ssh", "The roster has " + hosts.size() + " hosts that match " + target + ".");
@@ -221,8 +217,7 @@ public final class MasterCheckup {
                 }
             });
             if (master.hasEngine()) { // which needs no right to read the job cache, but salt-api does
-                var lookUp =
-                        new HostCall(HostCall.Purpose.LOOK_UP, ping.jid(), ping.target(), ping.call(), ping.timeout());
+                var lookUp = new HostCall(HostCall.Purpose.LOOK_UP, jid, glob, ping.call(), timeout);
                 String cost = "A host's result that comes while the service is away is lost.";
                 isAllowed(Runners.LIST_JOB, () -> master.callHostsNow(lookUp), FAULT, cost);
             }

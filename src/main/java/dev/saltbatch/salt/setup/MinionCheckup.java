@@ -10,6 +10,7 @@ import dev.saltbatch.salt.BusEvent;
 import dev.saltbatch.salt.api.CallFailed;
 import dev.saltbatch.salt.engine.Engine;
 import dev.saltbatch.setup.Finding;
+import dev.saltbatch.setup.Findings;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -45,10 +46,8 @@ final class MinionCheckup {
         });
         try {
             warn("multiprocessing", false, "Neither job_timeout nor a kill can stop a job there.");
-            warn(
-                    "grains_cache",
-                    true,
-                    "A step that restarts the minion's process fails there, because the pid grain is stale. A reboot works.");
+            String stale = "A step that restarts the minion's process fails there, because the pid grain is stale.";
+            warn("grains_cache", true, stale + " A reboot works.");
             warn("test", true, "A state run changes nothing there, and so fails if it has work to do.");
             warn(
                     where("process_count_max", value -> value instanceof Number most && most.intValue() > 0),
@@ -74,9 +73,8 @@ final class MinionCheckup {
     }
 
     private void warn(String setting, boolean harmful, String text) {
-        warn(
-                where(setting, value -> Objects.equals(value, harmful)),
-                setting + (harmful ? ": True. " : ": False. ") + text);
+        String names = where(setting, value -> Objects.equals(value, harmful));
+        warn(names, setting + (harmful ? ": True. " : ": False. ") + text);
     }
 
     private void warn(String names, String text) {

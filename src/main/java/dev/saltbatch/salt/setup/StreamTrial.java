@@ -7,7 +7,7 @@ import dev.saltbatch.salt.BusEvent;
 import dev.saltbatch.salt.api.BusListener;
 import dev.saltbatch.salt.api.CallFailed;
 import dev.saltbatch.salt.engine.Engine;
-import dev.saltbatch.setup.Finding;
+import dev.saltbatch.setup.Findings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,9 +54,8 @@ final class StreamTrial implements AutoCloseable {
                 if (jid.isEmpty()) {
                     return unanswered("matches no minion");
                 }
-                last = next(
-                        event -> event instanceof BusEvent.Closed || concerns(event, jid),
-                        master.ports.deafAfter().multipliedBy(3));
+                Duration patience = master.ports.deafAfter().multipliedBy(3);
+                last = next(event -> event instanceof BusEvent.Closed || concerns(event, jid), patience);
                 if (last != null && concerns(last, jid)) {
                     if (stream > 1) {
                         report.warning(CHECK, REPLACED);
@@ -99,15 +98,16 @@ final class StreamTrial implements AutoCloseable {
 
     private List<BusEvent.Returned> hear(String jid, BusEvent first) {
         events.offerFirst(first); // it may be an answer
-        report.accept(
-                master.ports.events() instanceof BusListener listener
-                        ? describe(listener.choice())
-                        : Finding.ok(CHECK, "The engine, with protocol " + Engine.PROTOCOL + "."));
+        if (master.ports.events() instanceof BusListener listener) {
+            describe(listener.choice());
+        } else {
+            report.ok(CHECK, "The engine, with protocol " + Engine.PROTOCOL + ".");
+        }
         List<BusEvent.Returned> answers = answersTo(jid, MOST_MINIONS);
         return answers.isEmpty() ? unanswered("was not answered") : answers;
     }
 
-    private Finding describe(BusListener.Choice choice) {
+    private void describe(BusListener.Choice choice) {
         String slow =
                 "Server-sent events. They work, and are about ten times slower than the websocket, which shows from some hundreds of minions. ";
         String proxy =
@@ -125,7 +125,11 @@ final class StreamTrial implements AutoCloseable {
                 "The websocket opened and stayed silent, as it does when salt-api speaks TLS itself, and each try leaves a process on the master. Set "
                         + setting + "sse. " + proxy;
         };
-        return remedy == null ? Finding.ok(CHECK, "Websocket.") : Finding.warning(CHECK, slow + remedy);
+        if (remedy == null) {
+            report.ok(CHECK, "Websocket.");
+        } else {
+            report.warning(CHECK, slow + remedy);
+        }
     }
 
     private List<BusEvent.Returned> answersTo(String jid, int most) {

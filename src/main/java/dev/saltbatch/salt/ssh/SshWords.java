@@ -45,10 +45,8 @@ final class SshWords {
         int[] letters = name.codePoints().toArray();
         for (int place = 0; place < letters.length; place++) {
             int letter = letters[place];
-            pattern.append(
-                    letter < 128 && Character.isLetterOrDigit(letter)
-                            ? Character.toString(letter)
-                            : "\\U%08x".formatted(letter));
+            boolean plain = letter < 128 && Character.isLetterOrDigit(letter);
+            pattern.append(plain ? Character.toString(letter) : "\\U%08x".formatted(letter));
             pattern.append(place % 4 == 3 ? DOT : "");
         }
         return pattern.toString();
@@ -76,14 +74,13 @@ final class SshWords {
     /** The text itself if Salt reads it back unchanged, or else JSON. */
     private static String word(String prefix, @Nullable Object value, Map<String, ?> meant) {
         String json = SaltJson.JSON.writeValueAsString(value).replace("#", "\\u0023");
-        return (value instanceof String text ? Stream.of(text, json) : Stream.of(json))
-                .map(prefix::concat)
-                .filter(word -> SaltJson.JSON
-                        .writeValueAsString(SaltArguments.of(List.of(word)))
-                        .equals(SaltJson.JSON.writeValueAsString(meant)))
-                .findFirst()
-                .orElseThrow(
-                        () -> CallFailed.refused(
-                                "salt-ssh would change one of the job's arguments, so the job is not sent. Give that argument as a text."));
+        String wanted = SaltJson.JSON.writeValueAsString(meant);
+        for (String form : value instanceof String text ? List.of(text, json) : List.of(json)) {
+            if (wanted.equals(SaltJson.JSON.writeValueAsString(SaltArguments.of(List.of(prefix + form))))) {
+                return prefix + form;
+            }
+        }
+        throw CallFailed.refused(
+                "salt-ssh would change one of the job's arguments, so the job is not sent. Give that argument as a text.");
     }
 }

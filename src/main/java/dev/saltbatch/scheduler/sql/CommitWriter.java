@@ -49,12 +49,12 @@ final class CommitWriter {
         statements.add(new Columns<>(commit.commandsApplied())
                 .add("id::bigint", id -> id)
                 .update("DELETE FROM command WHERE id = ANY (:id::bigint[])"));
+        var cursor = new Columns<>(Stream.ofNullable(commit.cursor()).toList())
+                .add("master", row -> master)
+                .add("cursor", row -> row);
         statements.add(
-                new Columns<>(Stream.ofNullable(commit.cursor()).toList())
-                        .add("master", cursor -> master)
-                        .add("cursor", cursor -> cursor)
-                        .update(
-                                "INSERT INTO stream_cursor (:columns) :rows ON CONFLICT (master) DO UPDATE SET cursor = excluded.cursor"));
+                cursor.update(
+                        "INSERT INTO stream_cursor (:columns) :rows ON CONFLICT (master) DO UPDATE SET cursor = excluded.cursor"));
         signalled = changes.stream()
                 .filter(change -> !change.history().isEmpty())
                 .map(change -> change.batch().value())
@@ -82,10 +82,7 @@ final class CommitWriter {
                 .add("finished_at::timestamptz", Changes::status, BatchStatus::finishedAt)
                 .add("checkpoint", Changes::status, status -> StoredJson.write(status.checkpoint()));
         for (MinionState state : MinionState.values()) {
-            columns.add(
-                    Text.word(state) + "::int",
-                    Changes::status,
-                    status -> status.counts().of(state));
+            columns.add(Text.word(state) + "::int", row -> row.status().counts().of(state));
         }
         statements.add(columns.update("""
                 UPDATE batch
@@ -118,10 +115,7 @@ final class CommitWriter {
                 .add("slice::int", work, MinionRecord.Work::slice)
                 .add("since::timestamptz", work, MinionRecord.Work::since)
                 .add("seen_running::boolean", work, MinionRecord.Work::seenRunning)
-                .add(
-                        "incarnation",
-                        work,
-                        present -> present.before() == null ? null : StoredJson.write(present.before()))
+                .add("incarnation", work, one -> one.before() == null ? null : StoredJson.write(one.before()))
                 .add("course", row -> row.value().course(), StoredJson::write)
                 .add("rescued::boolean", Row::value, MinionRecord::rescued)
                 .add("group_name", Row::value, MinionRecord::group)
@@ -141,14 +135,11 @@ final class CommitWriter {
     private void attempts(List<Row<Attempt>> all) {
         // A time-out and its late return can fall in one turn, and one statement may not write a row twice.
         var latest = new LinkedHashMap<List<?>, Row<Attempt>>();
-        all.forEach(row -> latest.merge(
-                List.of(
-                        row.batch(),
-                        row.value().minion(),
-                        row.value().step(),
-                        row.value().attempt()),
-                row,
-                (earlier, later) -> new Row<>(row.batch(), later.value().after(earlier.value()))));
+        for (Row<Attempt> row : all) {
+            Attempt one = row.value();
+            List<?> key = List.of(row.batch(), one.minion(), one.step(), one.attempt());
+            latest.merge(key, row, (earlier, later) -> new Row<>(row.batch(), one.after(earlier.value())));
+        }
         Function<Row<Attempt>, @Nullable JobReturn> returned =
                 row -> row.value().returned();
         var digests = new IdentityHashMap<Attempt, @Nullable ReturnDigest>();
@@ -185,13 +176,10 @@ final class CommitWriter {
 
     private static @Nullable ReturnDigest digestOf(Attempt attempt) {
         JobReturn returned = attempt.returned();
+        boolean failed = attempt.state() == MinionState.FAILED;
         return returned == null
                 ? null
-                : ReturnDigest.of(
-                        attempt.minion().value(),
-                        returned.value(),
-                        returned.retcode(),
-                        attempt.state() == MinionState.FAILED);
+                : ReturnDigest.of(attempt.minion().value(), returned.value(), returned.retcode(), failed);
     }
 
     /** A repeated commit repeats its events, which readers are told to expect. */
@@ -199,14 +187,15 @@ final class CommitWriter {
         var columns = new Columns<>(rows)
                 .add("batch", Changes::batch)
                 .add("master", row -> master)
-                .add(
-                        "data",
-                        row -> StoredJson.write(
-                                BatchEvent.of(row.batch(), row.status(), row.minions(), row.history())));
+                .add("data", row -> eventOf(row, row.minions(), row.history()));
         statements.add(columns.update("""
                 INSERT INTO event (:columns)
                 SELECT new.* FROM (:rows) AS new JOIN batch ON batch.jid = new.batch AND batch.origin <> 'preview'
                 """));
+    }
+
+    private static String eventOf(Changes changes, List<MinionRecord> minions, List<HistoryEntry> history) {
+        return StoredJson.write(BatchEvent.of(changes.batch(), changes.status(), minions, history));
     }
 
     private void webhooks(List<Changes> changes, Receivers receivers) {
@@ -221,10 +210,7 @@ final class CommitWriter {
                 .add("receiver", Message::receiver)
                 .add("batch", Message::batch, Changes::batch)
                 .add("number::int", Message::line, HistoryEntry::number)
-                .add(
-                        "status",
-                        Message::batch,
-                        batch -> StoredJson.write(BatchEvent.of(batch.batch(), batch.status(), List.of(), List.of())));
+                .add("status", Message::batch, batch -> eventOf(batch, List.of(), List.of()));
         statements.add(columns.update("""
                 INSERT INTO webhook (:columns)
                 SELECT new.* FROM (:rows) AS new JOIN batch ON batch.jid = new.batch AND batch.origin <> 'preview'

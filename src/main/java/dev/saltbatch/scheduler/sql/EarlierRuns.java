@@ -43,9 +43,8 @@ final class EarlierRuns {
         var medians = new HashMap<MinionId, Duration>();
         runs.forEach((name, millis) -> {
             Collections.sort(millis);
-            medians.put(
-                    new MinionId(name),
-                    Duration.ofMillis((millis.get((millis.size() - 1) / 2) + millis.get(millis.size() / 2)) / 2));
+            long median = (millis.get((millis.size() - 1) / 2) + millis.get(millis.size() / 2)) / 2;
+            medians.put(new MinionId(name), Duration.ofMillis(median));
         });
         return medians;
     }

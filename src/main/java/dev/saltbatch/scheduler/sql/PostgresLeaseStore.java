@@ -111,8 +111,6 @@ class PostgresLeaseStore implements LeaseStore {
 
     @Override
     public void leave(String replica) {
-        sql.run(jdbc -> jdbc.sql("UPDATE replica SET expires_at = now() WHERE id = ?")
-                .param(replica)
-                .update());
+        sql.update("UPDATE replica SET expires_at = now() WHERE id = ?", replica);
     }
 }

@@ -85,11 +85,8 @@ public final class BatchCipher {
     public byte[] open(String owner, byte[] sealed) {
         try {
             int start = FINGERPRINT + NONCE;
-            return cipher(
-                            Cipher.DECRYPT_MODE,
-                            fingerprintOf(sealed),
-                            owner,
-                            Arrays.copyOfRange(sealed, FINGERPRINT, start))
+            byte[] nonce = Arrays.copyOfRange(sealed, FINGERPRINT, start);
+            return cipher(Cipher.DECRYPT_MODE, fingerprintOf(sealed), owner, nonce)
                     .doFinal(sealed, start, sealed.length - start);
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);

@@ -36,16 +36,12 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
     private final String password;
     private final EmbeddedPostgres postgres;
 
-    public EmbeddedDatabase(DataFolder folder) throws IOException {
-        this(folder, 0);
-    }
-
     /** Listens on loopback at {@code port}, or at any free one if that is 0. */
     public EmbeddedDatabase(DataFolder folder, int port) throws IOException {
         data = folder.resolve("postgres");
         checkUsable(data);
         lock = lock(folder.resolve("lock"));
-        password = folder.secret("postgres-password", HexFormat.of()::formatHex);
+        password = passwordIn(folder);
         stopOrphan(data);
         requireFree(port);
         Path unfinished = folder.resolve("postgres.initialising");
@@ -101,10 +97,8 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         Files.deleteIfExists(data.resolve("postmaster.pid"));
         Path postgresProgram =
                 Path.of(Files.readString(data.resolve("postmaster.opts")).replaceFirst("(?s) \".*", ""));
-        var command = new ArrayList<String>(
-                LinuxUtils.isUnshareAvailable()
-                        ? List.of("unshare", "-U")
-                        : List.of()); // PostgreSQL refuses to run as root
+        // PostgreSQL refuses to run as root.
+        var command = new ArrayList<String>(LinuxUtils.isUnshareAvailable() ? List.of("unshare", "-U") : List.of());
         command.addAll(List.of(
                 postgresProgram.resolveSibling("pg_ctl").toString(), "restart", "--wait", "-D", data.toString()));
         new ProcessBuilder(command)
@@ -121,10 +115,11 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         List<String> lines = pidFile(data);
         return postmaster(lines)
                 .filter(process -> serves(process, data) && lines.size() > 3)
-                .map(process -> new DriverManagerDataSource(
-                        urlOf(lines.get(3).strip()),
-                        USER,
-                        folder.secret("postgres-password", HexFormat.of()::formatHex)));
+                .map(process -> new DriverManagerDataSource(urlOf(lines.get(3).strip()), USER, passwordIn(folder)));
+    }
+
+    private static String passwordIn(DataFolder folder) {
+        return folder.secret("postgres-password", HexFormat.of()::formatHex);
     }
 
     /** Its first line is the process id, and its fourth the port. */
@@ -190,9 +185,8 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         if (orphan.isPresent() && serves(orphan.get(), data)) {
             log.info("Stopping the PostgreSQL that an earlier run left behind.");
             try {
-                new ProcessBuilder("sh", "-c", "kill -INT " + orphan.get().pid())
-                        .start()
-                        .waitFor(); // SIGTERM would wait for clients
+                String stop = "kill -INT " + orphan.get().pid(); // SIGTERM would wait for clients
+                new ProcessBuilder("sh", "-c", stop).start().waitFor();
                 for (int tries = 0; tries < 1200 && serves(orphan.get(), data); tries++) {
                     TimeUnit.MILLISECONDS.sleep(50);
                 }

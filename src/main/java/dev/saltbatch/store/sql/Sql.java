@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
-import org.springframework.jdbc.core.JdbcTemplate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -21,12 +21,17 @@ public class Sql {
     private final TransactionTemplate transactions;
 
     public Sql(DataSource dataSource, PlatformTransactionManager manager) {
-        this.jdbc = JdbcClient.create(new JdbcTemplate(dataSource));
+        this.jdbc = JdbcClient.create(dataSource);
         this.transactions = new TransactionTemplate(manager);
     }
 
     public <T> T run(Function<JdbcClient, T> work) {
         return Outages.detect(() -> work.apply(jdbc));
+    }
+
+    /** One statement that commits by itself, unless a transaction is open. */
+    public void update(String statement, @Nullable Object... params) {
+        Outages.detect(() -> jdbc.sql(statement).params(params).update());
     }
 
     /** A replica that freezes in here loses its session and its locks, so that it cannot block a takeover. */

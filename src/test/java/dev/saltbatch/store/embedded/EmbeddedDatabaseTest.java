@@ -23,7 +23,7 @@ class EmbeddedDatabaseTest {
     @Test
     void itIsDurableAndClosedToOtherLocalUsers() throws Exception {
         var folder = new DataFolder(temporary.resolve("data").toString());
-        try (var embedded = new EmbeddedDatabase(folder)) {
+        try (var embedded = new EmbeddedDatabase(folder, 0)) {
             JdbcClient jdbc = TestDatabase.of(embedded).jdbc();
 
             assertThat(Stream.of("fsync", "synchronous_commit", "full_page_writes"))
@@ -48,7 +48,7 @@ class EmbeddedDatabaseTest {
         Files.writeString(
                 folder.resolve("postgres/postmaster.pid"),
                 ProcessHandle.current().pid() + "\n");
-        try (var again = new EmbeddedDatabase(folder)) {
+        try (var again = new EmbeddedDatabase(folder, 0)) {
             assertThat(TestDatabase.of(again).count("kept")).isOne();
         }
     }
@@ -57,7 +57,7 @@ class EmbeddedDatabaseTest {
     void aFolderOfAnotherMajorVersionIsRefusedClearly() {
         Scratch.write(temporary.resolve("postgres/PG_VERSION"), "14\n");
 
-        assertThatThrownBy(() -> new EmbeddedDatabase(new DataFolder(temporary.toString())))
+        assertThatThrownBy(() -> new EmbeddedDatabase(new DataFolder(temporary.toString()), 0))
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining("PostgreSQL 14");
     }

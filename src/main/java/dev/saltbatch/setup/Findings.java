@@ -1,20 +1,19 @@
-package dev.saltbatch.salt.setup;
+package dev.saltbatch.setup;
 
-import dev.saltbatch.setup.Finding;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes what a checkup finds. */
-interface Findings extends Consumer<Finding> {
+public interface Findings extends Consumer<Finding> {
     default void ok(String check, String text) {
-        accept(Finding.ok(check, text));
+        accept(new Finding(Finding.Level.OK, check, text));
     }
 
     default void warning(String check, String text) {
-        accept(Finding.warning(check, text));
+        accept(new Finding(Finding.Level.WARNING, check, text));
     }
 
     default void fault(String check, @Nullable String text) {
-        accept(Finding.fault(check, text));
+        accept(new Finding(Finding.Level.FAULT, check, String.valueOf(text)));
     }
 }
