@@ -31,10 +31,10 @@ import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Live events.  */
+/** Live events. */
 @RestController
 @Tag(name = "Events")
-class EventController {
+record EventController(BatchQueries queries, BatchEvents store, GracefulShutdown shutdown, InstantSource clock) {
 
     private static final Duration HEARTBEAT = Duration.ofSeconds(15);
     private static final String LAST_ID = "Last-Event-ID";
@@ -42,20 +42,6 @@ class EventController {
             ServerSentEvent.<String>builder().comment("").build();
 
     private record Round(List<ServerSentEvent<String>> events, boolean last) {}
-
-    private final BatchQueries queries;
-    private final BatchEvents store;
-    private final List<String> masters;
-    private final GracefulShutdown shutdown;
-    private final InstantSource clock;
-
-    EventController(BatchQueries queries, BatchEvents store, GracefulShutdown shutdown, InstantSource clock) {
-        this.queries = queries;
-        this.store = store;
-        this.masters = queries.masterNames();
-        this.shutdown = shutdown;
-        this.clock = clock;
-    }
 
     @GetMapping(path = BatchController.PATH + "/{jid}/events", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
     @Operation(summary = "Follow a batch from its beginning, or from Last-Event-ID, to its end")
@@ -70,15 +56,15 @@ class EventController {
                             .toList(),
                     page.last());
         };
-        return queries.get(BatchQueries.jid(jid))
-                .flatMap(batch -> store.firstOf(batch, position.get())
-                        .map(asRound)
-                        .map(first -> first.last() && first.events().isEmpty()
-                                ? ResponseEntity.noContent().build() // which tells a browser not to reconnect
-                                : ResponseEntity.ok(follow(
-                                        first,
-                                        Mono.defer(() -> store.nextOf(batch, position.get()))
-                                                .map(asRound)))));
+        return queries.get(BatchQueries.jid(jid)).flatMap(batch -> {
+            Mono<Round> next =
+                    Mono.defer(() -> store.nextOf(batch, position.get())).map(asRound);
+            return store.firstOf(batch, position.get())
+                    .map(asRound)
+                    .map(first -> first.last() && first.events().isEmpty()
+                            ? ResponseEntity.noContent().build() // which tells a browser not to reconnect
+                            : ResponseEntity.ok(follow(first, next)));
+        });
     }
 
     @GetMapping(path = "/api/v1/events", produces = MediaType.TEXT_EVENT_STREAM_VALUE)
@@ -86,6 +72,7 @@ class EventController {
     Mono<ResponseEntity<Flux<ServerSentEvent<String>>>> allEvents(
             @RequestHeader(name = LAST_ID, defaultValue = "") String lastId) {
         Map<String, Long> positions = positionsIn(lastId);
+        List<String> masters = queries.masterNames();
         Mono<Round> round = Flux.fromIterable(masters)
                 .concatMap(master -> store.ofMaster(master, requireNonNull(positions.get(master))))
                 .flatMapIterable(page -> page)
@@ -116,21 +103,18 @@ class EventController {
                 .delayUntil(round ->
                         round.events().isEmpty() && !round.last() ? Mono.delay(BatchEvents.POLL) : Mono.empty());
         var quietSince = new AtomicReference<>(Instant.EPOCH);
+        Function<Round, Flux<ServerSentEvent<String>>> eventsOrHeartbeat = round -> {
+            Instant heartbeatDue = requireNonNull(quietSince.get()).plus(HEARTBEAT);
+            if (round.events().isEmpty() && clock.instant().isBefore(heartbeatDue)) {
+                return Flux.empty();
+            }
+            quietSince.set(clock.instant());
+            return Flux.fromIterable(round.events()).defaultIfEmpty(STILL_HERE);
+        };
         return Mono.just(first)
                 .concatWith(patient.repeat())
                 .takeUntil(Round::last)
-                .concatMap(
-                        round -> {
-                            if (round.events().isEmpty()
-                                    && clock.instant()
-                                            .isBefore(requireNonNull(quietSince.get())
-                                                    .plus(HEARTBEAT))) {
-                                return Flux.empty();
-                            }
-                            quietSince.set(clock.instant());
-                            return Flux.fromIterable(round.events()).defaultIfEmpty(STILL_HERE);
-                        },
-                        0)
+                .concatMap(eventsOrHeartbeat, 0)
                 .takeUntilOther(shutdown.begun());
     }
 
@@ -150,7 +134,7 @@ class EventController {
         for (String place : id.isEmpty() ? new String[0] : id.split(",", -1)) {
             int colon = place.lastIndexOf(':');
             long position = number(colon < 0 ? id + "?" : place.substring(colon + 1));
-            if (masters.contains(place.substring(0, colon))) {
+            if (queries.masterNames().contains(place.substring(0, colon))) {
                 positions.put(place.substring(0, colon), position);
             }
         }

@@ -1,7 +1,9 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.calendar.Freeze;
 import dev.saltbatch.calendar.Freezes;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.query.MasterStatus;
 import dev.saltbatch.request.Comment;
 import dev.saltbatch.security.Account;
 import io.swagger.v3.oas.annotations.Operation;
@@ -16,6 +18,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RestController;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 @RestController
@@ -28,7 +31,17 @@ record MasterController(BatchQueries queries, Freezes freezes) {
             @Nullable String stream,
             @Nullable String problem,
             @Nullable String owner,
-            @Nullable FreezeJson freeze) {}
+            @Nullable FreezeJson freeze) {
+        static MasterJson of(MasterStatus one, List<Freeze> frozen) {
+            FreezeJson freeze = frozen.stream()
+                    .filter(any -> any.master().equals(one.master()))
+                    .findFirst()
+                    .map(its -> new FreezeJson(its.comment(), its.by(), its.at()))
+                    .orElse(null);
+            return new MasterJson(
+                    one.master(), one.problem() == null, one.stream(), one.problem(), one.owner(), freeze);
+        }
+    }
 
     @Schema(name = "Freeze")
     record FreezeJson(String comment, String by, Instant at) {}
@@ -36,34 +49,16 @@ record MasterController(BatchQueries queries, Freezes freezes) {
     @GetMapping("/api/v1/masters")
     @Operation(summary = "List the masters: whether each is connected and by what, and which replica owns it")
     Mono<Page<MasterJson>> listMasters() {
-        return all().map(all -> new Page<>(all, null));
+        return all().collectList().map(all -> new Page<>(all, null));
     }
 
-    private Mono<List<MasterJson>> all() {
-        return queries.masters()
-                .zipWith(
-                        freezes.all(),
-                        (masters, frozen) -> masters.stream()
-                                .map(one -> new MasterJson(
-                                        one.master(),
-                                        one.problem() == null,
-                                        one.stream(),
-                                        one.problem(),
-                                        one.owner(),
-                                        frozen.stream()
-                                                .filter(freeze ->
-                                                        freeze.master().equals(one.master()))
-                                                .findFirst()
-                                                .map(freeze ->
-                                                        new FreezeJson(freeze.comment(), freeze.by(), freeze.at()))
-                                                .orElse(null)))
-                                .toList());
+    private Flux<MasterJson> all() {
+        return Mono.zip(queries.masters(), freezes.all())
+                .flatMapMany(read -> Flux.fromIterable(read.getT1()).map(one -> MasterJson.of(one, read.getT2())));
     }
 
     private Mono<MasterJson> named(String name) {
-        return all().flatMapIterable(all -> all)
-                .filter(master -> master.name().equals(name))
-                .single();
+        return all().filter(master -> master.name().equals(name)).single();
     }
 
     @PutMapping("/api/v1/masters/{name}/freeze")

@@ -31,12 +31,9 @@ record MinionController(BatchQueries queries) {
         Set<MinionState> states = Parameters.states(MinionState.class, state);
         int size = Parameters.limit(limit);
         String after = Page.positionOf(cursor, MinionId::isValid);
-        return queries.minions(BatchQueries.jid(jid), states, after, size + 1)
-                .map(page -> Page.of(
-                        page.minions(),
-                        size,
-                        minion -> minion.id().value(),
-                        minion -> MinionJson.of(page.batch(), minion)));
+        return queries.get(BatchQueries.jid(jid))
+                .flatMap(batch -> queries.minions(batch, states, after, size + 1)
+                        .map(rows -> Page.of(rows, size, row -> row.id().value(), row -> MinionJson.of(batch, row))));
     }
 
     @GetMapping("/{id}")

@@ -84,20 +84,17 @@ record MinionJson(
             List<AttemptView> ended = details.attempts();
             var attempts = new ArrayList<AttemptJson>();
             ended.forEach(attempt -> attempts.add(AttemptJson.of(batch.step(attempt.step()), attempt, withReturns)));
-            String latest = !withReturns
-                    ? null
-                    : MinionResult.deciding(minion, ended)
-                            .map(AttemptView::returnJson)
-                            .orElse(null);
+            String latest = MinionResult.deciding(minion, ended)
+                    .map(AttemptView::returnJson)
+                    .orElse(null);
             MinionRecord.Work work = details.work();
-            boolean unended = work != null
+            if (work != null
                     && work.jid() != null
                     && minion.state() == MinionState.RUNNING
-                    && ended.stream().noneMatch(attempt -> attempt.jid().equals(work.jid()));
-            if (unended) {
-                attempts.add(AttemptJson.of(batch.step(requireNonNull(work).step()), work));
+                    && ended.stream().noneMatch(attempt -> attempt.jid().equals(work.jid()))) {
+                attempts.add(AttemptJson.of(batch.step(work.step()), work));
             }
-            return new Detail(MinionJson.of(batch, minion), latest, attempts);
+            return new Detail(MinionJson.of(batch, minion), withReturns ? latest : null, attempts);
         }
     }
 

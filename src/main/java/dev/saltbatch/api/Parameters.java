@@ -50,12 +50,9 @@ final class Parameters {
                             + " is no date. Give one such as 2027-01-31, or a time such as 2027-01-31T22:00:00+01:00.");
         }
         String timeOfDay = name.equals("until") ? "T23:59:59.999999Z" : "T00:00:00Z";
-        return field(
-                        name,
-                        value == null
-                                ? null
-                                : value.replaceFirst("^\\d{4}-\\d\\d-\\d\\d$", "$0" + timeOfDay)
-                                        .replaceFirst("(?<=:\\d\\d|\\.\\d{1,9}) (?=\\d\\d:?\\d\\d$)", "+"))
-                .instant();
+        String time = requireNonNullElse(value, "")
+                .replaceFirst("^\\d{4}-\\d\\d-\\d\\d$", "$0" + timeOfDay)
+                .replaceFirst("(?<=:\\d\\d|\\.\\d{1,9}) (?=\\d\\d:?\\d\\d$)", "+");
+        return field(name, time).instant();
     }
 }

@@ -12,10 +12,10 @@ import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.salt.format.SecretMask;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -48,23 +48,20 @@ record PlanJson(
 
     private static MinionSteps stepsOf(BatchSpec spec, MinionId minion) {
         int first = spec.firstStepOf(minion);
-        return new MinionSteps(
-                minion.value(),
-                IntStream.rangeClosed(1, spec.steps().size())
-                        .filter(job -> spec.placeOf(job).kind() == Place.Kind.JOB
-                                && (spec.placeOf(job).part() != Place.Part.STEPS
-                                        || spec.placeOf(job).number() >= first))
-                        .mapToObj(job -> new Job(
-                                StepJson.of(spec.titleOf(job)),
-                                spec.titles().stream()
-                                        .map(StepTitle::at)
-                                        .anyMatch(other ->
-                                                other.isSameStep(spec.placeOf(job)) && other.kind() != Place.Kind.JOB),
-                                spec.placeOf(job).executor() == null
-                                        ? null
-                                        : argumentsOf(Placeholders.fill(
-                                                spec.steps().get(job - 1).call(), minion, Map.of()))))
-                        .toList());
+        var jobs = new ArrayList<Job>();
+        for (int job = 1; job <= spec.steps().size(); job++) {
+            Place place = spec.placeOf(job);
+            if (place.kind() == Place.Kind.JOB && (place.part() != Place.Part.STEPS || place.number() >= first)) {
+                boolean conditional = spec.titles().stream()
+                        .map(StepTitle::at)
+                        .anyMatch(other -> other.isSameStep(place) && other.kind() != Place.Kind.JOB);
+                Call call = spec.steps().get(job - 1).call();
+                String arguments =
+                        place.executor() == null ? null : argumentsOf(Placeholders.fill(call, minion, Map.of()));
+                jobs.add(new Job(StepJson.of(spec.titleOf(job)), conditional, arguments));
+            }
+        }
+        return new MinionSteps(minion.value(), jobs);
     }
 
     private static String argumentsOf(Call call) {

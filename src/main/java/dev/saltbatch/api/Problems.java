@@ -41,7 +41,7 @@ class Problems extends ResponseEntityExceptionHandler {
 
     @ExceptionHandler
     ResponseEntity<ProblemDetail> refused(RequestRefused refusal) {
-        return problem(refusal.kind().status(), refusal.getMessage());
+        return problem(RequestRefused.statusOf(refusal), refusal.getMessage());
     }
 
     @ExceptionHandler

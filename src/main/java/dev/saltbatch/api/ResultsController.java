@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchResults;
+import dev.saltbatch.query.BatchView;
 import dev.saltbatch.security.Account;
 import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.MediaType;
+import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -29,7 +31,8 @@ record ResultsController(BatchQueries queries, BatchResults stored, JsonMapper j
     @Operation(summary = "Export every minion's result: NDJSON, or CSV if Accept asks for text/csv")
     Mono<Void> results(@PathVariable String jid, @AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
         boolean csv = exchange.getRequest().getHeaders().getAccept().stream().anyMatch(CSV::equalsTypeAndSubtype);
-        return write(jid, caller, exchange, csv ? CSV : MediaType.APPLICATION_NDJSON);
+        MediaType type = csv ? CSV : MediaType.APPLICATION_NDJSON;
+        return queries.get(BatchQueries.jid(jid)).flatMap(batch -> write(batch, caller, exchange.getResponse(), type));
     }
 
     /** The dashboard's downloads, which its session signs. */
@@ -39,30 +42,24 @@ record ResultsController(BatchQueries queries, BatchResults stored, JsonMapper j
             @PathVariable String jid,
             @PathVariable String format,
             @AuthenticationPrincipal Account caller,
-            ServerWebExchange exchange) {
+            ServerHttpResponse response) {
         return queries.get(BatchQueries.jid(jid)).flatMap(batch -> {
-            exchange.getResponse()
-                    .getHeaders()
-                    .setContentDisposition(ContentDisposition.attachment()
-                            .filename("saltbatch-" + batch.jid() + "." + format)
-                            .build());
-            return write(jid, caller, exchange, format.equals("csv") ? CSV : MediaType.APPLICATION_JSON);
+            var file = ContentDisposition.attachment().filename("saltbatch-" + batch.jid() + "." + format);
+            response.getHeaders().setContentDisposition(file.build());
+            return write(batch, caller, response, format.equals("csv") ? CSV : MediaType.APPLICATION_JSON);
         });
     }
 
-    private Mono<Void> write(String jid, Account caller, ServerWebExchange exchange, MediaType type) {
-        var response = exchange.getResponse();
-        return queries.get(BatchQueries.jid(jid)).flatMap(batch -> {
-            Flux<MinionJson.Result> results = stored.byName(batch.jid())
-                    .map(result -> new MinionJson.Result(
-                            MinionJson.of(batch, result.minion()),
-                            result.attempt() == null || !batch.isOpenTo(caller)
-                                    ? null
-                                    : result.attempt().returnJson()));
-            response.getHeaders().setContentType(type);
-            return response.writeWith(
-                    lines(results, type).map(line -> response.bufferFactory().wrap(line.getBytes(UTF_8))));
-        });
+    private Mono<Void> write(BatchView batch, Account caller, ServerHttpResponse response, MediaType type) {
+        Flux<MinionJson.Result> results = stored.byName(batch.jid())
+                .map(result -> new MinionJson.Result(
+                        MinionJson.of(batch, result.minion()),
+                        result.attempt() == null || !batch.isOpenTo(caller)
+                                ? null
+                                : result.attempt().returnJson()));
+        response.getHeaders().setContentType(type);
+        return response.writeWith(
+                lines(results, type).map(line -> response.bufferFactory().wrap(line.getBytes(UTF_8))));
     }
 
     private Flux<String> lines(Flux<MinionJson.Result> results, MediaType type) {

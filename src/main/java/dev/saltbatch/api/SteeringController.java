@@ -91,11 +91,8 @@ record SteeringController(
                 throw new BadRequest(
                         "kill", "it does not go in the body. To stop the running jobs, add ?kill=true to the address.");
             }
-            return steer(
-                    jid,
-                    kills ? Command.Kind.KILL : Command.Kind.CANCEL,
-                    RequestReader.read(sent, Comment.class),
-                    caller);
+            Comment comment = RequestReader.read(sent, Comment.class);
+            return steer(jid, kills ? Command.Kind.KILL : Command.Kind.CANCEL, comment, caller);
         });
     }
 

@@ -59,13 +59,10 @@ record SummaryController(BatchQueries queries, Summaries summaries) {
                 .flatMap(batch -> like != null
                         ? summaries.minionsLike(batch, like)
                         : summaries.minionsWithState(batch, requireNonNull(stateKey), caller))
-                .map(all -> Page.of(
-                        all.stream()
-                                .dropWhile(name -> after != null && name.compareTo(new MinionId(after)) <= 0)
-                                .limit(size + 1L)
-                                .toList(),
-                        size,
-                        MinionId::value,
-                        MinionId::value));
+                .flatMapIterable(all -> all)
+                .skipWhile(name -> after != null && name.compareTo(new MinionId(after)) <= 0)
+                .take(size + 1L)
+                .collectList()
+                .map(names -> Page.of(names, size, MinionId::value, MinionId::value));
     }
 }

@@ -2,6 +2,8 @@ package dev.saltbatch.api;
 
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.security.Account;
+import dev.saltbatch.submission.BatchSubmissions;
+import dev.saltbatch.submission.Previews;
 import dev.saltbatch.template.Launches;
 import dev.saltbatch.template.Template;
 import dev.saltbatch.template.Templates;
@@ -30,7 +32,8 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping("/api/v1/templates")
 @Tag(name = "Templates")
-record TemplateController(Templates templates, Launches launches, BatchQueries queries) {
+record TemplateController(
+        Templates templates, Launches launches, BatchSubmissions submissions, Previews previews, BatchQueries queries) {
     @GetMapping
     @Operation(summary = "List the templates")
     Mono<Page<Map<String, Object>>> listTemplates(@AuthenticationPrincipal Account caller) {
@@ -73,7 +76,8 @@ record TemplateController(Templates templates, Launches launches, BatchQueries q
             @AuthenticationPrincipal Account caller,
             JsonBody<Launches.Body> body) {
         Wait waiting = Wait.of(wait, waitTimeout);
-        return body.use(sent -> launches.launch(name, sent, caller, Parameters.text("Idempotency-Key", key)))
+        return body.use(sent -> launches.draft(name, sent, caller, Parameters.text("Idempotency-Key", key))
+                        .flatMap(draft -> submissions.submit(draft, caller)))
                 .flatMap(batch -> waiting.afterStoring(queries, batch));
     }
 
@@ -85,6 +89,8 @@ record TemplateController(Templates templates, Launches launches, BatchQueries q
             @AuthenticationPrincipal Account caller,
             JsonBody<Launches.Body> body) {
         Duration most = Wait.of(null, waitTimeout).most();
-        return body.use(sent -> launches.preview(name, sent, caller, most)).map(PlanJson::of);
+        return body.use(sent -> launches.draft(name, sent, caller, null)
+                        .flatMap(draft -> previews.preview(draft, caller, most, false)))
+                .map(preview -> PlanJson.of(preview.plan()));
     }
 }

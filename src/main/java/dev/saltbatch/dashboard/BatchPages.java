@@ -32,16 +32,19 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseBody;
 import org.springframework.web.reactive.result.view.Rendering;
-import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The pages that show one batch. Each holds the id of an event from before it was read, so its script can wait for the next. */
 @Controller
-class BatchPages {
+record BatchPages(
+        BatchQueries queries, BatchEvents events, Summaries summaries, Overviews overviews, Rollbacks rollbacks) {
     private static final int MINION_PAGE = 200;
     private static final int GROUP_PAGE = 50;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+    private static final Comparator<AttemptView> LATEST_FIRST = Comparator.comparingInt(AttemptView::step)
+            .thenComparingInt(AttemptView::attempt)
+            .reversed();
 
     /** An attempt, with its return as states or as text. */
     public record Shown(
@@ -49,21 +52,6 @@ class BatchPages {
             StepTitle step,
             @Nullable Highstate states,
             @Nullable String text) {}
-
-    private final BatchQueries queries;
-    private final BatchEvents events;
-    private final Summaries summaries;
-    private final Overviews overviews;
-    private final Rollbacks rollbacks;
-
-    BatchPages(
-            BatchQueries queries, BatchEvents events, Summaries summaries, Overviews overviews, Rollbacks rollbacks) {
-        this.rollbacks = rollbacks;
-        this.queries = queries;
-        this.events = events;
-        this.summaries = summaries;
-        this.overviews = overviews;
-    }
 
     /** {@code fill} adds to the model what this page needs. */
     private Mono<Rendering> page(
@@ -97,38 +85,33 @@ class BatchPages {
             @RequestParam(defaultValue = "") String q,
             @RequestHeader(name = "X-Requested-With", required = false) @Nullable String byScript,
             @AuthenticationPrincipal Account caller) {
-        return page(
-                "batch",
-                jid,
-                caller,
-                (batch, page) -> Flux.<Object>concat(
-                                queries.history(batch)
-                                        .map(history -> page.modelAttribute("history", history)
-                                                .modelAttribute("q", q)),
-                                rollbacks.of(batch).map(all -> page.modelAttribute("rollbacks", all)),
-                                queries.retriesOf(batch).map(retries -> page.modelAttribute("retries", retries)),
-                                byScript != null || !batch.isOpenTo(caller)
-                                        ? Mono.empty()
-                                        : queries.maskedRequest(batch.jid(), caller)
-                                                .map(Formats::fields)
-                                                .onErrorResume(
-                                                        RequestRefused.class,
-                                                        lost -> Mono.just(
-                                                                Map.of("request", String.valueOf(lost.getMessage()))))
-                                                .map(fields -> page.modelAttribute("request", fields)),
-                                overviews.of(batch, caller, false).map(overview -> {
-                                    List<MinionView> found = q.isBlank() && overview.map() != null
-                                            ? List.of()
-                                            : matching(overview, q).toList();
-                                    return page.modelAttribute("overview", overview)
-                                            .modelAttribute("found", found.size())
-                                            .modelAttribute(
-                                                    "tiles",
-                                                    found.stream()
-                                                            .limit(Overview.MOST_TILES)
-                                                            .toList());
-                                }))
-                        .then());
+        return page("batch", jid, caller, (batch, page) -> {
+            Mono<?> request = byScript != null || !batch.isOpenTo(caller)
+                    ? Mono.empty()
+                    : requestOf(batch, caller).map(fields -> page.modelAttribute("request", fields));
+            page.modelAttribute("q", q);
+            return queries.history(batch)
+                    .map(history -> page.modelAttribute("history", history))
+                    .then(rollbacks.of(batch).map(all -> page.modelAttribute("rollbacks", all)))
+                    .then(queries.retriesOf(batch).map(retries -> page.modelAttribute("retries", retries)))
+                    .then(request)
+                    .then(overviews.of(batch, caller, false))
+                    .map(overview -> {
+                        List<MinionView> found = q.isBlank() && overview.map() != null
+                                ? List.of()
+                                : matching(overview, q).toList();
+                        return page.modelAttribute("overview", overview)
+                                .modelAttribute("found", found.size())
+                                .modelAttribute("tiles", found.subList(0, Math.min(found.size(), Overview.MOST_TILES)));
+                    });
+        });
+    }
+
+    private Mono<Map<String, String>> requestOf(BatchView batch, Account caller) {
+        return queries.maskedRequest(batch.jid(), caller)
+                .map(Formats::fields)
+                .onErrorResume(
+                        RequestRefused.class, lost -> Mono.just(Map.of("request", String.valueOf(lost.getMessage()))));
     }
 
     private static Stream<MinionView> matching(Overview overview, String typed) {
@@ -141,14 +124,11 @@ class BatchPages {
             @PathVariable String jid,
             @RequestParam(defaultValue = "0") int from,
             @AuthenticationPrincipal Account caller) {
-        return page(
-                "summary",
-                jid,
-                caller,
-                (batch, page) -> summaries
-                        .of(batch, caller, new Summaries.Wanted(Math.max(0, from), GROUP_PAGE, true, 1 << 20))
-                        .map(summary ->
-                                page.modelAttribute("summary", summary).modelAttribute("end", from + GROUP_PAGE)));
+        var wanted = new Summaries.Wanted(Math.max(0, from), GROUP_PAGE, true, 1 << 20);
+        return page("summary", jid, caller, (batch, page) -> {
+            page.modelAttribute("end", from + GROUP_PAGE);
+            return summaries.of(batch, caller, wanted).map(summary -> page.modelAttribute("summary", summary));
+        });
     }
 
     /** {@code like} and {@code state_key} each choose a group of the summary. */
@@ -190,23 +170,16 @@ class BatchPages {
 
     @GetMapping("/batches/{jid}/minion")
     Mono<Rendering> minion(@PathVariable String jid, @RequestParam String id, @AuthenticationPrincipal Account caller) {
-        return page(
-                "minion",
-                jid,
-                caller,
-                (batch, page) -> queries.minion(batch, id)
-                        .map(work -> page.modelAttribute("minion", work.minion())
-                                .modelAttribute(
-                                        "attempt",
-                                        work.work() == null ? 0 : work.work().attempt())
-                                .modelAttribute(
-                                        "attempts",
-                                        work.attempts().stream()
-                                                .sorted(Comparator.comparingInt(AttemptView::step)
-                                                        .thenComparingInt(AttemptView::attempt)
-                                                        .reversed())
-                                                .map(attempt -> show(batch, attempt, batch.isOpenTo(caller)))
-                                                .toList())));
+        BiFunction<BatchView, Rendering.Builder<?>, Mono<?>> fill =
+                (batch, page) -> queries.minion(batch, id).map(details -> {
+                    List<Shown> attempts = details.attempts().stream()
+                            .sorted(LATEST_FIRST)
+                            .map(attempt -> show(batch, attempt, batch.isOpenTo(caller)))
+                            .toList();
+                    int atWork = details.work() == null ? 0 : details.work().attempt();
+                    return page.model(Map.of("minion", details.minion(), "attempt", atWork, "attempts", attempts));
+                });
+        return page("minion", jid, caller, fill);
     }
 
     private static Shown show(BatchView batch, AttemptView attempt, boolean withReturn) {

@@ -18,19 +18,7 @@ import reactor.core.publisher.Mono;
 
 /** The pages for calendars and freezes. */
 @Controller
-class CalendarPages {
-
-    private final Calendars calendars;
-    private final Freezes freezes;
-    private final BatchQueries queries;
-    private final InstantSource clock;
-
-    CalendarPages(Calendars calendars, Freezes freezes, BatchQueries queries, InstantSource clock) {
-        this.calendars = calendars;
-        this.freezes = freezes;
-        this.queries = queries;
-        this.clock = clock;
-    }
+record CalendarPages(Calendars calendars, Freezes freezes, BatchQueries queries, InstantSource clock) {
 
     @GetMapping("/calendars")
     Mono<Rendering> list(@AuthenticationPrincipal Account caller) {

@@ -39,23 +39,19 @@ public record CalendarPicture(Stored calendar, List<Day> days) {
 
     private static Day dayOf(ZonedDateTime start, OpeningHours hours) {
         Instant end = start.plusDays(1).toInstant();
+        ZoneId zone = start.getZone();
         List<Bar> bars = hours.from(start.toInstant())
                 .takeWhile(window -> window.start().isBefore(end))
                 .map(window -> {
-                    double from =
-                            window.start().isAfter(start.toInstant()) ? hourOf(window.start(), start.getZone()) : 0;
-                    return new Bar(
-                            from, (window.end().isBefore(end) ? hourOf(window.end(), start.getZone()) : 24) - from);
+                    double from = window.start().isAfter(start.toInstant()) ? hourOf(window.start(), zone) : 0;
+                    double to = window.end().isBefore(end) ? hourOf(window.end(), zone) : 24;
+                    return new Bar(from, to - from);
                 })
                 .toList();
-        return new Day(
-                DAY.format(start),
-                bars.isEmpty()
-                        ? "closed"
-                        : bars.stream()
-                                .map(bar -> clock(bar.from()) + " to " + clock(bar.from() + bar.hours()))
-                                .collect(Collectors.joining(", ")),
-                bars);
+        String times = bars.stream()
+                .map(bar -> clock(bar.from()) + " to " + clock(bar.from() + bar.hours()))
+                .collect(Collectors.joining(", "));
+        return new Day(DAY.format(start), bars.isEmpty() ? "closed" : times, bars);
     }
 
     private static double hourOf(Instant time, ZoneId zone) {

@@ -68,24 +68,17 @@ class DefinitionEditor {
             @AuthenticationPrincipal Account caller) {
         Definitions.requireUnlimited(caller);
         if (name != null) {
+            List<String> added = List.of("next", "history", "warning");
             return requireNonNull(definitions.get(kinds))
                     .get(name, caller)
-                    .map(stored -> form(
-                            kinds,
-                            name,
-                            stored.version(),
-                            yaml(stored.definition(), List.of("next", "history", "warning"))));
+                    .map(stored -> form(kinds, name, stored.version(), yaml(stored.definition(), added)));
         }
-        return from == null
-                ? Mono.just(
-                        form(kinds, "", -1, requireNonNull(EXAMPLES.get(kinds)).replace("NAME", template)))
+        Mono<String> draft = from == null
+                ? Mono.just(requireNonNull(EXAMPLES.get(kinds)).replace("NAME", template))
                 : queries.maskedRequest(BatchQueries.jid(from), caller)
-                        .map(request -> form(
-                                kinds,
-                                "",
-                                -1,
-                                "description: ''\nparameters: {}\nrequest:\n"
-                                        + yaml(request, FilledForm.NOT_COPIED).indent(2)));
+                        .map(request -> "description: ''\nparameters: {}\nrequest:\n"
+                                + yaml(request, FilledForm.NOT_COPIED).indent(2));
+        return draft.map(definition -> form(kinds, "", -1, definition));
     }
 
     private static String yaml(Map<String, ?> fields, List<String> without) {
@@ -95,18 +88,10 @@ class DefinitionEditor {
     }
 
     private static Rendering form(String kinds, String name, long version, String definition) {
+        String title = StringUtils.capitalize(kinds.replaceFirst("s$", ""));
         return Rendering.view("definition")
                 .model(Map.of(
-                        "kinds",
-                        kinds,
-                        "title",
-                        StringUtils.capitalize(kinds.replaceFirst("s$", "")),
-                        "name",
-                        name,
-                        "version",
-                        version,
-                        "definition",
-                        definition))
+                        "kinds", kinds, "title", title, "name", name, "version", version, "definition", definition))
                 .build();
     }
 

@@ -21,30 +21,27 @@ import reactor.core.publisher.Mono;
 class ErrorPages implements WebFilter {
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
-        boolean page = exchange.getRequest()
-                        .getHeaders()
-                        .getOrEmpty(HttpHeaders.ACCEPT)
-                        .toString()
-                        .contains(MediaType.TEXT_HTML_VALUE)
-                && !exchange.getRequest().getPath().value().matches("/(api|actuator)/.*");
-        return chain.filter(
-                !page
-                        ? exchange
-                        : exchange.mutate()
-                                .response(new ServerHttpResponseDecorator(exchange.getResponse()) {
-                                    @Override
-                                    public Mono<Void> writeWith(Publisher<? extends DataBuffer> body) {
-                                        if (!MediaType.APPLICATION_PROBLEM_JSON.equalsTypeAndSubtype(
-                                                getHeaders().getContentType())) {
-                                            return super.writeWith(body);
-                                        }
-                                        getHeaders().clearContentHeaders();
-                                        return Flux.from(body)
-                                                .doOnNext(DataBufferUtils::release)
-                                                .then(Mono.error(
-                                                        new ResponseStatusException(requireNonNull(getStatusCode()))));
-                                    }
-                                })
-                                .build());
+        String accepted = exchange.getRequest()
+                .getHeaders()
+                .getOrEmpty(HttpHeaders.ACCEPT)
+                .toString();
+        if (!accepted.contains(MediaType.TEXT_HTML_VALUE)
+                || exchange.getRequest().getPath().value().matches("/(api|actuator)/.*")) {
+            return chain.filter(exchange);
+        }
+        var withoutProblems = new ServerHttpResponseDecorator(exchange.getResponse()) {
+            @Override
+            public Mono<Void> writeWith(Publisher<? extends DataBuffer> body) {
+                if (!MediaType.APPLICATION_PROBLEM_JSON.equalsTypeAndSubtype(
+                        getHeaders().getContentType())) {
+                    return super.writeWith(body);
+                }
+                getHeaders().clearContentHeaders();
+                return Flux.from(body)
+                        .doOnNext(DataBufferUtils::release)
+                        .then(Mono.error(new ResponseStatusException(requireNonNull(getStatusCode()))));
+            }
+        };
+        return chain.filter(exchange.mutate().response(withoutProblems).build());
     }
 }

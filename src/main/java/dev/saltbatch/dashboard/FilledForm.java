@@ -13,7 +13,6 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Fills the form for a new batch from an earlier request. What a field cannot hold exactly goes under "More fields". */
 final class FilledForm {
@@ -49,11 +48,9 @@ final class FilledForm {
             }
         }
         moveArguments(rest, form);
-        form.put(
-                "more",
-                rest.entrySet().stream()
-                        .map(field -> field.getKey() + ": " + json(field.getValue()))
-                        .collect(Collectors.joining("\n")));
+        Stream<String> more =
+                rest.entrySet().stream().map(field -> field.getKey() + ": " + Formats.json(field.getValue()));
+        form.put("more", more.collect(Collectors.joining("\n")));
         if (request.toString().contains(SecretMask.MASK)) {
             form.put("masked", "true");
         }
@@ -75,8 +72,8 @@ final class FilledForm {
                 .collect(Collectors.joining("\n"));
         Map<String, String> fields = command == null ? Map.of("arg", lines) : Map.of("arg", lines, "text", command);
         Map<String, Object> readBack = StartForm.arguments(fields);
-        if (json(readBack.getOrDefault("arg", List.of())).equals(json(arg))
-                && json(readBack.getOrDefault("kwarg", Map.of())).equals(json(kwarg))) {
+        if (Formats.json(readBack.getOrDefault("arg", List.of())).equals(Formats.json(arg))
+                && Formats.json(readBack.getOrDefault("kwarg", Map.of())).equals(Formats.json(kwarg))) {
             form.putAll(fields);
             rest.keySet().removeAll(List.of("arg", "kwarg"));
         }
@@ -87,11 +84,7 @@ final class FilledForm {
         return value instanceof String text
                         && StartForm.arguments(Map.of("arg", text)).equals(Map.of("arg", List.of(text)))
                 ? text
-                : json(value);
-    }
-
-    private static String json(@Nullable Object value) {
-        return JsonMapper.shared().writeValueAsString(value);
+                : Formats.json(value);
     }
 
     static List<String> remarks(Map<String, @Nullable Object> request) {

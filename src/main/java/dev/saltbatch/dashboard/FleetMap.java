@@ -43,11 +43,7 @@ public record FleetMap(int width, int height, int perCell, Map<MinionState, Stri
             int x = cell % COLUMNS * CELL;
             int y = cell / COLUMNS * CELL;
             paths.computeIfAbsent(shown.state(), state -> new StringBuilder())
-                    .append('M')
-                    .append(x)
-                    .append(' ')
-                    .append(y)
-                    .append(shapeOf(shown.state()));
+                    .append("M" + x + " " + y + shapeOf(shown.state()));
             if (WORST_FIRST.indexOf(shown.state()) < 2 && spots.size() < MOST_SPOTS) {
                 spots.add(new Spot(x, y, shown));
             }

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -152,20 +151,21 @@ public record Formats(Instant now) {
         var fields = new LinkedHashMap<String, String>();
         request.forEach((field, value) -> {
             if (field.matches("steps|rescue|always|rollback") && value instanceof List<?> steps) {
-                IntStream.range(0, steps.size())
-                        .forEach(at -> fields.put(
-                                field.replace("steps", "step") + " " + (at + 1),
-                                JsonMapper.shared().writeValueAsString(steps.get(at))));
+                for (int at = 0; at < steps.size(); at++) {
+                    fields.put(field.replace("steps", "step") + " " + (at + 1), json(steps.get(at)));
+                }
+            } else if (field.matches("tgt|limit_to|count_as_down")
+                    && value instanceof List<?> names
+                    && names.size() > 20) {
+                fields.put(field, minions(names.size()) + ", listed in the fleet below");
             } else {
-                fields.put(
-                        field,
-                        field.matches("tgt|limit_to|count_as_down")
-                                        && value instanceof List<?> names
-                                        && names.size() > 20
-                                ? minions(names.size()) + ", listed in the fleet below"
-                                : JsonMapper.shared().writeValueAsString(value));
+                fields.put(field, json(value));
             }
         });
         return fields;
+    }
+
+    static String json(@Nullable Object value) {
+        return JsonMapper.shared().writeValueAsString(value);
     }
 }

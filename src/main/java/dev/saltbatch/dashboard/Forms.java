@@ -1,14 +1,10 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.batch.state.StoreUnavailable;
-import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.RequestRefused;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.springframework.http.HttpStatus;
 import org.springframework.web.reactive.result.view.Rendering;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
@@ -30,17 +26,6 @@ final class Forms {
         var some = new TreeMap<String, Object>(form);
         some.keySet().retainAll(List.of(names));
         return some;
-    }
-
-    /** Whether the person can mend it, or try again, in the same form. */
-    static boolean keepsForm(Throwable error) {
-        return error instanceof BadRequest || error instanceof RequestRefused || error instanceof StoreUnavailable;
-    }
-
-    static HttpStatus statusOf(Throwable error) {
-        return error instanceof RequestRefused refusal
-                ? refusal.kind().status()
-                : error instanceof BadRequest ? HttpStatus.BAD_REQUEST : HttpStatus.SERVICE_UNAVAILABLE;
     }
 
     static Rendering goTo(Jid batch) {

@@ -82,13 +82,10 @@ class ListController {
                 .modelAttribute("states", BatchState.values())
                 .modelAttribute("query", query)
                 .modelAttribute("filtered", query.values().stream().anyMatch(value -> !value.isBlank()));
+        int mostScheduled = query.containsKey("part") ? 200 : MOST_WAITING;
         return Flux.concat(
                         Mono.defer(() -> part(query, "At work", AT_WORK, 200)),
-                        Mono.defer(() -> part(
-                                query,
-                                "Scheduled",
-                                EnumSet.of(BatchState.SCHEDULED),
-                                query.containsKey("part") ? 200 : MOST_WAITING)),
+                        Mono.defer(() -> part(query, "Scheduled", EnumSet.of(BatchState.SCHEDULED), mostScheduled)),
                         Mono.defer(() -> part(query, "Ended", FINISHED, PAGE)))
                 .concatMapIterable(part -> approvalsFirst(part, caller))
                 .filter(part -> !part.batches().isEmpty())
@@ -129,19 +126,17 @@ class ListController {
                 true,
                 null);
         return queries.list(filter, before == null ? null : BatchQueries.jid(before), size + 1)
-                .map(found -> new Part(
-                        title,
-                        found.stream().limit(size).toList(),
-                        found.size() <= size
-                                ? null
-                                : FILTERS.stream()
-                                        .filter(query::containsKey)
-                                        .map(name -> "&" + name + "=" + URLEncoder.encode(query.get(name), UTF_8))
-                                        .collect(Collectors.joining(
-                                                "",
-                                                "/?part=" + URLEncoder.encode(title, UTF_8) + "&before="
-                                                        + found.get(size - 1).jid(),
-                                                ""))));
+                .map(found -> found.size() <= size
+                        ? new Part(title, found, null)
+                        : new Part(title, found.subList(0, size), restOf(title, found.get(size - 1), query)));
+    }
+
+    private static String restOf(String title, BatchView lastShown, Map<String, String> query) {
+        String address = "/?part=" + URLEncoder.encode(title, UTF_8) + "&before=" + lastShown.jid();
+        return FILTERS.stream()
+                .filter(query::containsKey)
+                .map(name -> "&" + name + "=" + URLEncoder.encode(query.get(name), UTF_8))
+                .collect(Collectors.joining("", address, ""));
     }
 
     private static @Nullable Instant time(Fields fields, String name) {

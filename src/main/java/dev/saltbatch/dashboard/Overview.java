@@ -27,13 +27,8 @@ public record Overview(
     static Overview of(BatchView batch, Instant readAt, List<MinionView> unsorted, Summary summary) {
         List<MinionView> minions =
                 unsorted.stream().sorted(Comparator.comparing(MinionView::id)).toList();
-        return new Overview(
-                batch.status(),
-                readAt,
-                minions,
-                summary,
-                minions.size() <= MOST_TILES ? null : FleetMap.of(minions),
-                SlotTimeline.of(minions, readAt));
+        FleetMap map = minions.size() <= MOST_TILES ? null : FleetMap.of(minions);
+        return new Overview(batch.status(), readAt, minions, summary, map, SlotTimeline.of(minions, readAt));
     }
 
     public boolean isCurrent(BatchView batch) {

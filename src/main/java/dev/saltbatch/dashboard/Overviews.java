@@ -82,9 +82,9 @@ class Overviews {
 
     private Mono<Overview> read(BatchView batch, Account by) {
         Instant now = clock.instant();
-        return queries.minions(batch.jid(), Set.of(), null, Integer.MAX_VALUE)
+        return queries.minions(batch, Set.of(), null, Integer.MAX_VALUE)
                 .zipWhen(
-                        page -> summaries.of(batch, by, FIRST_GROUPS),
-                        (page, summary) -> Overview.of(batch, now, page.minions(), summary));
+                        minions -> summaries.of(batch, by, FIRST_GROUPS),
+                        (minions, summary) -> Overview.of(batch, now, minions, summary));
     }
 }

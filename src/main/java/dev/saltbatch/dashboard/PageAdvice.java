@@ -21,14 +21,7 @@ import reactor.core.publisher.Mono;
 /** What every page needs, and the page for an error. */
 @ControllerAdvice(basePackageClasses = PageAdvice.class)
 @Order(Ordered.HIGHEST_PRECEDENCE)
-class PageAdvice {
-    private final Freezes freezes;
-    private final InstantSource clock;
-
-    PageAdvice(Freezes freezes, InstantSource clock) {
-        this.freezes = freezes;
-        this.clock = clock;
-    }
+record PageAdvice(Freezes freezes, InstantSource clock) {
 
     @ModelAttribute
     Mono<Void> common(Model model, ServerWebExchange exchange) {
@@ -51,7 +44,7 @@ class PageAdvice {
     Rendering problem(RuntimeException error) {
 
         return Rendering.view("problem")
-                .status(Forms.statusOf(error))
+                .status(RequestRefused.statusOf(error))
                 .modelAttribute("problem", String.valueOf(error.getMessage()))
                 .build();
     }

@@ -2,6 +2,7 @@ package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
@@ -29,8 +30,7 @@ record PreviewedStart(BatchSubmissions submissions, Previews previews) {
     Mono<Rendering> previewOrStart(
             UUID key, Account caller, Map<String, String> typed, Mono<Submission> draft, Rendering.Builder<?> form) {
         Function<Submission, Mono<Rendering>> preview = asked -> previews.preview(asked, caller, PREVIEW_WAIT, true)
-                .map(kept -> form.modelAttribute(
-                                "shown", new ShownPlan(kept.plan().spec(), kept.plan()))
+                .map(kept -> form.modelAttribute("shown", new ShownPlan(kept.plan()))
                         .modelAttribute("start", kept.jid())
                         .modelAttribute("previewedAgain", typed.containsKey("start"))
                         .build());
@@ -39,8 +39,8 @@ record PreviewedStart(BatchSubmissions submissions, Previews previews) {
                 .switchIfEmpty(draft.flatMap(asked -> start(typed.get("start"), asked, caller)
                         .switchIfEmpty(Mono.just(asked).flatMap(preview))))
                 .onErrorResume(
-                        Forms::keepsForm,
-                        error -> Mono.just(form.status(Forms.statusOf(error))
+                        RequestRefused::isForCaller,
+                        error -> Mono.just(form.status(RequestRefused.statusOf(error))
                                 .modelAttribute("problem", Labels.message(error).replaceFirst("^parameters\\.", ""))
                                 .build()));
     }
@@ -48,7 +48,7 @@ record PreviewedStart(BatchSubmissions submissions, Previews previews) {
     private Mono<Rendering> start(@Nullable String preview, Submission asked, Account caller) {
         return Mono.justOrEmpty(preview)
                 .flatMap(jid -> previews.kept(BatchQueries.jid(jid), asked))
-                .map(plan -> asked.with(new ShownPlan(plan.spec(), plan).boundRequest(asked.request())))
+                .map(plan -> asked.with(new ShownPlan(plan).boundRequest(asked.request())))
                 .flatMap(bound -> submissions.submit(bound, caller))
                 .map(batch -> Forms.goTo(batch.jid()));
     }

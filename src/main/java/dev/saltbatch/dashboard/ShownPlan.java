@@ -2,7 +2,6 @@ package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.plan.Plan;
-import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.request.BatchRequest;
@@ -15,18 +14,17 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.json.JsonMapper;
 
 /** What the form shows of a preview, and what a start from it is bound to. */
-public record ShownPlan(BatchSpec spec, Plan plan) {
+public record ShownPlan(Plan plan) {
     /** One value as Salt gets it. {@code name} is empty for a positional argument. */
     public record Argument(String name, String type, String value) {}
 
     /** Whether minions that are down now still get their chance: the batch starts later, or lets late ones join. */
     public boolean takesLateMinions() {
-        Instant start = spec.controls().notBefore();
-        return spec.controls().subset() == null
-                && (spec.lateMinionsJoin()
+        Instant start = plan.spec().controls().notBefore();
+        return plan.spec().controls().subset() == null
+                && (plan.spec().lateMinionsJoin()
                         || (!plan.windows().isEmpty()
                                 && plan.windows().get(0).start().isAfter(plan.madeAt()))
                         || (start != null && start.isAfter(plan.madeAt())));
@@ -39,22 +37,18 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
     /** The request, limited to the minions that were shown. */
     BatchRequest boundRequest(BatchRequest request) {
         var bound = new LinkedHashMap<String, Object>();
-        bound.put(
-                "limit_to",
-                Stream.concat(plan.order().stream(), plan.down().stream())
-                        .map(MinionId::value)
-                        .toList());
+        Stream<MinionId> shown = Stream.concat(plan.order().stream(), plan.down().stream());
+        bound.put("limit_to", shown.map(MinionId::value).toList());
         if (!takesLateMinions() && !plan.down().isEmpty()) {
             bound.put("count_as_down", plan.down().stream().map(MinionId::value).toList());
         }
-        if (spec.controls().subset() != null) {
+        if (plan.spec().controls().subset() != null) {
             bound.put("subset", plan.order().size());
-            Optional.ofNullable(spec.controls().maxDown())
-                    .ifPresent(most -> bound.put(
-                            "max_down",
-                            most.outOf(plan.order().size()
-                                    + plan.down().size()
-                                    + plan.outsideSubset().size())));
+            int targeted = plan.order().size()
+                    + plan.down().size()
+                    + plan.outsideSubset().size();
+            Optional.ofNullable(plan.spec().controls().maxDown())
+                    .ifPresent(most -> bound.put("max_down", most.outOf(targeted)));
         }
         return request.keptBy(Field.KeptBy.NONE, bound);
     }
@@ -68,7 +62,7 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
     }
 
     public String expectationOf(Step step) {
-        return JsonMapper.shared().writeValueAsString(step.expect());
+        return Formats.json(step.expect());
     }
 
     private static Argument argument(String name, @Nullable Object value) {
@@ -80,15 +74,16 @@ public record ShownPlan(BatchSpec spec, Plan plan) {
                 : value instanceof Number
                         ? "number"
                         : value instanceof Boolean ? "boolean" : value instanceof List ? "list" : "map";
-        return new Argument(name, type, JsonMapper.shared().writeValueAsString(value));
+        return new Argument(name, type, Formats.json(value));
     }
 
     public List<String> notes() {
         var notes = new ArrayList<>(plan.notes());
-        if (spec.controls().order() == Order.SHUFFLE && !spec.controls().approval()) {
+        if (plan.spec().controls().order() == Order.SHUFFLE
+                && !plan.spec().controls().approval()) {
             notes.add("The order is drawn anew at the start.");
         }
-        if (spec.steps().stream()
+        if (plan.spec().steps().stream()
                 .flatMap(step -> step.call().arg().stream())
                 .anyMatch(value -> value instanceof String text && SaltArguments.looksLikeKeyword(text))) {
             notes.add(

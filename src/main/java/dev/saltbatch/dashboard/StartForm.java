@@ -9,10 +9,10 @@ import dev.saltbatch.salt.format.SaltArguments;
 import dev.saltbatch.salt.format.SaltYaml;
 import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.salt.format.TooMuch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.YAMLException;
 
@@ -61,12 +61,9 @@ final class StartForm {
                 List.of(),
                 StartForm::value);
         if (form.containsKey("text")) {
-            fields.put(
-                    "arg",
-                    Stream.concat(
-                                    Stream.of(form.get("text").replace("\r\n", "\n")),
-                                    ((List<?>) fields.getOrDefault("arg", List.of())).stream())
-                            .toList());
+            var arg = new ArrayList<@Nullable Object>((List<?>) fields.getOrDefault("arg", List.of()));
+            arg.add(0, form.get("text").replace("\r\n", "\n"));
+            fields.put("arg", arg);
         }
         return fields;
     }

@@ -62,18 +62,14 @@ record SteeringForms(
 
     /** Empty if the batch is past that action, as it is after a second click. */
     private Mono<Rendering.Builder<?>> show(Jid jid, String action, Map<String, String> form, Account caller) {
-        return commands.getToSteer(
-                        jid,
-                        action.matches("retry|rollback")
-                                ? Command.Kind.CHANGE
-                                : Text.constant(Command.Kind.class, action),
-                        caller)
-                .filter(batch -> action.matches("retry|rollback")
+        boolean startsBatch = action.matches("retry|rollback");
+        Command.Kind kind = startsBatch ? Command.Kind.CHANGE : Text.constant(Command.Kind.class, action);
+        return commands.getToSteer(jid, kind, caller)
+                .filter(batch -> startsBatch
                         ? batch.status().state().isFinished()
-                        : action.equals("approve")
+                        : kind == Command.Kind.APPROVE
                                 ? batch.status().awaitsApproval()
-                                : Text.constant(Command.Kind.class, action)
-                                        .isAllowedIn(batch.status().state()))
+                                : kind.isAllowedIn(batch.status().state()))
                 .flatMap(batch -> {
                     Rendering.Builder<?> page = Rendering.view("confirm")
                             .modelAttribute("batch", batch)
@@ -82,9 +78,7 @@ record SteeringForms(
                     if (action.equals("approve")) {
                         return Mono.zip(queries.maskedRequest(jid, caller), previews.ofWaiting(jid, caller))
                                 .map(read -> page.modelAttribute("request", Formats.fields(read.getT1()))
-                                        .modelAttribute(
-                                                "shown",
-                                                new ShownPlan(read.getT2().spec(), read.getT2())));
+                                        .modelAttribute("shown", new ShownPlan(read.getT2())));
                     }
                     if (action.equals("rollback")) {
                         return rollbacks
@@ -126,9 +120,9 @@ record SteeringForms(
                         .flatMap(batch -> carryOut(batch, action, form, caller))
                         .map(Forms::goTo)
                         .onErrorResume(
-                                Forms::keepsForm,
+                                RequestRefused::isForCaller,
                                 error -> show(id, action, form, caller)
-                                        .map(page -> page.status(Forms.statusOf(error))
+                                        .map(page -> page.status(RequestRefused.statusOf(error))
                                                 .modelAttribute("problem", explain(error))
                                                 .build())
                                         .defaultIfEmpty(Forms.goTo(id))));
@@ -164,11 +158,8 @@ record SteeringForms(
             }
             case "approve" -> {
                 body.put("pause_id", form.getOrDefault("pause_id", "none"));
-                yield commands.decide(
-                                jid,
-                                form.containsKey("refuse") ? Command.Kind.REFUSE : Command.Kind.APPROVE,
-                                RequestReader.read(body, BatchSteering.Answer.class),
-                                caller)
+                Command.Kind kind = form.containsKey("refuse") ? Command.Kind.REFUSE : Command.Kind.APPROVE;
+                yield commands.decide(jid, kind, RequestReader.read(body, BatchSteering.Answer.class), caller)
                         .thenReturn(jid);
             }
             case "change" -> {
@@ -180,13 +171,11 @@ record SteeringForms(
                 changes.putAll(Forms.only(form, "comment"));
                 yield commands.change(jid, ChangeRequest.read(changes), caller).thenReturn(jid);
             }
-            default ->
-                commands.steer(
-                                jid,
-                                Text.constant(Command.Kind.class, action),
-                                RequestReader.read(body, Comment.class),
-                                caller)
+            default -> {
+                Comment why = RequestReader.read(body, Comment.class);
+                yield commands.steer(jid, Text.constant(Command.Kind.class, action), why, caller)
                         .thenReturn(jid);
+            }
         };
     }
 
@@ -217,11 +206,8 @@ record SteeringForms(
             if (batch.calendar() != null) {
                 body.put("calendar", form.getOrDefault("calendar", ""));
             }
-            return retries.retry(
-                            batch.jid(),
-                            RequestReader.read(body, RetryRequest.class),
-                            caller,
-                            "retry " + batch.jid() + " after " + form.get("after"))
+            String key = "retry " + batch.jid() + " after " + form.get("after");
+            return retries.retry(batch.jid(), RequestReader.read(body, RetryRequest.class), caller, key)
                     .map(BatchView::jid);
         });
     }

@@ -9,6 +9,7 @@ import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.template.Launches;
 import dev.saltbatch.template.Templates;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,25 +25,45 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.reactive.result.view.Rendering;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The lists of templates and schedules, and the form that launches a template. */
 @Controller
 record TemplatePages(Templates templates, Schedules schedules, Launches launches, PreviewedStart starts) {
     /** A parameter as a field of the form. With {@code choices}, it is one of those. */
     public record Input(
-            String name, @Nullable Object hint, boolean secret, boolean required, List<String> choices, String value) {}
+            String name, @Nullable Object hint, boolean secret, boolean required, List<String> choices, String value) {
+        /** A secret is never sent back. The browser keeps what was typed. */
+        static Input of(String name, Map<?, ?> schema, Map<String, String> typed) {
+            Object hint = schema.containsKey("description") ? schema.get("description") : schema.get("pattern");
+            boolean required = !schema.containsKey("default");
+            if (String.valueOf(schema.get("secret")).equalsIgnoreCase("true")) {
+                return new Input(name, hint, true, required, List.of(), "");
+            }
+            List<?> choices = schema.get("enum") instanceof List<?> listed
+                    ? listed
+                    : "boolean".equals(schema.get("type")) ? List.of(false, true) : List.of();
+            Object usual = schema.get("default");
+            String value = typed.getOrDefault(
+                    "p." + name, usual == null ? "" : usual instanceof String text ? text : Formats.json(usual));
+            return new Input(
+                    name,
+                    hint,
+                    false,
+                    required,
+                    choices.stream().map(String::valueOf).toList(),
+                    value);
+        }
+    }
 
     @GetMapping("/templates")
     Mono<Rendering> templates(@AuthenticationPrincipal Account caller) {
         return templates
                 .all(caller)
-                .map(all -> Rendering.view("templates")
-                        .modelAttribute(
-                                "templates",
-                                all.stream()
-                                        .filter(one -> !caller.isLauncher() || caller.launches(one.name()))
-                                        .toList())
+                .flatMapIterable(all -> all)
+                .filter(one -> !caller.isLauncher() || caller.launches(one.name()))
+                .collectList()
+                .map(shown -> Rendering.view("templates")
+                        .modelAttribute("templates", shown)
                         .build());
     }
 
@@ -75,46 +96,12 @@ record TemplatePages(Templates templates, Schedules schedules, Launches launches
         return new Fields(template.definition()).get("parameters").object();
     }
 
-    /** A secret is never sent back. The browser keeps what was typed. */
     private static Rendering.Builder<?> form(Stored template, UUID key, Map<String, String> typed) {
-        List<Input> inputs = schemasOf(template).entrySet().stream()
-                .map(parameter -> {
-                    Map<?, ?> schema = (Map<?, ?>) parameter.getValue();
-                    boolean secret = String.valueOf(schema.get("secret")).equalsIgnoreCase("true");
-                    List<?> choices = schema.get("enum") instanceof List<?> listed
-                            ? listed
-                            : "boolean".equals(schema.get("type")) ? List.of(false, true) : List.of();
-                    Object usual = schema.get("default");
-                    return new Input(
-                            parameter.getKey(),
-                            schema.containsKey("description") ? schema.get("description") : schema.get("pattern"),
-                            secret,
-                            !schema.containsKey("default"),
-                            secret
-                                    ? List.of()
-                                    : choices.stream().map(String::valueOf).toList(),
-                            secret
-                                    ? ""
-                                    : typed.getOrDefault(
-                                            "p." + parameter.getKey(),
-                                            usual == null
-                                                    ? ""
-                                                    : usual instanceof String text
-                                                            ? text
-                                                            : JsonMapper.shared()
-                                                                    .writeValueAsString(usual)));
-                })
-                .toList();
+        var inputs = new ArrayList<Input>();
+        schemasOf(template).forEach((name, schema) -> inputs.add(Input.of(name, (Map<?, ?>) schema, typed)));
+        Map<String, Object> others = Forms.only(typed, "limit_to", "not_before", "comment");
         return Rendering.view("launch")
-                .model(Map.of(
-                        "template",
-                        template,
-                        "key",
-                        key,
-                        "inputs",
-                        inputs,
-                        "form",
-                        Forms.only(typed, "limit_to", "not_before", "comment")));
+                .model(Map.of("template", template, "key", key, "inputs", inputs, "form", others));
     }
 
     @PostMapping("/templates/{name}/launch")
@@ -125,13 +112,11 @@ record TemplatePages(Templates templates, Schedules schedules, Launches launches
             ServerWebExchange exchange) {
         return templates
                 .toLaunch(name, caller)
-                .zipWhen(template -> Forms.of(exchange))
-                .flatMap(both -> {
-                    Map<String, String> typed = both.getT2();
+                .flatMap(template -> Forms.of(exchange).flatMap(typed -> {
                     Mono<Submission> draft =
-                            Mono.defer(() -> launches.draft(name, bodyOf(both.getT1(), typed), caller, key.toString()));
-                    return starts.previewOrStart(key, caller, typed, draft, form(both.getT1(), key, typed));
-                });
+                            Mono.defer(() -> launches.draft(name, bodyOf(template, typed), caller, key.toString()));
+                    return starts.previewOrStart(key, caller, typed, draft, form(template, key, typed));
+                }));
     }
 
     private static Launches.Body bodyOf(Stored template, Map<String, String> typed) {

@@ -30,14 +30,10 @@ public final class Masks {
             }
         });
         Map<String, @Nullable Object> masked = SecretMask.only(definition, secrets);
-        masked.put(
-                "request",
-                restore(
-                        SecretMask.over(fields.get("request").object()),
-                        definition.get("request"),
-                        definition.get("request"),
-                        (shown, stored) ->
-                                stored instanceof String text && text.matches("([\\w.-]+=)?\\$\\{params\\.[\\w-]+}")));
+        Object request = definition.get("request");
+        BiPredicate<@Nullable Object, @Nullable Object> isParameter =
+                (shown, stored) -> stored instanceof String text && text.matches("([\\w.-]+=)?\\$\\{params\\.[\\w-]+}");
+        masked.put("request", restore(SecretMask.over(fields.get("request").object()), request, request, isParameter));
         return masked;
     }
 

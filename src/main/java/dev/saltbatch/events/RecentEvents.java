@@ -59,10 +59,8 @@ final class RecentEvents {
         events.addAll(fresh);
         long to = fresh.isEmpty() ? before.to() : events.getLast().id();
         long from = before.from();
-        for (long size = events.stream()
-                        .mapToLong(event -> event.json().length())
-                        .sum();
-                size > MOST_CHARACTERS || events.size() > MOST_KEPT; ) {
+        long size = events.stream().mapToLong(event -> event.json().length()).sum();
+        while (size > MOST_CHARACTERS || events.size() > MOST_KEPT) {
             from = events.element().id();
             size -= events.remove().json().length();
         }

@@ -9,25 +9,22 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.query.AttemptView;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchResults;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.MinionResult;
-import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.util.retry.Retry;
 
 /** The answer to {@code local_batch}: one item for each minion that ran, in the order in which they ended. */
 record BatchReplies(BatchQueries queries, BatchResults results) {
@@ -37,8 +34,7 @@ record BatchReplies(BatchQueries queries, BatchResults results) {
     /** The items are read only as they are asked for. Once a minion has run there is no error, or the caller would run it again. */
     Mono<Flux<Optional<?>>> whenFinished(Jid jid, BatchSpec spec, boolean raw) {
         return queries.await(jid, status -> status.finishedAt() != null, Mono.never())
-                .retryWhen(Retry.fixedDelay(Long.MAX_VALUE, Duration.ofSeconds(2))
-                        .filter(StoreUnavailable.class::isInstance))
+                .retryWhen(BatchResults.THROUGH_OUTAGES)
                 .doOnNext(BatchReplies::refuseIfNothingRan)
                 .map(batch -> results.inOrderOfEnd(jid)
                         .mapNotNull(MinionResult::attempt)
@@ -72,12 +68,13 @@ record BatchReplies(BatchQueries queries, BatchResults results) {
         data.put("id", attempt.minion().value());
         data.put("jid", attempt.jid().value());
         data.put("fun", call.fun());
-        data.put(
-                "fun_args",
-                Stream.concat(
-                                call.arg().stream(),
-                                call.kwarg().isEmpty() ? Stream.empty() : Stream.of(asKeywords(call.kwarg())))
-                        .toList());
+        var arguments = new ArrayList<@Nullable Object>(call.arg());
+        if (!call.kwarg().isEmpty()) {
+            var keywords = new LinkedHashMap<String, Object>(call.kwarg());
+            keywords.put("__kwarg__", true);
+            arguments.add(keywords);
+        }
+        data.put("fun_args", arguments);
         data.put("user", batch.createdBy());
         data.put("return", returnOf(attempt));
         data.put("retcode", requireNonNullElse(attempt.retcode(), 1));
@@ -85,11 +82,5 @@ record BatchReplies(BatchQueries queries, BatchResults results) {
         data.put("ts", attempt.finishedAt().getEpochSecond());
         data.put("_stamp", STAMP.format(attempt.finishedAt()));
         return Map.of("tag", "salt/job/" + attempt.jid() + "/ret/" + attempt.minion(), "data", data);
-    }
-
-    private static Map<String, ?> asKeywords(Map<String, ?> kwarg) {
-        var marked = new LinkedHashMap<String, Object>(kwarg);
-        marked.put("__kwarg__", true);
-        return marked;
     }
 }

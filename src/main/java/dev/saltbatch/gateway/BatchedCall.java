@@ -77,9 +77,8 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         if (waits) {
             request.putIfAbsent("batch", "10%");
             request.put("batch_delay", 0);
-            request.put(
-                    PING_TIMEOUT,
-                    presenceOf(new Fields(lowstate), master.profile()).toMillis() / 1000.0);
+            Duration presence = presenceOf(new Fields(lowstate), master.profile());
+            request.put(PING_TIMEOUT, presence.toMillis() / 1000.0);
         }
         return new BatchedCall(lowstate, waits, request);
     }

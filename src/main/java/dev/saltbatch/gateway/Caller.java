@@ -58,10 +58,8 @@ final class Caller {
                         .defaultIfEmpty(new byte[0])
                         .<List<?>>map(reply -> {
                             if (head.status().code() != 200) {
-                                throw new GatewayError(
-                                        head.status().code(),
-                                        head.responseHeaders().get("Content-Type", "text/html"),
-                                        reply);
+                                String type = head.responseHeaders().get("Content-Type", "text/html");
+                                throw new GatewayError(head.status().code(), type, reply);
                             }
                             if (Lowstates.parseJson(reply) instanceof Map<?, ?> fields
                                     && fields.get("return") instanceof List<?> items) {

@@ -81,6 +81,7 @@ final class GatewaySubmitter {
         Credentials credentials = caller.credentialsIn(call.lowstate());
         Known known = callers.get(digestOf(credentials));
         Jid ping = jids.get();
+        Origin origin = call.waits() ? Origin.LOCAL_BATCH : Origin.LOCAL_ASYNC;
         return Flux.fromIterable(spec.calls())
                 .concatMap(needed -> checkPermission(needed, caller, credentials, known))
                 .thenMany(Flux.fromIterable(
@@ -94,16 +95,7 @@ final class GatewaySubmitter {
                         Stream.concat(some.stream(), more.stream()).toList())
                 .flatMap(minions -> nameOf(credentials, known, ping)
                         .map(name -> new Submission(
-                                call.request(),
-                                name,
-                                null,
-                                call.waits() ? Origin.LOCAL_BATCH : Origin.LOCAL_ASYNC,
-                                null,
-                                credentials,
-                                ping,
-                                null,
-                                null,
-                                null))
+                                call.request(), name, null, origin, null, credentials, ping, null, null, null))
                         .flatMap(submission -> submissions.store(submission, spec))
                         .map(jid -> new Submitted(jid, minions)));
     }

@@ -24,13 +24,14 @@ import org.yaml.snakeyaml.error.YAMLException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.json.JsonWriteFeature;
-import tools.jackson.core.util.MinimalPrettyPrinter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
+import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The bodies of salt-api: calls ("lowstates") as JSON, YAML or a form, and replies as JSON or YAML. */
@@ -48,24 +49,15 @@ final class Lowstates {
             .build());
 
     /** Python's spacing, so that a reply is byte for byte what salt-api would write. */
-    private static final class AsPython extends MinimalPrettyPrinter {
-        private static final long serialVersionUID = 1;
-
-        @Override
-        public void writeObjectNameValueSeparator(JsonGenerator json) {
-            json.writeRaw(": ");
-        }
-
-        @Override
-        public void writeObjectEntrySeparator(JsonGenerator json) {
-            json.writeRaw(", ");
-        }
-
-        @Override
-        public void writeArrayValueSeparator(JsonGenerator json) {
-            json.writeRaw(", ");
-        }
-    }
+    private static final ObjectWriter AS_PYTHON = MAPPER.writer()
+            .with(new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                            .withObjectNameValueSpacing(Separators.Spacing.AFTER)
+                            .withObjectEntrySpacing(Separators.Spacing.AFTER)
+                            .withArrayElementSpacing(Separators.Spacing.AFTER)
+                            .withObjectEmptySeparator("")
+                            .withArrayEmptySeparator(""))
+                    .withObjectIndenter(null)
+                    .withArrayIndenter(null));
 
     private Lowstates() {}
 
@@ -125,7 +117,7 @@ final class Lowstates {
     }
 
     static byte[] json(@Nullable Object value) {
-        return MAPPER.writer().with(new AsPython()).writeValueAsBytes(value);
+        return AS_PYTHON.writeValueAsBytes(value);
     }
 
     /** The type that salt-api would answer in. */

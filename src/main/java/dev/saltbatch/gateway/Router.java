@@ -3,7 +3,6 @@ package dev.saltbatch.gateway;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.logging.Redacted;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchResults;
@@ -193,14 +192,8 @@ class Router {
         if (error instanceof TooMuch) {
             return GatewayError.of(HttpStatus.BAD_REQUEST, "The body cannot be taken: " + error.getMessage());
         }
-        if (error instanceof BadRequest) {
-            return GatewayError.of(HttpStatus.BAD_REQUEST, error.getMessage());
-        }
-        if (error instanceof RequestRefused refusal) {
-            return GatewayError.of(refusal.kind().status(), refusal.getMessage());
-        }
-        if (error instanceof StoreUnavailable) {
-            return GatewayError.of(HttpStatus.SERVICE_UNAVAILABLE, error.getMessage());
+        if (RequestRefused.isForCaller(error)) {
+            return GatewayError.of(RequestRefused.statusOf(error), error.getMessage());
         }
         log.error("A gateway request failed.", Redacted.of(error));
         return GatewayError.of(HttpStatus.INTERNAL_SERVER_ERROR, "Something went wrong; see the service's log.");

@@ -155,8 +155,8 @@ public class BatchEntity implements Persistable<String> {
                 StoredJson.write(spec.metadata()),
                 submission.by(),
                 createdAt);
-        progress = Progress.accepted(BatchStatus.accepted(
-                spec, submission.ping(), spec.controls().approval() && requester.equals(Submission.ITSELF), createdAt));
+        boolean approved = spec.controls().approval() && requester.equals(Submission.ITSELF);
+        progress = Progress.accepted(BatchStatus.accepted(spec, submission.ping(), approved, createdAt));
         tgt = StoredJson.write(spec.target().tgt());
         request = encrypt.apply(submission.request().sent().json());
         this.spec = encrypt.apply(spec);

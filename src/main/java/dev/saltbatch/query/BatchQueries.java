@@ -153,9 +153,9 @@ public class BatchQueries {
                 .toList());
     }
 
-    /** The batch with some of its minions, in the order of their names' bytes. No states means all. */
-    public Mono<MinionPage> minions(Jid batch, Set<MinionState> states, @Nullable String after, int limit) {
-        return database.run(() -> new MinionPage(require(batch), minions.page(batch, states, after, limit)));
+    /** Some of the batch's minions, in the order of their names' bytes. No states means all. */
+    public Mono<List<MinionView>> minions(BatchView batch, Set<MinionState> states, @Nullable String after, int limit) {
+        return database.run(() -> minions.page(batch.jid(), states, after, limit));
     }
 
     public Mono<MinionDetails> minion(BatchView batch, String name) {

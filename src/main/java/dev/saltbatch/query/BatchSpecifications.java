@@ -8,6 +8,7 @@ import dev.saltbatch.batch.model.Origin;
 import jakarta.persistence.criteria.CriteriaBuilder;
 import jakarta.persistence.criteria.Expression;
 import jakarta.persistence.criteria.Predicate;
+import jakarta.persistence.criteria.Root;
 import java.util.Set;
 import java.util.function.Function;
 import org.hibernate.query.criteria.HibernateCriteriaBuilder;
@@ -24,23 +25,16 @@ final class BatchSpecifications {
         return Specification.allOf(
                 listed(),
                 ifGiven(olderThan, BatchSpecifications::olderThan),
-                ifGiven(filter.master(), BatchSpecifications::onMaster),
+                ifGiven(filter.master(), master -> factIs("master", master)),
                 ifGiven(filter.fun(), fun -> factMatches("fun", flags + "(^|,)" + fun.regex("[^,]") + "(,|$)")),
                 ifGiven(filter.minion(), minion -> targets(minion, flags)),
                 ifGiven(filter.name(), part -> factMatches("name", "(?iq)" + part)),
                 ifGiven(filter.createdBy(), user -> factMatches("createdBy", "(?i)^" + user.regex(".") + "$")),
-                ifGiven(
-                        filter.rollbackOf(),
-                        original -> (batch, query, is) ->
-                                is.equal(batch.get("facts").get("rollbackOf"), original.value())),
+                ifGiven(filter.rollbackOf(), original -> factIs("rollbackOf", original.value())),
                 ifGiven(
                         filter.since(),
-                        time -> (batch, query, is) ->
-                                is.greaterThanOrEqualTo(batch.get("facts").get("createdAt"), time)),
-                ifGiven(
-                        filter.until(),
-                        time -> (batch, query, is) ->
-                                is.lessThan(batch.get("facts").get("createdAt"), time)),
+                        time -> (batch, query, is) -> is.greaterThanOrEqualTo(fact(batch, "createdAt"), time)),
+                ifGiven(filter.until(), time -> (batch, query, is) -> is.lessThan(fact(batch, "createdAt"), time)),
                 ifGiven(filter.states().isEmpty() ? null : filter.states(), BatchSpecifications::inStates));
     }
 
@@ -50,8 +44,8 @@ final class BatchSpecifications {
     }
 
     private static Specification<BatchEntity> listed() {
-        return (batch, query, is) -> is.and(
-                is.isFalse(batch.get("expired")), is.notEqual(batch.get("facts").get("origin"), Origin.PREVIEW));
+        return (batch, query, is) ->
+                is.and(is.isFalse(batch.get("expired")), is.notEqual(fact(batch, "origin"), Origin.PREVIEW));
     }
 
     /** The keyset: a page begins after the last JID of the page before. */
@@ -59,13 +53,17 @@ final class BatchSpecifications {
         return (batch, query, is) -> is.lessThan(batch.get("jid"), jid.value());
     }
 
-    private static Specification<BatchEntity> onMaster(String master) {
-        return (batch, query, is) -> is.equal(batch.get("facts").get("master"), master);
+    private static <T> Expression<T> fact(Root<BatchEntity> batch, String name) {
+        return batch.get("facts").get(name);
+    }
+
+    private static Specification<BatchEntity> factIs(String fact, String value) {
+        return (batch, query, is) -> is.equal(fact(batch, fact), value);
     }
 
     /** The pattern is PostgreSQL's. The column {@code fun} holds the functions of all steps, separated by commas. */
     private static Specification<BatchEntity> factMatches(String fact, String pattern) {
-        return (batch, query, is) -> holds(is, "textregexeq", batch.get("facts").get(fact), pattern);
+        return (batch, query, is) -> holds(is, "textregexeq", fact(batch, fact), pattern);
     }
 
     private static Predicate holds(CriteriaBuilder is, String function, Expression<String> text, String pattern) {

@@ -46,7 +46,7 @@ public class StoredBatches {
         return batches.findUnfinishedRetries(batch.value());
     }
 
-    public StoredBatch load(Jid batch, MasterProfile master) {
+    public StoredBatch load(Jid batch) {
         BatchView view = find(batch).orElseThrow();
         return new StoredBatch(
                 batch,

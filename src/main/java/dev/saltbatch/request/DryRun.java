@@ -72,17 +72,14 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
                 .filter(job -> isJob(job) && isTest(job))
                 .map(Step::place)
                 .toList();
-        return new DryRun(
-                jobs.stream()
-                        .filter(job -> tests.stream().anyMatch(job.place()::isSameStep))
-                        .map(job -> job.asTest(job.call()))
-                        .toList(),
-                Stream.concat(
-                                jobs.stream()
-                                        .filter(job -> isJob(job) && !isTest(job))
-                                        .map(DryRun::describe),
-                                Stream.of("rollback", "silence", "stage_wait").filter(request.sent()::has))
-                        .toList());
+        List<Step> kept = jobs.stream()
+                .filter(job -> tests.stream().anyMatch(job.place()::isSameStep))
+                .map(job -> job.asTest(job.call()))
+                .toList();
+        Stream<String> realJobs =
+                jobs.stream().filter(job -> isJob(job) && !isTest(job)).map(DryRun::describe);
+        Stream<String> fields = Stream.of("rollback", "silence", "stage_wait").filter(request.sent()::has);
+        return new DryRun(kept, Stream.concat(realJobs, fields).toList());
     }
 
     private static String describe(Step job) {

@@ -13,15 +13,11 @@ public record Launch(
         String template, long version, @Nullable String schedule, List<List<String>> secrets) {
     /** A rollback's steps are the request's {@code rollback}. */
     public Launch ofRollback() {
-        return new Launch(
-                template,
-                version,
-                schedule,
-                secrets.stream()
-                        .filter(path -> path.get(0).equals("rollback"))
-                        .map(path -> Stream.concat(
-                                        Stream.of("steps"), path.stream().skip(1))
-                                .toList())
-                        .toList());
+        List<List<String>> inSteps = secrets.stream()
+                .filter(path -> path.get(0).equals("rollback"))
+                .map(path ->
+                        Stream.concat(Stream.of("steps"), path.stream().skip(1)).toList())
+                .toList();
+        return new Launch(template, version, schedule, inSteps);
     }
 }

@@ -36,15 +36,9 @@ public enum Param {
         if (inside.isEmpty()) {
             return param == NESTED || param == KEYWORD ? FIXED : param;
         }
+        ResolvableType held = ResolvableType.forType(field.getGenericType());
         return switch (param) {
-            case NESTED ->
-                at(
-                        isList
-                                ? ResolvableType.forType(field.getGenericType())
-                                        .getGeneric()
-                                        .toClass()
-                                : field.getType(),
-                        inside);
+            case NESTED -> at((isList ? held.getGeneric() : held).toClass(), inside);
             case CONDITION -> at(CallRequest.class, inside) == KEYWORD ? CONDITION : at(CallRequest.class, inside);
             case UNGUESSED -> SETTING;
             default -> param;

@@ -1,5 +1,6 @@
 package dev.saltbatch.request;
 
+import dev.saltbatch.batch.state.StoreUnavailable;
 import org.springframework.http.HttpStatus;
 
 /** A request that cannot be granted. The message is for the caller. */
@@ -8,29 +9,21 @@ public final class RequestRefused extends RuntimeException {
 
     /** Why not. */
     public enum Kind {
-        FORBIDDEN,
-        NOT_FOUND,
-        WRONG_STATE,
-        NEWER_PAUSE,
-        TOO_MANY,
-        KEY_REUSED,
-        TOO_LARGE,
-        STALLED,
-        BUSY,
-        MASTER_FAILED;
+        FORBIDDEN(HttpStatus.FORBIDDEN),
+        NOT_FOUND(HttpStatus.NOT_FOUND),
+        WRONG_STATE(HttpStatus.CONFLICT),
+        NEWER_PAUSE(HttpStatus.CONFLICT),
+        TOO_MANY(HttpStatus.TOO_MANY_REQUESTS),
+        KEY_REUSED(HttpStatus.UNPROCESSABLE_CONTENT),
+        TOO_LARGE(HttpStatus.CONTENT_TOO_LARGE),
+        STALLED(HttpStatus.REQUEST_TIMEOUT),
+        BUSY(HttpStatus.SERVICE_UNAVAILABLE),
+        MASTER_FAILED(HttpStatus.BAD_GATEWAY);
 
-        public HttpStatus status() {
-            return switch (this) {
-                case FORBIDDEN -> HttpStatus.FORBIDDEN;
-                case TOO_MANY -> HttpStatus.TOO_MANY_REQUESTS;
-                case TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
-                case STALLED -> HttpStatus.REQUEST_TIMEOUT;
-                case BUSY -> HttpStatus.SERVICE_UNAVAILABLE;
-                case NOT_FOUND -> HttpStatus.NOT_FOUND;
-                case WRONG_STATE, NEWER_PAUSE -> HttpStatus.CONFLICT;
-                case KEY_REUSED -> HttpStatus.UNPROCESSABLE_CONTENT;
-                case MASTER_FAILED -> HttpStatus.BAD_GATEWAY;
-            };
+        private final HttpStatus status;
+
+        Kind(HttpStatus status) {
+            this.status = status;
         }
     }
 
@@ -47,5 +40,17 @@ public final class RequestRefused extends RuntimeException {
 
     public Kind kind() {
         return kind;
+    }
+
+    /** Whether the caller is told the error's message, and can then mend the request or try again. */
+    public static boolean isForCaller(Throwable error) {
+        return error instanceof BadRequest || error instanceof RequestRefused || error instanceof StoreUnavailable;
+    }
+
+    /** The status of an error that {@link #isForCaller}. */
+    public static HttpStatus statusOf(Throwable error) {
+        return error instanceof RequestRefused refusal
+                ? refusal.kind.status
+                : error instanceof BadRequest ? HttpStatus.BAD_REQUEST : HttpStatus.SERVICE_UNAVAILABLE;
     }
 }

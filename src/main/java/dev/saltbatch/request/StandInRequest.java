@@ -38,32 +38,15 @@ public final class StandInRequest {
         var steps = new ArrayList<Step>();
         for (StepTitle title : titles) {
             List<String> functions = List.of(title.fun().split(",", -1));
-            var call = new Call(
-                    functions,
-                    functions.size() > 1,
-                    functions.size() > 1 ? Collections.nCopies(functions.size(), List.of()) : List.of(),
-                    Map.of());
-            steps.add(new Step(
-                    call,
-                    null,
-                    0,
-                    Duration.ZERO,
-                    restarting.contains(steps.size() + 1) ? JobRequest.USUAL_RESTART : null,
-                    title.name(),
-                    false,
-                    title.place(),
-                    null,
-                    null));
+            boolean compound = functions.size() > 1;
+            List<?> arg = compound ? Collections.nCopies(functions.size(), List.of()) : List.of();
+            var call = new Call(functions, compound, arg, Map.of());
+            Duration restart = restarting.contains(steps.size() + 1) ? JobRequest.USUAL_RESTART : null;
+            steps.add(new Step(call, null, 0, Duration.ZERO, restart, title.name(), false, title.place(), null, null));
         }
+        List<?> anyStep = List.of(Map.of("fun", Call.PING));
         Map<String, ?> request = Map.of(
-                "tgt",
-                "*",
-                "batch",
-                requireNonNullElse(status.window(), 1),
-                "steps",
-                List.of(Map.of("fun", Call.PING)),
-                "metadata",
-                metadata);
+                "tgt", "*", "batch", requireNonNullElse(status.window(), 1), "steps", anyStep, "metadata", metadata);
         return BatchRequest.read(request).resolve(master).withSteps(steps);
     }
 }

@@ -107,9 +107,8 @@ final class StepLists {
         List<Step> steps = jobs.stream().filter(job -> job.place().isWork()).toList();
         int last = steps.get(steps.size() - 1).place().number();
         for (Step job : steps) {
-            int number = job.place().number();
             if (step != null && step.toString().equals(job.name())) {
-                return number;
+                return job.place().number();
             }
         }
         if (String.valueOf(step).matches("[1-9]\\d{0,2}")

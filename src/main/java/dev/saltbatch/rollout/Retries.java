@@ -2,7 +2,6 @@ package dev.saltbatch.rollout;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
@@ -78,7 +77,7 @@ public class Retries {
     /** How many minions a retry would take, for each state that it may name. */
     public Mono<Map<MinionState, Integer>> choices(Jid jid, @Nullable String like, Account by) {
         return queries.withRequest(queries.getToOperate(jid, by), batch -> {
-            StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
+            StoredBatch stored = requests.load(jid);
             Predicate<MinionId> inGroup =
                     like == null ? any -> true : new HashSet<>(summaries.like(jid, like))::contains;
             return Stream.of(MinionState.FAILED, MinionState.DOWN, MinionState.SKIPPED, MinionState.TIMED_OUT)
@@ -94,15 +93,14 @@ public class Retries {
             throw RequestRefused.wrongState("Cannot retry batch " + batch.jid() + " before it has ended; its state is "
                     + Text.word(batch.status().state()) + ".");
         }
-        rollbacks.findRollbacks(batch.jid().value()).stream()
-                .filter(rollback -> queries.require(rollback).status().finishedAt() == null)
-                .findFirst()
-                .ifPresent(rollback -> {
-                    throw RequestRefused.wrongState("Its rollback " + rollback
-                            + " has not ended, and would undo the retry. Wait for it, or cancel it.");
-                });
+        for (Jid rollback : rollbacks.findRollbacks(batch.jid().value())) {
+            if (queries.require(rollback).status().finishedAt() == null) {
+                throw RequestRefused.wrongState("Its rollback " + rollback
+                        + " has not ended, and would undo the retry. Wait for it, or cancel it.");
+            }
+        }
 
-        StoredBatch stored = requests.load(batch.jid(), MasterProfile.USUAL); // its timeouts play no part here
+        StoredBatch stored = requests.load(batch.jid());
         Set<MinionId> chosen = RetryRequest.chosen(stored, body.minionStates());
         if (body.like() != null) {
             chosen.retainAll(new HashSet<>(summaries.like(batch.jid(), body.like())));

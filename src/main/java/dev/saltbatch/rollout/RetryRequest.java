@@ -117,9 +117,8 @@ public record RetryRequest(
             changes.put("dry_run", false); // it ran for real, and could not say so
         }
         if (spec.controls().maxDown() != null) { // a share of the few that are retried would come to nothing
-            changes.put(
-                    "max_down",
-                    spec.controls().maxDown().outOf(batch.status().counts().targeted()));
+            int targeted = batch.status().counts().targeted();
+            changes.put("max_down", spec.controls().maxDown().outOf(targeted));
         }
         applyTuning(changes, batch);
         Instant end = batch.status().checkpoint().controls().tuning().notAfterOver(spec.controls());
@@ -159,11 +158,9 @@ public record RetryRequest(
         Tuning tuning = batch.status().checkpoint().controls().tuning();
         changes.putAll(tuning.asFields());
         if (tuning.window() != null) {
-            changes.put(
-                    "batch",
-                    Stream.concat(batch.spec().controls().stages().stream(), Stream.of(tuning.window()))
-                            .map(WindowSize::toString)
-                            .toList());
+            Stream<WindowSize> sizes =
+                    Stream.concat(batch.spec().controls().stages().stream(), Stream.of(tuning.window()));
+            changes.put("batch", sizes.map(WindowSize::toString).toList());
         }
         if (tuning.maxFailures() != null) {
             changes.put("failhard", null);

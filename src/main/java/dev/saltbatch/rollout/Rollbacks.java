@@ -2,7 +2,6 @@ package dev.saltbatch.rollout;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
@@ -68,22 +67,17 @@ public class Rollbacks {
 
     /** With nobody left to roll back, it answers with the latest rollback. */
     public Mono<BatchView> rollBack(Jid jid, RollbackRequest body, Account by) {
-        return queries.withRequest(
-                queries.getToOperate(jid, by),
-                batch -> queries.require(start(
-                        batch,
-                        body.minionStates(),
-                        by.id(),
-                        by.name(),
-                        body.comment(),
-                        SaltUser.credentials(
-                                batch, body.credentials(), batch.origin().isGateway()))));
+        return queries.withRequest(queries.getToOperate(jid, by), batch -> {
+            Credentials credentials = SaltUser.credentials(
+                    batch, body.credentials(), batch.origin().isGateway());
+            return queries.require(start(batch, body.minionStates(), by.id(), by.name(), body.comment(), credentials));
+        });
     }
 
     /** How many minions a rollback would take, for each state that it may name. */
     public Mono<Map<MinionState, Integer>> choices(Jid jid, Account by) {
         return queries.withRequest(queries.getToOperate(jid, by), batch -> {
-            StoredBatch stored = requests.load(jid, MasterProfile.USUAL);
+            StoredBatch stored = requests.load(jid);
             List<Jid> earlier = rollbacks.findRollbacks(jid.value());
             return Stream.of(MinionState.SUCCEEDED, MinionState.FAILED, MinionState.TIMED_OUT)
                     .collect(Collectors.toMap(
@@ -130,7 +124,7 @@ public class Rollbacks {
             throw RequestRefused.wrongState(
                     "Its retry " + retry + " has not ended, and would undo the rollback. Cancel that first.");
         });
-        StoredBatch stored = requests.load(batch.jid(), MasterProfile.USUAL);
+        StoredBatch stored = requests.load(batch.jid());
         List<Jid> earlier = rollbacks.findRollbacks(batch.jid().value());
         List<MinionId> minions = left(stored, states, earlier);
         if (minions.isEmpty() && earlier.isEmpty()) {
@@ -173,13 +167,9 @@ public class Rollbacks {
         try {
             if (reason != null
                     && (reason.code() == Reason.Code.MAX_FAILURES || reason.code() == Reason.Code.GATE_FAILED)) {
-                start(
-                        batch,
-                        EnumSet.of(MinionState.SUCCEEDED, MinionState.FAILED),
-                        requesterOfOwnRollback(batch),
-                        Submission.ITSELF,
-                        "on_failure is rollback. " + reason.text(),
-                        null);
+                Set<MinionState> states = EnumSet.of(MinionState.SUCCEEDED, MinionState.FAILED);
+                String why = "on_failure is rollback. " + reason.text();
+                start(batch, states, requesterOfOwnRollback(batch), Submission.ITSELF, why, null);
                 int left = batch.status().counts().timedOut();
                 warning = left == 0
                         ? null

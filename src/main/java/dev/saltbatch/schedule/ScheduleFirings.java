@@ -148,27 +148,21 @@ public class ScheduleFirings {
             Submission draft = Launches.draft(template, schedule.parameters(), due.schedule());
             ControlsRequest asked = draft.request().controls();
             Instant latest = Collections.max(List.of(due.at().plus(schedule.catchUp()), now.plus(FOR_THE_PING)));
+            String startBy = latest.truncatedTo(ChronoUnit.SECONDS).toString();
             Submission launch =
                     asked.calendar() != null || asked.notBefore() != null || asked.approval() || asked.startBy() != null
                             ? draft
                             // so that an outage or a freeze does not make it run hours late
-                            : draft.with(draft.request()
-                                    .with(
-                                            "start_by",
-                                            latest.truncatedTo(ChronoUnit.SECONDS)
-                                                    .toString()));
+                            : draft.with(draft.request().with("start_by", startBy));
             BatchSpec spec = submissions.check(launch.request());
+            String launched = "Launched version " + template.version() + " of " + schedule.template() + ".";
             return () -> firings.findUnfinished(due.schedule())
                     .map(last ->
                             new Firing(due.at(), Firing.SKIPPED, null, "Its last batch, " + last + ", had not ended."))
                     .orElseGet(() -> {
                         try {
                             Jid batch = submissions.insert(launch, spec, due.editor(), due.editor());
-                            return new Firing(
-                                    due.at(),
-                                    Firing.LAUNCHED,
-                                    batch.value(),
-                                    "Launched version " + template.version() + " of " + schedule.template() + ".");
+                            return new Firing(due.at(), Firing.LAUNCHED, batch.value(), launched);
                         } catch (BadRequest | RequestRefused e) {
                             return failure.apply(e);
                         }

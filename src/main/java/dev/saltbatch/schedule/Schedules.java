@@ -128,12 +128,11 @@ public class Schedules extends Definitions {
         Schedule schedule = Schedule.read(definition);
         Stored stored = templates.stored(schedule.template());
         Template template = stored == null ? null : new Template(stored.definition());
-        return SecretMask.over(
-                definition,
-                schedule.parameters().keySet().stream()
-                        .filter(name -> template == null || !template.isPlain(name))
-                        .map(name -> List.of("parameters", name))
-                        .toList());
+        List<List<String>> secrets = schedule.parameters().keySet().stream()
+                .filter(name -> template == null || !template.isPlain(name))
+                .map(name -> List.of("parameters", name))
+                .toList();
+        return SecretMask.over(definition, secrets);
     }
 
     @Override

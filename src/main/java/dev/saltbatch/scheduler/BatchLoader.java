@@ -153,9 +153,8 @@ final class BatchLoader {
     private StoredBatch load(Jid jid) {
         StoredBatch stored;
         try {
-            stored = setAsideBatches.isHopeless(jid)
-                    ? store.loadWithoutRequest(jid, master.profile())
-                    : store.load(jid, master.profile());
+            stored =
+                    setAsideBatches.isHopeless(jid) ? store.loadWithoutRequest(jid, master.profile()) : store.load(jid);
         } catch (StoreUnavailable e) {
             throw e;
         } catch (RuntimeException unreadable) {

@@ -51,7 +51,7 @@ public interface OwnerStore {
     @Nullable
     String cursor(String master);
 
-    StoredBatch load(Jid batch, MasterProfile master);
+    StoredBatch load(Jid batch);
 
     /** The batch with a {@link StandInRequest}, for when {@link #load} cannot read its own. */
     StoredBatch loadWithoutRequest(Jid batch, MasterProfile master);

@@ -138,12 +138,9 @@ public class BatchSteering {
             batch.whyNotApprover(by).ifPresent(why -> {
                 throw new RequestRefused(RequestRefused.Kind.FORBIDDEN, why);
             });
+            Command.Kind goOn = batch.requester() == null ? Command.Kind.RESUME : kind;
             var command = new Command(
-                    batch.requester() == null ? Command.Kind.RESUME : kind,
-                    by.name(),
-                    null,
-                    body.comment(),
-                    batch.status().pauseId());
+                    goOn, by.name(), null, body.comment(), batch.status().pauseId());
             return send(batch, command).delayUntil(steered -> refuseIfOvertaken(batch, steered, command));
         });
     }
@@ -175,12 +172,11 @@ public class BatchSteering {
                         "Batch " + jid + " needs approval, and cannot be changed before its first ping has ended.");
             }
             if (!command.kind().isAllowedIn(state)) {
-                throw RequestRefused.wrongState(
-                        "Cannot " + Text.word(command.kind()) + " batch " + jid + ": its state is " + Text.word(state)
-                                + "."
-                                + (command.kind() == Command.Kind.APPROVE && batch.requester() != null
-                                        ? " Its history shows whether it was approved, and by whom."
-                                        : ""));
+                String hint = command.kind() == Command.Kind.APPROVE && batch.requester() != null
+                        ? " Its history shows whether it was approved, and by whom."
+                        : "";
+                throw RequestRefused.wrongState("Cannot " + Text.word(command.kind()) + " batch " + jid
+                        + ": its state is " + Text.word(state) + "." + hint);
             }
         });
     }

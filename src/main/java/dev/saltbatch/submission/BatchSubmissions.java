@@ -26,6 +26,7 @@ import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
@@ -143,17 +144,9 @@ public class BatchSubmissions {
             }
             calendars.hoursFor(spec.controls());
             Jid jid = jids.get();
-            if (save(
-                    master,
-                    new BatchEntity(
-                            jid,
-                            master,
-                            submission,
-                            spec,
-                            submitter,
-                            requester,
-                            clock.instant(),
-                            secret -> requests.encrypt(jid, secret)))) {
+            Function<Object, byte[]> encrypt = secret -> requests.encrypt(jid, secret);
+            var batch = new BatchEntity(jid, master, submission, spec, submitter, requester, clock.instant(), encrypt);
+            if (save(master, batch)) {
                 return jid;
             }
         }

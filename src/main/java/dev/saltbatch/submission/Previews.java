@@ -114,7 +114,7 @@ public class Previews {
         if (!waiting.status().awaitsApproval()) {
             throw RequestRefused.wrongState("Batch " + waiting.jid() + " does not wait for an approval.");
         }
-        int rules = requests.load(waiting.jid(), MasterProfile.USUAL).spec().rules();
+        int rules = requests.load(waiting.jid()).spec().rules();
         return masked(requests.request(waiting.jid()), waiting.launch()).resolve(MasterProfile.USUAL, rules);
     }
 
@@ -148,12 +148,11 @@ public class Previews {
                         : database.run(() -> {
                             steering.enqueue(batch, new Command(Command.Kind.CANCEL, by.name()));
                             Reason why = batch.status().reason();
-                            throw new RequestRefused(
-                                    RequestRefused.Kind.MASTER_FAILED,
-                                    (isAway(why)
-                                                    ? "Master " + batch.master() + " cannot be asked. "
-                                                    : "The ping did not end in time. ")
-                                            + requireNonNullElse(Reason.textOf(why), "Raise wait_timeout."));
+                            String problem = isAway(why)
+                                    ? "Master " + batch.master() + " cannot be asked. "
+                                    : "The ping did not end in time. ";
+                            String detail = requireNonNullElse(Reason.textOf(why), "Raise wait_timeout.");
+                            throw new RequestRefused(RequestRefused.Kind.MASTER_FAILED, problem + detail);
                         }));
     }
 
@@ -172,7 +171,7 @@ public class Previews {
         if (refused != null && !FINDINGS.contains(refused.code())) {
             throw new RequestRefused(RequestRefused.Kind.MASTER_FAILED, refused.text());
         }
-        StoredBatch stored = requests.load(preview.jid(), MasterProfile.USUAL);
+        StoredBatch stored = requests.load(preview.jid());
         String freeze = freezes.of(preview.master())
                 .map(one -> "The master is frozen by " + one.by() + ", so the batch would wait: " + one.comment())
                 .orElse(null);

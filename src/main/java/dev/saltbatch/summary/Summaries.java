@@ -13,6 +13,10 @@ import dev.saltbatch.salt.format.ReturnDigest;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.summary.DigestRepository.Ending;
+import dev.saltbatch.summary.DigestRepository.Example;
+import dev.saltbatch.summary.DigestRepository.Outline;
+import dev.saltbatch.summary.DigestRepository.StateRun;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -57,17 +61,27 @@ public class Summaries {
             Reason.@Nullable Code code,
             @Nullable Object returnOrReason,
             boolean rescued) {
-        static Kind of(DigestRepository.Ending ending) {
-            return new Kind(
-                    ending.state(),
-                    ending.step(),
-                    ending.code(),
-                    ending.digest() != null ? ending.digest() : ending.reason(),
-                    ending.rescued());
+        static Kind of(Ending ending) {
+            Object returnOrReason = ending.digest() != null ? ending.digest() : ending.reason();
+            return new Kind(ending.state(), ending.step(), ending.code(), returnOrReason, ending.rescued());
         }
     }
 
-    private record Group(Kind kind, @Nullable String reason, List<MinionId> minions) {}
+    private record Group(Kind kind, @Nullable String reason, List<MinionId> minions) {
+        static Group of(List<Ending> alike) {
+            Ending first = alike.get(0);
+            boolean oneReason = alike.stream().allMatch(ending -> Objects.equals(ending.reason(), first.reason()));
+            List<MinionId> minions = alike.stream()
+                    .map(ending -> new MinionId(ending.minion()))
+                    .sorted()
+                    .toList();
+            return new Group(Kind.of(first), oneReason ? first.reason() : null, minions);
+        }
+
+        String example() {
+            return minions.get(0).value();
+        }
+    }
 
     private final DatabaseThreads database;
     private final DigestRepository digests;
@@ -132,39 +146,21 @@ public class Summaries {
         return digests.findEndings(batch.value()).stream()
                 .filter(ending -> TROUBLE_FIRST.contains(ending.state()))
                 .collect(Collectors.groupingBy(Kind::of))
-                .entrySet()
+                .values()
                 .stream()
-                .map(group -> {
-                    List<DigestRepository.Ending> endings = group.getValue();
-                    String reason = endings.get(0).reason();
-                    return new Group(
-                            group.getKey(),
-                            endings.stream().allMatch(ending -> Objects.equals(ending.reason(), reason))
-                                    ? reason
-                                    : null,
-                            endings.stream()
-                                    .map(ending -> new MinionId(ending.minion()))
-                                    .sorted()
-                                    .toList());
-                })
+                .map(Group::of)
                 .sorted(Comparator.comparing(Group::minions, LARGEST_FIRST))
                 .toList();
     }
 
     private List<Summary.Result> results(Jid batch, List<Group> groups, boolean withReturns, int returnBytes) {
-        Map<String, DigestRepository.Example> examples = digests
-                .findExamples(
-                        batch.value(),
-                        groups.stream()
-                                .map(group -> group.minions().get(0).value())
-                                .toList())
-                .stream()
-                .collect(Collectors.toMap(DigestRepository.Example::minion, example -> example));
+        List<String> names = groups.stream().map(Group::example).toList();
+        Map<String, Example> examples = digests.findExamples(batch.value(), names).stream()
+                .collect(Collectors.toMap(Example::minion, example -> example));
         var results = new ArrayList<Summary.Result>();
         int room = returnBytes;
         for (Group group : groups) {
-            DigestRepository.Example example =
-                    examples.get(group.minions().get(0).value());
+            Example example = examples.get(group.example());
             String cause = null;
             String returned = null;
             if (withReturns && example != null) {
@@ -195,14 +191,12 @@ public class Summaries {
         if (!batch.fun().contains("state.")) {
             return List.of();
         }
-        Map<Long, List<DigestRepository.StateRun>> runs = digests
-                .findStateRuns(batch.jid().value())
-                .stream()
-                .collect(Collectors.groupingBy(DigestRepository.StateRun::outlineDigest));
+        Map<Long, List<StateRun>> runs = digests.findStateRuns(batch.jid().value()).stream()
+                .collect(Collectors.groupingBy(StateRun::outlineDigest));
         var states = new HashMap<List<?>, Summary.State>();
         outlines(batch.jid(), runs.values().stream().map(equal -> equal.get(0)).toList())
                 .forEach((digest, outline) -> requireNonNull(runs.get(digest)).stream()
-                        .collect(Collectors.groupingBy(DigestRepository.StateRun::step))
+                        .collect(Collectors.groupingBy(StateRun::step))
                         .forEach((step, ofStep) -> {
                             List<MinionId> names = ofStep.stream()
                                     .map(run -> new MinionId(run.minion()))
@@ -228,20 +222,15 @@ public class Summaries {
     }
 
     /** The outline of each of those runs, by its digest. */
-    private Map<Long, List<ReturnDigest.NotableState>> outlines(Jid batch, List<DigestRepository.StateRun> runs) {
+    private Map<Long, List<ReturnDigest.NotableState>> outlines(Jid batch, List<StateRun> runs) {
         var outlines = new HashMap<Long, List<ReturnDigest.NotableState>>();
         for (int from = 0; from < runs.size(); from += OUTLINES_AT_ONCE) {
             var piece = runs.subList(from, Math.min(runs.size(), from + OUTLINES_AT_ONCE));
-            digests.findOutlines(
-                            batch.value(),
-                            piece.stream()
-                                    .map(DigestRepository.StateRun::minion)
-                                    .toList(),
-                            piece.stream()
-                                    .map(DigestRepository.StateRun::outlineDigest)
-                                    .toList())
-                    .forEach(row -> outlines.put(
-                            row.digest(), List.of(StoredJson.read(row.json(), ReturnDigest.NotableState[].class))));
+            List<String> minions = piece.stream().map(StateRun::minion).toList();
+            List<Long> wanted = piece.stream().map(StateRun::outlineDigest).toList();
+            for (Outline row : digests.findOutlines(batch.value(), minions, wanted)) {
+                outlines.put(row.digest(), List.of(StoredJson.read(row.json(), ReturnDigest.NotableState[].class)));
+            }
         }
         return outlines;
     }

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Origin;
-import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.definition.Stored;
-import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Launch;
@@ -14,10 +12,7 @@ import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.request.Value;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.submission.BatchSubmissions;
-import dev.saltbatch.submission.Previews;
 import io.swagger.v3.oas.annotations.media.Schema;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Map;
@@ -28,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
-/** Makes batches from templates. A launch gives values, and can narrow the target or start later; it changes nothing else. */
+/** Makes requests from templates. A launch gives values, and can narrow the target or start later; it changes nothing else. */
 @Service
 public class Launches {
     public record Body(
@@ -43,23 +38,9 @@ public class Launches {
             Integer version) {}
 
     private final Templates templates;
-    private final BatchSubmissions submissions;
-    private final Previews previews;
 
-    Launches(Templates templates, BatchSubmissions submissions, Previews previews) {
+    Launches(Templates templates) {
         this.templates = templates;
-        this.submissions = submissions;
-        this.previews = previews;
-    }
-
-    public Mono<BatchView> launch(String name, Body body, Account by, @Nullable String idempotencyKey) {
-        return draft(name, body, by, idempotencyKey).flatMap(draft -> submissions.submit(draft, by));
-    }
-
-    public Mono<Plan> preview(String name, Body body, Account by, Duration most) {
-        return draft(name, body, by, null)
-                .flatMap(draft -> previews.preview(draft, by, most, false))
-                .map(Previews.Preview::plan);
     }
 
     /** What a launch would submit. */
@@ -69,12 +50,8 @@ public class Launches {
 
     /** The same for a schedule. Throws {@link BadRequest}. */
     public static Submission draft(Stored template, Map<String, ?> parameters, String schedule) {
-        return draft(
-                template,
-                new Body(parameters, new Value("limit_to", null), null, null, null),
-                "schedule " + schedule,
-                null,
-                schedule);
+        var body = new Body(parameters, new Value("limit_to", null), null, null, null);
+        return draft(template, body, "schedule " + schedule, null, schedule);
     }
 
     private static Submission draft(

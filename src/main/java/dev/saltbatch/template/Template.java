@@ -127,14 +127,13 @@ public final class Template {
             parameter.check(values.get(name), "parameters." + name);
         });
         var secrets = new ArrayList<List<String>>();
-        return new Filled(
-                replaceAll((text, position) -> {
-                    if (PLACEHOLDER.matcher(text).results().anyMatch(use -> !isPlain(use.group(1)))) {
-                        secrets.add(position.path());
-                    }
-                    return replace(text, position, values);
-                }),
-                secrets);
+        Map<String, Object> filled = replaceAll((text, position) -> {
+            if (PLACEHOLDER.matcher(text).results().anyMatch(use -> !isPlain(use.group(1)))) {
+                secrets.add(position.path());
+            }
+            return replace(text, position, values);
+        });
+        return new Filled(filled, secrets);
     }
 
     /** A request such as a launch would make, to check the template with. */

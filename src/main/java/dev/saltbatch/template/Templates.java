@@ -133,15 +133,13 @@ public class Templates extends Definitions implements LauncherRoles {
     }
 
     public Mono<Stored> get(String name, long version, Account by) {
-        return run(() -> shownTo(
-                by,
-                Optional.of(name)
-                        .filter(Text::isStorable)
-                        .flatMap(valid -> templates.findById(new TemplateEntity.Key(valid, version)))
-                        .map(row -> row.toView(json))
-                        .orElseThrow(() -> new RequestRefused(
-                                RequestRefused.Kind.NOT_FOUND,
-                                "Template " + BadRequest.show(name) + " has no version " + version + "."))));
+        return run(() -> Optional.of(name)
+                .filter(Text::isStorable)
+                .flatMap(valid -> templates.findById(new TemplateEntity.Key(valid, version)))
+                .map(row -> shownTo(by, row.toView(json)))
+                .orElseThrow(() -> new RequestRefused(
+                        RequestRefused.Kind.NOT_FOUND,
+                        "Template " + BadRequest.show(name) + " has no version " + version + ".")));
     }
 
     @Override

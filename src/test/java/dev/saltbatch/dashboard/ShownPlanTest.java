@@ -40,7 +40,7 @@ class ShownPlanTest {
                 List.of(),
                 Instant.EPOCH);
 
-        assertThat(new ShownPlan(spec, plan)
+        assertThat(new ShownPlan(plan)
                         .boundRequest(BatchRequest.read(request))
                         .sent()
                         .get("max_down")

@@ -129,13 +129,8 @@ class JpaTest {
                 .sql("UPDATE batch SET request = ? WHERE jid = ?")
                 .params(stored.encrypt(jid, Map.of("no longer", "valid")), jid.value())
                 .update();
-        Duration other = Duration.ofSeconds(1);
 
-        assertThat(stored.load(
-                                jid,
-                                new MasterProfile(false, other, other, other, other, 1, MasterProfile.SshLimits.USUAL))
-                        .spec())
-                .isEqualTo(BatchRequest.read(request).resolve(MasterProfile.USUAL));
+        assertThat(stored.load(jid).spec()).isEqualTo(BatchRequest.read(request).resolve(MasterProfile.USUAL));
     }
 
     @Test

@@ -128,7 +128,7 @@ final class SimulatedDatabase {
         }
 
         @Override
-        public StoredBatch load(Jid batch, MasterProfile master) {
+        public StoredBatch load(Jid batch) {
             return statement(batches.get(batch).rows()::load);
         }
 

@@ -77,8 +77,8 @@ class PostgresOwnerStore implements OwnerStore {
     }
 
     @Override
-    public StoredBatch load(Jid batch, MasterProfile master) {
-        return batches.load(batch, master);
+    public StoredBatch load(Jid batch) {
+        return batches.load(batch);
     }
 
     @Override
