@@ -19,7 +19,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -38,12 +37,16 @@ final class BackupLoader {
     private final DatabaseSettings database;
     private final DataSource source;
 
-    /** The schema in which an older backup is migrated. */
-    private final String staging = "saltbatch_restore_" + Long.toHexString(new Random().nextLong());
+    /** The schema in which an older backup is migrated. Its name is the same each time, so what a killed restore has left is found. */
+    private final String staging;
 
     BackupLoader(DatabaseSettings database, DataSource source) {
         this.database = database;
         this.source = source;
+        this.staging = JdbcClient.create(source)
+                .sql("SELECT 'saltbatch_restore_' || md5(current_setting('search_path'))")
+                .query(String.class)
+                .single();
     }
 
     String load(Path file, boolean replace) throws IOException, SQLException {
@@ -76,10 +79,14 @@ final class BackupLoader {
         } catch (ZipException | EOFException | JacksonException damaged) {
             throw notWhole(file);
         } finally {
-            JdbcClient.create(source)
-                    .sql("DROP SCHEMA IF EXISTS " + staging + " CASCADE")
-                    .update();
+            dropStaging();
         }
+    }
+
+    private void dropStaging() {
+        JdbcClient.create(source)
+                .sql("DROP SCHEMA IF EXISTS " + staging + " CASCADE")
+                .update();
     }
 
     private static void expect(ZipInputStream zip, String name, Path file) throws IOException {
@@ -101,6 +108,12 @@ final class BackupLoader {
             throw new SetupException(
                     "A newer release of Saltbatch wrote this backup. Restore it with that release or a later one.");
         }
+        String mayStage = "SELECT has_database_privilege(current_database(), 'CREATE')";
+        if (manifest.schema() < Schema.VERSION
+                && !jdbc.sql(mayStage).query(Boolean.class).single()) {
+            throw new SetupException(
+                    "An older release wrote this backup, so it is migrated in a schema of its own. Grant the database's user CREATE on the database. Nothing was restored.");
+        }
         if (flyway.info().current() != null) {
             requireRoom(jdbc, replace);
         }
@@ -120,6 +133,7 @@ final class BackupLoader {
     /** Loads it at its own version, migrates it, and only then copies its rows. */
     private void copyOlder(ZipInputStream zip, Manifest manifest, JdbcClient jdbc, Path file)
             throws IOException, SQLException {
+        dropStaging();
         Schema.flyway(Flyway.configure().schemas(staging).target(Integer.toString(manifest.schema())), source)
                 .migrate();
         try (Connection connection = source.getConnection()) {

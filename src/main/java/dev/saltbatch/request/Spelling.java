@@ -24,8 +24,8 @@ public final class Spelling {
                 .map(nearest -> "Did you mean \"" + nearest + "\"?")
                 .orElse(
                         known.size() > FEW
-                                ? "The manual's API page lists them."
-                                : "Here there are: " + String.join(", ", known) + ".");
+                                ? "The manual's reference lists them."
+                                : "Here there are: " + (known.isEmpty() ? "none" : String.join(", ", known)) + ".");
     }
 
     /** Edits per letter; a word that the other begins with, as {@code batch} for {@code batch_size}, or that has the same

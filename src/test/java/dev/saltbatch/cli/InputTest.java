@@ -51,7 +51,7 @@ class InputTest {
     void anErrorNamesItsLine() throws IOException {
         assertThatThrownBy(() -> saved(YAML, "ISO-8859-1")).hasMessageContaining("line 5: this is not UTF-8");
         assertThatThrownBy(() -> saved("batch: 1\ntgt: *\n", "UTF-8").fields())
-                .hasMessageContaining("line 2")
+                .hasMessageContaining("line 2: unexpected character. Check the indentation")
                 .hasMessageContaining("quotes");
         assertThatThrownBy(() -> saved(YAML + "batch: 100%\n", "UTF-8").fields())
                 .hasMessageContaining("line 6: found duplicate key batch");

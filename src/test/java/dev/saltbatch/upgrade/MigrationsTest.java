@@ -183,6 +183,10 @@ class MigrationsTest {
         Backups.run(Backups.Action.BACK_UP, file, flags(database.settings()));
         TestDatabase newer = TestDatabase.create();
         Schema.flyway(Flyway.configure(), newer.dataSource()).migrate();
+        newer.jdbc().sql("""
+        DO $$ DECLARE left_by_a_killed_restore text := 'saltbatch_restore_' || md5(current_setting('search_path'));
+        BEGIN EXECUTE format('CREATE SCHEMA %I CREATE TABLE batch (jid text)', left_by_a_killed_restore); END $$
+        """).update();
         var newKey = Map.of("saltbatch.encryption-key", NEW_KEY);
         var bothKeys = Json.merged(newKey, Map.of("saltbatch.other-encryption-keys", TestDatabase.KEY));
 
@@ -214,6 +218,22 @@ class MigrationsTest {
         assertThatThrownBy(() -> Backups.run(Backups.Action.REPLACE, file, flags(database.settings())))
                 .hasMessageContaining("A service is running");
         assertThat(Schema.versionOf(database.jdbc())).isEqualTo(8);
+    }
+
+    @Test
+    void anOlderBackupIsRefusedAtOnceIfItsUserMayNotCreateASchema() throws SQLException {
+        load(ReleasedData.DUMPS.resolve("0.2.sql"));
+        Path file = Scratch.folder().resolve("old.zip");
+        Backups.run(Backups.Action.BACK_UP, file, flags(database.settings()));
+        TestDatabase empty = TestDatabase.create();
+        var limited = new TestDatabase(empty.url(), "owns_a_schema", "secret");
+        empty.jdbc()
+                .sql("CREATE ROLE owns_a_schema LOGIN PASSWORD 'secret'; GRANT ALL ON SCHEMA public TO owns_a_schema")
+                .update();
+
+        assertThatThrownBy(() -> Backups.run(Backups.Action.REPLACE, file, flags(limited.settings())))
+                .hasMessageContaining("CREATE on the database");
+        assertThat(empty.count("pg_tables WHERE schemaname = 'public'")).isZero();
     }
 
     private static List<String> flags(Map<String, String> settings) {

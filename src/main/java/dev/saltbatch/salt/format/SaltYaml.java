@@ -58,8 +58,9 @@ public final class SaltYaml {
         } catch (MarkedYAMLException e) {
             boolean unfinished = e.getContextMark() != null && e instanceof ScannerException;
             int line = (unfinished ? e.getContextMark() : e.getProblemMark()).getLine() + 1;
-            String advice = "Use plain spaces, and put quotes around values such as '*'.";
-            throw new IllegalArgumentException("line " + line + ": " + e.getProblem() + ". " + advice, e);
+            String problem = e.getProblem().replaceFirst("(?s) found .\\(\\d+\\)$", ""); // a line break, and its code
+            String advice = "Check the indentation, use plain spaces, and put quotes around values such as '*'.";
+            throw new IllegalArgumentException("line " + line + ": " + problem + ". " + advice, e);
         } catch (YAMLException e) {
             throw new IllegalArgumentException("line 1 or later: it is not YAML or JSON text. Save it as UTF-8.", e);
         }

@@ -117,7 +117,7 @@ final class StreamTrial implements AutoCloseable {
             case WEBSOCKET -> null;
             case SSE_AS_SET -> "Set " + setting + "auto.";
             case SSE_FOR_OWN_TLS ->
-                "salt-api's websocket does not work through its own TLS. " + proxy + " If you have one, set " + setting
+                "salt-api's websocket does not work through its own TLS. " + proxy + " Behind a proxy, set " + setting
                         + "websocket.";
             case SSE_FOR_NO_WEBSOCKET ->
                 "The websocket was refused. On the master, run salt-pip install ws4py and restart salt-api; a proxy must pass the Upgrade header on.";
