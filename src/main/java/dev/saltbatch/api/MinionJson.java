@@ -46,9 +46,9 @@ record MinionJson(
                 minion.id().value(),
                 Text.word(minion.state()),
                 minion.group(),
-                title == null ? null : title.at().number(),
+                title == null ? null : title.place().number(),
                 title == null ? null : title.name(),
-                title == null ? null : Text.word(title.at().part()),
+                title == null ? null : Text.word(title.place().part()),
                 minion.rescued(),
                 Reason.textOf(reason),
                 Reason.codeOf(reason),
@@ -123,7 +123,7 @@ record MinionJson(
         static AttemptJson of(StepTitle title, AttemptView attempt, boolean withReturn) {
             return new AttemptJson(
                     StepJson.of(title),
-                    Text.word(title.at().kind()),
+                    Text.word(title.place().kind()),
                     attempt.attempt(),
                     attempt.jid().value(),
                     Text.word(attempt.state()),
@@ -140,7 +140,7 @@ record MinionJson(
             String jid = requireNonNull(work.jid()).value();
             return new AttemptJson(
                     StepJson.of(title),
-                    Text.word(title.at().kind()),
+                    Text.word(title.place().kind()),
                     work.attempt(),
                     jid,
                     "running",

@@ -53,7 +53,7 @@ record PlanJson(
             Place place = spec.placeOf(job);
             if (place.kind() == Place.Kind.JOB && (place.part() != Place.Part.STEPS || place.number() >= first)) {
                 boolean conditional = spec.titles().stream()
-                        .map(StepTitle::at)
+                        .map(StepTitle::place)
                         .anyMatch(other -> other.isSameStep(place) && other.kind() != Place.Kind.JOB);
                 Call call = spec.steps().get(job - 1).call();
                 String arguments =

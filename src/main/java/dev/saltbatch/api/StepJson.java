@@ -18,17 +18,17 @@ record StepJson(
         @Nullable String runOn) {
     static StepJson of(StepTitle title) {
         return new StepJson(
-                Text.word(title.at().part()),
-                title.at().number(),
+                Text.word(title.place().part()),
+                title.place().number(),
                 title.name(),
                 title.fun(),
-                Objects.toString(title.at().executor(), null));
+                Objects.toString(title.place().executor(), null));
     }
 
     /** Without checks and conditions. */
     static List<StepJson> allOf(List<StepTitle> titles) {
         return titles.stream()
-                .filter(title -> title.at().kind() == Place.Kind.JOB)
+                .filter(title -> title.place().kind() == Place.Kind.JOB)
                 .map(StepJson::of)
                 .toList();
     }

@@ -58,7 +58,9 @@ record SummaryJson(
             return new Result(
                     all.size(),
                     Text.word(group.state()),
-                    group.step() == null ? null : batch.step(group.step()).at().number(),
+                    group.step() == null
+                            ? null
+                            : batch.step(group.step()).place().number(),
                     group.rescued(),
                     group.reason(),
                     group.code() == null ? null : Text.word(group.code()),
@@ -89,7 +91,7 @@ record SummaryJson(
             ReturnDigest.NotableState state = group.state();
             List<MinionId> all = group.minions();
             return new State(
-                    batch.step(group.step()).at().number(),
+                    batch.step(group.step()).place().number(),
                     state.sls().isEmpty() ? null : state.sls(),
                     state.id(),
                     state.outcome(),

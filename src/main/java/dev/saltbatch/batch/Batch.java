@@ -114,7 +114,7 @@ public final class Batch {
         cacheReader = new JobCacheReader(minions, link, monitor, slices, restoreGuard, pending, time);
         var sender = new JobSender(spec, link, probes, slices, pending);
         runners = new JobRunners(stored, minions, steering, sender, hostLine, steps, time);
-        silences = new Silences(spec.controls().monitors().silence(), minions, policy::holds, pending, time);
+        silences = new Silences(spec.controls().monitoring().silence(), minions, policy::holds, pending, time);
 
         var announcements = new Announcements(jid, stored.origin(), spec.metadata(), minions, link, pending);
         lifecycle = new Lifecycle(stored, minions, steering, policy, allocator, announcements, pending, time);

@@ -81,8 +81,8 @@ public class Calendars extends Definitions {
 
     /** The windows of the request's calendar, if it has one. Throws {@link BadRequest} if no minion could ever start in them. Blocks. */
     @Nullable
-    public OpeningHours hoursFor(Controls rollout) {
-        String name = rollout.calendar();
+    public OpeningHours hoursFor(Controls controls) {
+        String name = controls.calendar();
         if (name == null) {
             return null;
         }
@@ -92,14 +92,14 @@ public class Calendars extends Definitions {
             throw new BadRequest("calendar", BadRequest.show(name) + " is not stored. " + hint);
         }
         Instant from =
-                Collections.max(List.of(clock.instant(), requireNonNullElse(rollout.notBefore(), Instant.EPOCH)));
+                Collections.max(List.of(clock.instant(), requireNonNullElse(controls.notBefore(), Instant.EPOCH)));
         OpeningHours hours = CalendarDefinition.read(calendar.definition()).hoursFrom(from);
         if (hours.from(from).findAny().isEmpty()) {
             throw new BadRequest("calendar", "it has no window in the coming year, so no minion would start.");
         }
-        Instant start = hours.firstStart(from, requireNonNullElse(rollout.reserve(), Duration.ZERO))
+        Instant start = hours.firstStart(from, requireNonNullElse(controls.reserve(), Duration.ZERO))
                 .orElseThrow(() -> new BadRequest("reserve", "no window of calendar " + name + " is that long."));
-        if (rollout.notAfter() != null && start.isAfter(rollout.notAfter())) {
+        if (controls.notAfter() != null && start.isAfter(controls.notAfter())) {
             throw new BadRequest("not_after", "it is before the calendar's next window, which opens at " + start + ".");
         }
         return hours;

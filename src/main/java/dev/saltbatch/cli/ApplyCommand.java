@@ -2,7 +2,7 @@ package dev.saltbatch.cli;
 
 import dev.saltbatch.cli.common.Exit;
 import dev.saltbatch.cli.common.Reports;
-import dev.saltbatch.cli.common.RolloutFile;
+import dev.saltbatch.cli.common.RequestFile;
 import dev.saltbatch.cli.common.Subcommand;
 import dev.saltbatch.cli.common.Terminal;
 import java.util.ArrayList;
@@ -34,11 +34,11 @@ final class ApplyCommand extends Subcommand implements Runnable {
 
     @Override
     public void run() {
-        List<RolloutFile> documents = files.stream()
-                .map(RolloutFile::read)
-                .flatMap(RolloutFile::documents)
+        List<RequestFile> documents = files.stream()
+                .map(RequestFile::read)
+                .flatMap(RequestFile::documents)
                 .toList();
-        var fields = documents.stream().map(RolloutFile::fields).toList();
+        var fields = documents.stream().map(RequestFile::fields).toList();
         try {
             JsonNode answer = client().send("POST", "/apply", Map.of("documents", fields, "dry_run", dryRun));
             var lines = Collectors.joining("\n", "", dryRun ? "\nThis was a dry run: nothing is stored." : "");
@@ -50,7 +50,7 @@ final class ApplyCommand extends Subcommand implements Runnable {
             if (!place.matches()) {
                 throw complaint;
             }
-            RolloutFile document = documents.get(Integer.parseInt(place.group(1)));
+            RequestFile document = documents.get(Integer.parseInt(place.group(1)));
             String text = String.valueOf(complaint.getMessage()).substring(place.start(2)) + " Nothing is stored.";
             throw document.locate(new Exit.Now(complaint.code, text, place.group(2)), document.firstLine());
         }

@@ -3,7 +3,7 @@ package dev.saltbatch.cli;
 import dev.saltbatch.cli.common.Client;
 import dev.saltbatch.cli.common.Exit;
 import dev.saltbatch.cli.common.Reports;
-import dev.saltbatch.cli.common.RolloutFile;
+import dev.saltbatch.cli.common.RequestFile;
 import dev.saltbatch.cli.common.Terminal;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -44,11 +44,11 @@ final class CalendarCommand extends DefinitionCommand {
             @Option(names = "--ical", paramLabel = "FILE", description = "An iCalendar file, for the field ical.")
                     @Nullable
                     String ical) {
-        RolloutFile file = RolloutFile.read(fileName);
+        RequestFile file = RequestFile.read(fileName);
         Map<String, Object> calendar = file.fields();
         calendar.remove("kind", "calendar");
         if (ical != null) {
-            calendar.put("ical", RolloutFile.read(ical).text());
+            calendar.put("ical", RequestFile.read(ical).text());
         }
         try {
             client().send("PUT", path(name), calendar);

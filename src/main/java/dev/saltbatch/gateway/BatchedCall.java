@@ -156,7 +156,7 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         return queue != null && !queue.equals(false) && !queue.equals(0);
     }
 
-    /** A call with a rollout control in it is always batched: Salt would ignore the control. */
+    /** A call with a control of a batch in it is always batched: Salt would ignore the control. */
     boolean isBelow(int threshold, BatchSpec spec) {
         int listed = spec.target().names().size();
         return !waits

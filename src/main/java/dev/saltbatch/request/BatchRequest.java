@@ -174,6 +174,11 @@ public record BatchRequest(
 
     /** The request of a later batch: the fields that it keeps, with those changes. A null takes its field out. */
     public BatchRequest keptBy(Field.KeptBy taker, Map<String, ?> changes) {
+        return keptBy(sent, taker, changes);
+    }
+
+    /** The same from a stored request. What is not kept is not read, so a field that an older release let through is no obstacle. */
+    public static BatchRequest keptBy(Fields sent, Field.KeptBy taker, Map<String, ?> changes) {
         var json = new LinkedHashMap<Object, @Nullable Object>(sent.json());
         json.keySet().removeIf(field -> !isKeptBy(taker, field));
         new Fields(changes).only(FIELDS);
@@ -196,7 +201,7 @@ public record BatchRequest(
         Controls asked = controls.resolve(this, minions, rules, false);
         var lists = new StepLists(this, rules);
         List<Step> named = lists.named();
-        List<Step> undoing = lists.rollback(asked.monitors().placeholders());
+        List<Step> undoing = lists.rollback(asked.monitoring().placeholders());
         DryRun dry =
                 rules == BatchSpec.FIRST_RULES ? null : DryRun.of(this, named).orElse(null);
         if (dry != null) {
@@ -204,7 +209,7 @@ public record BatchRequest(
             undoing = null;
         }
         List<Step> jobs = StepLists.withChecks(
-                dry == null ? named : dry.jobs(), asked.monitors().placeholders(), fromStep.isGiven());
+                dry == null ? named : dry.jobs(), asked.monitoring().placeholders(), fromStep.isGiven());
         boolean reachesHosts = asked.reachesHosts();
         Stream.concat(jobs.stream(), Stream.ofNullable(undoing).flatMap(List::stream))
                 .forEach(step -> check(step.call(), reachesHosts && step.executor() == null, rules));

@@ -183,7 +183,7 @@ public record RetryRequest(
                 ? place.number()
                 : 1
                         + spec.titles().stream()
-                                .map(StepTitle::at)
+                                .map(StepTitle::place)
                                 .filter(at -> at.part() == Place.Part.STEPS)
                                 .mapToInt(Place::number)
                                 .max()

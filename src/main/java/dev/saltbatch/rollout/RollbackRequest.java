@@ -17,6 +17,7 @@ import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.Value;
 import dev.saltbatch.steering.SaltUser;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -69,14 +70,14 @@ public record RollbackRequest(
     }
 
     /** Shares become the counts that they came to, so that a rollback of a few is not slower than the rollout. */
-    static BatchRequest of(BatchRequest original, StoredBatch batch, List<MinionId> minions) {
+    static BatchRequest of(Fields original, StoredBatch batch, List<MinionId> minions) {
         BatchSpec spec = batch.spec();
         Checkpoint checkpoint = batch.status().checkpoint();
         var changes = new LinkedHashMap<String, @Nullable Object>();
         changes.put("tgt", minions.stream().map(MinionId::value).toList());
         changes.put("tgt_type", Target.LIST);
         changes.put("order", Text.word(Order.GIVEN));
-        changes.put("steps", original.sent().get("rollback").json());
+        changes.put("steps", original.get("rollback").json());
         changes.put(
                 "batch",
                 checkpoint.controls().tuning().over(spec.pacing()).window().outOf(checkpoint.answered()));
@@ -91,6 +92,6 @@ public record RollbackRequest(
         if (groups != null && groups.limit() != null) {
             changes.put("group_limit", groups.limit().outOf(checkpoint.answered()));
         }
-        return original.keptBy(Field.KeptBy.ALL, changes);
+        return BatchRequest.keptBy(original, Field.KeptBy.ALL, changes);
     }
 }

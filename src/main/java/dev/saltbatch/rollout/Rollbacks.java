@@ -16,6 +16,7 @@ import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
@@ -95,7 +96,7 @@ public class Rollbacks {
 
     private List<MinionId> left(StoredBatch batch, Set<MinionState> states, List<Jid> earlier) {
         Set<MinionId> taken = earlier.stream()
-                .flatMap(rollback -> BatchRequest.read(requests.request(rollback)).target().tgt().names().stream())
+                .flatMap(rollback -> new Fields(requests.request(rollback)).get("tgt").names().stream())
                 .collect(Collectors.toSet());
         return RollbackRequest.begun(batch, states).stream()
                 .filter(minion -> !taken.contains(minion))
@@ -135,7 +136,7 @@ public class Rollbacks {
         if (minions.isEmpty()) {
             return earlier.get(0);
         }
-        BatchRequest request = RollbackRequest.of(BatchRequest.read(requests.request(batch.jid())), stored, minions);
+        BatchRequest request = RollbackRequest.of(new Fields(requests.request(batch.jid())), stored, minions);
         var submission = new Submission(
                 request,
                 credentials == null ? by : Text.clip(requireNonNull(credentials.username()), 255),

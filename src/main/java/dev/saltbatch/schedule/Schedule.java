@@ -37,7 +37,12 @@ public record Schedule(
             Value zone,
             @Nullable Boolean enabled,
             @Nullable Duration catchUp,
-            @Nullable String description) {}
+            @Nullable String description) {
+        @Override
+        public String toString() {
+            return "a schedule";
+        }
+    }
 
     /** Throws {@link BadRequest}. */
     public static Schedule read(Map<String, ?> definition) {

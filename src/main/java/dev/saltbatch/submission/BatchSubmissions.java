@@ -117,7 +117,7 @@ public class BatchSubmissions {
         if (names > limits.listNames()) {
             throw tooManyNames(names);
         }
-        monitors.check(spec.controls().monitors());
+        monitors.check(spec.controls().monitoring());
         return spec;
     }
 

@@ -162,8 +162,8 @@ public class Previews {
     }
 
     private Mono<List<GateReading>> askGates(BatchSpec spec) {
-        return Mono.create(sink ->
-                monitors.ask(spec.controls().monitors().gates(), clock.instant().minusSeconds(1), sink::success));
+        return Mono.create(sink -> monitors.ask(
+                spec.controls().monitoring().gates(), clock.instant().minusSeconds(1), sink::success));
     }
 
     private Plan planOf(BatchView preview, List<GateReading> gates, @Nullable List<Step> shownSteps) {

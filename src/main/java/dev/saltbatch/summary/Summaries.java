@@ -245,7 +245,7 @@ public class Summaries {
         all.addAll(digests.countRunning(batch.jid().value(), MinionState.RUNNING));
         for (DigestRepository.JobCount count : all) {
             int job = count.job();
-            while (batch.step(job).at().kind() != Place.Kind.JOB) {
+            while (batch.step(job).place().kind() != Place.Kind.JOB) {
                 job++;
             }
             if (job == count.job() || count.state() != MinionState.SUCCEEDED) {
@@ -253,7 +253,7 @@ public class Summaries {
             }
         }
         return IntStream.rangeClosed(1, batch.steps().size())
-                .filter(job -> batch.step(job).at().kind() == Place.Kind.JOB)
+                .filter(job -> batch.step(job).place().kind() == Place.Kind.JOB)
                 .mapToObj(job -> {
                     ToIntFunction<MinionState> in = state -> counts.getOrDefault(List.of(job, state), 0);
                     return new Summary.Job(

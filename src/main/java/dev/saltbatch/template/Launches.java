@@ -35,7 +35,12 @@ public class Launches {
             @Schema(description = "Only if this is still the template's version.")
             @Range(min = 1, max = Integer.MAX_VALUE)
             @Nullable
-            Integer version) {}
+            Integer version) {
+        @Override
+        public String toString() {
+            return "a launch";
+        }
+    }
 
     private final Templates templates;
 

@@ -36,7 +36,12 @@ public final class Template {
             @Nullable String description,
             @Schema(description = "A JSON Schema for each.") Map<String, ?> parameters,
             @Schema(description = "A batch's fields.") Map<String, ?> request,
-            @Schema(implementation = String[].class) Value launcherRoles) {}
+            @Schema(implementation = String[].class) Value launcherRoles) {
+        @Override
+        public String toString() {
+            return "a template";
+        }
+    }
 
     /** A request, and the paths in it at which secret parameters stand. */
     public record Filled(Map<String, Object> request, List<List<String>> secrets) {

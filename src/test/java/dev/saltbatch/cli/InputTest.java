@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.saltbatch.cli.common.Exit;
-import dev.saltbatch.cli.common.RolloutFile;
+import dev.saltbatch.cli.common.RequestFile;
 import dev.saltbatch.cli.common.Terminal;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.salt.format.SaltArguments;
@@ -24,8 +24,8 @@ class InputTest {
     @TempDir
     Path folder;
 
-    private RolloutFile saved(String text, String charset) throws IOException {
-        return RolloutFile.read(
+    private RequestFile saved(String text, String charset) throws IOException {
+        return RequestFile.read(
                 Files.write(folder.resolve("rollout"), text.getBytes(charset)).toString());
     }
 

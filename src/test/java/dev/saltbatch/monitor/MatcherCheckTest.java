@@ -80,6 +80,6 @@ class MatcherCheckTest {
                         SaltYaml.fields("tgt: x\nfun: a.b\nbatch: 1\ngates:\n- monitor: m\n  matchers: " + yaml))
                 .resolve(MasterProfile.USUAL);
 
-        assertThat(spec.controls().monitors().gates().get(0).question()).isEqualTo("{a=\"b\", c=~\"d\"}");
+        assertThat(spec.controls().monitoring().gates().get(0).question()).isEqualTo("{a=\"b\", c=~\"d\"}");
     }
 }

@@ -88,6 +88,11 @@ class FieldTest {
 
     @Test
     void aMistypedFieldCannotBeTakenOutInSilence() {
+        var older = new Fields(Map.of("gates", "what no release reads any more", "fun", "a.b"));
+        assertThat(BatchRequest.keptBy(older, Field.KeptBy.ALL, Map.of("tgt", "a", "batch", 1))
+                        .sent()
+                        .json())
+                .hasSize(2);
         assertThatThrownBy(() -> REQUEST.keptBy(Field.KeptBy.RETRY, Collections.singletonMap("not_afer", null)))
                 .hasMessageStartingWith("not_afer: no such field.");
     }

@@ -101,7 +101,7 @@ final class ControlsReferee {
         if (last == null || rows.status.checkpoint().controls().stop() != null) {
             return;
         }
-        Monitoring monitoring = rows.spec.controls().monitors();
+        Monitoring monitoring = rows.spec.controls().monitoring();
         Instant watched = last.plus(monitoring.stageWait());
         rows.promise(9, !rows.status.finishedAt().isBefore(watched), "it ended within the last stage_wait");
         rows.promise(
@@ -153,7 +153,7 @@ final class ControlsReferee {
     /** One that is still in its steps may yet be a canary. */
     private static boolean fillsStage(StoredRows rows, MinionRecord minion) {
         boolean hasOwnWork = rows.spec.titles().stream()
-                .map(StepTitle::at)
+                .map(StepTitle::place)
                 .anyMatch(place ->
                         place.part() == Place.Part.STEPS && place.kind() == Place.Kind.JOB && place.runOn() == null);
         return (minion.finishedAt() == null && !minion.hasCleanedUp())
@@ -204,7 +204,7 @@ final class ControlsReferee {
     }
 
     private void checkGates(StoredRows rows, Instant start) {
-        Monitoring monitoring = rows.spec.controls().monitors();
+        Monitoring monitoring = rows.spec.controls().monitoring();
         Instant watched = rows.history.values().stream()
                 .filter(line -> line.text().matches("Stage \\d+ of .*"))
                 .map(line -> line.at().plus(monitoring.stageWait()))
@@ -402,7 +402,7 @@ final class ControlsReferee {
     void jobStarts(StoredRows rows, MinionRecord minion, int step, int attempt) {
         require(
                 rows,
-                rows.spec.controls().monitors().silence() == null
+                rows.spec.controls().monitoring().silence() == null
                         || silencesTried.contains(List.of(rows.jid, minion.id())),
                 "a step ran before its silence was tried");
         boolean isCondition = rows.spec.placeOf(step).isCondition();

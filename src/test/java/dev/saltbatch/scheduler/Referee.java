@@ -271,7 +271,7 @@ final class Referee {
     /** A silence may put a check before its one job. */
     private static boolean isPlainQuestion(StoredRows rows) {
         return rows.spec.titles().stream()
-                                .filter(title -> title.at().kind() != Place.Kind.CHECK)
+                                .filter(title -> title.place().kind() != Place.Kind.CHECK)
                                 .count()
                         == 1
                 && rows.spec.steps().stream().allMatch(step -> step.retries() == 0)

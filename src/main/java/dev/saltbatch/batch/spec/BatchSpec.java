@@ -96,7 +96,7 @@ public record BatchSpec(
     /** The functions of the steps, and then any others that it can run: for people, for filters and for tokens' limits. */
     public String fun() {
         List<String> ofSteps = titles().stream()
-                .filter(title -> title.at().isWork())
+                .filter(title -> title.place().isWork())
                 .map(StepTitle::fun)
                 .toList();
         Stream<String> others = everyStep()
@@ -199,7 +199,7 @@ public record BatchSpec(
     }
 
     public boolean putsIdIntoArguments() {
-        return controls.monitors().placeholders().contains(Placeholders.ID)
+        return controls.monitoring().placeholders().contains(Placeholders.ID)
                 || steps.stream()
                         .anyMatch(step -> step.executor() != null
                                 && Placeholders.in(step.call()).anyMatch(Placeholders.ID::equals));

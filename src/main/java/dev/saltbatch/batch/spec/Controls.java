@@ -64,8 +64,4 @@ public record Controls(
             return Call.of("grains.get", grain);
         }
     }
-
-    public Monitoring monitors() {
-        return monitoring;
-    }
 }

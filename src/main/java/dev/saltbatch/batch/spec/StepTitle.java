@@ -10,9 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param fun its functions, with commas
  */
 public record StepTitle(@Nullable String name, String fun, Place place) {
-    public Place at() {
-        return place;
-    }
 
     /** Such as {@code Rescue step 1} or {@code The condition of step 3}. */
     public String label() {

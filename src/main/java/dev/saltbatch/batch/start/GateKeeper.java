@@ -54,7 +54,7 @@ public final class GateKeeper implements StartRule {
         Checkpoint.Gates stored = batch.status().checkpoint().gates();
         this.monitoring = batch.origin() == Origin.PREVIEW
                 ? Monitoring.NONE
-                : batch.spec().controls().monitors();
+                : batch.spec().controls().monitoring();
         this.pauses = batch.spec().controls().failures().pauses();
         this.readings = stored == null ? List.of() : stored.readings();
         this.watchUntil = stored == null ? null : stored.watchUntil();

@@ -3,7 +3,7 @@ package dev.saltbatch.batch.time;
 import java.time.Duration;
 import java.time.Instant;
 
-/** A time in which minions may start, from {@code start} up to but not including {@code end}. */
+/** An opening of a calendar, from {@code start} up to but not including {@code end}. The API has released it under this name. */
 public record Window(Instant start, Instant end) {
     public boolean holds(Instant time) {
         return !time.isBefore(start) && time.isBefore(end);

@@ -1,7 +1,7 @@
 package dev.saltbatch.cli.batch;
 
 import dev.saltbatch.cli.common.Exit;
-import dev.saltbatch.cli.common.RolloutFile;
+import dev.saltbatch.cli.common.RequestFile;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.salt.format.SaltArguments;
 import dev.saltbatch.salt.format.SecretMask;
@@ -57,10 +57,10 @@ final class RequestOptions {
 
     /** Posts the request. */
     JsonNode send(Function<Object, JsonNode> post) {
-        RolloutFile file = fileName == null ? null : RolloutFile.read(fileName);
+        RequestFile file = fileName == null ? null : RequestFile.read(fileName);
         if (file == null ? words.size() < 2 : words.size() > 1) {
             throw Exit.badInput("Give a target and a function, as in: saltbatch run -b 10% 'web*' state.apply nginx\n"
-                    + "or a file and at most a target, as in: saltbatch run -f rollout.yaml");
+                    + "or a file and at most a target, as in: saltbatch run -f request.yaml");
         }
         var request = new LinkedHashMap<String, @Nullable Object>(file == null ? Map.of() : file.fields());
         Map<String, @Nullable Object> flags = flags();

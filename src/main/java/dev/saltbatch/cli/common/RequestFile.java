@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A request in a file, as people save it: JSON or YAML, any line ending, UTF-8, or UTF-16 with its mark. */
-public record RolloutFile(String name, String text) {
-    public static RolloutFile read(String name) {
+public record RequestFile(String name, String text) {
+    public static RequestFile read(String name) {
         byte[] bytes;
         try {
             bytes = name.equals("-") ? System.in.readAllBytes() : Files.readAllBytes(Path.of(name));
@@ -31,7 +31,7 @@ public record RolloutFile(String name, String text) {
         ByteBuffer input = ByteBuffer.wrap(bytes);
         try {
             String text = charset.newDecoder().decode(input).toString();
-            return new RolloutFile(name, text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n"));
+            return new RequestFile(name, text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n"));
         } catch (CharacterCodingException e) { // guessing the encoding could change a command's arguments
             int line = breaksIn(new String(bytes, 0, input.position(), charset)) + 1;
             throw Exit.badInput(name + ", line " + line + ": this is not UTF-8. Save the file as UTF-8.");
@@ -61,11 +61,11 @@ public record RolloutFile(String name, String text) {
     }
 
     /** Its YAML documents that are not empty. Each has blank lines in place of those before it, so that its lines keep their numbers. */
-    public Stream<RolloutFile> documents() {
-        var documents = new ArrayList<RolloutFile>();
+    public Stream<RequestFile> documents() {
+        var documents = new ArrayList<RequestFile>();
         int before = 0;
         for (String part : text.replaceAll("(?m)^%YAML.*", "").split("(?m)^(?=---(?:\\s|$))", -1)) {
-            documents.add(new RolloutFile(name, "\n".repeat(before) + part));
+            documents.add(new RequestFile(name, "\n".repeat(before) + part));
             before += breaksIn(part);
         }
         return documents.stream().filter(document -> !document.fields().isEmpty());
