@@ -130,7 +130,7 @@ public final class Course {
         }
         StepsRun run = stepsRun();
         BatchSpec spec = run.spec();
-        return spec.hasFirstRules() && run.lastJob() > 0 // a condition counts too
+        return (spec.hasFirstRules() && run.lastJob() > 0) // a condition counts too
                 ? spec.placeOf(run.lastJob()).number() >= spec.firstStepOf(minion.id())
                 : run.any();
     }
