@@ -73,6 +73,8 @@ public final class StepProgress {
     }
 
     /**
+     * Judges the return of the minion's current attempt.
+     *
      * @param restarted whether the minion has answered as a new process since it was sent the job
      * @param signalled why the job was sent a signal, if it may have been
      */
