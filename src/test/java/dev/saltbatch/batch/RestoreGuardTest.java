@@ -11,6 +11,8 @@ import dev.saltbatch.batch.state.Command;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RestoreGuardTest {
     private static final Command RESTORED = new Command(Command.Kind.RESTORED, "saltbatch");
@@ -73,5 +75,19 @@ class RestoreGuardTest {
 
         assertThat(List.of(batch.outcomeOf("m2"), batch.outcomeOf("m3")))
                 .containsExactly("succeeded", "timed_out/restored");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"m1, running", "m2, stopping/restored"})
+    void aReplayStandsInForTheJobCacheUnlessItHoldsAPublishThatTheDatabaseLacks(String sentTo, String outcome) {
+        var batch = givenBatch("batch: 1").on(2).started();
+        batch.cached.put(Story.JID, Map.of(new MinionId("m2"), new JobReturn(true, 0, true, false)));
+
+        batch.batch.take(new Input.Inherited(), batch.now);
+        batch.batch.take(new Input.Echoed(Story.JID, new MinionId(sentTo)), batch.now);
+        batch.tell(new Input.Replayed());
+        batch.secondsPass(5);
+
+        assertThat(batch.outcome()).isEqualTo(outcome);
     }
 }

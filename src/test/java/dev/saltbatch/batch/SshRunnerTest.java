@@ -12,6 +12,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -110,5 +111,39 @@ class SshRunnerTest {
         batch.serviceRestarts();
 
         assertThat(batch.batch.earlierJids()).contains(job);
+    }
+
+    @Test
+    void onlyHostsThatAnswerThePingAndThatLimitToNamesAreSentTheJob() {
+        var up = new HostResult.Returned(new JobReturn(true, 0, true, false));
+        Map<MinionId, HostResult.Answer> roster = Map.of(
+                new MinionId("up"),
+                up,
+                new MinionId("other"),
+                up,
+                new MinionId("off"),
+                new HostResult.Unreached(Reason.Code.NO_ANSWER.because("No route.")),
+                new MinionId("cut"),
+                new HostResult.Cut(Reason.Code.SSH_FAILED.because("Cut.")),
+                new MinionId("broken"),
+                new HostResult.Returned(new JobReturn("No Python.", 1, false, false)));
+        var batch = givenBatch("transport: 'ssh', batch: 5, limit_to: ['up', 'off', 'cut', 'broken']");
+        batch.hostFault = call -> call.purpose() == HostCall.Purpose.QUESTION ? new HostResult.Answers(roster) : null;
+        batch.started();
+
+        assertThat(batch.running()).containsExactly("up");
+        assertThat(Stream.of("off", "cut", "broken").map(batch::outcomeOf))
+                .containsExactly("down/no_answer", "down/ssh_failed", "down/ssh_failed");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"REFUSED, 1", "ERROR, 3"})
+    void aPingThatTheMasterWillNotTakeEndsTheBatch(CallFailure.Kind kind, int tries) {
+        var batch = givenBatch(HOSTS);
+        batch.hostFault = call -> new CallFailure(kind, Reason.Code.REFUSED.because("No."));
+        batch.started().secondsPass(60);
+
+        assertThat(batch.hostCalls).hasSize(tries);
+        assertThat(batch.outcome()).isEqualTo("failed/refused");
     }
 }

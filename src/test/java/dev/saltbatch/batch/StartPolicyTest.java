@@ -8,7 +8,10 @@ import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.Restrictions;
+import dev.saltbatch.batch.time.OpeningHours;
+import dev.saltbatch.batch.time.Window;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -113,5 +116,60 @@ class StartPolicyTest {
         batch.secondsPass(300);
 
         assertThat(batch.monitorCalls).isEmpty();
+    }
+
+    private static Restrictions nights(int seconds) {
+        return new Restrictions(
+                null,
+                Map.of(
+                        "nights",
+                        new OpeningHours(Stream.of(0, 1000)
+                                .map(Story.START::plusSeconds)
+                                .map(start -> new Window(start, start.plusSeconds(seconds)))
+                                .toList())));
+    }
+
+    @Test
+    void maxDownAlsoCountsTheMinionsThatAreDownAtALaterOpening() {
+        var batch = givenBatch("batch: 1, calendar: 'nights', max_down: 0")
+                .on(3)
+                .with(story -> story.restrictions = nights(100))
+                .started();
+        batch.secondsPass(200);
+        batch.succeedsOn("m1");
+        batch.dies("m2");
+
+        batch.secondsPass(900);
+
+        assertThat(batch.outcome() + " " + batch.outcomeOf("m3"))
+                .isEqualTo("failed/too_many_down skipped/too_many_down");
+    }
+
+    @Test
+    void aMinionThatHasOnlyBeenAskedItsConditionIsSkippedOnceItFitsNoOpening() {
+        var batch = givenBatch("batch: 1, calendar: 'nights', reserve: 50, steps: [{fun: 'app.deploy', onlyif: 'x'}]")
+                .on(1)
+                .with(story -> story.restrictions = nights(100))
+                .started();
+        batch.restrict(nights(40));
+
+        batch.returns("m1", 0, 0);
+
+        assertThat(batch.outcomeOf("m1") + " " + batch.outcome())
+                .isEqualTo("skipped/fits_no_window failed/fits_no_window");
+    }
+
+    @Test
+    void aCanaryThatIsPassedOverEndsNoStage() {
+        var batch = givenBatch("batch: [1, 5], approve_stages: true, steps: [{fun: 'app.deploy', onlyif: 'x'}]")
+                .on(3)
+                .started();
+
+        batch.returns("m1", 1, 0);
+        assertThat(batch.running()).containsExactly("m2");
+
+        batch.returns("m2", 0, 0);
+        batch.succeedsOn("m2");
+        assertThat(batch.rows.status.reason().text()).startsWith("Stage 1 of 2 has ended.");
     }
 }

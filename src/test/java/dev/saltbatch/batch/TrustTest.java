@@ -7,6 +7,7 @@ import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.Restrictions;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -23,7 +24,7 @@ class TrustTest {
             new CallFailure(CallFailure.Kind.REFUSED, Reason.Code.REFUSED.because("Not allowed."));
 
     @ParameterizedTest
-    @ValueSource(strings = {"gap", "restart", "freeze", "stall"})
+    @ValueSource(strings = {"gap", "restart", "freeze", "stall", "pause"})
     void afterAnySignOfTroubleAMinionIsPingedAgainBeforeItIsSentWork(String trouble) {
         var batch = givenBatch("batch: 1").on(3).started();
         batch.secondsPass(300);
@@ -31,6 +32,9 @@ class TrustTest {
         switch (trouble) {
             case "gap" -> batch.streamOpens();
             case "restart" -> batch.serviceRestarts();
+            case "pause" ->
+                Stream.of(Command.Kind.PAUSE, Command.Kind.RESUME)
+                        .forEach(kind -> batch.command(new Command(kind, "ada")));
             case "stall" -> batch.masterStalls();
             default ->
                 Stream.of(new Restrictions("Frozen.", Map.of()), Restrictions.NONE)

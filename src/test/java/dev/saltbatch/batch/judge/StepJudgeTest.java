@@ -183,4 +183,12 @@ class StepJudgeTest {
                         Tuning.NONE))
                 .startsWith(verdict);
     }
+
+    @Test
+    void aRetcodeThatIsJudgedAloneStillFailsAndAnExpectedListMustMatchItemByItem() {
+        assertThat(verdict("fun: 'a.b', judge: 'retcode'", true, 2, Origin.API, BatchSpec.RULES, Tuning.NONE))
+                .startsWith("job_failed");
+        assertThat(verdict("fun: 'a.b', expect: [1, 2]", value("[1, 3]"), 0, Origin.API, BatchSpec.RULES, Tuning.NONE))
+                .startsWith("unexpected");
+    }
 }
