@@ -172,4 +172,17 @@ class StartPolicyTest {
         batch.succeedsOn("m2");
         assertThat(batch.rows.status.reason().text()).startsWith("Stage 1 of 2 has ended.");
     }
+
+    @Test
+    void nobodyStartsIfTheExecutorOfAnAutomaticRollbackIsDown() {
+        var batch = givenBatch(
+                        "batch: 1, tgt: ['m1'], max_failures: 0, on_failure: 'rollback', rollback: [{run_on: 'lb', fun: 'lb.ready'}]")
+                .on("m1")
+                .withDeadKeys("lb")
+                .started();
+        batch.secondsPass(20);
+
+        assertThat(batch.outcome()).isEqualTo("failed/executor_down");
+        assertThat(batch.starts).isEmpty();
+    }
 }

@@ -88,4 +88,21 @@ class SteeringTest {
         assertThat(batch.timesAsked("app.deploy")).isZero();
         assertThat(batch.outcomeOf("m1")).isEqualTo("succeeded/passed_over");
     }
+
+    @Test
+    void aKillSendsNoFurtherStepAndSkipsAMinionThatWasSentNothing() {
+        var batch = givenBatch("batch: 2, max_failures: 5, retries: 1, retry_delay: 60")
+                .on(3)
+                .started();
+        batch.failsOn("m1");
+        batch.dies("m3");
+        batch.streamOpens();
+        batch.succeedsOn("m2");
+        assertThat(batch.outcomeOf("m3")).isEqualTo("running/checking");
+
+        batch.command(new Command(Command.Kind.KILL, "ada"));
+
+        assertThat(batch.outcomeOf("m1") + " " + batch.outcomeOf("m3")).isEqualTo("failed/killed skipped/cancelled");
+        assertThat(batch.starts).containsExactly("m1", "m2");
+    }
 }
