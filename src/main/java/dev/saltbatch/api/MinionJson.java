@@ -58,12 +58,25 @@ record MinionJson(
                 minion.finishedAt());
     }
 
-    /** A line of the results. */
+    /** A line of the results. One step's have {@code run_on} if an executor ran it. */
     record Result(
             @JsonUnwrapped MinionJson minion,
 
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String runOn,
+
             @JsonProperty("return") @JsonRawValue @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String returned) {}
+            String returned) {
+        static Result of(BatchView batch, MinionResult result) {
+            AttemptView attempt = result.attempt();
+            return new Result(
+                    MinionJson.of(batch, result.minion()), null, attempt == null ? null : attempt.returnJson());
+        }
+
+        Result withoutReturn() {
+            return new Result(minion, runOn, null);
+        }
+    }
 
     /** A minion with its attempts. {@code return} is left out if none came, and for viewers. */
     @Schema(name = "MinionDetail")

@@ -5,16 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchResults;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.query.MinionResult;
 import dev.saltbatch.security.Account;
 import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.MediaType;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
@@ -29,10 +33,18 @@ record ResultsController(BatchQueries queries, BatchResults stored, JsonMapper j
 
     @GetMapping(BatchController.PATH + "/{jid}/results")
     @Operation(summary = "Export every minion's result: NDJSON, or CSV if Accept asks for text/csv")
-    Mono<Void> results(@PathVariable String jid, @AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
+    Mono<Void> results(
+            @PathVariable String jid,
+            @Parameter(description = "Only this step's: its name, its number, or a place such as rescue.1.")
+                    @RequestParam(required = false)
+                    @Nullable
+                    String step,
+            @AuthenticationPrincipal Account caller,
+            ServerWebExchange exchange) {
         boolean csv = exchange.getRequest().getHeaders().getAccept().stream().anyMatch(CSV::equalsTypeAndSubtype);
         MediaType type = csv ? CSV : MediaType.APPLICATION_NDJSON;
-        return queries.get(BatchQueries.jid(jid)).flatMap(batch -> write(batch, caller, exchange.getResponse(), type));
+        return queries.get(BatchQueries.jid(jid))
+                .flatMap(batch -> write(batch, step, caller, exchange.getResponse(), type));
     }
 
     /** The dashboard's downloads, which its session signs. */
@@ -41,30 +53,32 @@ record ResultsController(BatchQueries queries, BatchResults stored, JsonMapper j
     Mono<Void> download(
             @PathVariable String jid,
             @PathVariable String format,
+            @RequestParam(required = false) @Nullable String step,
             @AuthenticationPrincipal Account caller,
             ServerHttpResponse response) {
         return queries.get(BatchQueries.jid(jid)).flatMap(batch -> {
             var file = ContentDisposition.attachment().filename("saltbatch-" + batch.jid() + "." + format);
             response.getHeaders().setContentDisposition(file.build());
-            return write(batch, caller, response, format.equals("csv") ? CSV : MediaType.APPLICATION_JSON);
+            return write(batch, step, caller, response, format.equals("csv") ? CSV : MediaType.APPLICATION_JSON);
         });
     }
 
-    private Mono<Void> write(BatchView batch, Account caller, ServerHttpResponse response, MediaType type) {
-        Flux<MinionJson.Result> results = stored.byName(batch.jid())
-                .map(result -> new MinionJson.Result(
-                        MinionJson.of(batch, result.minion()),
-                        result.attempt() == null || !batch.isOpenTo(caller)
-                                ? null
-                                : result.attempt().returnJson()));
+    private Mono<Void> write(
+            BatchView batch, @Nullable String step, Account caller, ServerHttpResponse response, MediaType type) {
+        String wanted = Parameters.text("step", step);
+        Flux<MinionResult> minions = stored.byName(batch.jid());
+        Flux<MinionJson.Result> all = wanted == null
+                ? minions.map(result -> MinionJson.Result.of(batch, result))
+                : minions.concatMapIterable(StepResults.of(batch, wanted)::linesOf, 1);
+        Flux<MinionJson.Result> results = batch.isOpenTo(caller) ? all : all.map(MinionJson.Result::withoutReturn);
         response.getHeaders().setContentType(type);
-        return response.writeWith(
-                lines(results, type).map(line -> response.bufferFactory().wrap(line.getBytes(UTF_8))));
+        return response.writeWith(lines(results, type, wanted == null ? ResultsCsv.OF_BATCH : ResultsCsv.OF_STEP)
+                .map(line -> response.bufferFactory().wrap(line.getBytes(UTF_8))));
     }
 
-    private Flux<String> lines(Flux<MinionJson.Result> results, MediaType type) {
+    private Flux<String> lines(Flux<MinionJson.Result> results, MediaType type, ResultsCsv csv) {
         if (type.equals(CSV)) {
-            return results.map(ResultsCsv::line).startWith(ResultsCsv.HEADER);
+            return results.map(csv::line).startWith(csv.header());
         }
         Flux<String> objects = results.map(result -> json.writeValueAsString(result) + "\n");
         return type.equals(MediaType.APPLICATION_NDJSON)

@@ -16,23 +16,32 @@ import tools.jackson.dataformat.csv.CsvWriteFeature;
 /** Results as CSV, in which what minions wrote stays text in a spreadsheet. */
 final class ResultsCsv {
     private static final List<String> COLUMNS =
-            List.of("id", "state", "reason_code", "reason", "retcode", "started_at", "finished_at", "return");
-    static final String HEADER = String.join(",", COLUMNS) + "\r\n";
-
-    private static final ObjectWriter CSV = CsvMapper.builder()
-            .enable(CsvWriteFeature.ALWAYS_QUOTE_STRINGS)
-            .build()
-            .writer(CsvSchema.builder()
-                    .addColumns(COLUMNS, CsvSchema.ColumnType.STRING)
-                    .build()
-                    .withLineSeparator("\r\n"));
+            List.of("id", "state", "reason_code", "reason", "retcode", "started_at", "finished_at", "return", "run_on");
+    static final ResultsCsv OF_STEP = new ResultsCsv(COLUMNS);
+    static final ResultsCsv OF_BATCH = new ResultsCsv(COLUMNS.subList(0, COLUMNS.indexOf("run_on")));
 
     /** Control characters may be stripped on the way to a spreadsheet, and uncover a formula. */
     private static final Pattern FORMULA = Pattern.compile("\\s*[=+\\-@＝＋－＠\\p{Cc}\\p{Cf}]");
 
-    private ResultsCsv() {}
+    private final List<String> columns;
+    private final ObjectWriter writer;
 
-    static String line(MinionJson.Result result) {
+    private ResultsCsv(List<String> columns) {
+        this.columns = columns;
+        this.writer = CsvMapper.builder()
+                .enable(CsvWriteFeature.ALWAYS_QUOTE_STRINGS)
+                .build()
+                .writer(CsvSchema.builder()
+                        .addColumns(columns, CsvSchema.ColumnType.STRING)
+                        .build()
+                        .withLineSeparator("\r\n"));
+    }
+
+    String header() {
+        return String.join(",", columns) + "\r\n";
+    }
+
+    String line(MinionJson.Result result) {
         MinionJson minion = result.minion();
         List<?> cells = Arrays.asList(
                 text(minion.id()),
@@ -42,10 +51,11 @@ final class ResultsCsv {
                 minion.retcode(),
                 text(minion.startedAt()),
                 text(minion.finishedAt()),
-                returned(result.returned()));
+                returned(result.returned()),
+                text(result.runOn()));
         var row = new LinkedHashMap<String, @Nullable Object>(); // by name, because a null in a list would get no cell
-        IntStream.range(0, cells.size()).forEach(place -> row.put(COLUMNS.get(place), cells.get(place)));
-        return CSV.writeValueAsString(row);
+        IntStream.range(0, columns.size()).forEach(place -> row.put(columns.get(place), cells.get(place)));
+        return writer.writeValueAsString(row);
     }
 
     private static @Nullable Object returned(@Nullable String json) {

@@ -96,10 +96,7 @@ public class BatchResults {
                         .collect(Collectors.groupingBy(AttemptView::minion));
         return minions.stream()
                 .limit(count)
-                .map(minion -> new MinionResult(
-                        minion,
-                        MinionResult.deciding(minion, attempts.getOrDefault(minion.id(), List.of()))
-                                .orElse(null)))
+                .map(minion -> new MinionResult(minion, attempts.getOrDefault(minion.id(), List.of())))
                 .toList();
     }
 }

@@ -4,8 +4,13 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A minion, with its latest attempt that has a record. */
-public record MinionResult(MinionView minion, @Nullable AttemptView attempt) {
+/** A minion, with its attempts that have a record, in order. */
+public record MinionResult(MinionView minion, List<AttemptView> attempts) {
+    /** The attempt whose return is the minion's. */
+    public @Nullable AttemptView attempt() {
+        return deciding(minion, attempts).orElse(null);
+    }
+
     /** Of the minion's attempts in order, the latest that is not part of a clean-up after its outcome was decided. */
     public static Optional<AttemptView> deciding(MinionView minion, List<AttemptView> attempts) {
         return attempts.stream()

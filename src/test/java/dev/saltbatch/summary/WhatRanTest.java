@@ -189,6 +189,54 @@ class WhatRanTest {
     }
 
     @Test
+    void oneStepsResultsHaveItsReturnsAndAccountForThoseThatDidNotRunIt() {
+        salt.with(master -> master.work = (job, minion) -> SimulatedMaster.Work.taking(
+                0,
+                job.fun().equals("is.needed") ? minion.equals("m1") : "=" + job.fun() + " " + minion,
+                job.fun().equals("a.patch") && minion.equals("m2") ? 1 : 0));
+        String jid = api.submit(
+                "tgt: ['m1', 'm2', 'm3', 'typo'], batch: 3, batch_delay: 0, steps: [{name: 'patch', fun: 'a.patch'},"
+                        + " {fun: 'a.boot', onlyif: {fun: 'is.needed'}}, {name: '1', fun: 'a.undrain', run_on: ['m8', 'm9']}], rescue: [{fun: 'a.mend'}]");
+        api.finished(jid);
+        String path = Api.BATCHES + "/" + jid + "/results?step=";
+        Function<String, List<String>> lines = step -> api.get(path + step)
+                .body()
+                .lines()
+                .map(Json::strict)
+                .map(line -> (line.get("id").asString() + " " + Api.outcome(line) + " "
+                                + line.path("return").asString(""))
+                        .strip())
+                .toList();
+
+        assertThat(lines.apply("patch"))
+                .isEqualTo(lines.apply("steps.1"))
+                .containsExactly(
+                        "m1 succeeded =a.patch m1",
+                        "m2 failed/job_failed =a.patch m2",
+                        "m3 succeeded =a.patch m3",
+                        "typo down/unknown_minion");
+        assertThat(lines.apply("2"))
+                .containsExactly(
+                        "m1 succeeded =a.boot m1", "m2 skipped", "m3 skipped/passed_over", "typo down/unknown_minion");
+        assertThat(lines.apply("rescue.1")).startsWith("m1 skipped", "m2 succeeded =a.mend m2");
+        assertThat(api.with("Accept", "text/csv")
+                        .get(path + "1")
+                        .body()
+                        .replaceAll("\"20[^\"]*\"", "T")
+                        .lines())
+                .as("a name goes before a number, and each executor has a line")
+                .startsWith(
+                        "id,state,reason_code,reason,retcode,started_at,finished_at,return,run_on",
+                        "\"m1\",\"succeeded\",,,0,T,T,\"'=a.undrain m8\",\"m8\"",
+                        "\"m1\",\"succeeded\",,,0,T,T,\"'=a.undrain m9\",\"m9\"");
+        assertThat(new Api(api.url(), Api.VIEWER).get(path + "patch").body())
+                .contains("job_failed")
+                .doesNotContain("=a.patch");
+        assertThat(api.get(path + "pacth").expect(400).get("detail").asString())
+                .endsWith("Give patch or 1 (a.patch), 2 (a.boot), 1 or 3 (a.undrain), rescue.1 (a.mend).");
+    }
+
+    @Test
     void withJudgeRetcodeAFailureThatSaltCallsHandledIsNone() {
         IntFunction<SimulatedMaster.Work> handled = number -> SimulatedMaster.Work.taking(
                 0, Map.of("test_|-a_|-a_|-fail", Json.fields("result: false, comment: 'x'")), 0);

@@ -103,7 +103,8 @@ public final class Reports {
     }
 
     static String minion(JsonNode minion) {
-        return (Terminal.cell(minion.path("id")) + ": " + outcome(minion)).strip();
+        String executor = minion.hasNonNull("run_on") ? " (on " + Terminal.cell(minion.get("run_on")) + ")" : "";
+        return (Terminal.cell(minion.path("id")) + executor + ": " + outcome(minion)).strip();
     }
 
     private static String outcome(JsonNode run) {
