@@ -65,7 +65,7 @@ record BatchPages(
                             .modelAttribute("batch", batch)
                             .modelAttribute("after", both.getT1())
                             .modelAttribute("steers", caller.operates(batch.master(), batch.fun()))
-                            .modelAttribute("halts", batch.isOpenTo(caller))
+                            .modelAttribute("halts", batch.mayBeHaltedBy(caller))
                             .modelAttribute(
                                     "approves", batch.whyNotApprover(caller).isEmpty());
                     return fill.apply(batch, page).then(Mono.fromSupplier(page::build));

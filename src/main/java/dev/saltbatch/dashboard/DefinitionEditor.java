@@ -25,10 +25,11 @@ import org.springframework.web.reactive.result.view.Rendering;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** Edits a calendar, a template or a schedule as YAML. */
+/** Shows and edits a calendar, a template or a schedule as YAML. */
 @Controller
 class DefinitionEditor {
     private static final String KINDS = "/{kinds:calendars|templates|schedules}";
+    private static final List<String> ADDED = List.of("next", "history", "warning");
     private static final Map<String, String> EXAMPLES = Map.of("calendars", """
           zone: Europe/Berlin
           allow:
@@ -68,10 +69,10 @@ class DefinitionEditor {
             @AuthenticationPrincipal Account caller) {
         Definitions.requireUnlimited(caller);
         if (name != null) {
-            List<String> added = List.of("next", "history", "warning");
+
             return requireNonNull(definitions.get(kinds))
                     .get(name, caller)
-                    .map(stored -> form(kinds, name, stored.version(), yaml(stored.definition(), added)));
+                    .map(stored -> form(kinds, name, stored.version(), yaml(stored.definition(), ADDED)));
         }
         Mono<String> draft = from == null
                 ? Mono.just(requireNonNull(EXAMPLES.get(kinds)).replace("NAME", template))
@@ -79,6 +80,17 @@ class DefinitionEditor {
                         .map(request -> "description: ''\nparameters: {}\nrequest:\n"
                                 + yaml(request, FilledForm.NOT_COPIED).indent(2));
         return draft.map(definition -> form(kinds, "", -1, definition));
+    }
+
+    /** Shows the caller as much of it as the API does. */
+    @GetMapping(KINDS + "/read")
+    Mono<Rendering> read(
+            @PathVariable String kinds, @RequestParam String name, @AuthenticationPrincipal Account caller) {
+        return requireNonNull(definitions.get(kinds))
+                .get(name, caller)
+                .map(stored -> Rendering.view("definition-text")
+                        .model(Map.of("stored", stored, "definition", yaml(stored.definition(), ADDED)))
+                        .build());
     }
 
     private static String yaml(Map<String, ?> fields, List<String> without) {

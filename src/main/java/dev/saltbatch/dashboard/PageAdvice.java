@@ -34,6 +34,7 @@ record PageAdvice(Freezes freezes, InstantSource clock) {
                 .doOnNext(caller -> model.addAttribute("user", caller.name())
                         .addAttribute("operator", caller.operator())
                         .addAttribute("launcher", caller.isLauncher())
+                        .addAttribute("auditor", caller.auditor())
                         .addAttribute("edits", caller.isUnlimited()))
                 .flatMap(caller -> freezes.all().onErrorComplete(StoreUnavailable.class))
                 .doOnNext(all -> model.addAttribute("freezes", all))

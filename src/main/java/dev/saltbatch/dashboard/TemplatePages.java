@@ -60,10 +60,11 @@ record TemplatePages(Templates templates, Schedules schedules, Launches launches
         return templates
                 .all(caller)
                 .flatMapIterable(all -> all)
-                .filter(one -> !caller.isLauncher() || caller.launches(one.name()))
+                .filter(one -> !caller.isLauncher() || caller.auditor() || caller.launches(one.name()))
                 .collectList()
                 .map(shown -> Rendering.view("templates")
                         .modelAttribute("templates", shown)
+                        .modelAttribute("caller", caller)
                         .build());
     }
 

@@ -66,13 +66,24 @@ public record BatchView(
                 : Reason.WINDOW_FULL;
     }
 
-    /** Whether that account may see its request and its returns, and pause and cancel it. */
+    /** Whether that account may see its request and its returns. */
     public boolean isOpenTo(Account account) {
-        return account.operates(master, fun) || (launch != null && account.launches(launch.template()));
+        return account.auditor() || mayBeHaltedBy(account);
     }
 
     public void requireOpenTo(Account account) {
         if (!isOpenTo(account)) {
+            account.requireOperator(master, fun);
+        }
+    }
+
+    /** Whether that account may pause and cancel it. */
+    public boolean mayBeHaltedBy(Account account) {
+        return account.operates(master, fun) || (launch != null && account.launches(launch.template()));
+    }
+
+    public void requireMayBeHaltedBy(Account account) {
+        if (!mayBeHaltedBy(account)) {
             account.requireOperator(master, fun);
         }
     }

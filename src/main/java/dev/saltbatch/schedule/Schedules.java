@@ -140,7 +140,7 @@ public class Schedules extends Definitions {
         Schedule schedule = Schedule.read(stored.definition());
         Stored template = templates.stored(schedule.template());
         var shown = new LinkedHashMap<String, Object>(masked(stored.definition()));
-        if (!by.isUnlimited() && (template == null || !templates.mayLaunch(by, template))) {
+        if (!by.isUnlimited() && !by.auditor() && (template == null || !templates.mayLaunch(by, template))) {
             shown.remove("parameters");
         } else {
             warning(stored).ifPresent(text -> shown.put("warning", text));

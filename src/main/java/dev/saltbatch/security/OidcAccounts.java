@@ -10,16 +10,20 @@ import reactor.core.publisher.Mono;
 /** Gives somebody whom the issuer knows an account: by the settings' roles, and by the templates' {@code launcher_roles} as they are now. */
 @Component
 record OidcAccounts(LauncherRoles launchers) {
-    /** Who they are, with the values of their roles claim. */
-    record Person(String subject, String name, boolean operator, boolean viewer, List<String> roles) {}
+    /** Who they are, with the values of their roles claim. Somebody to whom the settings give no role can only be a launcher. */
+    record Person(String subject, String name, Role role, List<String> roles) {
+        boolean hasRoleBySettings() {
+            return role != Role.LAUNCHER;
+        }
+    }
 
     /** Without the database a viewer stays one, so that metrics can be read. */
     private Mono<Map<String, List<String>>> grantsTo(Person person) {
-        return person.operator() || person.roles().isEmpty()
+        return person.role() == Role.OPERATOR || person.roles().isEmpty()
                 ? Mono.just(Map.of())
                 : launchers
                         .byTemplate()
-                        .onErrorReturn(away -> person.viewer(), Map.of())
+                        .onErrorReturn(away -> person.hasRoleBySettings(), Map.of())
                         .map(all -> all.entrySet().stream()
                                 .filter(template -> !Collections.disjoint(template.getValue(), person.roles()))
                                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
@@ -28,8 +32,8 @@ record OidcAccounts(LauncherRoles launchers) {
     /** Empty if they have no role. */
     Mono<Account> of(Person person) {
         return grantsTo(person)
-                .filter(grants -> person.operator() || person.viewer() || !grants.isEmpty())
-                .map(grants -> Account.ofSubject(person.subject(), person.name(), person.operator(), grants.keySet()));
+                .filter(grants -> person.hasRoleBySettings() || !grants.isEmpty())
+                .map(grants -> Account.ofSubject(person.subject(), person.name(), person.role(), grants.keySet()));
     }
 
     /** With only the roles that some template names, so that they fit in a cookie. */
@@ -38,6 +42,6 @@ record OidcAccounts(LauncherRoles launchers) {
                 .map(grants -> person.roles().stream()
                         .filter(role -> grants.values().stream().anyMatch(named -> named.contains(role)))
                         .toList())
-                .map(roles -> new Person(person.subject(), person.name(), person.operator(), person.viewer(), roles));
+                .map(roles -> new Person(person.subject(), person.name(), person.role(), roles));
     }
 }

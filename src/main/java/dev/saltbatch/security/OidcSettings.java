@@ -27,6 +27,7 @@ record OidcSettings(
         @DefaultValue("preferred_username") String nameClaim,
         @DefaultValue("roles") String rolesClaim,
         @DefaultValue("saltbatch-operator") List<String> operatorRoles,
+        @DefaultValue("saltbatch-auditor") List<String> auditorRoles,
         @DefaultValue("saltbatch-viewer") List<String> viewerRoles,
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration clockSkew,
         @Nullable String sslBundle) {
@@ -53,8 +54,7 @@ record OidcSettings(
     OidcAccounts.Person personOf(Map<String, Object> claims) {
         Object claim = at(claims, rolesClaim);
         Collection<?> roles = claim instanceof Collection<?> many ? many : Collections.singleton(claim);
-        boolean operator = operatorRoles.stream().anyMatch(roles::contains);
-        boolean viewer = viewerRoles.stream().anyMatch(roles::contains);
+
         String name = String.valueOf(requireNonNullElse(at(claims, nameClaim), claims.getOrDefault("sub", "?")))
                 .replaceAll("[\\p{Cc}\\p{Cs}]", "?");
         String subject = String.valueOf(claims.getOrDefault("sub", name)).replace('\0', '?');
@@ -62,7 +62,17 @@ record OidcSettings(
                 .filter(String.class::isInstance)
                 .map(String.class::cast)
                 .toList();
-        return new OidcAccounts.Person(subject, name, operator, viewer, texts);
+        return new OidcAccounts.Person(subject, name, roleOf(texts), texts);
+    }
+
+    private Role roleOf(List<String> claimed) {
+        if (!Collections.disjoint(operatorRoles, claimed)) {
+            return Role.OPERATOR;
+        }
+        if (!Collections.disjoint(auditorRoles, claimed)) {
+            return Role.AUDITOR;
+        }
+        return Collections.disjoint(viewerRoles, claimed) ? Role.LAUNCHER : Role.VIEWER;
     }
 
     /** Dots lead into nested claims, unless a claim has that very name: some issuers name theirs by a URL. */
@@ -78,7 +88,9 @@ record OidcSettings(
 
     String missingRole() {
         return "The claim " + rolesClaim + " holds none of "
-                + Stream.concat(operatorRoles.stream(), viewerRoles.stream()).collect(Collectors.joining(", "))
+                + Stream.of(operatorRoles, auditorRoles, viewerRoles)
+                        .flatMap(List::stream)
+                        .collect(Collectors.joining(", "))
                 + ", and none of a template's launcher_roles.";
     }
 

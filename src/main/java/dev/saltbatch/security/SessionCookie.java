@@ -1,5 +1,6 @@
 package dev.saltbatch.security;
 
+import dev.saltbatch.batch.model.Text;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -22,8 +23,6 @@ import reactor.core.publisher.Mono;
 @Component
 class SessionCookie implements ServerSecurityContextRepository {
     private static final String TOKEN = "token";
-    private static final String OPERATOR = "operator";
-    private static final String VIEWER = "viewer";
 
     private final Tokens tokens;
     private final OidcSettings oidc;
@@ -71,18 +70,18 @@ class SessionCookie implements ServerSecurityContextRepository {
     }
 
     private static String textOf(OidcAccounts.Person person) {
-        String role = person.operator() ? OPERATOR : person.viewer() ? VIEWER : "launcher";
+
         var lines = new ArrayList<>(List.of(person.name(), person.subject().replace('\n', '?')));
         lines.addAll(person.roles());
-        return role + ":" + String.join("\n", lines);
+        return Text.word(person.role()) + ":" + String.join("\n", lines);
     }
 
     private static OidcAccounts.Person personIn(String text) {
         List<String> lines = List.of(nameIn(text).split("\n", -1));
         String subject = lines.get(Math.min(1, lines.size() - 1));
         List<String> roles = lines.stream().skip(2).toList();
-        return new OidcAccounts.Person(
-                subject, lines.get(0), text.startsWith(OPERATOR), text.startsWith(VIEWER), roles);
+        Role role = Text.constant(Role.class, text.substring(0, text.indexOf(':')));
+        return new OidcAccounts.Person(subject, lines.get(0), role, roles);
     }
 
     private Optional<String> keyOf(String text) {

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -56,6 +57,13 @@ class Tokens {
                 throw new SetupException(prefix + ".secret is missing, or holds a character that a bearer token cannot."
                         + " Make one with: openssl rand -hex 32");
             }
+            if (token.role() == Role.AUDITOR
+                    && !Stream.of(token.masters(), token.functions(), token.templates())
+                            .allMatch(List::isEmpty)) {
+                throw new SetupException(
+                        prefix
+                                + ": an auditor reads everything and starts nothing. Leave out masters, functions and templates.");
+            }
             if (token.role() == (token.templates().isEmpty() ? Role.LAUNCHER : Role.VIEWER)) {
                 throw new SetupException(
                         prefix + ": the role launcher and the setting templates go together. Give both.");
@@ -95,7 +103,14 @@ class Tokens {
     Account named(String name) {
         Token token = requireNonNull(tokens.get(name));
         boolean operator = token.role() == Role.OPERATOR;
-        return new Account("token:" + name, name, operator, token.masters(), token.functions(), token.templates());
+        return new Account(
+                "token:" + name,
+                name,
+                operator,
+                token.role() == Role.AUDITOR,
+                token.masters(),
+                token.functions(),
+                token.templates());
     }
 
     /** For browsers, which give the token as a password. */

@@ -148,7 +148,7 @@ public class BatchSteering {
     /** The batch, if that account may give it such a command. A launcher may only halt its templates' batches. */
     public Mono<BatchView> getToSteer(Jid jid, Command.Kind kind, Account by) {
         return kind == Command.Kind.PAUSE || kind == Command.Kind.CANCEL || kind == Command.Kind.KILL
-                ? queries.getToSee(jid, by)
+                ? queries.get(jid).doOnNext(batch -> batch.requireMayBeHaltedBy(by))
                 : queries.getToOperate(jid, by);
     }
 

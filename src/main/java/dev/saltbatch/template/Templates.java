@@ -109,11 +109,11 @@ public class Templates extends Definitions implements LauncherRoles {
         return Masks.overTemplate(definition);
     }
 
-    /** A viewer sees no arguments, so only those who may launch it see its request. */
+    /** A viewer sees no arguments, so only auditors and those who may launch it see its request. */
     @Override
     protected Stored shownTo(Account by, Stored stored) {
         Map<String, @Nullable Object> shown = Masks.overTemplate(stored.definition());
-        if (!mayLaunch(by, stored)) {
+        if (!by.auditor() && !mayLaunch(by, stored)) {
             shown.keySet().retainAll(List.of("description"));
         }
         return stored.showing(shown);

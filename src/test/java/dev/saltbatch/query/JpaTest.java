@@ -211,7 +211,7 @@ class JpaTest {
                 BatchRequest.read(Map.of("tgt", "*", "fun", "a.b", "batch", 1, "batch_delay", 0.5)), "ada", "key");
         List<Jid> jids = Stream.of("oidc:1", "oidc:2", "token:ada", "oidc:1")
                 .map(id -> submissions
-                        .submit(submission, new Account(id, "ada", true, List.of(), List.of(), List.of()))
+                        .submit(submission, new Account(id, "ada", true, false, List.of(), List.of(), List.of()))
                         .block()
                         .jid())
                 .toList();

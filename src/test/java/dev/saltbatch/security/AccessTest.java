@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-/** Limited tokens and the limit on unfinished batches. */
+/** Limited tokens, auditors, and the limit on unfinished batches. */
 class AccessTest {
     private static final String LATER = "tgt: '*', batch: 1, not_before: '2999-01-01T00:00:00Z', ";
 
@@ -36,11 +36,20 @@ class AccessTest {
         settings.putAll(salt.settings("other"));
         settings.putAll(salt.settings("full"));
         settings.putAll(Map.of(
-                "saltbatch.tokens.ci.secret", "limited",
-                "saltbatch.tokens.ci.role", "operator",
-                "saltbatch.tokens.ci.masters", "default",
-                "saltbatch.tokens.ci.functions", "state.*,test.echo",
-                "saltbatch.limits.unfinished-batches", "3"));
+                "saltbatch.tokens.ci.secret",
+                "limited",
+                "saltbatch.tokens.ci.role",
+                "operator",
+                "saltbatch.tokens.ci.masters",
+                "default",
+                "saltbatch.tokens.ci.functions",
+                "state.*,test.echo",
+                "saltbatch.tokens.audit.secret",
+                "reads",
+                "saltbatch.tokens.audit.role",
+                "auditor",
+                "saltbatch.limits.unfinished-batches",
+                "3"));
         service = new ServiceInJvm(TestDatabase.create(), settings);
         api = service.api();
         limited = new Api(api.url(), "limited");
@@ -85,6 +94,68 @@ class AccessTest {
                 .forEach(verb -> limited.steer(waiting, verb).expect(403));
         limited.send("PATCH", Api.BATCHES + "/" + waiting, Json.fields("batch: 9"))
                 .expect(403);
+    }
+
+    @Test
+    void anAuditorReadsWhatAnOperatorReadsAndIsOfferedNoButton() {
+        var auditor = new Api(api.url(), "reads");
+        String job = "tgt: '*', batch: 1, fun: 'app.run', arg: ['plain-argument'], kwarg: {password: 'hunter2'}";
+        api.send(
+                        "PUT",
+                        "/api/v1/templates/night",
+                        Json.fields("parameters: {v: {type: 'string'}}, request: {name: '${params.v}', " + job + "}"))
+                .expect(200);
+        api.send(
+                        "PUT",
+                        "/api/v1/schedules/nightly",
+                        Json.fields(
+                                "template: 'night', parameters: {v: 'plain-value'}, cron: '0 0 1 1 *', zone: 'UTC'"))
+                .expect(200);
+        String ran = api.submit(job);
+        api.finished(ran);
+        String waiting = api.submit(job + ", approval: true");
+        api.awaitValue(waiting, "/state", "paused");
+
+        for (String path : List.of(
+                "batches/" + ran + "/request",
+                "batches/" + ran + "/results",
+                "batches/" + ran + "/summary",
+                "batches/" + ran + "/minions/m1",
+                "templates/night",
+                "schedules/nightly")) {
+            assertThat(auditor.get("/api/v1/" + path).expect(200))
+                    .isEqualTo(api.get("/api/v1/" + path).expect(200))
+                    .isNotEqualTo(new Api(api.url(), Api.VIEWER)
+                            .get("/api/v1/" + path)
+                            .json());
+        }
+        Http browser = auditor.signedIn("reads");
+        Map.of(
+                        "/batches/" + ran,
+                        "plain-argument",
+                        "/batches/" + ran + "/minion?id=m1",
+                        "secret-return",
+                        "/batches/" + waiting,
+                        "/batches/" + waiting + "/preview",
+                        "/batches/" + waiting + "/preview",
+                        "It would run on 1 minion",
+                        "/templates",
+                        "/templates/read?name=night",
+                        "/templates/read?name=night",
+                        "plain-argument",
+                        "/schedules",
+                        "/schedules/read?name=nightly",
+                        "/schedules/read?name=nightly",
+                        "plain-value")
+                .forEach((path, text) -> assertThat(browser.get(path).body())
+                        .as(path)
+                        .contains(text, "audit (auditor)")
+                        .doesNotContain("hunter2", "/confirm/", "/launch", "/edit", "\"/new")
+                        .containsOnlyOnce("method=\"post\""));
+        assertThat(api.signedIn(Api.VIEWER).get("/templates/read?name=night").body())
+                .contains("night")
+                .doesNotContain("plain-argument");
+        api.steer(waiting, "cancel");
     }
 
     @Test

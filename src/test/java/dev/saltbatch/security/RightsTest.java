@@ -21,14 +21,16 @@ import org.springframework.web.reactive.result.method.annotation.RequestMappingH
 /** Every route and page against every role, from {@code rights.txt}. A route without a line there fails the build. */
 class RightsTest {
     /** The callers whose names begin with "other" have their role for another template, or other functions. */
-    private static final List<String> CALLERS =
-            List.of("nobody", "viewer", "other-launcher", "other-operator", "launcher", "operator", "unlimited");
+    private static final List<String> CALLERS = List.of(
+            "nobody", "viewer", "auditor", "other-launcher", "other-operator", "launcher", "operator", "unlimited");
 
     private static final Map<String, String> ADMITS = Map.of(
             "anybody",
             ".*",
             "viewer",
             "(?!nobody).*",
+            "auditor",
+            "auditor|launcher|operator|unlimited",
             "launcher",
             "launcher|operator|unlimited",
             "anyoperator",
@@ -112,7 +114,7 @@ class RightsTest {
             String prefix = "saltbatch.tokens." + caller;
             String role = caller.replace("other-", "").replace("unlimited", "operator");
             settings.putAll(Map.of(prefix + ".secret", caller, prefix + ".role", role));
-            if (!caller.matches("viewer|unlimited")) {
+            if (!caller.matches("viewer|auditor|unlimited")) {
                 settings.put(
                         prefix + (role.equals("launcher") ? ".templates" : ".functions"),
                         caller.startsWith("other") ? "other.*" : role.equals("launcher") ? "mine" : "app.*");
@@ -133,7 +135,7 @@ class RightsTest {
 
     private static int openPage(Http browser, String method, String path) {
         if (method.equals("GET")) {
-            return browser.get(path + "?after=0&id=m1").status();
+            return browser.get(path + "?after=0&id=m1&name=mine").status();
         }
         Http.Answer form = browser.get("/sign-in");
         String csrf = form.body().replaceFirst("(?s).*name=\"_csrf\" value=\"([^\"]+).*", "$1");

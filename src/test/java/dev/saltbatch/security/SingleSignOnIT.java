@@ -119,6 +119,9 @@ class SingleSignOnIT {
         assertThat(operator.minion(jid, "m1").has("return")).isTrue();
         assertThat(viewer.minion(jid, "m1").has("return")).isFalse();
         viewer.post(Api.BATCHES, Json.fields(JOB)).expect(403);
+        Api auditor = as(tokenOf("auditor", "saltbatch"));
+        assertThat(auditor.minion(jid, "m1").has("return")).isTrue();
+        auditor.post(Api.BATCHES, Json.fields(JOB)).expect(403);
         service.api().batch(jid);
     }
 
@@ -141,7 +144,12 @@ class SingleSignOnIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"operator, header, New batch", "viewer, header, viewer (viewer)", "stranger, main, has no role"})
+    @CsvSource({
+        "operator, header, New batch",
+        "viewer, header, viewer (viewer)",
+        "auditor, header, auditor (auditor)",
+        "stranger, main, has no role"
+    })
     void theDashboardSignsInThroughTheIssuer(String user, String part, String text) {
         try (var browser = Tools.orSkip(() -> new Browser(service.url()))) {
             browser.open("/?state=failed");
@@ -181,6 +189,12 @@ class SingleSignOnIT {
             accountant
                     .post(Api.BATCHES, Json.fields("tgt: '*', fun: 'a.b', batch: 1"))
                     .expect(403);
+
+            Api alsoAuditor = as(tokenOf("auditor", "saltbatch"));
+            alsoAuditor.post("/api/v1/templates/books/launch", null).expect(202);
+            String foreign = operator.submit(JOB + ", not_before: '2999-01-01T00:00:00Z'");
+            alsoAuditor.get(Api.BATCHES + "/" + foreign + "/request").expect(200);
+            alsoAuditor.steer(foreign, "cancel").expect(403);
         } finally {
             operator.send("DELETE", "/api/v1/templates/books", null);
         }
