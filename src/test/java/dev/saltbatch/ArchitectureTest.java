@@ -66,7 +66,7 @@ class ArchitectureTest {
             cli         batch.model setup salt.format doctor backup
             """.replace(
                     "FEATURES",
-                    "query events summary steering submission rollout definition calendar template schedule")
+                    "query events summary steering submission rollout.. definition calendar template schedule")
             .replace("BASICS", BASICS)
             .replace("VALUES", VALUES);
 

@@ -1,13 +1,10 @@
 package dev.saltbatch.api;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.events.BatchEvent;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.Glob;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
@@ -82,19 +79,16 @@ record BatchController(BatchSubmissions submissions, BatchQueries queries) {
             @RequestParam(name = "rollback_of", required = false) @Nullable String rollbackOf,
             @RequestParam(required = false) @Nullable String limit,
             @RequestParam(required = false) @Nullable String cursor) {
-        var filter = new BatchFilter(
+        BatchFilter filter = Parameters.batchFilter(
                 Parameters.states(BatchState.class, state),
-                Glob.of(Parameters.text("fun", fun)),
-                Glob.of(Parameters.text("minion", minion)),
-                Parameters.text("master", master),
-                Parameters.text("name", name),
-                Glob.of(Parameters.text("created_by", createdBy)),
-                Parameters.time("since", since),
-                Parameters.time("until", until),
-                false,
-                Parameters.text("rollback_of", rollbackOf) == null
-                        ? null
-                        : BatchQueries.jid(requireNonNull(rollbackOf)));
+                fun,
+                minion,
+                master,
+                name,
+                createdBy,
+                since,
+                until,
+                rollbackOf);
         int size = Parameters.limit(limit);
         String after = Page.positionOf(cursor, Jid::isValid);
         return queries.list(filter, after == null ? null : new Jid(after), size + 1)

@@ -19,6 +19,8 @@ import reactor.core.publisher.Mono;
 @Schema(name = "Batch")
 record BatchJson(
         String jid,
+        @Nullable String rollout,
+        String kind,
         @Nullable String name,
         String master,
         String state,
@@ -62,6 +64,8 @@ record BatchJson(
 
         return new BatchJson(
                 batch.jid().value(),
+                Objects.toString(batch.rollout(), null),
+                Text.word(batch.kind()),
                 batch.name(),
                 batch.master(),
                 Text.word(status.state()),

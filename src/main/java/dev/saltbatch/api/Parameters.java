@@ -1,8 +1,14 @@
 package dev.saltbatch.api;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.query.BatchFilter;
+import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.query.Glob;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Value;
 import java.time.Instant;
@@ -32,12 +38,44 @@ final class Parameters {
         return field("limit", value).integer(1, LARGEST_PAGE).orElse(USUAL_PAGE);
     }
 
-    /** States, separated by commas. */
+    static @Nullable Jid batch(String name, @Nullable String value) {
+        return text(name, value) == null ? null : BatchQueries.jid(requireNonNull(value));
+    }
+
+    /** The filters that the lists of batches and of rollouts share. */
+    static BatchFilter batchFilter(
+            Set<BatchState> states,
+            @Nullable String fun,
+            @Nullable String minion,
+            @Nullable String master,
+            @Nullable String name,
+            @Nullable String createdBy,
+            @Nullable String since,
+            @Nullable String until,
+            @Nullable String rollbackOf) {
+        return new BatchFilter(
+                states,
+                Glob.of(text("fun", fun)),
+                Glob.of(text("minion", minion)),
+                text("master", master),
+                text("name", name),
+                Glob.of(text("created_by", createdBy)),
+                time("since", since),
+                time("until", until),
+                false,
+                batch("rollback_of", rollbackOf));
+    }
+
     static <E extends Enum<E>> Set<E> states(Class<E> type, @Nullable String value) {
+        return words("state", type, value);
+    }
+
+    /** Constants, separated by commas. */
+    static <E extends Enum<E>> Set<E> words(String name, Class<E> type, @Nullable String value) {
         List<String> known = Text.words(type);
         return Stream.of(requireNonNullElse(value, "").split(",", -1))
                 .filter(word -> !word.isBlank())
-                .map(word -> Text.constant(type, field("state", word).choice("", known)))
+                .map(word -> Text.constant(type, field(name, word).choice("", known)))
                 .collect(Collectors.toSet());
     }
 

@@ -29,7 +29,6 @@ import tools.jackson.databind.json.JsonMapper;
 @RestController
 @Tag(name = "Minions")
 record ResultsController(BatchQueries queries, BatchResults stored, JsonMapper json) {
-    private static final MediaType CSV = MediaType.parseMediaType("text/csv;charset=UTF-8");
 
     @GetMapping(BatchController.PATH + "/{jid}/results")
     @Operation(summary = "Export every minion's result: NDJSON, or CSV if Accept asks for text/csv")
@@ -41,8 +40,7 @@ record ResultsController(BatchQueries queries, BatchResults stored, JsonMapper j
                     String step,
             @AuthenticationPrincipal Account caller,
             ServerWebExchange exchange) {
-        boolean csv = exchange.getRequest().getHeaders().getAccept().stream().anyMatch(CSV::equalsTypeAndSubtype);
-        MediaType type = csv ? CSV : MediaType.APPLICATION_NDJSON;
+        MediaType type = Csv.isAskedFor(exchange) ? Csv.TYPE : MediaType.APPLICATION_NDJSON;
         return queries.get(BatchQueries.jid(jid))
                 .flatMap(batch -> write(batch, step, caller, exchange.getResponse(), type));
     }
@@ -59,7 +57,7 @@ record ResultsController(BatchQueries queries, BatchResults stored, JsonMapper j
         return queries.get(BatchQueries.jid(jid)).flatMap(batch -> {
             var file = ContentDisposition.attachment().filename("saltbatch-" + batch.jid() + "." + format);
             response.getHeaders().setContentDisposition(file.build());
-            return write(batch, step, caller, response, format.equals("csv") ? CSV : MediaType.APPLICATION_JSON);
+            return write(batch, step, caller, response, format.equals("csv") ? Csv.TYPE : MediaType.APPLICATION_JSON);
         });
     }
 
@@ -77,7 +75,7 @@ record ResultsController(BatchQueries queries, BatchResults stored, JsonMapper j
     }
 
     private Flux<String> lines(Flux<MinionJson.Result> results, MediaType type, ResultsCsv csv) {
-        if (type.equals(CSV)) {
+        if (type.equals(Csv.TYPE)) {
             return results.map(csv::line).startWith(csv.header());
         }
         Flux<String> objects = results.map(result -> json.writeValueAsString(result) + "\n");

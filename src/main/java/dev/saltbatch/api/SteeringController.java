@@ -9,9 +9,9 @@ import dev.saltbatch.request.Comment;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.rollout.Retries;
-import dev.saltbatch.rollout.RetryRequest;
-import dev.saltbatch.rollout.RollbackRequest;
 import dev.saltbatch.rollout.Rollbacks;
+import dev.saltbatch.rollout.rules.RetryRequest;
+import dev.saltbatch.rollout.rules.RollbackRequest;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.steering.BatchSteering;
 import dev.saltbatch.submission.Previews;
@@ -19,6 +19,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -84,6 +85,11 @@ record SteeringController(
             @RequestParam(required = false) @Nullable String kill,
             @AuthenticationPrincipal Account caller,
             JsonBody<Comment> body) {
+        return cancel(kill, body, (kind, comment) -> steer(jid, kind, comment, caller));
+    }
+
+    static <T> Mono<T> cancel(
+            @Nullable String kill, JsonBody<Comment> body, BiFunction<Command.Kind, Comment, Mono<T>> send) {
         boolean kills =
                 Parameters.field("kill", "".equals(kill) ? "true" : kill).flag();
         return body.useAsSent(sent -> {
@@ -91,8 +97,7 @@ record SteeringController(
                 throw new BadRequest(
                         "kill", "it does not go in the body. To stop the running jobs, add ?kill=true to the address.");
             }
-            Comment comment = RequestReader.read(sent, Comment.class);
-            return steer(jid, kills ? Command.Kind.KILL : Command.Kind.CANCEL, comment, caller);
+            return send.apply(kills ? Command.Kind.KILL : Command.Kind.CANCEL, RequestReader.read(sent, Comment.class));
         });
     }
 
@@ -121,7 +126,7 @@ record SteeringController(
     }
 
     @PostMapping("/{jid}/retry")
-    @Operation(summary = "Start a new batch for the minions that failed, were down or were skipped")
+    @Operation(summary = "Retry the batch's rollout; a retry of a rollback tries the rollback again")
     @ApiResponse(responseCode = "202", description = "The new batch.")
     Mono<ResponseEntity<BatchJson>> retry(
             @PathVariable String jid,
@@ -137,7 +142,7 @@ record SteeringController(
     }
 
     @PostMapping("/{jid}/rollback")
-    @Operation(summary = "Start a batch that runs the rollback steps on the minions that began, last first")
+    @Operation(summary = "Roll back the batch's rollout")
     @ApiResponse(
             responseCode = "202",
             description = "The rollback. If nobody is left to roll back, it is the latest one.")

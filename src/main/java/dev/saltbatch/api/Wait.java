@@ -6,6 +6,7 @@ import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.Value;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -13,19 +14,20 @@ import org.springframework.http.ResponseEntity;
 import reactor.core.publisher.Mono;
 
 /** The {@code wait} and {@code wait_timeout} parameters. */
-record Wait(@Nullable Predicate<BatchStatus> until, Duration most) {
+record Wait(@Nullable String until, Duration most) {
     static Wait of(@Nullable String wait, @Nullable String timeout) {
         Duration most = Parameters.field("wait_timeout", timeout).duration().orElse(Duration.ofSeconds(60));
         Value field = Parameters.field("wait", wait);
-        if (!field.isGiven()) {
-            return new Wait(null, most);
-        }
-        boolean started = field.choice("", List.of("started", "finished")).equals("started");
-        return new Wait(status -> (started ? status.startedAt() : status.finishedAt()) != null, most);
+        return new Wait(field.isGiven() ? field.choice("", List.of("started", "finished")) : null, most);
+    }
+
+    boolean isOver(@Nullable Instant startedAt, @Nullable Instant finishedAt) {
+        return until == null || (until.equals("started") ? startedAt : finishedAt) != null;
     }
 
     Mono<BatchView> on(BatchQueries queries, BatchView batch) {
-        return until == null || until.test(batch.status()) ? Mono.just(batch) : queries.await(batch.jid(), until, most);
+        Predicate<BatchStatus> isThere = status -> isOver(status.startedAt(), status.finishedAt());
+        return isThere.test(batch.status()) ? Mono.just(batch) : queries.await(batch.jid(), isThere, most);
     }
 
     /** The batch is stored: a 503 from here on would invite the caller to submit it again. */

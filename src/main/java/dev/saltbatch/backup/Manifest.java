@@ -22,6 +22,10 @@ record Manifest(
 
     /** In the order that their foreign keys need. Leases and replicas belong to the running service, and are left out. */
     static final List<String> TABLES = List.of(
+            "rollout",
+            "rollout_news",
+            "rollout_history",
+            "rollout_webhook",
             "batch",
             "minion",
             "attempt",

@@ -18,6 +18,6 @@ interface CalendarRepository extends Repository<CalendarEntity, String> {
     int remove(String name);
 
     @Query(
-            "select b.jid from Batch b where b.facts.calendar = :name and b.progress.finishedAt is null order by b.jid limit 1")
+            "select b.jid from Batch b left join Rollout r on r.id = b.facts.rollout where b.facts.calendar = :name and (b.progress.finishedAt is null or r.waitsFor > 0) order by b.jid limit 1")
     Optional<String> findUser(String name);
 }

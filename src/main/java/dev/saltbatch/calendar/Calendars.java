@@ -70,7 +70,7 @@ public class Calendars extends Definitions {
     protected Optional<String> use(String name) {
         return calendars
                 .findUser(name)
-                .map(batch -> "Calendar " + name + " is used by unfinished batches, such as " + batch
+                .map(batch -> "Calendar " + name + " is used by unfinished batches or rollouts, such as " + batch
                         + ". Let them end, or cancel them.");
     }
 

@@ -11,7 +11,6 @@ import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.MinionView;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;
-import dev.saltbatch.rollout.Rollbacks;
 import dev.saltbatch.salt.format.Highstate;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.summary.Summaries;
@@ -37,8 +36,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The pages that show one batch. Each holds the id of an event from before it was read, so its script can wait for the next. */
 @Controller
-record BatchPages(
-        BatchQueries queries, BatchEvents events, Summaries summaries, Overviews overviews, Rollbacks rollbacks) {
+record BatchPages(BatchQueries queries, BatchEvents events, Summaries summaries, Overviews overviews) {
     private static final int MINION_PAGE = 200;
     private static final int GROUP_PAGE = 50;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
@@ -92,7 +90,7 @@ record BatchPages(
             page.modelAttribute("q", q);
             return queries.history(batch)
                     .map(history -> page.modelAttribute("history", history))
-                    .then(rollbacks.of(batch).map(all -> page.modelAttribute("rollbacks", all)))
+                    .then(queries.rollbacksOf(batch).map(all -> page.modelAttribute("rollbacks", all)))
                     .then(queries.retriesOf(batch).map(retries -> page.modelAttribute("retries", retries)))
                     .then(request)
                     .then(overviews.of(batch, caller, false))

@@ -1,7 +1,6 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.state.BatchStatus;
@@ -14,9 +13,10 @@ import dev.saltbatch.request.Comment;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.Retries;
-import dev.saltbatch.rollout.RetryRequest;
-import dev.saltbatch.rollout.RollbackRequest;
 import dev.saltbatch.rollout.Rollbacks;
+import dev.saltbatch.rollout.rules.End;
+import dev.saltbatch.rollout.rules.RetryRequest;
+import dev.saltbatch.rollout.rules.RollbackRequest;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.steering.BatchSteering;
 import dev.saltbatch.submission.Previews;
@@ -40,7 +40,8 @@ record SteeringForms(
         BatchQueries queries, BatchSteering commands, Retries retries, Rollbacks rollbacks, Previews previews) {
     private static final Set<String> ACTIONS =
             Set.of("pause", "resume", "approve", "cancel", "kill", "change", "retry", "rollback");
-    private static final List<String> CHOSEN = List.of("succeeded", "failed", "down", "skipped", "timed_out");
+    private static final List<String> CHOSEN =
+            List.of("succeeded", "failed", "down", "skipped", "rolled_back", "timed_out");
 
     @GetMapping("/batches/{jid}/confirm/{action}")
     Mono<Rendering> confirm(
@@ -94,16 +95,16 @@ record SteeringForms(
     }
 
     /** The minions in one state that a retry could take. */
-    public record Choice(MinionState state, int count, boolean ticked) {}
+    public record Choice(End state, int count, boolean ticked) {}
 
-    private static List<Choice> choices(Map<MinionState, Integer> counts, Map<String, String> form) {
+    private static List<Choice> choices(Map<End, Integer> counts, Map<String, String> form) {
         return CHOSEN.stream()
-                .map(word -> Text.constant(MinionState.class, word))
+                .map(word -> Text.constant(End.class, word))
                 .filter(state -> counts.getOrDefault(state, 0) > 0)
                 .map(state -> new Choice(
                         state,
                         counts.getOrDefault(state, 0),
-                        form.containsKey("sent") ? form.containsKey(Text.word(state)) : state != MinionState.TIMED_OUT))
+                        form.containsKey("sent") ? form.containsKey(Text.word(state)) : state != End.TIMED_OUT))
                 .toList();
     }
 

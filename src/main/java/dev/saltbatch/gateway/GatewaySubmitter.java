@@ -78,6 +78,11 @@ final class GatewaySubmitter {
                     "on_failure",
                     "\"rollback\" needs your credentials after the batch's end, and they are not kept. Roll back through the API.");
         }
+        if (spec.controls().waitForDown() != null) {
+            throw new BadRequest(
+                    "wait_for_down",
+                    "it needs your credentials after the batch's end, and they are not kept. Submit the request through the API.");
+        }
         Credentials credentials = caller.credentialsIn(call.lowstate());
         Known known = callers.get(digestOf(credentials));
         Jid ping = jids.get();
@@ -94,8 +99,8 @@ final class GatewaySubmitter {
                 .reduce((some, more) ->
                         Stream.concat(some.stream(), more.stream()).toList())
                 .flatMap(minions -> nameOf(credentials, known, ping)
-                        .map(name -> new Submission(
-                                call.request(), name, null, origin, null, credentials, ping, null, null, null))
+                        .map(name ->
+                                new Submission(call.request(), name, null, origin, credentials, ping, null, null, null))
                         .flatMap(submission -> submissions.store(submission, spec))
                         .map(jid -> new Submitted(jid, minions)));
     }

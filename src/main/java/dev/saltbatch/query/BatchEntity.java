@@ -1,7 +1,9 @@
 package dev.saltbatch.query;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Jid;
@@ -10,6 +12,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.request.FollowUp;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.store.format.StoredJson;
 import jakarta.persistence.Embeddable;
@@ -30,10 +33,14 @@ public class BatchEntity implements Persistable<String> {
     /** What is fixed at the submission, and is small. */
     @Embeddable
     record Facts(
+            @Nullable String rollout,
+            BatchKind kind,
+            int number,
             Origin origin,
             @Nullable String retryOf,
             String master,
             @Nullable String name,
+            @Nullable String series,
             String fun,
             int steps,
             String stepTitles,
@@ -136,17 +143,22 @@ public class BatchEntity implements Persistable<String> {
             Instant createdAt,
             Function<Object, byte[]> encrypt) {
         jid = batch.value();
+        FollowUp place = requireNonNullElse(submission.followUp(), new FollowUp(batch, 1, BatchKind.FIRST, null, null));
         facts = new Facts(
+                submission.origin() == Origin.PREVIEW ? null : place.rollout().value(),
+                place.kind(),
+                place.number(),
                 submission.origin(),
-                Objects.toString(submission.retryOf(), null),
+                Objects.toString(place.retryOf(), null),
                 master,
                 spec.name(),
+                submission.launch() == null ? null : submission.launch().series(),
                 spec.fun(),
                 spec.steps().size(),
                 StoredJson.write(spec.titles()),
                 spec.dryRun(),
                 submission.comment(),
-                Objects.toString(submission.rollbackOf(), null),
+                Objects.toString(place.rollbackOf(), null),
                 spec.rollback() != null,
                 spec.controls().calendar(),
                 submission.launch() == null ? null : StoredJson.write(submission.launch()),

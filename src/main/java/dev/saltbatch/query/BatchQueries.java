@@ -1,5 +1,6 @@
 package dev.saltbatch.query;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
@@ -24,6 +25,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Sort;
+import org.springframework.data.jpa.domain.Specification;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -127,23 +129,40 @@ public class BatchQueries {
 
     /** Newest first. */
     public Mono<List<BatchView>> list(BatchFilter filter, @Nullable Jid olderThan, int limit) {
-        return database.run(() -> batches
+        return database.run(() -> find(filter, Specification.unrestricted(), olderThan, limit));
+    }
+
+    /** The same with a further condition. Blocks. */
+    public List<BatchView> find(
+            BatchFilter filter, Specification<BatchEntity> further, @Nullable Jid olderThan, int limit) {
+        return batches
                 .findBy(
-                        BatchSpecifications.of(filter, olderThan),
+                        BatchSpecifications.of(filter, olderThan).and(further),
                         query -> query.as(BatchSummary.class)
                                 .sortBy(NEWEST_FIRST)
                                 .limit(limit)
                                 .all())
                 .stream()
                 .map(BatchSummary::toView)
-                .toList());
+                .toList();
+    }
+
+    /** Each rollout's are oldest first. Blocks. */
+    public List<BatchView> ofRollouts(List<Jid> rollouts) {
+        return batches.findOfRollouts(rollouts.stream().map(Jid::value).toList()).stream()
+                .map(BatchSummary::toView)
+                .toList();
     }
 
     /** Oldest first, from the submission on. */
     public Mono<List<HistoryEntry>> history(BatchView batch) {
-        String text = batch.rollbackOf() != null
-                ? "Submitted as the rollback of batch " + batch.rollbackOf() + "."
-                : batch.retryOf() == null ? "Submitted." : "Submitted as a retry of batch " + batch.retryOf() + ".";
+        String text = batch.kind() == BatchKind.CATCH_UP
+                ? "Submitted as a catch-up of rollout " + batch.rollout() + "."
+                : batch.rollbackOf() != null
+                        ? "Submitted as the rollback of batch " + batch.rollbackOf() + "."
+                        : batch.retryOf() == null
+                                ? "Submitted."
+                                : "Submitted as a retry of batch " + batch.retryOf() + ".";
         var submitted = new HistoryEntry(
                 0, batch.createdAt(), batch.createdBy(), HistoryEntry.Kind.SUBMITTED, text, batch.comment());
         return database.run(() -> Stream.concat(
@@ -176,6 +195,11 @@ public class BatchQueries {
     /** Newest first. */
     public Mono<List<Jid>> retriesOf(BatchView batch) {
         return database.run(() -> batches.findRetries(batch.jid().value()));
+    }
+
+    /** Newest first. */
+    public Mono<List<Jid>> rollbacksOf(BatchView batch) {
+        return database.run(() -> batches.findRollbacks(batch.jid().value()));
     }
 
     public List<String> masterNames() {

@@ -26,6 +26,10 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
     @Query("select b.jid from Batch b where b.facts.retryOf = :jid and not b.expired order by b.jid desc")
     List<Jid> findRetries(String jid);
 
-    @Query("select b.jid from Batch b where b.facts.retryOf = :jid and b.progress.finishedAt is null")
-    List<Jid> findUnfinishedRetries(String jid);
+    @Query("select b.jid from Batch b where b.facts.rollbackOf = :jid and not b.expired order by b.jid desc")
+    List<Jid> findRollbacks(String jid);
+
+    @Query(
+            "select b.jid, b.facts, b.progress, b.shortTgt from Batch b where b.facts.rollout in :rollouts order by b.facts.number")
+    List<BatchSummary> findOfRollouts(List<String> rollouts);
 }

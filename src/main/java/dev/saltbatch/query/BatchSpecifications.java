@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.data.jpa.domain.Specification;
 
 /** The filters of the list of batches. Only those that are asked for are in the statement, so each set gets a plan of its own. */
-final class BatchSpecifications {
+public final class BatchSpecifications {
     private BatchSpecifications() {}
 
     static Specification<BatchEntity> of(BatchFilter filter, @Nullable Jid olderThan) {
@@ -63,7 +63,12 @@ final class BatchSpecifications {
 
     /** The pattern is PostgreSQL's. The column {@code fun} holds the functions of all steps, separated by commas. */
     private static Specification<BatchEntity> factMatches(String fact, String pattern) {
-        return (batch, query, is) -> holds(is, "textregexeq", fact(batch, fact), pattern);
+        return (batch, query, is) -> matches(is, fact(batch, fact), pattern);
+    }
+
+    /** The pattern is PostgreSQL's. */
+    public static Predicate matches(CriteriaBuilder is, Expression<String> text, String pattern) {
+        return holds(is, "textregexeq", text, pattern);
     }
 
     private static Predicate holds(CriteriaBuilder is, String function, Expression<String> text, String pattern) {
@@ -80,7 +85,7 @@ final class BatchSpecifications {
                     .where(
                             minion.isLiteral() && flags.isEmpty()
                                     ? is.equal(row.get("name"), minion.text())
-                                    : holds(is, "textregexeq", row.get("name"), pattern));
+                                    : matches(is, row.get("name"), pattern));
             var listing = query.subquery(String.class);
             var waiting = listing.from(BatchEntity.class);
             listing.select(waiting.get("jid"))

@@ -16,6 +16,8 @@ record BatchSummary(
     BatchView toView() {
         return new BatchView(
                 new Jid(jid),
+                facts.rollout() == null ? null : new Jid(facts.rollout()),
+                facts.kind(),
                 facts.origin(),
                 facts.retryOf() == null ? null : new Jid(facts.retryOf()),
                 facts.master(),

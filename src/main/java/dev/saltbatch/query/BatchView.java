@@ -1,5 +1,6 @@
 package dev.saltbatch.query;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
@@ -8,6 +9,7 @@ import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.request.Launch;
+import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.security.Account;
 import java.time.Instant;
 import java.util.List;
@@ -17,12 +19,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A batch without its arguments.
  *
+ * @param rollout none for a preview
  * @param tgtJson none for a long target, which is read only where it is shown
  * @param requester set if it needs approval: the identity of who asked for it
  * @param warning trouble that did not change the outcome
  */
 public record BatchView(
         Jid jid,
+        @Nullable Jid rollout,
+        BatchKind kind,
         Origin origin,
         @Nullable Jid retryOf,
         String master,
@@ -43,6 +48,13 @@ public record BatchView(
         Instant createdAt,
         BatchStatus status,
         @Nullable String warning) {
+
+    public Jid requireRollout() {
+        if (rollout == null) {
+            throw RequestRefused.wrongState("Batch " + jid + " is a preview, and belongs to no rollout.");
+        }
+        return rollout;
+    }
 
     /** The title of a job, counted from 1 as minions and attempts have it. */
     public StepTitle step(int number) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 @Entity(name = "History")
 @IdClass(HistoryEntity.Key.class)
 @Immutable
-class HistoryEntity {
+public class HistoryEntity {
     record Key(String batch, int number) {}
 
     @Id

@@ -55,6 +55,7 @@ class MinionEntity {
     private @Nullable String incarnation;
     private @Nullable String course;
     private boolean rescued;
+    private boolean untouched;
 
     /** Whether it is failed, timed out or down. These are few among many, and have a partial index. */
     private boolean troubled;
@@ -84,6 +85,7 @@ class MinionEntity {
                 finishedAt,
                 work,
                 expectedMillis == null ? null : Duration.ofMillis(expectedMillis),
-                course == null ? null : StoredJson.read(course, MinionRecord.Course.class));
+                course == null ? null : StoredJson.read(course, MinionRecord.Course.class),
+                untouched);
     }
 }

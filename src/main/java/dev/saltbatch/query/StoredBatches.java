@@ -42,10 +42,6 @@ public class StoredBatches {
         return batches.findSummary(batch.value()).map(BatchSummary::toView);
     }
 
-    public List<Jid> unfinishedRetriesOf(Jid batch) {
-        return batches.findUnfinishedRetries(batch.value());
-    }
-
     public StoredBatch load(Jid batch) {
         BatchView view = find(batch).orElseThrow();
         return new StoredBatch(
@@ -94,7 +90,7 @@ public class StoredBatches {
         return all;
     }
 
-    private BatchSpec spec(Jid batch) {
+    public BatchSpec spec(Jid batch) {
         return decrypt(batch, batches::findSpec)
                 .map(json -> StoredJson.read(json, BatchSpec.class))
                 .orElseThrow(

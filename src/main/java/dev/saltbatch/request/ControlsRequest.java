@@ -15,11 +15,13 @@ import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.Share;
+import dev.saltbatch.batch.spec.Transport;
 import dev.saltbatch.batch.spec.WindowSize;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.hibernate.validator.constraints.time.DurationMax;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that say when minions start, beyond the window. */
@@ -64,6 +66,16 @@ public record ControlsRequest(
         @Field(keptBy = RERUN, param = SETTING, doc = "With more minions down, nobody starts.") @Nullable
         Share maxDown,
 
+        @DurationMax(
+                days = 366,
+                message = "is longer than a year. Give the seconds to wait, such as 604800 for a week.")
+        @Field(
+                keptBy = RERUN,
+                param = SETTING,
+                doc = "Minions that were down get the job if they are back within this time.")
+        @Nullable
+        Duration waitForDown,
+
         @Field(keptBy = ALL, param = SETTING, doc = "Wait for other batches. Unless given, true.") @Nullable
         Boolean exclusive,
 
@@ -92,7 +104,7 @@ public record ControlsRequest(
         ROLLBACK
     }
 
-    /** Refuses fields that contradict each other. A dry run has nothing to undo. */
+    /** Refuses fields that contradict each other. A dry run has nothing to undo, and waits for nobody. */
     Controls resolve(BatchRequest request, Target target, int rules, boolean dry) {
         Fields sent = request.sent();
         List<WindowSize> stages = request.batch().subList(0, request.batch().size() - 1);
@@ -115,6 +127,8 @@ public record ControlsRequest(
         if (order == Order.GIVEN && !target.isList()) {
             throw sent.bad("order", "\"given\" needs tgt_type \"list\", and tgt_type is \"" + target.type() + "\".");
         }
+        Transport transport = request.target().transportTo(target);
+        Duration wait = waitForDown(sent, transport);
         return new Controls(
                 stages,
                 approveStages,
@@ -131,8 +145,28 @@ public record ControlsRequest(
                 monitoring,
                 approval,
                 startBy,
-                request.target().transportTo(target),
-                maxDown);
+                transport,
+                maxDown,
+                dry ? null : wait);
+    }
+
+    /** None for 0, so that a template's parameter can turn the wait off. */
+    private @Nullable Duration waitForDown(Fields sent, @Nullable Transport transport) {
+        if (waitForDown == null || waitForDown.isZero()) {
+            return null;
+        }
+        if (subset != null) {
+            throw sent.bad(
+                    "wait_for_down",
+                    "does not go with subset, which is drawn from the minions that are up. Leave one out.");
+        }
+        if (transport != null) {
+            throw sent.bad(
+                    "wait_for_down",
+                    "does not go with transport \"" + Text.word(transport)
+                            + "\": a salt-ssh host gives no sign when it is back. Leave one out.");
+        }
+        return waitForDown;
     }
 
     private Controls.Failures failures(Fields sent, boolean staged, boolean gated, boolean dry) {

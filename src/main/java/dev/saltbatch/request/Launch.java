@@ -8,9 +8,14 @@ import org.jspecify.annotations.Nullable;
  * The template that a batch's request was made from. Its retries and rollbacks have it too.
  *
  * @param secrets the paths in the request at which secret parameters stand
+ * @param series the name without the date that a schedule has added, by which its runs share learned times
  */
 public record Launch(
-        String template, long version, @Nullable String schedule, List<List<String>> secrets) {
+        String template,
+        long version,
+        @Nullable String schedule,
+        List<List<String>> secrets,
+        @Nullable String series) {
     /** A rollback's steps are the request's {@code rollback}. */
     public Launch ofRollback() {
         List<List<String>> inSteps = secrets.stream()
@@ -18,6 +23,6 @@ public record Launch(
                 .map(path ->
                         Stream.concat(Stream.of("steps"), path.stream().skip(1)).toList())
                 .toList();
-        return new Launch(template, version, schedule, inSteps);
+        return new Launch(template, version, schedule, inSteps, null);
     }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request for a batch, and who makes it.
  *
- * @param retryOf the batch whose minions it takes up again
+ * @param followUp none for the first batch of a rollout
  * @param credentials the Salt user's, if it is to run with them
  * @param ping the presence ping that the gateway has sent for it
  */
@@ -17,22 +17,21 @@ public record Submission(
         String by,
         @Nullable String idempotencyKey,
         Origin origin,
-        @Nullable Jid retryOf,
+
         @Nullable Credentials credentials,
         @Nullable Jid ping,
         @Nullable String comment,
-        @Nullable Jid rollbackOf,
-        @Nullable Launch launch) {
-    /** The requester of a rollback that {@code on_failure} has started. No account has this identity. */
+        @Nullable Launch launch,
+        @Nullable FollowUp followUp) {
+    /** The requester of a catch-up, and of a rollback that {@code on_failure} has started. No account has this identity. */
     public static final String ITSELF = "saltbatch";
 
     public Submission(BatchRequest request, String by, @Nullable String idempotencyKey) {
-        this(request, by, idempotencyKey, Origin.API, null, null, null, null, null, null);
+        this(request, by, idempotencyKey, Origin.API, null, null, null, null, null);
     }
 
     public Submission with(BatchRequest other) {
-        return new Submission(
-                other, by, idempotencyKey, origin, retryOf, credentials, ping, comment, rollbackOf, launch);
+        return new Submission(other, by, idempotencyKey, origin, credentials, ping, comment, launch, followUp);
     }
 
     /** Never the request: it holds arguments. */

@@ -1,4 +1,4 @@
-/** The batches that follow from one that has ended: its retries and its rollbacks. */
+/** Rollouts: reading them, steering them, and deciding under their lock what follows a batch. */
 @NullMarked
 package dev.saltbatch.rollout;
 

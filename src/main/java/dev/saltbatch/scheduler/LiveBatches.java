@@ -51,6 +51,7 @@ final class LiveBatches implements StreamMonitor.Listener {
     private final SlotLedger slotLedger;
     private final SetAsideBatches setAsideBatches;
     private final Warnings warnings;
+    private final AwaitedMinions awaited;
     private final Consumer<BusEvent.Returned> strays;
     private final OverheardPings overheard = new OverheardPings();
     private final Map<Jid, Live> byBatch = new LinkedHashMap<>();
@@ -66,12 +67,14 @@ final class LiveBatches implements StreamMonitor.Listener {
             SlotLedger slotLedger,
             SetAsideBatches setAsideBatches,
             Warnings warnings,
+            AwaitedMinions awaited,
             Consumer<BusEvent.Returned> strays) {
         this.clock = clock;
         this.slotLedger = slotLedger;
         this.warnings = warnings;
         this.setAsideBatches = setAsideBatches;
         this.strays = strays;
+        this.awaited = awaited;
     }
 
     @Nullable
@@ -139,6 +142,7 @@ final class LiveBatches implements StreamMonitor.Listener {
 
     @Override
     public void returned(BusEvent.Returned returned, Instant arrivedAt) {
+        awaited.returned(returned);
         Live live = byJid.get(returned.jid());
         warnings.heard(returned, live != null && live.batch.isJob(returned.jid()) ? live.jid : null);
         if (returned.ofStateRun()) {
@@ -166,6 +170,7 @@ final class LiveBatches implements StreamMonitor.Listener {
 
     @Override
     public void reconnected(MinionId minion) {
+        awaited.signedIn(minion);
         byBatch.values().stream()
                 .filter(live -> live.batch.targets(minion))
                 .toList()
@@ -188,6 +193,7 @@ final class LiveBatches implements StreamMonitor.Listener {
     @Override
     public void gap(boolean readCache) {
         overheard.forget();
+        awaited.gap();
         tellAll(new Input.Gap(readCache));
     }
 

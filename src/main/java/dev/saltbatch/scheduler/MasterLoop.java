@@ -52,6 +52,7 @@ final class MasterLoop {
     private final StreamMonitor streamMonitor;
     private final MasterCalls calls;
     private final Outbox outbox;
+    private final AwaitedMinions awaited;
     private final TimeLookups timeLookups;
     private final Backoff database;
     private final Deque<Turn> uncommitted = new ArrayDeque<>();
@@ -78,7 +79,8 @@ final class MasterLoop {
         this.clock = clock;
         setAsideBatches = new SetAsideBatches(clock);
         loader = new BatchLoader(master, store, masterContext, setAsideBatches);
-        batches = new LiveBatches(clock, masterContext.slotLedger(), setAsideBatches, warnings, loader::stray);
+        awaited = new AwaitedMinions(master.name(), store, masterContext.freshJids(), clock);
+        batches = new LiveBatches(clock, masterContext.slotLedger(), setAsideBatches, warnings, awaited, loader::stray);
         streamMonitor = new StreamMonitor(master, inbox, clock, masterContext.random(), batches, metrics);
         calls = new MasterCalls(master, heldLease, streamMonitor, clock, metrics);
         outbox = new Outbox(master, store, heldLease, clock, masterContext.random());
@@ -153,6 +155,7 @@ final class MasterLoop {
         if (handingOver || heldLease.hasEnded()) {
             return now.plus(LeaseKeeper.HAND_OVER);
         }
+        Instant awaitedDue = awaited.tick(now, stream, calls);
         Instant callsDue = calls.send(clock.instant());
 
         setAsideBatches.explain(store, lease);
@@ -161,6 +164,7 @@ final class MasterLoop {
         Instant due = earliest(
                 commitBuffer.dueAt(),
                 streamDue,
+                awaitedDue,
                 callsDue,
                 overdue,
                 outbox.send(now, calls.jobsInFlight() > 0),

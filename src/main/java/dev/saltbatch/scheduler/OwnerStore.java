@@ -13,9 +13,11 @@ import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.request.StandInRequest;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The database, as a master's owner uses it. Every method blocks, and may throw {@link StoreUnavailable}. */
@@ -45,7 +47,16 @@ public interface OwnerStore {
         }
     }
 
+    /** The minions that a rollout waits for. Its {@code version} changes whenever they may have. */
+    record Wait(int version, Instant until, Set<MinionId> minions) {}
+
     PendingWork pendingWork(String master);
+
+    /** The master's rollouts that wait for minions. One that is {@code known} at its present version is not read again. */
+    Map<Jid, Wait> waits(String master, Map<Jid, Wait> known);
+
+    /** Leaves news for each rollout that waits for one of these minions. */
+    void cameBack(String master, Set<MinionId> minions);
 
     /** That of the last commit that had one. */
     @Nullable

@@ -59,7 +59,7 @@ class SecurityConfiguration {
                         .pathMatchers(
                                 HttpMethod.POST,
                                 "/api/v1/templates/*/{action:launch|preview}",
-                                "/api/v1/batches/*/{action:pause|cancel}")
+                                "/api/v1/{list:batches|rollouts}/*/{action:pause|cancel}")
                         .hasAnyRole(Role.OPERATOR.name(), Role.LAUNCHER.name())
                         .anyExchange()
                         .hasRole(Role.OPERATOR.name()))

@@ -23,6 +23,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
@@ -40,7 +41,12 @@ public class BatchSteering {
             @Nullable String comment,
 
             @Schema(description = "Resume only if the batch is still at this pause.")
-            Value pauseId) {}
+            Value pauseId) {
+        public Command asCommand(Account by) {
+            String pause = pauseId.isGiven() ? requireNonNullElse(pauseId.text(), "") : null;
+            return new Command(Command.Kind.RESUME, by.name(), null, comment, pause);
+        }
+    }
 
     /** An approval or a refusal. */
     public record Answer(
@@ -73,9 +79,7 @@ public class BatchSteering {
      * and needs them if the old have died.
      */
     public Mono<Steered> resume(Jid jid, Resumption body, Account by) {
-        String pauseId =
-                body.pauseId().isGiven() ? requireNonNullElse(body.pauseId().text(), "") : null;
-        var command = new Command(Command.Kind.RESUME, by.name(), null, body.comment(), pauseId);
+        Command command = body.asCommand(by);
         return allowed(jid, command, by).flatMap(batch -> {
             if (command.pauseId() != null
                     && !command.pauseId().equals(batch.status().pauseId())) {
@@ -187,10 +191,19 @@ public class BatchSteering {
 
     private Mono<Steered> send(BatchView batch, Command command) {
         return database.run(() -> enqueue(batch, command))
-                .flatMap(id -> queries.whenever(batch.jid(), database.run(() -> commands.existsById(id)))
-                        .any(pending -> !pending)
-                        .timeout(WAIT, Mono.just(false)))
+                .flatMap(id -> untilGone(batch.jid(), () -> commands.existsById(id)))
                 .flatMap(applied -> queries.get(batch.jid()).map(after -> new Steered(after, applied)));
+    }
+
+    /** Waits a moment for the batch's stored commands, and says whether its owner has applied them all. */
+    public Mono<Boolean> applied(Jid batch) {
+        return untilGone(batch, () -> commands.existsByBatch(batch.value()));
+    }
+
+    private Mono<Boolean> untilGone(Jid batch, Callable<Boolean> isStored) {
+        return queries.whenever(batch, database.run(isStored))
+                .any(pending -> !pending)
+                .timeout(WAIT, Mono.just(false));
     }
 
     /** Leaves a command for the master's owner, and returns its id. Blocks. */

@@ -9,6 +9,8 @@ interface CommandRepository extends Repository<CommandEntity, Long> {
 
     boolean existsById(Long id);
 
+    boolean existsByBatch(String batch);
+
     @Modifying
     @Query("update Batch b set b.credentials = :credentials where b.jid = :jid and b.progress.finishedAt is null")
     int replaceCredentials(String jid, byte[] credentials);

@@ -2,6 +2,7 @@ package dev.saltbatch.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
@@ -39,6 +40,9 @@ abstract class Words<E extends Enum<E>> implements AttributeConverter<E, String>
 
     @Converter(autoApply = true)
     static class OfOrigin extends Words<Origin> {}
+
+    @Converter(autoApply = true)
+    static class OfBatchKind extends Words<BatchKind> {}
 
     @Converter(autoApply = true)
     static class OfBatchState extends Words<BatchState> {}

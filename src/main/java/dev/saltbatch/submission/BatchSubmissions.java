@@ -1,6 +1,7 @@
 package dev.saltbatch.submission;
 
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.monitor.Monitors;
@@ -21,20 +22,21 @@ import dev.saltbatch.salt.Masters;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
+import dev.saltbatch.store.sql.Signals;
 import dev.saltbatch.store.sql.Sql;
-import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import org.springframework.dao.DataIntegrityViolationException;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
 /** Checks requests and stores them as batches. It only touches the database, so it works on any replica. */
 @Service
 public class BatchSubmissions {
-    private static final String UNIQUE_VIOLATION = "23505";
 
     private final Masters masters;
     private final StoredBatches requests;
@@ -73,12 +75,12 @@ public class BatchSubmissions {
         this.clock = clock;
     }
 
-    /** Answers once the batch is committed. A template's launchers may launch it whatever it runs, but not retry it. */
+    /** Answers once the batch is committed. A template's launchers may launch it whatever it runs. */
     public Mono<BatchView> submit(Submission submission, Account by) {
         return database.run(() -> {
             BatchSpec spec = check(submission.request());
             Launch launch = submission.launch();
-            if (launch == null || submission.retryOf() != null || !by.launches(launch.template())) {
+            if (launch == null || !by.launches(launch.template())) {
                 requireOperator(by, submission.request(), spec);
             }
             return queries.require(insert(submission, spec, by.id(), by.id()));
@@ -121,6 +123,13 @@ public class BatchSubmissions {
         return spec;
     }
 
+    /** The same, and also if no minion could ever start in its calendar. Blocks. */
+    public BatchSpec checkWithCalendar(BatchRequest request) {
+        BatchSpec spec = check(request);
+        calendars.hoursFor(spec.controls());
+        return spec;
+    }
+
     private BadRequest tooManyNames(long names) {
         return new BadRequest(
                 "tgt",
@@ -132,59 +141,59 @@ public class BatchSubmissions {
     public Jid insert(Submission submission, BatchSpec spec, String submitter, String requester) {
         String master = masterOf(submission.request()).name();
         while (true) {
-            Optional<Jid> earlier = earlierSubmission(submission, submitter).or(() -> sameRetryUnderWay(submission));
+            Optional<Jid> earlier = storedUnder(
+                    submission.idempotencyKey(),
+                    submitter,
+                    submission.by(),
+                    first -> requests.wasSentAs(first, submission.request()));
             if (earlier.isPresent()) {
                 return earlier.get();
             }
-            if (batches.countUnfinished(master) >= limits.unfinishedBatches()) {
-                throw new RequestRefused(
-                        RequestRefused.Kind.TOO_MANY,
-                        "Master " + master + " has " + limits.unfinishedBatches()
-                                + " unfinished batches. Wait for some to end, cancel some, or raise saltbatch.limits.unfinished-batches.");
-            }
+            requireRoom(master);
             calendars.hoursFor(spec.controls());
             Jid jid = jids.get();
-            Function<Object, byte[]> encrypt = secret -> requests.encrypt(jid, secret);
-            var batch = new BatchEntity(jid, master, submission, spec, submitter, requester, clock.instant(), encrypt);
-            if (save(master, batch)) {
+            Optional<Jid> saved = sql.unlessTaken(jdbc -> {
+                if (submission.origin() != Origin.PREVIEW) {
+                    NewRollouts.store(jdbc, jid, master, submission.launch(), spec);
+                }
+                save(jdbc, jid, submission, spec, submitter, requester);
+                return jid;
+            });
+            if (saved.isPresent()) {
                 return jid;
             }
         }
     }
 
-    private boolean save(String master, BatchEntity batch) {
-        try {
-            sql.saveAndWakeOwners(List.of(master), () -> batches.saveAndFlush(batch));
-            return true;
-        } catch (DataIntegrityViolationException e) {
-            if (e.getMostSpecificCause() instanceof SQLException cause
-                    && UNIQUE_VIOLATION.equals(cause.getSQLState())) {
-                return false;
-            }
-            throw e;
+    /** In the transaction that makes its rollout, or holds that rollout's lock. */
+    public void save(
+            JdbcClient jdbc, Jid jid, Submission submission, BatchSpec spec, String submitter, String requester) {
+        String master = submission.request().masterName();
+        Function<Object, byte[]> encrypt = secret -> requests.encrypt(jid, secret);
+        batches.saveAndFlush(
+                new BatchEntity(jid, master, submission, spec, submitter, requester, clock.instant(), encrypt));
+        Sql.signal(jdbc, Signals.Topic.AGENDA, List.of(master));
+    }
+
+    public void requireRoom(String master) {
+        if (batches.countUnfinished(master) >= limits.unfinishedBatches()) {
+            throw new RequestRefused(
+                    RequestRefused.Kind.TOO_MANY,
+                    "Master " + master + " has " + limits.unfinishedBatches()
+                            + " unfinished batches. Wait for some to end, cancel some, or raise saltbatch.limits.unfinished-batches.");
         }
     }
 
-    private Optional<Jid> earlierSubmission(Submission submission, String submitter) {
-        String key = submission.idempotencyKey();
-        Optional<Jid> first =
-                key == null ? Optional.empty() : batches.findByIdempotencyKey(submitter, submission.by(), key);
-        if (first.isPresent() && !requests.wasSentAs(first.get(), submission.request())) {
+    /** The batch that the caller has stored under that key, if any. Throws {@link RequestRefused} unless it {@code isSame}. Blocks. */
+    public Optional<Jid> storedUnder(@Nullable String key, String submitter, String name, Predicate<Jid> isSame) {
+        Optional<Jid> first = key == null ? Optional.empty() : batches.findByIdempotencyKey(submitter, name, key);
+        if (first.isPresent() && !isSame.test(first.get())) {
             throw new RequestRefused(
                     RequestRefused.Kind.KEY_REUSED,
                     "Idempotency-Key: it was used for batch " + first.get()
                             + ", with another body. Send the same body, or a new key.");
         }
         return first;
-    }
-
-    /** A second click on retry must not run the same minions again. */
-    private Optional<Jid> sameRetryUnderWay(Submission submission) {
-        return submission.retryOf() == null
-                ? Optional.empty()
-                : requests.unfinishedRetriesOf(submission.retryOf()).stream()
-                        .filter(retry -> requests.wasSentAs(retry, submission.request()))
-                        .findFirst();
     }
 
     private SaltMaster masterOf(BatchRequest request) {

@@ -81,7 +81,7 @@ public class Previews {
     public Mono<Preview> preview(Submission asked, Account by, Duration most, boolean keep) {
         BatchRequest request = toPreview(asked);
         var submission =
-                new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null, null, null, asked.launch());
+                new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null, asked.launch(), null);
         return ping(submission, by, most)
                 .flatMap(preview -> askGates(submissions.check(request))
                         .flatMap(gates -> database.run(() -> {

@@ -83,7 +83,7 @@ public class Launches {
             }
             request = request.with("not_before", body.notBefore().toString());
         }
-        var launch = new Launch(template.name(), template.version(), schedule, filled.secrets());
-        return new Submission(request, by, key, Origin.API, null, null, null, body.comment(), null, launch);
+        var launch = new Launch(template.name(), template.version(), schedule, filled.secrets(), null);
+        return new Submission(request, by, key, Origin.API, null, null, body.comment(), launch, null);
     }
 }

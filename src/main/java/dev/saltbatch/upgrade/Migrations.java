@@ -66,6 +66,15 @@ public class Migrations implements FlywayMigrationStrategy {
     /** Whatever was due when a backup was made may have run since. Returns how many batches had not ended. */
     public static int stopUnfinished(JdbcClient jdbc) {
         jdbc.sql("UPDATE batch SET rollback_due = false WHERE rollback_due").update();
+        jdbc.sql("""
+                WITH stopped AS (
+                    UPDATE rollout SET awaited = '{}', back = '{}', pause = NULL, stop_code = 'restored', stop = ?
+                    WHERE finished_at IS NULL RETURNING id)
+                INSERT INTO rollout_news (rollout) SELECT id FROM stopped
+                """)
+                .param(
+                        "The database was restored, so nothing follows by itself. It may have run since the backup, so check the machines.")
+                .update();
         jdbc.sql("UPDATE schedule SET lost_until = now()").update();
         return jdbc.sql(
                         "INSERT INTO command (batch, master, command) SELECT jid, master, ? FROM batch WHERE finished_at IS NULL")

@@ -9,13 +9,10 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.lab.Json;
-import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.ChangeRequest;
-import dev.saltbatch.request.RequestReader;
-import dev.saltbatch.rollout.RetryRequest;
+import dev.saltbatch.rollout.rules.FirstBatch;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -261,11 +258,7 @@ class ControlsTest {
     }
 
     private static Map<?, ?> retryOf(Story batch, String original) {
-        RetryRequest usual = RequestReader.read(Map.of(), RetryRequest.class);
-        Set<MinionId> chosen = RetryRequest.chosen(batch.rows.load(), usual.minionStates());
-        return usual.of(BatchRequest.read(Json.fields(original)), batch.rows.load(), chosen, batch.now)
-                .sent()
-                .json();
+        return new FirstBatch(batch.rows, Json.fields(original)).retry(batch.now);
     }
 
     @Test

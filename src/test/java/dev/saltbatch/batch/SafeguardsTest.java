@@ -6,22 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.spec.StepsRun;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.lab.Json;
-import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.ChangeRequest;
-import dev.saltbatch.request.RequestReader;
-import dev.saltbatch.rollout.RetryRequest;
-import dev.saltbatch.rollout.RollbackRequest;
+import dev.saltbatch.rollout.rules.FirstBatch;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -40,9 +35,7 @@ class SafeguardsTest {
     }
 
     private static List<String> rolledBack(Story batch) {
-        return RollbackRequest.begun(batch.rows.load(), Set.of(MinionState.SUCCEEDED, MinionState.FAILED)).stream()
-                .map(MinionId::value)
-                .toList();
+        return new FirstBatch(batch.rows, Map.of()).rolledBack();
     }
 
     @ParameterizedTest
@@ -392,11 +385,7 @@ class SafeguardsTest {
     }
 
     private static Map<?, ?> retryOf(Story batch, String original, String... minions) {
-        Set<MinionId> chosen = Stream.of(minions).map(MinionId::new).collect(Collectors.toSet());
-        return RequestReader.read(Map.of(), RetryRequest.class)
-                .of(BatchRequest.read(Json.fields(original)), batch.rows.load(), chosen, batch.now)
-                .sent()
-                .json();
+        return new FirstBatch(batch.rows, Json.fields(original)).retry(batch.now, minions);
     }
 
     private static Story atNight(String fields) {

@@ -13,6 +13,7 @@ import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.rollout.rules.Standing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -120,6 +121,16 @@ final class SimulatedDatabase {
                                     batches.get(command.batch()).master().equals(master))
                             .toList(),
                     world.sites.get(master).readRestrictions(world.time.instant())));
+        }
+
+        @Override
+        public Map<Jid, Wait> waits(String master, Map<Jid, Wait> known) {
+            return Map.of();
+        }
+
+        @Override
+        public void cameBack(String master, Set<MinionId> minions) {
+            throw new AssertionError("No rollout waits.");
         }
 
         @Override

@@ -87,6 +87,7 @@ class RightsTest {
                     for (String word : row.size() == 3 ? List.of("") : row.subList(3, row.size())) {
                         String path = row.get(2)
                                 .replace("{jid}", jid)
+                                .replace("rollouts/{id}", "rollouts/" + jid)
                                 .replace("{id}", "m1")
                                 .replace("masters/{name}", "masters/default")
                                 .replace("{name}/launch", "mine/launch")

@@ -56,11 +56,15 @@ class DataTest {
                 api.awaitValue(waiting, "/state", "paused");
                 // A batch with an event still to send is kept until the next round.
                 Patience.until(() -> database.count("outbox WHERE data IS NOT NULL") == 0);
+                Patience.until(() -> database.count("rollout WHERE finished_at IS NULL") == 1);
             }
             database.jdbc()
                     .sql(
                             "UPDATE batch SET created_at = now() - interval '9 days', finished_at = finished_at - CASE jid WHEN ? THEN interval '8 days' ELSE '6 days' END")
                     .param(old)
+                    .update();
+            database.jdbc()
+                    .sql("UPDATE rollout SET finished_at = batch.finished_at FROM batch WHERE jid = id")
                     .update();
             String firstKey = database.jdbc()
                     .sql("SELECT DISTINCT substring(request FOR 4)::text FROM batch")
@@ -88,7 +92,7 @@ class DataTest {
                         .extracting(call -> call.at("/arg/0").asString())
                         .containsExactly("kept", "kept");
                 database.jdbc()
-                        .sql("UPDATE batch SET expired = true WHERE jid = ?")
+                        .sql("UPDATE batch SET expired = true, rollout = NULL WHERE jid = ?")
                         .param(recent)
                         .update();
                 service.api().get(Api.BATCHES + "/" + recent).expect(404);

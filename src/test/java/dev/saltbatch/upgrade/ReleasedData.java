@@ -80,7 +80,6 @@ class ReleasedData {
                                     "uyuni",
                                     null,
                                     Origin.LOCAL_ASYNC,
-                                    null,
                                     new Credentials("session", Map.of()),
                                     null,
                                     null,

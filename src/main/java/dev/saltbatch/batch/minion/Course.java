@@ -123,6 +123,14 @@ public final class Course {
         return new StepsRun(minion.table.spec, minion.id(), sent ? job.number() : job.number() - 1, passedOver);
     }
 
+    /** For a minion that has ended. One that failed after any step counts, since it may be left drained. */
+    boolean mayHaveChanged() {
+        var run = new StepsRun(minion.table.spec, minion.id(), minion.job().number(), passedOver);
+        return minion.state() == MinionState.SUCCEEDED
+                ? run.mayHaveChanged()
+                : run.any() || ending != null || minion.hasReason(Reason.Code.RESTORED);
+    }
+
     /** Whether a slot holder has had more than checks and conditions. Until then the start rules can still hold it. */
     public boolean hasBegun() {
         if (ending != null || minion.isUntouched()) {

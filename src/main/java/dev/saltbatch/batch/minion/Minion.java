@@ -228,6 +228,7 @@ public final class Minion {
                 finishedAt,
                 work,
                 expected,
-                course.toRecord());
+                course.toRecord(),
+                work != null && finishedAt != null && !course.mayHaveChanged());
     }
 }

@@ -57,7 +57,8 @@ public final class MinionTable {
     public Minion enrol(MinionId id) {
         return minions.computeIfAbsent(id, name -> {
             var minion = new Minion(
-                    new MinionRecord(name, MinionState.PINGING, null, null, null, false, null, null, null, null, null),
+                    new MinionRecord(
+                            name, MinionState.PINGING, null, null, null, false, null, null, null, null, null, false),
                     this);
             counts.merge(minion.state(), 1, Integer::sum);
             changed.add(minion);

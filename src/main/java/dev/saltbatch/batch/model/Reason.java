@@ -82,7 +82,13 @@ public record Reason(Code code, String text) {
         RETURNED_FALSE,
         UNEXPECTED,
         NOT_IN_TARGET,
-        TOO_MANY_DOWN;
+        TOO_MANY_DOWN,
+        WAITING_FOR_DOWN,
+        WAIT_OVER,
+        REPLACED,
+        MINIONS_LEFT,
+        ROLLED_BACK,
+        ROLLBACK_FAILED;
 
         public Reason because(String text) {
             return new Reason(this, text);

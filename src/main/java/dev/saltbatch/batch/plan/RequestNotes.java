@@ -1,9 +1,11 @@
 package dev.saltbatch.batch.plan;
 
 import dev.saltbatch.batch.model.Functions;
+import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.Step;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -14,6 +16,11 @@ final class RequestNotes {
     static List<String> of(BatchSpec spec) {
         var notes = new ArrayList<String>();
         spec.whatIsLeftOut().ifPresent(notes::add);
+        Duration wait = spec.controls().waitForDown();
+        if (wait != null) {
+            notes.add("Minions that are down get the job too, if they are back within " + Text.seconds(wait)
+                    + " of the batch's end.");
+        }
         List<Step> own =
                 spec.steps().stream().filter(step -> step.executor() == null).toList();
         if (own.stream().anyMatch(step -> Placeholders.in(step.call()).anyMatch(name -> name.startsWith("minion.")))) {

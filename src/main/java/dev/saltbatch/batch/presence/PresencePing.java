@@ -213,6 +213,10 @@ public final class PresencePing {
             spec.target().names().stream().filter(spec::admits).forEach(minions::enrol);
             resolved = true;
         }
+        // A catch-up comes approved, so no ping may add to it. Only those that the target matches will answer.
+        if (approval.fixesMinions() && spec.limitTo() != null && minions.all().isEmpty()) {
+            spec.limitTo().stream().sorted().forEach(minions::enrol);
+        }
     }
 
     /** With groups, the ping asks for the grain: any answer shows that a minion is up, and none is up without its group. */

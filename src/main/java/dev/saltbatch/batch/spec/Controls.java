@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param approval whether a second person must approve it
  * @param startBy it does not begin at all if no minion has been sent a job by then
  * @param maxDown with more minions down than this share of the target, none starts
+ * @param waitForDown how long its rollout waits for the minions that are down
  * @param stages the sizes of the stages that come before the sliding window
  */
 public record Controls(
@@ -32,7 +33,8 @@ public record Controls(
         boolean approval,
         @Nullable Instant startBy,
         @Nullable Transport transport,
-        @Nullable Share maxDown) {
+        @Nullable Share maxDown,
+        @Nullable Duration waitForDown) {
 
     public boolean reachesMinions() {
         return transport != Transport.SSH;

@@ -28,7 +28,7 @@ public record BatchStatus(
      * A batch that is stored, and that its master's owner has not looked at yet.
      *
      * @param ping the gateway's, which counts only if it asked what the batch would, when the batch would
-     * @param approved whether it is the rollback that an approved request has asked for
+     * @param approved whether it is a rollback or a catch-up that an approved request has asked for
      */
     public static BatchStatus accepted(BatchSpec spec, @Nullable Jid ping, boolean approved, Instant now) {
         Controls controls = spec.controls();

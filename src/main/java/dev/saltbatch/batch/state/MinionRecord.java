@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param group its value of the {@code group_by} grain
  * @param work the attempt that it is at, or ended with; none before it first takes a slot
  * @param expected its time in earlier batches
+ * @param untouched whether it has ended without anything having changed on it
  */
 public record MinionRecord(
         MinionId id,
@@ -31,10 +32,8 @@ public record MinionRecord(
         @Nullable Instant finishedAt,
         @Nullable Work work,
         @Nullable Duration expected,
-        @Nullable Course course) {
-    public List<Integer> passedOver() {
-        return course == null ? List.of() : course.passedOver();
-    }
+        @Nullable Course course,
+        boolean untouched) {
 
     public boolean hasCleanedUp() {
         return course != null && course.ending() != null;

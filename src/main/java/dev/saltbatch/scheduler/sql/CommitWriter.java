@@ -39,6 +39,7 @@ final class CommitWriter {
     CommitWriter(String master, OwnerStore.Commit commit, Receivers receivers) {
         List<Changes> changes = commit.changes();
         batches(changes.stream().filter(Changes::statusChanged).toList());
+        news(master, changes);
         minions(rows(changes, Changes::minions));
         attempts(rows(changes, Changes::attempts));
         history(rows(changes, Changes::history));
@@ -96,6 +97,19 @@ final class CommitWriter {
                 """));
     }
 
+    /** A batch's end, and each late return after it, gives its rollout something to decide. */
+    private void news(String master, List<Changes> changes) {
+        List<Changes> ended = changes.stream()
+                .filter(one -> one.statusChanged() && one.status().finishedAt() != null)
+                .toList();
+        statements.add(
+                new Columns<>(ended)
+                        .add("jid", Changes::batch)
+                        .update(
+                                "INSERT INTO rollout_news (rollout) SELECT rollout FROM batch WHERE jid = ANY (:jid::text[]) AND rollout IS NOT NULL"));
+        statements.add(jdbc -> Sql.signal(jdbc, Signals.Topic.NEWS, ended.isEmpty() ? List.of() : List.of(master)));
+    }
+
     private void minions(List<Row<MinionRecord>> rows) {
         Function<Row<MinionRecord>, MinionRecord.@Nullable Work> work =
                 row -> row.value().work();
@@ -118,17 +132,18 @@ final class CommitWriter {
                 .add("incarnation", work, one -> one.before() == null ? null : StoredJson.write(one.before()))
                 .add("course", row -> row.value().course(), StoredJson::write)
                 .add("rescued::boolean", Row::value, MinionRecord::rescued)
+                .add("untouched::boolean", Row::value, MinionRecord::untouched)
                 .add("group_name", Row::value, MinionRecord::group)
                 .add("expected_millis::bigint", row -> row.value().expected(), Duration::toMillis);
         statements.add(columns.update("""
                 INSERT INTO minion (:columns) :rows
                 ON CONFLICT (batch, id) DO UPDATE
                 SET (state, reason_code, reason, retcode, late, started_at, finished_at,
-                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis, course, rescued)
+                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis, course, rescued, untouched)
                   = (excluded.state, excluded.reason_code, excluded.reason, excluded.retcode, excluded.late,
                      excluded.started_at, excluded.finished_at, excluded.phase, excluded.step, excluded.attempt,
                      excluded.jid, excluded.slice, excluded.since, excluded.seen_running, excluded.incarnation,
-                     excluded.group_name, excluded.expected_millis, excluded.course, excluded.rescued)
+                     excluded.group_name, excluded.expected_millis, excluded.course, excluded.rescued, excluded.untouched)
                 """));
     }
 

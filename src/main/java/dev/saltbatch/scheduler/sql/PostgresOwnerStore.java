@@ -1,5 +1,7 @@
 package dev.saltbatch.scheduler.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Credentials;
@@ -16,11 +18,14 @@ import dev.saltbatch.scheduler.Lease;
 import dev.saltbatch.scheduler.OwnerStore;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Columns;
+import dev.saltbatch.store.sql.Rows;
+import dev.saltbatch.store.sql.Signals;
 import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.webhook.Receivers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,6 +36,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import org.springframework.test.annotation.Commit;
 
 @Component
 class PostgresOwnerStore implements OwnerStore {
@@ -74,6 +80,45 @@ class PostgresOwnerStore implements OwnerStore {
     private static boolean isKnown(String command) {
         Object kind = StoredJson.readObject(command).get("kind");
         return Stream.of(Command.Kind.values()).anyMatch(known -> known.name().equals(kind));
+    }
+
+    @Override
+    public Map<Jid, Wait> waits(String master, Map<Jid, Wait> known) {
+        String[] versions = known.entrySet().stream()
+                .map(wait -> wait.getKey() + "/" + wait.getValue().version())
+                .toArray(String[]::new);
+        var waits = new HashMap<Jid, Wait>();
+        return sql.run(jdbc -> {
+            jdbc.sql("""
+                    SELECT id, version, waits_until, CASE WHEN id || '/' || version <> ALL (?) THEN awaited END AS awaited
+                    FROM rollout WHERE master = ? AND finished_at IS NULL AND awaited <> '{}'
+                    """).params(versions, master).query(row -> {
+                var id = new Jid(row.getString("id"));
+                waits.put(
+                        id,
+                        row.getArray("awaited") == null
+                                ? requireNonNull(known.get(id))
+                                : new Wait(
+                                        row.getInt("version"),
+                                        requireNonNull(Rows.time(row, "waits_until")),
+                                        Rows.minions(row, "awaited")));
+            });
+            return waits;
+        });
+    }
+
+    @Override
+    public void cameBack(String master, Set<MinionId> minions) {
+        sql.inTransaction(jdbc -> {
+            Sql.signal(jdbc, Signals.Topic.NEWS, List.of(master));
+            return jdbc.sql("""
+                    INSERT INTO rollout_news (rollout, minion)
+                    SELECT id, minion FROM rollout, unnest(awaited) AS minion
+                    WHERE master = ? AND finished_at IS NULL AND minion IN (SELECT unnest(?))
+                    """)
+                    .params(master, minions.stream().map(MinionId::value).toArray(String[]::new))
+                    .update();
+        });
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Removes old batches. Each statement takes a small piece and commits, so no running batch waits for one. */
+/** Removes old rollouts. Each statement takes a small piece and commits, so no running batch waits for one. */
 @Component
 class Retention implements Housekeeping.Chore {
     /** Nobody waits longer for a preview; the rest were abandoned. */
@@ -48,18 +48,24 @@ class Retention implements Housekeeping.Chore {
         });
     }
 
-    /** First a batch is hidden whole, so that nobody reads a part of it. One with a message still to send waits. */
+    /** First a rollout's batches are hidden together, so that nobody reads a part of it. One with a message still to send waits. */
     private int hide(JdbcClient jdbc) {
         return jdbc.sql("""
-                UPDATE batch SET expired = true, idempotency_key = NULL WHERE jid IN (
-                    SELECT jid FROM batch
-                    WHERE (finished_at < now() - ?::interval OR (origin = 'preview' AND finished_at < now() - ?::interval))
-                      AND NOT EXISTS (SELECT FROM outbox WHERE batch = jid AND data IS NOT NULL)
-                      AND NOT EXISTS (SELECT FROM webhook WHERE batch = jid AND due_at IS NOT NULL)
-                    LIMIT 100 FOR UPDATE SKIP LOCKED)
+                WITH old AS (
+                    SELECT id FROM rollout
+                    WHERE finished_at < now() - :kept::interval
+                      AND NOT EXISTS (SELECT FROM batch JOIN outbox ON outbox.batch = jid WHERE rollout = rollout.id AND data IS NOT NULL)
+                      AND NOT EXISTS (SELECT FROM batch JOIN webhook ON webhook.batch = jid WHERE rollout = rollout.id AND due_at IS NOT NULL)
+                      AND NOT EXISTS (SELECT FROM rollout_webhook WHERE rollout = rollout.id AND due_at IS NOT NULL)
+                    LIMIT 100 FOR UPDATE SKIP LOCKED),
+                rollouts AS (DELETE FROM rollout WHERE id IN (TABLE old)),
+                news AS (DELETE FROM rollout_news WHERE rollout IN (TABLE old))
+                UPDATE batch SET expired = true, idempotency_key = NULL, rollout = NULL
+                WHERE rollout = ANY (ARRAY(TABLE old))
+                   OR (rollout IS NULL AND NOT expired AND finished_at < now() - least(:kept::interval, :previews::interval))
                 """)
-                .param(Objects.toString(kept, null))
-                .param(PREVIEWS.toString())
+                .param("kept", Objects.toString(kept, null))
+                .param("previews", PREVIEWS.toString())
                 .update();
     }
 

@@ -28,7 +28,9 @@ public class Signals implements SmartLifecycle {
     public enum Topic {
         /** A master that has a new batch or command. */
         AGENDA,
-        /** A batch that has a new line in its history. */
+        /** A master with a rollout that has something to decide. */
+        NEWS,
+        /** A batch that has a new line in its history, or the first batch of a rollout that has changed. */
         BATCH,
         /** A master whose lease was given up. */
         LEASE

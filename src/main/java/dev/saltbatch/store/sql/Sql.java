@@ -2,12 +2,15 @@ package dev.saltbatch.store.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -16,6 +19,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Runs SQL, and the transactions that SQL and JPA share. */
 @Component
 public class Sql {
+
+    private static final String UNIQUE_VIOLATION = "23505";
 
     private final JdbcClient jdbc;
     private final TransactionTemplate transactions;
@@ -40,6 +45,19 @@ public class Sql {
             jdbc.sql("SET LOCAL idle_in_transaction_session_timeout = '5s'").update();
             return work.apply(jdbc);
         })));
+    }
+
+    /** The same, but empty if an insert has found its unique key taken. */
+    public <T> Optional<T> unlessTaken(Function<JdbcClient, T> work) {
+        try {
+            return Optional.of(inTransaction(work));
+        } catch (DataIntegrityViolationException e) {
+            if (e.getMostSpecificCause() instanceof SQLException cause
+                    && UNIQUE_VIOLATION.equals(cause.getSQLState())) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     public static void signal(JdbcClient jdbc, Signals.Topic topic, Collection<String> subjects) {

@@ -261,8 +261,11 @@ class FaultsTest {
         String unwritable = run("poison", minion -> SimulatedMaster.Work.taking(0, SECRET, 66));
         api.awaitValue(unwritable, "/reason_code", "internal_error");
         database.jdbc().sql("""
-                INSERT INTO batch (jid, master, fun, tgt, tgt_type, metadata, request, created_by, created_at, state, checkpoint, origin)
-                SELECT '20200101000000000000', master, fun, tgt, tgt_type, metadata, 'under another key', created_by, created_at, 'pinging', checkpoint, origin
+                WITH its AS (INSERT INTO rollout (id, master, dry_run) VALUES ('20200101000000000000', 'poison', false))
+                INSERT INTO batch (jid, rollout, master, fun, tgt, tgt_type, metadata, request, spec, created_by, submitter, created_at, state,
+                                   checkpoint, origin, step_titles, dry_run, has_rollback, rollback_due)
+                SELECT '20200101000000000000', '20200101000000000000', master, fun, tgt, tgt_type, metadata, 'under another key',
+                       'under another key', created_by, submitter, created_at, 'pinging', checkpoint, origin, step_titles, false, false, false
                 FROM batch WHERE jid = ?""").param(unwritable).update();
         assertThat(api.awaitValue("20200101000000000000", "/reason_code", "internal_error")
                         .get("reason")

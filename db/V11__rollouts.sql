@@ -1,0 +1,143 @@
+SELECT raise_fence(11);
+
+-- Everything that was done for one request. Whoever changes the row, or adds a batch to it, locks it first. A master's owner
+-- never does: it leaves news.
+CREATE TABLE rollout (
+    id            text COLLATE "C" PRIMARY KEY, -- the JID of its first batch
+    master        text    NOT NULL,
+    template      text,
+    dry_run       boolean NOT NULL,
+    wait_millis   bigint, -- wait_for_down
+    -- While a batch is unfinished, this is running or rolling_back, and that batch's row says more.
+    state         text    NOT NULL DEFAULT 'running' CONSTRAINT rollout_state_is_known CHECK (state IN
+        ('running', 'rolling_back', 'waiting_for_down', 'paused', 'succeeded', 'partial', 'failed', 'cancelled', 'rolled_back', 'rollback_failed')),
+    reason_code   text,
+    reason        text,
+    counts        text, -- JSON, by standing; null while they must be counted from the minions' rows
+    decided       integer NOT NULL DEFAULT 0, -- how many of its batches' ends have been decided on
+    notes         integer NOT NULL DEFAULT 0, -- the length of its history
+    version       integer NOT NULL DEFAULT 0, -- tells the master's owner when to read awaited again
+    waits_until   timestamptz,
+    awaited       text[]  NOT NULL DEFAULT '{}', -- down, and listened for
+    back          text[]  NOT NULL DEFAULT '{}', -- back, and not in a catch-up yet
+    pause         text, -- why no catch-up starts
+    stop_code     text, -- why nobody is waited for any more
+    stop          text,
+    due_at        timestamptz, -- when to decide even without news
+    finished_at   timestamptz,
+    CONSTRAINT rollout_finished_has_a_time
+        CHECK ((finished_at IS NULL) = (state IN ('running', 'rolling_back', 'waiting_for_down', 'paused')))
+);
+CREATE INDEX rollout_unfinished ON rollout (master, id) WHERE finished_at IS NULL;
+CREATE INDEX rollout_by_template ON rollout (template, id) WHERE template IS NOT NULL;
+
+-- A rollout has something to decide: a batch has ended, or that minion is back. There is no foreign key, so that the owner's
+-- commit never waits for a rollout's lock.
+CREATE TABLE rollout_news (
+    rollout    text COLLATE "C" NOT NULL,
+    minion     text,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX rollout_news_by_rollout ON rollout_news (rollout);
+
+-- What happened between its batches, each line with the rollout as it stood then.
+CREATE TABLE rollout_history (
+    rollout     text COLLATE "C" NOT NULL REFERENCES rollout ON DELETE CASCADE,
+    number      integer     NOT NULL,
+    at          timestamptz NOT NULL,
+    actor       text,
+    kind        text        NOT NULL,
+    text        text        NOT NULL,
+    comment     text,
+    state       text        NOT NULL,
+    reason_code text,
+    reason      text,
+    counts      text, -- JSON
+    PRIMARY KEY (rollout, number)
+);
+
+-- A message for one receiver about one line of a rollout's history.
+CREATE TABLE rollout_webhook (
+    receiver text    NOT NULL,
+    rollout  text COLLATE "C" NOT NULL REFERENCES rollout ON DELETE CASCADE,
+    number   integer NOT NULL,
+    tries    integer NOT NULL DEFAULT 0,
+    due_at   timestamptz DEFAULT now(), -- null once delivered or given up
+    PRIMARY KEY (rollout, receiver, number)
+);
+CREATE INDEX rollout_webhook_due ON rollout_webhook (receiver, due_at) WHERE due_at IS NOT NULL;
+
+ALTER TABLE batch
+    ADD COLUMN rollout text COLLATE "C",
+    ADD COLUMN kind    text    NOT NULL DEFAULT 'first'
+        CONSTRAINT batch_kind_is_known CHECK (kind IN ('first', 'retry', 'catch_up', 'rollback')),
+    ADD COLUMN number  integer NOT NULL DEFAULT 1, -- its place in the rollout
+    ADD COLUMN series  text; -- its name without the date that a schedule has added
+DROP INDEX batch_rollback_due;
+DROP INDEX batch_by_name;
+CREATE INDEX batch_by_series ON batch (left(coalesce(series, name), 100), jid) WHERE name IS NOT NULL;
+CREATE INDEX attempt_by_executor ON attempt (run_on, batch) WHERE run_on IS NOT NULL;
+CREATE INDEX history_approvals ON history (batch) WHERE kind = 'approved';
+
+-- A value of a batch's metadata. PostgreSQL reads no JSON that holds a NUL anywhere.
+CREATE FUNCTION metadata_value(metadata text, key text) RETURNS text LANGUAGE sql IMMUTABLE
+    RETURN replace(metadata, '\u0000', '\ufffd')::json ->> key;
+
+-- Whether the minion has ended without anything having changed on it. Of those that failed, that is so for the ones that
+-- got no further than the checks and conditions before the first job.
+ALTER TABLE minion ADD COLUMN untouched boolean NOT NULL DEFAULT false;
+UPDATE minion SET untouched = true WHERE state = 'succeeded' AND reason = 'Its work was passed over, so it is unchanged.';
+UPDATE minion SET untouched = true FROM batch
+WHERE minion.batch = batch.jid AND troubled AND minion.reason_code <> 'restored' AND coalesce(course, '') NOT LIKE '%"ending":{%'
+  AND step < cardinality(string_to_array(split_part(step_titles, '"kind":"JOB"', 1), '"kind":"'));
+
+-- Retries and rollbacks join the batch that they go back to. If retention has removed that, those that are left stay together.
+-- Batches of one chain could overlap, so they count in the order in which they ended.
+WITH RECURSIVE
+    kept AS (SELECT jid, coalesce(retry_of, rollback_of) COLLATE "C" AS parent, rollback_of IS NOT NULL AS undoes, finished_at
+             FROM batch WHERE origin <> 'preview' AND NOT expired),
+    chain AS (
+        SELECT jid, coalesce(parent, jid) AS root, undoes, finished_at, 0 AS depth FROM kept
+        WHERE NOT EXISTS (SELECT FROM kept AS earlier WHERE earlier.jid = kept.parent)
+        UNION ALL
+        SELECT kept.jid, root, chain.undoes OR kept.undoes, kept.finished_at, depth + 1 FROM chain JOIN kept ON kept.parent = chain.jid),
+    placed AS (
+        SELECT jid, undoes, root, first_value(jid) OVER in_order AS rollout, row_number() OVER in_order AS number FROM chain
+        WINDOW in_order AS (PARTITION BY root ORDER BY jid <> root, finished_at, depth, jid))
+UPDATE batch SET rollout = placed.rollout, number = placed.number,
+                 kind = CASE WHEN undoes THEN 'rollback' WHEN batch.jid = root THEN 'first' ELSE 'retry' END
+FROM placed WHERE batch.jid = placed.jid;
+
+INSERT INTO rollout (id, master, template, dry_run, state, reason_code, reason, finished_at)
+SELECT first.jid, first.master, substring(first.launch FROM '"template":"([^"]*)"'), first.dry_run,
+       CASE WHEN has_ended THEN latest.state WHEN latest.kind = 'rollback' THEN 'rolling_back' ELSE 'running' END,
+       CASE WHEN has_ended THEN latest.reason_code END,
+       CASE WHEN has_ended THEN latest.reason END,
+       CASE WHEN has_ended THEN latest.finished_at END
+FROM (SELECT rollout, max(number) AS batches, bool_and(finished_at IS NOT NULL AND NOT rollback_due) AS has_ended
+      FROM batch WHERE rollout IS NOT NULL GROUP BY rollout) AS chain
+JOIN batch AS first ON first.jid = chain.rollout
+JOIN batch AS latest ON (latest.rollout, latest.number) = (chain.rollout, chain.batches);
+
+ALTER TABLE batch
+    ADD FOREIGN KEY (rollout) REFERENCES rollout,
+    ADD CONSTRAINT batch_has_a_rollout CHECK ((rollout IS NULL) = (origin = 'preview' OR expired));
+CREATE UNIQUE INDEX batch_by_rollout ON batch (rollout, number);
+
+-- A batch that is alone has ended as its rollout has, unless late returns have mended it or it was stopped after its last minion.
+UPDATE rollout
+SET decided = 1,
+    counts  = json_build_object('pending', down + skipped - outside, 'done', succeeded - unchanged, 'unchanged', unchanged,
+                                'failed', failed, 'unknown', timed_out)
+FROM batch, LATERAL (SELECT count(*) FILTER (WHERE reason_code = 'subset') AS outside,
+                            count(*) FILTER (WHERE state = 'succeeded' AND untouched) AS unchanged,
+                            count(*) FILTER (WHERE late) AS late
+                     FROM minion WHERE minion.batch = batch.jid) AS minions
+WHERE batch.jid = rollout.id AND rollout.finished_at IS NOT NULL AND batch.kind <> 'rollback' AND late = 0
+  AND (batch.state = 'succeeded' OR succeeded = 0 OR down + skipped - outside + failed + timed_out > 0)
+  AND NOT EXISTS (SELECT FROM batch AS later WHERE later.rollout = rollout.id AND later.number > 1);
+
+-- The rules work out the others when the service starts.
+INSERT INTO rollout_news (rollout) SELECT id FROM rollout WHERE counts IS NULL;
+
+SELECT raise_fence(11, '{rollout, rollout_news, rollout_history, rollout_webhook}');

@@ -1,0 +1,19 @@
+package dev.saltbatch.request;
+
+import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.Jid;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The place of a later batch in its rollout.
+ *
+ * @param number counted from 1, which is the rollout's first batch
+ * @param retryOf the batch that a retry was asked of
+ * @param rollbackOf the batch that a rollback was asked of, or whose failure has started it
+ */
+public record FollowUp(
+        Jid rollout,
+        int number,
+        BatchKind kind,
+        @Nullable Jid retryOf,
+        @Nullable Jid rollbackOf) {}

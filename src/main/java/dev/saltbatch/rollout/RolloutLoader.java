@@ -1,0 +1,153 @@
+package dev.saltbatch.rollout;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.query.BatchView;
+import dev.saltbatch.query.StoredBatches;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.Fields;
+import dev.saltbatch.rollout.rules.RolloutBatch;
+import dev.saltbatch.rollout.rules.RolloutState;
+import dev.saltbatch.rollout.rules.RolloutStatus;
+import dev.saltbatch.rollout.rules.Run;
+import dev.saltbatch.rollout.rules.StoredRollout;
+import dev.saltbatch.salt.JidSource;
+import dev.saltbatch.store.sql.Rows;
+import dev.saltbatch.submission.BatchSubmissions;
+import dev.saltbatch.summary.Summaries;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Reads a rollout for its rules. Every method blocks. */
+@Component
+class RolloutLoader {
+    private final BatchQueries queries;
+    private final StoredBatches requests;
+    private final RunStore runs;
+    private final Summaries summaries;
+    private final BatchSubmissions submissions;
+    private final JidSource jids;
+
+    RolloutLoader(
+            BatchQueries queries,
+            StoredBatches requests,
+            RunStore runs,
+            Summaries summaries,
+            BatchSubmissions submissions,
+            JidSource jids) {
+        this.queries = queries;
+        this.requests = requests;
+        this.runs = runs;
+        this.summaries = summaries;
+        this.submissions = submissions;
+        this.jids = jids;
+    }
+
+    /** With its batches as callers see them. */
+    record Loaded(StoredRollout stored, List<BatchView> batches) {}
+
+    Loaded load(JdbcClient jdbc, Jid id) {
+        List<BatchView> batches = queries.ofRollouts(List.of(id));
+        return jdbc.sql("""
+                SELECT *, ARRAY(SELECT jid FROM batch WHERE batch.rollout = rollout.id AND rollback_due) AS rollbacks_due,
+                       (SELECT min(later.id) FROM rollout AS later
+                        WHERE (later.template, later.master) = (rollout.template, rollout.master) AND later.id > rollout.id
+                          AND NOT later.dry_run) AS replaced_by
+                FROM rollout WHERE id = ?
+                """)
+                .param(id.value())
+                .query((row, number) -> new Loaded(stored(row, batches), batches))
+                .optional()
+                .orElseThrow(() -> RolloutQueries.noSuchRollout(id.value()));
+    }
+
+    private StoredRollout stored(ResultSet row, List<BatchView> batches) throws SQLException {
+        var waiting = new RolloutStatus.Waiting(
+                Rows.time(row, "waits_until"),
+                Rows.minions(row, "awaited"),
+                Rows.minions(row, "back"),
+                row.getString("pause"),
+                Rows.reason(row, "stop_code", "stop"));
+        var status = new RolloutStatus(
+                Text.constant(RolloutState.class, row.getString("state")),
+                Rows.reason(row, "reason_code", "reason"),
+                StoredCounts.read(row.getString("counts")),
+                waiting,
+                row.getInt("decided"),
+                row.getInt("notes"),
+                Rows.time(row, "due_at"),
+                Rows.time(row, "finished_at"));
+        List<String> due = List.of((String[]) row.getArray("rollbacks_due").getArray());
+        Long wait = row.getObject("wait_millis", Long.class);
+        String replacedBy = row.getString("replaced_by");
+        return new StoredRollout(
+                status,
+                batches.stream()
+                        .map(batch -> new RolloutBatch(
+                                batch.jid(),
+                                batch.kind(),
+                                batch.status(),
+                                batch.steps(),
+                                batch.calendar(),
+                                due.contains(batch.jid().value()),
+                                batch.createdAt()))
+                        .toList(),
+                wait == null ? null : Duration.ofMillis(wait),
+                replacedBy == null ? null : new Jid(replacedBy),
+                new Source(batches));
+    }
+
+    private final class Source implements StoredRollout.Source {
+        private final List<BatchView> batches;
+        private final Map<Jid, BatchSpec> specs = new HashMap<>();
+
+        Source(List<BatchView> batches) {
+            this.batches = batches;
+        }
+
+        @Override
+        public List<Run> runs() {
+            return runs.all(batches);
+        }
+
+        @Override
+        public BatchSpec spec(Jid batch) {
+            return specs.computeIfAbsent(batch, requests::spec);
+        }
+
+        @Override
+        public Fields request(Jid batch) {
+            return new Fields(requests.request(batch));
+        }
+
+        @Override
+        public boolean wasSentAs(Jid batch, BatchRequest request) {
+            return requests.wasSentAs(batch, request);
+        }
+
+        @Override
+        public Collection<MinionId> like(Jid batch, String minion) {
+            return summaries.like(batch, minion);
+        }
+
+        @Override
+        public BatchSpec check(BatchRequest request) {
+            return submissions.checkWithCalendar(request);
+        }
+
+        @Override
+        public Jid freshJid() {
+            return jids.get();
+        }
+    }
+}

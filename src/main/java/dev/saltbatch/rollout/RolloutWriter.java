@@ -1,0 +1,133 @@
+package dev.saltbatch.rollout;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.query.BatchView;
+import dev.saltbatch.request.Launch;
+import dev.saltbatch.request.Submission;
+import dev.saltbatch.rollout.rules.RolloutDecision;
+import dev.saltbatch.rollout.rules.RolloutStatus;
+import dev.saltbatch.steering.BatchSteering;
+import dev.saltbatch.store.sql.Columns;
+import dev.saltbatch.store.sql.Signals;
+import dev.saltbatch.store.sql.Sql;
+import dev.saltbatch.submission.BatchSubmissions;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Writes a rollout's decision, in the transaction that holds its lock. */
+@Component
+class RolloutWriter {
+    private final BatchSubmissions submissions;
+    private final BatchSteering steering;
+
+    RolloutWriter(BatchSubmissions submissions, BatchSteering steering) {
+        this.submissions = submissions;
+        this.steering = steering;
+    }
+
+    /** {@code asker} is none for what the rollout does by itself. */
+    void write(JdbcClient jdbc, List<BatchView> batches, RolloutDecision decision, @Nullable Asker asker) {
+        BatchView first = batches.get(0);
+        status(jdbc, first.jid(), decision.status());
+        history(jdbc, first.jid(), decision);
+        if (decision.next() != null) {
+            next(jdbc, first, decision.next(), asker);
+        }
+        for (BatchView batch : batches) {
+            Optional.ofNullable(decision.commands().get(batch.jid()))
+                    .ifPresent(command -> steering.enqueue(batch, command));
+        }
+        for (Jid batch : decision.rollbacksDecided()) {
+            jdbc.sql(
+                            "UPDATE batch SET rollback_due = false, warning = nullif(concat_ws(' ', warning, ?::text), '') WHERE jid = ?")
+                    .params(decision.warnings().get(batch), batch.value())
+                    .update();
+        }
+        Sql.signal(jdbc, Signals.Topic.BATCH, List.of(first.jid().value()));
+    }
+
+    private static void status(JdbcClient jdbc, Jid id, RolloutStatus status) {
+        RolloutStatus.Waiting waiting = status.waiting();
+        jdbc.sql("""
+                UPDATE rollout
+                SET state = :state, reason_code = :reason_code, reason = :reason, counts = :counts, decided = :decided, notes = :notes,
+                    waits_until = :waits_until::timestamptz, awaited = :awaited, back = :back, pause = :pause, stop_code = :stop_code,
+                    stop = :stop, due_at = :due_at::timestamptz, finished_at = :finished_at::timestamptz, version = version + 1
+                WHERE id = :id
+                """)
+                .param("id", id.value())
+                .param("state", Text.word(status.state()))
+                .param("reason_code", Reason.codeOf(status.reason()))
+                .param("reason", Reason.textOf(status.reason()))
+                .param("counts", StoredCounts.write(status.counts()))
+                .param("decided", status.decided())
+                .param("notes", status.notes())
+                .param("waits_until", Objects.toString(waiting.until(), null))
+                .param(
+                        "awaited",
+                        waiting.awaited().stream().map(MinionId::value).toArray(String[]::new))
+                .param("back", waiting.back().stream().map(MinionId::value).toArray(String[]::new))
+                .param("pause", waiting.pause())
+                .param("stop_code", Reason.codeOf(waiting.stop()))
+                .param("stop", Reason.textOf(waiting.stop()))
+                .param("due_at", Objects.toString(status.dueAt(), null))
+                .param("finished_at", Objects.toString(status.finishedAt(), null))
+                .update();
+    }
+
+    private static void history(JdbcClient jdbc, Jid id, RolloutDecision decision) {
+        RolloutStatus status = decision.status();
+        new Columns<>(decision.history())
+                .add("rollout", line -> id)
+                .add("number::int", RolloutDecision.Line::number)
+                .add("at::timestamptz", RolloutDecision.Line::at)
+                .add("actor", RolloutDecision.Line::by)
+                .add("kind", RolloutDecision.Line::kind)
+                .add("text", RolloutDecision.Line::text)
+                .add("comment", RolloutDecision.Line::comment)
+                .add("state", line -> status.state())
+                .addReason(line -> status.reason())
+                .add("counts", line -> StoredCounts.write(status.counts()))
+                .update("INSERT INTO rollout_history (:columns) :rows")
+                .accept(jdbc);
+    }
+
+    private void next(JdbcClient jdbc, BatchView first, RolloutDecision.NextBatch next, @Nullable Asker asker) {
+        Launch launch = first.launch();
+        boolean beginsToUndo = next.place().kind() == BatchKind.ROLLBACK && first.kind() != BatchKind.ROLLBACK;
+        var submission = new Submission(
+                next.request(),
+                asker == null ? Submission.ITSELF : asker.name(),
+                asker == null ? null : asker.idempotencyKey(),
+                first.origin(),
+                asker == null ? null : asker.credentials(),
+                null,
+                next.comment(),
+                launch != null && beginsToUndo ? launch.ofRollback() : launch,
+                next.place());
+        if (asker == null) {
+            submissions.save(
+                    jdbc, next.jid(), submission, next.spec(), Submission.ITSELF, requireNonNull(next.requester()));
+        } else {
+            BatchSubmissions.requireOperator(asker.account(), next.request(), next.spec());
+            submissions.requireRoom(first.master());
+            submissions.save(
+                    jdbc,
+                    next.jid(),
+                    submission,
+                    next.spec(),
+                    asker.account().id(),
+                    asker.account().id());
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.saltbatch.rollout.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Place;
+import dev.saltbatch.batch.spec.StepTitle;
+import dev.saltbatch.request.BatchRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Says at which step each minion of a retry with {@code from_step} begins. None is put past a step that it has never come to. */
+final class FirstSteps {
+    private final Tries tries;
+    private final Map<Jid, RolloutBatch> batches;
+
+    FirstSteps(Tries tries) {
+        this.tries = tries;
+        this.batches = tries.batches().stream().collect(Collectors.toMap(RolloutBatch::jid, batch -> batch));
+    }
+
+    /** The value for the retry's {@code from_step}. {@code request} is the retry's without it. */
+    Object of(List<MinionStanding> chosen, Object asked, BatchRequest request) {
+        var steps = new TreeMap<String, Integer>();
+        if (asked.equals("failed")) {
+            chosen.forEach(
+                    minion -> steps.put(minion.id().value(), failedStep(minion).orElse(usualStep(minion))));
+            return steps;
+        }
+        BatchSpec wanted = tries.source().check(request.with("from_step", asked));
+        // If nobody has come as far as the step, the caller means to go past the step at which the foremost failed.
+        int foremost = chosen.stream().mapToInt(this::cameTo).max().orElse(0);
+        for (MinionStanding minion : chosen) {
+            int step = wanted.firstStepOf(minion.id());
+            boolean hasComeFarEnough = cameTo(minion) > 0 && cameTo(minion) >= Math.min(step, foremost);
+            steps.put(
+                    minion.id().value(),
+                    hasComeFarEnough ? step : Math.min(step, failedStep(minion).orElse(usualStep(minion))));
+        }
+        return chosen.stream()
+                        .allMatch(minion ->
+                                Objects.equals(steps.get(minion.id().value()), wanted.firstStepOf(minion.id())))
+                ? asked
+                : steps;
+    }
+
+    private int usualStep(MinionStanding minion) {
+        return tries.spec().firstStepOf(minion.id());
+    }
+
+    /** 0 for a minion that has never begun, or whose steps a rollback has undone since. */
+    private int cameTo(MinionStanding minion) {
+        return minion.standing() == Standing.DONE
+                ? Integer.MAX_VALUE
+                : failedStep(minion).orElse(0);
+    }
+
+    /** One past the last step if only its clean-up has failed. A run that came to no step says nothing. */
+    private Optional<Integer> failedStep(MinionStanding minion) {
+        return minion.last(run -> run.outcome().hasBegun()
+                        && (run.outcome().undoes()
+                                || run.state() == MinionState.SUCCEEDED
+                                || !run.outcome().untouched()))
+                .filter(run -> !run.outcome().undoes() && run.state() != MinionState.SUCCEEDED)
+                .map(this::stepOf)
+                .filter(step -> step > 0);
+    }
+
+    private int stepOf(Run run) {
+        List<StepTitle> jobs = requireNonNull(batches.get(run.batch())).steps();
+        Place place = jobs.get(requireNonNull(run.job()) - 1).place();
+        return place.part() == Place.Part.STEPS
+                ? place.number()
+                : 1
+                        + jobs.stream()
+                                .map(StepTitle::place)
+                                .filter(Place::isWork)
+                                .mapToInt(Place::number)
+                                .max()
+                                .orElseThrow();
+    }
+}

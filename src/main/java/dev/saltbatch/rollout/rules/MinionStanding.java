@@ -1,0 +1,58 @@
+package dev.saltbatch.rollout.rules;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** One minion of a rollout, with its runs, oldest first. */
+public record MinionStanding(MinionId id, Standing standing, List<Run> runs) {
+
+    /** In the order of their ids. The runs must be in the order of their batches. Minions outside a subset are left out. */
+    public static List<MinionStanding> allOf(Collection<Run> runs) {
+        var minions = new ArrayList<MinionStanding>();
+        runs.stream()
+                .collect(Collectors.groupingBy(Run::minion, TreeMap::new, Collectors.toList()))
+                .forEach((id, own) -> Standing.after(outcomes(own))
+                        .ifPresent(standing -> minions.add(new MinionStanding(id, standing, own))));
+        return minions;
+    }
+
+    public static Map<Standing, Integer> count(Collection<MinionStanding> minions) {
+        var counts = new EnumMap<Standing, Integer>(Standing.class);
+        minions.forEach(minion -> counts.merge(minion.standing, 1, Integer::sum));
+        return counts;
+    }
+
+    private static List<Outcome> outcomes(List<Run> runs) {
+        return runs.stream().map(Run::outcome).toList();
+    }
+
+    public boolean mayBeChanged() {
+        return Standing.mayBeChanged(outcomes(runs));
+    }
+
+    /** The run that its standing comes from: the last in which it began, or else the last. */
+    public Run decidingRun() {
+        return last(run -> run.outcome().hasBegun()).orElse(latestRun());
+    }
+
+    public Run latestRun() {
+        return runs.get(runs.size() - 1);
+    }
+
+    Optional<Run> last(Predicate<Run> wanted) {
+        return runs.stream().filter(wanted).reduce((earlier, later) -> later);
+    }
+
+    Optional<Run> runIn(Jid batch) {
+        return last(run -> run.batch().equals(batch));
+    }
+}

@@ -1,0 +1,24 @@
+package dev.saltbatch.rollout.rules;
+
+import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.MinionState;
+
+/**
+ * All of a minion's row in one batch that its standing depends on.
+ *
+ * @param untouched whether it has ended without anything having changed on it
+ * @param outsideSubset whether a {@code subset} has left it out
+ */
+public record Outcome(BatchKind kind, MinionState state, boolean untouched, boolean outsideSubset) {
+    /** A minion that was not sent the job is as it was before. */
+    public boolean hasBegun() {
+        return switch (state) {
+            case RUNNING, SUCCEEDED, FAILED, TIMED_OUT -> true;
+            case PINGING, QUEUED, DOWN, SKIPPED -> false;
+        };
+    }
+
+    boolean undoes() {
+        return kind == BatchKind.ROLLBACK;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.saltbatch.rollout.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Share;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.RequestRefused;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the minions of a retry by their standing, and makes its request. */
+record Retry(Tries tries) {
+    /** Timed-out minions may have run, so they go only when named. */
+    private static final Set<End> USUAL = EnumSet.of(End.FAILED, End.DOWN, End.SKIPPED, End.ROLLED_BACK);
+
+    /** {@code summaryOf} is the batch whose summary {@code like} refers to, if the caller has named one. */
+    List<MinionStanding> choose(@Nullable Collection<End> states, @Nullable String like, @Nullable Jid summaryOf) {
+        Optional<Jid> drawnIn = subsetDrawnIn();
+        Stream<MinionStanding> meant = tries.minions().stream()
+                .filter(minion -> drawnIn.flatMap(minion::runIn)
+                        .filter(Retry::missedTheDraw)
+                        .isEmpty());
+        Predicate<MinionStanding> inStates =
+                minion -> requireNonNullElse(states, USUAL).contains(End.of(minion));
+        if (like == null) {
+            return meant.filter(inStates).toList();
+        }
+        Jid batch = summaryOf != null ? summaryOf : lastTroubleOf(like);
+        Set<MinionId> entry = new HashSet<>(tries.source().like(batch, like));
+        // An entry of any state can be retried, but not on minions that a later try has mended.
+        return meant.filter(minion -> entry.contains(minion.id()))
+                .filter(inStates.or(
+                        minion -> states == null && minion.decidingRun().batch().equals(batch)))
+                .toList();
+    }
+
+    private Jid lastTroubleOf(String name) {
+        return tries.minions().stream()
+                .filter(minion -> minion.id().value().equals(name))
+                .findFirst()
+                .flatMap(minion -> minion.last(run -> !run.outcome().undoes()
+                        && run.state() != MinionState.SUCCEEDED
+                        && (run.outcome().hasBegun() || minion.standing() == Standing.PENDING)))
+                .map(Run::batch)
+                .orElse(tries.first().jid());
+    }
+
+    /** A subset is drawn in the first batch in which anybody answers. */
+    private Optional<Jid> subsetDrawnIn() {
+        return tries.spec().controls().subset() == null
+                ? Optional.empty()
+                : tries.batches().stream()
+                        .filter(this::hasDrawn)
+                        .map(RolloutBatch::jid)
+                        .findFirst();
+    }
+
+    /** One that needs approval draws before it starts. Those that it leaves out are no longer among the minions. */
+    private boolean hasDrawn(RolloutBatch batch) {
+        long kept = tries.minions().stream()
+                .filter(minion -> minion.runIn(batch.jid()).isPresent())
+                .count();
+        return batch.status().checkpoint().answered() > 0
+                || kept < batch.status().counts().targeted();
+    }
+
+    /** A minion that was down at the ping had no chance of being chosen. */
+    private static boolean missedTheDraw(Run run) {
+        return run.state() == MinionState.DOWN && !run.hasReason(Reason.Code.LOST);
+    }
+
+    /** Throws {@link RequestRefused} if it would take nobody. */
+    BatchRequest request(RetryRequest asked, @Nullable Jid summaryOf, Instant now) {
+        List<MinionStanding> chosen = choose(asked.states(), asked.like(), summaryOf);
+        if (chosen.isEmpty()) {
+            String wanted = asked.like() != null
+                    ? "like " + asked.like()
+                    : requireNonNullElse(asked.states(), USUAL).stream()
+                            .map(Text::word)
+                            .sorted()
+                            .collect(Collectors.joining(" or "));
+            throw RequestRefused.wrongState((tries.first().undoes() ? "Rollback " : "Rollout ")
+                    + tries.first().jid() + " has no minion to retry that is " + wanted
+                    + ". Timed-out minions go only when named in states.");
+        }
+        Map<String, @Nullable Object> changes = tries.changesFor(chosen);
+        if (subsetDrawnIn().isPresent()) {
+            changes.put("subset", null);
+        }
+        if (runsOf(chosen).allMatch(run -> run.group() == null && run.state() != MinionState.DOWN)
+                && runsOf(tries.minions()).anyMatch(run -> run.group() != null)) {
+            changes.put("group_order", null); // with no grain among them, it would look mistyped
+        }
+        Share maxDown = tries.spec().controls().maxDown();
+        if (maxDown != null) { // a share of the few that are retried would come to nothing
+            changes.put(
+                    "max_down", maxDown.outOf(tries.first().status().counts().targeted()));
+        }
+        Instant end = tries.notAfter();
+        if (end != null && !now.isBefore(end)) {
+            changes.put("not_after", null);
+        }
+        Stream.of("not_before", "not_after", "calendar")
+                .filter(asked.sent()::has)
+                .forEach(field -> changes.put(field, asked.sent().get(field).json()));
+        if (asked.sent().has("calendar") && asked.calendar() == null) {
+            changes.put("calendar", null);
+            changes.put("reserve", null);
+        }
+        if (asked.fromStep() != null) {
+            changes.put("from_step", new FirstSteps(tries).of(chosen, asked.fromStep(), tries.request(changes)));
+        }
+        return tries.request(changes);
+    }
+
+    private static Stream<Run> runsOf(List<MinionStanding> minions) {
+        return minions.stream().flatMap(minion -> minion.runs().stream());
+    }
+}

@@ -1,0 +1,29 @@
+package dev.saltbatch.rollout.rules;
+
+import dev.saltbatch.request.Value;
+import dev.saltbatch.steering.SaltUser;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Asks to undo a rollout. */
+public record RollbackRequest(
+        @Nullable List<Changed> states,
+        @Nullable String comment,
+        @Schema(implementation = SaltUser.Login.class) Value credentials) {
+
+    /** How a minion that has the change can have ended. */
+    enum Changed {
+        SUCCEEDED,
+        FAILED,
+        TIMED_OUT
+    }
+
+    Set<End> ends() {
+        return states == null
+                ? Rollback.USUAL
+                : states.stream().map(state -> End.valueOf(state.name())).collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,431 @@
+package dev.saltbatch.rollout.rules;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.FollowUp;
+import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.setup.SetupException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * One rollout, for the length of one transaction under its lock. Tell it who {@link #cameBack}, {@link #advance} it, let it take at
+ * most one person's request, and store its {@link #decide decision}. It has one unfinished batch at a time, which is how the window,
+ * and "once", hold across its batches.
+ */
+public final class Rollout {
+    private final StoredRollout stored;
+    private final StoredRollout.Source source;
+    private final List<RolloutBatch> batches;
+    private final Instant now;
+    private final RolloutHistory history;
+    private final WaitForDown wait;
+    private final Supplier<List<Run>> runs;
+    private final Supplier<Tries> tries;
+    private final Map<Jid, Command> commands = new LinkedHashMap<>();
+    private final List<Jid> rollbacksDecided = new ArrayList<>();
+    private final Map<Jid, String> warnings = new LinkedHashMap<>();
+    private RolloutDecision.@Nullable NextBatch next;
+    private @Nullable Instant catchUpAt;
+    private int decided;
+
+    public Rollout(StoredRollout stored, Instant now) {
+        this.stored = stored;
+        this.now = now;
+        source = stored.source();
+        batches = stored.batches();
+        decided = stored.status().decided();
+        history = new RolloutHistory(stored.status().notes(), now);
+        wait = new WaitForDown(stored, history, now);
+        runs = SingletonSupplier.of(source::runs);
+        tries = SingletonSupplier.of(() -> Tries.ofChange(batches, runs.get(), source));
+    }
+
+    public void cameBack(MinionId minion) {
+        wait.cameBack(minion);
+    }
+
+    /** Does what follows by itself. If that has made a batch, the decision must be stored before a person's request is taken. */
+    public boolean advance() {
+        boolean isIdle = unfinished().isEmpty();
+        if (isIdle) {
+            List<RolloutBatch> ended = batches.subList(decided, batches.size());
+            decided = batches.size();
+            ended.forEach(this::waitAfter);
+            ended.stream().filter(RolloutBatch::rollbackDue).forEach(this::rollBackIfTripped);
+        }
+        boolean isCatchingUp = !isIdle && latest().kind() == BatchKind.CATCH_UP;
+        if (stored.replacedBy() != null && (wait.count() > 0 || isCatchingUp)) {
+            wait.end(replaced());
+        }
+        wait.endIfTimeIsUp();
+        if (isIdle && next == null) {
+            catchUp();
+        }
+        return next != null;
+    }
+
+    private Reason replaced() {
+        return Reason.Code.REPLACED.because(
+                "Rollout " + stored.replacedBy() + " of the same template has replaced its wait.");
+    }
+
+    private void waitAfter(RolloutBatch batch) {
+        if (!wait.isAskedFor() || batch.undoes()) {
+            return;
+        }
+        if (batch.kind() == BatchKind.CATCH_UP
+                && batch.wasStoppedBy(Reason.Code.CANCELLED)
+                && stored.replacedBy() != null) {
+            wait.end(replaced());
+            return;
+        }
+        try {
+            List<Run> own = runs.get().stream()
+                    .filter(run -> run.batch().equals(batch.jid()))
+                    .toList();
+            wait.batchEnded(batch, own, batch.stop() == null ? tries.get().notAfter() : null);
+        } catch (SetupException lostKey) {
+            giveUpCatchUps(lostKey);
+        }
+    }
+
+    private void rollBackIfTripped(RolloutBatch batch) {
+        rollbacksDecided.add(batch.jid());
+        if (next != null
+                || !(batch.wasStoppedBy(Reason.Code.MAX_FAILURES) || batch.wasStoppedBy(Reason.Code.GATE_FAILED))) {
+            return;
+        }
+        Reason tripped = requireNonNull(batch.stop());
+        try {
+            List<MinionId> minions = rollback().choose(Rollback.USUAL);
+            if (minions.isEmpty()) {
+                throw nobodyToRollBack();
+            }
+            startRollback(
+                    batch.jid(),
+                    minions,
+                    batch.requesterOfWhatFollows(),
+                    null,
+                    "on_failure is rollback. " + tripped.text());
+            int left = rollback().choose(Set.of(End.TIMED_OUT)).size();
+            if (left > 0) {
+                warnings.put(
+                        batch.jid(),
+                        "The rollback leaves out those that timed out (" + left
+                                + "), since a job may be at work there. Check them, and roll them back with states.");
+            }
+        } catch (RequestRefused | SetupException | BadRequest e) {
+            String warning = "It was not rolled back. " + e.getMessage();
+            warnings.put(batch.jid(), warning);
+            wait.end(Reason.Code.ROLLBACK_FAILED.because(tripped.text()).and(warning));
+        }
+    }
+
+    private void catchUp() {
+        if (wait.count() == 0 || wait.isPaused()) {
+            return;
+        }
+        var catchUp = new CatchUp(tries.get());
+        List<MinionStanding> back = tries.get().minions().stream()
+                .filter(minion -> wait.isBack(minion.id()))
+                .toList();
+        List<MinionStanding> due = back.stream()
+                .filter(minion -> !catchUp.earliestFor(minion).isAfter(now))
+                .toList();
+        if (due.isEmpty()) {
+            catchUpAt = back.stream()
+                    .map(catchUp::earliestFor)
+                    .min(Comparator.naturalOrder())
+                    .orElse(null);
+            return;
+        }
+        try {
+            String why = RolloutHistory.minions(due.size()) + " came back.";
+            Jid jid =
+                    start(BatchKind.CATCH_UP, null, null, catchUp.request(due), latest().requesterOfWhatFollows(), why);
+            wait.catchingUp(due);
+            history.note(RolloutDecision.Kind.CATCHING_UP, why + " The catch-up is batch " + jid + ".");
+        } catch (SetupException | BadRequest e) {
+            giveUpCatchUps(e);
+        }
+    }
+
+    private void giveUpCatchUps(RuntimeException cause) {
+        wait.end(Reason.Code.WAIT_OVER.because("No catch-up can be started. " + cause.getMessage()));
+    }
+
+    /**
+     * Returns the retry, which is the one under way if that is the same. Throws {@link RequestRefused}.
+     *
+     * @param of the batch that the caller has named, if any; a retry of a rollback tries the rollback again
+     */
+    public Jid retry(@Nullable Jid of, RetryRequest asked, String by) {
+        for (RolloutBatch busy : unfinished()) {
+            if (isSameRetry(busy.jid(), of, asked)) {
+                return busy.jid();
+            }
+        }
+        requireIdle("retry", "Wait for it, or cancel it.");
+        Tries retried = triesOf(of, batches.size());
+        BatchRequest request = new Retry(retried).request(asked, of, now);
+        boolean undoes = retried.first().undoes();
+        Jid jid = start(
+                undoes ? BatchKind.ROLLBACK : BatchKind.RETRY,
+                requireNonNullElse(of, stored.id()),
+                null,
+                request,
+                null,
+                asked.comment());
+        if (!undoes) {
+            wait.retried();
+        }
+        history.note(
+                undoes ? RolloutDecision.Kind.ROLLING_BACK : RolloutDecision.Kind.RETRYING,
+                (undoes ? "The rollback is tried again in batch " : "The retry is batch ") + jid + ".",
+                by,
+                asked.comment());
+        return jid;
+    }
+
+    /** Whether that request would have made this batch, at the time when the batch was made. */
+    public boolean isSameRetry(Jid batch, @Nullable Jid of, RetryRequest asked) {
+        int before = indexOf(batch);
+        if (before < 1 || batches.get(before).kind() == BatchKind.CATCH_UP || (of != null && indexOf(of) >= before)) {
+            return false;
+        }
+        try {
+            return source.wasSentAs(
+                    batch,
+                    new Retry(triesOf(of, before))
+                            .request(asked, of, batches.get(before).createdAt()));
+        } catch (RequestRefused nobody) {
+            return false;
+        }
+    }
+
+    /** What a retry of that batch tries again, going by the first {@code count} batches. */
+    private Tries triesOf(@Nullable Jid of, int count) {
+        List<RolloutBatch> known = batches.subList(0, count);
+        Set<Jid> jids = known.stream().map(RolloutBatch::jid).collect(Collectors.toSet());
+        List<Run> theirs =
+                runs.get().stream().filter(run -> jids.contains(run.batch())).toList();
+        List<RolloutBatch> since = known.subList(of == null ? 0 : indexOf(of), count);
+        if (!since.get(0).undoes()) {
+            return Tries.ofChange(known, theirs, source);
+        }
+        if (!since.stream().allMatch(RolloutBatch::undoes)) {
+            throw RequestRefused.wrongState("The change has been retried since rollback "
+                    + since.get(0).jid() + ". To undo it again, roll back rollout " + stored.id() + ".");
+        }
+        return Tries.ofRollback(since, theirs, source);
+    }
+
+    /** How many minions a retry would take, for each state that it may name. */
+    public Map<End, Integer> retryChoices(@Nullable Jid of, @Nullable String like) {
+        var retry = new Retry(triesOf(of, batches.size()));
+        var counts = new EnumMap<End, Integer>(End.class);
+        Stream.of(End.values()).forEach(end -> counts.put(end, 0));
+        retry.choose(List.of(End.values()), like, of).forEach(minion -> counts.merge(End.of(minion), 1, Integer::sum));
+        counts.remove(End.SUCCEEDED);
+        return counts;
+    }
+
+    /** Returns the rollback. That is the latest one if it is under way, or has left nobody to roll back. Throws {@link RequestRefused}. */
+    public Jid rollBack(Jid of, RollbackRequest asked, String by) {
+        Rollback rollback = rollback();
+        if (unfinished().equals(List.of(latest()))
+                && latest().undoes()
+                && isCoveredBy(latest(), rollback.choose(asked.ends()))) {
+            return latest().jid();
+        }
+        requireIdle("roll back", "Cancel it, and let it end.");
+        List<MinionId> minions = rollback.choose(asked.ends());
+        if (minions.isEmpty() && latest().undoes()) {
+            return latest().jid();
+        }
+        if (minions.isEmpty()) {
+            throw nobodyToRollBack();
+        }
+        return startRollback(of, minions, null, by, asked.comment());
+    }
+
+    private boolean isCoveredBy(RolloutBatch rollback, List<MinionId> minions) {
+        return new HashSet<>(source.spec(rollback.jid()).target().names()).containsAll(minions);
+    }
+
+    /** How many minions a rollback would take, for each state that it may name. */
+    public Map<End, Integer> rollbackChoices() {
+        var counts = new EnumMap<End, Integer>(End.class);
+        Stream.of(End.SUCCEEDED, End.FAILED, End.TIMED_OUT)
+                .forEach(end -> counts.put(end, rollback().choose(Set.of(end)).size()));
+        return counts;
+    }
+
+    private Rollback rollback() {
+        BatchSpec spec = source.spec(stored.id());
+        if (spec.dryRun() || spec.rollback() == null) {
+            throw RequestRefused.wrongState("Cannot roll back rollout " + stored.id() + ": "
+                    + (spec.dryRun() ? "it is a dry run, and changes nothing." : "its request has no rollback steps."));
+        }
+        return new Rollback(tries.get());
+    }
+
+    private RequestRefused nobodyToRollBack() {
+        return RequestRefused.wrongState("Rollout " + stored.id()
+                + " has no minion to roll back. Unchanged minions are left alone. Timed-out minions go only when named in states."
+                + (wait.count() > 0 ? " To end its wait for down minions, cancel it." : ""));
+    }
+
+    private Jid startRollback(
+            Jid of, List<MinionId> minions, @Nullable String requester, @Nullable String by, @Nullable String comment) {
+        Jid jid = start(BatchKind.ROLLBACK, null, of, rollback().request(minions), requester, comment);
+        wait.end(Reason.Code.ROLLED_BACK.because("It is rolled back."), by, null);
+        history.note(
+                RolloutDecision.Kind.ROLLING_BACK,
+                "Batch " + jid + " rolls back " + RolloutHistory.minions(minions.size()) + ".",
+                by,
+                comment);
+        return jid;
+    }
+
+    private void requireIdle(String verb, String remedy) {
+        unfinished().stream().findFirst().ifPresent(busy -> {
+            throw RequestRefused.wrongState("Cannot " + verb + " rollout " + stored.id() + " now: its " + busy.title()
+                    + " has not ended; its state is " + Text.word(busy.status().state()) + ". " + remedy);
+        });
+    }
+
+    private Jid start(
+            BatchKind kind,
+            @Nullable Jid retryOf,
+            @Nullable Jid rollbackOf,
+            BatchRequest request,
+            @Nullable String requester,
+            @Nullable String comment) {
+        BatchSpec spec = source.check(request);
+        var place = new FollowUp(stored.id(), batches.size() + 1, kind, retryOf, rollbackOf);
+        next = new RolloutDecision.NextBatch(source.freshJid(), place, request, spec, requester, comment);
+        return next.jid();
+    }
+
+    /**
+     * Pauses, resumes or cancels the wait. Returns the unfinished batch that is to get the command instead, if there is one. A cancel
+     * ends the wait even then, since the batch may end before the command reaches it. Throws {@link RequestRefused}.
+     */
+    public Optional<Jid> steer(Command command) {
+        boolean cancels = command.kind() == Command.Kind.CANCEL || command.kind() == Command.Kind.KILL;
+        List<RolloutBatch> busy = unfinished();
+        if (cancels && (!busy.isEmpty() || wait.count() > 0)) {
+            wait.end(
+                    Reason.Code.CANCELLED.because("Cancelled by " + command.by() + "."),
+                    command.by(),
+                    command.comment());
+            busy.forEach(batch -> commands.put(batch.jid(), command));
+        } else if (busy.isEmpty()) {
+            steerWait(command);
+        }
+        return busy.stream().map(RolloutBatch::jid).findFirst();
+    }
+
+    private void steerWait(Command command) {
+        if (wait.count() > 0 && command.kind() == Command.Kind.PAUSE && !wait.isPaused()) {
+            wait.pause(command);
+        } else if (wait.count() > 0 && command.kind() == Command.Kind.RESUME && wait.isPaused()) {
+            if (command.pauseId() != null && !command.pauseId().equals(RolloutStatus.pauseId(history.length()))) {
+                throw new RequestRefused(
+                        RequestRefused.Kind.NEWER_PAUSE,
+                        "Rollout " + stored.id()
+                                + " has changed since that pause_id, so this call did nothing. Look at it again. "
+                                + wait.reason().text());
+            }
+            wait.resume(command);
+            catchUp();
+        } else {
+            throw RequestRefused.wrongState("Cannot " + Text.word(command.kind()) + " rollout " + stored.id()
+                    + ": its state is " + Text.word(verdict().state()) + ".");
+        }
+    }
+
+    public RolloutDecision decide() {
+        RolloutStatus before = stored.status();
+        RolloutVerdict verdict = verdict();
+        Instant finishedAt = verdict.state().isFinished() ? requireNonNullElse(before.finishedAt(), now) : null;
+        // A migration leaves the counts of a finished rollout to be worked out, and that is no news to anybody.
+        boolean isMigrated = before.finishedAt() != null && before.counts() == null;
+        if (finishedAt != null && verdict.state() != before.state() && !isMigrated) {
+            String news = (before.finishedAt() == null ? "Ended " : "A late return has made it ")
+                    + Text.word(verdict.state()) + ".";
+            history.note(
+                    RolloutDecision.Kind.ENDED,
+                    verdict.reason() == null
+                            ? news
+                            : news + " " + verdict.reason().text());
+        }
+        var status = new RolloutStatus(
+                verdict.state(),
+                verdict.reason(),
+                verdict.state().followsBatch()
+                        ? null
+                        : MinionStanding.count(tries.get().minions()),
+                wait.toStored(),
+                decided,
+                history.length(),
+                Stream.of(wait.dueAt(), catchUpAt)
+                        .filter(Objects::nonNull)
+                        .min(Comparator.naturalOrder())
+                        .orElse(null),
+                finishedAt);
+        return new RolloutDecision(status, history.added(), next, commands, rollbacksDecided, warnings);
+    }
+
+    private RolloutVerdict verdict() {
+        if (next != null || !unfinished().isEmpty()) {
+            BatchKind kind = next != null ? next.place().kind() : latest().kind();
+            return new RolloutVerdict(
+                    kind == BatchKind.ROLLBACK ? RolloutState.ROLLING_BACK : RolloutState.RUNNING, null);
+        }
+        if (wait.count() > 0) {
+            return new RolloutVerdict(
+                    wait.isPaused() ? RolloutState.PAUSED : RolloutState.WAITING_FOR_DOWN, wait.reason());
+        }
+        return RolloutVerdict.of(batches, tries.get().minions(), wait.stop());
+    }
+
+    /** Only a rollout that an earlier release began can have more than one. */
+    private List<RolloutBatch> unfinished() {
+        return batches.stream().filter(batch -> !batch.hasEnded()).toList();
+    }
+
+    private RolloutBatch latest() {
+        return batches.get(batches.size() - 1);
+    }
+
+    private int indexOf(Jid batch) {
+        return batches.stream().map(RolloutBatch::jid).toList().indexOf(batch);
+    }
+}

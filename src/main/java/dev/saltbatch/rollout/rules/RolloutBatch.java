@@ -1,0 +1,60 @@
+package dev.saltbatch.rollout.rules;
+
+import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.StepTitle;
+import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.request.Submission;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the rules of a rollout know of one of its batches without decrypting anything.
+ *
+ * @param rollbackDue whether it has {@code on_failure: rollback}, and its end has not been decided on
+ */
+public record RolloutBatch(
+        Jid jid,
+        BatchKind kind,
+        BatchStatus status,
+        List<StepTitle> steps,
+        @Nullable String calendar,
+        boolean rollbackDue,
+        Instant createdAt) {
+
+    boolean hasEnded() {
+        return status.state().isFinished();
+    }
+
+    boolean undoes() {
+        return kind == BatchKind.ROLLBACK;
+    }
+
+    /** Why it started no further minion, if it was stopped. */
+    @Nullable
+    Reason stop() {
+        return status.checkpoint().controls().stop();
+    }
+
+    boolean wasStoppedBy(Reason.Code code) {
+        Reason stop = stop();
+        return stop != null && stop.code() == code;
+    }
+
+    /** What follows by itself was approved with this batch, but a change since then was not. */
+    String requesterOfWhatFollows() {
+        Checkpoint.Approval approval = status.checkpoint().approval();
+        return approval == null || approval.changedBy().isEmpty()
+                ? Submission.ITSELF
+                : approval.changedBy().get(0);
+    }
+
+    /** As in "its catch-up 20270109220000000000". */
+    String title() {
+        return (kind == BatchKind.FIRST ? "batch" : Text.word(kind).replace('_', '-')) + " " + jid;
+    }
+}

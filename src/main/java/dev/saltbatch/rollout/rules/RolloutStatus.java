@@ -1,0 +1,50 @@
+package dev.saltbatch.rollout.rules;
+
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Reason;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a rollout that changes.
+ *
+ * @param counts none while a batch is unfinished, since they change with it
+ * @param decided how many of its batches' ends have been decided on
+ * @param notes how many lines its history has
+ * @param dueAt when there is something to decide even if no news comes
+ */
+public record RolloutStatus(
+        RolloutState state,
+        @Nullable Reason reason,
+        @Nullable Map<Standing, Integer> counts,
+        Waiting waiting,
+        int decided,
+        int notes,
+        @Nullable Instant dueAt,
+        @Nullable Instant finishedAt) {
+
+    public static final RolloutStatus BEGUN = new RolloutStatus(
+            RolloutState.RUNNING, null, null, new Waiting(null, Set.of(), Set.of(), null, null), 0, 0, null, null);
+
+    /**
+     * Where {@code wait_for_down} stands.
+     *
+     * @param awaited those that the master's owner listens for
+     * @param back those that have answered since, and are not in a catch-up yet
+     * @param pause why no catch-up starts until a resume
+     * @param stop why nobody is waited for any more, until a person asks for a retry
+     */
+    public record Waiting(
+            @Nullable Instant until,
+            Set<MinionId> awaited,
+            Set<MinionId> back,
+            @Nullable String pause,
+            @Nullable Reason stop) {}
+
+    /** Names the pause of a rollout that has no unfinished batch. */
+    public static String pauseId(int notes) {
+        return "wait-" + notes;
+    }
+}

@@ -1,0 +1,55 @@
+package dev.saltbatch.rollout.rules;
+
+import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.MinionRecord;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A minion's part in one batch.
+ *
+ * @param job the job that it is at or ended with, counted from 1; none before it first takes a slot
+ */
+public record Run(
+        MinionId minion,
+        Jid batch,
+        Outcome outcome,
+        @Nullable Reason reason,
+        @Nullable Integer job,
+        @Nullable String group,
+        @Nullable Duration expected,
+        @Nullable Instant startedAt,
+        @Nullable Instant finishedAt) {
+
+    public static Run of(Jid batch, BatchKind kind, MinionRecord row) {
+        return new Run(
+                row.id(),
+                batch,
+                new Outcome(kind, row.state(), row.untouched(), row.hasReason(Reason.Code.SUBSET)),
+                row.reason(),
+                row.work() == null ? null : row.work().step(),
+                row.group(),
+                row.expected(),
+                row.startedAt(),
+                row.finishedAt());
+    }
+
+    public MinionState state() {
+        return outcome.state();
+    }
+
+    boolean hasReason(Reason.Code code) {
+        return reason != null && reason.code() == code;
+    }
+
+    /** For a retry of a rollback, the rollback's steps are the work. */
+    Run asWork() {
+        var work = new Outcome(BatchKind.RETRY, state(), outcome.untouched(), false);
+        return new Run(minion, batch, work, reason, job, group, expected, startedAt, finishedAt);
+    }
+}

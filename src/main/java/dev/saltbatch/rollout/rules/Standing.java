@@ -1,0 +1,72 @@
+package dev.saltbatch.rollout.rules;
+
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Text;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What is true of one machine after all its runs in a rollout. */
+public enum Standing {
+    PENDING,
+    RUNNING,
+    DONE,
+    UNCHANGED,
+    FAILED,
+    UNKNOWN,
+    ROLLED_BACK,
+    ROLLBACK_FAILED;
+
+    /** The runs are oldest first. Empty for a minion that the rollout is not meant for. */
+    public static Optional<Standing> after(List<Outcome> runs) {
+        if (runs.stream().anyMatch(Outcome::outsideSubset) && runs.stream().noneMatch(Outcome::hasBegun)) {
+            return Optional.empty();
+        }
+        Optional<Outcome> last = runs.stream().filter(Outcome::hasBegun).reduce((earlier, later) -> later);
+        return Optional.of(last.map(run -> of(run, mayBeChanged(runs))).orElse(PENDING));
+    }
+
+    /** A retry may pass the work over because an earlier try has done it. That minion is done, and not unchanged. */
+    private static Standing of(Outcome last, boolean changed) {
+        return switch (last.state()) {
+            case SUCCEEDED -> last.undoes() ? ROLLED_BACK : changed ? DONE : UNCHANGED;
+            case FAILED -> last.undoes() ? ROLLBACK_FAILED : FAILED;
+            case TIMED_OUT -> UNKNOWN;
+            default -> RUNNING;
+        };
+    }
+
+    /** Whether any part of the change may be on the machine. Only a rollback that succeeds takes it off. */
+    static boolean mayBeChanged(List<Outcome> runs) {
+        boolean changed = false;
+        for (Outcome run : runs) {
+            changed = run.undoes()
+                    ? run.state() != MinionState.SUCCEEDED
+                    : changed || (run.hasBegun() && !run.untouched());
+        }
+        return changed;
+    }
+
+    /** The states of which a minion with this standing has at least one row. They narrow a search. */
+    public Set<MinionState> evidence() {
+        return switch (this) {
+            case PENDING -> EnumSet.of(MinionState.PINGING, MinionState.QUEUED, MinionState.DOWN, MinionState.SKIPPED);
+            case RUNNING -> EnumSet.of(MinionState.RUNNING);
+            case DONE, UNCHANGED, ROLLED_BACK -> EnumSet.of(MinionState.SUCCEEDED);
+            case FAILED, ROLLBACK_FAILED -> EnumSet.of(MinionState.FAILED);
+            case UNKNOWN -> EnumSet.of(MinionState.TIMED_OUT);
+        };
+    }
+
+    /** As JSON shows them. */
+    public static Map<String, Integer> byName(Map<Standing, Integer> counts) {
+        var named = new LinkedHashMap<String, Integer>();
+        named.put("targeted", counts.values().stream().mapToInt(count -> count).sum());
+        Stream.of(values()).forEach(standing -> named.put(Text.word(standing), counts.getOrDefault(standing, 0)));
+        return named;
+    }
+}
