@@ -21,11 +21,11 @@ async function refresh() {
   for (const part of fresh.querySelectorAll("[data-live]")) morph(document.getElementById(part.id), part);
 }
 
-// A batch's page waits for that batch's next event. Until the batch has ended it refreshes anyway, for its clocks.
+// A page waits for its batch's next event, or for a change of its rollout. Until the batch has ended it refreshes anyway, for its clocks.
 async function awaitChange() {
-  const { changes, after, settled } = source().dataset;
+  const { changes, after, seen = "", settled } = source().dataset;
   if (!changes) return sleep(2000).then(() => true);
-  const next = await get(`${changes}?after=${after}`);
+  const next = await get(`${changes}?after=${after}&seen=${seen}`);
   if (next !== "-1") source().dataset.after = next;
   return next === "-1" || settled !== "true";
 }

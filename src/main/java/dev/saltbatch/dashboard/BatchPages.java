@@ -11,6 +11,7 @@ import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.MinionView;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.RolloutQueries;
 import dev.saltbatch.salt.format.Highstate;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.summary.Summaries;
@@ -36,7 +37,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The pages that show one batch. Each holds the id of an event from before it was read, so its script can wait for the next. */
 @Controller
-record BatchPages(BatchQueries queries, BatchEvents events, Summaries summaries, Overviews overviews) {
+record BatchPages(
+        BatchQueries queries, BatchEvents events, Summaries summaries, Overviews overviews, RolloutQueries rollouts) {
     private static final int MINION_PAGE = 200;
     private static final int GROUP_PAGE = 50;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
@@ -70,10 +72,22 @@ record BatchPages(BatchQueries queries, BatchEvents events, Summaries summaries,
                 });
     }
 
+    /** A rollout also changes without any event of this batch, so a page that shows one sends the digest that it has {@code seen}. */
     @GetMapping("/batches/{jid}/changes")
     @ResponseBody
-    Mono<Long> awaitChange(@PathVariable String jid, @RequestParam long after) {
-        return queries.get(BatchQueries.jid(jid)).flatMap(batch -> events.awaitEvent(batch, after, LONGEST_WAIT));
+    Mono<Long> awaitChange(
+            @PathVariable String jid, @RequestParam long after, @RequestParam(defaultValue = "") String seen) {
+        return queries.get(BatchQueries.jid(jid))
+                .flatMap(batch -> events.awaitEvent(batch, after, LONGEST_WAIT)
+                        .flatMap(next -> seen.isEmpty() || next < 0
+                                ? Mono.just(next)
+                                : rolloutOf(batch)
+                                        .map(now -> now.digest().equals(seen) ? next : -1L)
+                                        .defaultIfEmpty(next)));
+    }
+
+    private Mono<ShownRollout> rolloutOf(BatchView batch) {
+        return rollouts.of(batch).map(ShownRollout::new);
     }
 
     /** A refresh leaves out the request, which never changes and may be long. */
@@ -90,8 +104,7 @@ record BatchPages(BatchQueries queries, BatchEvents events, Summaries summaries,
             page.modelAttribute("q", q);
             return queries.history(batch)
                     .map(history -> page.modelAttribute("history", history))
-                    .then(queries.rollbacksOf(batch).map(all -> page.modelAttribute("rollbacks", all)))
-                    .then(queries.retriesOf(batch).map(retries -> page.modelAttribute("retries", retries)))
+                    .then(rolloutOf(batch).map(rollout -> page.modelAttribute("rollout", rollout)))
                     .then(request)
                     .then(overviews.of(batch, caller, false))
                     .map(overview -> {
@@ -125,7 +138,10 @@ record BatchPages(BatchQueries queries, BatchEvents events, Summaries summaries,
         var wanted = new Summaries.Wanted(Math.max(0, from), GROUP_PAGE, true, 1 << 20);
         return page("summary", jid, caller, (batch, page) -> {
             page.modelAttribute("end", from + GROUP_PAGE);
-            return summaries.of(batch, caller, wanted).map(summary -> page.modelAttribute("summary", summary));
+            return rolloutOf(batch)
+                    .map(rollout -> page.modelAttribute("rollout", rollout))
+                    .then(summaries.of(batch, caller, wanted))
+                    .map(summary -> page.modelAttribute("summary", summary));
         });
     }
 

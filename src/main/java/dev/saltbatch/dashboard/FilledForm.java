@@ -35,8 +35,17 @@ final class FilledForm {
         }
         rest.putIfAbsent("master", BatchRequest.DEFAULT_MASTER);
         var form = new HashMap<String, String>();
-        for (String field :
-                List.of("name", "master", "tgt", "tgt_type", "transport", "fun", "max_failures", "batch", "dry_run")) {
+        for (String field : List.of(
+                "name",
+                "master",
+                "tgt",
+                "tgt_type",
+                "transport",
+                "fun",
+                "max_failures",
+                "wait_for_down",
+                "batch",
+                "dry_run")) {
             Object value = rest.get(field);
             if (value != null && !(field.equals("fun") && value instanceof List)) {
                 form.put(

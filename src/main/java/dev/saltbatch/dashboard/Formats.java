@@ -2,12 +2,15 @@ package dev.saltbatch.dashboard;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.rollout.RolloutView;
+import dev.saltbatch.rollout.rules.Standing;
 import dev.saltbatch.salt.format.Highstate;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -40,8 +44,18 @@ public record Formats(Instant now) {
             MinionState.QUEUED,
             MinionState.PINGING);
 
+    private static final List<Standing> STANDINGS = List.of(
+            Standing.DONE,
+            Standing.UNCHANGED,
+            Standing.ROLLED_BACK,
+            Standing.FAILED,
+            Standing.ROLLBACK_FAILED,
+            Standing.UNKNOWN,
+            Standing.RUNNING,
+            Standing.PENDING);
+
     /** A part of a progress bar, in percent. */
-    public record Segment(MinionState state, int count, double from, double width) {}
+    public record Segment(Enum<?> state, int count, double from, double width) {}
 
     public String css(Enum<?> state) {
         return Text.word(state);
@@ -53,11 +67,13 @@ public record Formats(Instant now) {
 
     public String sign(Enum<?> state) {
         return switch (Text.word(state)) {
-            case "succeeded" -> "✓";
-            case "failed" -> "✕";
-            case "timed_out" -> "◆";
+            case "succeeded", "done" -> "✓";
+            case "unchanged" -> "=";
+            case "rolling_back", "rolled_back" -> "↩";
+            case "failed", "rollback_failed" -> "✕";
+            case "timed_out", "unknown" -> "◆";
             case "running" -> "▶";
-            case "down" -> "▽";
+            case "down", "waiting_for_down" -> "▽";
             case "partial" -> "◐";
             case "paused" -> "‖";
             case "skipped", "cancelled", "stopping" -> "–";
@@ -89,6 +105,9 @@ public record Formats(Instant now) {
         if (time.toMinutes() < 2) {
             return time.toSeconds() + " s";
         }
+        if (time.toDays() >= 2) {
+            return time.toDays() + " d " + time.toHoursPart() + " h";
+        }
         return time.toHours() < 2 ? time.toMinutes() + " min" : time.toHours() + " h " + time.toMinutesPart() + " min";
     }
 
@@ -109,7 +128,20 @@ public record Formats(Instant now) {
     public String title(BatchView batch) {
         return requireNonNullElse(
                 batch.name(),
-                (batch.rollbackOf() == null ? "" : "rollback: ") + batch.fun().replace(",", ", "));
+                (batch.kind() == BatchKind.ROLLBACK ? "rollback: " : "")
+                        + batch.fun().replace(",", ", "));
+    }
+
+    public String kind(BatchView batch) {
+        return kind(batch.kind());
+    }
+
+    public String kind(BatchKind kind) {
+        return kind == BatchKind.FIRST ? "first batch" : Text.word(kind).replace('_', '-');
+    }
+
+    public int total(RolloutView rollout) {
+        return STANDINGS.stream().mapToInt(rollout::count).sum();
     }
 
     public int ended(Counts counts) {
@@ -117,17 +149,34 @@ public record Formats(Instant now) {
     }
 
     public List<Segment> segments(Counts counts) {
+        return segments(STATES, counts::of);
+    }
+
+    private static <S extends Enum<S>> List<Segment> segments(List<S> states, ToIntFunction<S> counts) {
+        int total = states.stream().mapToInt(counts).sum();
         var segments = new ArrayList<Segment>();
         int before = 0;
-        for (MinionState state : STATES) {
-            int count = counts.of(state);
+        for (S state : states) {
+            int count = counts.applyAsInt(state);
             if (count > 0) {
-                segments.add(new Segment(
-                        state, count, 100.0 * before / counts.targeted(), 100.0 * count / counts.targeted()));
+                segments.add(new Segment(state, count, 100.0 * before / total, 100.0 * count / total));
             }
             before += count;
         }
         return segments;
+    }
+
+    public List<Segment> standings(RolloutView rollout) {
+        return segments(STANDINGS, rollout::count);
+    }
+
+    /** A progress bar in words, for a screen reader. */
+    public String describe(List<Segment> segments) {
+        return segments.isEmpty()
+                ? "No minions"
+                : segments.stream()
+                        .map(part -> part.count() + " " + word(part.state()))
+                        .collect(Collectors.joining(", "));
     }
 
     public @Nullable String timeLeft(BatchStatus status) {

@@ -21,7 +21,10 @@ final class Labels {
             Map.entry("comment", "Comment"),
             Map.entry("since", "From"),
             Map.entry("until", "Until"),
-            Map.entry("user", "User"),
+            Map.entry("user", "Asked for by"),
+            Map.entry("approved_by", "Approved by"),
+            Map.entry("template", "Template"),
+            Map.entry("wait_for_down", "Seconds to wait for down minions"),
             Map.entry("minion", "Minion"),
             Map.entry("state", "State"),
             Map.entry("not_after", "Start no minion after"));

@@ -3,7 +3,6 @@ package dev.saltbatch.dashboard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
@@ -11,6 +10,9 @@ import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.Glob;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.rollout.RolloutFilter;
+import dev.saltbatch.rollout.RolloutQueries;
+import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.security.Account;
 import java.net.URLEncoder;
 import java.time.Instant;
@@ -35,26 +37,36 @@ import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** The sign-in, and the list of batches. */
+/** The sign-in, and the list of rollouts. */
 @Controller
 class ListController {
     private static final int PAGE = 25;
     private static final int MOST_WAITING = 10;
     private static final List<String> FILTERS =
-            List.of("state", "name", "user", "fun", "minion", "master", "since", "until");
-    private static final Set<BatchState> AT_WORK =
-            EnumSet.of(BatchState.PINGING, BatchState.RUNNING, BatchState.PAUSED, BatchState.STOPPING);
-    private static final Set<BatchState> FINISHED = EnumSet.range(BatchState.SUCCEEDED, BatchState.CANCELLED);
+            List.of("state", "name", "user", "approved_by", "template", "fun", "minion", "master", "since", "until");
+    private static final Set<RolloutState> AT_WORK = EnumSet.of(
+            RolloutState.PINGING,
+            RolloutState.RUNNING,
+            RolloutState.PAUSED,
+            RolloutState.STOPPING,
+            RolloutState.ROLLING_BACK);
+    private static final Set<RolloutState> FINISHED =
+            EnumSet.range(RolloutState.SUCCEEDED, RolloutState.ROLLBACK_FAILED);
 
-    /** Batches under one heading. {@code more} is the address of the rest, if there are any. */
+    /** Rollouts under one heading. {@code more} is the address of the rest, if there are any. */
     public record Part(
-            String title, List<BatchView> batches, @Nullable String more) {}
+            String title,
+            List<ShownRollout> rollouts,
+            @Nullable String more) {}
 
     private final BatchQueries queries;
+    private final RolloutQueries rollouts;
     private final boolean singleSignOn;
 
-    ListController(BatchQueries queries, @Value("${saltbatch.oidc.client-id:}") String oidcClient) {
+    ListController(
+            BatchQueries queries, RolloutQueries rollouts, @Value("${saltbatch.oidc.client-id:}") String oidcClient) {
         this.queries = queries;
+        this.rollouts = rollouts;
         this.singleSignOn = !oidcClient.isEmpty();
     }
 
@@ -68,7 +80,7 @@ class ListController {
                 .build();
     }
 
-    @GetMapping({"/batches", "/batches/"})
+    @GetMapping({"/rollouts", "/rollouts/", "/batches", "/batches/"})
     Rendering home(@AuthenticationPrincipal Account caller) {
         return Rendering.redirectTo(caller.isLauncher() ? "/?state=" : "/").build();
     }
@@ -79,16 +91,21 @@ class ListController {
             return Mono.just(Rendering.redirectTo("/templates").build());
         }
         var page = Rendering.view("list")
-                .modelAttribute("states", BatchState.values())
+                .modelAttribute("states", RolloutState.values())
                 .modelAttribute("query", query)
                 .modelAttribute("filtered", query.values().stream().anyMatch(value -> !value.isBlank()));
-        int mostScheduled = query.containsKey("part") ? 200 : MOST_WAITING;
+        int mostWaiting = query.containsKey("part") ? 200 : MOST_WAITING;
         return Flux.concat(
                         Mono.defer(() -> part(query, "At work", AT_WORK, 200)),
-                        Mono.defer(() -> part(query, "Scheduled", EnumSet.of(BatchState.SCHEDULED), mostScheduled)),
+                        Mono.defer(() -> part(
+                                query,
+                                "Waiting for down minions",
+                                EnumSet.of(RolloutState.WAITING_FOR_DOWN),
+                                mostWaiting)),
+                        Mono.defer(() -> part(query, "Scheduled", EnumSet.of(RolloutState.SCHEDULED), mostWaiting)),
                         Mono.defer(() -> part(query, "Ended", FINISHED, PAGE)))
                 .concatMapIterable(part -> approvalsFirst(part, caller))
-                .filter(part -> !part.batches().isEmpty())
+                .filter(part -> !part.rollouts().isEmpty())
                 .collectList()
                 .onErrorResume(BadRequest.class, bad -> {
                     page.status(HttpStatus.BAD_REQUEST).modelAttribute("problem", Labels.message(bad));
@@ -102,20 +119,20 @@ class ListController {
     }
 
     /** With {@code part} in the query, only that one is shown, from {@code before} on. */
-    private Mono<Part> part(Map<String, String> query, String title, Set<BatchState> all, int size) {
+    private Mono<Part> part(Map<String, String> query, String title, Set<RolloutState> all, int size) {
         var fields = new Fields(query);
         String state = fields.get("state").text() == null
                 ? null
-                : fields.get("state").choice("", Text.words(BatchState.class));
-        Set<BatchState> states = all.stream()
+                : fields.get("state").choice("", Text.words(RolloutState.class));
+        Set<RolloutState> states = all.stream()
                 .filter(one -> state == null || Text.word(one).equals(state))
                 .collect(Collectors.toSet());
         if (states.isEmpty() || !query.getOrDefault("part", title).equals(title)) {
             return Mono.empty();
         }
         String before = fields.get("before").text();
-        var filter = new BatchFilter(
-                states,
+        var first = new BatchFilter(
+                Set.of(),
                 Glob.holding(fields.get("fun").text()),
                 Glob.holding(fields.get("minion").text()),
                 fields.get("master").text(),
@@ -125,14 +142,23 @@ class ListController {
                 time(fields, "until"),
                 true,
                 null);
-        return queries.list(filter, before == null ? null : BatchQueries.jid(before), size + 1)
+        var filter = new RolloutFilter(
+                first,
+                states,
+                fields.get("template").text(),
+                Glob.holding(fields.get("approved_by").text()),
+                Map.of(),
+                null);
+        return rollouts.list(filter, before == null ? null : RolloutQueries.id(before), size + 1)
+                .map(found -> found.stream().map(ShownRollout::new).toList())
                 .map(found -> found.size() <= size
                         ? new Part(title, found, null)
                         : new Part(title, found.subList(0, size), restOf(title, found.get(size - 1), query)));
     }
 
-    private static String restOf(String title, BatchView lastShown, Map<String, String> query) {
-        String address = "/?part=" + URLEncoder.encode(title, UTF_8) + "&before=" + lastShown.jid();
+    private static String restOf(String title, ShownRollout lastShown, Map<String, String> query) {
+        String address = "/?part=" + URLEncoder.encode(title, UTF_8) + "&before="
+                + lastShown.view().id();
         return FILTERS.stream()
                 .filter(query::containsKey)
                 .map(name -> "&" + name + "=" + URLEncoder.encode(query.get(name), UTF_8))
@@ -148,11 +174,13 @@ class ListController {
         }
     }
 
-    /** Takes the batches that this person could approve out of a part, and puts them before it. */
+    /** Takes the rollouts that this person could approve out of a part, and puts them before it. */
     private static List<Part> approvalsFirst(Part part, Account caller) {
-        Map<Boolean, List<BatchView>> split = part.batches().stream()
-                .collect(Collectors.partitioningBy(batch -> batch.status().awaitsApproval()
-                        && batch.whyNotApprover(caller).isEmpty()));
+        Map<Boolean, List<ShownRollout>> split = part.rollouts().stream().collect(Collectors.partitioningBy(rollout -> {
+            BatchView latest = rollout.view().latest();
+            return latest.status().awaitsApproval()
+                    && latest.whyNotApprover(caller).isEmpty();
+        }));
         return List.of(
                 new Part("For your approval", requireNonNull(split.get(true)), null),
                 new Part(part.title(), requireNonNull(split.get(false)), part.more()));

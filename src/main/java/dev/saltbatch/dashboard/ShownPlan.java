@@ -20,14 +20,21 @@ public record ShownPlan(Plan plan) {
     /** One value as Salt gets it. {@code name} is empty for a positional argument. */
     public record Argument(String name, String type, String value) {}
 
-    /** Whether minions that are down now still get their chance: the batch starts later, or lets late ones join. */
+    /** Whether minions that are down now still get their chance: the batch starts later, lets late ones join, or is to wait for them. */
     public boolean takesLateMinions() {
         Instant start = plan.spec().controls().notBefore();
         return plan.spec().controls().subset() == null
                 && (plan.spec().lateMinionsJoin()
+                        || plan.spec().controls().waitForDown() != null
                         || (!plan.windows().isEmpty()
                                 && plan.windows().get(0).start().isAfter(plan.madeAt()))
                         || (start != null && start.isAfter(plan.madeAt())));
+    }
+
+    public String aboutDownMinions() {
+        return plan.spec().controls().waitForDown() == null
+                ? "Those that are down now run too if they answer in time. No other minion does."
+                : "Those that are down now get the job when they are back. No other minion does.";
     }
 
     public int most() {

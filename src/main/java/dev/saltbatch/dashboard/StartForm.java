@@ -18,8 +18,8 @@ import org.yaml.snakeyaml.error.YAMLException;
 
 /** Makes a request from the form for a new batch. */
 final class StartForm {
-    private static final List<String> PLAIN =
-            List.of("name", "master", "tgt", "tgt_type", "transport", "fun", "max_failures", "dry_run");
+    private static final List<String> PLAIN = List.of(
+            "name", "master", "tgt", "tgt_type", "transport", "fun", "max_failures", "wait_for_down", "dry_run");
 
     private StartForm() {}
 

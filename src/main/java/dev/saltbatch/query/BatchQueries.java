@@ -192,16 +192,6 @@ public class BatchQueries {
                         "Batch " + batch.jid() + " has no minion " + BadRequest.show(name) + ".")));
     }
 
-    /** Newest first. */
-    public Mono<List<Jid>> retriesOf(BatchView batch) {
-        return database.run(() -> batches.findRetries(batch.jid().value()));
-    }
-
-    /** Newest first. */
-    public Mono<List<Jid>> rollbacksOf(BatchView batch) {
-        return database.run(() -> batches.findRollbacks(batch.jid().value()));
-    }
-
     public List<String> masterNames() {
         return masters.names();
     }

@@ -1,6 +1,5 @@
 package dev.saltbatch.query;
 
-import dev.saltbatch.batch.model.Jid;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.data.jpa.repository.JpaSpecificationExecutor;
@@ -22,12 +21,6 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
 
     @Query("select b.credentials from Batch b where b.jid = :jid and b.credentials is not null")
     List<byte[]> findCredentials(String jid);
-
-    @Query("select b.jid from Batch b where b.facts.retryOf = :jid and not b.expired order by b.jid desc")
-    List<Jid> findRetries(String jid);
-
-    @Query("select b.jid from Batch b where b.facts.rollbackOf = :jid and not b.expired order by b.jid desc")
-    List<Jid> findRollbacks(String jid);
 
     @Query(
             "select b.jid, b.facts, b.progress, b.shortTgt from Batch b where b.facts.rollout in :rollouts order by b.facts.number")

@@ -47,6 +47,17 @@ public class Retries {
         });
     }
 
+    /** Retries only if the rollout is still at that {@link RolloutView#revision}. */
+    public Mono<BatchView> retryAt(String revision, Jid jid, RetryRequest body, Account by) {
+        return queries.withRequest(queries.getToOperate(jid, by), batch -> {
+            var asker = Asker.of(by, batch, body.credentials(), null);
+            return queries.require(locks.change(
+                    batch.requireRollout(),
+                    asker,
+                    rollout -> rollout.at(revision).retry(jid, body, asker.name())));
+        });
+    }
+
     /** How many minions a retry of that batch would take, for each state that it may name. */
     public Mono<Map<End, Integer>> choices(Jid jid, @Nullable String like, Account by) {
         return queries.withRequest(

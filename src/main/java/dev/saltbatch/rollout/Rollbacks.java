@@ -8,6 +8,7 @@ import dev.saltbatch.rollout.rules.RollbackRequest;
 import dev.saltbatch.rollout.rules.Rollout;
 import dev.saltbatch.security.Account;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -24,10 +25,19 @@ public class Rollbacks {
 
     /** Rolls back the batch's rollout. With nobody left to roll back, it answers with the latest rollback. */
     public Mono<BatchView> rollBack(Jid jid, RollbackRequest body, Account by) {
+        return rollBack(jid, body, by, UnaryOperator.identity());
+    }
+
+    /** Rolls back only if the rollout is still at that {@link RolloutView#revision}. */
+    public Mono<BatchView> rollBackAt(String revision, Jid jid, RollbackRequest body, Account by) {
+        return rollBack(jid, body, by, rollout -> rollout.at(revision));
+    }
+
+    private Mono<BatchView> rollBack(Jid jid, RollbackRequest body, Account by, UnaryOperator<Rollout> checked) {
         return queries.withRequest(firstOfRollout(jid, by), first -> {
             var asker = Asker.of(by, first, body.credentials(), null);
-            return queries.require(
-                    locks.change(first.jid(), asker, rollout -> rollout.rollBack(jid, body, asker.name())));
+            return queries.require(locks.change(
+                    first.jid(), asker, rollout -> checked.apply(rollout).rollBack(jid, body, asker.name())));
         });
     }
 

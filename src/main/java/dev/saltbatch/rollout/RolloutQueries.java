@@ -71,6 +71,18 @@ public class RolloutQueries {
         return database.run(() -> require(batch));
     }
 
+    /** Empty for a preview. */
+    public Mono<RolloutView> of(BatchView batch) {
+        return Mono.justOrEmpty(batch.rollout()).flatMap(this::get);
+    }
+
+    /** The minions that were down and are still to get the job, in the order of their names' bytes. */
+    public Mono<List<String>> awaited(RolloutView rollout) {
+        return rollout.awaited() == 0
+                ? Mono.just(List.of())
+                : database.run(() -> rollouts.findAwaited(rollout.id().value()));
+    }
+
     /** Blocks. */
     public RolloutView require(Jid batch) {
         return stored.find(batch)

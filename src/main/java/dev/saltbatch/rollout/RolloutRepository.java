@@ -2,6 +2,7 @@ package dev.saltbatch.rollout;
 
 import dev.saltbatch.batch.model.BatchState;
 import java.util.List;
+import org.springframework.data.jpa.repository.NativeQuery;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
@@ -16,6 +17,11 @@ interface RolloutRepository extends Repository<RolloutEntity, String> {
             where r.finishedAt is null and b.facts.number = (select max(o.facts.number) from Batch o where o.facts.rollout = r.id)
             """)
     List<Unfinished> findUnfinished();
+
+    @NativeQuery("""
+            SELECT minion FROM rollout, unnest(awaited || back) AS minion WHERE id = :rollout ORDER BY minion COLLATE "C"
+            """)
+    List<String> findAwaited(String rollout);
 
     @Query("""
             select h.batch, h.actor, h.at, h.comment from History h join Batch b on b.jid = h.batch

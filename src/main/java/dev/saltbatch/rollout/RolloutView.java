@@ -5,6 +5,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.rollout.rules.RolloutState;
+import dev.saltbatch.rollout.rules.RolloutStatus;
 import dev.saltbatch.rollout.rules.Standing;
 import java.time.Instant;
 import java.util.List;
@@ -42,6 +43,10 @@ public record RolloutView(
 
     public BatchView latest() {
         return batches.get(batches.size() - 1);
+    }
+
+    public String revision() {
+        return RolloutStatus.revision(batches.stream().map(BatchView::status).toList());
     }
 
     public int count(Standing standing) {

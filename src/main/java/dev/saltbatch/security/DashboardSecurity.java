@@ -52,10 +52,10 @@ class DashboardSecurity {
                         .permitAll()
                         .pathMatchers(
                                 "/templates/*/launch",
-                                "/batches/*/{action:pause|cancel|kill}",
-                                "/batches/*/confirm/{action:pause|cancel|kill}")
+                                "/{kinds:batches|rollouts}/*/{action:pause|cancel|kill}",
+                                "/{kinds:batches|rollouts}/*/confirm/{action:pause|cancel|kill}")
                         .hasAnyRole(Role.OPERATOR.name(), Role.LAUNCHER.name())
-                        .pathMatchers("/new", "/freeze", "/*/edit", "/batches/*/confirm/*")
+                        .pathMatchers("/new", "/freeze", "/*/edit", "/{kinds:batches|rollouts}/*/confirm/*")
                         .hasRole(Role.OPERATOR.name())
                         .pathMatchers(HttpMethod.GET)
                         .authenticated()

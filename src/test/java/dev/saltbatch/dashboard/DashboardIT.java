@@ -158,6 +158,55 @@ class DashboardIT {
     }
 
     @Test
+    void openPagesFollowARolloutThroughItsRollbackItsRetryAndItsWait() throws IOException {
+        salt.with(master -> {
+            master.work = (job, minion) -> job.isStateRun()
+                    ? SimulatedMaster.Work.taking(3_600_000, true, 0)
+                    : SimulatedMaster.Work.taking(0, true, 0);
+            Stream.of("app1", "app2", "app3").forEach(master::add);
+            master.kill(master.minions.get("app3"));
+        });
+        Api api = service.api();
+        String id = api.submit(
+                "name: 'shop 2.4', tgt: 'app*', fun: 'state.apply', batch: 2, max_failures: 0, on_failure: 'rollback',"
+                        + "rollback: [{fun: 'shop.undo'}], wait_for_down: 86400, batch_presence_ping_timeout: 0.3, batch_delay: 0");
+        browser.open("/batches/" + id);
+        browser.run("window.neverReloaded = true");
+        finish(id, "app1", false);
+        finish(id, "app2", true);
+        browser.awaitText("#rollout", "The change was undone on 2 minions");
+        browser.photograph("batch-rolled-back");
+
+        String retry = api.steer(id, "retry").expect(202).get("jid").asString();
+        browser.awaitText("#other-" + retry, "Retry"); // the batch of this page has had no event
+        assertThat(browser.run("return window.neverReloaded")).isEqualTo(true);
+        browser.follow("#its-rollout");
+        browser.run("window.neverReloaded = true");
+        finish(retry, "app1", false);
+        finish(retry, "app2", false);
+        browser.awaitText("#awaited", "app3");
+        browser.photograph("rollout");
+        browser.resize(380, 800);
+        browser.useDarkScheme(true);
+        browser.photograph("rollout-narrow-dark");
+        browser.useDarkScheme(false);
+        browser.resize(1280, 800);
+        api.post("/api/v1/rollouts/" + id + "/pause", null).expect(200);
+        browser.awaitText("h1", "paused");
+        assertThat(browser.run("return window.neverReloaded")).isEqualTo(true);
+        browser.follow("#resume");
+        browser.follow("#rollback");
+        assertThat(browser.text("#content")).contains("2 minions done", "This ends the wait");
+        browser.photograph("confirm-rollback");
+
+        browser.open("/");
+        assertThat(browser.text("#row-" + id)).contains("waiting for down", "2 done", "1 pending");
+        browser.photograph("list-waiting");
+        api.post("/api/v1/rollouts/" + id + "/cancel", null).expect(200);
+        browser.awaitText("#part-Ended #row-" + id, "cancelled");
+    }
+
+    @Test
     void tenThousandMinionsFitOnOnePage() throws IOException {
         var random = new Random(1);
         salt.with(master -> master.work = (job, minion) -> {

@@ -103,6 +103,10 @@ class TrustIT {
         return api.submit("batch_delay: 0, exclusive: false, " + fields);
     }
 
+    private static void ended(String jid) {
+        api.get("/api/v1/rollouts/" + jid + "?wait=finished").expect(200);
+    }
+
     private static String shownJid() {
         return browser.path().replace("/batches/", "");
     }
@@ -186,20 +190,25 @@ class TrustIT {
     @Test
     void aSecondConfirmationStartsNoSecondRetry() {
         String jid = submit("tgt: 'c*', fun: 'test.fail', batch: 4, subset: 2");
-        api.finished(jid);
+        ended(jid);
         browser.open("/batches/" + jid + "/confirm/retry");
         assertThat(browser.text("#content")).contains("2 minions failed").doesNotContain("skipped");
+        String revision = browser.value("revision");
         browser.follow("#confirm");
         String retry = shownJid();
-        api.finished(retry);
+        ended(retry);
 
         browser.back();
-        browser.awaitText("#retries", retry);
-        browser.run("document.querySelector('#once-more').remove()"); // as on a page from before the retry
+        browser.awaitText("#latest", retry);
+        browser.run(
+                "document.querySelector('[name=revision]').value = arguments[0]",
+                revision); // as on a page from before the retry
         browser.follow("#confirm");
-        assertThat(shownJid()).isEqualTo(retry);
+        assertThat(browser.text("#problem")).contains("that click did nothing");
+        assertThat(api.get("/api/v1/rollouts/" + jid).expect(200).get("batches"))
+                .hasSize(2);
         browser.open("/batches/" + jid);
-        assertThat(browser.text("#retries")).contains(retry);
+        assertThat(browser.text("#other-" + retry)).contains("Retry", "failed");
         assertThat(
                         browser.run(
                                 "return fetch(document.querySelector('#json').href).then(answer => answer.json()).then(all => all.map(one => one.return).join())"))
@@ -291,7 +300,7 @@ class TrustIT {
                         "/nothing",
                         "no such page",
                         "/batches/",
-                        "Batches",
+                        "Rollouts",
                         "/batches/1/results.csv",
                         "no such page",
                         "/batches/1/minion",

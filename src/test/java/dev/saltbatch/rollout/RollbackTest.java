@@ -123,8 +123,9 @@ class RollbackTest {
         assertThat(browser.get("/batches/" + jid).body()).contains("drain (lb.drain) on lb", "It was rescued.");
         assertThat(browser.get("/batches/" + jid + "/minion?id=web1").body())
                 .contains("Passed over, because onlyif is false.");
+        api.get("/api/v1/rollouts/" + jid + "?wait=finished").expect(200);
         assertThat(browser.get("/batches/" + jid + "/confirm/rollback").body())
-                .contains("2 minions succeeded", "1 minion failed");
+                .contains("2 minions done", "1 minion failed");
         assertThat(browser.get("/batches/" + jid + "/confirm/retry").body()).contains("Step 2: patch (app.patch)");
 
         api.post(path + "/retry", Json.fields("from_step: 'nothing'")).expect(400);

@@ -212,6 +212,16 @@ public final class Rollout {
         return jid;
     }
 
+    /** Returns itself if it is still as a person saw it when they confirmed their request. Throws {@link RequestRefused}. */
+    public Rollout at(String revision) {
+        if (!revision.equals(RolloutStatus.revision(
+                batches.stream().map(RolloutBatch::status).toList()))) {
+            throw new RequestRefused(
+                    RequestRefused.Kind.NEWER_PAUSE, "Rollout " + stored.id() + " has changed since it was shown.");
+        }
+        return this;
+    }
+
     /** Whether that request would have made this batch, at the time when the batch was made. */
     public boolean isSameRetry(Jid batch, @Nullable Jid of, RetryRequest asked) {
         int before = indexOf(batch);

@@ -2,7 +2,9 @@ package dev.saltbatch.rollout.rules;
 
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.BatchStatus;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,15 @@ public record RolloutStatus(
             Set<MinionId> back,
             @Nullable String pause,
             @Nullable Reason stop) {}
+
+    /** Changes with each new batch and each return, and so whenever a retry or a rollback would take other minions than before. */
+    public static String revision(List<BatchStatus> batches) {
+        return batches.size() + "-"
+                + batches.stream()
+                        .mapToInt(batch ->
+                                batch.counts().succeeded() + batch.counts().failed())
+                        .sum();
+    }
 
     /** Names the pause of a rollout that has no unfinished batch. */
     public static String pauseId(int notes) {
