@@ -38,7 +38,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Holds every commit of the simulation against what the rollout controls promise. */
+/** Holds every commit of the simulation against what a batch's controls promise. */
 final class ControlsReferee {
     /** When each batch's gate was asked and passed. */
     final Map<String, List<Instant>> passes = new HashMap<>();
@@ -117,17 +117,17 @@ final class ControlsReferee {
     }
 
     private static void checkOrder(StoredRows rows, List<MinionRecord> admitted) {
-        Controls rollout = rows.spec.controls();
-        Controls.Groups groups = rollout.groups();
+        Controls controls = rows.spec.controls();
+        Controls.Groups groups = controls.groups();
         List<String> named = groups == null || groups.order() == null ? List.of() : groups.order();
         ToIntFunction<MinionRecord> rank = minion -> named.indexOf(String.valueOf(minion.group()));
-        List<MinionId> given = rollout.order() == Order.GIVEN && (groups == null || !groups.inTurn())
+        List<MinionId> given = controls.order() == Order.GIVEN && (groups == null || !groups.inTurn())
                 ? rows.spec.target().names()
                 : List.of();
         Counts counts = rows.status.counts();
         require(
                 rows,
-                rollout.maxDown() == null || counts.down() <= rollout.maxDown().outOf(counts.targeted()),
+                controls.maxDown() == null || counts.down() <= controls.maxDown().outOf(counts.targeted()),
                 "a minion started with too many down");
         require(rows, running(rows).mapToInt(rank).distinct().count() == 1, "groups of group_order ran at once");
         for (MinionRecord minion : admitted) {
@@ -185,13 +185,13 @@ final class ControlsReferee {
     }
 
     private static void checkTime(StoredRows rows, Instant start) {
-        Controls rollout = rows.spec.controls();
+        Controls controls = rows.spec.controls();
         require(rows, rows.status.state() == BatchState.RUNNING, "a minion started in a batch that was not running");
         require(
                 rows,
-                rollout.notBefore() == null || !start.isBefore(rollout.notBefore()),
+                controls.notBefore() == null || !start.isBefore(controls.notBefore()),
                 "a minion started too early");
-        require(rows, rollout.notAfter() == null || !start.isAfter(rollout.notAfter()), "a minion started too late");
+        require(rows, controls.notAfter() == null || !start.isAfter(controls.notAfter()), "a minion started too late");
     }
 
     private void checkRestrictions(StoredRows rows, List<MinionRecord> admitted) {
@@ -246,13 +246,13 @@ final class ControlsReferee {
     }
 
     private static void checkShape(StoredRows rows, List<MinionRecord> admitted) {
-        Controls rollout = rows.spec.controls();
+        Controls controls = rows.spec.controls();
         Checkpoint checkpoint = rows.status.checkpoint();
         List<MinionRecord> begun = rows.minions.values().stream()
                 .filter(minion -> minion.startedAt() != null)
                 .toList();
         int stage = checkpoint.stage().number();
-        IntUnaryOperator upTo = stages -> rollout.stages().stream()
+        IntUnaryOperator upTo = stages -> controls.stages().stream()
                 .limit(stages)
                 .mapToInt(size -> size.outOf(checkpoint.answered()))
                 .sum();
@@ -262,7 +262,7 @@ final class ControlsReferee {
                 canaries.stream().filter(minion -> minion.finishedAt() != null).count();
         require(
                 rows,
-                stage > rollout.stages().size() || canaries.size() <= upTo.applyAsInt(stage),
+                stage > controls.stages().size() || canaries.size() <= upTo.applyAsInt(stage),
                 "a stage took too many minions");
         require(rows, ended >= upTo.applyAsInt(stage - 1), "a stage began before the last had ended");
         long approvals = rows.history.values().stream()
@@ -277,17 +277,17 @@ final class ControlsReferee {
                 .orElse(null);
         require(
                 rows,
-                !rollout.approval() || last == HistoryEntry.Kind.APPROVED,
+                !controls.approval() || last == HistoryEntry.Kind.APPROVED,
                 "a minion started without a second person's approval");
-        require(rows, !rollout.approveStages() || approvals >= stage - 1, "a stage began without approval");
+        require(rows, !controls.approveStages() || approvals >= stage - 1, "a stage began without approval");
         require(
                 rows,
-                rollout.subset() == null || begun.size() <= rollout.subset().outOf(rows.minions.size()),
+                controls.subset() == null || begun.size() <= controls.subset().outOf(rows.minions.size()),
                 "the subset was exceeded");
         boolean othersAtWork = running(rows)
                 .anyMatch(minion -> minion.work().jid() != null
                         && minion.work().since().isBefore(admitted.get(0).startedAt()));
-        require(rows, !rollout.waves() || !othersAtWork, "a wave began before the last had ended");
+        require(rows, !controls.waves() || !othersAtWork, "a wave began before the last had ended");
     }
 
     private void checkGroups(StoredRows rows) {

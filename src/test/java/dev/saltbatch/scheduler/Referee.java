@@ -81,7 +81,7 @@ final class Referee {
                         || job.arg().get(4).equals("")
                         || job.arg().get(4).equals(minionOf(rows, minion).grains.get("rack")),
                 "a wrong grain was put in");
-        world.rollouts.jobStarts(rows, row, step, attempt);
+        world.controls.jobStarts(rows, row, step, attempt);
         rows.promise(
                 9,
                 rows.spec.leftOut() == null

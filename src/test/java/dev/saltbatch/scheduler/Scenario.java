@@ -180,7 +180,7 @@ final class Scenario {
             request.putAll(step(jid, 1));
         }
         if (!oneIn(4)) {
-            addRolloutControls(request);
+            addControls(request);
             addMonitoring(request, jid);
         }
         if (oneIn(8)) {
@@ -228,7 +228,7 @@ final class Scenario {
         request.put("run_on_limit", 1 + random.nextInt(3));
     }
 
-    private void addRolloutControls(Map<String, Object> request) {
+    private void addControls(Map<String, Object> request) {
         if (oneIn(3)) {
             request.put("batch", oneIn(2) ? List.of(size(), size()) : List.of(1, size(), size()));
             request.put("approve_stages", oneIn(3));

@@ -69,13 +69,13 @@ final class SimulatedDatabase {
                     .filter(event -> !row.rows().announcements.containsKey(event.kind()))
                     .forEach(unsent::add);
             world.referee.beforeWrite(row, changes);
-            world.rollouts.write(row.rows(), changes);
+            world.controls.write(row.rows(), changes);
         }
         commands.removeIf(command -> commit.commandsApplied().contains(command.id()));
         commit.announced()
                 .forEach(done ->
                         unsent.removeIf(event -> event.batch().equals(done.batch()) && event.kind() == done.kind()));
-        world.rollouts.checkAcrossBatches();
+        world.controls.checkAcrossBatches();
     }
 
     final class Session implements OwnerStore, LeaseStore {

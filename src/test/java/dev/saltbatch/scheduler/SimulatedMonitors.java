@@ -30,7 +30,7 @@ record SimulatedMonitors(Simulation world, SimulatedReplica replica) implements 
                 world.random.nextInt(world.random.nextInt(8) == 0 ? 8000 : 100),
                 () -> replica.run(() -> {
                     if (outcome == GateReading.Outcome.PASS) {
-                        world.rollouts
+                        world.controls
                                 .passes
                                 .computeIfAbsent(gate.query(), none -> new ArrayList<>())
                                 .add(now);
@@ -45,7 +45,7 @@ record SimulatedMonitors(Simulation world, SimulatedReplica replica) implements 
         world.time.after(
                 world.random.nextInt(500),
                 () -> replica.run(() -> {
-                    world.rollouts.silencesTried.add(List.of(batch, silence.minion()));
+                    world.controls.silencesTried.add(List.of(batch, silence.minion()));
                     reply.accept(
                             world.faults.strikes(world.faults.callRate)
                                     ? new SilenceResult(null, "Away.")

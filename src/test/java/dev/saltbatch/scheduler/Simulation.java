@@ -32,7 +32,7 @@ final class Simulation {
     final List<SimulatedReplica> replicas = new ArrayList<>();
     final SimulatedDatabase database = new SimulatedDatabase(this);
     final Referee referee = new Referee(this);
-    final ControlsReferee rollouts = new ControlsReferee(this);
+    final ControlsReferee controls = new ControlsReferee(this);
     final Faults faults;
 
     /** While production is unwell. */
