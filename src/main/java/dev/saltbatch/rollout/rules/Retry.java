@@ -32,9 +32,8 @@ record Retry(Tries tries) {
     List<MinionStanding> choose(@Nullable Collection<End> states, @Nullable String like, @Nullable Jid summaryOf) {
         Optional<Jid> drawnIn = subsetDrawnIn();
         Stream<MinionStanding> meant = tries.minions().stream()
-                .filter(minion -> drawnIn.flatMap(minion::runIn)
-                        .filter(Retry::missedTheDraw)
-                        .isEmpty());
+                .filter(minion -> drawnIn.isEmpty()
+                        || minion.runIn(drawnIn.get()).filter(Retry::wasDrawn).isPresent());
         Predicate<MinionStanding> inStates =
                 minion -> requireNonNullElse(states, USUAL).contains(End.of(minion));
         if (like == null) {
@@ -70,18 +69,17 @@ record Retry(Tries tries) {
                         .findFirst();
     }
 
-    /** One that needs approval draws before it starts. Those that it leaves out are no longer among the minions. */
+    /** One that needs approval draws before it starts.  */
     private boolean hasDrawn(RolloutBatch batch) {
-        long kept = tries.minions().stream()
-                .filter(minion -> minion.runIn(batch.jid()).isPresent())
-                .count();
         return batch.status().checkpoint().answered() > 0
-                || kept < batch.status().counts().targeted();
+                || tries.source().runs().stream()
+                        .anyMatch(run ->
+                                run.batch().equals(batch.jid()) && run.outcome().outsideSubset());
     }
 
     /** A minion that was down at the ping had no chance of being chosen. */
-    private static boolean missedTheDraw(Run run) {
-        return run.state() == MinionState.DOWN && !run.hasReason(Reason.Code.LOST);
+    private static boolean wasDrawn(Run run) {
+        return run.state() != MinionState.DOWN || run.hasReason(Reason.Code.LOST);
     }
 
     /** Throws {@link RequestRefused} if it would take nobody. */
