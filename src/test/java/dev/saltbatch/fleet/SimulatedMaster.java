@@ -262,6 +262,14 @@ public final class SimulatedMaster {
         minion.unsentReturns.clear();
     }
 
+    /** As when a network heals: it answers again, and no event says so. */
+    public void reviveUnheard(SimulatedMinion minion) {
+        boolean connected = minion.connected;
+        minion.connected = false;
+        revive(minion);
+        minion.connected = connected;
+    }
+
     public void revive(SimulatedMinion minion) {
         if (!minion.up) {
             minion.up = true;

@@ -14,7 +14,6 @@ import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.Step;
-import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.Attempt;
 import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.Checkpoint;
@@ -40,7 +39,7 @@ import java.util.stream.Stream;
 
 /** Holds every commit of the simulation against what a batch's controls promise. */
 final class ControlsReferee {
-    /** When each batch's gate was asked and passed. */
+    /** When each query was asked and passed. */
     final Map<String, List<Instant>> passes = new HashMap<>();
 
     final Set<List<?>> silencesTried = new HashSet<>();
@@ -106,9 +105,7 @@ final class ControlsReferee {
         rows.promise(9, !rows.status.finishedAt().isBefore(watched), "it ended within the last stage_wait");
         rows.promise(
                 9,
-                monitoring.gates().isEmpty()
-                        || passes.getOrDefault(rows.jid.value(), List.of()).stream()
-                                .anyMatch(pass -> !pass.isBefore(watched)),
+                monitoring.gates().isEmpty() || passesOf(monitoring).stream().anyMatch(pass -> !pass.isBefore(watched)),
                 "it ended without a pass after its last minion");
         rows.promise(
                 5,
@@ -127,7 +124,8 @@ final class ControlsReferee {
         Counts counts = rows.status.counts();
         require(
                 rows,
-                controls.maxDown() == null || counts.down() <= controls.maxDown().outOf(counts.targeted()),
+                controls.maxDown() == null
+                        || counts.down() <= controls.maxDown().outOf(counts.targeted()),
                 "a minion started with too many down");
         require(rows, running(rows).mapToInt(rank).distinct().count() == 1, "groups of group_order ran at once");
         for (MinionRecord minion : admitted) {
@@ -152,12 +150,15 @@ final class ControlsReferee {
 
     /** One that is still in its steps may yet be a canary. */
     private static boolean fillsStage(StoredRows rows, MinionRecord minion) {
-        boolean hasOwnWork = rows.spec.titles().stream()
-                .map(StepTitle::place)
-                .anyMatch(place ->
-                        place.part() == Place.Part.STEPS && place.kind() == Place.Kind.JOB && place.runOn() == null);
+        List<Place> ownWork = rows.spec.steps().stream()
+                .filter(job -> job.place().isWork()
+                        && job.executor() == null
+                        && !job.call().fun().equals(Release.HEALTH_CHECK))
+                .map(Step::place)
+                .filter(place -> place.number() >= rows.spec.firstStepOf(minion.id()))
+                .toList();
         return (minion.finishedAt() == null && !minion.hasCleanedUp())
-                || jobsRunOn(rows, minion).anyMatch(place -> place.runOn() == null || !hasOwnWork);
+                || jobsRunOn(rows, minion).anyMatch(place -> ownWork.isEmpty() || ownWork.contains(place));
     }
 
     /** Called with the commit that sends a minion a job. */
@@ -214,12 +215,16 @@ final class ControlsReferee {
         require(
                 rows,
                 monitoring.gates().isEmpty()
-                        || passes.getOrDefault(rows.jid.value(), List.of()).stream()
+                        || passesOf(monitoring).stream()
                                 .anyMatch(pass -> !pass.isBefore(watched)
                                         && !pass.isAfter(start)
                                         && start.isBefore(
                                                 pass.plus(monitoring.interval()).plusSeconds(10))),
                 "a minion started without a recent pass");
+    }
+
+    private List<Instant> passesOf(Monitoring monitoring) {
+        return passes.getOrDefault(monitoring.gates().get(0).query(), List.of());
     }
 
     private static void checkBudget(StoredRows rows) {
@@ -245,7 +250,7 @@ final class ControlsReferee {
         }
     }
 
-    private static void checkShape(StoredRows rows, List<MinionRecord> admitted) {
+    private void checkShape(StoredRows rows, List<MinionRecord> admitted) {
         Controls controls = rows.spec.controls();
         Checkpoint checkpoint = rows.status.checkpoint();
         List<MinionRecord> begun = rows.minions.values().stream()
@@ -275,9 +280,14 @@ final class ControlsReferee {
                 .max(Comparator.comparingInt(HistoryEntry::number))
                 .map(HistoryEntry::kind)
                 .orElse(null);
+        boolean cameApproved = last == null
+                && world.rollouts
+                        .of(rows.jid)
+                        .filter(rollout -> rollout.batch(rows.jid).followsByItself())
+                        .isPresent();
         require(
                 rows,
-                !controls.approval() || last == HistoryEntry.Kind.APPROVED,
+                !controls.approval() || cameApproved || last == HistoryEntry.Kind.APPROVED,
                 "a minion started without a second person's approval");
         require(rows, !controls.approveStages() || approvals >= stage - 1, "a stage began without approval");
         require(
@@ -420,7 +430,10 @@ final class ControlsReferee {
             Place other = rows.spec.placeOf(earlier);
             MinionState end = endOf(rows, minion, earlier);
             if (other.part() == place.part() && other.kind() == Place.Kind.JOB) {
-                boolean leftOut = end == null && other.part() != Place.Part.STEPS && other.runOn() == null;
+                boolean leftOut = end == null
+                        && (other.part() == Place.Part.STEPS
+                                ? other.number() < rows.spec.firstStepOf(minion.id())
+                                : other.runOn() == null);
                 require(
                         rows,
                         leftOut || end == MinionState.SUCCEEDED || end == MinionState.SKIPPED,

@@ -7,7 +7,7 @@ import java.util.random.RandomGenerator;
 
 /** Draws one run's faults, lets them strike, and heals them all. */
 final class Faults {
-    private static final int PERIOD = 20_000;
+
     private static final int HOUR = 3_600_000;
 
     final double callRate;
@@ -16,9 +16,12 @@ final class Faults {
     final double refusalRate;
     boolean healed;
 
+    /** When all have healed. */
+    Instant healedAt = Instant.EPOCH;
+
     private final Simulation world;
     private final RandomGenerator random;
-    private long end = PERIOD;
+
     private int masterCrashes;
 
     Faults(Simulation world) {
@@ -39,13 +42,15 @@ final class Faults {
     }
 
     void plan() {
+        long end = world.faultPeriod();
         for (int faults = random.nextInt(9); faults > 0; faults--) {
-            int at = random.nextInt(PERIOD);
+            int at = random.nextInt(world.faultPeriod());
             int lasting = random.nextInt(3000) == 0 ? HOUR : 200 + random.nextInt(random.nextBoolean() ? 3000 : 15_000);
             world.time.after(at, () -> strike(lasting));
             end = Math.max(end, (long) at + lasting);
         }
         world.time.after(end, () -> healed = true);
+        healedAt = world.time.instant().plusMillis(end);
     }
 
     private void strike(int lasting) {
@@ -68,14 +73,7 @@ final class Faults {
                 site.lagMillis = random.nextInt(15_000);
             }
             case 9 -> crashMaster(site, lasting);
-            case 10 -> {
-                SimulatedMinion minion = world.pick(List.copyOf(site.master.minions.values()));
-                minion.blackout = true;
-                world.time.after(lasting, () -> {
-                    minion.blackout = false;
-                    minion.lastBroken = world.time.instant();
-                });
-            }
+            case 10 -> blackOut(world.pick(List.copyOf(site.master.minions.values())), lasting);
             default -> {
                 SimulatedMinion minion = world.pick(List.copyOf(site.master.minions.values()));
                 site.master.kill(minion);
@@ -83,6 +81,14 @@ final class Faults {
                 world.time.after(lasting, () -> site.master.revive(minion));
             }
         }
+    }
+
+    void blackOut(SimulatedMinion minion, int lasting) {
+        minion.blackout = true;
+        world.time.after(lasting, () -> {
+            minion.blackout = false;
+            minion.lastBroken = world.time.instant();
+        });
     }
 
     /** Twice at most: more could keep a minion away for longer than {@code lost_after}, the promises' own bound. */

@@ -47,8 +47,11 @@ final class Referee {
     }
 
     void jobStarts(SimulatedMaster.Job job, String worker) {
-        StoredRows rows =
-                world.database.batches.get(new Jid(job.arg().get(0).toString())).rows();
+        var asked = new Jid(job.arg().get(0).toString());
+        StoredRows rows = world.rollouts
+                .of(asked)
+                .map(rollout -> rollout.senderOf(job).rows())
+                .orElse(world.database.batches.get(asked).rows());
         String minion = job.arg().size() > 3 ? job.arg().get(3).toString() : worker;
         MinionRecord row = rows.minions.get(new MinionId(minion));
         boolean inSlot = row != null
@@ -253,7 +256,7 @@ final class Referee {
                     9, !Objects.equals(truth.value(), false) || isPlainQuestion(rows), "a false counts as a success");
             rows.promise(
                     9,
-                    !Scenario.STATES_NOT_RUN.contains(truth.value()) || rows.spec.dryRun(),
+                    !BatchScenario.STATES_NOT_RUN.contains(truth.value()) || rows.spec.dryRun(),
                     "states that did not run count as a success");
         }
         if (attempt.returned() != null) {

@@ -10,6 +10,7 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.Changes;
+import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
@@ -50,12 +51,17 @@ final class SimulatedDatabase {
     final Map<String, String> cursors = new HashMap<>();
     Instant awayUntil = Instant.EPOCH;
 
+    private long lastCommand;
     private final Simulation world;
     private final Map<String, LeaseRow> leases = new TreeMap<>();
     private final Map<String, Instant> replicas = new LinkedHashMap<>();
 
     SimulatedDatabase(Simulation world) {
         this.world = world;
+    }
+
+    void send(Jid batch, Command command) {
+        commands.add(new OwnerStore.Pending(++lastCommand, batch, command));
     }
 
     boolean isCurrent(Lease lease) {
@@ -69,7 +75,10 @@ final class SimulatedDatabase {
                     .filter(event -> !row.rows().announcements.containsKey(event.kind()))
                     .forEach(unsent::add);
             world.referee.beforeWrite(row, changes);
+            world.rollouts.beforeWrite(changes);
+            boolean hadEnded = row.rows().status.state().isFinished();
             world.controls.write(row.rows(), changes);
+            world.rollouts.written(changes, hadEnded);
         }
         commands.removeIf(command -> commit.commandsApplied().contains(command.id()));
         commit.announced()
@@ -88,7 +97,7 @@ final class SimulatedDatabase {
         }
 
         /** The replica may die, or lose its connection, on either side of any statement. */
-        private <T> T statement(Supplier<T> work) {
+        <T> T statement(Supplier<T> work) {
             hazard();
             T result = work.get();
             hazard();
@@ -125,12 +134,15 @@ final class SimulatedDatabase {
 
         @Override
         public Map<Jid, Wait> waits(String master, Map<Jid, Wait> known) {
-            return Map.of();
+            return statement(() -> world.rollouts.waits(master, known));
         }
 
         @Override
         public void cameBack(String master, Set<MinionId> minions) {
-            throw new AssertionError("No rollout waits.");
+            statement(() -> {
+                world.rollouts.cameBack(master, minions);
+                return null;
+            });
         }
 
         @Override

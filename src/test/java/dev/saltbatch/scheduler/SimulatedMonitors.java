@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** One replica's way to a monitor that is at times unwell, slow or away. A gate's query is its batch's JID. */
+/** One replica's way to a monitor that is at times unwell, slow or away. A gate's query is the JID of its request's first batch. */
 record SimulatedMonitors(Simulation world, SimulatedReplica replica) implements Monitors {
     @Override
     public void check(Monitoring monitoring) {

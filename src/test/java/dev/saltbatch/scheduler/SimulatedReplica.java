@@ -62,10 +62,11 @@ final class SimulatedReplica {
     }
 
     final SimulatedDatabase.Session session;
+    final JidSource jids;
     final List<Owner> owners = new ArrayList<>();
     private final Simulation world;
     private final LeaseKeeper keeper;
-    private final JidSource jids;
+
     private final List<Runnable> whileFrozen = new ArrayList<>();
     private boolean alive = true;
     private boolean stopping;
@@ -85,6 +86,7 @@ final class SimulatedReplica {
         if (!stopping) {
             world.time.after(LeaseKeeper.INTERVAL.toMillis(), () -> run(this::keepLeases));
             unlessDatabaseIsAway(keeper::tick);
+            unlessDatabaseIsAway(() -> world.rollouts.decideAll(this));
         }
     }
 
@@ -117,6 +119,11 @@ final class SimulatedReplica {
                 crash();
             }
         }
+    }
+
+    /** Serves a caller, who gets an error if the database is away. */
+    void serve(Runnable request) {
+        run(() -> unlessDatabaseIsAway(request));
     }
 
     /** Marks a point at which the process can die. */

@@ -6,14 +6,17 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One seed's run: the real rules, loop and lease keeper on two replicas, against simulated masters, a simulated
- * database and a virtual clock. Faults strike, then all heal, and every batch must end.
+ * database and a virtual clock. Faults strike, then all heal, and every batch and rollout must end.
  */
 final class Simulation {
     private static final Duration TO_END = Duration.ofMinutes(20);
@@ -31,6 +34,7 @@ final class Simulation {
     final Map<String, Site> sites = new TreeMap<>();
     final List<SimulatedReplica> replicas = new ArrayList<>();
     final SimulatedDatabase database = new SimulatedDatabase(this);
+    final SimulatedRollouts rollouts = new SimulatedRollouts(this);
     final Referee referee = new Referee(this);
     final ControlsReferee controls = new ControlsReferee(this);
     final Faults faults;
@@ -38,36 +42,58 @@ final class Simulation {
     /** While production is unwell. */
     final Window outage;
 
+    private final long seed;
     private final Scenario scenario;
     private int processes;
 
-    Simulation(long seed, Sabotage sabotage) {
+    Simulation(long seed, Sabotage sabotage, Function<Simulation, Scenario> scenario) {
+        this.seed = seed;
         this.sabotage = sabotage;
         this.random = new SplittableRandom(seed);
         this.faults = new Faults(this);
-        this.scenario = new Scenario(this);
+        this.scenario = scenario.apply(this);
         Instant unwell = time.instant().plusMillis(random.nextInt(15_000));
         this.outage = new Window(unwell, unwell.plusMillis(random.nextInt(40_000)));
     }
 
-    void run() {
-        for (String name : random.nextInt(4) == 0 ? List.of("east", "west") : List.of("default")) {
-            sites.put(name, scenario.site(name));
+    /** Runs it, and returns what a referee has found. */
+    Optional<String> breach() {
+        try {
+            run();
+            return Optional.empty();
+        } catch (AssertionError e) {
+            return Optional.of("Seed " + seed + ": " + e.getMessage());
+        } catch (RuntimeException e) {
+            throw new AssertionError("Seed " + seed + " threw.", e);
         }
+    }
+
+    /** Sets up the masters and the replicas, with nothing asked of them and no fault to come. */
+    void start() {
+        scenario.sites().forEach(site -> sites.put(site.name, site));
         replicas.add(new SimulatedReplica(this, ++processes));
         replicas.add(new SimulatedReplica(this, ++processes));
+    }
+
+    void run() {
+        start();
         scenario.plan();
         faults.plan();
-        while (!faults.healed) {
-            time.runNext();
-        }
+        time.runUntil(faults.healedAt);
         Instant deadline = time.instant().plus(TO_END);
-        while (!referee.allHaveEnded() || !replicas.stream().allMatch(Simulation::holdsNoBatch)) {
-            time.runNext();
+        while (!isOver()) {
+            time.runUntil(time.instant().plusSeconds(1));
             if (time.instant().isAfter(deadline)) {
                 throw new AssertionError("Promise 6 is broken: no end, or memory not freed. " + this);
             }
         }
+    }
+
+    private boolean isOver() {
+        return rollouts.allHaveEnded()
+                && scenario.isOver()
+                && referee.allHaveEnded()
+                && replicas.stream().allMatch(Simulation::holdsNoBatch);
     }
 
     private static boolean holdsNoBatch(SimulatedReplica replica) {
@@ -80,14 +106,25 @@ final class Simulation {
                 () -> replicas.set(replicas.indexOf(dead), new SimulatedReplica(this, ++processes)));
     }
 
+    int faultPeriod() {
+        return scenario.faultPeriod();
+    }
+
+    boolean oneIn(int cases) {
+        return random.nextInt(cases) == 0;
+    }
+
     <T> T pick(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
 
     @Override
     public String toString() {
-        return database.batches.values().stream()
-                .map(batch -> batch.rows().status + " " + batch.rows().minions.values())
+        return Stream.concat(
+                        rollouts.all().stream().map(RolloutRows::toString),
+                        database.batches.values().stream()
+                                .map(batch -> batch.rows().status + " "
+                                        + batch.rows().minions.values()))
                 .collect(Collectors.joining("\n", "At " + time.instant() + ":\n", ""));
     }
 }

@@ -2,41 +2,21 @@ package dev.saltbatch.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import ch.qos.logback.classic.Level;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.slf4j.LoggerFactory;
 
 /** {@code -Dseeds=N} sets how many seeds run, and {@code -DfirstSeed=N} where they begin. */
 class SimulationTest {
-    private static final ch.qos.logback.classic.Logger LOG =
-            (ch.qos.logback.classic.Logger) LoggerFactory.getLogger("dev.saltbatch.scheduler");
-
-    @BeforeAll
-    static void quiet() {
-        LOG.setLevel(Level.ERROR);
-    }
-
-    @AfterAll
-    static void loud() {
-        LOG.setLevel(null);
-    }
+    @RegisterExtension
+    static final QuietLoops QUIET = new QuietLoops();
 
     private static Optional<String> breach(long seed, Simulation.Sabotage sabotage) {
-        try {
-            new Simulation(seed, sabotage).run();
-            return Optional.empty();
-        } catch (AssertionError e) {
-            return Optional.of("Seed " + seed + ": " + e.getMessage());
-        } catch (RuntimeException e) {
-            throw new AssertionError("Seed " + seed + " threw.", e);
-        }
+        return new Simulation(seed, sabotage, BatchScenario::new).breach();
     }
 
     @Test
@@ -69,8 +49,8 @@ class SimulationTest {
     @Test
     void aSeedAlwaysGivesTheSameRun() {
         for (long seed = 1; seed <= 100; seed++) {
-            var first = new Simulation(seed, null);
-            var second = new Simulation(seed, null);
+            var first = new Simulation(seed, null, BatchScenario::new);
+            var second = new Simulation(seed, null, BatchScenario::new);
             first.run();
             second.run();
 

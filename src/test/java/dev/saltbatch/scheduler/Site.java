@@ -1,13 +1,19 @@
 package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.state.Restrictions;
+import dev.saltbatch.batch.time.OpeningHours;
+import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.fleet.SimulatedMaster;
+import dev.saltbatch.fleet.SimulatedMinion;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.random.RandomGenerator;
 
 /** One simulated master with its salt-api, and the faults that all replicas see there. */
 final class Site {
@@ -23,6 +29,7 @@ final class Site {
 
     final String name;
     final SimulatedMaster master;
+    final Map<String, Machine> machines = new LinkedHashMap<>();
     final List<SimulatedLink.EventStream> streams = new ArrayList<>();
     Instant apiAwayUntil = Instant.EPOCH;
     Instant lagsUntil = Instant.EPOCH;
@@ -49,5 +56,28 @@ final class Site {
                 stream.position();
             });
         });
+    }
+
+    SimulatedMinion add(Machine machine) {
+        machines.put(machine.id, machine);
+        return master.add(machine.id);
+    }
+
+    /** Gives it the calendar {@code nights}, and at times a freeze. */
+    void drawRestrictions(Simulation world) {
+        RandomGenerator random = world.random;
+        var windows = new ArrayList<Window>();
+        for (Instant time = world.time.instant().plusMillis(random.nextInt(6000) - 3000); windows.size() < 200; ) {
+            Instant end = time.plusMillis(windows.size() < 4 ? 500 + random.nextInt(6000) : 90_000);
+            windows.add(new Window(time, end));
+            time = end.plusMillis(1 + random.nextInt(8000));
+        }
+        restrictions = new Restrictions(null, Map.of("nights", new OpeningHours(windows)));
+        if (world.oneIn(5)) {
+            int from = random.nextInt(world.faultPeriod() / 2);
+            world.time.after(from, () -> restrictions = new Restrictions("Frozen.", restrictions.calendars()));
+            world.time.after(
+                    from + random.nextInt(9000), () -> restrictions = new Restrictions(null, restrictions.calendars()));
+        }
     }
 }

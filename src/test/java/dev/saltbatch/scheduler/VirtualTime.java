@@ -27,9 +27,13 @@ final class VirtualTime implements Timeline {
         actions.add(new Action(now.toEpochMilli() + Math.max(0, millis), made++, action));
     }
 
-    void runNext() {
-        Action next = actions.remove();
-        now = Instant.ofEpochMilli(next.at());
-        next.work().run();
+    void runUntil(Instant end) {
+        long last = end.toEpochMilli();
+        while (!actions.isEmpty() && actions.element().at() <= last) {
+            Action next = actions.remove();
+            now = Instant.ofEpochMilli(next.at());
+            next.work().run();
+        }
+        now = end;
     }
 }
