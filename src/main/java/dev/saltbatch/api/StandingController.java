@@ -25,7 +25,6 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
 /** Where each minion of a rollout stands. */
@@ -81,17 +80,24 @@ record StandingController(RolloutQueries rollouts) {
             @PathVariable String id,
             @RequestParam(required = false) @Nullable String standing,
             @RequestParam(required = false) @Nullable String limit,
-            @RequestParam(required = false) @Nullable String cursor,
-            ServerWebExchange exchange) {
+            @RequestParam(required = false) @Nullable String cursor) {
         Set<Standing> wanted = Parameters.words("standing", Standing.class, standing);
         int size = Parameters.limit(limit);
         String after = Page.positionOf(cursor, MinionId::isValid);
         return rollouts.get(RolloutQueries.id(id))
-                .flatMap(rollout -> Csv.isAskedFor(exchange)
-                        ? write(rollout, wanted, exchange.getResponse()).then(Mono.empty())
-                        : rollouts.minions(rollout, wanted, after, size + 1)
-                                .map(rows -> Page.of(
-                                        rows, size, row -> row.id().value(), row -> StandingJson.of(rollout, row))));
+                .flatMap(rollout -> rollouts.minions(rollout, wanted, after, size + 1)
+                        .map(rows ->
+                                Page.of(rows, size, row -> row.id().value(), row -> StandingJson.of(rollout, row))));
+    }
+
+    @Hidden
+    @GetMapping(path = RolloutController.PATH + "/{id}/minions", produces = "text/csv")
+    Mono<Void> report(
+            @PathVariable String id,
+            @RequestParam(required = false) @Nullable String standing,
+            ServerHttpResponse response) {
+        Set<Standing> wanted = Parameters.words("standing", Standing.class, standing);
+        return rollouts.get(RolloutQueries.id(id)).flatMap(rollout -> write(rollout, wanted, response));
     }
 
     /** The dashboard's download, which its session signs. */

@@ -50,7 +50,8 @@ class RolloutWriter {
         for (Jid batch : decision.rollbacksDecided()) {
             jdbc.sql(
                             "UPDATE batch SET rollback_due = false, warning = nullif(concat_ws(' ', warning, ?::text), '') WHERE jid = ?")
-                    .params(decision.warnings().get(batch), batch.value())
+                    .param(decision.warnings().get(batch))
+                    .param(batch.value())
                     .update();
         }
         Sql.signal(jdbc, Signals.Topic.BATCH, List.of(first.jid().value()));

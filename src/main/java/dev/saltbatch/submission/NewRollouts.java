@@ -21,12 +21,10 @@ final class NewRollouts {
     static void store(JdbcClient jdbc, Jid id, String master, @Nullable Launch launch, BatchSpec spec) {
         Duration wait = spec.controls().waitForDown();
         jdbc.sql("INSERT INTO rollout (id, master, template, dry_run, wait_millis) VALUES (?, ?, ?, ?, ?::bigint)")
-                .params(
-                        id.value(),
-                        master,
-                        launch == null ? null : launch.template(),
-                        spec.dryRun(),
-                        wait == null ? null : wait.toMillis())
+                .params(id.value(), master)
+                .param(launch == null ? null : launch.template())
+                .param(spec.dryRun())
+                .param(wait == null ? null : wait.toMillis())
                 .update();
         if (launch != null && !spec.dryRun()) {
             replaceWaits(jdbc, id, master, launch.template());

@@ -11,6 +11,7 @@ import tools.jackson.databind.JsonNode;
 /** The service's REST API, as an operator uses it. */
 public final class Api extends Http {
     public static final String BATCHES = "/api/v1/batches";
+    public static final String ROLLOUTS = "/api/v1/rollouts";
     public static final String OPERATOR = "operator-token-6b1f";
     public static final String VIEWER = "viewer-token-93ac";
     public static final Map<String, String> TOKENS = Map.of(
@@ -47,6 +48,25 @@ public final class Api extends Http {
                 .as("unfinished: %s", batch)
                 .isFalse();
         return batch;
+    }
+
+    public JsonNode rollout(String id) {
+        return get(ROLLOUTS + "/" + id).expect(200);
+    }
+
+    /** The rollout, once it has ended. */
+    public JsonNode ended(String id) {
+        JsonNode rollout = get(ROLLOUTS + "/" + id + "?wait=finished&wait_timeout=" + Patience.LIMIT.toSeconds())
+                .expect(200);
+        assertThat(rollout.get("finished_at").isNull())
+                .as("unfinished: %s", rollout)
+                .isFalse();
+        return rollout;
+    }
+
+    public JsonNode awaitRollout(String id, String pointer, String expected) {
+        return Patience.until(
+                () -> rollout(id), rollout -> rollout.at(pointer).asString("").equals(expected));
     }
 
     /** Waits until the value at a JSON pointer reads as {@code expected}. */

@@ -126,7 +126,7 @@ class RightsTest {
 
     /** The stream of all events would never end, so it is asked for with an id that it refuses. */
     private static int callApi(Api api, String method, String path) {
-        String body = path.matches(".*/batches(/preview)?")
+        String body = path.matches(".*/(batches|rollouts)(/preview)?")
                 ? JOB
                 : method.equals("PATCH") || path.endsWith("change") ? "batch: 1" : "";
         return api.with("Last-Event-ID", "x")
