@@ -72,7 +72,7 @@ class DelegationTest {
                                 Manual.block("docs/guides/let-others-launch.md", "yaml", "role: launcher"),
                                 "...",
                                 "launch")
-                        + "saltbatch.tokens.bob: {secret: bob, role: operator}");
+                        + "saltbatch.tokens.bob: {secret: bob, role: operator}\nsaltbatch.tokens.states: {secret: states, role: operator, functions: 'state.*'}");
         database = TestDatabase.create();
         replicas = Stream.generate(() -> new ServiceInJvm(
                         database,
@@ -148,6 +148,99 @@ class DelegationTest {
         assertThat(salt.callsOf("app.first")).singleElement().asString().contains("--with " + SECRET);
         assertThat(database.count("template WHERE position('app.first' IN definition) > 0"))
                 .isZero();
+    }
+
+    private static Http.Answer forReal(Api caller, String id, String fields) {
+        return caller.post(ROOT + "/rollouts/" + id + "/for-real", Json.fields(fields));
+    }
+
+    private static JsonNode ended(String id) {
+        return Patience.until(
+                () -> api.get(ROOT + "/rollouts/" + id).expect(200), rollout -> rollout.hasNonNull("finished_at"));
+    }
+
+    @Test
+    void aRealRunKeepsItsTemplatesSecretsAndApprovalAndNeedsTheRightToEveryStep() {
+        put(
+                "/templates/release",
+                "parameters: {word: {type: 'string', pattern: '[a-z0-9-]+', secret: true}}, request: {tgt: 'web1', batch: 1, approval: true, dry_run: true,"
+                        + " steps: [{fun: 'state.single', arg: ['test=True', 'a.b', '${params.word}']}, {fun: 'app.restart'}]}");
+        String dry = launch("parameters: {word: '" + SECRET + "'}")
+                .expect(202)
+                .get("jid")
+                .asString();
+        api.awaitValue(dry, "/reason_code", "awaiting_approval");
+        assertThat(forReal(api, dry, "").expect(409).toString()).contains("it has not ended; its state is paused");
+        api.steer(dry, "approve").expect(200);
+        ended(dry);
+
+        forReal(launcher, dry, "").expect(403);
+        assertThat(forReal(new Api(api.url(), "states"), dry, "").expect(403).toString())
+                .contains("add app.restart");
+        String refused = forReal(api, dry, "").expect(202).get("id").asString();
+        api.awaitValue(refused, "/reason_code", "awaiting_approval");
+        second.steer(refused, "refuse");
+        ended(refused);
+        String real = forReal(api, dry, "comment: 'Now'").expect(202).get("id").asString();
+        api.awaitValue(real, "/reason_code", "awaiting_approval");
+        api.steer(real, "approve").expect(403);
+        assertThat(salt.callsOf("app.restart")).isEmpty();
+        second.steer(real, "approve");
+
+        assertThat(ended(real).asObject().retain("state", "dry_run", "template", "created_by", "approved_by"))
+                .isEqualTo(
+                        Json.tree(
+                                "{state: 'succeeded', dry_run: false, template: 'release', created_by: 'portal', approved_by: ['bob']}"));
+        assertThat(salt.callsOf("state.single"))
+                .extracting(call -> Json.texts(call.get("arg")))
+                .endsWith(List.of("a.b", SECRET));
+        assertThat(salt.callsOf("app.restart")).hasSize(1);
+        assertThat(Json.texts(launcher.get(Api.BATCHES + "/" + real + "/request")
+                        .expect(200)
+                        .at("/steps/0/arg")))
+                .containsExactly("a.b", SecretMask.MASK);
+        assertThat(api.get(Api.BATCHES + "/" + real + "/history").body())
+                .contains("For real, after dry run " + dry + ". Now");
+        assertThat(forReal(api, real, "").expect(409).toString()).contains("it is no dry run");
+    }
+
+    @Test
+    void aRealRunTakesJustThoseThatTheDryRunAndItsRetryTestedHoweverManyAskForIt() {
+        salt.with(master -> Stream.of("lot1", "lot2", "lot3").forEach(master::add));
+        String dry = api.submit(
+                "tgt: 'lot*', fun: 'state.sls_id', kwarg: {test: true}, batch: '100%', order: 'shuffle', batch_presence_ping_timeout: 1, count_as_down: ['lot2', 'lot3']");
+        ended(dry);
+        salt.with(master -> master.kill(master.minions.get("lot3")));
+        api.steer(dry, "retry").expect(202);
+        ended(dry);
+        salt.with(master -> {
+            master.revive(master.minions.get("lot3"));
+            master.add("lot4");
+        });
+        assertThat(forReal(api, dry, "not_after: '2020-01-01T00:00:00Z'")
+                        .expect(409)
+                        .toString())
+                .contains("not_after has passed");
+
+        List<String> ids = Stream.of(api, second, api, second)
+                .parallel()
+                .map(caller -> forReal(caller, dry, "").json().get("id").asString())
+                .distinct()
+                .toList();
+
+        assertThat(ids).hasSize(1);
+        assertThat(ended(ids.get(0)).get("state").asString()).isEqualTo("partial");
+        assertThat(api.states(ids.get(0))).isEqualTo(Map.of("lot1", "succeeded", "lot2", "succeeded", "lot3", "down"));
+        assertThat(forReal(second, dry, "").expect(200).get("id").asString()).isEqualTo(ids.get(0));
+        assertThat(forReal(api, dry, "not_before: '2999-01-01T00:00:00Z'")
+                        .expect(409)
+                        .toString())
+                .contains(ids.get(0));
+        assertThat(salt.callsOf("state.sls_id"))
+                .filteredOn(call -> !call.path("kwarg").has("test"))
+                .flatExtracting(call -> Json.texts(call.get("tgt")))
+                .containsExactlyInAnyOrder("lot1", "lot2");
+        salt.with(master -> master.minions.keySet().removeIf(id -> id.startsWith("lot")));
     }
 
     @Test

@@ -56,8 +56,8 @@ public final class PresencePing {
     private static final Reason GROUP_UNKNOWN = Reason.Code.NO_ANSWER.because(
             "It answered the question for its group with an error, as it does in minion_blackout. Without its group it cannot start.");
 
-    private static final Reason COUNTED_DOWN =
-            Reason.Code.NO_ANSWER.because("It was down at the preview, so the batch was started without it.");
+    private static final Reason COUNTED_DOWN = Reason.Code.NO_ANSWER.because(
+            "It was down at the preview or the dry run, so the batch was started without it.");
 
     private static final Reason NOT_IN_TARGET = Reason.Code.NOT_IN_TARGET.because(
             "It is named in limit_to, but the target matches no minion of this name.");
