@@ -62,6 +62,6 @@ public class Retries {
     public Mono<Map<End, Integer>> choices(Jid jid, @Nullable String like, Account by) {
         return queries.withRequest(
                 queries.getToOperate(jid, by),
-                batch -> locks.ask(batch.requireRollout(), rollout -> rollout.retryChoices(jid, like)));
+                batch -> locks.ask(batch.requireRollout(), chain -> chain.retryChoices(jid, like)));
     }
 }

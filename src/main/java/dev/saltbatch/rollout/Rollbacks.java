@@ -3,6 +3,7 @@ package dev.saltbatch.rollout;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.rollout.rules.BatchChain;
 import dev.saltbatch.rollout.rules.End;
 import dev.saltbatch.rollout.rules.RollbackRequest;
 import dev.saltbatch.rollout.rules.Rollout;
@@ -43,7 +44,8 @@ public class Rollbacks {
 
     /** How many minions a rollback would take, for each state that it may name. */
     public Mono<Map<End, Integer>> choices(Jid jid, Account by) {
-        return queries.withRequest(firstOfRollout(jid, by), first -> locks.ask(first.jid(), Rollout::rollbackChoices));
+        return queries.withRequest(
+                firstOfRollout(jid, by), first -> locks.ask(first.jid(), BatchChain::rollbackChoices));
     }
 
     private Mono<BatchView> firstOfRollout(Jid jid, Account by) {

@@ -2,6 +2,7 @@ package dev.saltbatch.rollout;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.rollout.rules.BatchChain;
 import dev.saltbatch.rollout.rules.Rollout;
 import dev.saltbatch.store.sql.Sql;
 import java.time.InstantSource;
@@ -50,8 +51,9 @@ class RolloutLocks {
     }
 
     /** Asks the rules something, and changes nothing. */
-    <T> T ask(Jid id, Function<Rollout, T> question) {
-        return sql.run(jdbc -> question.apply(new Rollout(loader.load(jdbc, id).stored(), clock.instant())));
+    <T> T ask(Jid id, Function<BatchChain, T> question) {
+        return sql.run(
+                jdbc -> question.apply(new BatchChain(loader.load(jdbc, id).stored())));
     }
 
     private static boolean lock(JdbcClient jdbc, Jid id, String orElse) {

@@ -69,7 +69,7 @@ record Retry(Tries tries) {
                         .findFirst();
     }
 
-    /** One that needs approval draws before it starts.  */
+    /** One that needs approval draws before it starts. */
     private boolean hasDrawn(RolloutBatch batch) {
         return batch.status().checkpoint().answered() > 0
                 || tries.source().runs().stream()

@@ -18,19 +18,14 @@ import dev.saltbatch.setup.SetupException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
  * One rollout, for the length of one transaction under its lock. Tell it who {@link #cameBack}, {@link #advance} it, let it take at
@@ -44,8 +39,7 @@ public final class Rollout {
     private final Instant now;
     private final RolloutHistory history;
     private final WaitForDown wait;
-    private final Supplier<List<Run>> runs;
-    private final Supplier<Tries> tries;
+    private final BatchChain chain;
     private final Map<Jid, Command> commands = new LinkedHashMap<>();
     private final List<Jid> rollbacksDecided = new ArrayList<>();
     private final Map<Jid, String> warnings = new LinkedHashMap<>();
@@ -61,8 +55,22 @@ public final class Rollout {
         decided = stored.status().decided();
         history = new RolloutHistory(stored.status().notes(), now);
         wait = new WaitForDown(stored, history, now);
-        runs = SingletonSupplier.of(source::runs);
-        tries = SingletonSupplier.of(() -> Tries.ofChange(batches, runs.get(), source));
+        chain = new BatchChain(stored);
+    }
+
+    /** Returns itself if it is still as a person saw it when they confirmed their request. Throws {@link RequestRefused}. */
+    public Rollout at(String revision) {
+        if (!revision.equals(RolloutStatus.revision(
+                batches.stream().map(RolloutBatch::status).toList()))) {
+            throw new RequestRefused(
+                    RequestRefused.Kind.NEWER_PAUSE, "Rollout " + stored.id() + " has changed since it was shown.");
+        }
+        return this;
+    }
+
+    /** Whether that request has made this batch. */
+    public boolean isSameRetry(Jid batch, @Nullable Jid of, RetryRequest asked) {
+        return chain.isSameRetry(batch, of, asked);
     }
 
     public void cameBack(MinionId minion) {
@@ -71,14 +79,14 @@ public final class Rollout {
 
     /** Does what follows by itself. If that has made a batch, the decision must be stored before a person's request is taken. */
     public boolean advance() {
-        boolean isIdle = unfinished().isEmpty();
+        boolean isIdle = chain.unfinished().isEmpty();
         if (isIdle) {
             List<RolloutBatch> ended = batches.subList(decided, batches.size());
             decided = batches.size();
             ended.forEach(this::waitAfter);
             ended.stream().filter(RolloutBatch::rollbackDue).forEach(this::rollBackIfTripped);
         }
-        boolean isCatchingUp = !isIdle && latest().kind() == BatchKind.CATCH_UP;
+        boolean isCatchingUp = !isIdle && chain.latest().kind() == BatchKind.CATCH_UP;
         if (stored.replacedBy() != null && (wait.count() > 0 || isCatchingUp)) {
             wait.end(replaced());
         }
@@ -105,10 +113,11 @@ public final class Rollout {
             return;
         }
         try {
-            List<Run> own = runs.get().stream()
-                    .filter(run -> run.batch().equals(batch.jid()))
-                    .toList();
-            wait.batchEnded(batch, own, batch.stop() == null ? tries.get().notAfter() : null);
+
+            wait.batchEnded(
+                    batch,
+                    chain.runsOf(batch),
+                    batch.stop() == null ? chain.tries().notAfter() : null);
         } catch (SetupException lostKey) {
             giveUpCatchUps(lostKey);
         }
@@ -120,9 +129,15 @@ public final class Rollout {
                 || !(batch.wasStoppedBy(Reason.Code.MAX_FAILURES) || batch.wasStoppedBy(Reason.Code.GATE_FAILED))) {
             return;
         }
+        if (batch.kind() == BatchKind.CATCH_UP && stored.replacedBy() != null) {
+            warnings.put(
+                    batch.jid(),
+                    "It was not rolled back, since that could undo rollout " + stored.replacedBy() + " too.");
+            return;
+        }
         Reason tripped = requireNonNull(batch.stop());
         try {
-            List<MinionId> minions = rollback().choose(Rollback.USUAL);
+            List<MinionId> minions = chain.rollback().choose(Rollback.USUAL);
             if (minions.isEmpty()) {
                 throw nobodyToRollBack();
             }
@@ -132,7 +147,7 @@ public final class Rollout {
                     batch.requesterOfWhatFollows(),
                     null,
                     "on_failure is rollback. " + tripped.text());
-            int left = rollback().choose(Set.of(End.TIMED_OUT)).size();
+            int left = chain.rollback().choose(Set.of(End.TIMED_OUT)).size();
             if (left > 0) {
                 warnings.put(
                         batch.jid(),
@@ -150,8 +165,8 @@ public final class Rollout {
         if (wait.count() == 0 || wait.isPaused()) {
             return;
         }
-        var catchUp = new CatchUp(tries.get());
-        List<MinionStanding> back = tries.get().minions().stream()
+        var catchUp = new CatchUp(chain.tries());
+        List<MinionStanding> back = chain.tries().minions().stream()
                 .filter(minion -> wait.isBack(minion.id()))
                 .toList();
         List<MinionStanding> due = back.stream()
@@ -166,8 +181,13 @@ public final class Rollout {
         }
         try {
             String why = RolloutHistory.minions(due.size()) + " came back.";
-            Jid jid =
-                    start(BatchKind.CATCH_UP, null, null, catchUp.request(due), latest().requesterOfWhatFollows(), why);
+            Jid jid = start(
+                    BatchKind.CATCH_UP,
+                    null,
+                    null,
+                    catchUp.request(due),
+                    chain.latest().requesterOfWhatFollows(),
+                    why);
             wait.catchingUp(due);
             history.note(RolloutDecision.Kind.CATCHING_UP, why + " The catch-up is batch " + jid + ".");
         } catch (SetupException | BadRequest e) {
@@ -185,13 +205,13 @@ public final class Rollout {
      * @param of the batch that the caller has named, if any; a retry of a rollback tries the rollback again
      */
     public Jid retry(@Nullable Jid of, RetryRequest asked, String by) {
-        for (RolloutBatch busy : unfinished()) {
-            if (isSameRetry(busy.jid(), of, asked)) {
+        for (RolloutBatch busy : chain.unfinished()) {
+            if (chain.isSameRetry(busy.jid(), of, asked)) {
                 return busy.jid();
             }
         }
-        requireIdle("retry", "Wait for it, or cancel it.");
-        Tries retried = triesOf(of, batches.size());
+        chain.requireIdle("retry", "Wait for it, or cancel it.");
+        Tries retried = chain.triesOf(of, batches.size());
         BatchRequest request = new Retry(retried).request(asked, of, now);
         boolean undoes = retried.first().undoes();
         Jid jid = start(
@@ -212,97 +232,23 @@ public final class Rollout {
         return jid;
     }
 
-    /** Returns itself if it is still as a person saw it when they confirmed their request. Throws {@link RequestRefused}. */
-    public Rollout at(String revision) {
-        if (!revision.equals(RolloutStatus.revision(
-                batches.stream().map(RolloutBatch::status).toList()))) {
-            throw new RequestRefused(
-                    RequestRefused.Kind.NEWER_PAUSE, "Rollout " + stored.id() + " has changed since it was shown.");
-        }
-        return this;
-    }
-
-    /** Whether that request would have made this batch, at the time when the batch was made. */
-    public boolean isSameRetry(Jid batch, @Nullable Jid of, RetryRequest asked) {
-        int before = indexOf(batch);
-        if (before < 1 || batches.get(before).kind() == BatchKind.CATCH_UP || (of != null && indexOf(of) >= before)) {
-            return false;
-        }
-        try {
-            return source.wasSentAs(
-                    batch,
-                    new Retry(triesOf(of, before))
-                            .request(asked, of, batches.get(before).createdAt()));
-        } catch (RequestRefused nobody) {
-            return false;
-        }
-    }
-
-    /** What a retry of that batch tries again, going by the first {@code count} batches. */
-    private Tries triesOf(@Nullable Jid of, int count) {
-        List<RolloutBatch> known = batches.subList(0, count);
-        Set<Jid> jids = known.stream().map(RolloutBatch::jid).collect(Collectors.toSet());
-        List<Run> theirs =
-                runs.get().stream().filter(run -> jids.contains(run.batch())).toList();
-        List<RolloutBatch> since = known.subList(of == null ? 0 : indexOf(of), count);
-        if (!since.get(0).undoes()) {
-            return Tries.ofChange(known, theirs, source);
-        }
-        if (!since.stream().allMatch(RolloutBatch::undoes)) {
-            throw RequestRefused.wrongState("The change has been retried since rollback "
-                    + since.get(0).jid() + ". To undo it again, roll back rollout " + stored.id() + ".");
-        }
-        return Tries.ofRollback(since, theirs, source);
-    }
-
-    /** How many minions a retry would take, for each state that it may name. */
-    public Map<End, Integer> retryChoices(@Nullable Jid of, @Nullable String like) {
-        var retry = new Retry(triesOf(of, batches.size()));
-        var counts = new EnumMap<End, Integer>(End.class);
-        Stream.of(End.values()).forEach(end -> counts.put(end, 0));
-        retry.choose(List.of(End.values()), like, of).forEach(minion -> counts.merge(End.of(minion), 1, Integer::sum));
-        counts.remove(End.SUCCEEDED);
-        return counts;
-    }
-
     /** Returns the rollback. That is the latest one if it is under way, or has left nobody to roll back. Throws {@link RequestRefused}. */
     public Jid rollBack(Jid of, RollbackRequest asked, String by) {
-        Rollback rollback = rollback();
-        if (unfinished().equals(List.of(latest()))
-                && latest().undoes()
-                && isCoveredBy(latest(), rollback.choose(asked.ends()))) {
-            return latest().jid();
+        Rollback rollback = chain.rollback();
+        if (chain.unfinished().equals(List.of(chain.latest()))
+                && chain.latest().undoes()
+                && chain.isCoveredBy(chain.latest(), rollback.choose(asked.ends()))) {
+            return chain.latest().jid();
         }
-        requireIdle("roll back", "Cancel it, and let it end.");
+        chain.requireIdle("roll back", "Cancel it, and let it end.");
         List<MinionId> minions = rollback.choose(asked.ends());
-        if (minions.isEmpty() && latest().undoes()) {
-            return latest().jid();
+        if (minions.isEmpty() && chain.latest().undoes()) {
+            return chain.latest().jid();
         }
         if (minions.isEmpty()) {
             throw nobodyToRollBack();
         }
         return startRollback(of, minions, null, by, asked.comment());
-    }
-
-    private boolean isCoveredBy(RolloutBatch rollback, List<MinionId> minions) {
-        return new HashSet<>(source.spec(rollback.jid()).target().names()).containsAll(minions);
-    }
-
-    /** How many minions a rollback would take, for each state that it may name. */
-    public Map<End, Integer> rollbackChoices() {
-        var counts = new EnumMap<End, Integer>(End.class);
-        Stream.of(End.SUCCEEDED, End.FAILED, End.TIMED_OUT)
-                .forEach(end -> counts.put(end, rollback().choose(Set.of(end)).size()));
-        return counts;
-    }
-
-    private Rollback rollback() {
-        BatchSpec spec = source.spec(stored.id());
-        if (spec.dryRun() || spec.rollback() == null) {
-            throw RequestRefused.wrongState("Cannot roll back rollout " + stored.id() + ": "
-                    + (spec.dryRun() ? "it is a dry run, and changes nothing." : "its request has no rollback steps."));
-        }
-        return new Rollback(tries.get());
     }
 
     private RequestRefused nobodyToRollBack() {
@@ -313,7 +259,7 @@ public final class Rollout {
 
     private Jid startRollback(
             Jid of, List<MinionId> minions, @Nullable String requester, @Nullable String by, @Nullable String comment) {
-        Jid jid = start(BatchKind.ROLLBACK, null, of, rollback().request(minions), requester, comment);
+        Jid jid = start(BatchKind.ROLLBACK, null, of, chain.rollback().request(minions), requester, comment);
         wait.end(Reason.Code.ROLLED_BACK.because("It is rolled back."), by, null);
         history.note(
                 RolloutDecision.Kind.ROLLING_BACK,
@@ -321,13 +267,6 @@ public final class Rollout {
                 by,
                 comment);
         return jid;
-    }
-
-    private void requireIdle(String verb, String remedy) {
-        unfinished().stream().findFirst().ifPresent(busy -> {
-            throw RequestRefused.wrongState("Cannot " + verb + " rollout " + stored.id() + " now: its " + busy.title()
-                    + " has not ended; its state is " + Text.word(busy.status().state()) + ". " + remedy);
-        });
     }
 
     private Jid start(
@@ -349,7 +288,7 @@ public final class Rollout {
      */
     public Optional<Jid> steer(Command command) {
         boolean cancels = command.kind() == Command.Kind.CANCEL || command.kind() == Command.Kind.KILL;
-        List<RolloutBatch> busy = unfinished();
+        List<RolloutBatch> busy = chain.unfinished();
         if (cancels && (!busy.isEmpty() || wait.count() > 0)) {
             wait.end(
                     Reason.Code.CANCELLED.because("Cancelled by " + command.by() + "."),
@@ -401,7 +340,7 @@ public final class Rollout {
                 verdict.reason(),
                 verdict.state().followsBatch()
                         ? null
-                        : MinionStanding.count(tries.get().minions()),
+                        : MinionStanding.count(chain.tries().minions()),
                 wait.toStored(),
                 decided,
                 history.length(),
@@ -414,8 +353,8 @@ public final class Rollout {
     }
 
     private RolloutVerdict verdict() {
-        if (next != null || !unfinished().isEmpty()) {
-            BatchKind kind = next != null ? next.place().kind() : latest().kind();
+        if (next != null || !chain.unfinished().isEmpty()) {
+            BatchKind kind = next != null ? next.place().kind() : chain.latest().kind();
             return new RolloutVerdict(
                     kind == BatchKind.ROLLBACK ? RolloutState.ROLLING_BACK : RolloutState.RUNNING, null);
         }
@@ -423,19 +362,6 @@ public final class Rollout {
             return new RolloutVerdict(
                     wait.isPaused() ? RolloutState.PAUSED : RolloutState.WAITING_FOR_DOWN, wait.reason());
         }
-        return RolloutVerdict.of(batches, tries.get().minions(), wait.stop());
-    }
-
-    /** Only a rollout that an earlier release began can have more than one. */
-    private List<RolloutBatch> unfinished() {
-        return batches.stream().filter(batch -> !batch.hasEnded()).toList();
-    }
-
-    private RolloutBatch latest() {
-        return batches.get(batches.size() - 1);
-    }
-
-    private int indexOf(Jid batch) {
-        return batches.stream().map(RolloutBatch::jid).toList().indexOf(batch);
+        return RolloutVerdict.of(batches, chain.tries().minions(), wait.stop());
     }
 }
