@@ -3,11 +3,13 @@ package dev.saltbatch.rollout;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.Outcome;
@@ -20,9 +22,13 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -52,30 +58,72 @@ class RunStore {
                 .list());
     }
 
-    /** Minions with the same outcomes are counted together, so the rules see each such list only once. */
+    /** Counts the first batch's minions, and then moves those that a later batch has too. Minions with the same outcomes move together. */
     Map<Standing, Integer> count(List<BatchView> batches) {
-        String statement = batches.size() == 1 ? """
-                SELECT %s, minions FROM (
-                    SELECT (:kinds::text[])[1] AS kind, state, untouched, reason_code, count(*) AS minions
-                    FROM minion WHERE batch = (:batches::text[])[1] GROUP BY state, untouched, reason_code) AS alike
-                """ : """
-                SELECT outcomes, count(*) FROM (
-                    SELECT string_agg(%s, ',' ORDER BY part.number) AS outcomes
-                    FROM unnest(:batches, :kinds) WITH ORDINALITY AS part (jid, kind, number) JOIN minion ON minion.batch = part.jid
-                    GROUP BY minion.id) AS each
-                GROUP BY outcomes
-                """;
         var counts = new EnumMap<Standing, Integer>(Standing.class);
-        return sql.run(jdbc -> {
-            on(jdbc, batches, statement.formatted(OUTCOME)).query(row -> {
-                int minions = row.getInt(2);
-                Standing.after(Stream.of(row.getString(1).split(",", -1))
-                                .map(RunStore::outcome)
-                                .toList())
-                        .ifPresent(standing -> counts.merge(standing, minions, Integer::sum));
+        BiConsumer<List<Outcome>, Integer> add = (runs, minions) ->
+                Standing.after(runs).ifPresent(standing -> counts.merge(standing, minions, Integer::sum));
+        outcomesOf(batches.get(0)).forEach((outcome, minions) -> add.accept(List.of(outcome), minions));
+        if (batches.size() > 1) {
+            laterOutcomes(batches).forEach(alike -> {
+                add.accept(alike.runs(), alike.minions());
+                add.accept(alike.runs().subList(0, 1), alike.inFirst() ? -alike.minions() : 0);
             });
-            return counts;
+        }
+        counts.replaceAll((standing, minions) -> Math.max(0, minions)); // a late return may come between the two reads
+        return counts;
+    }
+
+    /** Only a condition leaves a minion unchanged, and only a skipped one can be outside a subset. Without those, the batch's own counts say all. */
+    private Map<Outcome, Integer> outcomesOf(BatchView batch) {
+        Counts counts = batch.status().counts();
+        if (counts.skipped() == 0
+                && batch.steps().stream()
+                        .map(step -> step.place().kind())
+                        .noneMatch(kind -> kind == Place.Kind.ONLYIF || kind == Place.Kind.UNLESS)) {
+            return Stream.of(MinionState.values())
+                    .collect(Collectors.toMap(state -> new Outcome(batch.kind(), state, false, false), counts::of));
+        }
+        String statement = """
+                SELECT %s, minions FROM (
+                    SELECT :kind::text AS kind, state, untouched, reason_code, count(*) AS minions
+                    FROM minion WHERE batch = :batch GROUP BY state, untouched, reason_code) AS alike
+                """;
+        var outcomes = new HashMap<Outcome, Integer>();
+        return sql.run(jdbc -> {
+            jdbc.sql(statement.formatted(OUTCOME))
+                    .params(Map.of(
+                            "kind",
+                            Text.word(batch.kind()),
+                            "batch",
+                            batch.jid().value()))
+                    .query(row -> {
+                        outcomes.merge(outcome(row.getString(1)), row.getInt(2), Integer::sum);
+                    });
+            return outcomes;
         });
+    }
+
+    /** So many minions have had those runs. {@code inFirst} says whether the first of them was in the first batch. */
+    private record Alike(List<Outcome> runs, boolean inFirst, int minions) {}
+
+    private List<Alike> laterOutcomes(List<BatchView> batches) {
+        String statement = """
+                SELECT outcomes, in_first, count(*) FROM (
+                    SELECT string_agg(%s, ',' ORDER BY part.number) AS outcomes, min(part.number) = 1 AS in_first
+                    FROM unnest(:batches, :kinds) WITH ORDINALITY AS part (jid, kind, number) JOIN minion ON minion.batch = part.jid
+                    WHERE minion.id = ANY (ARRAY(SELECT id FROM minion WHERE batch = ANY ((:batches::text[])[2:])))
+                    GROUP BY minion.id) AS each
+                GROUP BY outcomes, in_first
+                """;
+        return sql.run(jdbc -> on(jdbc, batches, statement.formatted(OUTCOME))
+                .query((row, number) -> new Alike(
+                        Stream.of(row.getString(1).split(",", -1))
+                                .map(RunStore::outcome)
+                                .toList(),
+                        row.getBoolean(2),
+                        row.getInt(3)))
+                .list());
     }
 
     private static Outcome outcome(String words) {
@@ -89,37 +137,40 @@ class RunStore {
 
     /** In the order of their names' bytes. It reads only minions with a row that speaks for one of the standings, in ever larger pieces. */
     List<MinionStanding> page(List<BatchView> batches, Set<Standing> standings, @Nullable String after, int limit) {
-        String[] states = standings.stream()
-                .flatMap(one -> one.evidence().stream())
-                .map(Text::word)
-                .distinct()
-                .toArray(String[]::new);
+        var wanted = WantedRows.of(batches, standings);
         var page = new ArrayList<MinionStanding>();
         String from = requireNonNullElse(after, "");
         for (int piece = limit; page.size() < limit; piece = Math.min(4 * piece, 10_000)) {
-            List<Run> runs = runsOfNext(batches, states, from, piece);
-            MinionStanding.allOf(runs).stream()
+            Map<MinionId, List<Run>> runs = runsOfNext(batches, wanted, from, piece).stream()
+                    .collect(Collectors.groupingBy(Run::minion, LinkedHashMap::new, Collectors.toList()));
+            runs.values().stream()
+                    .flatMap(own -> MinionStanding.allOf(own).stream())
                     .filter(minion -> standings.contains(minion.standing()))
                     .forEach(page::add);
-            List<String> names =
-                    runs.stream().map(run -> run.minion().value()).distinct().toList();
-            if (names.size() < piece) {
+            if (runs.size() < piece) {
                 break;
             }
-            from = names.get(names.size() - 1);
+            from = List.copyOf(runs.keySet()).get(piece - 1).value();
         }
         return page.subList(0, Math.min(limit, page.size()));
     }
 
-    private List<Run> runsOfNext(List<BatchView> batches, String[] states, String after, int most) {
-        return sql.run(jdbc -> on(jdbc, batches, RUNS + """
+    private List<Run> runsOfNext(List<BatchView> batches, WantedRows wanted, String after, int most) {
+        String statement = RUNS + """
                 WHERE minion.id = ANY (ARRAY(
-                    SELECT DISTINCT next.id FROM unnest(:batches) AS one (jid), LATERAL (
-                        SELECT id FROM minion WHERE batch = one.jid AND id > :after AND state = ANY (:states) ORDER BY id LIMIT :most) AS next
+                    SELECT DISTINCT next.id FROM unnest(:searched, :touched, :untouched) AS one (jid, if_touched, if_untouched), LATERAL (
+                        SELECT id FROM minion
+                        WHERE batch = one.jid AND id > :after %s
+                          AND strpos(CASE WHEN untouched THEN if_untouched ELSE if_touched END, state) > 0
+                        ORDER BY id LIMIT :most) AS next
                     ORDER BY next.id LIMIT :most))
                 ORDER BY minion.id, part.number
-                """)
-                .params(Map.of("states", states, "after", after, "most", most))
+                """;
+        return sql.run(jdbc -> on(jdbc, batches, statement.formatted(wanted.areAllTroubled() ? "AND troubled" : ""))
+                .param("searched", wanted.column(rows -> rows.batch().value()))
+                .param("touched", wanted.column(rows -> WantedRows.words(rows.touched())))
+                .param("untouched", wanted.column(rows -> WantedRows.words(rows.untouched())))
+                .params(Map.of("after", after, "most", most))
                 .query(RunStore::run)
                 .list());
     }

@@ -2,12 +2,10 @@ package dev.saltbatch.rollout.rules;
 
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** What is true of one machine after all its runs in a rollout. */
@@ -51,14 +49,17 @@ public enum Standing {
         return changed;
     }
 
-    /** The states of which a minion with this standing has at least one row. They narrow a search. */
-    public Set<MinionState> evidence() {
+    /** A minion with this standing has at least one run that speaks for it. That narrows a search. */
+    public boolean isSpokenForBy(Outcome run) {
         return switch (this) {
-            case PENDING -> EnumSet.of(MinionState.PINGING, MinionState.QUEUED, MinionState.DOWN, MinionState.SKIPPED);
-            case RUNNING -> EnumSet.of(MinionState.RUNNING);
-            case DONE, UNCHANGED, ROLLED_BACK -> EnumSet.of(MinionState.SUCCEEDED);
-            case FAILED, ROLLBACK_FAILED -> EnumSet.of(MinionState.FAILED);
-            case UNKNOWN -> EnumSet.of(MinionState.TIMED_OUT);
+            case PENDING -> !run.hasBegun();
+            case RUNNING -> run.state() == MinionState.RUNNING;
+            case DONE -> mayBeChanged(List.of(run));
+            case UNCHANGED -> !run.undoes() && run.state() == MinionState.SUCCEEDED && run.untouched();
+            case FAILED -> !run.undoes() && run.state() == MinionState.FAILED;
+            case UNKNOWN -> run.state() == MinionState.TIMED_OUT;
+            case ROLLED_BACK -> run.undoes() && run.state() == MinionState.SUCCEEDED;
+            case ROLLBACK_FAILED -> run.undoes() && run.state() == MinionState.FAILED;
         };
     }
 
