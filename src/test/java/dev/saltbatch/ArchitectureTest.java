@@ -54,6 +54,7 @@ class ArchitectureTest {
             webhook     BASICS store.. security query events
             submission  BASICS store.. security query calendar monitor steering
             rollout     BASICS store.. security query steering submission summary
+            machine     BASICS store.. security query rollout.rules
             template    BASICS store.. security query calendar definition submission
             schedule    BASICS store.. security definition calendar submission template webhook
             scheduler   BASICS store.. batch.. query calendar events monitor webhook upgrade
@@ -66,7 +67,7 @@ class ArchitectureTest {
             cli         batch.model setup salt.format doctor backup
             """.replace(
                     "FEATURES",
-                    "query events summary steering submission rollout.. definition calendar template schedule")
+                    "query machine events summary steering submission rollout.. definition calendar template schedule")
             .replace("BASICS", BASICS)
             .replace("VALUES", VALUES);
 

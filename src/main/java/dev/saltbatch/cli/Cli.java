@@ -44,6 +44,8 @@ import tools.jackson.databind.json.JsonMapper;
             ScheduleCommand.class,
             ApplyCommand.class,
             ExportCommand.class,
+            MinionsCommand.class,
+            MinionCommand.class,
             MastersCommand.class,
             FreezeCommand.class,
             UnfreezeCommand.class,

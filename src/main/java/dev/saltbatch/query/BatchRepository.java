@@ -10,6 +10,10 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
     @Query("select b.jid, b.facts, b.progress, b.shortTgt from Batch b where b.jid = :jid and not b.expired")
     Optional<BatchSummary> findSummary(String jid);
 
+    @Query(
+            "select b.jid, b.facts, b.progress, b.shortTgt from Batch b where cast(sql('? = any (?)', b.jid, :jids) as Boolean) and not b.expired")
+    List<BatchSummary> findSummaries(String[] jids);
+
     @Query("select b.tgt from Batch b where b.jid = :jid")
     Optional<String> findTarget(String jid);
 

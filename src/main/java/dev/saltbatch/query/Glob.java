@@ -1,8 +1,11 @@
 package dev.saltbatch.query;
 
+import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A name, or a pattern with {@code *}, {@code ?} and {@code [a-z]}, as Salt reads targets. */
@@ -34,6 +37,18 @@ public record Glob(String text) {
                                         ? "[" + (part.group(1).isEmpty() ? "" : "^") + part.group(2) + "]"
                                         : part.group().replaceAll("\\p{Punct}", "\\\\$0");
                         }));
+    }
+
+    /** Matches in Java. Each part between two stars takes its first place and keeps it, so no pattern takes long. */
+    public Predicate<String> matcher() {
+        List<String> parts = Stream.of(text.split("\\*", -1))
+                .map(part -> new Glob(part).regex("."))
+                .toList();
+        var regex = new StringBuilder(parts.get(0));
+        for (int at = 1; at < parts.size(); at++) {
+            regex.append(at < parts.size() - 1 ? "(?>.*?" + parts.get(at) + ")" : ".*" + parts.get(at));
+        }
+        return Pattern.compile(regex.toString(), Pattern.DOTALL).asMatchPredicate();
     }
 
     private static boolean isAscending(String ranges) {

@@ -42,6 +42,13 @@ public class StoredBatches {
         return batches.findSummary(batch.value()).map(BatchSummary::toView);
     }
 
+    /** Those that are still stored, in no order. */
+    public List<BatchView> findAll(Collection<Jid> jids) {
+        return batches.findSummaries(jids.stream().map(Jid::value).toArray(String[]::new)).stream()
+                .map(BatchSummary::toView)
+                .toList();
+    }
+
     public StoredBatch load(Jid batch) {
         BatchView view = find(batch).orElseThrow();
         return new StoredBatch(

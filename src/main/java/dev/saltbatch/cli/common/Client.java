@@ -98,6 +98,17 @@ public final class Client {
         return send("GET", path, null);
     }
 
+    /** The items of all pages of a list. The path has a query already. */
+    public JsonNode allItems(String path) {
+        var items = JsonMapper.shared().createArrayNode();
+        for (String cursor = ""; cursor != null; ) {
+            JsonNode page = get(path + "&limit=1000&cursor=" + cursor);
+            page.path("items").forEach(items::add);
+            cursor = page.hasNonNull("next") ? page.get("next").asString() : null;
+        }
+        return items;
+    }
+
     public JsonNode send(String method, String path, @Nullable Object body) {
         return exchange(method, path, body, Map.of());
     }

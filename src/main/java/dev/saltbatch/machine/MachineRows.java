@@ -1,0 +1,130 @@
+package dev.saltbatch.machine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.rollout.rules.MinionStanding;
+import dev.saltbatch.rollout.rules.Outcome;
+import dev.saltbatch.rollout.rules.Run;
+import dev.saltbatch.store.sql.Rows;
+import dev.saltbatch.store.sql.Sql;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** What the list of machines reads. Every method blocks. Where {@code only} is null, it reads the rows of all machines. */
+@Component
+record MachineRows(Sql sql) {
+
+    /** Previews are in no rollout, and so are left out. */
+    List<BatchOutline> batches(@Nullable String name) {
+        return sql.run(jdbc -> jdbc.sql("""
+                SELECT batch.jid, batch.rollout, batch.kind, batch.master, first.name, batch.fun,
+                       coalesce(batch.started_at, batch.created_at) AS start, batch.finished_at,
+                       NOT batch.dry_run AND (:name::text IS NULL OR first.name ~ ('(?iq)' || :name)) AS counts,
+                       batch.pinging + batch.queued + batch.running + batch.succeeded + batch.failed + batch.timed_out
+                           + batch.down + batch.skipped AS targeted
+                FROM batch JOIN batch AS first ON first.rollout = batch.rollout AND first.number = 1
+                ORDER BY batch.number
+                """)
+                .param("name", name)
+                .query((row, number) -> new BatchOutline(
+                        new Jid(row.getString("jid")),
+                        new Jid(row.getString("rollout")),
+                        Text.constant(BatchKind.class, row.getString("kind")),
+                        row.getString("master"),
+                        row.getString("name"),
+                        row.getString("fun"),
+                        row.getBoolean("counts"),
+                        row.getInt("targeted"),
+                        requireNonNull(Rows.time(row, "start")),
+                        Rows.time(row, "finished_at")))
+                .list());
+    }
+
+    /** The minions and the executors of those batches. */
+    List<Machine> machinesOf(List<BatchOutline> batches, @Nullable Collection<Machine> only) {
+        return sql.run(jdbc -> statement(jdbc, """
+                SELECT DISTINCT id, master
+                FROM (SELECT id, batch FROM minion UNION ALL SELECT run_on, batch FROM attempt WHERE run_on IS NOT NULL) AS part
+                JOIN batch ON batch.jid = part.batch
+                WHERE part.batch = ANY (:batches)
+                """, batches, only)
+                .query((row, number) -> new Machine(new MinionId(row.getString("id")), row.getString("master")))
+                .list());
+    }
+
+    /** What each of those rollouts says of each of its machines. */
+    List<MachineStatus> statusesIn(List<CountedRollout> rollouts, @Nullable Collection<Machine> only) {
+        List<BatchOutline> batches =
+                rollouts.stream().flatMap(rollout -> rollout.batches().stream()).toList();
+        Map<Jid, List<Run>> runs = runsIn(batches, only).stream().collect(Collectors.groupingBy(Run::batch));
+        var statuses = new ArrayList<MachineStatus>();
+        for (CountedRollout rollout : rollouts) {
+            var byMaster = new HashMap<String, List<Run>>();
+            rollout.batches()
+                    .forEach(batch -> byMaster.computeIfAbsent(batch.master(), master -> new ArrayList<>())
+                            .addAll(runs.getOrDefault(batch.jid(), List.of())));
+            byMaster.forEach((master, own) -> MinionStanding.allOf(own)
+                    .forEach(minion ->
+                            statuses.add(MachineStatus.of(new Machine(minion.id(), master), rollout, minion))));
+        }
+        return statuses;
+    }
+
+    private List<Run> runsIn(List<BatchOutline> batches, @Nullable Collection<Machine> only) {
+        Map<String, BatchOutline> byJid =
+                batches.stream().collect(Collectors.toMap(batch -> batch.jid().value(), batch -> batch));
+        return sql.run(jdbc -> statement(jdbc, """
+                SELECT batch, id, state, untouched, reason_code, reason, started_at, finished_at FROM minion WHERE batch = ANY (:batches)
+                """, batches, only)
+                .query((row, number) -> runOf(row, requireNonNull(byJid.get(row.getString("batch")))))
+                .list());
+    }
+
+    private static Run runOf(ResultSet row, BatchOutline batch) throws SQLException {
+        Reason reason = Rows.reason(row, "reason_code", "reason");
+        var outcome = new Outcome(
+                batch.kind(),
+                Text.constant(MinionState.class, row.getString("state")),
+                row.getBoolean("untouched"),
+                reason != null && reason.code() == Reason.Code.SUBSET);
+        return new Run(
+                new MinionId(row.getString("id")),
+                batch.jid(),
+                outcome,
+                reason,
+                null,
+                null,
+                null,
+                Rows.time(row, "started_at"),
+                Rows.time(row, "finished_at"));
+    }
+
+    private static JdbcClient.StatementSpec statement(
+            JdbcClient jdbc, String query, List<BatchOutline> batches, @Nullable Collection<Machine> only) {
+        JdbcClient.StatementSpec statement = only == null
+                ? jdbc.sql(query)
+                : jdbc.sql(query + "AND id = ANY (:ids)")
+                        .param(
+                                "ids",
+                                only.stream()
+                                        .map(machine -> machine.id().value())
+                                        .toArray(String[]::new));
+        return statement.param(
+                "batches", batches.stream().map(batch -> batch.jid().value()).toArray(String[]::new));
+    }
+}
