@@ -41,7 +41,9 @@ public class Benchmark {
         parts.put("many", new Part("Many small batches, simulated master", load::manyBatches));
         parts.put(
                 "reads",
-                new Part("500 calls each, on a million minion rows while a batch of 100,000 runs", load::reads));
+                new Part(
+                        "500 calls each, on a million minion rows while a batch of 100,000 runs",
+                        new Reads(report)::measure));
         parts.put("pages", new Part("State runs of ten states, simulated master", load::summaryAndPage));
         parts.put("idle", new Part("A start on an existing database", load::startAndIdle));
         List<String> wanted = List.of(

@@ -1,6 +1,5 @@
 package dev.saltbatch.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.fleet.SimulatedMaster;
@@ -15,18 +14,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -37,7 +32,7 @@ final class Load {
     private final int runs;
 
     /** A service, and a fleet on which no job may start twice. */
-    private static final class Site implements AutoCloseable {
+    static final class Site implements AutoCloseable {
         final SimulatedSaltApi salt;
         final ServiceProcess service;
         final Api api;
@@ -175,50 +170,6 @@ final class Load {
             report.line(
                     "- 10,000 batches in turn: %.0f s. Live heap after each 2,000, in MB: %s.",
                     Report.now() - start, heap);
-        }
-    }
-
-    void reads() {
-        try (var site = new Site(100_000)) {
-            var jids = new ArrayList<String>();
-            while (jids.size() < 10) {
-                jids.add(site.submit("'*'", 5000, 0));
-                site.seconds(jids.get(jids.size() - 1));
-                site.salt.with(master -> master.cache.clear());
-            }
-            String running = site.submit("'*'", 1000, 2000);
-            site.api.awaitValue(running, "/state", "running");
-            var random = new Random(1);
-            Supplier<String> any = () -> "/" + (random.nextBoolean() ? running : jids.get(random.nextInt(10)));
-            Supplier<String> cursor = () -> Base64.getUrlEncoder()
-                    .withoutPadding()
-                    .encodeToString(((char) ('a' + random.nextInt(9)) + "" + random.nextInt(10_000)).getBytes(UTF_8));
-            var routes = new LinkedHashMap<String, Supplier<String>>();
-            routes.put("a batch", any);
-            routes.put("the list", () -> "");
-            routes.put("the list, by minion", () -> "?minion=b" + random.nextInt(10_000));
-            routes.put("100 minions", () -> any.get() + "/minions?cursor=" + cursor.get());
-            routes.put("1,000 minions", () -> any.get() + "/minions?limit=1000&cursor=" + cursor.get());
-            routes.put("the running minions", () -> "/" + running + "/minions?state=running");
-            routes.put("the failed minions (none)", () -> any.get() + "/minions?state=failed");
-            var millis = new LinkedHashMap<String, List<Double>>();
-            for (int round = -100; round < 500; round++) {
-                for (var route : routes.entrySet()) {
-                    long start = System.nanoTime();
-                    assertThat(site.api
-                                    .get(Api.BATCHES + route.getValue().get())
-                                    .status())
-                            .isEqualTo(200);
-                    if (round >= 0) {
-                        millis.computeIfAbsent(route.getKey(), name -> new ArrayList<>())
-                                .add((System.nanoTime() - start) / 1e6);
-                    }
-                }
-            }
-            assertThat(site.api.batch(running).get("state").asString()).isEqualTo("running");
-            report.line("| route | median | p99 |%n|---|---|---|");
-            millis.forEach((route, times) -> report.line(
-                    "| %s | %.1f ms | %.1f ms |", route, Report.quantile(times, 0.5), Report.quantile(times, 0.99)));
         }
     }
 
