@@ -147,6 +147,7 @@ final class AwaitedMinions {
         signIns.keySet().retainAll(all);
         awaited = all;
         waits = current;
+        planLastSweeps(now);
     }
 
     private List<MinionId> takeDuePings(Instant now) {
@@ -165,6 +166,10 @@ final class AwaitedMinions {
         lastSweep = now;
         nextSweep = now.plus(betweenSweeps);
         betweenSweeps = Collections.min(List.of(betweenSweeps.multipliedBy(2), LONGEST_SWEEP));
+        planLastSweeps(now);
+    }
+
+    private void planLastSweeps(Instant now) {
         waits.values().stream()
                 .map(wait -> wait.until().minus(LAST_SWEEP_BEFORE_THE_END))
                 .filter(now::isBefore)
