@@ -3,6 +3,7 @@ package dev.saltbatch.rollout.rules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
@@ -55,12 +56,19 @@ final class WaitForDown {
             end(batch.stop());
             return;
         }
-        for (Run run : itsRuns) {
-            awaited.remove(run.minion());
-            back.remove(run.minion());
-            if (stop == null && run.state() == MinionState.DOWN && !run.hasReason(Reason.Code.NOT_IN_TARGET)) {
-                awaited.add(run.minion());
-            }
+        List<MinionId> down = itsRuns.stream()
+                .filter(WaitForDown::isWorthWaitingFor)
+                .map(Run::minion)
+                .toList();
+        if (batch.kind() == BatchKind.RETRY && !down.isEmpty()) {
+            beginAnewIfTimeIsUp();
+        }
+        itsRuns.stream().map(Run::minion).forEach(minion -> {
+            awaited.remove(minion);
+            back.remove(minion);
+        });
+        if (stop == null) {
+            awaited.addAll(down);
         }
         if (until == null && !awaited.isEmpty()) {
             until = Collections.min(
@@ -75,6 +83,19 @@ final class WaitForDown {
             pause = hold.text();
             history.note(
                     RolloutDecision.Kind.PAUSED, "Its " + batch.title() + " has ended while it was paused. " + pause);
+        }
+    }
+
+    private static boolean isWorthWaitingFor(Run run) {
+        return run.state() == MinionState.DOWN && !run.hasReason(Reason.Code.NOT_IN_TARGET);
+    }
+
+    /** A retry can outlast the wait, and its down minions may have come back in the meantime. */
+    private void beginAnewIfTimeIsUp() {
+        if (until != null && !now.isBefore(until) && (stop == null || stop.code() == Reason.Code.WAIT_OVER)) {
+            endIfTimeIsUp();
+            until = null;
+            stop = null;
         }
     }
 
