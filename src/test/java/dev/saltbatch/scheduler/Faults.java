@@ -43,7 +43,7 @@ final class Faults {
 
     void plan() {
         long end = world.faultPeriod();
-        for (int faults = random.nextInt(9); faults > 0; faults--) {
+        for (int faults = random.nextInt(Math.min(9, world.faultPeriod())); faults > 0; faults--) {
             int at = random.nextInt(world.faultPeriod());
             int lasting = random.nextInt(3000) == 0 ? HOUR : 200 + random.nextInt(random.nextBoolean() ? 3000 : 15_000);
             world.time.after(at, () -> strike(lasting));

@@ -1,5 +1,6 @@
 package dev.saltbatch.scheduler;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedMinion;
@@ -24,6 +25,9 @@ final class RolloutScenario implements Scenario {
     /** Each run has more of one trouble or the other, since most wrong results take several things together. */
     private final boolean manyAreOff;
 
+    /** Faults strike only at the start, and a retry takes long. The service then has no excuse for missing a machine that is back. */
+    private final boolean isCalm;
+
     private int signIns;
     private int idlePublishes;
 
@@ -34,12 +38,13 @@ final class RolloutScenario implements Scenario {
         this.people = new People(world, site);
         this.jids = new JidSource(world.time);
         this.manyAreOff = world.oneIn(3);
+        this.isCalm = manyAreOff && world.oneIn(3);
     }
 
     @Override
     public List<Site> sites() {
         site.master.add(Release.BALANCER);
-        int flawed = 2 + random.nextInt(manyAreOff ? 12 : 3);
+        int flawed = 2 + random.nextInt(manyAreOff && !isCalm ? 12 : 3);
         for (int number = 2 + random.nextInt(world.oneIn(10) ? 5 : 2); number > 0; number--) {
             var machine = new Machine("m" + number, FIRST_VERSION + (world.oneIn(4) ? 1 : 0));
             while (world.oneIn(flawed)) {
@@ -66,6 +71,12 @@ final class RolloutScenario implements Scenario {
         if (world.faults.strikes(0.01)) {
             world.faults.blackOut(minion, 11_000);
             return new SimulatedMaster.Work(11_000L + random.nextInt(6000), result, 0);
+        }
+        if (isCalm
+                && job.isStateRun()
+                && world.rollouts.all().stream()
+                        .anyMatch(rollout -> rollout.latest().kind() == BatchKind.RETRY)) {
+            return new SimulatedMaster.Work(random.nextInt(50_000), result, 0);
         }
         return new SimulatedMaster.Work(random.nextInt(world.oneIn(20) ? 4000 : 400), result, 0);
     }
@@ -104,7 +115,7 @@ final class RolloutScenario implements Scenario {
         world.time.after(after, () -> {
             site.master.kill(minion);
             if (!world.oneIn(5)) {
-                world.time.after(random.nextInt(world.oneIn(4) ? 80_000 : 30_000), () -> switchOn(minion));
+                world.time.after(random.nextInt(world.oneIn(6) ? 80_000 : 25_000), () -> switchOn(minion));
             }
         });
     }
@@ -113,12 +124,12 @@ final class RolloutScenario implements Scenario {
         if (!world.faults.healed && world.oneIn(4)) {
             List.copyOf(site.streams).forEach(stream -> stream.breakDown(random.nextBoolean()));
         }
-        if (world.oneIn(4)) {
+        if (world.oneIn(3)) {
             site.master.reviveUnheard(minion);
         } else {
             site.master.revive(minion);
         }
-        if (!world.faults.healed && world.oneIn(5)) {
+        if (world.oneIn(5)) {
             switchOff(minion, random.nextInt(3000));
         }
     }
@@ -142,8 +153,8 @@ final class RolloutScenario implements Scenario {
         request.put("max_down", world.oneIn(12) ? 1 : null);
         if (world.oneIn(10)) {
             request.put("subset", 1 + random.nextInt(2));
-        } else if (manyAreOff != world.oneIn(5)) {
-            request.put("wait_for_down", world.pick(List.of(5, 25, 45, 70)));
+        } else if (manyAreOff != world.oneIn(8)) {
+            request.put("wait_for_down", world.pick(List.of(5, 25, 30, 45, 70)));
         }
         request.values().removeIf(Objects::isNull);
         return new Release(id, version, launched, dryRun, machines, request);
@@ -200,7 +211,7 @@ final class RolloutScenario implements Scenario {
             request.put("gate_interval", 3);
             request.put("gate_timeout", world.pick(List.of(0, 5, 900)));
         }
-        if (!world.oneIn(3)) {
+        if (world.oneIn(3) == manyAreOff) {
             request.put("max_failures", world.pick(List.of(0, 0, 0, 1, "50%")));
             request.put(
                     "on_failure",
@@ -212,7 +223,7 @@ final class RolloutScenario implements Scenario {
 
     @Override
     public int faultPeriod() {
-        return People.BUSY_FOR;
+        return isCalm ? 2 : People.BUSY_FOR;
     }
 
     @Override

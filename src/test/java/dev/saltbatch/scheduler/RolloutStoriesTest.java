@@ -51,6 +51,40 @@ class RolloutStoriesTest {
     }
 
     @Test
+    void aShortWaitBesideALongOneLooksOnceMoreBeforeItEnds() {
+        var story = new RolloutStory("m1", "m2");
+        story.switchOff("m2");
+        story.release(Map.of("wait_for_down", 86_400));
+        story.pass(Duration.ofSeconds(950));
+        RolloutRows shorter = story.release(Map.of("wait_for_down", 120));
+        story.passSeconds(60);
+
+        story.site.master.reviveUnheard(story.minion("m2"));
+        story.passSeconds(120);
+
+        assertThat(shorter.shownState()).isEqualTo(RolloutState.SUCCEEDED);
+    }
+
+    @Test
+    void aMinionThatComesBackWhileARetryOutlastsTheWaitGetsTheJob() {
+        var story = new RolloutStory("m1", "m2");
+        story.site.machines.get("m1").flaws.add(Machine.Flaw.DEPLOY_FAILS);
+        story.switchOff("m2");
+        RolloutRows rollout = story.release(Map.of("wait_for_down", 60));
+        story.passSeconds(20);
+        story.site.machines.get("m1").mend();
+        story.jobMillis = 100_000;
+        story.retry(rollout);
+        story.passSeconds(20);
+
+        story.site.master.revive(story.minion("m2"));
+        story.passSeconds(300);
+
+        assertThat(story.upToDate()).containsExactly("m1", "m2");
+        assertThat(rollout.shownState()).isEqualTo(RolloutState.SUCCEEDED);
+    }
+
+    @Test
     void aMinionThatWasNotInTheDrawOfASubsetIsNotRetried() {
         var story = new RolloutStory("m1", "m2");
         story.switchOff("m1");

@@ -17,12 +17,13 @@ final class RolloutStory implements Scenario {
     final Site site = new Site("default", new SimulatedMaster(world.time));
     private final JidSource jids = new JidSource(world.time);
     private int version = 1;
+    long jobMillis = 100;
 
     RolloutStory(String... machines) {
         Stream.of(machines).forEach(name -> site.add(new Machine(name, version)));
         site.master.work = (job, minion) -> {
             world.referee.jobStarts(job, minion);
-            return new SimulatedMaster.Work(100, world.rollouts.run(job, minion), 0);
+            return new SimulatedMaster.Work(jobMillis, world.rollouts.run(job, minion), 0);
         };
         world.faults.healed = true;
         world.start();
