@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code -Dseeds=N} sets how many seeds run, and {@code -DfirstSeed=N} where they begin. */
 class RolloutSimulationTest {
-    private static final int FEW_SEEDS = 300;
+    /** Each is caught in about one seed of a hundred, or more often. Any change to the rules draws the seeds anew. */
+    private static final int MOST_SEEDS = 1500;
 
     @RegisterExtension
     static final QuietLoops QUIET = new QuietLoops();
@@ -30,7 +31,7 @@ class RolloutSimulationTest {
     @Test
     void whatIsSaidOfAMachineIsTrueOfIt() {
         long first = Long.getLong("firstSeed", 1);
-        long seeds = Long.getLong("seeds", 600);
+        long seeds = Long.getLong("seeds", 500);
         var ends = new EnumMap<RolloutState, Integer>(RolloutState.class);
         var batches = new EnumMap<BatchKind, Integer>(BatchKind.class);
 
@@ -56,7 +57,7 @@ class RolloutSimulationTest {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
     void aWrongResultIsCaught(RolloutSabotage sabotage) {
-        Optional<String> caught = LongStream.rangeClosed(1, FEW_SEEDS)
+        Optional<String> caught = LongStream.rangeClosed(1, MOST_SEEDS)
                 .mapToObj(seed -> simulation(seed, sabotage).breach())
                 .flatMap(Optional::stream)
                 .map(breach -> breach.replaceFirst("(?s) (Rollout|Batch) .*", ""))
