@@ -1,6 +1,7 @@
 package dev.saltbatch.cli;
 
 import dev.saltbatch.cli.batch.*;
+import dev.saltbatch.cli.batch.ReportCommand;
 import dev.saltbatch.cli.common.CommonOptions;
 import dev.saltbatch.cli.common.Exit;
 import dev.saltbatch.cli.common.Terminal;
@@ -28,6 +29,7 @@ import tools.jackson.databind.json.JsonMapper;
             PauseCommand.class,
             PreviewCommand.class,
             RefuseCommand.class,
+            ReportCommand.class,
             RequestCommand.class,
             ResizeCommand.class,
             ResultsCommand.class,
@@ -54,13 +56,14 @@ import tools.jackson.databind.json.JsonMapper;
         },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
-            "0:The batch succeeded; for a command that does not wait, it was accepted.",
-            "1:The batch failed.",
+            "0:The rollout succeeded; for a command that does not wait, it was accepted.",
+            "1:The rollout failed, or was rolled back.",
             "2:The command, the request or the token was refused.",
             "3:All minions that ran succeeded, but some were down.",
-            "4:The batch was cancelled.",
+            "4:The rollout was cancelled.",
             "5:The service, or for a preview the master, did not answer.",
-            "130:Detached with Ctrl-C. The batch goes on."
+            "6:The rollout failed, and so did its rollback.",
+            "130:Detached with Ctrl-C. The rollout goes on."
         })
 public final class Cli extends CommonOptions {
     Cli() {}

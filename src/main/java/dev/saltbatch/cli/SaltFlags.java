@@ -7,7 +7,7 @@ import java.util.Optional;
 /** The flags of {@code salt} that have no meaning here, each with what to use. */
 final class SaltFlags {
     private static final Map<String, String> INSTEAD = Map.of(
-            "-a --auth --eauth --external-auth -T --make-token --username --password",
+            "--auth --external-auth -T --make-token --password",
                     "Set SALTBATCH_TOKEN. The service has its own account on the master.",
             "-c --config-dir --saltfile --config-dump",
                     "Set SALTBATCH_URL, choose a master with --master, and keep a request in a file for -f.",

@@ -73,6 +73,9 @@ class CommandLineIT {
             run -b 1 web-00 state.apply working --state-output=terse | 0 | Result: Changed
             run -b 1 web-00 test.ping -l debug           | 2 | Use -v
             masters                                      | 0 | default: connected by sse
+            run --for-real                               | 2 | --from and --for-real go together
+            run --from 1 --for-real -b 2                 | 2 | repeats the dry run's own request
+            run -b 1 web-00 test.ping -a pam             | 2 | Set SALTBATCH_TOKEN
             """)
     void theExitCodeTellsTheOutcome(String words, int exitCode, String text) {
         assertThat(output(exitCode, words)).contains(text).doesNotContain("\033");
@@ -96,12 +99,8 @@ class CommandLineIT {
         String yaml = "\uFEFFtgt: web-00\r\nbatch: 1\r\nfun: test.echo\r\narg: [\"a\\e[2Jb\"]\r\n";
         Path file = Scratch.write(Scratch.folder().resolve("rollout.yaml"), yaml);
 
-        String jid = Json.strict(output(0, "run --out json -f " + file)
-                        .lines()
-                        .reduce((first, last) -> last)
-                        .orElseThrow())
-                .get("jid")
-                .asString();
+        String jid =
+                lastLineOf(output(0, "run --out json -f " + file)).get("jid").asString();
 
         assertThat(output(0, "results " + jid)).isEqualTo("web-00: succeeded\n    ab\n");
         assertThat(Json.strict(output(0, "results --out json " + jid))
@@ -151,6 +150,151 @@ class CommandLineIT {
         assertThat(output(0, "list --state cancelled")).startsWith(jid);
         assertThat(output(0, "retry " + jid)).contains("web-04: succeeded");
         assertThat(ledger.started()).containsExactly("web-00", "web-02", "web-04");
+    }
+
+    /** Of the first batch that the output names. */
+    private static String jidIn(String output) {
+        return output.replaceFirst("(?s).*?Batch (\\d+) .*", "$1");
+    }
+
+    private static JsonNode lastLineOf(String output) {
+        return Json.strict(output.lines().reduce((first, last) -> last).orElseThrow());
+    }
+
+    /** It fails on web-02 while that file is missing, and is then rolled back with that function. */
+    private static Path release(Path mended, String undo) {
+        return Scratch.write(Scratch.folder().resolve("release.yaml"), """
+        tgt: [web-00, web-02]
+        batch: 1
+        batch_delay: 0
+        failhard: true
+        on_failure: rollback
+        steps:
+          - {name: install, fun: test.echo, arg: [new]}
+          - {fun: cmd.run, arg: ['test {{ grains.id }} = web-00 -o -e %s'], kwarg: {template: jinja}}
+        rollback: [{fun: %s}]
+        """.formatted(mended, undo));
+    }
+
+    @Test
+    void aRolloutIsFollowedThroughItsRollbackAndReadsSucceededOnceARetryHasMendedIt() {
+        Path mended = Scratch.folder().resolve("mended");
+        String run = output(1, "run --set metadata.ticket=OPS-27 -f " + release(mended, "test.true"));
+        String id = jidIn(run);
+        assertThat(run)
+                .containsSubsequence(
+                        "web-02: failed",
+                        "rolls back 2 minions",
+                        "web-02: succeeded",
+                        "Rollout " + id + ": rolled_back (2 rolled back)",
+                        "Asked for by portal.");
+        assertThat(output(0, "results --step install --out txt " + id)).isEqualTo("web-00: new\nweb-02: new\n");
+
+        Scratch.write(mended, "");
+        assertThat(output(0, "retry --states rolled_back " + id))
+                .contains("Rollout " + id + ": succeeded (2 done)")
+                .doesNotContain("rolls back");
+        assertThat(output(0, "list --metadata ticket=OPS-27").lines())
+                .singleElement()
+                .asString()
+                .startsWith(id + "  succeeded");
+        assertThat(Json.strict(output(0, "list --out json --fun *test.true*")))
+                .extracting(batch ->
+                        batch.get("kind").asString() + " " + batch.get("state").asString())
+                .containsExactly("retry succeeded", "rollback succeeded", "first failed");
+        assertThat(output(0, "show " + id))
+                .containsSubsequence(
+                        "succeeded (2 done)",
+                        "asked by       portal",
+                        "first batch    " + id + "  failed",
+                        "rollback  ",
+                        "retry  ");
+        assertThat(output(0, "report " + id).lines().skip(1))
+                .hasSize(2)
+                .allMatch(line -> line.contains("\"done\"") && line.contains("\"portal\""));
+        assertThat(Json.strict(output(0, "report --out json --standing done " + id)))
+                .hasSize(2);
+    }
+
+    @Test
+    void aRollbackThatFailsExitsWith6AndItsReturnsAreKeptApartFromTheJobs() {
+        JsonNode batch = lastLineOf(
+                output(6, "run --out json -f " + release(Scratch.folder().resolve("never"), "test.exception")));
+
+        assertThat(batch.get("state").asString()).isEqualTo("failed");
+        assertThat(batch.get("returns").toString()).contains("web-00", "web-02").doesNotContain("Test Exception");
+        assertThat(batch.at("/rollout_status/state").asString()).isEqualTo("rollback_failed");
+        assertThat(batch.at("/later_batches/0/returns/web-00").asString()).contains("Test Exception");
+        assertThat(output(6, "watch --out txt " + batch.get("jid").asString()))
+                .contains("rollback_failed")
+                .containsOnlyOnce("web-00: ");
+    }
+
+    @Test
+    void aWaitForDownMinionsIsFollowedThroughItsCatchUpAndSteeredByTheRolloutsId() {
+        String id = output(
+                        0,
+                        "run --async -b 1 -L web-00,web-02,gone-00 test.echo x -t 1 --wait-for-down 3600 --set count_as_down=web-02,gone-00")
+                .strip();
+        var watched = CompletableFuture.supplyAsync(() -> output(4, "watch " + id));
+        Patience.until(() -> {
+            Lab.shared().awaitAnswer("web-02"); // any word of a minion shows that it is back
+            JsonNode rollout = api.get("/api/v1/rollouts/" + id).expect(200);
+            return rollout.at("/counts/done").asInt() == 2
+                    && rollout.get("state").asString().equals("waiting_for_down");
+        });
+
+        assertThat(output(2, "resize " + id + " 2")).contains("no batch under way");
+        assertThat(output(0, "pause " + id)).startsWith("Rollout " + id + ": paused");
+        assertThat(output(0, "cancel --comment Retired " + id)).contains("cancelled (2 done, 1 pending)");
+        assertThat(watched.join())
+                .containsSubsequence(
+                        "web-02: down",
+                        "Waiting for 2 minions",
+                        "1 minion came back",
+                        "web-02: succeeded",
+                        "(portal): Retired",
+                        "Rollout " + id + ": cancelled");
+        assertThat(lastLineOf(output(4, "watch -s --out json " + id))
+                        .get("web-02")
+                        .asString())
+                .isEqualTo("x");
+    }
+
+    @Test
+    void theApproverIsNamedAtTheEndInTheListAndByShow() {
+        String id = api.submit("tgt: 'web-00', fun: 'test.ping', batch: 1, approval: true");
+        api.awaitValue(id, "/reason_code", "awaiting_approval");
+        Shell.run(
+                Json.merged(environment, Map.of("SALTBATCH_TOKEN", ServiceProcess.APPROVER)),
+                LAUNCHER,
+                "approve",
+                id,
+                "--comment",
+                "Go");
+
+        assertThat(output(0, "show " + id)).containsPattern("approved by +bob at \\S+: Go");
+        assertThat(output(0, "watch " + id)).endsWith("Asked for by portal, and approved by bob.\n");
+        assertThat(output(0, "list --approved-by b*")).startsWith(id).endsWith("(approved by bob)\n");
+    }
+
+    @Test
+    void aDryRunIsRepeatedForRealOnceAndOnTheMinionsThatItDrew() {
+        String dry = jidIn(output(
+                0,
+                "run --subset 2 -G site:row:* state.apply ledger test=True",
+                "pillar={work: {median: 0, ledger: " + ledger.path() + "}}"));
+        List<String> drawn = ledger.started();
+
+        String real = output(0, "run --for-real --from " + dry);
+
+        assertThat(real).contains("succeeded (2 succeeded)").doesNotContain("dry run");
+        assertThat(output(0, "run --async --for-real --from " + dry)).contains("no second one is started", jidIn(real));
+        assertThat(ledger.started())
+                .hasSize(4)
+                .containsOnlyElementsOf(drawn)
+                .filteredOn(drawn.get(0)::equals)
+                .hasSize(2);
     }
 
     @Test

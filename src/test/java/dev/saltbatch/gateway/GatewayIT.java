@@ -426,6 +426,27 @@ class GatewayIT {
     }
 
     @Test
+    void aDryRunIsRepeatedForRealOnlyAsItsSaltUser() {
+        String dry = jidOf(
+                gateway.with("Cookie", "session_id=" + login("admin"))
+                        .post(
+                                "/",
+                                Json.fields(
+                                        "client: 'local_async', tgt: 'web-00', batch: 1, fun: 'state.apply', arg: ['working', 'test=True']")));
+        String path = "/api/v1/rollouts/" + dry;
+        api.get(path + "?wait=finished").expect(200);
+
+        assertThat(api.post(path + "/for-real", null).expect(409).toString()).contains("runs as the Salt user admin");
+        api.post(path + "/for-real", Map.of("credentials", Lab.credentials("webops")))
+                .expect(409);
+        JsonNode real = api.post(path + "/for-real?wait=finished", Map.of("credentials", Lab.credentials("admin")))
+                .expect(202);
+
+        assertThat(real.asObject().retain("state", "dry_run", "created_by"))
+                .isEqualTo(Json.tree("{state: 'succeeded', dry_run: false, created_by: 'admin'}"));
+    }
+
+    @Test
     void bothEventStreamsPassThrough() throws Exception {
         String token = login("admin");
         List<String> frames = new CopyOnWriteArrayList<>();

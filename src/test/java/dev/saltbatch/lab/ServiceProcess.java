@@ -16,6 +16,9 @@ public final class ServiceProcess implements AutoCloseable {
     public static final Path JAR =
             Path.of(System.getProperty("jar", "target/saltbatch.jar")).toAbsolutePath();
 
+    /** The token of bob, a second operator of the shared service. */
+    public static final String APPROVER = "approver-token-51d0";
+
     private static ServiceProcess shared;
 
     private final Path folder = Scratch.folder();
@@ -55,6 +58,7 @@ public final class ServiceProcess implements AutoCloseable {
         if (shared == null) {
             var settings = Lab.shared().settings();
             settings.put("saltbatch.masters.default.delivery-grace", "5");
+            settings.putAll(Map.of("saltbatch.tokens.bob.secret", APPROVER, "saltbatch.tokens.bob.role", "operator"));
             shared = new ServiceProcess(settings).start();
         }
         return shared;

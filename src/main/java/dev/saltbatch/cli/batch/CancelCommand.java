@@ -3,8 +3,8 @@ package dev.saltbatch.cli.batch;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "cancel", description = "Start no further minion.")
-public final class CancelCommand extends CommentedCommand implements Runnable {
+@Command(name = "cancel", description = "Start no further minion, and end the wait for down minions.")
+public final class CancelCommand extends SteeringCommand implements Runnable {
     @Option(names = "--kill", description = "Stop the running jobs too.")
     boolean kill;
 

@@ -9,34 +9,40 @@ import dev.saltbatch.cli.common.Terminal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What is printed when a watched batch has ended. */
-record EndReport(Client client, Output output, WatchOptions options, JsonNode batch) {
+/**
+ * What is printed when a watched batch has ended. JSON is one value, so that waits for the end of the watch.
+ *
+ * @param withReturns whether its returns and its summary belong in the output
+ */
+record EndReport(Client client, Output output, WatchOptions options, JsonNode batch, boolean withReturns) {
     void print() {
         if (batch.hasNonNull("warning")) {
             output.terminal.remark("Warning: " + Terminal.cell(batch.get("warning")));
         }
         if (output.isJson()) {
-            output.print(asJson(), JsonNode::toString);
+
             if (options.atTheEnd && batch.hasNonNull("reason")) {
                 output.tell(Reports.summary(batch));
             }
             return;
         }
-        if (options.atTheEnd) {
+        if (options.atTheEnd && withReturns) {
             boolean dryRun = batch.path("dry_run").asBoolean();
             inOrder().forEach(minion -> output.printReturn(minion, dryRun));
         }
-        if (options.summary) {
+        boolean summarized = options.summary && withReturns;
+        if (summarized) {
             output.print(client.get(at("/summary")), summary -> "\n" + SummaryReport.text(batch, summary, output));
         } else if (!Reports.counts(batch.path("counts"), List.of("failed", "timed_out"))
                 .isEmpty()) {
             printFailures();
         }
-        output.tell("\n" + (options.summary ? "" : Reports.summary(batch) + "\n") + "All returns: saltbatch results "
+        output.tell("\n" + (summarized ? "" : Reports.summary(batch) + "\n") + "All returns: saltbatch results "
                 + batch.path("jid").asString());
     }
 
@@ -49,15 +55,30 @@ record EndReport(Client client, Output output, WatchOptions options, JsonNode ba
         }
     }
 
-    private JsonNode asJson() {
-        ObjectNode returns = JsonMapper.shared().createObjectNode();
-        if (options.summary && !options.atTheEnd) {
+    /** The batch with its summary or its returns. */
+    JsonNode asJson() {
+        if (options.summary) {
             return batch.asObject().set("summary", client.get(at("/summary")));
         }
+        ObjectNode returns = batch.asObject().putObject("returns");
         inOrder().stream()
-                .filter(minion -> options.atTheEnd || minion.has("return"))
-                .forEach(minion -> returns.set(minion.path("id").asString(), Output.returnOf(minion)));
-        return options.atTheEnd ? returns : batch.asObject().set("returns", returns);
+                .filter(minion -> minion.has("return"))
+                .forEach(minion -> returns.set(minion.path("id").asString(), minion.get("return")));
+        return batch;
+    }
+
+    /** Each minion's return in the last of those batches in which it was not down. */
+    static JsonNode latestReturns(List<EndReport> reports) {
+        var latest = new TreeMap<MinionId, JsonNode>();
+        reports.stream()
+                .flatMap(report -> report.inOrder().stream())
+                .forEach(minion -> latest.merge(
+                        new MinionId(minion.path("id").asString()),
+                        minion,
+                        (earlier, later) -> later.path("state").asString().equals("down") ? earlier : later));
+        ObjectNode returns = JsonMapper.shared().createObjectNode();
+        latest.forEach((id, minion) -> returns.set(id.value(), Output.returnOf(minion)));
+        return returns;
     }
 
     private List<JsonNode> inOrder() {

@@ -25,6 +25,11 @@ final class FieldFlags {
         toggle("dry_run", "Run the state runs with test=True, and leave every other step out.", "--dry-run");
         text("max_failures", "SIZE", "The same, after more than this many.", "--max-failures");
         text("subset", "SIZE", "Only this many minions, drawn at random. Without -b, all of them at once.", "--subset");
+        text(
+                "wait_for_down",
+                "SECONDS",
+                "Wait this long for minions that are down. Each that comes back gets the job.",
+                "--wait-for-down");
         text("name", "<name>", "A label for people.", "--name");
         text("master", "<master>", "Which master.", "--master");
         text("ret", "RETURNER", "Also send the returns there.", "--return");

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-@Command(name = "launch", description = "Start a batch from a template, and watch it.")
+@Command(name = "launch", description = "Start a rollout from a template, and follow it to its end.")
 public final class LaunchCommand extends Subcommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "TEMPLATE")
     String template = "";
@@ -65,7 +65,11 @@ public final class LaunchCommand extends Subcommand implements Callable<Integer>
             output().print(client().send("POST", path + "/preview?wait_timeout=300", body), Reports::plan);
             return Exit.SUCCEEDED;
         }
-        return start.follow(submitter.submit(client(), terminal(), path + "/launch", body), client(), output());
+        return start.follow(
+                submitter.submit(client(), terminal(), path + "/launch", body),
+                RolloutWatcher.Until.ROLLOUT_ENDS,
+                client(),
+                output());
     }
 
     private Map<String, Object> body(JsonNode schemas) {

@@ -18,7 +18,7 @@ public final class PreviewCommand extends Subcommand implements Runnable {
     }
 
     private JsonNode preview(Object body) {
-        CompletableFuture<Void> notice = Watcher.explainSlowPing(terminal());
+        CompletableFuture<Void> notice = BatchWatcher.explainSlowPing(terminal());
         try {
             return client().send("POST", "/batches/preview?wait_timeout=300", body);
         } finally {

@@ -89,6 +89,15 @@ final class RequestOptions {
         }
     }
 
+    /** The fields of {@code --set}, for a run whose request the service has already. Any other part of a request is refused. */
+    Map<String, String> onlySet() {
+        if (fileName != null || ssh || !flags().isEmpty()) {
+            throw Exit.badInput(
+                    "--for-real repeats the dry run's own request, so it takes no target, function, file or flag that would change that. For other times, give --set not_before=TIME or --set not_after=TIME.");
+        }
+        return others;
+    }
+
     private Map<String, @Nullable Object> flags() {
         var flags = new LinkedHashMap<String, @Nullable Object>();
         flags.put("batch", batch.isEmpty() ? null : batch);

@@ -6,7 +6,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "resume", description = "Go on after a pause, or approve the next stage.")
-public final class ResumeCommand extends CommentedCommand implements Runnable {
+public final class ResumeCommand extends SteeringCommand implements Runnable {
     @Option(
             names = "--pause-id",
             paramLabel = "ID",

@@ -11,9 +11,14 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "retry",
-        description = "Start a new batch for the minions that failed, were down or were skipped, and watch it.")
+        description =
+                "Start a new batch for the minions that failed, were down, were skipped or were rolled back, and watch it.")
 public final class RetryCommand extends CommentedCommand implements Callable<Integer> {
-    @Option(names = "--states", split = ",", paramLabel = "STATE", description = "These instead, such as timed_out.")
+    @Option(
+            names = "--states",
+            split = ",",
+            paramLabel = "STATE",
+            description = "These instead: failed, down, skipped, rolled_back, timed_out or succeeded.")
     private @Nullable List<String> states;
 
     @Option(
@@ -47,6 +52,10 @@ public final class RetryCommand extends CommentedCommand implements Callable<Int
     public Integer call() throws InterruptedException {
         var body = commented("states", states, "like", like, "from_step", fromStep, "credentials", user.credentials());
         body.putAll(times);
-        return start.follow(submitter.submit(client(), terminal(), path("/retry"), body), client(), output());
+        return start.follow(
+                submitter.submit(client(), terminal(), path("/retry"), body),
+                RolloutWatcher.Until.BATCH_ENDS,
+                client(),
+                output());
     }
 }

@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "rollback",
-        description = "Run a batch's rollback steps on the minions that began, last first, and watch that.")
+        description = "Run a rollout's rollback steps on the minions that it has changed, last first, and watch that.")
 public final class RollbackCommand extends CommentedCommand implements Callable<Integer> {
     @Option(
             names = "--states",
@@ -29,6 +29,6 @@ public final class RollbackCommand extends CommentedCommand implements Callable<
     public Integer call() throws InterruptedException {
         JsonNode batch = client().send(
                         "POST", path("/rollback"), commented("states", states, "credentials", user.credentials()));
-        return start.follow(batch, client(), output());
+        return start.follow(batch, RolloutWatcher.Until.BATCH_ENDS, client(), output());
     }
 }

@@ -6,10 +6,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import tools.jackson.databind.JsonNode;
 
-@Command(name = "run", description = "Start a batch, and print each return as it arrives.")
+@Command(name = "run", description = "Start a rollout, print each return as it arrives, and follow it to its end.")
 public final class RunCommand extends Subcommand implements Callable<Integer> {
     @Mixin
     RequestOptions request = new RequestOptions();
+
+    @Mixin
+    RealRunOptions realRun = new RealRunOptions();
 
     @Mixin
     StartOptions start = new StartOptions();
@@ -19,7 +22,9 @@ public final class RunCommand extends Subcommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        JsonNode batch = request.send(body -> submitter.submit(client(), terminal(), "/batches", body));
-        return start.follow(batch, client(), output());
+        JsonNode batch = realRun.isGiven()
+                ? realRun.start(request.onlySet(), submitter, client(), terminal())
+                : request.send(body -> submitter.submit(client(), terminal(), "/batches", body));
+        return start.follow(batch, RolloutWatcher.Until.ROLLOUT_ENDS, client(), output());
     }
 }

@@ -2,6 +2,7 @@ package dev.saltbatch.cli.batch;
 
 import dev.saltbatch.cli.common.Exit;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -20,11 +21,23 @@ final class SaltUserOptions {
             names = {"-a", "--eauth"},
             paramLabel = "MODULE",
             description = "That user's eauth. Default: pam.")
-    String eauth = "pam";
+    private @Nullable String eauth;
+
+    boolean isGiven() {
+        return username != null || eauth != null;
+    }
 
     @Nullable
     Map<String, String> credentials() {
-        return username == null ? null : Map.of("username", username, "password", password(), "eauth", eauth);
+        return username == null
+                ? null
+                : Map.of(
+                        "username",
+                        username,
+                        "password",
+                        password(),
+                        "eauth",
+                        Objects.requireNonNullElse(eauth, "pam"));
     }
 
     @SuppressWarnings("SystemConsoleNull")

@@ -9,7 +9,9 @@ import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-@Command(name = "show", description = "Show a batch with its request and its history, or one minion's return.")
+@Command(
+        name = "show",
+        description = "Show a rollout with its batches, its request and its history, or one minion's return.")
 public final class ShowCommand extends BatchCommand implements Runnable {
     @Parameters(index = "1", paramLabel = "MINION", arity = "0..1")
     private @Nullable String minion;
@@ -18,7 +20,8 @@ public final class ShowCommand extends BatchCommand implements Runnable {
     public void run() {
         JsonNode batch = get("");
         if (minion == null) {
-            output().print(batch, this::details);
+            JsonNode rollout = client().get(rolloutPath(""));
+            output().print(RolloutReports.with(batch, rollout), unused -> details(rollout, batch));
             return;
         }
         JsonNode result = get("/minions/" + Client.encode(minion));
@@ -28,17 +31,28 @@ public final class ShowCommand extends BatchCommand implements Runnable {
         output().print(result, one -> several ? Reports.attempts(one, output()) : output().result(one, dryRun));
     }
 
-    private String details(JsonNode batch) {
-        JsonNode request = requestIfAllowed();
+    /** Of a rollout, the batch that is shown in full is the one that approve, resume and cancel would act on. */
+    private String details(JsonNode rollout, JsonNode named) {
+        JsonNode batch = RolloutReports.unfinishedBatch(rollout)
+                .filter(unfinished -> rollout.path("id").equals(named.path("jid")))
+                .map(unfinished -> read(unfinished, ""))
+                .orElse(named);
+        JsonNode request = requestIfAllowed(batch);
         boolean toApprove =
                 !request.isEmpty() && batch.path("reason_code").asString("").equals("awaiting_approval");
-        return Reports.details(batch, request, get("/history").path("items"))
-                + (toApprove ? "\n" + Reports.plan(get("/preview")) : "");
+        return RolloutReports.details(
+                        rollout, client().get(rolloutPath("/history")).path("items")) + "\n\n"
+                + Reports.details(batch, request, read(batch, "/history").path("items"))
+                + (toApprove ? "\n" + Reports.plan(read(batch, "/preview")) : "");
     }
 
-    private JsonNode requestIfAllowed() {
+    private JsonNode read(JsonNode batch, String route) {
+        return client().get("/batches/" + batch.path("jid").asString() + route);
+    }
+
+    private JsonNode requestIfAllowed(JsonNode batch) {
         try {
-            return get("/request");
+            return read(batch, "/request");
         } catch (Exit.Now refused) {
             terminal().remark("The arguments are not shown. " + refused.getMessage());
             return JsonMapper.shared().createObjectNode();

@@ -12,13 +12,13 @@ final class StartOptions extends WatchOptions {
     boolean async;
 
     /** Returns the exit code. */
-    int follow(JsonNode batch, Client client, Output output) throws InterruptedException {
+    int follow(JsonNode batch, RolloutWatcher.Until until, Client client, Output output) throws InterruptedException {
         String jid = batch.path("jid").asString();
         if (async) {
             output.print(batch, accepted -> jid);
             return Exit.SUCCEEDED;
         }
         output.terminal.remark("Batch " + jid + " is stored.");
-        return new Watcher(client, output, this, batch).watch();
+        return new RolloutWatcher(client, output, this, batch, until).watch();
     }
 }

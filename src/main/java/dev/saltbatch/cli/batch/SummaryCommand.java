@@ -5,8 +5,6 @@ import dev.saltbatch.cli.common.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 @Command(
         name = "summary",
@@ -24,12 +22,6 @@ public final class SummaryCommand extends BatchCommand implements Runnable {
             output().print(get("/summary?limit=" + limit), summary -> SummaryReport.text(get(""), summary, output()));
             return;
         }
-        var names = JsonMapper.shared().createArrayNode();
-        for (String cursor = ""; cursor != null; ) {
-            JsonNode page = get("/summary/minions?limit=1000&like=" + Client.encode(like) + "&cursor=" + cursor);
-            page.path("items").forEach(names::add);
-            cursor = page.hasNonNull("next") ? page.get("next").asString() : null;
-        }
-        output().printList(names, "", Terminal::cell);
+        output().printList(client().allItems(path("/summary/minions?like=" + Client.encode(like))), "", Terminal::cell);
     }
 }

@@ -11,6 +11,7 @@ public final class Exit {
     static final int PARTIAL = 3;
     static final int CANCELLED = 4;
     public static final int NO_SERVICE = 5;
+    static final int ROLLBACK_FAILED = 6;
 
     /** Ends the command with a message. */
     public static final class Now extends RuntimeException {
@@ -38,11 +39,12 @@ public final class Exit {
         return new Now(BAD_INPUT, message);
     }
 
-    /** Empty while the batch has not ended. */
-    public static OptionalInt of(JsonNode batch) {
-        return switch (batch.path("state").asString()) {
+    /** Empty while the batch or the rollout has not ended. */
+    public static OptionalInt of(JsonNode outcome) {
+        return switch (outcome.path("state").asString()) {
             case "succeeded" -> OptionalInt.of(SUCCEEDED);
-            case "failed" -> OptionalInt.of(FAILED);
+            case "rollback_failed" -> OptionalInt.of(ROLLBACK_FAILED);
+            case "failed", "rolled_back" -> OptionalInt.of(FAILED);
             case "partial" -> OptionalInt.of(PARTIAL);
             case "cancelled" -> OptionalInt.of(CANCELLED);
             default -> OptionalInt.empty();

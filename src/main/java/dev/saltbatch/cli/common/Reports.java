@@ -43,27 +43,52 @@ public final class Reports {
     }
 
     public static String summary(JsonNode batch) {
-        String counts = counts(batch.path("counts"), COUNTED);
-        return ("Batch " + batch.path("jid").asString()
-                        + (batch.path("dry_run").asBoolean() ? " (dry run, nothing is changed): " : ": ")
-                        + batch.path("state").asString() + (counts.isEmpty() ? "." : " (" + counts + ").") + " "
-                        + Terminal.cell(batch.path("reason")))
+        return summary("Batch " + batch.path("jid").asString(), batch, COUNTED);
+    }
+
+    /** The state of a batch or a rollout, with those of its counts, and its reason. */
+    public static String summary(String title, JsonNode run, List<String> counted) {
+        return (title + (run.path("dry_run").asBoolean() ? " (dry run, nothing is changed): " : ": ")
+                        + stateAndCounts(run, counted) + ". " + Terminal.cell(run.path("reason")))
                 .strip();
     }
 
+    public static String stateAndCounts(JsonNode batch) {
+        return stateAndCounts(batch, COUNTED);
+    }
+
+    private static String stateAndCounts(JsonNode run, List<String> counted) {
+        String counts = counts(run.path("counts"), counted);
+        return run.path("state").asString() + (counts.isEmpty() ? "" : " (" + counts + ")");
+    }
+
     public static String row(JsonNode batch) {
+        return row(batch.path("jid").asString(), batch.path("state").asString(), ended(batch), batch);
+    }
+
+    /** A line in the list of batches or of rollouts. */
+    public static String row(String id, String state, int ended, JsonNode run) {
         return "%-20s  %-9s  %11s  %-12s  %-10s  %s%s on %s  %s"
                 .formatted(
-                        batch.path("jid").asString(),
-                        batch.path("state").asString(),
-                        ended(batch) + "/" + batch.at("/counts/targeted").asInt(),
-                        Terminal.cell(batch.path("created_by")),
-                        Terminal.cell(batch.path("master")),
-                        batch.path("dry_run").asBoolean() ? "dry run of " : "",
-                        Terminal.cell(batch.path("fun")),
-                        target(batch),
-                        Terminal.cell(batch.path("name")))
+                        id,
+                        state,
+                        ended + "/" + run.at("/counts/targeted").asInt(),
+                        Terminal.cell(run.path("created_by")),
+                        Terminal.cell(run.path("master")),
+                        run.path("dry_run").asBoolean() ? "dry run of " : "",
+                        Terminal.cell(run.path("fun")),
+                        target(run),
+                        Terminal.cell(run.path("name")))
                 .strip();
+    }
+
+    public static String field(String label, Object value) {
+        return "%-14s %s".formatted(label, value);
+    }
+
+    /** To the second. */
+    public static String time(JsonNode time) {
+        return time.asString().replaceFirst("\\.\\d+", "");
     }
 
     private static String target(JsonNode batch) {
@@ -74,10 +99,10 @@ public final class Reports {
     }
 
     public static String details(JsonNode batch, JsonNode request, JsonNode history) {
-        var lines = new ArrayList<>(List.of(summary(batch), "%-14s %s".formatted("target", target(batch))));
+        var lines = new ArrayList<>(List.of(summary(batch), field("target", target(batch))));
         for (String field : DETAILS.split(" ", -1)) {
             if (batch.hasNonNull(field)) {
-                lines.add("%-14s %s".formatted(field.replace('_', ' '), Terminal.cell(batch.get(field))));
+                lines.add(field(field.replace('_', ' '), Terminal.cell(batch.get(field))));
             }
         }
         batch.path("gates").forEach(gate -> lines.add(gate(gate)));
@@ -86,20 +111,20 @@ public final class Reports {
         }
         request.forEachEntry((field, value) -> {
             if (field.matches("steps|rescue|always|rollback")) {
-                value.forEach(step -> lines.add("%-14s %s".formatted(field.replace("steps", "step"), step)));
+                value.forEach(step -> lines.add(field(field.replace("steps", "step"), step)));
             } else if (!SHOWN_WITH_BATCH.contains(field)) {
-                lines.add("%-14s %s".formatted(field, value));
+                lines.add(field(field, value));
             }
         });
-        history.forEach(
-                line -> lines.add(line.path("at").asString().replaceFirst("\\.\\d+", "") + "  " + historyLine(line)));
+        history.forEach(line -> lines.add(time(line.path("at")) + "  " + historyLine(line)));
         return String.join("\n", lines);
     }
 
     public static String historyLine(JsonNode line) {
-        return Terminal.cell(line.path("text"))
-                + (line.hasNonNull("by") ? " (" + Terminal.cell(line.get("by")) + ")" : "")
-                + (line.hasNonNull("comment") ? ": " + Terminal.cell(line.get("comment")) : "");
+        String by = line.hasNonNull("by") ? " (" + Terminal.cell(line.get("by")) + ")" : "";
+        String comment =
+                line.hasNonNull("comment") ? (by.isEmpty() ? " " : ": ") + Terminal.cell(line.get("comment")) : "";
+        return Terminal.cell(line.path("text")) + by + comment;
     }
 
     static String minion(JsonNode minion) {
@@ -199,6 +224,6 @@ public final class Reports {
     private static String gate(JsonNode gate) {
         return "Gate " + Terminal.cell(gate.path("query")) + " on " + Terminal.cell(gate.path("monitor")) + ": "
                 + gate.path("verdict").asString() + " at "
-                + gate.path("at").asString().replaceFirst("\\.\\d+", "") + ". " + Terminal.cell(gate.path("text"));
+                + time(gate.path("at")) + ". " + Terminal.cell(gate.path("text"));
     }
 }

@@ -1,0 +1,56 @@
+package dev.saltbatch.cli.batch;
+
+import dev.saltbatch.cli.common.Client;
+import dev.saltbatch.cli.common.Exit;
+import dev.saltbatch.cli.common.Reports;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/** A command to a live rollout. The JID of a later batch means that batch alone. */
+abstract class SteeringCommand extends CommentedCommand {
+    void steer(String route, Map<String, ?> body) {
+        if (!isRolloutId()) {
+            steerBatch(jid, route, body);
+            return;
+        }
+        JsonNode rollout = client().send("POST", rolloutPath(route), body);
+        boolean onlyStored = client().onlyAccepted();
+        JsonNode batches = rollout.path("batches");
+        JsonNode latest = client().get("/batches/"
+                + batches.path(batches.size() - 1).path("jid").asString());
+        output().print(
+                        RolloutReports.with(latest, rollout),
+                        batch -> RolloutReports.isJust(rollout, batches.get(0))
+                                ? Reports.summary(batch)
+                                : RolloutReports.summary(rollout));
+        remarkIf(onlyStored);
+    }
+
+    /** Only a batch has a window and a budget, so for a rollout this changes the one that is under way. */
+    void change(Map<String, ?> body) {
+        String batch = !isRolloutId()
+                ? jid
+                : RolloutReports.unfinishedBatch(client().get(rolloutPath("")))
+                        .orElseThrow(() -> Exit.badInput(
+                                "Rollout " + jid + " has no batch under way, so there is nothing to change."))
+                        .path("jid")
+                        .asString();
+        steerBatch(batch, "/change", body);
+    }
+
+    private boolean isRolloutId() {
+        return get("").path("rollout").asString("").equals(jid);
+    }
+
+    private void steerBatch(String batch, String route, Map<String, ?> body) {
+        output().print(client().send("POST", "/batches/" + Client.encode(batch) + route, body), Reports::summary);
+        remarkIf(client().onlyAccepted());
+    }
+
+    private void remarkIf(boolean onlyStored) {
+        if (onlyStored) {
+            String why = "it waits for a replica to run this batch's master.";
+            terminal().remark("The command is stored, and not applied yet: " + why);
+        }
+    }
+}
