@@ -92,7 +92,8 @@ record RolloutSteeringController(
         Wait waiting = Wait.of(wait, waitTimeout);
         String idempotencyKey = Parameters.text("Idempotency-Key", key);
         return body.use(sent -> rollouts.get(RolloutQueries.id(id))
-                        .flatMap(rollout -> retries.retry(rollout, sent, caller, idempotencyKey)))
+                        .flatMap(
+                                rollout -> retries.retry(rollout, RolloutQueries.id(id), sent, caller, idempotencyKey)))
                 .flatMap(batch -> answers.afterStoring(waiting, batch));
     }
 

@@ -8,7 +8,6 @@ import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.salt.JidSource;
 import dev.saltbatch.salt.SaltApis;
@@ -73,16 +72,7 @@ final class GatewaySubmitter {
 
     /** Empty if the target matches nobody. */
     Mono<Submitted> admit(BatchedCall call, BatchSpec spec, Caller caller) {
-        if (spec.controls().failures().rollsBack()) {
-            throw new BadRequest(
-                    "on_failure",
-                    "\"rollback\" needs your credentials after the batch's end, and they are not kept. Roll back through the API.");
-        }
-        if (spec.controls().waitForDown() != null) {
-            throw new BadRequest(
-                    "wait_for_down",
-                    "it needs your credentials after the batch's end, and they are not kept. Submit the request through the API.");
-        }
+        BatchSubmissions.requireNothingToFollow(spec);
         Credentials credentials = caller.credentialsIn(call.lowstate());
         Known known = callers.get(digestOf(credentials));
         Jid ping = jids.get();

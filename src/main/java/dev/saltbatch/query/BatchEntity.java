@@ -143,7 +143,8 @@ public class BatchEntity implements Persistable<String> {
             Instant createdAt,
             Function<Object, byte[]> encrypt) {
         jid = batch.value();
-        FollowUp place = requireNonNullElse(submission.followUp(), new FollowUp(batch, 1, BatchKind.FIRST, null, null));
+        FollowUp place =
+                requireNonNullElse(submission.followUp(), new FollowUp(batch, 1, BatchKind.FIRST, null, null, false));
         facts = new Facts(
                 submission.origin() == Origin.PREVIEW ? null : place.rollout().value(),
                 place.kind(),
@@ -167,7 +168,7 @@ public class BatchEntity implements Persistable<String> {
                 StoredJson.write(spec.metadata()),
                 submission.by(),
                 createdAt);
-        boolean approved = spec.controls().approval() && requester.equals(Submission.ITSELF);
+        boolean approved = spec.controls().approval() && place.approved();
         progress = Progress.accepted(BatchStatus.accepted(spec, submission.ping(), approved, createdAt));
         tgt = StoredJson.write(spec.target().tgt());
         request = encrypt.apply(submission.request().sent().json());

@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param number counted from 1, which is the rollout's first batch
  * @param retryOf the batch that a retry was asked of
  * @param rollbackOf the batch that a rollback was asked of, or whose failure has started it
+ * @param approved whether the approval of the rollout covers it
  */
 public record FollowUp(
         Jid rollout,
         int number,
         BatchKind kind,
         @Nullable Jid retryOf,
-        @Nullable Jid rollbackOf) {}
+        @Nullable Jid rollbackOf,
+        boolean approved) {}

@@ -23,7 +23,7 @@ public record Submission(
         @Nullable String comment,
         @Nullable Launch launch,
         @Nullable FollowUp followUp) {
-    /** The requester of a catch-up, and of a rollback that {@code on_failure} has started. No account has this identity. */
+    /** Who submits a catch-up, and a rollback that {@code on_failure} has started. No account has this identity. */
     public static final String ITSELF = "saltbatch";
 
     public Submission(BatchRequest request, String by, @Nullable String idempotencyKey) {

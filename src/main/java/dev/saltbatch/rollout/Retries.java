@@ -1,5 +1,6 @@
 package dev.saltbatch.rollout;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
@@ -30,8 +31,13 @@ public class Retries {
         return retry(batch, batch, body, by, idempotencyKey);
     }
 
-    public Mono<BatchView> retry(RolloutView rollout, RetryRequest body, Account by, @Nullable String idempotencyKey) {
-        return retry(rollout.id(), null, body, by, idempotencyKey);
+    /** Retries the rollout that has this batch, whichever that is. Only a rollback's JID makes a difference. */
+    public Mono<BatchView> retry(
+            RolloutView rollout, Jid named, RetryRequest body, Account by, @Nullable String idempotencyKey) {
+        return rollout.batches().stream()
+                        .anyMatch(batch -> batch.jid().equals(named) && batch.kind() == BatchKind.ROLLBACK)
+                ? retry(named, body, by, idempotencyKey)
+                : retry(rollout.id(), null, body, by, idempotencyKey);
     }
 
     private Mono<BatchView> retry(Jid jid, @Nullable Jid named, RetryRequest body, Account by, @Nullable String key) {

@@ -41,7 +41,7 @@ class RolloutWriter {
         status(jdbc, first.jid(), decision.status());
         history(jdbc, first.jid(), decision);
         if (decision.next() != null) {
-            next(jdbc, first, decision.next(), asker);
+            next(jdbc, batches, decision.next(), asker);
         }
         for (BatchView batch : batches) {
             Optional.ofNullable(decision.commands().get(batch.jid()))
@@ -103,7 +103,8 @@ class RolloutWriter {
                 .accept(jdbc);
     }
 
-    private void next(JdbcClient jdbc, BatchView first, RolloutDecision.NextBatch next, @Nullable Asker asker) {
+    private void next(JdbcClient jdbc, List<BatchView> batches, RolloutDecision.NextBatch next, @Nullable Asker asker) {
+        BatchView first = batches.get(0);
         Launch launch = first.launch();
         boolean beginsToUndo = next.place().kind() == BatchKind.ROLLBACK && first.kind() != BatchKind.ROLLBACK;
         var submission = new Submission(
@@ -118,7 +119,12 @@ class RolloutWriter {
                 next.place());
         if (asker == null) {
             submissions.save(
-                    jdbc, next.jid(), submission, next.spec(), Submission.ITSELF, requireNonNull(next.requester()));
+                    jdbc,
+                    next.jid(),
+                    submission,
+                    next.spec(),
+                    Submission.ITSELF,
+                    requester(batches, requireNonNull(next.requester())));
         } else {
             BatchSubmissions.requireOperator(asker.account(), next.request(), next.spec());
             submissions.requireRoom(first.master());
@@ -130,5 +136,17 @@ class RolloutWriter {
                     asker.account().id(),
                     asker.account().id());
         }
+    }
+
+    /** Whoever last asked for the change cannot be the second person for what follows from it by itself. */
+    private static String requester(List<BatchView> batches, String changer) {
+        return !changer.equals(Submission.ITSELF)
+                ? changer
+                : batches.stream()
+                        .filter(batch -> batch.kind() != BatchKind.CATCH_UP)
+                        .map(BatchView::requester)
+                        .filter(Objects::nonNull)
+                        .reduce((earlier, later) -> later)
+                        .orElse(changer);
     }
 }

@@ -93,7 +93,18 @@ public class BatchSubmissions {
         by.requireOperator(request.masterName(), functions);
     }
 
-    /** The same, for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
+    /** A batch from the gateway runs only with its Salt user's rights. */
+    public static void requireNothingToFollow(BatchSpec spec) {
+        String notKept = " needs your credentials after the batch's end, and they are not kept. ";
+        if (spec.controls().failures().rollsBack()) {
+            throw new BadRequest("on_failure", "\"rollback\"" + notKept + "Roll back through the API.");
+        }
+        if (spec.controls().waitForDown() != null) {
+            throw new BadRequest("wait_for_down", "it" + notKept + "Submit the request through the API.");
+        }
+    }
+
+    /** Stores a batch for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
     public Mono<Jid> store(Submission submission, BatchSpec spec) {
         return database.run(() -> insert(submission, spec, "salt:" + submission.by(), "salt:" + submission.by()));
     }
@@ -140,6 +151,9 @@ public class BatchSubmissions {
     /** An insert fails if another replica has just taken the JID or the idempotency key. The next round finds out which. */
     public Jid insert(Submission submission, BatchSpec spec, String submitter, String requester) {
         String master = masterOf(submission.request()).name();
+        if (submission.origin().isGateway()) {
+            requireNothingToFollow(spec);
+        }
         while (true) {
             Optional<Jid> earlier = storedUnder(
                     submission.idempotencyKey(),

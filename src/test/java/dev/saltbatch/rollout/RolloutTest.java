@@ -10,6 +10,7 @@ import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -261,6 +262,7 @@ class RolloutTest {
 
         assertThat(api.ended(id).get("state").asString()).isEqualTo("rolled_back");
         api.steer(rollback, "retry").expect(409);
+        post(rollback, "retry", "").expect(409);
         assertThat(RAN).containsExactly("web1 undo");
     }
 
@@ -351,6 +353,53 @@ class RolloutTest {
         turnOn("web2");
 
         assertThat(Api.outcome(api.ended(id))).isEqualTo("failed/max_failures");
+    }
+
+    @Test
+    void minionsThatComeBackOneByOneDoNotGetPastAStageUnapproved() {
+        turnOff("web2");
+        turnOff("web3");
+        String id = api.submit(WAITS.replace("batch: 1,", "batch: [2, 3], approve_stages: true, approval: true,"));
+        api.awaitRollout(id, "/reason_code", "awaiting_approval");
+        ada.post(Api.ROLLOUTS + "/" + id + "/approve", null).expect(200);
+        api.awaitRollout(id, "/state", "waiting_for_down");
+        turnOn("web2");
+        api.awaitRollout(id, "/counts/done", "2");
+
+        turnOn("web3");
+        api.awaitRollout(id, "/reason_code", "awaiting_approval");
+        post(id, "approve", "").expect(403);
+        assertThat(versions()).containsExactly(2, 2, 1);
+        ada.post(Api.ROLLOUTS + "/" + id + "/approve", null).expect(200);
+
+        assertThat(Api.outcome(api.ended(id))).isEqualTo("succeeded");
+    }
+
+    @Test
+    void aRetryOfAFewHasTheBudgetOfTheWholeAndDoesNotRollAllBack() {
+        String id = failedOn("web2 check", ", max_failures: '50%', on_failure: 'rollback'");
+        BROKEN.add("web2 check");
+
+        assertThat(after(id, "retry", "")).isEqualTo("failed/minions_failed");
+        assertThat(RAN).noneMatch(run -> run.endsWith("undo"));
+    }
+
+    @Test
+    void aRetrysTimeLimitIsNotThatOfTheMinionsThatAreStillAwaited() {
+        BROKEN.add("web1 check");
+        String id = waitingFor("web2", "");
+        BROKEN.clear();
+        Instant soon = Instant.now().plusSeconds(3600);
+        post(id, "retry", "states: ['failed'], not_after: '" + soon + "'").expect(202);
+        api.awaitRollout(id, "/counts/done", "2");
+
+        turnOn("web2");
+
+        assertThat(api.get(Api.BATCHES + "/"
+                                + api.ended(id).at("/batches/2/jid").asString() + "/request")
+                        .expect(200)
+                        .has("not_after"))
+                .isFalse();
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.request.BatchRequest;
@@ -32,42 +33,61 @@ record CatchUp(Tries tries) {
             return Instant.EPOCH;
         }
         Duration rest = FIRST_REST.multipliedBy(1L << (2 * Math.min(inVain.size() - 1, 10)));
-        RolloutBatch last = tries.batches().stream()
-                .filter(batch -> batch.jid().equals(inVain.get(inVain.size() - 1)))
-                .findFirst()
-                .orElseThrow();
+        RolloutBatch last = tries.batch(inVain.get(inVain.size() - 1));
         return requireNonNull(last.status().finishedAt()).plus(Collections.min(List.of(rest, LONGEST_REST)));
     }
 
+    /** The last batch for that minion that a person has asked for. Its times and its first step hold for the catch-up. */
+    RolloutBatch missedBy(MinionStanding minion) {
+        return tries.batch(minion.last(run -> run.outcome().kind() != BatchKind.CATCH_UP)
+                .orElseThrow()
+                .batch());
+    }
+
+    boolean isTooLate(MinionStanding minion, Instant now) {
+        Instant end = tries.notAfterOf(missedBy(minion));
+        return end != null && !now.isBefore(end);
+    }
+
+    /** With {@code approve_stages}, a catch-up that begins a stage waits for an approval, as the first batch would have. */
+    boolean needsApproval() {
+        return tries.spec().controls().approveStages() && StagesLeft.of(tries).beginsAStage();
+    }
+
+    /** All those minions have missed the same batch. */
     BatchRequest request(List<MinionStanding> back) {
-        Controls controls = tries.spec().controls();
-        Map<String, @Nullable Object> changes = tries.changesFor(back);
+        RolloutBatch missed = missedBy(back.get(0));
+        Map<String, @Nullable Object> changes = tries.changesFor(back, missed);
         Stream.of("not_before", "max_down").forEach(field -> changes.put(field, null));
+        if (missed.calendar() == null) { // a retry that was to run at once is no licence for any later time
+            changes.keySet().removeAll(List.of("calendar", "reserve"));
+        }
         if (tries.answered() > 0) {
-            keepTheWindow(changes, controls);
+            keepTheWindow(changes);
             keepTheBudget(changes);
+        }
+        if (needsApproval()) {
+            changes.put("approval", true);
         }
         if (back.size() == 1) {
             changes.put("group_order", null); // it may lack the grain, and then that would look mistyped
         }
-        changes.put("from_step", firstSteps(back));
+        changes.put("from_step", firstSteps(back, tries.source().spec(missed.jid())));
         return tries.request(changes);
     }
 
-    /** Shares become the counts that they came to. The stages are not gone through again once the change has come past them. */
-    private void keepTheWindow(Map<String, @Nullable Object> changes, Controls controls) {
-        boolean isProven = tries.minions().stream().anyMatch(minion -> minion.standing() == Standing.DONE)
-                && tries.batches().stream()
-                        .map(batch -> batch.status().checkpoint().stage())
-                        .anyMatch(stage -> stage.number() > controls.stages().size());
-        Stream<Integer> stages =
-                isProven ? Stream.empty() : controls.stages().stream().map(size -> size.outOf(tries.answered()));
-        changes.put("batch", Stream.concat(stages, Stream.of(tries.window())).toList());
-        if (isProven) {
+    /** Shares become the counts that they came to. */
+    private void keepTheWindow(Map<String, @Nullable Object> changes) {
+        List<Integer> stages = StagesLeft.of(tries).sizes();
+        changes.put(
+                "batch",
+                Stream.concat(stages.stream(), Stream.of(tries.window())).toList());
+        if (stages.isEmpty()) {
             changes.put("approve_stages", null);
         }
-        if (controls.groups() != null && controls.groups().limit() != null) {
-            changes.put("group_limit", controls.groups().limit().outOf(tries.answered()));
+        Controls.Groups groups = tries.spec().controls().groups();
+        if (groups != null && groups.limit() != null) {
+            changes.put("group_limit", groups.limit().outOf(tries.answered()));
         }
     }
 
@@ -82,15 +102,12 @@ record CatchUp(Tries tries) {
         }
     }
 
-    /** Each begins where it would have in the last batch that a person has asked for. */
-    private @Nullable Map<String, Integer> firstSteps(List<MinionStanding> back) {
+    private static @Nullable Map<String, Integer> firstSteps(List<MinionStanding> back, BatchSpec missed) {
         var steps = new TreeMap<String, Integer>();
-        for (MinionStanding minion : back) {
-            minion.last(run -> run.outcome().kind() != BatchKind.CATCH_UP)
-                    .map(run -> tries.source().spec(run.batch()).firstStepOf(minion.id()))
-                    .filter(step -> step > 1)
-                    .ifPresent(step -> steps.put(minion.id().value(), step));
-        }
+        back.stream()
+                .map(MinionStanding::id)
+                .filter(minion -> missed.firstStepOf(minion) > 1)
+                .forEach(minion -> steps.put(minion.value(), missed.firstStepOf(minion)));
         return steps.isEmpty() ? null : steps;
     }
 }

@@ -2,27 +2,22 @@ package dev.saltbatch.rollout.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.request.BatchRequest;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Says at which step each minion of a retry with {@code from_step} begins. None is put past a step that it has never come to. */
 final class FirstSteps {
     private final Tries tries;
-    private final Map<Jid, RolloutBatch> batches;
 
     FirstSteps(Tries tries) {
         this.tries = tries;
-        this.batches = tries.batches().stream().collect(Collectors.toMap(RolloutBatch::jid, batch -> batch));
     }
 
     /** The value for the retry's {@code from_step}. {@code request} is the retry's without it. */
@@ -73,7 +68,7 @@ final class FirstSteps {
     }
 
     private int stepOf(Run run) {
-        List<StepTitle> jobs = requireNonNull(batches.get(run.batch())).steps();
+        List<StepTitle> jobs = tries.batch(run.batch()).steps();
         Place place = jobs.get(requireNonNull(run.job()) - 1).place();
         return place.part() == Place.Part.STEPS
                 ? place.number()

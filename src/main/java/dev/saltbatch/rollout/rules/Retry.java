@@ -82,7 +82,7 @@ record Retry(Tries tries) {
         return run.state() != MinionState.DOWN || run.hasReason(Reason.Code.LOST);
     }
 
-    /** Throws {@link RequestRefused} if it would take nobody. */
+    /** Throws {@link RequestRefused} if it would take nobody. The batch that the caller has named gives the calendar too. */
     BatchRequest request(RetryRequest asked, @Nullable Jid summaryOf, Instant now) {
         List<MinionStanding> chosen = choose(asked.states(), asked.like(), summaryOf);
         if (chosen.isEmpty()) {
@@ -96,7 +96,8 @@ record Retry(Tries tries) {
                     + tries.first().jid() + " has no minion to retry that is " + wanted
                     + ". Timed-out minions go only when named in states.");
         }
-        Map<String, @Nullable Object> changes = tries.changesFor(chosen);
+        RolloutBatch timed = summaryOf == null ? tries.first() : tries.batch(summaryOf);
+        Map<String, @Nullable Object> changes = tries.changesFor(chosen, timed);
         if (subsetDrawnIn().isPresent()) {
             changes.put("subset", null);
         }
@@ -109,7 +110,15 @@ record Retry(Tries tries) {
             changes.put(
                     "max_down", maxDown.outOf(tries.first().status().counts().targeted()));
         }
-        Instant end = tries.notAfter();
+        Share budget = tries.tuning().maxFailures() != null
+                ? tries.tuning().maxFailures()
+                : tries.spec().controls().failures().most();
+        if (budget != null
+                && budget.outOf(tries.answered()) > 0
+                && tries.answered() > 0) { // likewise, and one failure could then roll all back
+            changes.put("max_failures", budget.outOf(tries.answered()));
+        }
+        Instant end = tries.notAfterOf(timed);
         if (end != null && !now.isBefore(end)) {
             changes.put("not_after", null);
         }

@@ -14,6 +14,7 @@ import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.FollowUp;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.request.Submission;
 import dev.saltbatch.setup.SetupException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,7 +119,7 @@ public final class Rollout {
             wait.batchEnded(
                     batch,
                     chain.runsOf(batch),
-                    batch.stop() == null ? chain.tries().notAfter() : null);
+                    batch.stop() == null ? chain.tries().notAfterOf(batch) : null);
         } catch (SetupException lostKey) {
             giveUpCatchUps(lostKey);
         }
@@ -129,10 +131,13 @@ public final class Rollout {
                 || !(batch.wasStoppedBy(Reason.Code.MAX_FAILURES) || batch.wasStoppedBy(Reason.Code.GATE_FAILED))) {
             return;
         }
-        if (batch.kind() == BatchKind.CATCH_UP && stored.replacedBy() != null) {
+        if (batch.kind() != BatchKind.FIRST && (stored.replacedBy() != null || !batch.hasRunAnybody())) {
             warnings.put(
                     batch.jid(),
-                    "It was not rolled back, since that could undo rollout " + stored.replacedBy() + " too.");
+                    "It was not rolled back, since "
+                            + (batch.hasRunAnybody()
+                                    ? "that could undo rollout " + stored.replacedBy() + " too."
+                                    : "it has run on no minion."));
             return;
         }
         Reason tripped = requireNonNull(batch.stop());
@@ -165,10 +170,19 @@ public final class Rollout {
         if (wait.count() == 0 || wait.isPaused()) {
             return;
         }
-        var catchUp = new CatchUp(chain.tries());
-        List<MinionStanding> back = chain.tries().minions().stream()
+        try {
+            catchUp(new CatchUp(chain.tries()));
+        } catch (SetupException | BadRequest e) {
+            giveUpCatchUps(e);
+        }
+    }
+
+    private void catchUp(CatchUp catchUp) {
+        Map<Boolean, List<MinionStanding>> tooLate = chain.tries().minions().stream()
                 .filter(minion -> wait.isBack(minion.id()))
-                .toList();
+                .collect(Collectors.partitioningBy(minion -> catchUp.isTooLate(minion, now)));
+        wait.forget(requireNonNull(tooLate.get(true)));
+        List<MinionStanding> back = requireNonNull(tooLate.get(false));
         List<MinionStanding> due = back.stream()
                 .filter(minion -> !catchUp.earliestFor(minion).isAfter(now))
                 .toList();
@@ -179,20 +193,17 @@ public final class Rollout {
                     .orElse(null);
             return;
         }
-        try {
-            String why = RolloutHistory.minions(due.size()) + " came back.";
-            Jid jid = start(
-                    BatchKind.CATCH_UP,
-                    null,
-                    null,
-                    catchUp.request(due),
-                    chain.latest().requesterOfWhatFollows(),
-                    why);
-            wait.catchingUp(due);
-            history.note(RolloutDecision.Kind.CATCHING_UP, why + " The catch-up is batch " + jid + ".");
-        } catch (SetupException | BadRequest e) {
-            giveUpCatchUps(e);
-        }
+        Jid missed = catchUp.missedBy(due.get(0)).jid();
+        List<MinionStanding> taken = due.stream()
+                .filter(minion -> catchUp.missedBy(minion).jid().equals(missed))
+                .toList();
+        String why = RolloutHistory.minions(taken.size()) + " came back.";
+        String requester = chain.latest().requesterOfWhatFollows();
+        var place =
+                place(BatchKind.CATCH_UP, null, null, requester.equals(Submission.ITSELF) && !catchUp.needsApproval());
+        Jid jid = start(place, catchUp.request(taken), requester, why);
+        wait.forget(taken);
+        history.note(RolloutDecision.Kind.CATCHING_UP, why + " The catch-up is batch " + jid + ".");
     }
 
     private void giveUpCatchUps(RuntimeException cause) {
@@ -215,9 +226,7 @@ public final class Rollout {
         BatchRequest request = new Retry(retried).request(asked, of, now);
         boolean undoes = retried.first().undoes();
         Jid jid = start(
-                undoes ? BatchKind.ROLLBACK : BatchKind.RETRY,
-                requireNonNullElse(of, stored.id()),
-                null,
+                place(undoes ? BatchKind.ROLLBACK : BatchKind.RETRY, requireNonNullElse(of, stored.id()), null, false),
                 request,
                 null,
                 asked.comment());
@@ -259,7 +268,11 @@ public final class Rollout {
 
     private Jid startRollback(
             Jid of, List<MinionId> minions, @Nullable String requester, @Nullable String by, @Nullable String comment) {
-        Jid jid = start(BatchKind.ROLLBACK, null, of, chain.rollback().request(minions), requester, comment);
+        Jid jid = start(
+                place(BatchKind.ROLLBACK, null, of, Submission.ITSELF.equals(requester)),
+                chain.rollback().request(minions),
+                requester,
+                comment);
         wait.end(Reason.Code.ROLLED_BACK.because("It is rolled back."), by, null);
         history.note(
                 RolloutDecision.Kind.ROLLING_BACK,
@@ -269,15 +282,13 @@ public final class Rollout {
         return jid;
     }
 
-    private Jid start(
-            BatchKind kind,
-            @Nullable Jid retryOf,
-            @Nullable Jid rollbackOf,
-            BatchRequest request,
-            @Nullable String requester,
-            @Nullable String comment) {
+    private FollowUp place(BatchKind kind, @Nullable Jid retryOf, @Nullable Jid rollbackOf, boolean approved) {
+        return new FollowUp(stored.id(), batches.size() + 1, kind, retryOf, rollbackOf, approved);
+    }
+
+    private Jid start(FollowUp place, BatchRequest request, @Nullable String requester, @Nullable String comment) {
         BatchSpec spec = source.check(request);
-        var place = new FollowUp(stored.id(), batches.size() + 1, kind, retryOf, rollbackOf);
+
         next = new RolloutDecision.NextBatch(source.freshJid(), place, request, spec, requester, comment);
         return next.jid();
     }

@@ -1,6 +1,7 @@
 package dev.saltbatch.rollout.rules;
 
 import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
@@ -10,6 +11,7 @@ import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.request.Submission;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +36,26 @@ public record RolloutBatch(
         return kind == BatchKind.ROLLBACK;
     }
 
-    /** Why it started no further minion, if it was stopped. */
+    /** Why it started no further minion, if it was stopped. A catch-up that runs into {@code not_after} has only come too late. */
     @Nullable
     Reason stop() {
-        return status.checkpoint().controls().stop();
+        Reason stop = status.checkpoint().controls().stop();
+        return stop != null && stop.code() == Reason.Code.NOT_AFTER && kind == BatchKind.CATCH_UP ? null : stop;
+    }
+
+    /** What still held it at its end, apart from an approval: the next batch asks for that by itself. */
+    @Nullable
+    Reason pause() {
+        Checkpoint.Steered steered = status.checkpoint().controls();
+        return Stream.concat(Stream.ofNullable(steered.pause()), steered.furtherHolds().stream())
+                .filter(hold -> hold.code() != Reason.Code.AWAITING_APPROVAL)
+                .findFirst()
+                .orElse(null);
+    }
+
+    boolean hasRunAnybody() {
+        Counts counts = status.counts();
+        return counts.succeeded() + counts.failed() + counts.timedOut() > 0;
     }
 
     boolean wasStoppedBy(Reason.Code code) {

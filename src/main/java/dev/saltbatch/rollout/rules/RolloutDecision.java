@@ -5,6 +5,7 @@ import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.FollowUp;
+import dev.saltbatch.request.Submission;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ public record RolloutDecision(
         List<Jid> rollbacksDecided,
         Map<Jid, String> warnings) {
 
-    /** {@code requester} is set if no person has asked for it. */
+    /** {@code requester} is set if no person has asked for it: {@link Submission#ITSELF}, or who has made a change that is still to be approved. */
     public record NextBatch(
             Jid jid,
             FollowUp place,

@@ -27,8 +27,8 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
                 && minions.stream().anyMatch(MinionStanding::mayBeChanged)) {
             return new RolloutVerdict(RolloutState.ROLLBACK_FAILED, stop);
         }
-        // A gate can fail after the last minion, and then the change has done harm wherever it is.
-        if (through > 0 && through == minions.size() && !latest.wasStoppedBy(Reason.Code.GATE_FAILED)) {
+        Reason gate = failedGate(batches);
+        if (through > 0 && through == minions.size() && gate == null) {
             return new RolloutVerdict(
                     RolloutState.SUCCEEDED,
                     done > 0
@@ -36,10 +36,13 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
                             : Reason.Code.PASSED_OVER.because(
                                     "The work was passed over on every minion, so nothing has changed."));
         }
+        if (gate != null && latest.stop() == null) {
+            return new RolloutVerdict(RolloutState.FAILED, gate);
+        }
         if (stop != null
                 && (stop.code() == Reason.Code.REPLACED || stop.code() == Reason.Code.WAIT_OVER)
                 && (latest.stop() == null || latest.wasStoppedBy(Reason.Code.CANCELLED))) {
-            RolloutVerdict sofar = ofStandings(minions, counts, through, true);
+            RolloutVerdict sofar = ofStandings(minions, counts, through);
             return new RolloutVerdict(sofar.state, requireNonNull(sofar.reason).and(stop.text()));
         }
         Reason stopped = latest.stop() != null ? latest.stop() : stop;
@@ -49,11 +52,21 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
         }
         return minions.isEmpty()
                 ? new RolloutVerdict(RolloutState.FAILED, latest.status().reason())
-                : ofStandings(minions, counts, through, false);
+                : ofStandings(minions, counts, through);
+    }
+
+    /** A gate can fail after the last minion. That stands until a later batch has run somebody, and so has asked the gates again. */
+    private static @Nullable Reason failedGate(List<RolloutBatch> batches) {
+        return batches.stream()
+                .filter(batch -> batch.hasRunAnybody() || batch.wasStoppedBy(Reason.Code.GATE_FAILED))
+                .reduce((earlier, later) -> later)
+                .filter(batch -> batch.wasStoppedBy(Reason.Code.GATE_FAILED))
+                .map(RolloutBatch::stop)
+                .orElse(null);
     }
 
     private static RolloutVerdict ofStandings(
-            List<MinionStanding> minions, Map<Standing, Integer> counts, int through, boolean waited) {
+            List<MinionStanding> minions, Map<Standing, Integer> counts, int through) {
         int failed = counts.getOrDefault(Standing.FAILED, 0) + counts.getOrDefault(Standing.ROLLBACK_FAILED, 0);
         int unknown = counts.getOrDefault(Standing.UNKNOWN, 0);
         int left = minions.size() - through;
@@ -65,7 +78,7 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
         long down = minions.stream()
                 .filter(minion -> minion.standing() == Standing.PENDING || minion.standing() == Standing.ROLLED_BACK)
                 .filter(minion -> minion.latestRun().state() == MinionState.DOWN
-                        || (waited && minion.latestRun().outcome().kind() == BatchKind.CATCH_UP))
+                        || minion.latestRun().outcome().kind() == BatchKind.CATCH_UP)
                 .count();
         if (down < left) {
             return failed(

@@ -40,11 +40,11 @@ public enum Standing {
 
     /** Whether any part of the change may be on the machine. Only a rollback that succeeds takes it off. */
     static boolean mayBeChanged(List<Outcome> runs) {
-        boolean changed = false;
+        boolean changed = runs.get(0).undoes(); // retention has removed the batch that it undoes
         for (Outcome run : runs) {
-            changed = run.undoes()
-                    ? run.state() != MinionState.SUCCEEDED
-                    : changed || (run.hasBegun() && !run.untouched());
+            if (run.hasBegun()) {
+                changed = run.undoes() ? run.state() != MinionState.SUCCEEDED : changed || !run.untouched();
+            }
         }
         return changed;
     }

@@ -51,8 +51,11 @@ record Tries(List<RolloutBatch> batches, List<MinionStanding> minions, StoredRol
         return batches.get(0);
     }
 
-    RolloutBatch latest() {
-        return batches.get(batches.size() - 1);
+    RolloutBatch batch(Jid jid) {
+        return batches.stream()
+                .filter(batch -> batch.jid().equals(jid))
+                .findFirst()
+                .orElseThrow();
     }
 
     BatchSpec spec() {
@@ -79,16 +82,16 @@ record Tries(List<RolloutBatch> batches, List<MinionStanding> minions, StoredRol
     }
 
     @Nullable
-    Instant notAfter() {
-        return latest().status()
+    Instant notAfterOf(RolloutBatch batch) {
+        return batch.status()
                 .checkpoint()
                 .controls()
                 .tuning()
-                .notAfterOver(source.spec(latest().jid()).controls());
+                .notAfterOver(source.spec(batch.jid()).controls());
     }
 
-    /** The changes to the first request that make it one for just those minions, with all that operators have said since. */
-    Map<String, @Nullable Object> changesFor(List<MinionStanding> chosen) {
+    /** The changes to the first request that make it one for just those minions, with all that operators have changed since. The calendar and {@code not_after} are those of {@code timed}. */
+    Map<String, @Nullable Object> changesFor(List<MinionStanding> chosen, RolloutBatch timed) {
         BatchSpec spec = spec();
         Set<MinionId> ids = chosen.stream().map(MinionStanding::id).collect(Collectors.toCollection(TreeSet::new));
         Stream<MinionId> listed = spec.target().names().stream().filter(ids::contains);
@@ -110,12 +113,12 @@ record Tries(List<RolloutBatch> batches, List<MinionStanding> minions, StoredRol
         if (spec.hasFirstRules() && changesMinions(spec)) {
             changes.put("dry_run", false); // it ran for real, and could not say so
         }
-        batches.stream()
-                .map(RolloutBatch::calendar)
-                .filter(Objects::nonNull)
-                .forEach(name -> changes.put("calendar", name));
+        changes.put("calendar", timed.calendar());
+        if (timed.calendar() == null) {
+            changes.put("reserve", null);
+        }
         applyTuning(changes);
-        changes.put("not_after", Objects.toString(notAfter(), null));
+        changes.put("not_after", Objects.toString(notAfterOf(timed), null));
         return changes;
     }
 

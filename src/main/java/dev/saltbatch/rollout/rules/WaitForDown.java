@@ -78,7 +78,7 @@ final class WaitForDown {
                     "Waiting for " + RolloutHistory.minions(awaited.size()) + " to come back, until " + deadline()
                             + ".");
         }
-        Reason hold = batch.status().checkpoint().controls().pause();
+        Reason hold = batch.pause();
         if (hold != null && count() > 0) {
             pause = hold.text();
             history.note(
@@ -146,7 +146,8 @@ final class WaitForDown {
         history.note(RolloutDecision.Kind.RESUMED, "Resumed.", command.by(), command.comment());
     }
 
-    void catchingUp(List<MinionStanding> minions) {
+    /** They are in a catch-up now, or can be in none. */
+    void forget(List<MinionStanding> minions) {
         minions.forEach(minion -> back.remove(minion.id()));
     }
 
