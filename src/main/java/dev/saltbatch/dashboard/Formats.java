@@ -206,7 +206,7 @@ public record Formats(Instant now) {
             } else if (field.matches("tgt|limit_to|count_as_down")
                     && value instanceof List<?> names
                     && names.size() > 20) {
-                fields.put(field, minions(names.size()) + ", listed in the fleet below");
+                fields.put(field, minions(names.size()));
             } else {
                 fields.put(field, json(value));
             }

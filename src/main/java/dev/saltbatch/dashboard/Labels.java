@@ -27,6 +27,7 @@ final class Labels {
             Map.entry("wait_for_down", "Seconds to wait for down minions"),
             Map.entry("minion", "Minion"),
             Map.entry("state", "State"),
+            Map.entry("not_before", "Not before"),
             Map.entry("not_after", "Start no minion after"));
 
     private Labels() {}

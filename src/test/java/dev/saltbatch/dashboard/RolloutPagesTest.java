@@ -29,6 +29,7 @@ class RolloutPagesTest {
     private static final Set<String> HANGING = ConcurrentHashMap.newKeySet();
 
     private static SimulatedSaltApi salt;
+    private static TestDatabase database;
     private static ServiceInJvm service;
     private static Api api;
     private static Http operator;
@@ -48,8 +49,9 @@ class RolloutPagesTest {
             return SimulatedMaster.Work.taking(
                     HANGING.contains(run) ? 3_600_000 : 0, "out", FAILING.contains(run) ? 1 : 0);
         });
+        database = TestDatabase.create();
         service = new ServiceInJvm(
-                TestDatabase.create(),
+                database,
                 Json.merged(
                         salt.settings("default"),
                         Map.of(
@@ -332,6 +334,55 @@ class RolloutPagesTest {
         String download = batch.path() + "/results.csv?step=steps.2";
         assertThat(batch.reloaded().html()).contains(download);
         assertThat(open(download).html()).contains("\"g3\"");
+    }
+
+    @Test
+    void aDryRunIsRunForRealOnceAndOnTheMinionsThatWereShown() {
+        salt.with(master -> Stream.of("h2", "h3").map(master.minions::get).forEach(master::kill));
+        String id = submit("tgt: 'h*', fun: 'state.apply', batch: 3, dry_run: true" + UNDO);
+        assertThat(once(id, "partial").ids()).contains("for-real").doesNotContain("rollback");
+        Page form = open("/batches/" + id).follow("for-real");
+        assertThat(form.text()).contains("whatever it found there: h1 It leaves out the 2 minions");
+        salt.with(master -> master.revive(master.minions.get("h2")));
+        api.post("/api/v1/rollouts/" + id + "/retry?wait=finished", null).expect(202);
+
+        Page fresh = form.click("confirm");
+        assertThat(fresh.text()).contains("that click did nothing", "h1, h2", "Run for real on 2 minions");
+        assertThat(fresh.click("confirm", "not_before", "tonight").text()).contains("Not before: ");
+        salt.with(master -> master.revive(master.minions.get("h3")));
+        Page real = fresh.click("confirm");
+        assertThat(once(jidOf(real), "partial").ids()).doesNotContain("for-real");
+        assertThat(fresh.click("confirm").path()).isEqualTo(real.path());
+        assertThat(ranOn("h"))
+                .containsExactlyInAnyOrder(
+                        "h1 state.apply test", "h2 state.apply test", "h1 state.apply", "h2 state.apply");
+    }
+
+    @Test
+    void aRolloutFromTheGatewayAsksForItsUsersPassword() {
+        FAILING.add("i1 state.apply");
+        String id = submit("tgt: 'i1', fun: 'state.apply', batch: 1, dry_run: true");
+        Page rollout = once(id, "failed");
+        assertThat(List.of("retry", "for-real"))
+                .noneMatch(form -> rollout.follow(form).ids().contains("credentials"));
+        database.jdbc()
+                .sql("UPDATE batch SET origin = 'local_async' WHERE jid = ?")
+                .param(id)
+                .update();
+        assertThat(List.of("retry", "for-real"))
+                .allMatch(form -> rollout.follow(form).ids().contains("credentials"));
+    }
+
+    @Test
+    void aPreviewHasABatchsPageAndNoRollout() {
+        api.post(Api.BATCHES + "/preview", Json.fields("tgt: 'i2', fun: 'app.patch', batch: 1"))
+                .expect(200);
+        String jid = database.jdbc()
+                .sql("SELECT max(jid) FROM batch WHERE origin = 'preview'")
+                .query(String.class)
+                .single();
+        assertThat(open("/batches/" + jid).ids()).contains("progress").doesNotContain("its-rollout", "retry");
+        assertThat(open("/rollouts/" + jid).status()).isEqualTo(404);
     }
 
     @Test

@@ -1,0 +1,64 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.RealRunRequest;
+import dev.saltbatch.rollout.RealRuns;
+import dev.saltbatch.rollout.RolloutQueries;
+import dev.saltbatch.security.Account;
+import java.util.Map;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.reactive.result.view.Rendering;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Mono;
+
+/** The form that repeats a dry run for real. It starts nothing if a retry of the dry run has followed since it was shown. */
+@Controller
+record RealRunForm(BatchQueries queries, RolloutQueries rollouts, RealRuns realRuns) {
+    @GetMapping("/rollouts/{jid}/confirm/for-real")
+    Mono<Rendering> confirm(@PathVariable String jid, @AuthenticationPrincipal Account caller) {
+        return show(RolloutQueries.id(jid), Map.of(), caller).map(Rendering.Builder::build);
+    }
+
+    private Mono<Rendering.Builder<?>> show(Jid id, Map<String, String> form, Account caller) {
+        return rollouts.get(id)
+                .flatMap(rollout -> realRuns.minions(id, caller)
+                        .zipWhen(
+                                minions -> queries.maskedRequest(rollout.id(), caller),
+                                (minions, request) -> Rendering.view("for-real")
+                                        .modelAttribute("rollout", new ShownRollout(rollout))
+                                        .modelAttribute("batch", rollout.first())
+                                        .modelAttribute("minions", minions)
+                                        .modelAttribute("request", Formats.fields(request))
+                                        .modelAttribute("form", form)));
+    }
+
+    @PostMapping("/rollouts/{jid}/for-real")
+    Mono<Rendering> start(
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
+        Jid id = RolloutQueries.id(jid);
+        return Forms.of(exchange)
+                .flatMap(form -> rollouts.get(id)
+                        .flatMap(rollout -> {
+                            if (!rollout.revision().equals(form.get("revision"))) {
+                                throw RequestRefused.wrongState(Forms.overtaken("dry run"));
+                            }
+                            Map<String, Object> body = Forms.commentAndCredentials(form);
+                            body.putAll(Forms.only(form, "not_before", "not_after"));
+                            return realRuns.start(id, RequestReader.read(body, RealRunRequest.class), caller);
+                        })
+                        .map(started -> Forms.goTo(started.batch().jid()))
+                        .onErrorResume(
+                                RequestRefused::isForCaller,
+                                error -> show(id, form, caller)
+                                        .map(page -> page.status(RequestRefused.statusOf(error))
+                                                .modelAttribute("problem", Labels.message(error))
+                                                .build())));
+    }
+}
