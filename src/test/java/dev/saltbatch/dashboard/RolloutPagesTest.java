@@ -375,8 +375,7 @@ class RolloutPagesTest {
 
     @Test
     void aPreviewHasABatchsPageAndNoRollout() {
-        api.post(Api.BATCHES + "/preview", Json.fields("tgt: 'i2', fun: 'app.patch', batch: 1"))
-                .expect(200);
+        open("/new").click("preview", "tgt", "i2", "fun", "app.patch", "master", "default");
         String jid = database.jdbc()
                 .sql("SELECT max(jid) FROM batch WHERE origin = 'preview'")
                 .query(String.class)
@@ -396,6 +395,11 @@ class RolloutPagesTest {
         assertThat(second.text())
                 .contains("Minions: done", "n<b>&200", "n<b>&201")
                 .doesNotContain("n<b>&199", "More →");
+        assertThat(second.follow("machine-n&lt;b&gt;&amp;200").text()).contains("n<b>&200", "app.patch");
+        assertThat(open("/batches/" + id + "/minion?id=n%3Cb%3E%26200")
+                        .follow("machine")
+                        .text())
+                .contains("n<b>&200", "app.patch");
         assertThat(second.follow("all").text()).contains("n<b>&100").doesNotContain("Show all");
         assertThat(open("/rollouts/" + id + "?standing=failed").text()).contains("Minions: failed", "None.");
         assertThat(List.of(id + "?standing=fine", id + "?after=%00", "123"))
