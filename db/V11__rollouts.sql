@@ -29,6 +29,7 @@ CREATE TABLE rollout (
         CHECK ((finished_at IS NULL) = (state IN ('running', 'rolling_back', 'waiting_for_down', 'paused')))
 );
 CREATE INDEX rollout_unfinished ON rollout (master, id) WHERE finished_at IS NULL;
+CREATE INDEX rollout_rollback_failed ON rollout (finished_at) WHERE state = 'rollback_failed';
 CREATE INDEX rollout_by_template ON rollout (template, id) WHERE template IS NOT NULL;
 
 -- A rollout has something to decide: a batch has ended, or that minion is back. There is no foreign key, so that the owner's
@@ -55,17 +56,6 @@ CREATE TABLE rollout_history (
     counts      text, -- JSON
     PRIMARY KEY (rollout, number)
 );
-
--- A message for one receiver about one line of a rollout's history.
-CREATE TABLE rollout_webhook (
-    receiver text    NOT NULL,
-    rollout  text COLLATE "C" NOT NULL REFERENCES rollout ON DELETE CASCADE,
-    number   integer NOT NULL,
-    tries    integer NOT NULL DEFAULT 0,
-    due_at   timestamptz DEFAULT now(), -- null once delivered or given up
-    PRIMARY KEY (rollout, receiver, number)
-);
-CREATE INDEX rollout_webhook_due ON rollout_webhook (receiver, due_at) WHERE due_at IS NOT NULL;
 
 ALTER TABLE batch
     ADD COLUMN rollout text COLLATE "C",
@@ -140,4 +130,40 @@ WHERE batch.jid = rollout.id AND rollout.finished_at IS NOT NULL AND batch.kind 
 -- The rules work out the others when the service starts.
 INSERT INTO rollout_news (rollout) SELECT id FROM rollout WHERE counts IS NULL;
 
-SELECT raise_fence(11, '{rollout, rollout_news, rollout_history, rollout_webhook}');
+-- One outbox takes the messages about batches, rollouts and firings, so those about one rollout go out in order. A message is
+-- deleted once it is delivered or given up. As with the news, there is no foreign key; retention waits for the messages instead.
+ALTER TABLE webhook RENAME TO batch_webhook;
+ALTER TABLE batch_webhook DROP CONSTRAINT webhook_pkey;
+DROP INDEX webhook_due;
+CREATE TABLE webhook (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    receiver   text        NOT NULL,
+    type       text        NOT NULL, -- such as batch.ended
+    at         timestamptz NOT NULL, -- when that happened
+    rollout    text COLLATE "C", -- null for a firing
+    batch      text COLLATE "C",
+    number     integer, -- of the line in the batch's history, or else in the rollout's
+    facts      text        NOT NULL, -- JSON: the batch, the rollout or the firing at that moment
+    tries      integer     NOT NULL DEFAULT 0,
+    due_at     timestamptz NOT NULL DEFAULT now(),
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX webhook_due ON webhook (receiver, due_at);
+CREATE INDEX webhook_by_rollout ON webhook (rollout, receiver, id);
+
+INSERT INTO webhook (receiver, type, at, rollout, batch, number, facts, tries, due_at, created_at)
+SELECT receiver,
+       'batch.' || CASE history.kind WHEN 'finished' THEN 'ended' WHEN 'gate_closed' THEN 'waiting' WHEN 'window_closed' THEN 'waiting'
+                                     ELSE history.kind END,
+       at, rollout, jid, history.number, status, tries, due_at, at
+FROM batch_webhook JOIN history USING (batch, number) JOIN batch ON batch.jid = history.batch
+WHERE due_at IS NOT NULL AND rollout IS NOT NULL
+ORDER BY batch.number, history.number;
+
+INSERT INTO webhook (receiver, type, at, facts, tries, due_at, created_at)
+SELECT receiver, 'schedule.' || outcome, fired_for, json_build_object('schedule', firing.schedule, 'text', text), tries, message.due_at, fired_for
+FROM firing_webhook message JOIN firing ON (firing.schedule, firing.due_at) = (message.schedule, fired_for);
+
+DROP TABLE batch_webhook, firing_webhook;
+
+SELECT raise_fence(11, '{rollout, rollout_news, rollout_history, webhook}');

@@ -43,6 +43,14 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations: {summary: "The event stream of master {{ $labels.master }} keeps breaking."}
+      - alert: SaltbatchRollbackFailed
+        expr: max by (namespace, job) (saltbatch_rollouts_rollback_failed) > 0
+        labels: {severity: critical}
+        annotations: {summary: "A rollout's rollback has failed, so some minions may still have the change."}
+      - alert: SaltbatchRolloutUndecided
+        expr: max by (namespace, job) (saltbatch_rollout_undecided_age_seconds) > 600
+        labels: {severity: critical}
+        annotations: {summary: "A batch has ended, and for ten minutes its rollout has neither gone on nor ended."}
       - alert: SaltbatchBatchSetAside
         expr: max by (namespace, job, master) (saltbatch_batches_set_aside) > 0
         for: 2m

@@ -71,3 +71,15 @@ tests:
     promql_expr_test:
       - {eval_time: 59m, expr: &SaltbatchWebhookStuck 'count by (master) (ALERTS{alertname="SaltbatchWebhookStuck", alertstate="firing"})'}
       - {eval_time: 62m, expr: *SaltbatchWebhookStuck, exp_samples: [{labels: '{}', value: 1}]}
+  - interval: 1m
+    input_series:
+      - {series: 'saltbatch_rollouts_rollback_failed', values: 0x10 1x10}
+    promql_expr_test:
+      - {eval_time: 9m, expr: &SaltbatchRollbackFailed 'count by (master) (ALERTS{alertname="SaltbatchRollbackFailed", alertstate="firing"})'}
+      - {eval_time: 12m, expr: *SaltbatchRollbackFailed, exp_samples: [{labels: '{}', value: 1}]}
+  - interval: 1m
+    input_series:
+      - {series: 'saltbatch_rollout_undecided_age_seconds', values: 0+60x20}
+    promql_expr_test:
+      - {eval_time: 9m, expr: &SaltbatchRolloutUndecided 'count by (master) (ALERTS{alertname="SaltbatchRolloutUndecided", alertstate="firing"})'}
+      - {eval_time: 12m, expr: *SaltbatchRolloutUndecided, exp_samples: [{labels: '{}', value: 1}]}

@@ -53,12 +53,12 @@ class ArchitectureTest {
             steering    BASICS store.. security query
             webhook     BASICS store.. security query events
             submission  BASICS store.. security query calendar monitor steering
-            rollout     BASICS store.. security query steering submission summary
+            rollout     BASICS store.. security query steering submission summary webhook
             machine     BASICS store.. security query rollout.rules
             template    BASICS store.. security query calendar definition submission
             schedule    BASICS store.. security definition calendar submission template webhook
             scheduler   BASICS store.. batch.. query calendar events monitor webhook upgrade
-            metrics     BASICS store.. scheduler
+            metrics     BASICS store.. scheduler rollout..
             api         BASICS security FEATURES
             dashboard   BASICS security FEATURES
             gateway     BASICS query steering submission

@@ -25,7 +25,6 @@ record Manifest(
             "rollout",
             "rollout_news",
             "rollout_history",
-            "rollout_webhook",
             "batch",
             "minion",
             "attempt",
@@ -39,8 +38,7 @@ record Manifest(
             "master_freeze",
             "template",
             "schedule",
-            "firing",
-            "firing_webhook");
+            "firing");
 
     /** The table with its columns, as COPY takes them. */
     String columnsOf(String table) {

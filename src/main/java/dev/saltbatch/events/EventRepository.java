@@ -7,7 +7,7 @@ import org.springframework.data.repository.Repository;
 /** Within one master, ids rise in the order in which they become visible. */
 interface EventRepository extends Repository<EventEntity, Long> {
     String EVENTS =
-            "select e.id, e.master, e.batch, b.progress.finishedAt is not null, e.data from Event e join Batch b on b.jid = e.batch ";
+            "select e.id, e.master, e.batch, b.facts.rollout, b.progress.finishedAt is not null, e.data from Event e join Batch b on b.jid = e.batch ";
 
     @Query(EVENTS + "where e.batch = :batch and e.id > :after order by e.id limit :most")
     List<StoredEvent> findOfBatch(String batch, long after, int most);

@@ -6,6 +6,7 @@ import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.store.sql.Sql;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -42,12 +44,11 @@ final class StoredGauges {
     private static final String BY_STATE =
             "SELECT state, count(*) FROM batch WHERE master = ? AND finished_at IS NULL GROUP BY state";
 
-    private static final String WEBHOOK_AGE = """
-            SELECT coalesce(extract(epoch FROM now() - min(at)), 0) FROM webhook JOIN history USING (batch, number)
-            WHERE due_at IS NOT NULL
-            """;
+    private static final String WEBHOOK_AGE =
+            "SELECT coalesce(extract(epoch FROM now() - min(created_at)), 0) FROM webhook";
 
-    private record Snapshot(Map<String, Map<String, @Nullable Object>> byMaster, double webhookSeconds) {}
+    private record Snapshot(
+            Map<String, Map<String, @Nullable Object>> byMaster, RolloutFigures rollouts, double webhookSeconds) {}
 
     private final Sql sql;
     private final List<String> masters;
@@ -62,6 +63,25 @@ final class StoredGauges {
     }
 
     void register() {
+        for (RolloutState state : RolloutState.values()) {
+            if (!state.isFinished()) {
+                ofRollouts(
+                        "rollouts",
+                        all -> all.unfinished().getOrDefault(state, 0),
+                        "Unfinished rollouts",
+                        "state",
+                        Text.word(state));
+            }
+        }
+        ofRollouts("minions.awaited", RolloutFigures::awaited, "Down minions that rollouts wait for");
+        ofRollouts(
+                "rollouts.rollback.failed",
+                RolloutFigures::rollbacksFailed,
+                "Rollouts whose rollback failed within a day, and is not mended");
+        ofRollouts(
+                "rollout.undecided.age.seconds",
+                RolloutFigures::undecidedSeconds,
+                "How long the oldest news of a rollout has waited for a decision");
         Gauge.builder("saltbatch.database.up", () -> current().isPresent() ? 1 : 0)
                 .description("1 if this replica reaches the database")
                 .register(registry);
@@ -89,6 +109,17 @@ final class StoredGauges {
         gauge("master.up", "up", "1 if the owner hears the master and its calls are answered");
     }
 
+    /** These have no label for the master, since a rollout is one change wherever its batches run. */
+    private void ofRollouts(
+            String name, Function<RolloutFigures, Number> figure, String description, String... labels) {
+        Gauge.builder(
+                        "saltbatch." + name,
+                        () -> current().map(Snapshot::rollouts).map(figure).orElse(Double.NaN))
+                .description(description)
+                .tags(labels)
+                .register(registry);
+    }
+
     /** A figure for which there are no rows is 0. */
     private void gauge(String name, String figure, String description, String... labels) {
         masters.forEach(master -> Gauge.builder(
@@ -108,6 +139,7 @@ final class StoredGauges {
             try {
                 snapshot = sql.run(jdbc -> new Snapshot(
                         masters.stream().collect(Collectors.toMap(master -> master, master -> figuresOf(jdbc, master))),
+                        RolloutFigures.read(jdbc),
                         jdbc.sql(WEBHOOK_AGE).query(Double.class).single()));
             } catch (StoreUnavailable away) {
                 snapshot = null;

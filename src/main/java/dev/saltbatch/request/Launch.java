@@ -1,5 +1,6 @@
 package dev.saltbatch.request;
 
+import dev.saltbatch.batch.model.Text;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The template that a batch's request was made from. Its retries and rollbacks have it too.
  *
  * @param secrets the paths in the request at which secret parameters stand
- * @param series the name without the date that a schedule has added, by which its runs share learned times
+ * @param series the name without the date that a schedule has added, by which its runs share learned times; empty if the template gives no name
  */
 public record Launch(
         String template,
@@ -23,6 +24,15 @@ public record Launch(
                 .map(path ->
                         Stream.concat(Stream.of("steps"), path.stream().skip(1)).toList())
                 .toList();
-        return new Launch(template, version, schedule, inSteps, null);
+        return new Launch(
+                template,
+                version,
+                schedule,
+                inSteps,
+                series == null || series.isEmpty() ? series : nameOfRollback(series));
+    }
+
+    public static String nameOfRollback(String name) {
+        return Text.clip("rollback of " + name, 250);
     }
 }

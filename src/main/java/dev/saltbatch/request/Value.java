@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 public record Value(String field, @Nullable Object json) {
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d{1,20}(\\.\\d{0,20})?|\\.\\d{1,20})");
     private static final double LONGEST_SECONDS = Duration.ofDays(365).toSeconds();
-    private static final int LONGEST_TEXT = 255;
+    public static final int LONGEST_TEXT = 255;
 
     /** RFC 3339, and the offset without a colon that {@code date +%z} prints. */
     private static final DateTimeFormatter TIME = new DateTimeFormatterBuilder()

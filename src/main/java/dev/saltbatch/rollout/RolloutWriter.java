@@ -29,10 +29,12 @@ import org.springframework.stereotype.Component;
 class RolloutWriter {
     private final BatchSubmissions submissions;
     private final BatchSteering steering;
+    private final RolloutAnnouncer announcer;
 
-    RolloutWriter(BatchSubmissions submissions, BatchSteering steering) {
+    RolloutWriter(BatchSubmissions submissions, BatchSteering steering, RolloutAnnouncer announcer) {
         this.submissions = submissions;
         this.steering = steering;
+        this.announcer = announcer;
     }
 
     /** {@code asker} is none for what the rollout does by itself. */
@@ -40,6 +42,7 @@ class RolloutWriter {
         BatchView first = batches.get(0);
         status(jdbc, first.jid(), decision.status());
         history(jdbc, first.jid(), decision);
+        announcer.announce(batches, decision);
         if (decision.next() != null) {
             next(jdbc, batches, decision.next(), asker);
         }

@@ -18,7 +18,15 @@ interface FiringRepository extends Repository<FiringEntity, FiringEntity.Key> {
             "select f.dueAt, f.outcome, f.batch, f.text from Firing f where f.schedule = :schedule order by f.dueAt desc limit :most")
     List<Firing> findLatest(String schedule, int most);
 
-    @Query(
-            "select b.jid from Batch b where b.progress.finishedAt is null and b.jid in (select f.batch from Firing f where f.schedule = :schedule) order by b.jid limit 1")
-    Optional<String> findUnfinished(String schedule);
+    /**
+     * A rollout of the schedule that the next firing must not overlap. One that only waits for down minions or catches up is not among
+     * them, since the next replaces that wait. But a rollback may still follow a batch that has been stopped.
+     */
+    @Query("""
+            select r.id from Rollout r join Batch b on b.facts.rollout = r.id
+            where r.finishedAt is null and r.id in (select f.batch from Firing f where f.schedule = :schedule)
+              and (b.progress.finishedAt is null and b.facts.kind <> CATCH_UP or b.rollbackDue and b.progress.state in (STOPPING, FAILED))
+            order by r.id limit 1
+            """)
+    Optional<String> findAtWork(String schedule);
 }

@@ -12,9 +12,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
@@ -100,6 +102,13 @@ public record Schedule(
                 .filter(time::isBefore)
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** What tells the firing at that time from its others: the day in its zone, with the time of day if a day can have several. */
+    String dateOf(Instant time) {
+        boolean onceADay = cron.matches("(?s)\\d+\\s+\\d+\\s.*");
+        return DateTimeFormatter.ofPattern(onceADay ? "uuuu-MM-dd" : "uuuu-MM-dd HH:mm", Locale.ROOT)
+                .format(time.atZone(zone));
     }
 
     public List<Instant> next(Instant time, int count) {

@@ -134,7 +134,7 @@ public class ScheduleFirings {
     private Firing record(Due due, Firing firing, boolean announce) {
         firings.add(due.schedule(), due.at(), firing.outcome(), firing.batch(), firing.text());
         if (announce) {
-            webhooks.announceFiring(due.schedule(), due.at(), firing.outcome());
+            webhooks.announceFiring(due.schedule(), due.at(), firing.outcome(), firing.text());
         }
         return firing;
     }
@@ -145,7 +145,8 @@ public class ScheduleFirings {
                 e -> new Firing(due.at(), Firing.FAILED, null, "Nothing ran. " + e.getMessage());
         try {
             Stored template = schedules.templateOf(schedule);
-            Submission draft = Launches.draft(template, schedule.parameters(), due.schedule());
+            Submission draft =
+                    Launches.draft(template, schedule.parameters(), due.schedule(), schedule.dateOf(due.at()));
             ControlsRequest asked = draft.request().controls();
             Instant latest = Collections.max(List.of(due.at().plus(schedule.catchUp()), now.plus(FOR_THE_PING)));
             String startBy = latest.truncatedTo(ChronoUnit.SECONDS).toString();
@@ -156,9 +157,9 @@ public class ScheduleFirings {
                             : draft.with(draft.request().with("start_by", startBy));
             BatchSpec spec = submissions.check(launch.request());
             String launched = "Launched version " + template.version() + " of " + schedule.template() + ".";
-            return () -> firings.findUnfinished(due.schedule())
-                    .map(last ->
-                            new Firing(due.at(), Firing.SKIPPED, null, "Its last batch, " + last + ", had not ended."))
+            return () -> firings.findAtWork(due.schedule())
+                    .map(last -> new Firing(
+                            due.at(), Firing.SKIPPED, null, "Its last rollout, " + last + ", had not ended."))
                     .orElseGet(() -> {
                         try {
                             Jid batch = submissions.insert(launch, spec, due.editor(), due.editor());

@@ -88,8 +88,8 @@ public class Schedules extends Definitions {
         Schedule schedule = Schedule.read(definition);
         Stored template = templateOf(schedule);
         if (schedule.enabled()) {
-            submissions.check(
-                    Launches.draft(template, schedule.parameters(), "").request());
+            submissions.check(Launches.draft(template, schedule.parameters(), "", schedule.dateOf(clock.instant()))
+                    .request());
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
@@ -50,17 +51,23 @@ public class Launches {
 
     /** What a launch would submit. */
     public Mono<Submission> draft(String name, Body body, Account by, @Nullable String idempotencyKey) {
-        return templates.run(() -> draft(templates.requireLaunchable(name, by), body, by.name(), idempotencyKey, null));
+        return templates.run(
+                () -> draft(templates.requireLaunchable(name, by), body, by.name(), idempotencyKey, null, null));
     }
 
-    /** The same for a schedule. Throws {@link BadRequest}. */
-    public static Submission draft(Stored template, Map<String, ?> parameters, String schedule) {
+    /** The same for a schedule, whose runs have a date in their names. Throws {@link BadRequest}. */
+    public static Submission draft(Stored template, Map<String, ?> parameters, String schedule, String date) {
         var body = new Body(parameters, new Value("limit_to", null), null, null, null);
-        return draft(template, body, "schedule " + schedule, null, schedule);
+        return draft(template, body, "schedule " + schedule, null, schedule, date);
     }
 
     private static Submission draft(
-            Stored template, Body body, String by, @Nullable String key, @Nullable String schedule) {
+            Stored template,
+            Body body,
+            String by,
+            @Nullable String key,
+            @Nullable String schedule,
+            @Nullable String date) {
         if (body.version() != null && body.version() != template.version()) {
             throw RequestRefused.wrongState("Template " + template.name() + " has changed, and is now at version "
                     + template.version() + ". Look at it again.");
@@ -83,7 +90,18 @@ public class Launches {
             }
             request = request.with("not_before", body.notBefore().toString());
         }
-        var launch = new Launch(template.name(), template.version(), schedule, filled.secrets(), null);
+        String series = null;
+        if (schedule != null && date != null) {
+            series = requireNonNullElse(request.name(), "");
+            request = request.with("name", dated(series.isEmpty() ? schedule : series, date));
+        }
+        var launch = new Launch(template.name(), template.version(), schedule, filled.secrets(), series);
         return new Submission(request, by, key, Origin.API, null, null, body.comment(), launch, null);
+    }
+
+    /** A long name gives way to the date. */
+    private static String dated(String name, String date) {
+        int room = Value.LONGEST_TEXT - date.length() - 1;
+        return (name.length() <= room ? name : Text.clip(name.substring(0, room - 1), room) + "…") + " " + date;
     }
 }

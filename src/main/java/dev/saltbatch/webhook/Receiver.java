@@ -1,34 +1,34 @@
 package dev.saltbatch.webhook;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.query.Glob;
 import dev.saltbatch.security.Hmac;
 import dev.saltbatch.setup.SetupException;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** One entry of {@code saltbatch.webhooks}. Only the settings name receivers, so no caller can aim the service anywhere. */
 final class Receiver {
-    static final Map<HistoryEntry.Kind, String> TYPES = Map.ofEntries(
-            Map.entry(HistoryEntry.Kind.STARTED, "batch.started"), Map.entry(HistoryEntry.Kind.PAUSED, "batch.paused"),
-            Map.entry(HistoryEntry.Kind.AWAITING_APPROVAL, "batch.awaiting_approval"),
-                    Map.entry(HistoryEntry.Kind.FINISHED, "batch.ended"),
-            Map.entry(HistoryEntry.Kind.GATE_CLOSED, "batch.waiting"),
-                    Map.entry(HistoryEntry.Kind.WINDOW_CLOSED, "batch.waiting"));
-
+    /** A program that names no events was perhaps written for batches alone, so it gets no other shape of message. */
     private static final List<String> USUAL =
             List.of("batch.started", "batch.paused", "batch.awaiting_approval", "batch.ended");
+
+    private static final List<String> STORY = Stream.concat(
+                    USUAL.stream(),
+                    Stream.of(
+                            "batch.waiting",
+                            "rollout.waiting_for_down",
+                            "rollout.retrying",
+                            "rollout.rolling_back",
+                            "rollout.paused",
+                            "rollout.ended",
+                            "schedule.skipped",
+                            "schedule.failed"))
+            .toList();
     private static final List<String> ALL = Stream.concat(
-                    USUAL.stream(), Stream.of("batch.waiting", "schedule.skipped", "schedule.failed"))
+                    STORY.stream(), Stream.of("rollout.catching_up", "rollout.resumed", "rollout.wait_ended"))
             .toList();
 
     enum Format {
@@ -50,8 +50,11 @@ final class Receiver {
 
     final String name;
     final String url;
-    final Set<HistoryEntry.Kind> kinds;
     final Format format;
+
+    /** A chat that names no events hears each thing about a rollout once. */
+    final boolean tellsStory;
+
     private final List<String> events;
     private final List<String> names;
     private final byte[] key;
@@ -77,10 +80,8 @@ final class Receiver {
         this.key = Base64.getDecoder().decode(settings.secret().replaceFirst("^whsec_", ""));
         this.format = settings.format();
         this.names = settings.names();
-        this.events = !settings.events().isEmpty() ? settings.events() : format == Format.SLACK ? ALL : USUAL;
-        this.kinds = TYPES.keySet().stream()
-                .filter(kind -> events.contains(TYPES.get(kind)))
-                .collect(Collectors.toSet());
+        this.tellsStory = format == Format.SLACK && settings.events().isEmpty();
+        this.events = tellsStory ? STORY : settings.events().isEmpty() ? USUAL : settings.events();
     }
 
     String sign(String id, long timestamp, String body) {
@@ -95,10 +96,11 @@ final class Receiver {
         return events.contains(type);
     }
 
-    /** {@code subject} is the name of a batch or of a schedule. */
-    boolean follows(@Nullable String subject) {
+    /** Whether it wants to hear of something that goes by those names. */
+    boolean follows(List<String> known) {
         return names.isEmpty()
                 || names.stream()
-                        .anyMatch(glob -> requireNonNullElse(subject, "").matches("(?s)" + new Glob(glob).regex(".")));
+                        .map(glob -> "(?s)" + new Glob(glob).regex("."))
+                        .anyMatch(regex -> known.stream().anyMatch(one -> one.matches(regex)));
     }
 }

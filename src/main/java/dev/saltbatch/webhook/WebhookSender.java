@@ -2,6 +2,7 @@ package dev.saltbatch.webhook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.logging.BatchLog;
@@ -9,14 +10,11 @@ import dev.saltbatch.logging.Redacted;
 import io.netty.buffer.Unpooled;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,23 +32,15 @@ final class WebhookSender implements SmartLifecycle {
     private static final Duration GIVE_UP_AFTER = Duration.ofDays(3);
     private static final Logger log = LoggerFactory.getLogger(WebhookSender.class);
 
-    /** A claimed message. {@code settle} takes the time until its next try, or null. */
-    private record Delivery(
-            String id,
-            @Nullable String subject,
-            Instant at,
-            int tries,
-            String body,
-            Consumer<String> warn,
-            Consumer<@Nullable Duration> settle) {}
-
     private final Receivers receivers;
     private final WebhookStore store;
+    private final Notices notices;
     private final MessageBodies bodies;
     private final InstantSource clock;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-    WebhookSender(Receivers receivers, WebhookStore store, MessageBodies bodies, InstantSource clock) {
+    WebhookSender(Receivers receivers, WebhookStore store, Notices notices, MessageBodies bodies, InstantSource clock) {
+        this.notices = notices;
         this.bodies = bodies;
         this.receivers = receivers;
         this.store = store;
@@ -79,52 +69,46 @@ final class WebhookSender implements SmartLifecycle {
         }
     }
 
-    private Optional<Delivery> claim(Receiver receiver) {
-        Duration claim = TIMEOUT.multipliedBy(2);
-        return store.claim(receiver.name, claim)
-                .map(message -> new Delivery(
-                        "msg_" + message.jid() + "_" + message.number(),
-                        message.name(),
-                        message.at(),
-                        message.tries(),
-                        bodies.of(message, receiver.format),
-                        text -> BatchLog.write(log.atWarn(), message.jid(), text),
-                        pause -> store.settle(message, pause)))
-                .or(() -> store.claimNotice(receiver.name, claim)
-                        .map(notice -> new Delivery(
-                                "msg_" + notice.schedule().replace('.', '_') + "_"
-                                        + notice.dueAt().getEpochSecond(),
-                                notice.schedule(),
-                                notice.dueAt(),
-                                notice.tries(),
-                                bodies.of(notice, receiver.format),
-                                text -> log.warn("Schedule {}: {}", notice.schedule(), text),
-                                pause -> store.settle(notice, pause))));
-    }
-
     private boolean deliverNext(HttpClient http, Receiver receiver) {
         try {
-            Delivery message = claim(receiver).orElse(null);
+            WebhookStore.Message message =
+                    store.claim(receiver.name, TIMEOUT.multipliedBy(2)).orElse(null);
             if (message == null) {
                 return false;
             }
-            String problem =
-                    receiver.follows(message.subject()) ? post(http, receiver, message.id(), message.body()) : null;
-            boolean again =
-                    problem != null && clock.instant().isBefore(message.at().plus(GIVE_UP_AFTER));
+            Notice notice = notices.of(message);
+            String problem = notice.isFor(receiver)
+                    ? post(http, receiver, notice.id(), bodies.of(message, notice, receiver.format))
+                    : null;
+            boolean again = problem != null
+                    && clock.instant().isBefore(message.createdAt().plus(GIVE_UP_AFTER));
             if (problem != null) {
-                String next = again ? "; it is tried again." : "; it is given up.";
-                message.warn().accept("Webhook " + receiver.name + " " + problem + next);
+                warn(
+                        message,
+                        "Webhook " + receiver.name + " " + problem
+                                + (again ? "; it is tried again." : "; it is given up."));
             }
-            long most = Math.min(LONGEST_PAUSE.toMillis(), 1000L << Math.min(message.tries(), 20));
-            long pause = ThreadLocalRandom.current().nextLong(most / 2, most);
-            message.settle().accept(again ? Duration.ofMillis(pause) : null);
+            if (again) {
+                long most = Math.min(LONGEST_PAUSE.toMillis(), 1000L << Math.min(message.tries(), 20));
+                store.putOff(
+                        message, Duration.ofMillis(ThreadLocalRandom.current().nextLong(most / 2, most)));
+            } else {
+                store.remove(message);
+            }
             return problem == null;
         } catch (StoreUnavailable away) {
             return false;
         } catch (RuntimeException e) {
             log.error("Webhook {} failed.", receiver.name, Redacted.of(e));
             return false;
+        }
+    }
+
+    private static void warn(WebhookStore.Message message, String text) {
+        if (message.rollout() == null) {
+            log.warn("Event {}: {}", message.type(), text);
+        } else {
+            BatchLog.write(log.atWarn(), requireNonNullElse(message.batch(), message.rollout()), text);
         }
     }
 

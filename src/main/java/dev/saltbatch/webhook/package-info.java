@@ -1,4 +1,4 @@
-/** Tells other systems about batches, as Standard Webhooks. */
+/** Tells other systems about rollouts, batches and schedules, as Standard Webhooks. */
 @NullMarked
 package dev.saltbatch.webhook;
 

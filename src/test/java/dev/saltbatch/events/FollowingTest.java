@@ -106,6 +106,7 @@ class FollowingTest {
         id = read(other.api().with("Last-Event-ID", id).lines(path), events, event -> false);
 
         assertThat(succeededIn(events, jid)).containsExactlyInAnyOrderElementsOf(FLEET);
+        assertThat(events).allMatch(event -> event.get("rollout").asString().equals(jid));
         assertThat(other.api().with("Last-Event-ID", id).get(path).status()).isEqualTo(204);
         other.api().with("Last-Event-ID", "x").get(path).expect(400);
     }

@@ -28,6 +28,19 @@ class ScheduleTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            30 2 * * *       | Asia/Tokyo      | 2027-01-02T17:30 | 2027-01-03
+            30 22 * * mon,tue | America/Chicago | 2027-01-05T04:30 | 2027-01-04
+            30 2,14 * * *    | Asia/Tokyo      | 2027-01-02T17:30 | 2027-01-03 02:30
+            */15 2 * * *     | UTC             | 2027-01-02T02:45 | 2027-01-02 02:45
+            """)
+    void aFiringsDateIsInItsZoneAndHasTheTimeIfADayHasSeveral(String cron, String zone, String at, String date) {
+        assertThat(Schedule.read(Map.of("template", "t", "cron", cron, "zone", zone))
+                        .dateOf(Instant.parse(at + ":00Z")))
+                .isEqualTo(date);
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"0 0 30 2 *", "0 0 0 * * *", "61 * * * *", "@daily", ""})
     void whatCannotFireIsRefused(String cron) {
         assertThatThrownBy(() -> Schedule.read(Map.of("template", "t", "cron", cron, "zone", "UTC")))

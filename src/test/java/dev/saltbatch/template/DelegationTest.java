@@ -375,7 +375,7 @@ class DelegationTest {
                         "*failed*",
                         "launched by `portal`",
                         "Failed or timed out: `&lt;!channel&gt;`",
-                        "https://saltbatch.example.com/batches/")
+                        "https://saltbatch.example.com/rollouts/")
                 .doesNotContain("<", "@U1", "the-return");
         assertThat(CHAT).noneMatch(one -> one.contains("`other`"));
     }

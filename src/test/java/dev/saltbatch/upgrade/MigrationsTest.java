@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.saltbatch.backup.Backups;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.spec.BatchSpec;
@@ -13,6 +14,7 @@ import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Metrics;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
@@ -20,11 +22,15 @@ import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.maintenance.KeyRotation;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -169,6 +175,47 @@ class MigrationsTest {
                 .hasSize(6)
                 .map(json -> StoredJson.read(json, Checkpoint.class).gates())
                 .allMatch(gates -> !gates.afterLast() && gates.readings().get(0).passes());
+    }
+
+    @Test
+    void unsentWebhookMessagesAreStillSentInOrder() throws SQLException, IOException {
+        load(ReleasedData.DUMPS.resolve("0.2.sql"));
+        database.jdbc().sql("""
+                INSERT INTO webhook (receiver, batch, number, status, due_at)
+                SELECT receiver, batch, number, '{"jid": "%1$s", "state": "failed", "counts": {"targeted": 4, "succeeded": 3}}',
+                       CASE WHEN receiver = 'chat' THEN now() - number * interval '1 s' END
+                FROM history, unnest('{chat, served}'::text[]) AS receiver WHERE batch = '%1$s' AND kind IN ('started', 'finished');
+                INSERT INTO firing VALUES ('monthly', '2026-01-01T00:00:00Z', 'skipped', NULL, 'Too late.');
+                INSERT INTO firing_webhook (receiver, schedule, fired_for) VALUES ('chat', 'monthly', '2026-01-01T00:00:00Z')
+                """.formatted(jid("finished"))).update();
+        List<String> chat = new CopyOnWriteArrayList<>();
+        HttpServer receiver = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        receiver.createContext("/", call -> {
+            String text = Json.strict(new String(call.getRequestBody().readAllBytes(), UTF_8))
+                    .get("text")
+                    .asString();
+            chat.add(text.lines().findFirst().orElseThrow());
+            call.sendResponseHeaders(200, -1);
+            call.close();
+        });
+        receiver.start();
+        try (var service = start(
+                database,
+                Map.of(
+                        "saltbatch.webhooks.chat.url",
+                                "http://127.0.0.1:" + receiver.getAddress().getPort(),
+                        "saltbatch.webhooks.chat.format", "slack",
+                        "saltbatch.webhooks.chat.names", "finished,monthly"))) {
+            Patience.until(() -> chat.size() >= 3 && Metrics.of(service.api()).sum("webhook_age_seconds") == 0);
+        } finally {
+            receiver.stop(0);
+        }
+
+        assertThat(chat)
+                .containsExactly(
+                        "Rollout `finished` has started.",
+                        "Batch `finished` has ended: *failed*.",
+                        "Schedule `monthly` skipped its firing of 2026-01-01T00:00:00Z.");
     }
 
     private List<String> texts(String query) {

@@ -11,6 +11,7 @@ import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.Launch;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -49,7 +50,7 @@ record Rollback(Tries tries) {
         changes.put("batch", tries.window());
         changes.put("dry_run", false);
         if (spec.name() != null) {
-            changes.put("name", Text.clip("rollback of " + spec.name(), 250));
+            changes.put("name", Launch.nameOfRollback(spec.name()));
         }
         Controls.Groups groups = spec.controls().groups();
         if (groups != null && groups.order() != null) {

@@ -42,11 +42,12 @@ final class CommitWriter {
         news(master, changes);
         minions(rows(changes, Changes::minions));
         attempts(rows(changes, Changes::attempts));
+        webhooks(changes, receivers);
         history(rows(changes, Changes::history));
         announcements(master, rows(changes, Changes::announcements));
         announced(commit.announced());
         events(master, changes);
-        webhooks(changes, receivers);
+
         statements.add(new Columns<>(commit.commandsApplied())
                 .add("id::bigint", id -> id)
                 .update("DELETE FROM command WHERE id = ANY (:id::bigint[])"));
@@ -213,23 +214,30 @@ final class CommitWriter {
         return StoredJson.write(BatchEvent.of(changes.batch(), changes.status(), minions, history));
     }
 
+    /** This comes before the history is written, so that a repeated commit adds no message. */
     private void webhooks(List<Changes> changes, Receivers receivers) {
-        record Message(String receiver, Changes batch, HistoryEntry line) {}
+        record Message(String receiver, String type, Changes batch, HistoryEntry line) {}
         var rows = new ArrayList<Message>();
-        receivers
-                .wanted()
-                .forEach((receiver, kinds) -> changes.forEach(batch -> batch.history().stream()
-                        .filter(line -> kinds.contains(line.kind()))
-                        .forEach(line -> rows.add(new Message(receiver, batch, line)))));
+        for (Changes batch : changes) {
+            for (HistoryEntry line : batch.history()) {
+                String type = Receivers.BATCH_EVENTS.get(line.kind());
+                if (type != null) {
+                    receivers.wanting(type).forEach(receiver -> rows.add(new Message(receiver, type, batch, line)));
+                }
+            }
+        }
         var columns = new Columns<>(rows)
                 .add("receiver", Message::receiver)
+                .add("type", Message::type)
+                .add("at::timestamptz", Message::line, HistoryEntry::at)
                 .add("batch", Message::batch, Changes::batch)
                 .add("number::int", Message::line, HistoryEntry::number)
-                .add("status", Message::batch, batch -> eventOf(batch, List.of(), List.of()));
+                .add("facts", Message::batch, batch -> eventOf(batch, List.of(), List.of()));
         statements.add(columns.update("""
-                INSERT INTO webhook (:columns)
-                SELECT new.* FROM (:rows) AS new JOIN batch ON batch.jid = new.batch AND batch.origin <> 'preview'
-                ON CONFLICT DO NOTHING
+                INSERT INTO webhook (:columns, rollout)
+                SELECT new.*, batch.rollout FROM (:rows) AS new JOIN batch ON batch.jid = new.batch AND batch.rollout IS NOT NULL
+                WHERE NOT EXISTS (SELECT FROM history WHERE (history.batch, history.number) = (new.batch, new.number))
+                ORDER BY new.number
                 """));
     }
 

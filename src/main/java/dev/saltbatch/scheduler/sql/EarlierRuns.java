@@ -17,19 +17,22 @@ final class EarlierRuns {
     private static final int BATCHES = 20;
     private static final int RUNS = 3;
 
+    /** The name without a schedule's date. It is empty for a template that has no name. */
+    private static final String SERIES = "coalesce(series, name)";
+
     private EarlierRuns() {}
 
     /** For each minion that has any, the median of its latest runs. Each read asks only for those that still lack some. */
     static Map<MinionId, Duration> of(JdbcClient jdbc, Jid batch, List<MinionId> minions) {
-        List<String> earlier = alike(jdbc, batch, "name");
+        List<String[]> earlier = alike(jdbc, batch, SERIES, "name IS NOT NULL");
         var runs = new HashMap<String, List<Long>>();
         String[] lacking = minions.stream().map(MinionId::value).toArray(String[]::new);
-        for (String jid : earlier.isEmpty() ? alike(jdbc, batch, "fun") : earlier) {
+        for (String[] jids : earlier.isEmpty() ? alike(jdbc, batch, "fun", "true") : earlier) {
             jdbc.sql("""
                     SELECT id, (date_part('epoch', finished_at - started_at) * 1000)::bigint
                     FROM minion JOIN unnest(?) AS wanted (id) USING (id)
-                    WHERE batch = ? AND state = 'succeeded' AND NOT late AND reason IS DISTINCT FROM ?
-                    """).params(lacking, jid, Reason.UNCHANGED.text()).query(row -> {
+                    WHERE batch = ANY (?) AND state = 'succeeded' AND NOT late AND reason IS DISTINCT FROM ?
+                    """).params(lacking, jids, Reason.UNCHANGED.text()).query(row -> {
                 runs.computeIfAbsent(row.getString(1), name -> new ArrayList<>(RUNS))
                         .add(row.getLong(2));
             });
@@ -49,18 +52,24 @@ final class EarlierRuns {
         return medians;
     }
 
-    /** The master's latest batches with the same value in that column, and a success. */
-    private static List<String> alike(JdbcClient jdbc, Jid batch, String column) {
+    /**
+     * The master's latest batches that have a success and the same value of that expression. A first batch comes together with its
+     * rollout's catch-ups, or many small ones would crowd out all else. {@code indexed} is the condition of the expression's index.
+     */
+    private static List<String[]> alike(JdbcClient jdbc, Jid batch, String expression, String indexed) {
         return jdbc.sql("""
-                SELECT earlier.jid FROM batch AS this, LATERAL (
-                    SELECT jid FROM batch
-                    WHERE left(%1$s, 100) = left(this.%1$s, 100) AND %1$s = this.%1$s AND master = this.master
-                      AND succeeded > 0 AND NOT expired AND dry_run = this.dry_run
-                    ORDER BY jid DESC LIMIT ?) AS earlier
-                WHERE this.jid = ? ORDER BY earlier.jid DESC
-                """.formatted(column))
-                .params(BATCHES, batch.value())
-                .query((row, number) -> row.getString(1))
+                        SELECT earlier.jids FROM (SELECT %1$s AS wanted, master, dry_run FROM batch WHERE jid = ?) AS this, LATERAL (
+                            SELECT jid, jids FROM batch, LATERAL (
+                                SELECT array_agg(part.jid) AS jids FROM batch AS part
+                                WHERE part.rollout = batch.rollout AND part.succeeded > 0
+                                  AND (part.jid = batch.jid OR (batch.kind = 'first' AND part.kind = 'catch_up'))) AS parts
+                            WHERE left(%1$s, 100) = left(wanted, 100) AND %1$s = wanted AND %2$s AND master = this.master
+                              AND dry_run = this.dry_run AND kind <> 'catch_up' AND jids IS NOT NULL
+                            ORDER BY jid DESC LIMIT ?) AS earlier
+                        WHERE wanted <> '' ORDER BY earlier.jid DESC
+                        """.formatted(expression, indexed))
+                .params(batch.value(), BATCHES)
+                .query((row, number) -> (String[]) row.getArray(1).getArray())
                 .list();
     }
 }

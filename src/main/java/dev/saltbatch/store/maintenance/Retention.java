@@ -55,8 +55,7 @@ class Retention implements Housekeeping.Chore {
                     SELECT id FROM rollout
                     WHERE finished_at < now() - :kept::interval
                       AND NOT EXISTS (SELECT FROM batch JOIN outbox ON outbox.batch = jid WHERE rollout = rollout.id AND data IS NOT NULL)
-                      AND NOT EXISTS (SELECT FROM batch JOIN webhook ON webhook.batch = jid WHERE rollout = rollout.id AND due_at IS NOT NULL)
-                      AND NOT EXISTS (SELECT FROM rollout_webhook WHERE rollout = rollout.id AND due_at IS NOT NULL)
+                      AND NOT EXISTS (SELECT FROM webhook WHERE webhook.rollout = rollout.id)
                     LIMIT 100 FOR UPDATE SKIP LOCKED),
                 rollouts AS (DELETE FROM rollout WHERE id IN (TABLE old)),
                 news AS (DELETE FROM rollout_news WHERE rollout IN (TABLE old))
