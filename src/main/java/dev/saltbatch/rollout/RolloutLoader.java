@@ -15,6 +15,7 @@ import dev.saltbatch.rollout.rules.RolloutStatus;
 import dev.saltbatch.rollout.rules.Run;
 import dev.saltbatch.rollout.rules.StoredRollout;
 import dev.saltbatch.salt.JidSource;
+import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.sql.Rows;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.summary.Summaries;
@@ -25,8 +26,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import tools.jackson.core.JacksonException;
 
 /** Reads a rollout for its rules. Every method blocks. */
 @Component
@@ -107,6 +110,15 @@ class RolloutLoader {
                 new Source(batches));
     }
 
+    /** The rules end a rollout whose request is lost. On any other error they would be asked again for ever. */
+    private static <T> T unlessDamaged(Jid batch, Function<Jid, T> read) {
+        try {
+            return read.apply(batch);
+        } catch (IllegalStateException | IllegalArgumentException | JacksonException damaged) {
+            throw new SetupException("The stored request of batch " + batch + " is damaged.");
+        }
+    }
+
     private final class Source implements StoredRollout.Source {
         private final List<BatchView> batches;
         private final Map<Jid, BatchSpec> specs = new HashMap<>();
@@ -122,12 +134,12 @@ class RolloutLoader {
 
         @Override
         public BatchSpec spec(Jid batch) {
-            return specs.computeIfAbsent(batch, requests::spec);
+            return specs.computeIfAbsent(batch, jid -> unlessDamaged(jid, requests::spec));
         }
 
         @Override
         public Fields request(Jid batch) {
-            return new Fields(requests.request(batch));
+            return new Fields(unlessDamaged(batch, requests::request));
         }
 
         @Override

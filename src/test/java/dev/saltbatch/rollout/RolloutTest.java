@@ -345,6 +345,20 @@ class RolloutTest {
     }
 
     @Test
+    void aRolloutWhoseRequestIsDamagedEndsAndSaysSo() {
+        String id = waitingFor("web2", "");
+        DATABASE.jdbc()
+                .sql("UPDATE batch SET spec = substring(spec FOR 40) WHERE jid = ?")
+                .param(id)
+                .update();
+
+        turnOn("web2");
+
+        assertThat(api.ended(id).get("reason").asString()).contains("No catch-up can be started", "damaged");
+        assertThat(RAN).isEmpty();
+    }
+
+    @Test
     void catchUpsShareTheFailureBudget() {
         turnOff("web3");
         BROKEN.addAll(List.of("web1 check", "web2 check"));
