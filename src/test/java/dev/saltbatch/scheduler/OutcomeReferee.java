@@ -83,8 +83,10 @@ final class OutcomeReferee {
         }
     }
 
+    /** A later batch starts no rollback if it has run on no machine, or if that could undo a newer launch. */
     private boolean hasTripped(RolloutRows.Batch batch) {
         return release.rollsBackOnFailure()
+                && (batch.kind() == BatchKind.FIRST || (batch.ranAnybody() && rollout.replacedBy == null))
                 && (batch.stop() == Reason.Code.MAX_FAILURES || batch.stop() == Reason.Code.GATE_FAILED);
     }
 
@@ -128,7 +130,7 @@ final class OutcomeReferee {
                 !isThrough
                         || state == RolloutState.SUCCEEDED
                         || latest.kind() == BatchKind.ROLLBACK
-                        || latest.stop() == Reason.Code.GATE_FAILED,
+                        || hasFailedItsGate(),
                 "every machine has the change, but " + reads);
         boolean isUndone = release.machines().stream()
                 .map(machine -> LastRun.of(rollout, machine))
@@ -139,6 +141,15 @@ final class OutcomeReferee {
         require(
                 MinionStanding.count(said()).equals(rollout.status.counts()),
                 "its counts are not those of its minions");
+    }
+
+    /** A failed gate stands until a later batch has run on a machine. */
+    private boolean hasFailedItsGate() {
+        boolean failed = false;
+        for (RolloutRows.Batch batch : rollout.batches) {
+            failed = batch.stop() == Reason.Code.GATE_FAILED || (failed && !batch.ranAnybody());
+        }
+        return failed;
     }
 
     /** Whether the last batch that had the machine did not come to it for its being off. A catch-up may also have been cut short. */

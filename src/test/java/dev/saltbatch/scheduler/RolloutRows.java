@@ -4,6 +4,7 @@ import dev.saltbatch.batch.StoredRows;
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.fleet.SimulatedMaster;
@@ -37,6 +38,12 @@ final class RolloutRows {
             return stop == null ? null : stop.code();
         }
 
+        boolean ranAnybody() {
+            return rows.minions.values().stream()
+                    .anyMatch(row -> List.of(MinionState.SUCCEEDED, MinionState.FAILED, MinionState.TIMED_OUT)
+                            .contains(row.state()));
+        }
+
         boolean followsByItself() {
             return asked == null && kind != BatchKind.FIRST;
         }
@@ -56,6 +63,9 @@ final class RolloutRows {
     int version;
     boolean hasNews;
     Jid replacedBy;
+
+    /** The referees go by this, since a sabotage keeps {@link #replacedBy} from being stored. */
+    boolean hasNewerLaunch;
 
     private final VirtualTime time;
     private final List<String> story = new ArrayList<>();

@@ -199,7 +199,7 @@ final class RolloutScenario implements Scenario {
         request.put("batch", window);
         if (world.oneIn(3)) {
             request.put("batch", List.of(1, window));
-            request.put("approve_stages", world.oneIn(4));
+            request.put("approve_stages", world.oneIn(manyAreOff ? 2 : 4));
             request.put("stage_wait", world.oneIn(4) ? 1 : null);
         }
         request.put("batch_delay", 0);

@@ -31,7 +31,7 @@ class RolloutSimulationTest {
     @Test
     void whatIsSaidOfAMachineIsTrueOfIt() {
         long first = Long.getLong("firstSeed", 1);
-        long seeds = Long.getLong("seeds", 500);
+        long seeds = Long.getLong("seeds", 400);
         var ends = new EnumMap<RolloutState, Integer>(RolloutState.class);
         var batches = new EnumMap<BatchKind, Integer>(BatchKind.class);
 

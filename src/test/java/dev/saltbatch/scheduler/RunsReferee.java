@@ -9,6 +9,9 @@ import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.fleet.SimulatedMaster;
+import dev.saltbatch.rollout.rules.Run;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -258,6 +261,31 @@ final class RunsReferee {
                 9,
                 batch.kind() != BatchKind.CATCH_UP || !release.launched() || machine.version <= release.version(),
                 "a catch-up puts an old version on a newer one, on " + machine.id);
+        if (release.has("approve_stages")) {
+            checkStageIsApproved(machine);
+        }
+    }
+
+    /** The first stage is one machine. Only a person lets the change go further, by an approval or by a retry. */
+    private void checkStageIsApproved(Machine machine) {
+        if (rollout.batches.stream().anyMatch(batch -> batch.kind() == BatchKind.RETRY)) {
+            return;
+        }
+        if (release.machines().stream()
+                .noneMatch(other -> LastRun.of(rollout, other).is("succeeded") && rollout.traceOn(other).changed)) {
+            return;
+        }
+        Instant firstEnd = rollout.runs().stream()
+                .filter(run -> run.startedAt() != null)
+                .map(Run::finishedAt)
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        boolean isApproved = rollout.batches.stream()
+                .flatMap(batch -> batch.rows().history.values().stream())
+                .anyMatch(
+                        line -> line.text().startsWith("Approved") && !line.at().isBefore(firstEnd));
+        rollout.promise(8, isApproved, machine.id + " is deployed to before the first stage was approved");
     }
 
     /** A deploy that has timed out may have run. A retry from a later step has no deploy to try. */

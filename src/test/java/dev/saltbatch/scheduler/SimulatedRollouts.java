@@ -88,6 +88,7 @@ final class SimulatedRollouts {
 
     private void replace(RolloutRows older, Jid newer) {
         older.note("a newer launch replaces it");
+        older.hasNewerLaunch = true;
         referees.get(older.id()).waiting.replaced();
         if (sabotage == RolloutSabotage.OLD_WAIT_IS_NOT_REPLACED) {
             return;
@@ -264,7 +265,7 @@ final class SimulatedRollouts {
         rows.status = BatchStatus.accepted(
                 next.spec(),
                 null,
-                next.spec().controls().approval() && Submission.ITSELF.equals(next.requester()),
+                next.spec().controls().approval() && next.place().approved(),
                 now);
         return new RolloutRows.Batch(
                 rows, next.place().kind(), next.request(), now, next.requester() == null ? asked : null);

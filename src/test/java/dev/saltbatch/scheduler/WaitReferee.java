@@ -1,6 +1,7 @@
 package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.state.Command;
@@ -33,7 +34,6 @@ final class WaitReferee {
 
     private boolean stopped;
     private boolean paused;
-    private boolean replaced;
 
     WaitReferee(RolloutRows rollout, Simulation world) {
         this.rollout = rollout;
@@ -48,7 +48,7 @@ final class WaitReferee {
     }
 
     void replaced() {
-        replaced = true;
+
         stop();
     }
 
@@ -77,7 +77,8 @@ final class WaitReferee {
         if (until == null && !owed.isEmpty()) {
             until = batch.rows().status.finishedAt().plus(release.waitForDown());
         }
-        paused |= batch.rows().status.checkpoint().controls().pause() != null;
+        Reason hold = batch.rows().status.checkpoint().controls().pause();
+        paused |= hold != null && hold.code() != Reason.Code.AWAITING_APPROVAL;
     }
 
     /** The batch is about to be stored. */
@@ -86,7 +87,7 @@ final class WaitReferee {
             case ROLLBACK -> stop();
             case CATCH_UP -> checkCatchUp(next.rows().spec);
             default -> {
-                stopped = replaced;
+                stopped = rollout.hasNewerLaunch;
                 paused = false;
                 if (rollout.status.waiting().until() == null) {
                     owed.clear();
@@ -100,7 +101,7 @@ final class WaitReferee {
         rollout.promise(8, release.waitForDown() != null, "a catch-up starts without wait_for_down");
         rollout.promise(
                 8,
-                !stopped || (replaced && rollout.replacedBy == null),
+                !stopped || (rollout.hasNewerLaunch && rollout.replacedBy == null),
                 "a catch-up starts after the rollout was stopped or replaced");
         rollout.promise(8, !paused, "a catch-up starts while the rollout is paused");
         Controls controls = spec.controls();
