@@ -267,6 +267,21 @@ class RolloutTest {
     }
 
     @Test
+    void aRefusedRollbackLeavesTheRolloutAsItWas() {
+        String id = api.submit(RELEASE + ", approval: true");
+        api.awaitRollout(id, "/reason_code", "awaiting_approval");
+        ada.post(Api.ROLLOUTS + "/" + id + "/approve", null).expect(200);
+        api.ended(id);
+
+        post(id, "rollback", "").expect(202);
+        api.awaitRollout(id, "/reason_code", "awaiting_approval");
+        ada.post(Api.ROLLOUTS + "/" + id + "/refuse", null).expect(200);
+
+        assertThat(Api.outcome(api.ended(id))).isEqualTo("succeeded");
+        assertThat(versions()).containsOnly(2);
+    }
+
+    @Test
     void aMinionThatARollbackCannotReachStillHasTheChange() {
         String id = failedOn("web2 check", "");
         turnOff("web1");

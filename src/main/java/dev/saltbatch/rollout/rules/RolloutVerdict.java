@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import java.util.List;
@@ -16,6 +17,12 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
     /** {@code stop} is why nothing more has followed by itself, if anything was to. */
     static RolloutVerdict of(List<RolloutBatch> batches, List<MinionStanding> minions, @Nullable Reason stop) {
         RolloutBatch latest = batches.get(batches.size() - 1);
+        if (latest.undoes()
+                && batches.size() > 1
+                && latest.wasStoppedBy(Reason.Code.CANCELLED)
+                && !latest.hasRunAnybody()) {
+            return withoutLatest(batches, minions);
+        }
         if (latest.undoes()) {
             return ofRollback(batches, minions);
         }
@@ -53,6 +60,16 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
         return minions.isEmpty()
                 ? new RolloutVerdict(RolloutState.FAILED, latest.status().reason())
                 : ofStandings(minions, counts, through);
+    }
+
+    /** A rollback that was refused, or cancelled before it ran anybody, leaves the rollout as it was. */
+    private static RolloutVerdict withoutLatest(List<RolloutBatch> batches, List<MinionStanding> minions) {
+        Jid rollback = batches.get(batches.size() - 1).jid();
+        List<Run> before = minions.stream()
+                .flatMap(minion -> minion.runs().stream())
+                .filter(run -> !run.batch().equals(rollback))
+                .toList();
+        return of(batches.subList(0, batches.size() - 1), MinionStanding.allOf(before), null);
     }
 
     /** A gate can fail after the last minion. That stands until a later batch has run somebody, and so has asked the gates again. */
