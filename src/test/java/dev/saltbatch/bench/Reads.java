@@ -47,7 +47,7 @@ final class Reads {
                 end(
                         site,
                         site.api.submit(
-                                "name: 'restart', tgt: 'a1?', batch: 10, batch_delay: 0, steps: [{run_on: 'a1', fun: 'a.drain', arg: [0]}, {fun: 'a.b', arg: [0]}], run_on_limit: 10"),
+                                "name: 'restart', tgt: ['a10', 'a11', 'a12'], batch: 10, batch_delay: 0, steps: [{run_on: 'a1', fun: 'a.drain', arg: [0]}, {fun: 'a.b', arg: [0]}], run_on_limit: 10"),
                         "succeeded");
             }
 
@@ -164,7 +164,7 @@ final class Reads {
                 new Route("a minion's history", -1, () -> "/minions/" + anyMinion() + "/history"),
                 new Route("100 runs of an executor", 100, () -> "/minions/a1/history"),
                 new Route("100 machines", 100, () -> "/minions?cursor=" + cursor("default/" + anyMinion() + "/")),
-                new Route("the 11 machines of a name", 11, () -> "/minions?name=restart"),
+                new Route("the 4 machines of a name", 4, () -> "/minions?name=restart"),
                 new Route(
                         "the 10 machines that are behind", 10, () -> "/minions?name=patch&no_success_since=" + night8),
                 new Route(
