@@ -42,7 +42,9 @@ record HistoryRows(Sql sql) {
                     FROM job GROUP BY batch
                 )
                 SELECT part.*, at
-                FROM part JOIN batch ON batch.jid = part.batch,
+                FROM part,
+                     -- The LIMIT keeps PostgreSQL from starting with the batches, and working out the parts anew for each.
+                     LATERAL (SELECT * FROM batch WHERE jid = part.batch LIMIT 1) AS batch,
                      coalesce(part.started_at, part.finished_at, batch.started_at, batch.created_at) AS at
                 WHERE batch.rollout IS NOT NULL AND batch.master = coalesce(:master, batch.master)
                   AND coalesce(part.finished_at, batch.finished_at, 'infinity') >= coalesce(:since::timestamptz, '-infinity')

@@ -139,7 +139,7 @@ public class RolloutQueries {
     public Mono<List<MinionStanding>> minions(
             RolloutView rollout, Set<Standing> standings, @Nullable String after, int limit) {
         Set<Standing> wanted = standings.isEmpty() ? EnumSet.allOf(Standing.class) : standings;
-        return rollout.finishedAt() != null && wanted.stream().allMatch(standing -> rollout.count(standing) == 0)
+        return wanted.stream().allMatch(standing -> rollout.count(standing) == 0)
                 ? Mono.just(List.of())
                 : database.run(() -> runs.page(rollout.batches(), wanted, after, limit));
     }

@@ -156,17 +156,20 @@ class RunStore {
     }
 
     private List<Run> runsOfNext(List<BatchView> batches, WantedRows wanted, String after, int most) {
+        String nextWanted = """
+                batch = one.jid AND id > :after AND strpos(CASE WHEN untouched THEN if_untouched ELSE if_touched END, state) > 0
+                ORDER BY id LIMIT :most
+                """;
         String statement = RUNS + """
                 WHERE minion.id = ANY (ARRAY(
-                    SELECT DISTINCT next.id FROM unnest(:searched, :touched, :untouched) AS one (jid, if_touched, if_untouched), LATERAL (
-                        SELECT id FROM minion
-                        WHERE batch = one.jid AND id > :after %s
-                          AND strpos(CASE WHEN untouched THEN if_untouched ELSE if_touched END, state) > 0
-                        ORDER BY id LIMIT :most) AS next
+                    SELECT DISTINCT next.id
+                    FROM unnest(:searched, :touched, :untouched, :few::boolean[]) AS one (jid, if_touched, if_untouched, few), LATERAL (
+                        (SELECT id FROM minion WHERE few AND troubled AND %1$s) UNION ALL (SELECT id FROM minion WHERE NOT few AND %1$s)) AS next
                     ORDER BY next.id LIMIT :most))
                 ORDER BY minion.id, part.number
                 """;
-        return sql.run(jdbc -> on(jdbc, batches, statement.formatted(wanted.areAllTroubled() ? "AND troubled" : ""))
+        return sql.run(jdbc -> on(jdbc, batches, statement.formatted(nextWanted))
+                .param("few", wanted.column(rows -> Boolean.toString(rows.areTroubled())))
                 .param("searched", wanted.column(rows -> rows.batch().value()))
                 .param("touched", wanted.column(rows -> WantedRows.words(rows.touched())))
                 .param("untouched", wanted.column(rows -> WantedRows.words(rows.untouched())))

@@ -21,7 +21,11 @@ record WantedRows(List<OfBatch> batches) {
             EnumSet.of(MinionState.FAILED, MinionState.TIMED_OUT, MinionState.DOWN);
 
     /** The wanted states of a row on whose minion something has changed, and of one on which nothing has. */
-    record OfBatch(Jid batch, List<MinionState> touched, List<MinionState> untouched) {}
+    record OfBatch(Jid batch, List<MinionState> touched, List<MinionState> untouched) {
+        boolean areTroubled() {
+            return TROUBLED.containsAll(touched) && TROUBLED.containsAll(untouched);
+        }
+    }
 
     static WantedRows of(List<BatchView> batches, Set<Standing> standings) {
         return new WantedRows(batches.stream()
@@ -41,11 +45,6 @@ record WantedRows(List<OfBatch> batches) {
                         .anyMatch(
                                 standing -> standing.isSpokenForBy(new Outcome(batch.kind(), state, untouched, false))))
                 .toList();
-    }
-
-    boolean areAllTroubled() {
-        return batches.stream()
-                .allMatch(rows -> TROUBLED.containsAll(rows.touched()) && TROUBLED.containsAll(rows.untouched()));
     }
 
     String[] column(Function<OfBatch, String> value) {
