@@ -56,7 +56,9 @@ class RolloutLocks {
                 jdbc -> question.apply(new BatchChain(loader.load(jdbc, id).stored())));
     }
 
+    /** The rules may need seconds for a large fleet on a busy machine. No takeover waits for this lock, so they get longer than usual. */
     private static boolean lock(JdbcClient jdbc, Jid id, String orElse) {
+        jdbc.sql("SET LOCAL idle_in_transaction_session_timeout = '30s'").update();
         return jdbc.sql("SELECT id FROM rollout WHERE id = ? FOR NO KEY UPDATE" + orElse)
                 .param(id.value())
                 .query(String.class)
