@@ -388,6 +388,18 @@ class SafeguardsTest {
         return new FirstBatch(batch.rows, Json.fields(original)).retry(batch.now, minions);
     }
 
+    @Test
+    void aMinionThatHasOnlyItsCleanUpLeftIsNoCanary() {
+        var batch = givenBatch(
+                        "batch: [1, 3], from_step: {m1: 2}, steps: [{fun: 'app.deploy'}], always: [{fun: 'app.enable'}]")
+                .on(3)
+                .started();
+
+        batch.succeedsOn("m1");
+
+        assertThat(batch.running()).containsExactly("m2");
+    }
+
     private static Story atNight(String fields) {
         var nights = new OpeningHours(IntStream.range(0, 9)
                 .mapToObj(night ->

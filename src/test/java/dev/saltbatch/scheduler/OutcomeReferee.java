@@ -153,14 +153,16 @@ final class OutcomeReferee {
     }
 
     /** Whether the last batch that had the machine did not come to it for its being off. A catch-up may also have been cut short. */
+    /** One that a rollback has missed keeps the change, and is judged as such. */
     private boolean isDown(String machine) {
-        return rollout.batches.stream()
-                .filter(batch -> batch.rowOf(machine) != null)
-                .reduce((earlier, later) -> later)
-                .filter(batch -> batch.rowOf(machine).state() == MinionState.DOWN
-                        || (batch.kind() == BatchKind.CATCH_UP
-                                && batch.rowOf(machine).state() == MinionState.SKIPPED))
-                .isPresent();
+        return !LastRun.of(rollout, machine).is("succeeded")
+                && rollout.batches.stream()
+                        .filter(batch -> batch.rowOf(machine) != null)
+                        .reduce((earlier, later) -> later)
+                        .filter(batch -> batch.rowOf(machine).state() == MinionState.DOWN
+                                || (batch.kind() == BatchKind.CATCH_UP
+                                        && batch.rowOf(machine).state() == MinionState.SKIPPED))
+                        .isPresent();
     }
 
     /** The service chooses a subset, so there its word counts. */

@@ -2,6 +2,7 @@ package dev.saltbatch.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.rollout.rules.RolloutState;
@@ -82,6 +83,26 @@ class RolloutStoriesTest {
 
         assertThat(story.upToDate()).containsExactly("m1", "m2");
         assertThat(rollout.shownState()).isEqualTo(RolloutState.SUCCEEDED);
+    }
+
+    @Test
+    void aMinionThatIsHeardDuringARetryWhichMissedItIsNotForgotten() {
+        var story = new RolloutStory("m1", "m2");
+        story.site.machines.get("m1").flaws.add(Machine.Flaw.DEPLOY_FAILS);
+        story.switchOff("m2");
+        RolloutRows rollout = story.release(Map.of("wait_for_down", 600));
+        story.passSeconds(20);
+        story.site.machines.get("m1").mend();
+        story.jobMillis = 100_000;
+        story.retry(rollout);
+        story.passSeconds(20);
+        story.site.master.revive(story.minion("m2"));
+        story.passSeconds(20);
+        story.switchOff("m2");
+
+        story.passSeconds(100);
+
+        assertThat(rollout.latest().kind()).isEqualTo(BatchKind.CATCH_UP);
     }
 
     @Test

@@ -106,7 +106,8 @@ public final class Stages implements StartRule {
 
     /** A minion that did not come to the work shows nothing about it, so the next takes its place in the stage. */
     void stepsEnded(Minion minion) {
-        if (!isLast() && !spec.hasFirstRules() && !minion.course().stepsRun().mayHaveChanged()) {
+        StepsRun run = minion.course().stepsRun();
+        if (!isLast() && !spec.hasFirstRules() && !(run.any() && run.mayHaveChanged())) {
             started--;
         }
     }

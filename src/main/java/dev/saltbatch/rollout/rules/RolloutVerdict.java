@@ -29,11 +29,6 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
         Map<Standing, Integer> counts = MinionStanding.count(minions);
         int done = counts.getOrDefault(Standing.DONE, 0);
         int through = done + counts.getOrDefault(Standing.UNCHANGED, 0);
-        if (stop != null
-                && stop.code() == Reason.Code.ROLLBACK_FAILED
-                && minions.stream().anyMatch(MinionStanding::mayBeChanged)) {
-            return new RolloutVerdict(RolloutState.ROLLBACK_FAILED, stop);
-        }
         Reason gate = failedGate(batches);
         if (through > 0 && through == minions.size() && gate == null) {
             return new RolloutVerdict(
@@ -42,6 +37,11 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
                             ? null
                             : Reason.Code.PASSED_OVER.because(
                                     "The work was passed over on every minion, so nothing has changed."));
+        }
+        if (stop != null
+                && stop.code() == Reason.Code.ROLLBACK_FAILED
+                && minions.stream().anyMatch(MinionStanding::mayBeChanged)) {
+            return new RolloutVerdict(RolloutState.ROLLBACK_FAILED, stop);
         }
         if (gate != null && latest.stop() == null) {
             return new RolloutVerdict(RolloutState.FAILED, gate);

@@ -56,27 +56,23 @@ final class WaitForDown {
             end(batch.stop());
             return;
         }
-        List<MinionId> down = itsRuns.stream()
-                .filter(WaitForDown::isWorthWaitingFor)
-                .map(Run::minion)
-                .toList();
-        if (batch.kind() == BatchKind.RETRY && !down.isEmpty()) {
+        if (batch.kind() == BatchKind.RETRY && itsRuns.stream().anyMatch(WaitForDown::isWorthWaitingFor)) {
             beginAnewIfTimeIsUp();
         }
-        itsRuns.stream().map(Run::minion).forEach(minion -> {
-            awaited.remove(minion);
-            back.remove(minion);
-        });
-        if (stop == null) {
-            awaited.addAll(down);
+        for (Run run : itsRuns) {
+            awaited.remove(run.minion());
+            if (!isWorthWaitingFor(run)) {
+                back.remove(run.minion());
+            } else if (stop == null && !back.contains(run.minion())) { // it may have come back since that batch's ping
+                awaited.add(run.minion());
+            }
         }
-        if (until == null && !awaited.isEmpty()) {
+        if (until == null && count() > 0) {
             until = Collections.min(
                     List.of(now.plus(requireNonNull(length)), requireNonNullElse(notAfter, Instant.MAX)));
             history.note(
                     RolloutDecision.Kind.WAITING_FOR_DOWN,
-                    "Waiting for " + RolloutHistory.minions(awaited.size()) + " to come back, until " + deadline()
-                            + ".");
+                    "Waiting for " + RolloutHistory.minions(count()) + " to come back, until " + deadline() + ".");
         }
         Reason hold = batch.pause();
         if (hold != null && count() > 0) {
