@@ -18,6 +18,7 @@ import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.server.reactive.ServerHttpResponse;
@@ -45,9 +46,11 @@ record StandingController(RolloutQueries rollouts) {
             "dry_run",
             "rollout_state",
             "created_by",
-            "approved_by"));
+            "approved_by",
+            "comment",
+            "approvals"));
 
-    /** {@code batch}, the reason and the time are those of the run that the standing comes from. */
+    /** {@code batch} and the time are those of the run that the standing comes from. */
     @Schema(name = "Standing")
     record StandingJson(
             String id,
@@ -68,8 +71,8 @@ record StandingController(RolloutQueries rollouts) {
                     Text.word(minion.standing()),
                     run.batch().value(),
                     run.finishedAt(),
-                    Reason.codeOf(run.reason()),
-                    Reason.textOf(run.reason()));
+                    Reason.codeOf(minion.reason()),
+                    Reason.textOf(minion.reason()));
         }
     }
 
@@ -135,6 +138,10 @@ record StandingController(RolloutQueries rollouts) {
                 first.dryRun(),
                 Text.word(rollout.state()),
                 first.createdBy(),
-                String.join(", ", rollout.approvedBy()));
+                String.join(", ", rollout.approvedBy()),
+                first.comment(),
+                rollout.approvals().stream()
+                        .map(one -> one.by() + " at " + one.at() + (one.comment() == null ? "" : ": " + one.comment()))
+                        .collect(Collectors.joining("; ")));
     }
 }

@@ -29,9 +29,15 @@ import org.springframework.stereotype.Component;
 class RolloutWriter {
     private final BatchSubmissions submissions;
     private final BatchSteering steering;
+    private final LaterLaunches laterLaunches;
     private final RolloutAnnouncer announcer;
 
-    RolloutWriter(BatchSubmissions submissions, BatchSteering steering, RolloutAnnouncer announcer) {
+    RolloutWriter(
+            BatchSubmissions submissions,
+            BatchSteering steering,
+            RolloutAnnouncer announcer,
+            LaterLaunches laterLaunches) {
+        this.laterLaunches = laterLaunches;
         this.submissions = submissions;
         this.steering = steering;
         this.announcer = announcer;
@@ -50,13 +56,15 @@ class RolloutWriter {
             Optional.ofNullable(decision.commands().get(batch.jid()))
                     .ifPresent(command -> steering.enqueue(batch, command));
         }
-        for (Jid batch : decision.rollbacksDecided()) {
-            jdbc.sql(
-                            "UPDATE batch SET rollback_due = false, warning = nullif(concat_ws(' ', warning, ?::text), '') WHERE jid = ?")
-                    .param(decision.warnings().get(batch))
-                    .param(batch.value())
-                    .update();
-        }
+        decision.rollbacksDecided()
+                .forEach(batch -> jdbc.sql("UPDATE batch SET rollback_due = false WHERE jid = ?")
+                        .param(batch.value())
+                        .update());
+        decision.warnings()
+                .forEach((batch, warning) -> jdbc.sql(
+                                "UPDATE batch SET warning = concat_ws(' ', warning, ?::text) WHERE jid = ?")
+                        .params(warning, batch.value())
+                        .update());
         Sql.signal(jdbc, Signals.Topic.BATCH, List.of(first.jid().value()));
     }
 
@@ -131,6 +139,9 @@ class RolloutWriter {
         } else {
             BatchSubmissions.requireOperator(asker.account(), next.request(), next.spec());
             submissions.requireRoom(first.master());
+            if (next.place().kind() == BatchKind.RETRY) {
+                laterLaunches.requireNoneOn(jdbc, first, next.spec());
+            }
             submissions.save(
                     jdbc,
                     next.jid(),

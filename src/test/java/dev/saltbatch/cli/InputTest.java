@@ -55,6 +55,8 @@ class InputTest {
                 .hasMessageContaining("quotes");
         assertThatThrownBy(() -> saved(YAML + "batch: 100%\n", "UTF-8").fields())
                 .hasMessageContaining("line 6: found duplicate key batch");
+        assertThatThrownBy(() -> saved(YAML + "---\n" + YAML, "UTF-8").fields())
+                .hasMessageContaining("line 6: a second document begins");
         assertThat(saved(YAML, "UTF-8").locate(new Exit.Now(2, "wrong", "steps[0].arg"), 0))
                 .hasMessageEndingWith("line 5: wrong");
     }

@@ -218,6 +218,21 @@ class RolloutTest {
         after(id, "retry", "from_step: 'check'");
 
         assertThat(RAN).containsExactly("web1 drain", "web1 deploy", "web1 check", "web2 check");
+        assertThat(api.rollout(id).get("warning").asString())
+                .startsWith("On web2, from_step goes past the step that had failed.");
+    }
+
+    @Test
+    void aStepThatTheMasterRefusedIsNotGonePast() {
+        salt.fault = (call, passOn) -> call.path("fun").asString("").equals("app.deploy")
+                ? SimulatedSaltApi.Reply.page(401, "Refused.")
+                : passOn.get();
+        String id = api.submit(RELEASE);
+        assertThat(Api.outcome(api.ended(id))).isEqualTo("failed/refused");
+        salt.fault = (call, passOn) -> passOn.get();
+
+        assertThat(after(id, "retry", "from_step: 'check'")).isEqualTo("succeeded");
+        assertThat(versions()).containsOnly(2);
     }
 
     @Test
@@ -240,6 +255,10 @@ class RolloutTest {
         assertThat(rollout.at("/batches/1/kind").asString()).isEqualTo("rollback");
         assertThat(versions()).containsOnly(1);
         assertThat(Json.texts(rollout.get("approved_by"))).containsExactly("ada");
+        assertThat(api.with("Accept", "text/csv")
+                        .get(Api.ROLLOUTS + "/" + id + "/minions")
+                        .body())
+                .containsPattern("ada at .*Z: CHG-1");
         assertThat(listed("approved_by=ADA")).contains(id);
         assertThat(listed("approved_by=portal")).isEmpty();
         assertThat(api.get(Api.ROLLOUTS + "/" + id + "/history").expect(200).findValuesAsString("kind"))
@@ -288,6 +307,11 @@ class RolloutTest {
 
         assertThat(after(id, "rollback", "")).isEqualTo("rollback_failed/rollback_failed");
         assertThat(standings(id)).containsExactly("done", "rolled_back", "rolled_back");
+        assertThat(api.get(Api.ROLLOUTS + "/" + id + "/minions")
+                        .expect(200)
+                        .at("/items/0/reason")
+                        .asString())
+                .startsWith("The rollback did not reach it");
     }
 
     @Test
@@ -357,6 +381,13 @@ class RolloutTest {
         assertThat(Api.outcome(over)).isEqualTo("partial/minions_down");
         assertThat(over.get("reason").asString()).contains("The wait for down minions ended");
         assertThat(Api.outcome(stopped)).isEqualTo("failed/max_failures");
+
+        BROKEN.clear();
+        String id = stopped.get("id").asString();
+        assertThat(after(id, "retry", "states: ['failed', 'skipped']")).isEqualTo("partial/minions_down");
+        assertThat(api.rollout(id).get("reason").asString()).contains("Nobody is awaited");
+        post(id, "retry", "").expect(202);
+        api.awaitRollout(id, "/state", "waiting_for_down");
     }
 
     @Test
@@ -456,6 +487,8 @@ class RolloutTest {
         assertThat(api.rollout(older).get("reason").asString()).contains(newer);
         assertThat(versions()).containsOnly(3);
         assertThat(RAN).containsOnlyOnce("web2 deploy");
+        assertThat(post(older, "retry", "").expect(409).get("detail").asString())
+                .contains(newer, "web2");
         assertThat(listed("template=release")).containsExactly(newer, older);
     }
 

@@ -29,6 +29,11 @@ public final class RollbackCommand extends CommentedCommand implements Callable<
     public Integer call() throws InterruptedException {
         JsonNode batch = client().send(
                         "POST", path("/rollback"), commented("states", states, "credentials", user.credentials()));
+        if (batch.hasNonNull("finished_at")) {
+            terminal()
+                    .remark(
+                            "No minion is left to roll back, so nothing is started. This is the rollback that has run.");
+        }
         return start.follow(batch, RolloutWatcher.Until.BATCH_ENDS, client(), output());
     }
 }

@@ -1,19 +1,38 @@
 package dev.saltbatch.rollout.rules;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.request.BatchRequest;
+import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
-/** Says at which step each minion of a retry with {@code from_step} begins. None is put past a step that it has never come to. */
+/** Says at which step each minion of a retry with {@code from_step} begins. One that is behind the others is not put past its failed step. */
 final class FirstSteps {
+    /** With these, the step's job has run. After any other failure it may never have been sent. */
+    private static final Set<Reason.Code> JOB_HAS_RUN = EnumSet.of(
+            Reason.Code.JOB_FAILED,
+            Reason.Code.STATES_FAILED,
+            Reason.Code.STATE_ERRORS,
+            Reason.Code.ONLY_TESTED,
+            Reason.Code.RETURNED_FALSE,
+            Reason.Code.UNEXPECTED,
+            Reason.Code.JOB_TIMEOUT,
+            Reason.Code.RESTART_TIMEOUT,
+            Reason.Code.JOB_GONE,
+            Reason.Code.SSH_TIMEOUT);
+
     private final Tries tries;
 
     FirstSteps(Tries tries) {
@@ -33,7 +52,10 @@ final class FirstSteps {
         int foremost = chosen.stream().mapToInt(this::cameTo).max().orElse(0);
         for (MinionStanding minion : chosen) {
             int step = wanted.firstStepOf(minion.id());
-            boolean hasComeFarEnough = cameTo(minion) > 0 && cameTo(minion) >= Math.min(step, foremost);
+            boolean goesPast = cameTo(minion) > 0
+                    && cameTo(minion) == foremost
+                    && JOB_HAS_RUN.stream().anyMatch(minion.decidingRun()::hasReason);
+            boolean hasComeFarEnough = cameTo(minion) >= step || goesPast;
             steps.put(
                     minion.id().value(),
                     hasComeFarEnough ? step : Math.min(step, failedStep(minion).orElse(usualStep(minion))));
@@ -43,6 +65,24 @@ final class FirstSteps {
                                 Objects.equals(steps.get(minion.id().value()), wanted.firstStepOf(minion.id())))
                 ? asked
                 : steps;
+    }
+
+    /** The caller may have mended that step by hand. Nothing shows whether they have, so the retry says what it takes on trust. */
+    Optional<String> warning(BatchSpec retry) {
+        Set<MinionId> taken =
+                new HashSet<>(requireNonNullElse(retry.limitTo(), retry.target().names()));
+        List<MinionId> past = tries.minions().stream()
+                .filter(minion -> taken.contains(minion.id())
+                        && failedStep(minion)
+                                .filter(step -> step < retry.firstStepOf(minion.id()))
+                                .isPresent())
+                .map(MinionStanding::id)
+                .toList();
+        return past.stream()
+                .findFirst()
+                .map(
+                        first -> "On " + first + (past.size() == 1 ? "" : " and " + (past.size() - 1) + " more")
+                                + ", from_step goes past the step that had failed. That step does not run again, so check that its work is done.");
     }
 
     private int usualStep(MinionStanding minion) {

@@ -2,6 +2,8 @@ package dev.saltbatch.rollout.rules;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Reason;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumMap;
@@ -11,6 +13,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One minion of a rollout, with its runs, oldest first. */
 public record MinionStanding(MinionId id, Standing standing, List<Run> runs) {
@@ -42,6 +45,18 @@ public record MinionStanding(MinionId id, Standing standing, List<Run> runs) {
     /** The run that its standing comes from: the last in which it began, or else the last. */
     public Run decidingRun() {
         return last(run -> run.outcome().hasBegun()).orElse(latestRun());
+    }
+
+    /** That of the deciding run, unless a rollback has missed the minion since. */
+    public @Nullable Reason reason() {
+        Run latest = latestRun();
+        boolean wasMissed = latest.outcome().undoes()
+                && mayBeChanged()
+                && (latest.state() == MinionState.DOWN || latest.state() == MinionState.SKIPPED);
+        Reason why = latest.reason();
+        return wasMissed && why != null
+                ? why.code().because("The rollback did not reach it, so it still has the change. " + why.text())
+                : decidingRun().reason();
     }
 
     public Run latestRun() {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -86,15 +87,7 @@ record Retry(Tries tries) {
     BatchRequest request(RetryRequest asked, @Nullable Jid summaryOf, Instant now) {
         List<MinionStanding> chosen = choose(asked.states(), asked.like(), summaryOf);
         if (chosen.isEmpty()) {
-            String wanted = asked.like() != null
-                    ? "like " + asked.like()
-                    : requireNonNullElse(asked.states(), USUAL).stream()
-                            .map(Text::word)
-                            .sorted()
-                            .collect(Collectors.joining(" or "));
-            throw RequestRefused.wrongState((tries.first().undoes() ? "Rollback " : "Rollout ")
-                    + tries.first().jid() + " has no minion to retry that is " + wanted
-                    + ". Timed-out minions go only when named in states.");
+            throw nobodyToRetry(asked);
         }
         RolloutBatch timed = summaryOf == null ? tries.first() : tries.batch(summaryOf);
         Map<String, @Nullable Object> changes = tries.changesFor(chosen, timed);
@@ -133,6 +126,24 @@ record Retry(Tries tries) {
             changes.put("from_step", new FirstSteps(tries).of(chosen, asked.fromStep(), tries.request(changes)));
         }
         return tries.request(changes);
+    }
+
+    private RequestRefused nobodyToRetry(RetryRequest asked) {
+        Map<String, Long> present = tries.minions().stream()
+                .collect(Collectors.groupingBy(
+                        minion -> Text.word(End.of(minion)), TreeMap::new, Collectors.counting()));
+        String counts = present.entrySet().stream()
+                .map(state -> state.getValue() + " " + state.getKey())
+                .collect(Collectors.joining(", "));
+        String wanted = asked.like() != null
+                ? " that is like " + asked.like()
+                : asked.states() != null ? " in those states" : "";
+        return RequestRefused.wrongState((tries.first().undoes() ? "Rollback " : "Rollout ")
+                + tries.first().jid() + " has no minion to retry" + wanted + "."
+                + (counts.isEmpty() ? "" : " It has " + counts + ".")
+                + (present.containsKey(Text.word(End.TIMED_OUT))
+                        ? " Timed-out minions go only when named in states."
+                        : ""));
     }
 
     private static Stream<Run> runsOf(List<MinionStanding> minions) {

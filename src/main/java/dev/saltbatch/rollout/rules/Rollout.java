@@ -230,6 +230,7 @@ public final class Rollout {
                 request,
                 null,
                 asked.comment());
+        new FirstSteps(retried).warning(requireNonNull(next).spec()).ifPresent(warning -> warnings.put(jid, warning));
         if (!undoes) {
             wait.retried();
         }
@@ -373,6 +374,15 @@ public final class Rollout {
             return new RolloutVerdict(
                     wait.isPaused() ? RolloutState.PAUSED : RolloutState.WAITING_FOR_DOWN, wait.reason());
         }
-        return RolloutVerdict.of(batches, chain.tries().minions(), wait.stop());
+        RolloutVerdict verdict = RolloutVerdict.of(batches, chain.tries().minions(), wait.stop());
+        boolean waitWasStopped =
+                wait.isAskedFor() && wait.stop() == null && batches.stream().anyMatch(batch -> batch.stop() != null);
+        return waitWasStopped && verdict.state() == RolloutState.PARTIAL
+                ? new RolloutVerdict(
+                        verdict.state(),
+                        requireNonNull(verdict.reason())
+                                .and(
+                                        "Nobody is awaited, since an earlier batch was stopped. A retry of the down minions waits anew."))
+                : verdict;
     }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param next a batch to store
  * @param commands for the owner of each unfinished batch
  * @param rollbacksDecided the batches whose {@code rollbackDue} is to be cleared
- * @param warnings to be added to those batches
+ * @param warnings to be added to those batches, of which {@code next} can be one
  */
 public record RolloutDecision(
         RolloutStatus status,

@@ -6,6 +6,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.composer.ComposerException;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -56,6 +57,12 @@ public final class SaltYaml {
         try {
             value = load(asYaml(text), ParseLimit.usual(), isJson(text));
         } catch (MarkedYAMLException e) {
+            if (e instanceof ComposerException && e.getProblem().contains("another document")) {
+                throw new IllegalArgumentException(
+                        "line " + (e.getProblemMark().getLine() + 1)
+                                + ": a second document begins, and a request is only one. A file of templates, calendars and schedules goes to saltbatch apply.",
+                        e);
+            }
             boolean unfinished = e.getContextMark() != null && e instanceof ScannerException;
             int line = (unfinished ? e.getContextMark() : e.getProblemMark()).getLine() + 1;
             String problem = e.getProblem().replaceFirst("(?s) found .\\(\\d+\\)$", ""); // a line break, and its code
