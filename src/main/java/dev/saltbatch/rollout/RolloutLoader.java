@@ -13,6 +13,7 @@ import dev.saltbatch.rollout.rules.RolloutBatch;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.RolloutStatus;
 import dev.saltbatch.rollout.rules.Run;
+import dev.saltbatch.rollout.rules.Standing;
 import dev.saltbatch.rollout.rules.StoredRollout;
 import dev.saltbatch.salt.JidSource;
 import dev.saltbatch.setup.SetupException;
@@ -130,6 +131,11 @@ class RolloutLoader {
         @Override
         public List<Run> runs() {
             return runs.all(batches);
+        }
+
+        @Override
+        public Map<Standing, Integer> counts() {
+            return runs.count(batches);
         }
 
         @Override

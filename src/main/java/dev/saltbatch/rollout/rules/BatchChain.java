@@ -23,16 +23,22 @@ public final class BatchChain {
     private final StoredRollout.Source source;
     private final Supplier<List<Run>> runs;
     private final Supplier<Tries> tries;
+    private final Supplier<Map<Standing, Integer>> counts;
 
     public BatchChain(StoredRollout stored) {
         batches = stored.batches();
         source = stored.source();
         runs = SingletonSupplier.of(source::runs);
+        counts = SingletonSupplier.of(source::counts);
         tries = SingletonSupplier.of(() -> Tries.ofChange(batches, runs.get(), source));
     }
 
     private Jid id() {
         return batches.get(0).jid();
+    }
+
+    Map<Standing, Integer> counts() {
+        return counts.get();
     }
 
     Tries tries() {

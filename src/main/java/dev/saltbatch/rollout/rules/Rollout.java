@@ -350,9 +350,7 @@ public final class Rollout {
         var status = new RolloutStatus(
                 verdict.state(),
                 verdict.reason(),
-                verdict.state().followsBatch()
-                        ? null
-                        : MinionStanding.count(chain.tries().minions()),
+                verdict.state().followsBatch() ? null : chain.counts(),
                 wait.toStored(),
                 decided,
                 history.length(),
@@ -374,7 +372,8 @@ public final class Rollout {
             return new RolloutVerdict(
                     wait.isPaused() ? RolloutState.PAUSED : RolloutState.WAITING_FOR_DOWN, wait.reason());
         }
-        RolloutVerdict verdict = RolloutVerdict.of(batches, chain.tries().minions(), wait.stop());
+        RolloutVerdict verdict = RolloutVerdict.ofSuccess(batches, chain.counts())
+                .orElseGet(() -> RolloutVerdict.of(batches, chain.tries().minions(), wait.stop()));
         boolean waitWasStopped =
                 wait.isAskedFor() && wait.stop() == null && batches.stream().anyMatch(batch -> batch.stop() != null);
         return waitWasStopped && verdict.state() == RolloutState.PARTIAL

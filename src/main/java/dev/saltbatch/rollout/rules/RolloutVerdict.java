@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How a rollout has ended. It follows from the standings, so a late return can still correct it. */
@@ -27,17 +28,12 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
             return ofRollback(batches, minions);
         }
         Map<Standing, Integer> counts = MinionStanding.count(minions);
-        int done = counts.getOrDefault(Standing.DONE, 0);
-        int through = done + counts.getOrDefault(Standing.UNCHANGED, 0);
-        Reason gate = failedGate(batches);
-        if (through > 0 && through == minions.size() && gate == null) {
-            return new RolloutVerdict(
-                    RolloutState.SUCCEEDED,
-                    done > 0
-                            ? null
-                            : Reason.Code.PASSED_OVER.because(
-                                    "The work was passed over on every minion, so nothing has changed."));
+        Optional<RolloutVerdict> success = ofSuccess(batches, counts);
+        if (success.isPresent()) {
+            return success.get();
         }
+        int through = through(counts);
+        Reason gate = failedGate(batches);
         if (stop != null
                 && stop.code() == Reason.Code.ROLLBACK_FAILED
                 && minions.stream().anyMatch(MinionStanding::mayBeChanged)) {
@@ -60,6 +56,25 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
         return minions.isEmpty()
                 ? new RolloutVerdict(RolloutState.FAILED, latest.status().reason())
                 : ofStandings(minions, counts, through);
+    }
+
+    /** The counts alone show a success, so no minion's runs need to be read for it. */
+    static Optional<RolloutVerdict> ofSuccess(List<RolloutBatch> batches, Map<Standing, Integer> counts) {
+        int all = counts.values().stream().mapToInt(count -> count).sum();
+        if (all == 0
+                || through(counts) < all
+                || batches.get(batches.size() - 1).undoes()
+                || failedGate(batches) != null) {
+            return Optional.empty();
+        }
+        Reason unchanged =
+                Reason.Code.PASSED_OVER.because("The work was passed over on every minion, so nothing has changed.");
+        return Optional.of(new RolloutVerdict(
+                RolloutState.SUCCEEDED, counts.getOrDefault(Standing.DONE, 0) > 0 ? null : unchanged));
+    }
+
+    private static int through(Map<Standing, Integer> counts) {
+        return counts.getOrDefault(Standing.DONE, 0) + counts.getOrDefault(Standing.UNCHANGED, 0);
     }
 
     /** A rollback that was refused, or cancelled before it ran anybody, leaves the rollout as it was. */

@@ -10,6 +10,7 @@ import dev.saltbatch.setup.SetupException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,11 @@ public record StoredRollout(
     public interface Source {
         /** In the order of their batches. */
         List<Run> runs();
+
+        /** A store may count without reading the runs, so that a large rollout which has succeeded ends at no cost. */
+        default Map<Standing, Integer> counts() {
+            return MinionStanding.count(MinionStanding.allOf(runs()));
+        }
 
         BatchSpec spec(Jid batch);
 

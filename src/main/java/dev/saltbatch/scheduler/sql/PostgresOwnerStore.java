@@ -36,7 +36,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
-import org.springframework.test.annotation.Commit;
 
 @Component
 class PostgresOwnerStore implements OwnerStore {
