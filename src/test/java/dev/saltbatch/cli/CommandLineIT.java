@@ -188,7 +188,9 @@ class CommandLineIT {
                         "web-02: succeeded",
                         "Rollout " + id + ": rolled_back (2 rolled back)",
                         "Asked for by portal.");
-        assertThat(output(0, "results --step install --out txt " + id)).isEqualTo("web-00: new\nweb-02: new\n");
+        assertThat(output(0, "results --step install --out txt " + id))
+                .matches("These are the results of this batch alone\\..*\nweb-00: new\nweb-02: new\n");
+        assertThat(output(0, "rollback " + id)).contains("No minion is left to roll back, so nothing is started.");
 
         Scratch.write(mended, "");
         assertThat(output(0, "retry --states rolled_back " + id))

@@ -27,9 +27,11 @@ public final class RollbackCommand extends CommentedCommand implements Callable<
 
     @Override
     public Integer call() throws InterruptedException {
+        List<String> earlier = client().get(rolloutPath("")).path("batches").findValuesAsString("jid");
         JsonNode batch = client().send(
                         "POST", path("/rollback"), commented("states", states, "credentials", user.credentials()));
-        if (batch.hasNonNull("finished_at")) {
+        if (batch.hasNonNull("finished_at")
+                && earlier.contains(batch.path("jid").asString())) {
             terminal()
                     .remark(
                             "No minion is left to roll back, so nothing is started. This is the rollback that has run.");
