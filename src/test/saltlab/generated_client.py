@@ -14,7 +14,23 @@ import jsonschema
 from saltbatch_client import AuthenticatedClient, models
 from saltbatch_client.api.batches import get, get_request, history, list_, submit
 from saltbatch_client.api.masters import list_masters
-from saltbatch_client.api.minions import get_minion, get_summary, list_minions, list_minions_of_group
+from saltbatch_client.api.minions import (
+    get_minion,
+    get_summary,
+    list_machine_runs,
+    list_machines,
+    list_minions,
+    list_minions_of_group,
+)
+from saltbatch_client.api.rollouts import (
+    cancel_rollout,
+    get_rollout,
+    list_rollouts,
+    list_standings,
+    retry_rollout,
+    rollout_history,
+    submit_rollout,
+)
 from saltbatch_client.api.steering import cancel, change, pause, preview, resume, retry
 
 
@@ -56,8 +72,28 @@ def drive(client: Any) -> None:
     print("refused", submit.sync(client=client, body=models.BatchRequest(tgt="*", fun="a.b", batch=0)).field)
 
 
+def drive_a_rollout(client: Any) -> None:
+    request = models.BatchRequest(tgt=["web2", "web3"], fun="state.apply", batch=2, name="generated")
+    first = submit_rollout.sync(client=client, body=request, wait="finished").id
+    rollout = retry_rollout.sync(first, client=client, wait="finished")
+    print("rollout", rollout.state, rollout.tgt, [batch.kind for batch in rollout.batches])
+    print("standings", [minion.standing for minion in list_standings.sync(first, client=client).items])
+    print("named", [found.id for found in list_rollouts.sync(client=client, name="generated").items] == [first])
+    print("lines of both", len({line.batch for line in rollout_history.sync(first, client=client).items} - {None}))
+    print("machines", [machine.id for machine in list_machines.sync(client=client, id="web*").items])
+    runs = list_machine_runs.sync("web3", client=client).items
+    print("runs", [run.kind for run in runs if run.rollout == first])
+
+    later = {"tgt": "web1", "fun": "a.b", "batch": 1, "not_before": "2999-01-01T00:00:00Z"}
+    waiting = submit_rollout.sync(client=client, body=models.BatchRequest.from_dict(later)).id
+    cancel_rollout.sync(waiting, client=client)
+    print("then", get_rollout.sync(waiting, client=client, wait="finished").state)
+
+
 if __name__ == "__main__":
     with open(sys.argv[3], encoding="utf-8") as file:
         api = json.load(file)
     hooks = {"response": [lambda response: check(api, response)]}
-    drive(AuthenticatedClient(sys.argv[1], sys.argv[2], httpx_args={"event_hooks": hooks, "trust_env": False}))
+    caller = AuthenticatedClient(sys.argv[1], sys.argv[2], httpx_args={"event_hooks": hooks, "trust_env": False})
+    drive(caller)
+    drive_a_rollout(caller)

@@ -270,6 +270,13 @@ class ApiTest {
           then cancelled
           comment lunch
           refused batch
+          rollout failed ['web2', 'web3'] ['first', 'retry']
+          standings ['done', 'failed']
+          named True
+          lines of both 2
+          machines ['web1', 'web2', 'web3']
+          runs ['retry', 'first']
+          then cancelled
           """);
     }
 

@@ -6,6 +6,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.saltbatch.events.BatchEvent;
+import dev.saltbatch.rollout.RolloutLine;
+import dev.saltbatch.rollout.RolloutView;
 import dev.saltbatch.schedule.Firing;
 import io.swagger.v3.core.jackson.ModelResolver;
 import io.swagger.v3.core.util.Json31;
@@ -110,8 +112,10 @@ class OpenApiConfiguration {
             ResolvableType answer =
                     ResolvableType.forMethodReturnType(route.getMethod()).getGeneric();
             if (answers.containsKey("200")
+                    && !answers.containsKey("202")
                     && answer.toClass() == ResponseEntity.class
-                    && answer.getGeneric().toClass() == BatchJson.class) {
+                    && Set.of(BatchJson.class, RolloutJson.class)
+                            .contains(answer.getGeneric().toClass())) {
                 answers.addApiResponse(
                         "202",
                         new ApiResponse()
@@ -181,18 +185,24 @@ class OpenApiConfiguration {
                                     type));
             describe(schemas.get("Line"), BatchEvent.Line.class);
             describe(schemas.get("Firing"), Firing.class);
+            describe(schemas.get("RolloutLine"), RolloutLine.class);
+            describe(schemas.get("Approval"), RolloutView.Approval.class);
 
             schemas.forEach((name, schema) -> {
                 if (name.startsWith("Page")) {
                     describe(schema, Page.class);
                 }
             });
-            ((Schema<?>) schemas.get("Batch").getProperties().get("tgt"))
-                    .types(null)
-                    .type(null)
-                    .oneOf(List.of(
-                            new JsonSchema().types(Set.of("string")),
-                            new JsonSchema().types(Set.of("array")).items(new JsonSchema().types(Set.of("string")))));
+            for (String name : List.of("Batch", "Rollout")) {
+                ((Schema<?>) schemas.get(name).getProperties().get("tgt"))
+                        .types(null)
+                        .type(null)
+                        .oneOf(List.of(
+                                new JsonSchema().types(Set.of("string")),
+                                new JsonSchema()
+                                        .types(Set.of("array"))
+                                        .items(new JsonSchema().types(Set.of("string")))));
+            }
         };
     }
 

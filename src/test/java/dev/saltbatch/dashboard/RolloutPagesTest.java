@@ -297,7 +297,8 @@ class RolloutPagesTest {
         Page review = Page.open(bea, own.path()).follow("review");
         assertThat(review.text()).contains("Approve this rollback?");
         review.click("refuse");
-        assertThat(once(id, "cancelled").text()).contains("✓ 3 done", "Approved by bea no batch " + id);
+        assertThat(once(id, "succeeded").text())
+                .contains("✓ 3 done", "Refused by bea.", "Approved by bea no batch " + id);
         assertThat(ranOn("e")).hasSize(3);
     }
 

@@ -68,6 +68,7 @@ class ExamplesTest {
         List<String> requests = Manual.pages().stream()
                 .flatMap(page -> Manual.blocks(page, "yaml|json").stream())
                 .filter(Pattern.compile("(?m)^batch:|\"batch\":").asPredicate())
+                .filter(block -> !block.startsWith("{\"type\": \"rollout.")) // a webhook's event, which names its batch
                 .map(request -> request.replace("2027-", nextYear))
                 .toList();
 
