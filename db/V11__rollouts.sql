@@ -62,6 +62,7 @@ ALTER TABLE batch
     ADD COLUMN kind    text    NOT NULL DEFAULT 'first'
         CONSTRAINT batch_kind_is_known CHECK (kind IN ('first', 'retry', 'catch_up', 'rollback')),
     ADD COLUMN number  integer NOT NULL DEFAULT 1, -- its place in the rollout
+    ADD COLUMN changed_by text, -- JSON: whose changes to the batch before it were still to be approved
     ADD COLUMN series  text; -- its name without the date that a schedule has added
 DROP INDEX batch_rollback_due;
 DROP INDEX batch_by_name;

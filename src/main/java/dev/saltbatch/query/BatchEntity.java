@@ -20,6 +20,7 @@ import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import org.hibernate.annotations.Formula;
@@ -51,6 +52,7 @@ public class BatchEntity implements Persistable<String> {
             @Nullable String calendar,
             @Nullable String launch,
             @Nullable String requester,
+            @Nullable String changedBy,
             String tgtType,
             String metadata,
             String createdBy,
@@ -143,8 +145,8 @@ public class BatchEntity implements Persistable<String> {
             Instant createdAt,
             Function<Object, byte[]> encrypt) {
         jid = batch.value();
-        FollowUp place =
-                requireNonNullElse(submission.followUp(), new FollowUp(batch, 1, BatchKind.FIRST, null, null, false));
+        FollowUp place = requireNonNullElse(
+                submission.followUp(), new FollowUp(batch, 1, BatchKind.FIRST, null, null, false, List.of()));
         facts = new Facts(
                 submission.origin() == Origin.PREVIEW ? null : place.rollout().value(),
                 place.kind(),
@@ -164,6 +166,7 @@ public class BatchEntity implements Persistable<String> {
                 spec.controls().calendar(),
                 submission.launch() == null ? null : StoredJson.write(submission.launch()),
                 spec.controls().approval() ? requester : null,
+                place.changedBy().isEmpty() ? null : StoredJson.write(place.changedBy()),
                 spec.target().type(),
                 StoredJson.write(spec.metadata()),
                 submission.by(),

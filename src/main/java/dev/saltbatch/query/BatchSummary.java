@@ -31,6 +31,7 @@ record BatchSummary(
                 facts.calendar(),
                 facts.launch() == null ? null : StoredJson.read(facts.launch(), Launch.class),
                 facts.requester(),
+                facts.changedBy() == null ? List.of() : List.of(StoredJson.read(facts.changedBy(), String[].class)),
                 shortTgt,
                 facts.tgtType(),
                 facts.metadata(),

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param rollout none for a preview
  * @param tgtJson none for a long target, which is read only where it is shown
  * @param requester set if it needs approval: the identity of who asked for it
+ * @param changedBy the identities of those whose changes it has taken over unapproved
  * @param warning trouble that did not change the outcome
  */
 public record BatchView(
@@ -41,6 +42,7 @@ public record BatchView(
         @Nullable String calendar,
         @Nullable Launch launch,
         @Nullable String requester,
+        List<String> changedBy,
         @Nullable String tgtJson,
         String tgtType,
         String metadataJson,
@@ -106,7 +108,9 @@ public record BatchView(
         return account.objection(master, fun)
                 .or(() -> account.id().equals(requester)
                         ? Optional.of("You submitted batch " + jid + ", so another operator has to approve it.")
-                        : approval != null && approval.changedBy().contains(account.id())
+                        : changedBy.contains(account.id())
+                                        || (approval != null
+                                                && approval.changedBy().contains(account.id()))
                                 ? Optional.of("You changed batch " + jid + ", so another operator has to approve that.")
                                 : Optional.empty());
     }

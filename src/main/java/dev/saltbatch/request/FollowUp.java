@@ -2,6 +2,7 @@ package dev.saltbatch.request;
 
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param retryOf the batch that a retry was asked of
  * @param rollbackOf the batch that a rollback was asked of, or whose failure has started it
  * @param approved whether the approval of the rollout covers it
+ * @param changedBy for one that follows by itself: the identities of those whose changes were still to be approved
  */
 public record FollowUp(
         Jid rollout,
@@ -18,4 +20,5 @@ public record FollowUp(
         BatchKind kind,
         @Nullable Jid retryOf,
         @Nullable Jid rollbackOf,
-        boolean approved) {}
+        boolean approved,
+        List<String> changedBy) {}

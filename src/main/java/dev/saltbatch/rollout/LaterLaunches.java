@@ -2,6 +2,7 @@ package dev.saltbatch.rollout;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
@@ -16,44 +17,62 @@ import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Keeps a retry of an old launch from putting its version on top of a newer one's. */
+/** Keeps a retry or a rollback of an old launch from putting its version on top of a newer one's. */
 @Component
 record LaterLaunches(StoredBatches requests) {
-    private record Overlap(String rollout, String minion, int minions) {}
+    private record Overlap(String rollout, String minion, int minions) {
+        String names() {
+            return minion + (minions == 1 ? "" : " and " + (minions - 1) + " more");
+        }
+    }
 
-    /** A later launch with the same steps is no obstacle, as with a weekly patch run. Neither is one that was rolled back. */
-    void requireNoneOn(JdbcClient jdbc, BatchView first, BatchSpec retry) {
+    /**
+     * A later launch that was rolled back is no obstacle. Neither is, for a retry, one with the same steps, as with a weekly patch run,
+     * or, for a rollback, one that has changed nothing on those minions.
+     */
+    void requireNoneOn(JdbcClient jdbc, BatchView first, BatchKind kind, BatchSpec next) {
         Launch launch = first.launch();
-        if (launch == null || retry.dryRun()) {
+        if (launch == null || next.dryRun()) {
             return;
         }
+        boolean undoes = kind == BatchKind.ROLLBACK;
         Collection<MinionId> minions =
-                requireNonNullElse(retry.limitTo(), retry.target().names());
+                requireNonNullElse(next.limitTo(), next.target().names());
         List<Overlap> later = jdbc.sql("""
                 SELECT rollout.id AS rollout, min(minion.id) AS minion, count(DISTINCT minion.id) AS minions
                 FROM rollout JOIN batch ON batch.rollout = rollout.id JOIN minion ON minion.batch = batch.jid
                 WHERE (rollout.template, rollout.master) = (?, ?) AND rollout.id > ? AND NOT rollout.dry_run AND rollout.state <> 'rolled_back'
-                  AND minion.id = ANY (?) AND minion.state IN ('running', 'succeeded', 'failed', 'timed_out')
+                  AND minion.id = ANY (?) AND minion.state IN ('running', 'succeeded', 'failed', 'timed_out') AND NOT (? AND minion.untouched)
                 GROUP BY rollout.id ORDER BY rollout.id DESC
                 """)
                 .params(
                         launch.template(),
                         first.master(),
                         first.jid().value(),
-                        minions.stream().map(MinionId::value).toArray(String[]::new))
+                        minions.stream().map(MinionId::value).toArray(String[]::new),
+                        undoes)
                 .query(Overlap.class)
                 .list();
         List<Call> own = workOf(first.jid());
         later.stream()
-                .filter(one -> !workOf(new Jid(one.rollout())).equals(own))
+                .filter(one -> undoes || !workOf(new Jid(one.rollout())).equals(own))
                 .findFirst()
                 .ifPresent(one -> {
                     throw RequestRefused.wrongState(
-                            "Cannot retry rollout " + first.jid() + ": rollout " + one.rollout()
-                                    + " of the same template has since run other steps on " + one.minion()
-                                    + (one.minions() == 1 ? "" : " and " + (one.minions() - 1) + " more")
-                                    + ". Retry that one. To run the older steps all the same, launch the template again with limit_to.");
+                            undoes ? whyNoRollback(first.jid(), one) : whyNoRetry(first.jid(), one));
                 });
+    }
+
+    private static String whyNoRetry(Jid rollout, Overlap later) {
+        return "Cannot retry rollout " + rollout + ": rollout " + later.rollout()
+                + " of the same template has since run other steps on " + later.names()
+                + ". Retry that one. To run the older steps all the same, launch the template again with limit_to.";
+    }
+
+    private static String whyNoRollback(Jid rollout, Overlap later) {
+        return "Cannot roll back rollout " + rollout + ": rollout " + later.rollout()
+                + " of the same template has since run on " + later.names()
+                + ", and would be undone too. Roll that one back first, or launch the template with the version that you want.";
     }
 
     private List<Call> workOf(Jid batch) {

@@ -1,7 +1,5 @@
 package dev.saltbatch.rollout;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
@@ -135,13 +133,11 @@ class RolloutWriter {
                     submission,
                     next.spec(),
                     Submission.ITSELF,
-                    requester(batches, requireNonNull(next.requester())));
+                    next.place().changedBy().stream().findFirst().orElseGet(() -> lastRequester(batches)));
         } else {
             BatchSubmissions.requireOperator(asker.account(), next.request(), next.spec());
             submissions.requireRoom(first.master());
-            if (next.place().kind() == BatchKind.RETRY) {
-                laterLaunches.requireNoneOn(jdbc, first, next.spec());
-            }
+            laterLaunches.requireNoneOn(jdbc, first, next.place().kind(), next.spec());
             submissions.save(
                     jdbc,
                     next.jid(),
@@ -153,14 +149,12 @@ class RolloutWriter {
     }
 
     /** Whoever last asked for the change cannot be the second person for what follows from it by itself. */
-    private static String requester(List<BatchView> batches, String changer) {
-        return !changer.equals(Submission.ITSELF)
-                ? changer
-                : batches.stream()
-                        .filter(batch -> batch.kind() != BatchKind.CATCH_UP)
-                        .map(BatchView::requester)
-                        .filter(Objects::nonNull)
-                        .reduce((earlier, later) -> later)
-                        .orElse(changer);
+    private static String lastRequester(List<BatchView> batches) {
+        return batches.stream()
+                .filter(batch -> batch.kind() != BatchKind.CATCH_UP)
+                .map(BatchView::requester)
+                .filter(Objects::nonNull)
+                .reduce((earlier, later) -> later)
+                .orElse(Submission.ITSELF);
     }
 }

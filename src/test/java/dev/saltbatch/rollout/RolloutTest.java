@@ -471,7 +471,7 @@ class RolloutTest {
                         Json.fields("parameters: {version: {type: 'integer'}}, request: {" + request + "}"))
                 .expect(200);
         turnOff("web2");
-        String older = launch(2);
+        String older = launch("release", 2);
         api.awaitRollout(older, "/state", "waiting_for_down");
         api.send("PUT", "/api/v1/masters/default/freeze", Json.fields("comment: 'Not now.'"))
                 .expect(200);
@@ -479,7 +479,7 @@ class RolloutTest {
         api.awaitRollout(older, "/reason_code", "frozen");
         RAN.clear();
 
-        String newer = launch(3);
+        String newer = launch("release", 3);
         api.send("DELETE", "/api/v1/masters/default/freeze", null);
 
         assertThat(Api.outcome(api.ended(newer))).isEqualTo("succeeded");
@@ -492,11 +492,53 @@ class RolloutTest {
         assertThat(listed("template=release")).containsExactly(newer, older);
     }
 
-    private static String launch(int version) {
-        return api.post("/api/v1/templates/release/launch", Json.fields("parameters: {version: " + version + "}"))
+    private static String launch(String template, int version) {
+        return api.post(
+                        "/api/v1/templates/" + template + "/launch",
+                        Json.fields("parameters: {version: " + version + "}"))
                 .expect(202)
                 .get("rollout")
                 .asString();
+    }
+
+    /** Waits for the launch's end. Every condition is true here, so "onlyif" deploys and "unless" does not. */
+    private static String deployed(String template, int version, String condition) {
+        String request = "tgt: 'web*', batch: 3, batch_delay: 0, rollback: [{fun: 'app.undo'}],"
+                + "steps: [{fun: 'app.deploy', arg: ['${params.version}'], " + condition + ": {fun: 'app.ask'}}]";
+        api.send(
+                        "PUT",
+                        "/api/v1/templates/" + template,
+                        Json.fields("parameters: {version: {type: 'integer'}}, request: {" + request + "}"))
+                .expect(200);
+        String id = launch(template, version);
+        api.ended(id);
+        return id;
+    }
+
+    @Test
+    void aLaunchIsNotRolledBackUnderALaterOneUntilThatIsRolledBack() {
+        String older = deployed("overtaken", 2, "onlyif");
+        String newer = deployed("overtaken", 3, "onlyif");
+
+        assertThat(post(older, "rollback", "").expect(409).get("detail").asString())
+                .contains(newer, "web1 and 2 more");
+        assertThat(versions()).containsOnly(3);
+
+        assertThat(after(newer, "rollback", "")).startsWith("rolled_back");
+        assertThat(after(older, "rollback", "")).startsWith("rolled_back");
+    }
+
+    @Test
+    void aLaterLaunchOfTheSameStepsHoldsUpOnlyARollbackAndOnlyIfItHasChangedAMachine() {
+        String first = deployed("weekly", 2, "onlyif");
+        String second = deployed("weekly", 2, "onlyif");
+        assertThat(after(first, "retry", "states: ['succeeded']")).isEqualTo("succeeded");
+        assertThat(post(first, "rollback", "").expect(409).get("detail").asString())
+                .contains(second);
+
+        deployed("weekly", 2, "unless");
+        assertThat(after(second, "rollback", "")).startsWith("rolled_back");
+        assertThat(versions()).containsOnly(1);
     }
 
     @Test

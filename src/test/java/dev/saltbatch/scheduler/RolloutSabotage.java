@@ -108,7 +108,7 @@ enum RolloutSabotage {
             return with(
                     decision,
                     decision.status(),
-                    new RolloutDecision.NextBatch(next.jid(), next.place(), request, spec, null, null));
+                    new RolloutDecision.NextBatch(next.jid(), next.place(), request, spec, false, null));
         }
         if (this == ENDS_BEFORE_ROLLBACK
                 && next != null

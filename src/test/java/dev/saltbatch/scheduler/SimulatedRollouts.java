@@ -267,8 +267,7 @@ final class SimulatedRollouts {
                 null,
                 next.spec().controls().approval() && next.place().approved(),
                 now);
-        return new RolloutRows.Batch(
-                rows, next.place().kind(), next.request(), now, next.requester() == null ? asked : null);
+        return new RolloutRows.Batch(rows, next.place().kind(), next.request(), now, next.byItself() ? null : asked);
     }
 
     private void write(RolloutRows rollout, RolloutDecision decision, RolloutRows.Batch next) {

@@ -419,6 +419,12 @@ class DelegationTest {
                         .at("/items/0/reason_code")
                         .asString(""),
                 "awaiting_approval"::equals);
+        String rollback = api.get(Api.BATCHES + "?rollback_of=" + jid)
+                .expect(200)
+                .at("/items/0/jid")
+                .asString();
+        second.steer(rollback, "approve").expect(403);
+        api.steer(rollback, "approve").expect(403);
         assertThat(salt.callsOf("app.unapproved")).isEmpty();
     }
 

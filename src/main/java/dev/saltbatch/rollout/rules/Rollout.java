@@ -14,7 +14,6 @@ import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.FollowUp;
 import dev.saltbatch.request.RequestRefused;
-import dev.saltbatch.request.Submission;
 import dev.saltbatch.setup.SetupException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -147,9 +146,8 @@ public final class Rollout {
                 throw nobodyToRollBack();
             }
             startRollback(
-                    batch.jid(),
+                    placeAfter(batch, BatchKind.ROLLBACK, batch.jid(), false),
                     minions,
-                    batch.requesterOfWhatFollows(),
                     null,
                     "on_failure is rollback. " + tripped.text());
             int left = chain.rollback().choose(Set.of(End.TIMED_OUT)).size();
@@ -198,10 +196,8 @@ public final class Rollout {
                 .filter(minion -> catchUp.missedBy(minion).jid().equals(missed))
                 .toList();
         String why = RolloutHistory.minions(taken.size()) + " came back.";
-        String requester = chain.latest().requesterOfWhatFollows();
-        var place =
-                place(BatchKind.CATCH_UP, null, null, requester.equals(Submission.ITSELF) && !catchUp.needsApproval());
-        Jid jid = start(place, catchUp.request(taken), requester, why);
+        FollowUp place = placeAfter(chain.latest(), BatchKind.CATCH_UP, null, catchUp.needsApproval());
+        Jid jid = start(place, catchUp.request(taken), true, why);
         wait.forget(taken);
         history.note(RolloutDecision.Kind.CATCHING_UP, why + " The catch-up is batch " + jid + ".");
     }
@@ -226,9 +222,9 @@ public final class Rollout {
         BatchRequest request = new Retry(retried).request(asked, of, now);
         boolean undoes = retried.first().undoes();
         Jid jid = start(
-                place(undoes ? BatchKind.ROLLBACK : BatchKind.RETRY, requireNonNullElse(of, stored.id()), null, false),
+                place(undoes ? BatchKind.ROLLBACK : BatchKind.RETRY, requireNonNullElse(of, stored.id()), null),
                 request,
-                null,
+                false,
                 asked.comment());
         new FirstSteps(retried).warning(requireNonNull(next).spec()).ifPresent(warning -> warnings.put(jid, warning));
         if (!undoes) {
@@ -258,7 +254,7 @@ public final class Rollout {
         if (minions.isEmpty()) {
             throw nobodyToRollBack();
         }
-        return startRollback(of, minions, null, by, asked.comment());
+        return startRollback(place(BatchKind.ROLLBACK, null, of), minions, by, asked.comment());
     }
 
     private RequestRefused nobodyToRollBack() {
@@ -267,13 +263,8 @@ public final class Rollout {
                 + (wait.count() > 0 ? " To end its wait for down minions, cancel it." : ""));
     }
 
-    private Jid startRollback(
-            Jid of, List<MinionId> minions, @Nullable String requester, @Nullable String by, @Nullable String comment) {
-        Jid jid = start(
-                place(BatchKind.ROLLBACK, null, of, Submission.ITSELF.equals(requester)),
-                chain.rollback().request(minions),
-                requester,
-                comment);
+    private Jid startRollback(FollowUp place, List<MinionId> minions, @Nullable String by, @Nullable String comment) {
+        Jid jid = start(place, chain.rollback().request(minions), by == null, comment);
         wait.end(Reason.Code.ROLLED_BACK.because("It is rolled back."), by, null);
         history.note(
                 RolloutDecision.Kind.ROLLING_BACK,
@@ -283,14 +274,28 @@ public final class Rollout {
         return jid;
     }
 
-    private FollowUp place(BatchKind kind, @Nullable Jid retryOf, @Nullable Jid rollbackOf, boolean approved) {
-        return new FollowUp(stored.id(), batches.size() + 1, kind, retryOf, rollbackOf, approved);
+    /** For a batch that a person asks for. */
+    private FollowUp place(BatchKind kind, @Nullable Jid retryOf, @Nullable Jid rollbackOf) {
+        return new FollowUp(stored.id(), batches.size() + 1, kind, retryOf, rollbackOf, false, List.of());
     }
 
-    private Jid start(FollowUp place, BatchRequest request, @Nullable String requester, @Nullable String comment) {
+    /** For a batch that follows that one by itself. */
+    private FollowUp placeAfter(RolloutBatch before, BatchKind kind, @Nullable Jid rollbackOf, boolean needsApproval) {
+        List<String> changedBy = before.changedBy();
+        return new FollowUp(
+                stored.id(),
+                batches.size() + 1,
+                kind,
+                null,
+                rollbackOf,
+                changedBy.isEmpty() && !needsApproval,
+                changedBy);
+    }
+
+    private Jid start(FollowUp place, BatchRequest request, boolean byItself, @Nullable String comment) {
         BatchSpec spec = source.check(request);
 
-        next = new RolloutDecision.NextBatch(source.freshJid(), place, request, spec, requester, comment);
+        next = new RolloutDecision.NextBatch(source.freshJid(), place, request, spec, byItself, comment);
         return next.jid();
     }
 

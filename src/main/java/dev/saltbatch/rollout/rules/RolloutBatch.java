@@ -8,7 +8,6 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Checkpoint;
-import dev.saltbatch.request.Submission;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -63,12 +62,10 @@ public record RolloutBatch(
         return stop != null && stop.code() == code;
     }
 
-    /** What follows by itself was approved with this batch, but a change since then was not. */
-    String requesterOfWhatFollows() {
+    /** Whose changes were still to be approved. What follows by itself was approved with this batch, but those were not. */
+    List<String> changedBy() {
         Checkpoint.Approval approval = status.checkpoint().approval();
-        return approval == null || approval.changedBy().isEmpty()
-                ? Submission.ITSELF
-                : approval.changedBy().get(0);
+        return approval == null ? List.of() : approval.changedBy();
     }
 
     /** As in "its catch-up 20270109220000000000". */

@@ -5,7 +5,6 @@ import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.FollowUp;
-import dev.saltbatch.request.Submission;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -27,13 +26,13 @@ public record RolloutDecision(
         List<Jid> rollbacksDecided,
         Map<Jid, String> warnings) {
 
-    /** {@code requester} is set if no person has asked for it: {@link Submission#ITSELF}, or who has made a change that is still to be approved. */
+    /** {@code byItself} says that no person has asked for it. */
     public record NextBatch(
             Jid jid,
             FollowUp place,
             BatchRequest request,
             BatchSpec spec,
-            @Nullable String requester,
+            boolean byItself,
             @Nullable String comment) {}
 
     /** One line of a rollout's history. {@code by} is none for what the rollout did by itself. */
