@@ -41,7 +41,7 @@ CREATE TABLE rollout_news (
 );
 CREATE INDEX rollout_news_by_rollout ON rollout_news (rollout);
 
--- What happened between its batches, each line with the rollout as it stood then.
+-- What happened between its batches.
 CREATE TABLE rollout_history (
     rollout     text COLLATE "C" NOT NULL REFERENCES rollout ON DELETE CASCADE,
     number      integer     NOT NULL,
@@ -50,10 +50,6 @@ CREATE TABLE rollout_history (
     kind        text        NOT NULL,
     text        text        NOT NULL,
     comment     text,
-    state       text        NOT NULL,
-    reason_code text,
-    reason      text,
-    counts      text, -- JSON
     PRIMARY KEY (rollout, number)
 );
 

@@ -1,5 +1,6 @@
 package dev.saltbatch.cli;
 
+import dev.saltbatch.cli.common.Reports;
 import dev.saltbatch.cli.common.Terminal;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,7 @@ final class MachineReports {
                 .map(machine -> columns.formatted(
                         Terminal.cell(machine.path("id")),
                         Terminal.cell(machine.path("master")),
-                        machine.hasNonNull("last_success") ? time(machine.at("/last_success/at")) : "none",
+                        machine.hasNonNull("last_success") ? Reports.time(machine.at("/last_success/at")) : "none",
                         machine.hasNonNull("last_run") ? heading(machine.get("last_run")) : "none"));
         return Stream.concat(Stream.of(columns.formatted("minion", "master", "last success", "last run")), rows)
                 .collect(Collectors.joining("\n"));
@@ -63,7 +64,7 @@ final class MachineReports {
         String kind = run.path("kind").asString().equals("first")
                 ? ""
                 : run.path("kind").asString().replace('_', '-') + " ";
-        return time(run.get("at")) + "  " + run.path("rollout").asString() + "  "
+        return Reports.time(run.get("at")) + "  " + run.path("rollout").asString() + "  "
                 + Terminal.cell(run.path(run.hasNonNull("name") ? "name" : "fun"))
                 + (run.path("dry_run").asBoolean(false) ? " (dry run): " : ": ") + kind + words(run.path("state"))
                 + (run.path("executor").asBoolean(false) ? " as the executor for " + run.get("served_minions") : "");
@@ -71,9 +72,5 @@ final class MachineReports {
 
     private static String words(JsonNode word) {
         return word.asString().replace('_', ' ');
-    }
-
-    private static String time(JsonNode time) {
-        return time.asString().replaceFirst("\\.\\d+", "");
     }
 }

@@ -97,11 +97,11 @@ record MachineRows(Sql sql) {
 
     private static Run runOf(ResultSet row, BatchOutline batch) throws SQLException {
         Reason reason = Rows.reason(row, "reason_code", "reason");
-        var outcome = new Outcome(
+        var outcome = Outcome.of(
                 batch.kind(),
                 Text.constant(MinionState.class, row.getString("state")),
                 row.getBoolean("untouched"),
-                reason != null && reason.code() == Reason.Code.SUBSET);
+                reason);
         return new Run(
                 new MinionId(row.getString("id")),
                 batch.jid(),

@@ -96,7 +96,6 @@ class RolloutWriter {
     }
 
     private static void history(JdbcClient jdbc, Jid id, RolloutDecision decision) {
-        RolloutStatus status = decision.status();
         new Columns<>(decision.history())
                 .add("rollout", line -> id)
                 .add("number::int", RolloutDecision.Line::number)
@@ -105,9 +104,6 @@ class RolloutWriter {
                 .add("kind", RolloutDecision.Line::kind)
                 .add("text", RolloutDecision.Line::text)
                 .add("comment", RolloutDecision.Line::comment)
-                .add("state", line -> status.state())
-                .addReason(line -> status.reason())
-                .add("counts", line -> StoredCounts.write(status.counts()))
                 .update("INSERT INTO rollout_history (:columns) :rows")
                 .accept(jdbc);
     }

@@ -194,11 +194,11 @@ class RunStore {
         return new Run(
                 new MinionId(row.getString("id")),
                 new Jid(row.getString("batch")),
-                new Outcome(
+                Outcome.of(
                         Text.constant(BatchKind.class, row.getString("kind")),
                         Text.constant(MinionState.class, row.getString("state")),
                         row.getBoolean("untouched"),
-                        reason != null && reason.code() == Reason.Code.SUBSET),
+                        reason),
                 reason,
                 row.getObject("step", Integer.class),
                 row.getString("group_name"),

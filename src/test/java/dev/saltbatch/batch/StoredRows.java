@@ -3,6 +3,7 @@ package dev.saltbatch.batch;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
@@ -15,6 +16,8 @@ import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.rollout.rules.Outcome;
+import dev.saltbatch.rollout.rules.Run;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -109,5 +112,21 @@ public final class StoredRows {
             throw new AssertionError("Promise " + number + " is broken: " + breach + ". Batch " + jid + ": " + status
                     + " " + minions.values());
         }
+    }
+
+    /** The minions' rows, as the rules of a rollout read them. */
+    public List<Run> runs(BatchKind kind) {
+        return minions.values().stream()
+                .map(row -> new Run(
+                        row.id(),
+                        jid,
+                        Outcome.of(kind, row.state(), row.untouched(), row.reason()),
+                        row.reason(),
+                        row.work() == null ? null : row.work().step(),
+                        row.group(),
+                        row.expected(),
+                        row.startedAt(),
+                        row.finishedAt()))
+                .toList();
     }
 }

@@ -157,15 +157,19 @@ final class ControlsReferee {
                 .map(Step::place)
                 .filter(place -> place.number() >= rows.spec.firstStepOf(minion.id()))
                 .toList();
-        return (minion.finishedAt() == null && !minion.hasCleanedUp())
+        return (minion.finishedAt() == null && !hasCleanedUp(minion))
                 || jobsRunOn(rows, minion).anyMatch(place -> ownWork.isEmpty() || ownWork.contains(place));
+    }
+
+    private static boolean hasCleanedUp(MinionRecord minion) {
+        return minion.course() != null && minion.course().ending() != null;
     }
 
     /** Called with the commit that sends a minion a job. */
     private void checkFirstJob(StoredRows rows, MinionRecord minion) {
         MinionRecord.Work work = minion.work();
         if (work.attempt() == 1
-                && !minion.hasCleanedUp()
+                && !hasCleanedUp(minion)
                 && rows.spec.placeOf(work.step()).kind() == Place.Kind.JOB
                 && jobsRunOn(rows, minion).findAny().isEmpty()) {
             require(

@@ -111,7 +111,7 @@ final class RolloutRows {
     /** In the order of their batches. */
     List<Run> runs() {
         return batches.stream()
-                .flatMap(batch -> batch.rows.minions.values().stream().map(row -> Run.of(batch.jid(), batch.kind, row)))
+                .flatMap(batch -> batch.rows.runs(batch.kind).stream())
                 .toList();
     }
 

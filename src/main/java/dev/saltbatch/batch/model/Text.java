@@ -49,4 +49,8 @@ public final class Text {
     public static String inSeconds(Duration duration) {
         return BigDecimal.valueOf(duration.toMillis(), 3).stripTrailingZeros().toPlainString();
     }
+
+    public static String minions(long count) {
+        return count + (count == 1 ? " minion" : " minions");
+    }
 }

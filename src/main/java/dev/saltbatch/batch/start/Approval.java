@@ -3,6 +3,7 @@ package dev.saltbatch.batch.start;
 import dev.saltbatch.batch.decision.PendingEffects;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.HistoryEntry;
@@ -41,7 +42,7 @@ public final class Approval {
     public void minionsKnown(int count) {
         state = new Checkpoint.Approval(List.of());
         if (count > 0) {
-            await("It targets " + count + (count == 1 ? " minion." : " minions."));
+            await("It targets " + Text.minions(count) + ".");
         }
     }
 

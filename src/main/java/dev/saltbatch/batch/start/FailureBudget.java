@@ -4,6 +4,7 @@ import dev.saltbatch.batch.decision.PendingEffects;
 import dev.saltbatch.batch.minion.MinionTable;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.state.Checkpoint;
@@ -69,8 +70,8 @@ public final class FailureBudget implements StartRule {
             return;
         }
         int count = failures() - forgiven;
-        Reason tripped = Reason.Code.MAX_FAILURES.because(count + (count == 1 ? " minion" : " minions")
-                + " failed or timed out; max_failures is " + most() + ".");
+        Reason tripped = Reason.Code.MAX_FAILURES.because(
+                Text.minions(count) + " failed or timed out; max_failures is " + most() + ".");
         if (!policy.pauses()) {
             steering.stopBecause(tripped);
         } else if (steering.firstHold() == null || steering.firstHold() == Steering.Hold.PERSON) {

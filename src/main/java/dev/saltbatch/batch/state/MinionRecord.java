@@ -35,10 +35,6 @@ public record MinionRecord(
         @Nullable Course course,
         boolean untouched) {
 
-    public boolean hasCleanedUp() {
-        return course != null && course.ending() != null;
-    }
-
     public boolean rescued() {
         return course != null && course.ending() != null && course.ending().rescued();
     }

@@ -195,7 +195,7 @@ public final class Rollout {
         List<MinionStanding> taken = due.stream()
                 .filter(minion -> catchUp.missedBy(minion).jid().equals(missed))
                 .toList();
-        String why = RolloutHistory.minions(taken.size()) + " came back.";
+        String why = Text.minions(taken.size()) + " came back.";
         FollowUp place = placeAfter(chain.latest(), BatchKind.CATCH_UP, null, catchUp.needsApproval());
         Jid jid = start(place, catchUp.request(taken), true, why);
         wait.forget(taken);
@@ -268,7 +268,7 @@ public final class Rollout {
         wait.end(Reason.Code.ROLLED_BACK.because("It is rolled back."), by, null);
         history.note(
                 RolloutDecision.Kind.ROLLING_BACK,
-                "Batch " + jid + " rolls back " + RolloutHistory.minions(minions.size()) + ".",
+                "Batch " + jid + " rolls back " + Text.minions(minions.size()) + ".",
                 by,
                 comment);
         return jid;

@@ -31,8 +31,4 @@ final class RolloutHistory {
     List<RolloutDecision.Line> added() {
         return List.copyOf(lines);
     }
-
-    static String minions(long count) {
-        return count + (count == 1 ? " minion" : " minions");
-    }
 }

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -138,11 +139,11 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
                 .filter(batch -> batch.status().state() == BatchState.FAILED)
                 .map(batch -> " Before that: " + Reason.textOf(batch.status().reason()))
                 .orElse("");
-        String text = "The change was undone on " + RolloutHistory.minions(undone);
+        String text = "The change was undone on " + Text.minions(undone);
         if (left.isEmpty()) {
             return new RolloutVerdict(RolloutState.ROLLED_BACK, Reason.Code.ROLLED_BACK.because(text + "." + cause));
         }
-        text += ", and may still be on " + RolloutHistory.minions(left.size()) + ".";
+        text += ", and may still be on " + Text.minions(left.size()) + ".";
         Reason stop = latest.stop();
         if (stop != null && stop.code() == Reason.Code.CANCELLED) {
             return new RolloutVerdict(RolloutState.CANCELLED, stop.and(text));

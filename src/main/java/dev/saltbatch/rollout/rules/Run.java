@@ -5,7 +5,6 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
-import dev.saltbatch.batch.state.MinionRecord;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -25,19 +24,6 @@ public record Run(
         @Nullable Duration expected,
         @Nullable Instant startedAt,
         @Nullable Instant finishedAt) {
-
-    public static Run of(Jid batch, BatchKind kind, MinionRecord row) {
-        return new Run(
-                row.id(),
-                batch,
-                new Outcome(kind, row.state(), row.untouched(), row.hasReason(Reason.Code.SUBSET)),
-                row.reason(),
-                row.work() == null ? null : row.work().step(),
-                row.group(),
-                row.expected(),
-                row.startedAt(),
-                row.finishedAt());
-    }
 
     public MinionState state() {
         return outcome.state();

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.Command;
 import java.time.Duration;
 import java.time.Instant;
@@ -72,7 +73,7 @@ final class WaitForDown {
                     List.of(now.plus(requireNonNull(length)), requireNonNullElse(notAfter, Instant.MAX)));
             history.note(
                     RolloutDecision.Kind.WAITING_FOR_DOWN,
-                    "Waiting for " + RolloutHistory.minions(count()) + " to come back, until " + deadline() + ".");
+                    "Waiting for " + Text.minions(count()) + " to come back, until " + deadline() + ".");
         }
         Reason hold = batch.pause();
         if (hold != null && count() > 0) {
@@ -101,7 +102,7 @@ final class WaitForDown {
             stop = Reason.Code.WAIT_OVER.because("The wait for down minions ended at " + deadline() + ".");
             history.note(
                     RolloutDecision.Kind.WAIT_ENDED,
-                    "The wait is over. " + RolloutHistory.minions(awaited.size()) + " did not come back.");
+                    "The wait is over. " + Text.minions(awaited.size()) + " did not come back.");
             awaited.clear();
         }
     }
@@ -114,7 +115,7 @@ final class WaitForDown {
         if (count() > 0) {
             history.note(
                     RolloutDecision.Kind.WAIT_ENDED,
-                    "It no longer waits for " + RolloutHistory.minions(count()) + ". " + why.text(),
+                    "It no longer waits for " + Text.minions(count()) + ". " + why.text(),
                     by,
                     comment);
         }
@@ -172,8 +173,8 @@ final class WaitForDown {
     Reason reason() {
         String waits = awaited.isEmpty()
                 ? ""
-                : "Waiting for " + RolloutHistory.minions(awaited.size()) + " to come back, until " + deadline() + ". ";
-        String ready = back.isEmpty() ? "" : RolloutHistory.minions(back.size()) + " came back, and will get the job.";
+                : "Waiting for " + Text.minions(awaited.size()) + " to come back, until " + deadline() + ". ";
+        String ready = back.isEmpty() ? "" : Text.minions(back.size()) + " came back, and will get the job.";
         String text = (waits + ready).strip();
         return pause == null
                 ? Reason.Code.WAITING_FOR_DOWN.because(text)

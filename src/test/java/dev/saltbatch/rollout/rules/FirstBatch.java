@@ -63,9 +63,7 @@ public record FirstBatch(StoredRows rows, Map<String, ?> sent) implements Stored
 
     @Override
     public List<Run> runs() {
-        return rows.minions.values().stream()
-                .map(row -> Run.of(rows.jid, BatchKind.FIRST, row))
-                .toList();
+        return rows.runs(BatchKind.FIRST);
     }
 
     @Override
