@@ -6,6 +6,7 @@ import http.client
 import json
 import socket
 import threading
+import time
 from typing import Any
 from unittest import mock
 
@@ -83,10 +84,52 @@ class ServerTest(MasterTestCase):
         self.assertEqual((reply.status, reply.read()), (500, b""))
         self.assertEqual(log.output, ["ERROR:saltbatch:A call to the saltbatch engine failed with ValueError."])
 
-    def test_a_connection_over_the_limit_is_closed(self) -> None:
-        for _ in range(saltbatch.MOST_CONNECTIONS):
-            self.addCleanup(socket.create_connection(("127.0.0.1", self.server.server_port)).close)
-        self.assertRaises(ConnectionError, self.post, JOB)
+    def stranger(self) -> socket.socket:
+        caller = socket.create_connection(("127.0.0.1", self.server.server_port), timeout=60)
+        self.addCleanup(caller.close)
+        caller.sendall(b"POST /login HTTP/1.1\r\nX-Slow: ")
+        return caller
+
+    def test_a_crowd_without_a_login_keeps_nobody_out(self) -> None:
+        stream = self.events()
+        with mock.patch.object(saltbatch, "STRANGER_DEADLINE", 3600):
+            oldest, *_ = [self.stranger() for _ in range(saltbatch.MOST_STRANGERS + 20)]
+            self.assertEqual(self.post(JOB).status, 200)
+            self.assertEqual(self.post({**credentials(), "protocol": 1}, "/login").status, 200)
+            while oldest.recv(1000):  # it has made room
+                pass
+        self.journal.append(b"new\n")
+        self.assertIn(b"new\n", [stream.readline(), stream.readline()])
+
+    def test_a_call_without_a_login_has_one_deadline_however_it_trickles(self) -> None:
+        stream = self.events()
+        caller = self.stranger()
+        with mock.patch.object(saltbatch, "STRANGER_DEADLINE", 0.2), self.assertRaises(ConnectionError):
+            for _ in range(3000):
+                caller.sendall(b"x")
+                time.sleep(0.01)
+        self.journal.append(b"new\n")
+        self.assertIn(b"new\n", [stream.readline(), stream.readline()])
+
+    def test_a_connection_with_a_login_is_refused_over_the_limit(self) -> None:
+        with mock.patch.object(saltbatch, "MOST_CONNECTIONS", 2):
+            self.assertEqual([self.events().status for _ in range(3)], [200, 200, 503])
+
+    def test_a_user_is_bound_to_one_backend(self) -> None:
+        self.opts["external_auth"]["auto"] = {"*": [".*"]}  # it takes any password
+        other = {**credentials(password="anything"), "eauth": "auto"}
+        self.assertEqual(self.eauth.mk_token(dict(other))["name"], "saltbatch")
+        for users in (["saltbatch"], {"sharedsecret": ["saltbatch"]}):
+            with self.subTest(users):
+                logins = saltbatch.Logins(self.opts, users)
+                logins.check(logins.log_in(credentials()))
+                self.assertRaises(saltbatch.Refused, logins.log_in, other)
+
+    def test_a_name_alone_is_refused_if_two_backends_may_know_it(self) -> None:
+        acls: list[dict[str, Any]] = [{"file": {"ann": []}, "pam": {"ann": []}}, {"file": {"*": []}, "pam": {"a%": []}}]
+        for acl in acls:
+            with self.subTest(acl), self.assertRaisesRegex(ValueError, r"Give users as \{BACKEND: \[ann]}"):
+                saltbatch.accounts_of(["ann"], acl)
 
     def test_a_stream_replays_from_its_cursor_before_it_opens(self) -> None:
         self.journal.append(b"first\n")
@@ -121,7 +164,7 @@ class ServerTest(MasterTestCase):
                 self.assertEqual(json.loads(line.removeprefix(b"data:"))["data"]["return"], expected)
 
     def test_it_does_not_start_without_users_or_without_a_word_on_tls(self) -> None:
-        self.replace(saltbatch, "Server", side_effect=AssertionError("It started."))
+        self.replace(saltbatch.Server, "server_bind", side_effect=AssertionError("It started."))
         wrong: list[tuple[dict[str, Any], str]] = [
             ({"disable_ssl": True}, "Give users"),
             ({"disable_ssl": True, "users": "saltbatch"}, "Give users"),

@@ -3,7 +3,7 @@
 Save it as saltbatch.py in a folder of the master's engines_dirs, and add:
 
     engines:
-      - saltbatch: {host: 0.0.0.0, port: 8001, ssl_crt: ..., ssl_key: ..., users: [saltbatch]}
+      - saltbatch: {host: 0.0.0.0, port: 8001, ssl_crt: ..., ssl_key: ..., users: {file: [saltbatch]}}
 
 It offers a login, a few of salt-api's calls in salt-api's own form, and the bus from a cursor. It runs with the
 master's rights. So only `users` get in, and every publish carries their eauth token, for the master's ACLs to judge.
@@ -48,6 +48,10 @@ LARGEST_LOGIN = 8192
 LARGEST_CALL = 32 * MIB
 LARGEST_RETURN = 64 * MIB
 MOST_CONNECTIONS = 64
+MOST_STRANGERS = 256
+MOST_LOGINS = 8
+STRANGER_DEADLINE = 8.0
+STRANGER_GRACE = 0.5
 MOST_REMEMBERED = 10_000
 PATIENCE = 30
 
@@ -250,41 +254,106 @@ class Publishes:
             return self._outcomes.get(name, (0, "unknown"))[1]
 
 
+def accounts_of(users: Any, external_auth: dict[str, Any]) -> set[tuple[str, str]]:
+    """Each user with its eauth backend. Another backend may know somebody else by the same name."""
+    if isinstance(users, dict) and users and all(isinstance(names, list) for names in users.values()):
+        return {(backend, name) for backend, names in users.items() for name in names}
+    if not isinstance(users, list) or not users or not all(isinstance(name, str) for name in users):
+        raise ValueError("Give users, the eauth user names under each backend, such as {file: [saltbatch]}.")
+    accounts = set()
+    for name in users:
+        backends = [backend for backend, acl in external_auth.items() if name in (acl or {})] or list(external_auth)
+        if len(backends) != 1:
+            raise ValueError(f"It is not clear which backend {name} belongs to. Give users as {{BACKEND: [{name}]}}.")
+        accounts.add((backends[0], name))
+    return accounts
+
+
 class Logins:
     """The eauth tokens that `users` have got here. The master is asked about each again now and then."""
 
-    def __init__(self, opts: dict[str, Any], users: list[str]) -> None:
+    def __init__(self, opts: dict[str, Any], users: Any) -> None:
         self._resolver = salt.auth.Resolver(opts)
-        self._users = users
+        self._accounts = accounts_of(users, opts["external_auth"] or {})
+        self._under_way = threading.BoundedSemaphore(MOST_LOGINS)
         self._checked_at: dict[str, float] = {}
 
     def log_in(self, call: dict[str, Any]) -> str:
         credentials = pick(call, "username", "password", "eauth")
         if len(credentials) < 3 or not all(isinstance(part, str) and part for part in credentials.values()):
             raise Refused(401)
-        token = self._resolver.mk_token(credentials) if credentials["username"] in self._users else None
-        if not isinstance(token, dict) or token.get("name") not in self._users:
+        if (credentials["eauth"], credentials["username"]) not in self._accounts:
+            raise Refused(401)
+        if not self._under_way.acquire(timeout=1):  # a backend may be slow on purpose over a wrong password
+            raise Refused(503)
+        try:
+            token = self._resolver.mk_token(credentials)
+        finally:
+            self._under_way.release()
+        if not self._is_of_user(token):
             raise Refused(401)
         for old in list(self._checked_at)[:-1000]:
             self._checked_at.pop(old, None)
         self._checked_at[token["token"]] = time.monotonic()
         return str(token["token"])
 
+    def _is_of_user(self, token: Any) -> bool:
+        return isinstance(token, dict) and (token.get("eauth"), token.get("name")) in self._accounts
+
     def check(self, token: str) -> None:
         checked_at = self._checked_at.get(token)
         if checked_at is None:
             raise Refused(401)
         if time.monotonic() - checked_at > PATIENCE:
-            if pick(self._resolver.get_token(token), "name").get("name") not in self._users:
+            if not self._is_of_user(self._resolver.get_token(token)):
                 self._checked_at.pop(token, None)
                 raise Refused(401)
             self._checked_at[token] = time.monotonic()
 
 
-class Server(ThreadingHTTPServer):
-    request_queue_size = MOST_CONNECTIONS
+class Connections:
+    """A connection is a stranger until it has shown a login. Strangers have room of their own, and little time."""
 
-    def __init__(self, address: tuple[str, int], tls: ssl.SSLContext | None, users: list[str], journal: Journal):
+    def __init__(self) -> None:
+        # Each has a second handle, by which another thread can cut it off, also in the middle of a TLS handshake.
+        self._strangers: dict[socket.socket, tuple[float, socket.socket]] = {}
+        self._known: set[socket.socket] = set()
+        self._changed = threading.Condition()
+
+    def admit(self, request: socket.socket) -> None:
+        """Waits for room, which the oldest strangers make. So a caller with a login gets its turn in any crowd."""
+        with self._changed:
+            while len(self._strangers) >= MOST_STRANGERS:
+                self.cut_off(STRANGER_GRACE, most=2 * MOST_LOGINS)
+                self._changed.wait(0.02)
+            self._strangers[request] = (time.monotonic(), request.dup())
+
+    def cut_off(self, age: float, most: int = MOST_STRANGERS) -> None:
+        with self._changed:
+            for since, handle in itertools.islice(self._strangers.values(), most):
+                if time.monotonic() - since > age:
+                    with contextlib.suppress(OSError):
+                        handle.shutdown(socket.SHUT_RDWR)
+
+    def recognise(self, request: socket.socket) -> None:
+        with self._changed:
+            if request not in self._known and len(self._known) >= MOST_CONNECTIONS:
+                raise Refused(503)
+            self.remove(request)
+            self._known.add(request)
+
+    def remove(self, request: socket.socket) -> None:
+        with self._changed:
+            self._known.discard(request)
+            if request in self._strangers:
+                self._strangers.pop(request)[1].close()
+                self._changed.notify()
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 4 * MOST_STRANGERS
+
+    def __init__(self, address: tuple[str, int], tls: ssl.SSLContext | None, users: Any, journal: Journal):
         self.address_family = socket.AF_INET6 if ":" in address[0] else socket.AF_INET
         self.opts = dict(__opts__)
         self.tls = tls
@@ -292,26 +361,39 @@ class Server(ThreadingHTTPServer):
         self.logins = Logins(self.opts, users)
         self.publishes = Publishes(self.opts)
         self.cache = JobCache(self.opts)
-        self._connections = threading.BoundedSemaphore(MOST_CONNECTIONS)
-        super().__init__(address, Handler)
+        self.connections = Connections()
+        super().__init__(address, BaseHTTPRequestHandler)  # finish_request makes the real one
 
     def verify_request(self, request: Any, client_address: Any) -> bool:
-        return self._connections.acquire(blocking=False)
+        try:
+            self.connections.admit(request)
+        except OSError:
+            return False
+        return True
+
+    def service_actions(self) -> None:
+        self.connections.cut_off(STRANGER_DEADLINE)
+
+    def shutdown_request(self, request: Any) -> None:
+        self.connections.remove(request)
+        super().shutdown_request(request)
 
     def finish_request(self, request: Any, client_address: Any) -> None:
         """Runs in the connection's own thread, so a slow handshake holds up nobody else."""
-        try:
+        with contextlib.suppress(OSError):
             request.settimeout(10)
             request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-            with contextlib.suppress(OSError), self.tls.wrap_socket(request, True) if self.tls else request as secure:
-                Handler(secure, client_address, self)
-        finally:
-            self._connections.release()
+            with self.tls.wrap_socket(request, True) if self.tls else request as secure:
+                Handler(request, secure, client_address, self)
 
 
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     server: Server
+
+    def __init__(self, accepted: socket.socket, secure: socket.socket, address: Any, server: Server) -> None:
+        self._accepted = accepted
+        super().__init__(secure, address, server)
 
     def version_string(self) -> str:
         return f"saltbatch-engine/{PROTOCOL} {self.server.journal.run}"
@@ -357,6 +439,7 @@ class Handler(BaseHTTPRequestHandler):
     def _token(self) -> str:
         token = self.headers.get("X-Auth-Token", "")
         self.server.logins.check(token)
+        self.server.connections.recognise(self._accepted)
         return token
 
     def _read_call(self, largest: int) -> dict[str, Any]:
@@ -375,6 +458,7 @@ class Handler(BaseHTTPRequestHandler):
             if call.get("protocol") != PROTOCOL:
                 raise Refused(426)
             answer: Any = {"token": self.server.logins.log_in(call)}
+            self.server.connections.recognise(self._accepted)
         else:
             token = self._token()
             answer = self._answer(self._read_call(LARGEST_CALL), token)
@@ -457,7 +541,7 @@ def follow_bus(bus: Any, journal: Journal) -> None:
 
 
 def start(
-    users: list[str] | None = None,
+    users: dict[str, list[str]] | list[str] | None = None,
     host: str = "127.0.0.1",
     port: int = 8001,
     ssl_crt: str | None = None,
@@ -467,8 +551,6 @@ def start(
 ) -> None:
     """Salt calls this with the engine's settings."""
     try:
-        if not isinstance(users, list) or not users:
-            raise ValueError("Give users, a list of eauth user names.")
         tls = None
         if disable_ssl is not True:
             if not ssl_crt or not ssl_key:

@@ -21,6 +21,8 @@ import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.salt.format.SaltYaml;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,8 +76,8 @@ class EngineIT {
                                 Certificate.loopback().pem(),
                                 "/etc/salt/saltbatch/api.key",
                                 Certificate.loopback().keyFile(),
-                                "[saltbatch]",
-                                "[norunner, pinger]")))
+                                "{file: [saltbatch]}",
+                                "{sharedsecret: [norunner, pinger]}")))
                 .start();
         engine = new Http("https://127.0.0.1:" + port);
         Patience.until(() -> logIn("pinger", Lab.PASSWORD, 1).status() == 200);
@@ -287,5 +289,33 @@ class EngineIT {
                 .contains("The engine, with protocol 1.", "stored whole")
                 .doesNotContain("FAULT");
         assertThat(doctor.apply(settingsVia(lab.port()))).contains("is not the engine");
+    }
+
+    @Test
+    void aCrowdThatStallsInTheHandshakeKeepsNobodyOut() throws IOException {
+        var strangers = new ArrayList<Socket>();
+        try {
+            while (strangers.size() < 300) {
+                var stranger = new Socket(InetAddress.getLoopbackAddress(), port);
+                strangers.add(stranger);
+                stranger.getOutputStream().write(new byte[] {22, 3, 1}); // the first bytes of a TLS record
+            }
+
+            assertThat(Shell.check(
+                            "curl",
+                            "--silent",
+                            "--noproxy",
+                            "*",
+                            "--cacert",
+                            Certificate.loopback().pem(),
+                            engine.url() + "/login",
+                            "--data",
+                            Json.write(List.of(Json.merged(Lab.credentials("pinger"), Map.of("protocol", 1))))))
+                    .contains("token");
+        } finally {
+            for (Socket stranger : strangers) {
+                stranger.close();
+            }
+        }
     }
 }
