@@ -135,6 +135,12 @@
       <artifactId>json-schema-validator</artifactId>
       <version>3.0.9</version>
     </dependency>
+    <!-- Compresses a return against another one. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.6.0-1</version>
+    </dependency>
     <!-- Matches users' patterns in linear time. -->
     <dependency>
       <groupId>com.google.re2j</groupId>

@@ -19,6 +19,8 @@ database:
   ca: {}
   # Restore the database only with replicas: 0. Then set this to a label that it has not had before, such as the date.
   restored: ""
+  # The size of its volume, such as 50Gi. With it, doctor and an alert warn before the disk is full.
+  capacity: ""
 
 encryption:
   # Required: 32 bytes in base64.
@@ -68,13 +70,19 @@ webhooks: {}
 #    format: slack
 #    names: ["release*"]
 
-# What gates and silences may name. The token and the CA are optional.
+# What gates and silences may name. All but the type and the URL are optional.
 monitors: {}
 #  alerts:
 #    type: alertmanager
 #    url: https://alertmanager.example.com
 #    token: {name: saltbatch, key: alertmanager-token}
 #    ca: {name: saltbatch, key: alertmanager-ca.crt}
+#  hosted:
+#    type: prometheus
+#    url: https://mimir.example.com/prometheus
+#    username: saltbatch
+#    password: {name: saltbatch, key: mimir-password}
+#    headers: {X-Scope-OrgID: platform}
 
 gateway:
   enabled: false
@@ -90,7 +98,9 @@ listen:
 
 # Where people reach the dashboard, for the links in webhooks.
 publicUrl: ""
-retention: 90d
+# How long finished rollouts are kept, such as 730d, and how long their returns, such as 30d.
+retention: forever
+returnRetention: forever
 jsonLogs: true
 
 # Further settings, as in application.yaml, such as {saltbatch.limits.unfinished-batches: 200}.

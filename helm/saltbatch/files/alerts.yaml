@@ -69,3 +69,12 @@ groups:
         expr: max by (namespace, job) (saltbatch_webhook_age_seconds) > 3600
         labels: {severity: warning}
         annotations: {summary: A webhook message has been undelivered for an hour.}
+      - alert: SaltbatchWebhookGivenUp
+        expr: sum by (namespace, job, webhook) (increase(saltbatch_webhook_given_up_total[1h])) > 0
+        labels: {severity: warning}
+        annotations: {summary: "A message for the webhook {{ $labels.webhook }} was dropped."}
+      - alert: SaltbatchDiskLow
+        expr: max by (namespace, job) (saltbatch_database_disk_low) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "The room for the database may not last a month."}

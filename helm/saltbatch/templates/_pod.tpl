@@ -90,8 +90,10 @@ volumeMounts:
 {{- end }}
 {{- end }}
 {{- range $name, $monitor := .Values.monitors }}
-{{- if $monitor.token }}
-{{ include "saltbatch.fromSecret" (list (include "saltbatch.variable" (list "monitors" $name "token")) (printf "monitors.%s.token" $name) $monitor.token) }}
+{{- range $field := list "token" "password" }}
+{{- if get $monitor $field }}
+{{ include "saltbatch.fromSecret" (list (include "saltbatch.variable" (list "monitors" $name $field)) (printf "monitors.%s.%s" $name $field) (get $monitor $field)) }}
+{{- end }}
 {{- end }}
 {{- end }}
 {{- with .Values.extraEnv }}

@@ -12,6 +12,8 @@ saltbatch.data-dir: /tmp/saltbatch
 saltbatch.restored: {{ quote .Values.database.restored }}
 saltbatch.public-url: {{ quote .Values.publicUrl }}
 saltbatch.retention: {{ quote .Values.retention }}
+saltbatch.return-retention: {{ .Values.returnRetention | default "forever" | quote }}
+saltbatch.database-capacity: {{ .Values.database.capacity | default "" | quote }}
 saltbatch.shutdown-delay: {{ quote .Values.shutdownDelaySeconds }}
 saltbatch.encryption-key: ${SECRET_KEY}
 {{- range $index, $_ := .Values.encryption.otherKeys }}
@@ -56,8 +58,15 @@ saltbatch.webhooks.{{ $name }}:
 saltbatch.monitors.{{ $name }}:
   type: {{ quote $monitor.type }}
   url: {{ quote $monitor.url }}
-  {{- if $monitor.token }}
-  token: {{ include "saltbatch.variable" (list "monitors" $name "token") | printf "${%s}" }}
+  {{- range $field := list "token" "password" }}
+  {{- if get $monitor $field }}
+  {{ $field }}: {{ include "saltbatch.variable" (list "monitors" $name $field) | printf "${%s}" }}
+  {{- end }}
+  {{- end }}
+  {{- range $field, $value := pick $monitor "username" "headers" }}
+  {{- if $value }}
+  {{ $field }}: {{ toJson $value }}
+  {{- end }}
   {{- end }}
   {{- if $monitor.ca }}
   ssl-bundle: monitor-{{ $name }}

@@ -83,3 +83,15 @@ tests:
     promql_expr_test:
       - {eval_time: 9m, expr: &SaltbatchRolloutUndecided 'count by (master) (ALERTS{alertname="SaltbatchRolloutUndecided", alertstate="firing"})'}
       - {eval_time: 12m, expr: *SaltbatchRolloutUndecided, exp_samples: [{labels: '{}', value: 1}]}
+  - interval: 1m
+    input_series:
+      - {series: 'saltbatch_webhook_given_up_total{webhook="team"}', values: 0x10 1x10}
+    promql_expr_test:
+      - {eval_time: 9m, expr: &SaltbatchWebhookGivenUp 'count by (webhook) (ALERTS{alertname="SaltbatchWebhookGivenUp", alertstate="firing"})'}
+      - {eval_time: 13m, expr: *SaltbatchWebhookGivenUp, exp_samples: [{labels: '{webhook="team"}', value: 1}]}
+  - interval: 1m
+    input_series:
+      - {series: 'saltbatch_database_disk_low', values: 0x10 1x30}
+    promql_expr_test:
+      - {eval_time: 20m, expr: &SaltbatchDiskLow 'count by (master) (ALERTS{alertname="SaltbatchDiskLow", alertstate="firing"})'}
+      - {eval_time: 30m, expr: *SaltbatchDiskLow, exp_samples: [{labels: '{}', value: 1}]}

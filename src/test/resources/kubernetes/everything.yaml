@@ -16,6 +16,8 @@ tokens:
 monitors:
   metrics: {type: prometheus, url: "http://127.0.0.1:9"}
   alerts: {type: alertmanager, url: "https://127.0.0.1:9", token: {name: saltbatch, key: chat-secret}, ca: {name: saltbatch, key: sso-ca.crt}}
+  hosted: {type: prometheus, url: "https://127.0.0.1:9", username: saltbatch, password: {name: saltbatch, key: chat-secret}, headers: {X-Scope-OrgID: platform}}
+returnRetention: 30d
 gateway: {enabled: true, tlsSecret: gateway-tls}
 extraEnv: [{name: TZ, value: UTC}]
 ingress: {enabled: true, className: nginx, host: saltbatch.example.com, tlsSecret: web-tls}

@@ -66,7 +66,7 @@ record MachineJson(
         }
     }
 
-    /** A machine's part in one batch. {@code changes} and {@code more_changes} are left out for a caller who may not see its returns. */
+    /** A machine's part in one batch. {@code changes} and the two after it are left out for a caller who may not see its returns. */
     @Schema(name = "MachineRun")
     record RunJson(
             String rollout,
@@ -91,7 +91,10 @@ record MachineJson(
             List<ChangeJson> changes,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            Integer moreChanges) {
+            Integer moreChanges,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean changesMissing) {
 
         static RunJson of(MachineRun run) {
             BatchView batch = run.batch();
@@ -118,7 +121,8 @@ record MachineJson(
                     changes == null
                             ? null
                             : changes.first().stream().map(ChangeJson::of).toList(),
-                    changes == null ? null : changes.more());
+                    changes == null ? null : changes.more(),
+                    changes == null ? null : changes.missing());
         }
 
         /** A state that changed, would change or failed, with its step. */

@@ -10,7 +10,8 @@ import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.time.Window;
-import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.salt.format.RequestMask;
+import dev.saltbatch.submission.Previews;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +47,7 @@ record PlanJson(
             boolean conditional,
             @Nullable String arguments) {}
 
-    private static MinionSteps stepsOf(BatchSpec spec, MinionId minion) {
+    private static MinionSteps stepsOf(BatchSpec spec, RequestMask mask, MinionId minion) {
         int first = spec.firstStepOf(minion);
         var jobs = new ArrayList<Job>();
         for (int job = 1; job <= spec.steps().size(); job++) {
@@ -56,8 +57,9 @@ record PlanJson(
                         .map(StepTitle::place)
                         .anyMatch(other -> other.isSameStep(place) && other.kind() != Place.Kind.JOB);
                 Call call = spec.steps().get(job - 1).call();
-                String arguments =
-                        place.executor() == null ? null : argumentsOf(Placeholders.fill(call, minion, Map.of()));
+                String arguments = place.executor() == null
+                        ? null
+                        : argumentsOf(mask.over(Placeholders.fill(call, minion, Map.of())));
                 jobs.add(new Job(StepJson.of(spec.titleOf(job)), conditional, arguments));
             }
         }
@@ -66,7 +68,7 @@ record PlanJson(
 
     private static String argumentsOf(Call call) {
         var fields = new TreeMap<String, Object>(Map.of("arg", call.arg(), "kwarg", call.kwarg()));
-        return Text.clip(JsonMapper.shared().writeValueAsString(SecretMask.over(fields)), 1000);
+        return Text.clip(JsonMapper.shared().writeValueAsString(fields), 1000);
     }
 
     @Schema(name = "PreviewStage")
@@ -75,7 +77,8 @@ record PlanJson(
     @Schema(name = "PreviewGroup")
     record Group(@Nullable String name, List<String> minions) {}
 
-    static PlanJson of(Plan plan) {
+    static PlanJson of(Previews.Preview preview) {
+        Plan plan = preview.plan();
         return new PlanJson(
                 names(plan.order()),
                 names(plan.down()),
@@ -91,7 +94,7 @@ record PlanJson(
                 plan.notes(),
                 plan.order().stream()
                         .limit(plan.spec().steps().size() > 1 ? MOST_LISTED : 0)
-                        .map(minion -> stepsOf(plan.spec(), minion))
+                        .map(minion -> stepsOf(plan.spec(), preview.mask(), minion))
                         .toList(),
                 plan.windows(),
                 plan.windowsNeeded(),

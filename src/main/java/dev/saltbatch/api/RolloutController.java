@@ -69,7 +69,7 @@ record RolloutController(
             JsonBody<BatchRequest> body) {
         Duration most = Wait.of(null, waitTimeout).most();
         return body.use(sent -> previews.preview(new Submission(sent, caller.name(), null), caller, most, false))
-                .map(preview -> PlanJson.of(preview.plan()));
+                .map(PlanJson::of);
     }
 
     @GetMapping("/{id}")

@@ -165,6 +165,6 @@ record SteeringController(
             JsonBody<BatchRequest> body) {
         Duration most = Wait.of(null, waitTimeout).most();
         return body.use(sent -> previews.preview(new Submission(sent, caller.name(), null), caller, most, false))
-                .map(preview -> PlanJson.of(preview.plan()));
+                .map(PlanJson::of);
     }
 }

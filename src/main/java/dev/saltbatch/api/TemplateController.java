@@ -91,6 +91,6 @@ record TemplateController(
         Duration most = Wait.of(null, waitTimeout).most();
         return body.use(sent -> launches.draft(name, sent, caller, null)
                         .flatMap(draft -> previews.preview(draft, caller, most, false)))
-                .map(preview -> PlanJson.of(preview.plan()));
+                .map(PlanJson::of);
     }
 }

@@ -35,12 +35,14 @@ import tools.jackson.core.JacksonException;
 /** Loads a backup in one transaction, and stops its unfinished batches: their minions may have run since it was made. */
 final class BackupLoader {
     private final DatabaseSettings database;
+    private final List<String> furtherKeys;
     private final DataSource source;
 
     /** The schema in which an older backup is migrated. Its name is the same each time, so what a killed restore has left is found. */
     private final String staging;
 
-    BackupLoader(DatabaseSettings database, DataSource source) {
+    BackupLoader(DatabaseSettings database, List<String> furtherKeys, DataSource source) {
+        this.furtherKeys = furtherKeys;
         this.database = database;
         this.source = source;
         this.staging = JdbcClient.create(source)
@@ -163,14 +165,15 @@ final class BackupLoader {
     }
 
     private void moveToThisKey(DataSource session, Manifest manifest) {
-        BatchCipher cipher = database.cipher(Stream.ofNullable(manifest.key()).toList());
+        BatchCipher cipher = database.cipher(Stream.concat(furtherKeys.stream(), Stream.ofNullable(manifest.key()))
+                .toList());
         var rotation = new KeyRotation(new Sql(session, new JdbcTransactionManager(session)), cipher);
         while (rotation.doPiece()) {
             // each piece is a part of the one transaction
         }
         if (!Set.of(cipher.fingerprint()).containsAll(KeyRotation.keysInUse(JdbcClient.create(session)))) {
             throw new SetupException(
-                    "The backup was made under an encryption key that is not set here. Give that key in saltbatch.other-encryption-keys. Nothing was restored.");
+                    "The backup was made under an encryption key that is not set here. Give that key with --key-file FILE, or in saltbatch.other-encryption-keys. A generated one is the file encryption-key in the data folder that was backed up. Nothing was restored.");
         }
     }
 

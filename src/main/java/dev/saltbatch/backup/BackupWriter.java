@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.DatabaseSettings;
 import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.store.maintenance.KeyRotation;
+import dev.saltbatch.store.returns.OldReturns;
 import dev.saltbatch.upgrade.Schema;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -22,7 +25,6 @@ import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import javax.sql.DataSource;
-import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -32,7 +34,7 @@ final class BackupWriter {
     private BackupWriter() {}
 
     /** An earlier file of that name is replaced only once the new one is whole and on disk. */
-    static String write(DataSource source, @Nullable String generatedKey, Path file) throws IOException, SQLException {
+    static String write(DataSource source, DatabaseSettings database, Path file) throws IOException, SQLException {
         if (Files.isDirectory(file) || !Files.isDirectory(requireNonNull(file.getParent()))) {
             throw new SetupException(file + " cannot be written. Give the name of a file in a folder that exists.");
         }
@@ -41,7 +43,7 @@ final class BackupWriter {
             connection.setAutoCommit(false);
             connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
             JdbcClient jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
-            var manifest = new Manifest(Schema.versionOf(jdbc), Instant.now(), columns(jdbc), generatedKey);
+            var manifest = new Manifest(Schema.versionOf(jdbc), Instant.now(), columns(jdbc), null);
             var copying = connection.unwrap(PGConnection.class).getCopyAPI();
             try (var zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
                 zip.putNextEntry(new ZipEntry(Manifest.ENTRY));
@@ -55,13 +57,26 @@ final class BackupWriter {
                 written.force(true);
             }
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-            String ofKey = generatedKey == null
-                    ? "To restore it you also need saltbatch.encryption-key."
-                    : "It holds the generated encryption key, so keep it as secret as the data folder.";
-            return "Wrote " + batches(jdbc) + " batches to " + file + ". " + ofKey;
+
+            return "Wrote " + batches(jdbc) + " batches to " + file + ".\n" + aboutKeys(jdbc, database);
         } finally {
             Files.deleteIfExists(draft);
         }
+    }
+
+    private static String aboutKeys(JdbcClient jdbc, DatabaseSettings database) {
+        String where =
+                database.keyFile().map(path -> "the file " + path).orElse("the setting saltbatch.encryption-key");
+        String text = "The encryption key is not in the backup, and you need it to restore. It is in " + where
+                + ". Keep a copy of it, apart from the backup.";
+        if (KeyRotation.keysInUse(jdbc).size() > 1) {
+            text += " Keep those of saltbatch.other-encryption-keys too.";
+        }
+        long clear = OldReturns.count(jdbc);
+        return clear == 0
+                ? text
+                : text + "\n" + clear
+                        + " returns from an earlier release are not encrypted yet, and can be read in this backup.";
     }
 
     static long batches(JdbcClient jdbc) {

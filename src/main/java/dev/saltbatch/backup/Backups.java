@@ -27,7 +27,8 @@ public final class Backups {
 
     private Backups() {}
 
-    public static String run(Action action, Path file, List<String> settings) {
+    /** A backup is also read with {@code furtherKeys}. */
+    public static String run(Action action, Path file, List<String> furtherKeys, List<String> settings) {
         try (var context = ServiceSettings.load(settings)) {
             var database = new DatabaseSettings(context.getEnvironment(), context.getBean(DataFolder.class));
             boolean backUp = action == Action.BACK_UP;
@@ -38,11 +39,16 @@ public final class Backups {
             }
             Optional<DataSource> running = database.running();
             if (running.isPresent() && (backUp || !database.isEmbedded())) {
-                return run(action, file, database, running.get());
+                return run(action, file, furtherKeys, database, running.get());
             }
             try (EmbeddedDatabase embedded = database.startEmbedded()) {
                 String stopped = "PostgreSQL at " + embedded.getJdbcUrl() + " has stopped.";
-                return run(action, file, database, database.running().orElseThrow(() -> new IOException(stopped)));
+                return run(
+                        action,
+                        file,
+                        furtherKeys,
+                        database,
+                        database.running().orElseThrow(() -> new IOException(stopped)));
             }
         } catch (IOException | SQLException | DataAccessException | FlywayException | StoreUnavailable e) {
             Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
@@ -51,10 +57,12 @@ public final class Backups {
         }
     }
 
-    private static String run(Action action, Path file, DatabaseSettings database, DataSource source)
+    private static String run(
+            Action action, Path file, List<String> furtherKeys, DatabaseSettings database, DataSource source)
             throws IOException, SQLException {
         return action == Action.BACK_UP
-                ? BackupWriter.write(source, database.generatedKey(), file)
-                : new BackupLoader(database, Schema.connections(source)).load(file, action == Action.REPLACE);
+                ? BackupWriter.write(source, database, file)
+                : new BackupLoader(database, furtherKeys, Schema.connections(source))
+                        .load(file, action == Action.REPLACE);
     }
 }

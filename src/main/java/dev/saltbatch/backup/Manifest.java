@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema the version of the latest migration
  * @param tables each table's columns
- * @param key the encryption key, if the service generated it itself; a key from the settings is never in a backup
+ * @param key the generated encryption key, which only the backups of earlier releases hold
  */
 record Manifest(
         int schema,
@@ -20,7 +20,7 @@ record Manifest(
         @Nullable String key) {
     static final String ENTRY = "saltbatch-backup.json";
 
-    /** In the order that their foreign keys need. Leases and replicas belong to the running service, and are left out. */
+    /** In the order that their foreign keys need. Leases, replicas and webhooks' turns belong to the running service, and are left out. */
     static final List<String> TABLES = List.of(
             "rollout",
             "rollout_news",
@@ -28,6 +28,7 @@ record Manifest(
             "batch",
             "minion",
             "attempt",
+            "return_sample",
             "history",
             "command",
             "outbox",

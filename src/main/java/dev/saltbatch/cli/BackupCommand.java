@@ -18,13 +18,15 @@ class BackupCommand extends SettingsCommand implements Runnable {
 
     @Override
     public void run() {
-        run(Backups.Action.BACK_UP);
+        run(Backups.Action.BACK_UP, List.of());
     }
 
-    void run(Backups.Action action) {
+    void run(Backups.Action action, List<String> furtherKeys) {
         List<String> given = settings("Give one file");
         try {
-            terminal().line(Backups.run(action, Path.of(file).toAbsolutePath(), given));
+            Backups.run(action, Path.of(file).toAbsolutePath(), furtherKeys, given)
+                    .lines()
+                    .forEach(terminal()::line);
         } catch (SetupException e) {
             throw new Exit.Now(Exit.FAILED, String.valueOf(e.getMessage()));
         }

@@ -44,6 +44,9 @@ final class MachineReports {
             lines.add("    " + Terminal.cell(run.get("reason")));
         }
         run.path("changes").forEach(change -> lines.add("    " + change(change)));
+        if (run.path("changes_missing").asBoolean(false)) {
+            lines.add("    States changed or failed, but their return has been removed or cannot be read.");
+        }
         if (run.path("more_changes").asInt(0) > 0) {
             lines.add("    " + run.get("more_changes") + " more states are in the results of batch "
                     + run.path("batch").asString() + ".");

@@ -30,7 +30,8 @@ record PreviewedStart(BatchSubmissions submissions, Previews previews) {
     Mono<Rendering> previewOrStart(
             UUID key, Account caller, Map<String, String> typed, Mono<Submission> draft, Rendering.Builder<?> form) {
         Function<Submission, Mono<Rendering>> preview = asked -> previews.preview(asked, caller, PREVIEW_WAIT, true)
-                .map(kept -> form.modelAttribute("shown", new ShownPlan(kept.plan()))
+                .map(kept -> form.modelAttribute(
+                                "shown", asked.launch() == null ? new ShownPlan(kept.plan()) : new ShownPlan(kept))
                         .modelAttribute("start", kept.jid())
                         .modelAttribute("previewedAgain", typed.containsKey("start"))
                         .build());

@@ -1,5 +1,6 @@
 package dev.saltbatch.dashboard;
 
+import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.batch.spec.Order;
@@ -7,16 +8,27 @@ import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
 import dev.saltbatch.salt.format.SaltArguments;
+import dev.saltbatch.submission.Previews;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the form shows of a preview, and what a start from it is bound to. */
-public record ShownPlan(Plan plan) {
+public record ShownPlan(Plan plan, UnaryOperator<Call> mask) {
+    /** Of a request that the viewer has just typed. */
+    ShownPlan(Plan plan) {
+        this(plan, UnaryOperator.identity());
+    }
+
+    ShownPlan(Previews.Preview preview) {
+        this(preview.plan(), preview.mask()::over);
+    }
+
     /** One value as Salt gets it. {@code name} is empty for a positional argument. */
     public record Argument(String name, String type, String value) {}
 
@@ -61,10 +73,10 @@ public record ShownPlan(Plan plan) {
     }
 
     public List<Argument> argumentsOf(Step step) {
+        Call call = mask.apply(step.call());
         return Stream.concat(
-                        step.call().arg().stream().map(value -> argument("", value)),
-                        step.call().kwarg().entrySet().stream()
-                                .map(keyword -> argument(keyword.getKey(), keyword.getValue())))
+                        call.arg().stream().map(value -> argument("", value)),
+                        call.kwarg().entrySet().stream().map(keyword -> argument(keyword.getKey(), keyword.getValue())))
                 .toList();
     }
 

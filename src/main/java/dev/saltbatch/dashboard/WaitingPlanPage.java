@@ -20,9 +20,9 @@ record WaitingPlanPage(BatchQueries queries, Previews previews) {
         return previews.ofWaiting(id, caller)
                 .zipWith(
                         queries.get(id),
-                        (plan, batch) -> Rendering.view("waiting-plan")
+                        (preview, batch) -> Rendering.view("waiting-plan")
                                 .modelAttribute("batch", batch)
-                                .modelAttribute("shown", new ShownPlan(plan))
+                                .modelAttribute("shown", new ShownPlan(preview))
                                 .build());
     }
 }

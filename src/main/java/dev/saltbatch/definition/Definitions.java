@@ -68,10 +68,10 @@ public abstract class Definitions {
     protected abstract void checkAlone(Map<String, ?> definition);
 
     /** The same, if it does not go with what else is stored. Blocks. */
-    protected void checkInPlace(Map<String, ?> definition) {}
+    protected void checkInPlace(String name, Map<String, ?> definition) {}
 
     /** The definition without its secrets. Blocks. */
-    protected Map<String, ?> masked(Map<String, ?> definition) {
+    protected Map<String, ?> masked(String name, Map<String, ?> definition) {
         return definition;
     }
 
@@ -130,7 +130,7 @@ public abstract class Definitions {
         }
         Map<String, ?> definition = before == null
                 ? Masks.lift(given, Map.of(), Map.of())
-                : Masks.lift(given, masked(before.definition()), before.definition());
+                : Masks.lift(given, masked(name, before.definition()), before.definition());
         checkAlone(definition);
         return definition;
     }
@@ -156,7 +156,8 @@ public abstract class Definitions {
         if (before != null && changed.isEmpty()) {
             return new Change(kind, before, "unchanged", changed, null);
         }
-        checkInPlace(definition);
+        checkInPlace(name, definition);
+        Masks.requireStillHidden(body, definition, masked(name, definition), "");
         try {
             Stored after =
                     save(new Edit(name, definition, before == null ? null : before.version(), by, clock.instant()));

@@ -3,7 +3,7 @@ package dev.saltbatch.definition;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.salt.format.SecretMask;
-import java.util.ArrayList;
+import dev.saltbatch.salt.format.SecretPlaces;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,20 +21,42 @@ public final class Masks {
 
     public static Map<String, @Nullable Object> overTemplate(Map<String, ?> definition) {
         var fields = new Fields(definition);
-        var secrets = new ArrayList<List<String>>();
-        fields.get("parameters").object().forEach((name, schema) -> {
-            if (schema instanceof Map<?, ?> keywords
-                    && String.valueOf(keywords.get("secret")).strip().equalsIgnoreCase("true")) {
-                Stream.of("default", "const", "enum", "examples")
-                        .forEach(keyword -> secrets.add(List.of("parameters", name, keyword)));
-            }
-        });
-        Map<String, @Nullable Object> masked = SecretMask.only(definition, secrets);
+        List<List<String>> secrets = secretParameters(definition).stream()
+                .flatMap(name -> Stream.of("default", "const", "enum", "examples")
+                        .map(keyword -> List.of("parameters", name, keyword)))
+                .toList();
+        Map<String, @Nullable Object> masked = new SecretPlaces(secrets).maskIn(definition);
         Object request = definition.get("request");
         BiPredicate<@Nullable Object, @Nullable Object> isParameter =
                 (shown, stored) -> stored instanceof String text && text.matches("([\\w.-]+=)?\\$\\{params\\.[\\w-]+}");
         masked.put("request", restore(SecretMask.over(fields.get("request").object()), request, request, isParameter));
         return masked;
+    }
+
+    public static List<String> secretParameters(Map<String, ?> template) {
+        return new Fields(template)
+                .get("parameters").object().entrySet().stream()
+                        .filter(parameter -> parameter.getValue() instanceof Map<?, ?> keywords
+                                && String.valueOf(keywords.get("secret"))
+                                        .strip()
+                                        .equalsIgnoreCase("true"))
+                        .map(Map.Entry::getKey)
+                        .toList();
+    }
+
+    /** Throws {@link BadRequest} if a secret that {@link #lift} has put back would no longer be masked. */
+    static void requireStillHidden(
+            @Nullable Object given, @Nullable Object lifted, @Nullable Object shown, String path) {
+        if (Objects.equals(given, lifted)) {
+            return;
+        }
+        if (given instanceof Map<?, ?> map && lifted instanceof Map<?, ?> whole && shown instanceof Map<?, ?> masked) {
+            map.forEach((key, item) -> requireStillHidden(item, whole.get(key), masked.get(key), path + "." + key));
+        } else if (Objects.equals(lifted, shown)) {
+            throw new BadRequest(
+                    path.substring(1),
+                    "it was stored as a secret, and would now be shown. Give it a new value, or keep it secret.");
+        }
     }
 
     /** Puts the stored secrets back wherever {@code given} has what {@code masked} showed. Throws {@link BadRequest} if a mask is left. */
@@ -60,7 +82,7 @@ public final class Masks {
         return StringUtils.countOccurrencesOf(String.valueOf(value), SecretMask.MASK);
     }
 
-    /** A secret parameter's mask stands alone, and under any key. */
+    /** That of a parameter's value stands alone, and under any key. */
     private static int masksAloneIn(@Nullable Object value) {
         return StringUtils.countOccurrencesOf(
                 JsonMapper.shared().writeValueAsString(value), '"' + SecretMask.MASK + '"');

@@ -3,9 +3,11 @@ package dev.saltbatch.doctor;
 import dev.saltbatch.setup.Findings;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.DatabaseSettings;
+import dev.saltbatch.store.DiskRoom;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.embedded.EmbeddedWatchdog;
 import dev.saltbatch.store.maintenance.KeyRotation;
+import dev.saltbatch.store.returns.OldReturns;
 import dev.saltbatch.upgrade.Schema;
 import java.io.IOException;
 import java.sql.Connection;
@@ -33,6 +35,9 @@ record DatabaseCheckup(DatabaseSettings settings, Findings report) {
             }
             if (source.isEmpty()) {
                 report.ok("connection", "Embedded, and not running; the service starts it.");
+                if (full == null && settings.exists()) {
+                    DiskRoom.ofStopped(settings).tell(report);
+                }
             } else if (connects(source.get())) {
                 examine(source.get());
             }
@@ -84,6 +89,18 @@ record DatabaseCheckup(DatabaseSettings settings, Findings report) {
         BatchCipher cipher = settings.cipher(List.of());
         if (holds.test("to_regclass('batch') IS NOT NULL")) {
             examineKeys(jdbc, cipher);
+            examineReturns(jdbc);
+            DiskRoom.read(jdbc, settings).tell(report);
+        }
+    }
+
+    private void examineReturns(JdbcClient jdbc) {
+        long clear = OldReturns.count(jdbc);
+        if (clear > 0) {
+            report.warning(
+                    "returns",
+                    clear
+                            + " returns from an earlier release are not encrypted yet. The service does that in the background.");
         }
     }
 

@@ -156,11 +156,12 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         return queue != null && !queue.equals(false) && !queue.equals(0);
     }
 
-    /** A call with a control of a batch in it is always batched: Salt would ignore the control. */
+    /** A call with a control of a batch in it is always batched: Salt would ignore the control. So is a list of functions, of which Salt would check only one. */
     boolean isBelow(int threshold, BatchSpec spec) {
         int listed = spec.target().names().size();
         return !waits
                 && spec.target().isList()
+                && spec.steps().get(0).call().functions().size() == 1
                 && spec.controls().stages().isEmpty()
                 && lowstate.keySet().stream()
                         .filter(BatchRequest.FIELDS::contains)

@@ -14,6 +14,7 @@ import dev.saltbatch.salt.SaltApis;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.steering.SaltUser;
 import dev.saltbatch.submission.BatchSubmissions;
+import dev.saltbatch.submission.RequestRights;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Duration;
@@ -72,12 +73,13 @@ final class GatewaySubmitter {
 
     /** Empty if the target matches nobody. */
     Mono<Submitted> admit(BatchedCall call, BatchSpec spec, Caller caller) {
-        BatchSubmissions.requireNothingToFollow(spec);
+        RequestRights.requireOfSaltUser(spec);
         Credentials credentials = caller.credentialsIn(call.lowstate());
         Known known = callers.get(digestOf(credentials));
         Jid ping = jids.get();
         Origin origin = call.waits() ? Origin.LOCAL_BATCH : Origin.LOCAL_ASYNC;
         return Flux.fromIterable(spec.calls())
+                .concatMapIterable(Call::parts)
                 .concatMap(needed -> checkPermission(needed, caller, credentials, known))
                 .thenMany(Flux.fromIterable(
                         spec.target().isList() ? Target.inPieces(spec.target().names()) : List.of(spec.target())))

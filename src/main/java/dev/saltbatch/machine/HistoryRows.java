@@ -6,12 +6,18 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.salt.format.ReturnDigest;
+import dev.saltbatch.store.returns.AttemptId;
+import dev.saltbatch.store.returns.Outline;
+import dev.saltbatch.store.returns.ReturnOpener;
+import dev.saltbatch.store.returns.StoredReturns;
 import dev.saltbatch.store.sql.Rows;
 import dev.saltbatch.store.sql.Sql;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -20,10 +26,11 @@ import org.springframework.stereotype.Component;
 
 /** What a machine's history reads. Every method blocks. */
 @Component
-record HistoryRows(Sql sql) {
+record HistoryRows(Sql sql, StoredReturns returns) {
 
-    /** The outline of one job's return, as JSON. */
-    record Outline(Jid batch, boolean executor, int job, String json) {}
+    /** The notable states of one job's return. They are null if that has been removed, or cannot be read. */
+    record States(
+            Jid batch, boolean executor, int job, @Nullable List<ReturnDigest.NotableState> states) {}
 
     /** Newest first. Only an executor's last attempt at a job says how that ended. Previews are in no rollout, and so are left out. */
     List<MachineRun.Part> parts(MinionId id, HistoryFilter filter, MachineRun.@Nullable Position after, int limit) {
@@ -94,23 +101,42 @@ record HistoryRows(Sql sql) {
     }
 
     /** Of the jobs that ran on that machine itself, in their order. An executor's equal outlines are read once. */
-    List<Outline> outlines(MinionId id, Collection<Jid> batches) {
-        return sql.run(jdbc -> jdbc.sql("""
-                SELECT batch, false AS executor, step, attempt, outline FROM attempt
-                WHERE batch = ANY (:batches) AND minion = :id AND run_on IS NULL AND outline IS NOT NULL
+    List<States> states(MinionId id, Collection<Jid> batches) {
+        @SuppressWarnings("ArrayRecordComponent") // rows are never compared
+        record Row(
+                Jid batch,
+                boolean executor,
+                AttemptId id,
+                byte @Nullable [] sealed,
+                @Nullable String clear) {}
+        List<Row> rows = sql.run(jdbc -> jdbc.sql("""
+                SELECT batch, false AS executor, minion, step, attempt, sealed_outline, outline FROM attempt
+                WHERE batch = ANY (:batches) AND minion = :id AND run_on IS NULL AND outline_digest IS NOT NULL
                 UNION ALL
-                (SELECT DISTINCT ON (batch, step, outline_digest) batch, true, step, attempt, outline FROM attempt
-                 WHERE batch = ANY (:batches) AND run_on = :id AND outline IS NOT NULL)
+                (SELECT DISTINCT ON (batch, step, outline_digest) batch, true, minion, step, attempt, sealed_outline, outline FROM attempt
+                 WHERE batch = ANY (:batches) AND run_on = :id AND outline_digest IS NOT NULL)
                 ORDER BY step, attempt
                 """)
                 .param("id", id.value())
                 .param("batches", texts(batches))
-                .query((row, number) -> new Outline(
+                .query((row, number) -> new Row(
                         new Jid(row.getString("batch")),
                         row.getBoolean("executor"),
-                        row.getInt("step"),
+                        new AttemptId(row.getString("minion"), row.getInt("step"), row.getInt("attempt")),
+                        row.getBytes("sealed_outline"),
                         row.getString("outline")))
                 .list());
+        var openers = new HashMap<String, ReturnOpener>();
+        return rows.stream()
+                .map(row -> new States(
+                        row.batch(),
+                        row.executor(),
+                        row.id().step(),
+                        openers.computeIfAbsent(row.batch().value(), returns::opener)
+                                .outline(row.id(), row.sealed(), null, row.clear())
+                                .map(Outline::states)
+                                .orElse(null)))
+                .toList();
     }
 
     private static String[] texts(Collection<Jid> batches) {

@@ -6,10 +6,8 @@ import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
-import dev.saltbatch.salt.format.ReturnDigest;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
-import dev.saltbatch.store.format.StoredJson;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -67,8 +65,8 @@ public class MachineHistory {
                 .filter(batch -> batch.isOpenTo(by))
                 .map(BatchView::jid)
                 .toList();
-        Map<Jid, List<HistoryRows.Outline>> outlines =
-                rows.outlines(minion, open).stream().collect(Collectors.groupingBy(HistoryRows.Outline::batch));
+        Map<Jid, List<HistoryRows.States>> outlines =
+                rows.states(minion, open).stream().collect(Collectors.groupingBy(HistoryRows.States::batch));
         return parts.stream()
                 .flatMap(part -> Stream.ofNullable(views.get(part.position().batch()))
                         .map(batch -> new MachineRun(
@@ -83,16 +81,21 @@ public class MachineHistory {
 
     /** Every attempt counts, since one that failed may have changed something. A state that failed by a requisite never ran. */
     private static MachineRun.Changes changesOf(
-            BatchView batch, MachineRun.Part part, List<HistoryRows.Outline> outlines) {
-        List<MachineRun.Change> all = outlines.stream()
+            BatchView batch, MachineRun.Part part, List<HistoryRows.States> outlines) {
+        List<HistoryRows.States> own = outlines.stream()
                 .filter(outline -> outline.executor() == part.position().executor())
-                .flatMap(outline -> Stream.of(StoredJson.read(outline.json(), ReturnDigest.NotableState[].class))
+                .toList();
+        List<MachineRun.Change> all = own.stream()
+                .flatMap(outline -> Stream.ofNullable(outline.states())
+                        .flatMap(List::stream)
                         .filter(state -> !state.byRequisite())
                         .map(state -> new MachineRun.Change(
                                 batch.step(outline.job()), state.sls(), state.id(), state.outcome(), state.comment())))
                 .distinct()
                 .toList();
         return new MachineRun.Changes(
-                all.stream().limit(MOST_CHANGES).toList(), Math.max(0, all.size() - MOST_CHANGES));
+                all.stream().limit(MOST_CHANGES).toList(),
+                Math.max(0, all.size() - MOST_CHANGES),
+                own.stream().anyMatch(outline -> outline.states() == null));
     }
 }

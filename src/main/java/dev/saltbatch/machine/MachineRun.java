@@ -60,8 +60,8 @@ public record MachineRun(
     /** A state that changed, would change or failed in one of the part's jobs. */
     public record Change(StepTitle step, String sls, String id, String outcome, String comment) {}
 
-    /** The first of a part's changes, and how many {@code more} it has. */
-    public record Changes(List<Change> first, int more) {}
+    /** The first of a part's changes, and how many {@code more} it has. Some are {@code missing} if their return has been removed, or cannot be read. */
+    public record Changes(List<Change> first, int more, boolean missing) {}
 
     /** A minion that waits has the batch's reason. */
     public @Nullable Reason reason() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.salt.Masters;
 import dev.saltbatch.scheduler.LoopMetrics;
+import dev.saltbatch.store.DatabaseSettings;
 import dev.saltbatch.store.sql.Sql;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
@@ -15,8 +16,8 @@ import org.springframework.context.annotation.Configuration;
 class MetricsConfiguration {
 
     @Bean
-    LoopMetrics.Source metricsByMaster(Masters masters, Sql sql, MeterRegistry registry) {
-        new StoredGauges(sql, masters.names(), registry).register();
+    LoopMetrics.Source metricsByMaster(Masters masters, Sql sql, DatabaseSettings database, MeterRegistry registry) {
+        new StoredGauges(sql, database, masters.names(), registry).register();
         Map<String, LoopMetrics> metricsByMaster = masters.names().stream()
                 .collect(Collectors.toMap(name -> name, name -> new MasterMetrics(registry, name)));
         return master -> requireNonNull(metricsByMaster.get(master));

@@ -7,6 +7,8 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.rollout.rules.RolloutState;
+import dev.saltbatch.store.DatabaseSettings;
+import dev.saltbatch.store.DiskRoom;
 import dev.saltbatch.store.sql.Sql;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -48,16 +50,21 @@ final class StoredGauges {
             "SELECT coalesce(extract(epoch FROM now() - min(created_at)), 0) FROM webhook";
 
     private record Snapshot(
-            Map<String, Map<String, @Nullable Object>> byMaster, RolloutFigures rollouts, double webhookSeconds) {}
+            Map<String, Map<String, @Nullable Object>> byMaster,
+            RolloutFigures rollouts,
+            double webhookSeconds,
+            DiskRoom disk) {}
 
     private final Sql sql;
+    private final DatabaseSettings database;
     private final List<String> masters;
     private final MeterRegistry registry;
     private @Nullable Snapshot snapshot;
     private long readAt = System.nanoTime() - FRESH.toNanos();
 
-    StoredGauges(Sql sql, List<String> masters, MeterRegistry registry) {
+    StoredGauges(Sql sql, DatabaseSettings database, List<String> masters, MeterRegistry registry) {
         this.sql = sql;
+        this.database = database;
         this.masters = masters;
         this.registry = registry;
     }
@@ -91,6 +98,9 @@ final class StoredGauges {
                 .description("How long the oldest undelivered webhook message has waited")
                 .baseUnit("seconds")
                 .register(registry);
+        ofDisk("size.bytes", DiskRoom::size, "The room that the database takes");
+        ofDisk("free.bytes", DiskRoom::free, "The room that it has left, if that is known");
+        ofDisk("disk.low", disk -> disk.isLow() ? 1 : 0, "1 if that room may not last a month");
         for (BatchState state : BatchState.values()) {
             if (!state.isFinished()) {
                 gauge("batches", "batches " + Text.word(state), "Unfinished batches", "state", Text.word(state));
@@ -107,6 +117,14 @@ final class StoredGauges {
         gauge("batches.at.gate", "at_gate", "Batches that wait for a gate to pass");
         gauge("master.owned", "owned", "1 if some replica holds the master's lease");
         gauge("master.up", "up", "1 if the owner hears the master and its calls are answered");
+    }
+
+    private void ofDisk(String name, Function<DiskRoom, @Nullable Number> figure, String description) {
+        Gauge.builder(
+                        "saltbatch.database." + name,
+                        () -> current().map(Snapshot::disk).map(figure).orElse(Double.NaN))
+                .description(description)
+                .register(registry);
     }
 
     /** These have no label for the master, since a rollout is one change wherever its batches run. */
@@ -140,7 +158,8 @@ final class StoredGauges {
                 snapshot = sql.run(jdbc -> new Snapshot(
                         masters.stream().collect(Collectors.toMap(master -> master, master -> figuresOf(jdbc, master))),
                         RolloutFigures.read(jdbc),
-                        jdbc.sql(WEBHOOK_AGE).query(Double.class).single()));
+                        jdbc.sql(WEBHOOK_AGE).query(Double.class).single(),
+                        DiskRoom.read(jdbc, database)));
             } catch (StoreUnavailable away) {
                 snapshot = null;
             }

@@ -3,6 +3,7 @@ package dev.saltbatch.monitor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.setup.Egress;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.setup.Tls;
 import io.netty.resolver.DefaultAddressResolverGroup;
@@ -17,9 +18,9 @@ import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.io.buffer.DataBufferLimitException;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
-import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
@@ -32,7 +33,7 @@ final class MonitorClient {
     private static final Duration TIMEOUT = Duration.ofSeconds(8);
     private static final int LARGEST_ANSWER = 8 << 20;
 
-    /** The message is for users, and holds neither address nor token. */
+    /** The message is for users, and holds neither address nor credentials. */
     static final class NoAnswer extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -58,20 +59,13 @@ final class MonitorClient {
             String wanted = "an address such as http://prometheus.example.com:9090, without a user name.";
             throw new SetupException(prefix + ".url is missing, or is not " + wanted);
         }
-        String token = settings.token().strip();
-        if (!token.matches("[!-~]*")) {
-            throw new SetupException(prefix + ".token holds a character that a bearer token cannot.");
-        }
+        HttpHeaders sent = settings.allHeaders(prefix);
         SslBundle bundle = Tls.bundle(bundles, prefix + ".ssl-bundle", settings.sslBundle());
         HttpClient client = HttpClient.newConnection().resolver(DefaultAddressResolverGroup.INSTANCE);
         http = WebClient.builder()
-                .clientConnector(new ReactorClientHttpConnector(Tls.trusting(client, url, bundle)))
+                .clientConnector(Egress.connector(Tls.trusting(client, url, bundle)))
                 .codecs(codecs -> codecs.defaultCodecs().maxInMemorySize(LARGEST_ANSWER))
-                .defaultHeaders(headers -> {
-                    if (!token.isEmpty()) {
-                        headers.setBearerAuth(token);
-                    }
-                })
+                .defaultHeaders(headers -> headers.addAll(sent))
                 .build();
     }
 
@@ -100,7 +94,8 @@ final class MonitorClient {
             return JsonMapper.shared().readTree(text);
         }
         String why = switch (status) {
-            case 401, 403 -> " Check its token.";
+            case 401, 403 -> " Check its token, or its username, password and headers.";
+            case 407 -> " That is the proxy, which wants a login.";
             case 404 -> " Check its url and its type.";
             case 400, 422 -> " " + Text.clip(complaintIn(text), 200);
             default -> "";

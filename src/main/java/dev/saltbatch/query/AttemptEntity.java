@@ -3,6 +3,8 @@ package dev.saltbatch.query;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.store.returns.AttemptId;
+import dev.saltbatch.store.returns.ReturnOpener;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
@@ -38,18 +40,24 @@ public class AttemptEntity {
     private @Nullable ReasonColumns why;
 
     private @Nullable Integer retcode;
-    private @Nullable String returned;
-    private @Nullable String error;
+    private byte @Nullable [] sealedReturn;
+    private @Nullable Integer returnBytes;
+    private byte @Nullable [] sealedOutline;
     private @Nullable Long digest;
-    private @Nullable String outline;
     private @Nullable Long outlineDigest;
+
+    /** This and the next two are in the clear, until {@code OldReturns} has come to the row. */
+    private @Nullable String returned;
+
+    private @Nullable String error;
+    private @Nullable String outline;
     private boolean late;
     private Instant startedAt;
     private Instant finishedAt;
 
     protected AttemptEntity() {}
 
-    AttemptView toView() {
+    AttemptView toView(ReturnOpener returns) {
         return new AttemptView(
                 new MinionId(minion),
                 step,
@@ -58,7 +66,7 @@ public class AttemptEntity {
                 state,
                 ReasonColumns.read(why),
                 retcode,
-                returned,
+                retcode == null ? null : returns.json(new AttemptId(minion, step, attempt), sealedReturn, returned),
                 late,
                 startedAt,
                 finishedAt);

@@ -12,8 +12,8 @@ interface AttemptRepository extends Repository<AttemptEntity, AttemptEntity.Key>
     List<AttemptEntity> findOfMinions(String batch, List<String> minions);
 
     @Query("""
-            select a.minion, sum(octet_length(a.returned)) from Attempt a
-            where a.batch = :batch and a.minion in :minions and a.returned is not null group by a.minion
+            select a.minion, sum(coalesce(a.returnBytes, octet_length(a.returned), 0)) from Attempt a
+            where a.batch = :batch and a.minion in :minions group by a.minion
             """)
     List<Size> findSizes(String batch, List<String> minions);
 }

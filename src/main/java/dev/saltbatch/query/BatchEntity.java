@@ -127,6 +127,7 @@ public class BatchEntity implements Persistable<String> {
     private byte[] request;
     private byte @Nullable [] spec;
     private byte @Nullable [] credentials;
+    private byte @Nullable [] returnKey;
     private @Nullable String idempotencyKey;
     private String submitter;
     private boolean expired;
@@ -143,7 +144,8 @@ public class BatchEntity implements Persistable<String> {
             String submitter,
             String requester,
             Instant createdAt,
-            Function<Object, byte[]> encrypt) {
+            Function<Object, byte[]> encrypt,
+            byte[] returnKey) {
         jid = batch.value();
         FollowUp place = requireNonNullElse(
                 submission.followUp(), new FollowUp(batch, 1, BatchKind.FIRST, null, null, false, List.of()));
@@ -177,6 +179,7 @@ public class BatchEntity implements Persistable<String> {
         request = encrypt.apply(submission.request().sent().json());
         this.spec = encrypt.apply(spec);
         credentials = submission.credentials() == null ? null : encrypt.apply(submission.credentials());
+        this.returnKey = returnKey;
         this.submitter = submitter;
         rollbackDue = spec.controls().failures().rollsBack();
         idempotencyKey = submission.idempotencyKey();

@@ -7,13 +7,16 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.salt.Masters;
-import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.salt.format.RequestMask;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.GracefulShutdown;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.DatabaseThreads;
+import dev.saltbatch.store.returns.ReturnOpener;
+import dev.saltbatch.store.returns.StoredReturns;
 import dev.saltbatch.store.sql.Signals;
 import java.time.Duration;
 import java.util.List;
@@ -47,6 +50,7 @@ public class BatchQueries {
     private final AttemptRepository attempts;
     private final HistoryRepository history;
     private final LeaseRepository leases;
+    private final StoredReturns returns;
 
     BatchQueries(
             Masters masters,
@@ -58,7 +62,9 @@ public class BatchQueries {
             MinionRepository minions,
             AttemptRepository attempts,
             HistoryRepository history,
-            LeaseRepository leases) {
+            LeaseRepository leases,
+            StoredReturns returns) {
+        this.returns = returns;
         this.masters = masters;
         this.signals = signals;
         this.database = database;
@@ -113,11 +119,15 @@ public class BatchQueries {
 
     /** The request as it was sent, with its secrets masked. */
     public Mono<Map<String, @Nullable Object>> maskedRequest(Jid jid, Account by) {
-        return withRequest(
-                getToSee(jid, by),
-                batch -> SecretMask.over(
-                        stored.request(jid),
-                        batch.launch() == null ? List.of() : batch.launch().secrets()));
+        return withRequest(getToSee(jid, by), batch -> maskOf(batch, by).overRequest());
+    }
+
+    /** Until a batch that needs approval has ended, its operators may be asked for one. An auditor reads what they read. Blocks. */
+    public RequestMask maskOf(BatchView batch, Account by) {
+        boolean forApprover = batch.requester() != null
+                && batch.status().finishedAt() == null
+                && (by.auditor() || by.operates(batch.master(), batch.fun()));
+        return new RequestMask(stored.request(batch.jid()), Launch.secretsOf(batch.launch()), forApprover);
     }
 
     /** The batch's target as JSON, even if that is long. */
@@ -178,6 +188,7 @@ public class BatchQueries {
     }
 
     public Mono<MinionDetails> minion(BatchView batch, String name) {
+        ReturnOpener opener = returns.opener(batch.jid().value());
         return database.run(() -> Optional.of(name)
                 .filter(MinionId::isValid)
                 .flatMap(id -> minions.find(batch.jid(), new MinionId(id)))
@@ -185,7 +196,7 @@ public class BatchQueries {
                         MinionView.of(row),
                         row.work(),
                         attempts.findOfMinions(batch.jid().value(), List.of(name)).stream()
-                                .map(AttemptEntity::toView)
+                                .map(attempt -> attempt.toView(opener))
                                 .toList()))
                 .orElseThrow(() -> new RequestRefused(
                         RequestRefused.Kind.NOT_FOUND,

@@ -7,6 +7,8 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.store.DatabaseThreads;
+import dev.saltbatch.store.returns.ReturnOpener;
+import dev.saltbatch.store.returns.StoredReturns;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -33,8 +35,14 @@ public class BatchResults {
     private final DatabaseThreads database;
     private final MinionRepository minionRows;
     private final AttemptRepository attemptRows;
+    private final StoredReturns returns;
 
-    BatchResults(DatabaseThreads database, MinionRepository minionRows, AttemptRepository attemptRows) {
+    BatchResults(
+            DatabaseThreads database,
+            MinionRepository minionRows,
+            AttemptRepository attemptRows,
+            StoredReturns returns) {
+        this.returns = returns;
         this.database = database;
         this.minionRows = minionRows;
         this.attemptRows = attemptRows;
@@ -90,9 +98,10 @@ public class BatchResults {
         for (long bytes = 0; count < names.size() && bytes < BYTES_AT_ONCE; count++) {
             bytes += sizes.getOrDefault(names.get(count), 0L);
         }
+        ReturnOpener opener = returns.opener(batch.value());
         Map<MinionId, List<AttemptView>> attempts =
                 attemptRows.findOfMinions(batch.value(), names.subList(0, count)).stream()
-                        .map(AttemptEntity::toView)
+                        .map(row -> row.toView(opener))
                         .collect(Collectors.groupingBy(AttemptView::minion));
         return minions.stream()
                 .limit(count)

@@ -11,9 +11,11 @@ import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.security.Account;
+import dev.saltbatch.security.Identity;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,13 +107,23 @@ public record BatchView(
     /** Why that account may not approve it, or refuse to. */
     public Optional<String> whyNotApprover(Account account) {
         Checkpoint.Approval approval = status.checkpoint().approval();
+        Stream<String> changers =
+                Stream.concat(changedBy.stream(), approval == null ? Stream.empty() : approval.changedBy().stream());
         return account.objection(master, fun)
-                .or(() -> account.id().equals(requester)
-                        ? Optional.of("You submitted batch " + jid + ", so another operator has to approve it.")
-                        : changedBy.contains(account.id())
-                                        || (approval != null
-                                                && approval.changedBy().contains(account.id()))
-                                ? Optional.of("You changed batch " + jid + ", so another operator has to approve that.")
-                                : Optional.empty());
+                .or(() -> whyNotSecondTo(Stream.ofNullable(requester), account, "submitted", "it"))
+                .or(() -> whyNotSecondTo(changers, account, "changed", "that"));
+    }
+
+    private Optional<String> whyNotSecondTo(Stream<String> identities, Account account, String did, String what) {
+        List<Identity.Match> matches =
+                identities.map(Identity::parse).map(account.identity()::match).toList();
+        if (matches.contains(Identity.Match.SAME)) {
+            return Optional.of("You " + did + " batch " + jid + ", so another operator has to approve " + what + ".");
+        }
+        return matches.contains(Identity.Match.UNKNOWN)
+                ? Optional.of(
+                        "Saltbatch cannot tell you from the person who " + did + " batch " + jid
+                                + ", because access tokens and ID tokens share no claim that it knows. Use the API or the dashboard, whichever that person used. For later batches, set saltbatch.oidc.subject-claim.")
+                : Optional.empty();
     }
 }

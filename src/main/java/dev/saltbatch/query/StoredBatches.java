@@ -14,6 +14,7 @@ import dev.saltbatch.request.StandInRequest;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.store.returns.ReturnKey;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -124,6 +125,10 @@ public class StoredBatches {
 
     public byte[] encrypt(Jid batch, Object secret) {
         return cipher.seal(batch.value(), StoredJson.write(secret).getBytes(UTF_8));
+    }
+
+    public byte[] newReturnKey(Jid batch) {
+        return ReturnKey.create(cipher, batch.value());
     }
 
     private Optional<String> decrypt(Jid batch, Function<String, List<byte[]>> column) {

@@ -1,6 +1,7 @@
 package dev.saltbatch.request;
 
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.salt.format.SecretPlaces;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The template that a batch's request was made from. Its retries and rollbacks have it too.
  *
- * @param secrets the paths in the request at which secret parameters stand
+ * @param secrets the paths of {@link SecretPlaces}
  * @param series the name without the date that a schedule has added, by which its runs share learned times; empty if the template gives no name
  */
 public record Launch(
@@ -17,6 +18,11 @@ public record Launch(
         @Nullable String schedule,
         List<List<String>> secrets,
         @Nullable String series) {
+    /** None for a request that no template has made. */
+    public static SecretPlaces secretsOf(@Nullable Launch launch) {
+        return new SecretPlaces(launch == null ? List.of() : launch.secrets());
+    }
+
     /** A rollback's steps are the request's {@code rollback}. */
     public Launch ofRollback() {
         List<List<String>> inSteps = secrets.stream()

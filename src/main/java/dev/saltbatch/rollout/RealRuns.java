@@ -15,6 +15,7 @@ import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.Standing;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
+import dev.saltbatch.submission.RequestRights;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -107,7 +108,7 @@ public class RealRuns {
                 minions,
                 dry.status().counts().targeted());
         BatchSpec spec = submissions.check(request);
-        BatchSubmissions.requireOperator(by, request, spec);
+        RequestRights.require(by, request, spec);
         var asker = Asker.of(by, dry, body.credentials(), null);
 
         String key = keyAfter(dry.jid());
@@ -137,7 +138,10 @@ public class RealRuns {
                         ? null
                         : new Launch(launch.template(), launch.version(), null, removal.secrets(), launch.series()),
                 null);
-        return new Started(queries.require(submissions.insert(submission, spec, SUBMITTER, by.id())), false);
+        return new Started(
+                queries.require(submissions.insert(
+                        submission, spec, SUBMITTER, by.identity().text())),
+                false);
     }
 
     /** The key of a real run is the dry run's id. After one that has ended with nobody begun, it is that one's id. */

@@ -15,6 +15,7 @@ import dev.saltbatch.store.sql.Columns;
 import dev.saltbatch.store.sql.Signals;
 import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.submission.BatchSubmissions;
+import dev.saltbatch.submission.RequestRights;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -131,7 +132,7 @@ class RolloutWriter {
                     Submission.ITSELF,
                     next.place().changedBy().stream().findFirst().orElseGet(() -> lastRequester(batches)));
         } else {
-            BatchSubmissions.requireOperator(asker.account(), next.request(), next.spec());
+            RequestRights.require(asker.account(), next.request(), next.spec());
             submissions.requireRoom(first.master());
             laterLaunches.requireNoneOn(jdbc, first, next.place().kind(), next.spec());
             submissions.save(
@@ -140,7 +141,7 @@ class RolloutWriter {
                     submission,
                     next.spec(),
                     asker.account().id(),
-                    asker.account().id());
+                    asker.account().identity().text());
         }
     }
 

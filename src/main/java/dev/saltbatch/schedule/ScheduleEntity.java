@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.saltbatch.definition.Edit;
 import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
+import dev.saltbatch.store.format.StoredJson;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Version;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 @Entity(name = "Schedule")
@@ -22,6 +26,10 @@ class ScheduleEntity {
 
     private String template;
     private byte[] definition;
+
+    /** JSON: the parameters that were stored as secrets. */
+    private @Nullable String secrets;
+
     private @Nullable Instant dueAt;
     private @Nullable Instant lostUntil;
     private String editor;
@@ -31,16 +39,23 @@ class ScheduleEntity {
     protected ScheduleEntity() {}
 
     /** Its next firing is counted from the edit. */
-    ScheduleEntity(Edit edit, SealedJson json) {
+    ScheduleEntity(Edit edit, Set<String> secretParameters, SealedJson json) {
         Schedule schedule = Schedule.read(edit.definition());
         name = edit.name();
         version = edit.replaced();
         template = schedule.template();
         definition = json.seal(name, edit.definition());
-        editor = edit.by().id();
+        secrets = StoredJson.write(secretParameters);
+        editor = edit.by().identity().text();
         updatedBy = edit.by().name();
         updatedAt = edit.at();
         dueAt = schedule.enabled() ? schedule.after(updatedAt) : null;
+    }
+
+    /** Empty if the release that stored it did not record that. */
+    Optional<Boolean> hasAsSecret(String parameter) {
+        return Optional.ofNullable(secrets)
+                .map(json -> List.of(StoredJson.read(json, String[].class)).contains(parameter));
     }
 
     Stored toView(SealedJson json) {

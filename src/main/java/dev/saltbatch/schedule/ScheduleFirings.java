@@ -145,8 +145,12 @@ public class ScheduleFirings {
                 e -> new Firing(due.at(), Firing.FAILED, null, "Nothing ran. " + e.getMessage());
         try {
             Stored template = schedules.templateOf(schedule);
-            Submission draft =
-                    Launches.draft(template, schedule.parameters(), due.schedule(), schedule.dateOf(due.at()));
+            Submission draft = Launches.draft(
+                    template,
+                    schedule.parameters(),
+                    schedules.secretsOf(due.schedule(), schedule),
+                    due.schedule(),
+                    schedule.dateOf(due.at()));
             ControlsRequest asked = draft.request().controls();
             Instant latest = Collections.max(List.of(due.at().plus(schedule.catchUp()), now.plus(FOR_THE_PING)));
             String startBy = latest.truncatedTo(ChronoUnit.SECONDS).toString();
@@ -162,7 +166,7 @@ public class ScheduleFirings {
                             due.at(), Firing.SKIPPED, null, "Its last rollout, " + last + ", had not ended."))
                     .orElseGet(() -> {
                         try {
-                            Jid batch = submissions.insert(launch, spec, due.editor(), due.editor());
+                            Jid batch = submissions.insert(launch, spec, "schedule:" + due.schedule(), due.editor());
                             return new Firing(due.at(), Firing.LAUNCHED, batch.value(), launched);
                         } catch (BadRequest | RequestRefused e) {
                             return failure.apply(e);

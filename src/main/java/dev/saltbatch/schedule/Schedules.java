@@ -2,13 +2,16 @@ package dev.saltbatch.schedule;
 
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Edit;
+import dev.saltbatch.definition.Masks;
 import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.salt.format.SecretPlaces;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.crypto.BatchCipher;
+import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.template.Launches;
@@ -19,6 +22,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
@@ -69,7 +74,8 @@ public class Schedules extends Definitions {
 
     @Override
     protected Stored save(Edit edit) {
-        return sql.commit(() -> schedules.saveAndFlush(new ScheduleEntity(edit, json)))
+        return sql.commit(() -> schedules.saveAndFlush(
+                        new ScheduleEntity(edit, secretsOf(edit.name(), Schedule.read(edit.definition())), json)))
                 .toView(json);
     }
 
@@ -84,11 +90,16 @@ public class Schedules extends Definitions {
     }
 
     @Override
-    protected void checkInPlace(Map<String, ?> definition) {
+    protected void checkInPlace(String name, Map<String, ?> definition) {
         Schedule schedule = Schedule.read(definition);
         Stored template = templateOf(schedule);
         if (schedule.enabled()) {
-            submissions.check(Launches.draft(template, schedule.parameters(), "", schedule.dateOf(clock.instant()))
+            submissions.check(Launches.draft(
+                            template,
+                            schedule.parameters(),
+                            secretsOf(name, schedule),
+                            "",
+                            schedule.dateOf(clock.instant()))
                     .request());
         }
     }
@@ -96,7 +107,7 @@ public class Schedules extends Definitions {
     /** Why it would fail at its next time, as it does after some changes to its template. Blocks. */
     private Optional<String> warning(Stored schedule) {
         try {
-            checkInPlace(schedule.definition());
+            checkInPlace(schedule.name(), schedule.definition());
             return Optional.empty();
         } catch (BadRequest e) {
             return Optional.of("Schedule " + schedule.name() + " will fail and run nothing. " + e.getMessage());
@@ -122,24 +133,45 @@ public class Schedules extends Definitions {
         return template;
     }
 
+    /** The parameters that the template calls secret, and those whose present values were stored as secrets under that name. Blocks. */
+    Set<String> secretsOf(String name, Schedule schedule) {
+        Stored template = templates.stored(schedule.template());
+        var secrets =
+                new TreeSet<>(template == null ? List.<String>of() : Masks.secretParameters(template.definition()));
+        schedules.findById(name).ifPresent(row -> {
+            Schedule before = Schedule.read(row.toView(json).definition());
+            before.parameters().forEach((parameter, value) -> {
+                if (StoredJson.write(value)
+                                .equals(StoredJson.write(schedule.parameters().get(parameter)))
+                        && row.hasAsSecret(parameter)
+                                .orElseGet(() -> templates.wasEverSecret(before.template(), parameter))) {
+                    secrets.add(parameter);
+                }
+            });
+        });
+        secrets.retainAll(schedule.parameters().keySet());
+        return secrets;
+    }
+
     /** A parameter that the template no longer has may have been a secret one. */
     @Override
-    protected Map<String, ?> masked(Map<String, ?> definition) {
+    protected Map<String, ?> masked(String name, Map<String, ?> definition) {
         Schedule schedule = Schedule.read(definition);
         Stored stored = templates.stored(schedule.template());
         Template template = stored == null ? null : new Template(stored.definition());
-        List<List<String>> secrets = schedule.parameters().keySet().stream()
-                .filter(name -> template == null || !template.isPlain(name))
-                .map(name -> List.of("parameters", name))
+        Set<String> secrets = secretsOf(name, schedule);
+        List<List<String>> paths = schedule.parameters().keySet().stream()
+                .filter(parameter -> secrets.contains(parameter) || template == null || !template.isPlain(parameter))
+                .map(parameter -> List.of("parameters", parameter))
                 .toList();
-        return SecretMask.over(definition, secrets);
+        return SecretMask.over(new SecretPlaces(paths).maskIn(definition));
     }
 
     @Override
     protected Stored shownTo(Account by, Stored stored) {
         Schedule schedule = Schedule.read(stored.definition());
         Stored template = templates.stored(schedule.template());
-        var shown = new LinkedHashMap<String, Object>(masked(stored.definition()));
+        var shown = new LinkedHashMap<String, Object>(masked(stored.name(), stored.definition()));
         if (!by.isUnlimited() && !by.auditor() && (template == null || !templates.mayLaunch(by, template))) {
             shown.remove("parameters");
         } else {

@@ -11,14 +11,13 @@ import org.springframework.util.PatternMatchUtils;
 /**
  * Whom a request comes from, and what they may do.
  *
- * @param id what tells it from every other caller, whatever its name
  * @param auditor whether it reads all that an operator reads, without being one
  * @param masters the masters on which an operator is one; empty for all
  * @param templates patterns for the templates that it is a launcher of
  * @param functions patterns such as {@code state.*} for the functions that it may run; empty for all
  */
 public record Account(
-        String id,
+        Identity identity,
         String name,
         boolean operator,
         boolean auditor,
@@ -27,16 +26,21 @@ public record Account(
         List<String> templates)
         implements AuthenticatedPrincipal {
 
-    /** Somebody whom the OIDC issuer knows as {@code subject}. */
-    static Account ofSubject(String subject, String name, Role role, Collection<String> templates) {
+    /** Somebody whom the OIDC issuer knows. */
+    static Account ofPerson(Identity identity, String name, Role role, Collection<String> templates) {
         return new Account(
-                "oidc:" + subject,
+                identity,
                 name,
                 role == Role.OPERATOR,
                 role == Role.AUDITOR,
                 List.of(),
                 List.of(),
                 List.copyOf(templates));
+    }
+
+    /** Whose idempotency keys apply. */
+    public String id() {
+        return identity.id();
     }
 
     @Override

@@ -36,7 +36,7 @@ record BearerTokens(Tokens tokens, OidcSettings oidc, Issuer issuer, OidcAccount
             return Mono.error(new BadCredentialsException("Unknown token."));
         }
         return issuer.verify(token, oidc.audience())
-                .flatMap(jwt -> accounts.of(oidc.personOf(jwt.getClaims()))
+                .flatMap(jwt -> accounts.of(oidc.personOf(Identity.Way.API, jwt.getClaims()))
                         .switchIfEmpty(Mono.error(() -> new NoRole(oidc.missingRole()))))
                 .onErrorMap(
                         BadJwtException.class,

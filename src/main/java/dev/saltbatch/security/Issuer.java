@@ -1,5 +1,6 @@
 package dev.saltbatch.security;
 
+import dev.saltbatch.setup.Egress;
 import dev.saltbatch.setup.FractionalSeconds;
 import dev.saltbatch.setup.Tls;
 import java.net.URI;
@@ -13,7 +14,6 @@ import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.ParameterizedTypeReference;
-import org.springframework.http.client.reactive.ReactorClientHttpConnector;
 import org.springframework.security.core.AuthenticationException;
 import org.springframework.security.oauth2.client.registration.ClientRegistration;
 import org.springframework.security.oauth2.client.registration.ClientRegistrations;
@@ -63,7 +63,7 @@ class Issuer {
         SslBundle bundle = Tls.bundle(bundles, "saltbatch.oidc.ssl-bundle", settings.sslBundle());
         HttpClient client =
                 Tls.trusting(HttpClient.newConnection().responseTimeout(PATIENCE), settings.issuer(), bundle);
-        this.http = WebClient.builder().clientConnector(new ReactorClientHttpConnector(client));
+        this.http = WebClient.builder().clientConnector(Egress.connector(client));
         this.document = Mono.defer(this::discover)
                 .onErrorMap(this::away)
                 .cache(found -> Duration.ofHours(1), failed -> Duration.ofSeconds(2), () -> Duration.ZERO);

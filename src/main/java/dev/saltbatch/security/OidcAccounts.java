@@ -11,7 +11,7 @@ import reactor.core.publisher.Mono;
 @Component
 record OidcAccounts(LauncherRoles launchers) {
     /** Who they are, with the values of their roles claim. Somebody to whom the settings give no role can only be a launcher. */
-    record Person(String subject, String name, Role role, List<String> roles) {
+    record Person(Identity identity, String name, Role role, List<String> roles) {
         boolean hasRoleBySettings() {
             return role != Role.LAUNCHER;
         }
@@ -33,7 +33,7 @@ record OidcAccounts(LauncherRoles launchers) {
     Mono<Account> of(Person person) {
         return grantsTo(person)
                 .filter(grants -> person.hasRoleBySettings() || !grants.isEmpty())
-                .map(grants -> Account.ofSubject(person.subject(), person.name(), person.role(), grants.keySet()));
+                .map(grants -> Account.ofPerson(person.identity(), person.name(), person.role(), grants.keySet()));
     }
 
     /** With only the roles that some template names, so that they fit in a cookie. */
@@ -42,6 +42,6 @@ record OidcAccounts(LauncherRoles launchers) {
                 .map(grants -> person.roles().stream()
                         .filter(role -> grants.values().stream().anyMatch(named -> named.contains(role)))
                         .toList())
-                .map(roles -> new Person(person.subject(), person.name(), person.role(), roles));
+                .map(roles -> new Person(person.identity(), person.name(), person.role(), roles));
     }
 }

@@ -25,6 +25,7 @@ record OidcSettings(
         @DefaultValue("") String clientSecret,
         @DefaultValue({"openid", "profile"}) List<String> scopes,
         @DefaultValue("preferred_username") String nameClaim,
+        @DefaultValue("") String subjectClaim,
         @DefaultValue("roles") String rolesClaim,
         @DefaultValue("saltbatch-operator") List<String> operatorRoles,
         @DefaultValue("saltbatch-auditor") List<String> auditorRoles,
@@ -51,18 +52,19 @@ record OidcSettings(
         return !clientId.isEmpty();
     }
 
-    OidcAccounts.Person personOf(Map<String, Object> claims) {
+    OidcAccounts.Person personOf(Identity.Way way, Map<String, Object> claims) {
         Object claim = at(claims, rolesClaim);
         Collection<?> roles = claim instanceof Collection<?> many ? many : Collections.singleton(claim);
 
         String name = String.valueOf(requireNonNullElse(at(claims, nameClaim), claims.getOrDefault("sub", "?")))
                 .replaceAll("[\\p{Cc}\\p{Cs}]", "?");
-        String subject = String.valueOf(claims.getOrDefault("sub", name)).replace('\0', '?');
+        Identity identity =
+                Identity.of(way, String.valueOf(claims.getOrDefault("sub", name)), at(claims, subjectClaim), claims);
         List<String> texts = roles.stream()
                 .filter(String.class::isInstance)
                 .map(String.class::cast)
                 .toList();
-        return new OidcAccounts.Person(subject, name, roleOf(texts), texts);
+        return new OidcAccounts.Person(identity, name, roleOf(texts), texts);
     }
 
     private Role roleOf(List<String> claimed) {

@@ -40,22 +40,29 @@ class SessionCookie implements ServerSecurityContextRepository {
     }
 
     /** The text is a kind and a name: {@code token:portal}, or a role from the issuer, {@code viewer:ada}, with the
-     * subject on a second line, and any launcher roles on further ones. */
+     * identity on a second line, and any launcher roles on further ones. */
     @Override
     public Mono<Void> save(ServerWebExchange exchange, @Nullable SecurityContext context) {
         Authentication who = context == null ? null : context.getAuthentication();
         if (who == null) {
-            return Mono.justOrEmpty(cookie.read(exchange, this::keyOf))
-                    .flatMap(valid -> ended.add(
-                            cookie.idIn(exchange),
-                            cookie.clock().instant().plus(cookie.life().multipliedBy(2))))
-                    .then(Mono.fromRunnable(() -> cookie.clear(exchange)));
+            return endSessionOf(exchange).then(Mono.fromRunnable(() -> cookie.clear(exchange)));
         }
         Mono<String> text = who.getPrincipal() instanceof OidcUser user
-                ? accounts.trimmed(oidc.personOf(user.getClaims())).map(SessionCookie::textOf)
+                ? accounts.trimmed(oidc.personOf(Identity.Way.DASHBOARD, user.getClaims()))
+                        .map(SessionCookie::textOf)
                 : Mono.just(TOKEN + ":" + who.getName());
-        return text.doOnNext(claim -> cookie.write(exchange, claim, keyOf(claim).orElseThrow()))
+        return endSessionOf(exchange)
+                .then(text)
+                .doOnNext(claim -> cookie.write(exchange, claim, keyOf(claim).orElseThrow()))
                 .then();
+    }
+
+    /** A sign-in ends it too: once the browser has a new cookie, no sign-out could reach the former one. */
+    private Mono<Void> endSessionOf(ServerWebExchange exchange) {
+        return Mono.justOrEmpty(cookie.read(exchange, this::keyOf))
+                .flatMap(valid -> ended.add(
+                        cookie.idIn(exchange),
+                        cookie.clock().instant().plus(cookie.life().multipliedBy(2))));
     }
 
     @Override
@@ -71,23 +78,24 @@ class SessionCookie implements ServerSecurityContextRepository {
 
     private static String textOf(OidcAccounts.Person person) {
 
-        var lines = new ArrayList<>(List.of(person.name(), person.subject().replace('\n', '?')));
+        var lines = new ArrayList<>(List.of(person.name(), person.identity().text()));
         lines.addAll(person.roles());
         return Text.word(person.role()) + ":" + String.join("\n", lines);
     }
 
     private static OidcAccounts.Person personIn(String text) {
         List<String> lines = List.of(nameIn(text).split("\n", -1));
-        String subject = lines.get(Math.min(1, lines.size() - 1));
+        Identity identity = Identity.parse(lines.get(1));
         List<String> roles = lines.stream().skip(2).toList();
         Role role = Text.constant(Role.class, text.substring(0, text.indexOf(':')));
-        return new OidcAccounts.Person(subject, lines.get(0), role, roles);
+        return new OidcAccounts.Person(identity, lines.get(0), role, roles);
     }
 
     private Optional<String> keyOf(String text) {
         return text.startsWith(TOKEN)
                 ? tokens.secretOf(nameIn(text))
-                : Optional.of(oidc.clientSecret()).filter(secret -> !secret.isEmpty());
+                : Optional.of(oidc.clientSecret())
+                        .filter(secret -> !secret.isEmpty() && text.contains("\n" + Identity.OIDC));
     }
 
     private static String nameIn(String text) {

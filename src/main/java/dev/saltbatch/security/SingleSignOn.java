@@ -87,7 +87,8 @@ record SingleSignOn(OidcSettings settings, Issuer issuer, OidcAccounts accounts,
         codes.setWebClient(issuer.http().build());
         var manager = new OidcAuthorizationCodeReactiveAuthenticationManager(
                 codes,
-                request -> accounts.of(settings.personOf(request.getIdToken().getClaims()))
+                request -> accounts.of(settings.personOf(
+                                Identity.Way.DASHBOARD, request.getIdToken().getClaims()))
                         .<OidcUser>map(account -> new DefaultOidcUser(List.of(), request.getIdToken()))
                         .switchIfEmpty(Mono.error(() -> new BearerTokens.NoRole(settings.missingRole()))));
         manager.setJwtDecoderFactory(client -> idToken -> issuer.verify(idToken, settings.clientId()));

@@ -104,7 +104,7 @@ class Tokens {
         Token token = requireNonNull(tokens.get(name));
         boolean operator = token.role() == Role.OPERATOR;
         return new Account(
-                "token:" + name,
+                Identity.ofToken(name),
                 name,
                 operator,
                 token.role() == Role.AUDITOR,

@@ -157,7 +157,16 @@ public class BatchSteering {
     }
 
     public Mono<Steered> change(Jid jid, ChangeRequest body, Account by) {
-        return send(jid, new Command(Command.Kind.CHANGE, by.name(), body.tuning(), body.comment(), null, by.id()), by);
+        return send(
+                jid,
+                new Command(
+                        Command.Kind.CHANGE,
+                        by.name(),
+                        body.tuning(),
+                        body.comment(),
+                        null,
+                        by.identity().text()),
+                by);
     }
 
     /** Pauses, cancels or kills. */

@@ -8,6 +8,7 @@ import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.embedded.EmbeddedDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -18,9 +19,12 @@ import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.core.env.Environment;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.util.unit.DataSize;
 
 /** Which database and which encryption keys the settings name. */
 public record DatabaseSettings(Environment environment, DataFolder folder) {
+    private static final String KEY_FILE = "encryption-key";
+
     static boolean isEmbedded(Environment environment) {
         return environment.getProperty("spring.datasource.url", "").isBlank();
     }
@@ -48,16 +52,38 @@ public record DatabaseSettings(Environment environment, DataFolder folder) {
         return new EmbeddedDatabase(folder, port.orElseGet(() -> 0));
     }
 
+    /** The room that the database may take. A bare number is not read as bytes, which nobody would mean. */
+    public Optional<DataSize> capacity() {
+        String given =
+                environment.getProperty("saltbatch.database-capacity", "").strip();
+        if (!given.matches("(\\d{1,6} ?[MGT](i|i?B))?")) {
+            throw new SetupException(
+                    "saltbatch.database-capacity: \"" + given + "\" is not a size. Give one such as 50GB.");
+        }
+        return given.isEmpty()
+                ? Optional.empty()
+                : Optional.of(DataSize.parse(given.replaceFirst(" ?([MGT]).*", "$1B")));
+    }
+
+    /** Where the generated key is; empty if the settings give one. */
+    public Optional<Path> keyFile() {
+        return isEmbedded() && !hasOwnKey() ? Optional.of(folder.resolve(KEY_FILE)) : Optional.empty();
+    }
+
+    private boolean hasOwnKey() {
+        return !environment.getProperty("saltbatch.encryption-key", "").isBlank();
+    }
+
     /** The key in the data folder, which is made on first use; none if the settings give one. */
-    public @Nullable String generatedKey() {
-        if (!environment.getProperty("saltbatch.encryption-key", "").isBlank()) {
+    private @Nullable String generatedKey() {
+        if (hasOwnKey()) {
             return null;
         }
         if (!isEmbedded()) {
             throw new SetupException(
                     "saltbatch.encryption-key is not set. With an external database, give every replica the same key; make one with: openssl rand -base64 32");
         }
-        return folder.secret("encryption-key", Base64.getEncoder()::encodeToString);
+        return folder.secret(KEY_FILE, Base64.getEncoder()::encodeToString);
     }
 
     /** It also reads with {@code furtherKeys}. */

@@ -36,8 +36,8 @@ class StoreConfiguration {
     /** The data source depends on this bean, so PostgreSQL stops only after the pool has closed. */
     @Bean
     @Conditional(NoExternalDatabase.class)
-    EmbeddedDatabase embeddedDatabase(Environment environment, DataFolder folder) throws IOException {
-        return new DatabaseSettings(environment, folder).startEmbedded();
+    EmbeddedDatabase embeddedDatabase(DatabaseSettings settings) throws IOException {
+        return settings.startEmbedded();
     }
 
     @Bean
@@ -47,8 +47,15 @@ class StoreConfiguration {
     }
 
     @Bean
-    BatchCipher cipher(Environment environment, DataFolder folder) {
-        return new DatabaseSettings(environment, folder).cipher(List.of());
+    DatabaseSettings databaseSettings(Environment environment, DataFolder folder) {
+        var settings = new DatabaseSettings(environment, folder);
+        settings.capacity(); // a malformed one stops the start
+        return settings;
+    }
+
+    @Bean
+    BatchCipher cipher(DatabaseSettings settings) {
+        return settings.cipher(List.of());
     }
 
     @Bean

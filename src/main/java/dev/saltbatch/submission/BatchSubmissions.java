@@ -81,27 +81,11 @@ public class BatchSubmissions {
             BatchSpec spec = check(submission.request());
             Launch launch = submission.launch();
             if (launch == null || !by.launches(launch.template())) {
-                requireOperator(by, submission.request(), spec);
+                RequestRights.require(by, submission.request(), spec);
             }
-            return queries.require(insert(submission, spec, by.id(), by.id()));
+            return queries.require(
+                    insert(submission, spec, by.id(), by.identity().text()));
         });
-    }
-
-    public static void requireOperator(Account by, BatchRequest request, BatchSpec spec) {
-        String functions =
-                spec.controls().groups() == null ? spec.fun() : spec.fun() + ",grains.get"; // the groups show the grain
-        by.requireOperator(request.masterName(), functions);
-    }
-
-    /** A batch from the gateway runs only with its Salt user's rights. */
-    public static void requireNothingToFollow(BatchSpec spec) {
-        String notKept = " needs your credentials after the batch's end, and they are not kept. ";
-        if (spec.controls().failures().rollsBack()) {
-            throw new BadRequest("on_failure", "\"rollback\"" + notKept + "Roll back through the API.");
-        }
-        if (spec.controls().waitForDown() != null) {
-            throw new BadRequest("wait_for_down", "it" + notKept + "Submit the request through the API.");
-        }
     }
 
     /** Stores a batch for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
@@ -152,7 +136,7 @@ public class BatchSubmissions {
     public Jid insert(Submission submission, BatchSpec spec, String submitter, String requester) {
         String master = masterOf(submission.request()).name();
         if (submission.origin().isGateway()) {
-            requireNothingToFollow(spec);
+            RequestRights.requireOfSaltUser(spec);
         }
         while (true) {
             Optional<Jid> earlier = storedUnder(
@@ -184,8 +168,16 @@ public class BatchSubmissions {
             JdbcClient jdbc, Jid jid, Submission submission, BatchSpec spec, String submitter, String requester) {
         String master = submission.request().masterName();
         Function<Object, byte[]> encrypt = secret -> requests.encrypt(jid, secret);
-        batches.saveAndFlush(
-                new BatchEntity(jid, master, submission, spec, submitter, requester, clock.instant(), encrypt));
+        batches.saveAndFlush(new BatchEntity(
+                jid,
+                master,
+                submission,
+                spec,
+                submitter,
+                requester,
+                clock.instant(),
+                encrypt,
+                requests.newReturnKey(jid)));
         Sql.signal(jdbc, Signals.Topic.AGENDA, List.of(master));
     }
 

@@ -2,13 +2,11 @@ package dev.saltbatch.submission;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.GateReading;
 import dev.saltbatch.batch.state.StoredBatch;
@@ -22,16 +20,14 @@ import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
-import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.salt.format.RequestMask;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.steering.BatchSteering;
 import dev.saltbatch.store.DatabaseThreads;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
@@ -74,19 +70,20 @@ public class Previews {
         this.clock = clock;
     }
 
-    /** A plan, and the batch that pinged for it. */
-    public record Preview(Jid jid, Plan plan) {}
+    /** A plan, the batch that pinged for it, and what hides the secrets when its jobs are shown. */
+    public record Preview(Jid jid, Plan plan, RequestMask mask) {}
 
     /** With {@code keep}, it stays stored for a day, so that a batch can be started on exactly its minions. */
     public Mono<Preview> preview(Submission asked, Account by, Duration most, boolean keep) {
-        BatchRequest request = toPreview(asked);
+        BatchRequest request = asked.request();
+        var mask = new RequestMask(request.sent().json(), Launch.secretsOf(asked.launch()), false);
         var submission =
                 new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null, asked.launch(), null);
         return ping(submission, by, most)
                 .flatMap(preview -> askGates(submissions.check(request))
                         .flatMap(gates -> database.run(() -> {
                             try {
-                                return new Preview(preview.jid(), planOf(preview, gates, null));
+                                return new Preview(preview.jid(), planOf(preview, gates), mask);
                             } finally {
                                 if (!keep) {
                                     submissions.delete(preview.jid());
@@ -95,27 +92,20 @@ public class Previews {
                         })));
     }
 
-    /** A preview only pings, so it needs no secret parameter, and then cannot show one. */
-    private static BatchRequest toPreview(Submission asked) {
-        return asked.launch() == null
-                ? asked.request()
-                : masked(asked.request().sent().json(), asked.launch());
-    }
-
-    /** What is left to do of a batch that waits for approval. It pings nobody, and its secret parameters are masked. */
-    public Mono<Plan> ofWaiting(Jid jid, Account by) {
+    /** What is left to do of a batch that waits for approval. It pings nobody. */
+    public Mono<Preview> ofWaiting(Jid jid, Account by) {
         return queries.getToSee(jid, by)
-                .flatMap(batch -> queries.withRequest(Mono.just(batch), this::maskedSpec)
-                        .flatMap(shown -> askGates(shown)
-                                .flatMap(gates -> database.run(() -> planOf(batch, gates, shown.steps())))));
+                .flatMap(batch -> queries.withRequest(Mono.just(batch), this::specOfWaiting)
+                        .flatMap(this::askGates)
+                        .flatMap(gates ->
+                                database.run(() -> new Preview(jid, planOf(batch, gates), queries.maskOf(batch, by)))));
     }
 
-    private BatchSpec maskedSpec(BatchView waiting) {
-        if (!waiting.status().awaitsApproval()) {
-            throw RequestRefused.wrongState("Batch " + waiting.jid() + " does not wait for an approval.");
+    private BatchSpec specOfWaiting(BatchView batch) {
+        if (!batch.status().awaitsApproval()) {
+            throw RequestRefused.wrongState("Batch " + batch.jid() + " does not wait for an approval.");
         }
-        int rules = requests.load(waiting.jid()).spec().rules();
-        return masked(requests.request(waiting.jid()), waiting.launch()).resolve(MasterProfile.USUAL, rules);
+        return requests.spec(batch.jid());
     }
 
     /** The plan of a kept preview. Empty if that has gone, or was of another request. */
@@ -123,18 +113,9 @@ public class Previews {
         return database.run(() -> requests.find(preview)
                         .filter(batch -> batch.origin() == Origin.PREVIEW
                                 && batch.status().finishedAt() != null
-                                && requests.wasSentAs(preview, toPreview(asked)))
-                        .map(batch -> planOf(batch, List.of(), null)))
+                                && requests.wasSentAs(preview, asked.request()))
+                        .map(batch -> planOf(batch, List.of())))
                 .flatMap(Mono::justOrEmpty);
-    }
-
-    /** The request without its secrets. What a preview acts on stays, since a label such as {@code token_type="api"} only looks like one. */
-    private static BatchRequest masked(Map<?, ?> request, @Nullable Launch launch) {
-        Map<String, @Nullable Object> masked = SecretMask.over(request, launch == null ? List.of() : launch.secrets());
-        Stream.of("tgt", "gates", "silence")
-                .filter(request::containsKey)
-                .forEach(field -> masked.put(field, request.get(field)));
-        return BatchRequest.read(masked);
     }
 
     /** Waits for the ping's end, unless the master turns out to be away. */
@@ -166,7 +147,7 @@ public class Previews {
                 spec.controls().monitoring().gates(), clock.instant().minusSeconds(1), sink::success));
     }
 
-    private Plan planOf(BatchView preview, List<GateReading> gates, @Nullable List<Step> shownSteps) {
+    private Plan planOf(BatchView preview, List<GateReading> gates) {
         Reason refused = preview.status().checkpoint().controls().stop();
         if (refused != null && !FINDINGS.contains(refused.code())) {
             throw new RequestRefused(RequestRefused.Kind.MASTER_FAILED, refused.text());
@@ -175,12 +156,7 @@ public class Previews {
         String freeze = freezes.of(preview.master())
                 .map(one -> "The master is frozen by " + one.by() + ", so the batch would wait: " + one.comment())
                 .orElse(null);
-        BatchSpec spec = shownSteps == null ? stored.spec() : stored.spec().withSteps(shownSteps);
-        return Plan.of(
-                new StoredBatch(stored.jid(), stored.origin(), spec, stored.status(), stored.minions(), null),
-                calendars.hoursFor(spec.controls()),
-                freeze,
-                gates,
-                clock.instant());
+
+        return Plan.of(stored, calendars.hoursFor(stored.spec().controls()), freeze, gates, clock.instant());
     }
 }

@@ -12,10 +12,12 @@ import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.salt.format.ReturnDigest;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
-import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.store.returns.AttemptId;
+import dev.saltbatch.store.returns.Outline;
+import dev.saltbatch.store.returns.ReturnOpener;
+import dev.saltbatch.store.returns.StoredReturns;
 import dev.saltbatch.summary.DigestRepository.Ending;
 import dev.saltbatch.summary.DigestRepository.Example;
-import dev.saltbatch.summary.DigestRepository.Outline;
 import dev.saltbatch.summary.DigestRepository.StateRun;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,6 +27,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongUnaryOperator;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -61,21 +64,24 @@ public class Summaries {
             Reason.@Nullable Code code,
             @Nullable Object returnOrReason,
             boolean rescued) {
-        static Kind of(Ending ending) {
-            Object returnOrReason = ending.digest() != null ? ending.digest() : ending.reason();
+        static Kind of(Ending ending, LongUnaryOperator keyed) {
+            Long digest = ending.digest();
+            Object returnOrReason = digest == null
+                    ? ending.reason()
+                    : ending.inTheClear() ? (Object) keyed.applyAsLong(digest) : digest;
             return new Kind(ending.state(), ending.step(), ending.code(), returnOrReason, ending.rescued());
         }
     }
 
     private record Group(Kind kind, @Nullable String reason, List<MinionId> minions) {
-        static Group of(List<Ending> alike) {
+        static Group of(Kind kind, List<Ending> alike) {
             Ending first = alike.get(0);
             boolean oneReason = alike.stream().allMatch(ending -> Objects.equals(ending.reason(), first.reason()));
             List<MinionId> minions = alike.stream()
                     .map(ending -> new MinionId(ending.minion()))
                     .sorted()
                     .toList();
-            return new Group(Kind.of(first), oneReason ? first.reason() : null, minions);
+            return new Group(kind, oneReason ? first.reason() : null, minions);
         }
 
         String example() {
@@ -85,8 +91,10 @@ public class Summaries {
 
     private final DatabaseThreads database;
     private final DigestRepository digests;
+    private final StoredReturns returns;
 
-    Summaries(DatabaseThreads database, DigestRepository digests) {
+    Summaries(DatabaseThreads database, DigestRepository digests, StoredReturns returns) {
+        this.returns = returns;
         this.database = database;
         this.digests = digests;
     }
@@ -143,12 +151,13 @@ public class Summaries {
 
     private List<Group> groups(Jid batch) {
 
+        ReturnOpener opener = returns.opener(batch.value());
         return digests.findEndings(batch.value()).stream()
                 .filter(ending -> TROUBLE_FIRST.contains(ending.state()))
-                .collect(Collectors.groupingBy(Kind::of))
-                .values()
+                .collect(Collectors.groupingBy(ending -> Kind.of(ending, opener::keyed)))
+                .entrySet()
                 .stream()
-                .map(Group::of)
+                .map(alike -> Group.of(alike.getKey(), alike.getValue()))
                 .sorted(Comparator.comparing(Group::minions, LARGEST_FIRST))
                 .toList();
     }
@@ -158,17 +167,21 @@ public class Summaries {
         Map<String, Example> examples = digests.findExamples(batch.value(), names).stream()
                 .collect(Collectors.toMap(Example::minion, example -> example));
         var results = new ArrayList<Summary.Result>();
+        ReturnOpener opener = returns.opener(batch.value());
         int room = returnBytes;
         for (Group group : groups) {
             Example example = examples.get(group.example());
             String cause = null;
             String returned = null;
             if (withReturns && example != null) {
-                cause = example.cause();
+                cause = opener.outline(example.id(), example.sealedOutline(), example.clearCause(), null)
+                        .map(Outline::cause)
+                        .orElse(null);
                 if (example.returnBytes() <= room) {
                     room -= example.returnBytes();
-                    returned =
-                            digests.findReturn(batch.value(), example.minion()).orElse(null);
+                    returned = digests.findReturn(batch.value(), example.minion())
+                            .map(row -> opener.json(example.id(), row.sealed(), row.clear()))
+                            .orElse(null);
                 }
             }
             results.add(new Summary.Result(
@@ -224,13 +237,16 @@ public class Summaries {
     /** The outline of each of those runs, by its digest. */
     private Map<Long, List<ReturnDigest.NotableState>> outlines(Jid batch, List<StateRun> runs) {
         var outlines = new HashMap<Long, List<ReturnDigest.NotableState>>();
+        ReturnOpener opener = returns.opener(batch.value());
         for (int from = 0; from < runs.size(); from += OUTLINES_AT_ONCE) {
             var piece = runs.subList(from, Math.min(runs.size(), from + OUTLINES_AT_ONCE));
             List<String> minions = piece.stream().map(StateRun::minion).toList();
-            List<Long> wanted = piece.stream().map(StateRun::outlineDigest).toList();
-            for (Outline row : digests.findOutlines(batch.value(), minions, wanted)) {
-                outlines.put(row.digest(), List.of(StoredJson.read(row.json(), ReturnDigest.NotableState[].class)));
-            }
+            Map<AttemptId, Long> wanted =
+                    piece.stream().collect(Collectors.toMap(StateRun::id, StateRun::outlineDigest));
+            digests.findOutlines(batch.value(), minions).stream()
+                    .filter(row -> wanted.containsKey(row.id()))
+                    .forEach(row -> opener.outline(row.id(), row.sealed(), null, row.clear())
+                            .ifPresent(outline -> outlines.put(wanted.get(row.id()), outline.states())));
         }
         return outlines;
     }

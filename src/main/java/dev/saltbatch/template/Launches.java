@@ -51,19 +51,21 @@ public class Launches {
 
     /** What a launch would submit. */
     public Mono<Submission> draft(String name, Body body, Account by, @Nullable String idempotencyKey) {
-        return templates.run(
-                () -> draft(templates.requireLaunchable(name, by), body, by.name(), idempotencyKey, null, null));
+        return templates.run(() ->
+                draft(templates.requireLaunchable(name, by), body, Set.of(), by.name(), idempotencyKey, null, null));
     }
 
     /** The same for a schedule, whose runs have a date in their names. Throws {@link BadRequest}. */
-    public static Submission draft(Stored template, Map<String, ?> parameters, String schedule, String date) {
+    public static Submission draft(
+            Stored template, Map<String, ?> parameters, Set<String> secrets, String schedule, String date) {
         var body = new Body(parameters, new Value("limit_to", null), null, null, null);
-        return draft(template, body, "schedule " + schedule, null, schedule, date);
+        return draft(template, body, secrets, "schedule " + schedule, null, schedule, date);
     }
 
     private static Submission draft(
             Stored template,
             Body body,
+            Set<String> secrets,
             String by,
             @Nullable String key,
             @Nullable String schedule,
@@ -72,7 +74,7 @@ public class Launches {
             throw RequestRefused.wrongState("Template " + template.name() + " has changed, and is now at version "
                     + template.version() + ". Look at it again.");
         }
-        Template.Filled filled = new Template(template.definition()).fill(body.parameters());
+        Template.Filled filled = new Template(template.definition()).fill(body.parameters(), secrets);
         BatchRequest request = BatchRequest.read(filled.request());
         if (body.limitTo().isGiven()) {
             var limit = new TreeSet<>(body.limitTo().names());

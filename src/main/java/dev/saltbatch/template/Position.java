@@ -2,9 +2,11 @@ package dev.saltbatch.template;
 
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.request.Param;
+import dev.saltbatch.salt.format.SecretPlaces;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Where a text stands in a request. */
 record Position(List<String> path, Param kind, boolean expandsMinions) {
@@ -16,6 +18,11 @@ record Position(List<String> path, Param kind, boolean expandsMinions) {
                 && steps.get(Integer.parseInt(path.get(1))) instanceof Map<?, ?> step
                 && step.containsKey("run_on");
         return new Position(path, Param.at(path), runsElsewhere || path.get(0).equals("silence"));
+    }
+
+    List<String> pathOfPart(int start, int end) {
+        return Stream.concat(path.stream(), Stream.of(SecretPlaces.range(start, end)))
+                .toList();
     }
 
     /** As errors name it. */

@@ -16,6 +16,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,7 +45,7 @@ public final class Template {
         }
     }
 
-    /** A request, and the paths in it at which secret parameters stand. */
+    /** A request, and the paths of its {@link SecretPlaces}. */
     public record Filled(Map<String, Object> request, List<List<String>> secrets) {
         @Override
         public String toString() {
@@ -120,8 +122,8 @@ public final class Template {
         }
     }
 
-    /** Throws {@link BadRequest} unless the values are just those that the template takes. */
-    Filled fill(Map<String, ?> given) {
+    /** Throws {@link BadRequest} unless the values are just those that the template takes. Those {@code storedAsSecrets} stay secret. */
+    Filled fill(Map<String, ?> given, Set<String> storedAsSecrets) {
         var fields = new Fields(given, "parameters.").only(parameters.keySet());
         var values = new HashMap<String, @Nullable Object>();
         parameters.forEach((name, parameter) -> {
@@ -133,10 +135,17 @@ public final class Template {
         });
         var secrets = new ArrayList<List<String>>();
         Map<String, Object> filled = replaceAll((text, position) -> {
-            if (PLACEHOLDER.matcher(text).results().anyMatch(use -> !isPlain(use.group(1)))) {
-                secrets.add(position.path());
-            }
-            return replace(text, position, values);
+            return replace(text, position, values, (parameter, path) -> {
+                if (storedAsSecrets.contains(parameter) && !position.keepsSecrets()) {
+                    throw new BadRequest(
+                            "parameters." + parameter,
+                            "it was stored as a secret, and viewers would see it in " + position.field()
+                                    + ". Give it another value.");
+                }
+                if (storedAsSecrets.contains(parameter) || !isPlain(parameter)) {
+                    secrets.add(path);
+                }
+            });
         });
         return new Filled(filled, secrets);
     }
@@ -151,7 +160,7 @@ public final class Template {
                                 || (position.path().equals(List.of("reserve"))
                                         && isGuessed(String.valueOf(request.get("calendar")))))
                 ? null
-                : replace(text, position, values));
+                : replace(text, position, values, (parameter, path) -> {}));
     }
 
     private boolean isGuessed(String text) {
@@ -162,26 +171,33 @@ public final class Template {
                         requireNonNull(parameters.get(use.group(1))).example().isEmpty());
     }
 
-    /** In one pass, so that no value is read as a placeholder. */
-    private @Nullable Object replace(String text, Position position, Map<String, @Nullable Object> values) {
+    /** In one pass, so that no value is read as a placeholder. {@code placed} is told where each parameter's value has come to stand. */
+    private @Nullable Object replace(
+            String text,
+            Position position,
+            Map<String, @Nullable Object> values,
+            BiConsumer<String, List<String>> placed) {
         Matcher first = PLACEHOLDER.matcher(text);
         if (!first.find()) {
             return text;
         }
         boolean alone = first.group().equals(text);
-
-        String joined = PLACEHOLDER.matcher(text).replaceAll(use -> {
+        var built = new StringBuilder();
+        Matcher use = PLACEHOLDER.matcher(text);
+        while (use.find()) {
             Parameter parameter = requireNonNull(parameters.get(use.group(1)));
             Object value = values.get(parameter.name);
-            ValueGuard.check(parameter, value, position, alone ? null : text.substring(0, use.start()));
+            String before = text.substring(0, use.start());
+            ValueGuard.check(parameter, value, position, alone ? null : before);
             String shown = value instanceof Double || value instanceof BigDecimal
                     ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString()
                     : String.valueOf(value);
-            return Matcher.quoteReplacement(
-                    isInPattern(text.substring(0, use.start()), position) && !parameter.isListed()
-                            ? shown.replace(".", "\\.")
-                            : shown);
-        });
+            use.appendReplacement(built, "");
+            int start = built.length();
+            built.append(isInPattern(before, position) && !parameter.isListed() ? shown.replace(".", "\\.") : shown);
+            placed.accept(parameter.name, alone ? position.path() : position.pathOfPart(start, built.length()));
+        }
+        String joined = use.appendTail(built).toString();
         Object filled = alone && !isInPattern("", position) ? values.get(first.group(1)) : joined;
         ValueGuard.checkArgument(
                 requireNonNull(parameters.get(first.group(1))), text.substring(0, first.start()), filled, position);

@@ -15,6 +15,9 @@ interface TemplateRepository extends Repository<TemplateEntity, TemplateEntity.K
     @Query("select t from Template t where t.latest and t.id.name = :name")
     Optional<TemplateEntity> findLatest(String name);
 
+    @Query("select t from Template t where t.id.name = :name")
+    List<TemplateEntity> findVersions(String name);
+
     Optional<TemplateEntity> findById(TemplateEntity.Key id);
 
     @Query("select t.id.name, t.launcherRoles from Template t where t.latest and t.launcherRoles <> '[]'")

@@ -17,6 +17,7 @@ import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.submission.BatchSubmissions;
+import dev.saltbatch.submission.RequestRights;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +91,7 @@ public class Templates extends Definitions implements LauncherRoles {
     }
 
     @Override
-    protected void checkInPlace(Map<String, ?> definition) {
+    protected void checkInPlace(String name, Map<String, ?> definition) {
         Map<String, Object> sample = new Template(definition).sample();
         inRequest(() ->
                 calendars.hoursFor(submissions.check(BatchRequest.read(sample)).controls()));
@@ -105,7 +106,7 @@ public class Templates extends Definitions implements LauncherRoles {
     }
 
     @Override
-    protected Map<String, ?> masked(Map<String, ?> definition) {
+    protected Map<String, ?> masked(String name, Map<String, ?> definition) {
         return Masks.overTemplate(definition);
     }
 
@@ -125,7 +126,7 @@ public class Templates extends Definitions implements LauncherRoles {
         }
         try {
             BatchRequest sample = BatchRequest.read(new Template(template.definition()).sample());
-            BatchSubmissions.requireOperator(by, sample, submissions.check(sample));
+            RequestRights.require(by, sample, submissions.check(sample));
             return true;
         } catch (RequestRefused | BadRequest no) {
             return false;
@@ -140,6 +141,13 @@ public class Templates extends Definitions implements LauncherRoles {
                 .orElseThrow(() -> new RequestRefused(
                         RequestRefused.Kind.NOT_FOUND,
                         "Template " + BadRequest.show(name) + " has no version " + version + ".")));
+    }
+
+    /** Whether any version of the template has had that parameter as a secret. Blocks. */
+    public boolean wasEverSecret(String name, String parameter) {
+        return templates.findVersions(name).stream()
+                .anyMatch(row ->
+                        Masks.secretParameters(row.toView(json).definition()).contains(parameter));
     }
 
     @Override

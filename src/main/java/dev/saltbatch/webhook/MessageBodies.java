@@ -9,7 +9,7 @@ record MessageBodies(String publicUrl) {
     String of(WebhookStore.Message message, Notice notice, Receiver.Format format) {
         if (format == Receiver.Format.SLACK) {
             String link = publicUrl.isEmpty() ? "" : "\n" + publicUrl + notice.page();
-            return JsonMapper.shared().writeValueAsString(Map.of("text", String.join("\n", notice.chatLines()) + link));
+            return JsonMapper.shared().writeValueAsString(Map.of("text", ChatText.message(notice.chatLines(), link)));
         }
         ObjectNode body = JsonMapper.shared()
                 .createObjectNode()

@@ -3,6 +3,8 @@ package dev.saltbatch.webhook;
 import dev.saltbatch.query.Glob;
 import dev.saltbatch.security.Hmac;
 import dev.saltbatch.setup.SetupException;
+import java.net.URI;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.TreeSet;
@@ -32,8 +34,15 @@ final class Receiver {
             .toList();
 
     enum Format {
-        JSON,
-        SLACK
+        JSON(Duration.ZERO),
+        /** Slack takes one message a second through a hook. */
+        SLACK(Duration.ofSeconds(1));
+
+        final Duration spacing;
+
+        Format(Duration spacing) {
+            this.spacing = spacing;
+        }
     }
 
     record Settings(
@@ -50,6 +59,7 @@ final class Receiver {
 
     final String name;
     final String url;
+    final URI origin;
     final Format format;
 
     /** A chat that names no events hears each thing about a rollout once. */
@@ -77,6 +87,7 @@ final class Receiver {
         }
         this.name = name;
         this.url = settings.url();
+        this.origin = URI.create(url.replaceFirst("(://[^/?]+).*", "$1"));
         this.key = Base64.getDecoder().decode(settings.secret().replaceFirst("^whsec_", ""));
         this.format = settings.format();
         this.names = settings.names();

@@ -7,19 +7,21 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.logging.BatchLog;
 import dev.saltbatch.logging.Redacted;
+import dev.saltbatch.setup.Egress;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.netty.buffer.Unpooled;
 import io.netty.resolver.DefaultAddressResolverGroup;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.core.NestedExceptionUtils;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
@@ -28,6 +30,7 @@ import reactor.netty.http.client.HttpClient;
 @Component
 final class WebhookSender implements SmartLifecycle {
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
+    private static final Duration CLAIM = TIMEOUT.multipliedBy(2);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(5);
     private static final Duration GIVE_UP_AFTER = Duration.ofDays(3);
     private static final Logger log = LoggerFactory.getLogger(WebhookSender.class);
@@ -37,9 +40,18 @@ final class WebhookSender implements SmartLifecycle {
     private final Notices notices;
     private final MessageBodies bodies;
     private final InstantSource clock;
+    private final MeterRegistry registry;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-    WebhookSender(Receivers receivers, WebhookStore store, Notices notices, MessageBodies bodies, InstantSource clock) {
+    WebhookSender(
+            Receivers receivers,
+            WebhookStore store,
+            Notices notices,
+            MessageBodies bodies,
+            InstantSource clock,
+            MeterRegistry registry) {
+        this.registry = registry;
+        receivers.all().forEach(this::givenUp);
         this.notices = notices;
         this.bodies = bodies;
         this.receivers = receivers;
@@ -71,37 +83,55 @@ final class WebhookSender implements SmartLifecycle {
 
     private boolean deliverNext(HttpClient http, Receiver receiver) {
         try {
-            WebhookStore.Message message =
-                    store.claim(receiver.name, TIMEOUT.multipliedBy(2)).orElse(null);
+            WebhookStore.Message message = store.claim(receiver.name, CLAIM).orElse(null);
             if (message == null) {
                 return false;
             }
             Notice notice = notices.of(message);
-            String problem = notice.isFor(receiver)
-                    ? post(http, receiver, notice.id(), bodies.of(message, notice, receiver.format))
-                    : null;
-            boolean again = problem != null
-                    && clock.instant().isBefore(message.createdAt().plus(GIVE_UP_AFTER));
-            if (problem != null) {
-                warn(
-                        message,
-                        "Webhook " + receiver.name + " " + problem
-                                + (again ? "; it is tried again." : "; it is given up."));
-            }
-            if (again) {
-                long most = Math.min(LONGEST_PAUSE.toMillis(), 1000L << Math.min(message.tries(), 20));
-                store.putOff(
-                        message, Duration.ofMillis(ThreadLocalRandom.current().nextLong(most / 2, most)));
-            } else {
+            if (!notice.isFor(receiver)) {
                 store.remove(message);
+                return true;
             }
-            return problem == null;
+            String body = bodies.of(message, notice, receiver.format);
+            if (!receiver.format.spacing.isZero() && !store.takeTurn(message, receiver.name, CLAIM)) {
+                return false;
+            }
+            Answer answer = post(http, receiver, notice.id(), body);
+            Duration pause = Collections.max(List.of(receiver.format.spacing, answer.pause()));
+            if (!pause.isZero()) {
+                store.nextTurnIn(receiver.name, pause);
+            }
+            if (answer.problem() == null) {
+                store.remove(message);
+                return true;
+            }
+            failed(receiver, message, answer);
+            return false;
         } catch (StoreUnavailable away) {
             return false;
         } catch (RuntimeException e) {
             log.error("Webhook {} failed.", receiver.name, Redacted.of(e));
             return false;
         }
+    }
+
+    private void failed(Receiver receiver, WebhookStore.Message message, Answer answer) {
+
+        String text = "Webhook " + receiver.name + " " + answer.problem();
+        if (!(receiver.format == Receiver.Format.SLACK && answer.isFinalInChat())
+                && clock.instant().isBefore(message.createdAt().plus(GIVE_UP_AFTER))) {
+            warn(message, text + "; it is tried again.");
+            long most = Math.min(LONGEST_PAUSE.toMillis(), 1000L << Math.min(message.tries(), 20));
+            store.putOff(message, Duration.ofMillis(ThreadLocalRandom.current().nextLong(most / 2, most)));
+        } else {
+            warn(message, text + "; it is given up. Check saltbatch.webhooks." + receiver.name + ".url.");
+            store.remove(message);
+            givenUp(receiver).increment();
+        }
+    }
+
+    private Counter givenUp(Receiver receiver) {
+        return registry.counter("saltbatch.webhook.given.up", "webhook", receiver.name);
     }
 
     private static void warn(WebhookStore.Message message, String text) {
@@ -112,24 +142,24 @@ final class WebhookSender implements SmartLifecycle {
         }
     }
 
-    /** Returns what went wrong, in words that do not hold the address: it may be a secret. */
-    private @Nullable String post(HttpClient http, Receiver receiver, String id, String body) {
+    private Answer post(HttpClient http, Receiver receiver, String id, String body) {
         long now = clock.instant().getEpochSecond();
         List<String> signature = receiver.signs() ? List.of(receiver.sign(id, now, body)) : List.of();
         try {
-            int status = requireNonNull(http.headers(headers -> headers.set("Content-Type", "application/json")
+            return requireNonNull(Egress.to(receiver.origin, http)
+                    .headers(headers -> headers.set("Content-Type", "application/json")
                             .set("webhook-id", id)
                             .set("webhook-timestamp", now)
                             .set("webhook-signature", signature))
                     .post()
                     .uri(receiver.url)
                     .send(Mono.just(Unpooled.wrappedBuffer(body.getBytes(UTF_8))))
-                    .response((head, unread) -> Mono.just(head.status().code()))
+                    .response((head, unread) -> Mono.just(Answer.of(
+                            head.status().code(), head.responseHeaders().get("Retry-After"), clock.instant())))
                     .blockFirst(TIMEOUT));
-            return status / 100 == 2 ? null : "answered " + status;
+
         } catch (RuntimeException e) {
-            return "was not reached ("
-                    + NestedExceptionUtils.getMostSpecificCause(e).getClass().getSimpleName() + ")";
+            return Answer.unreached(e);
         }
     }
 

@@ -71,7 +71,8 @@ public class WebhookStore {
                         UPDATE webhook SET due_at = now() + :claim::interval, tries = tries + 1
                         WHERE id = (
                             SELECT id FROM webhook
-                            WHERE receiver = :receiver AND due_at <= now() AND NOT EXISTS (
+                            WHERE receiver = :receiver AND due_at <= now()
+                              AND NOT EXISTS (SELECT FROM webhook_turn WHERE receiver = :receiver AND next_at > now()) AND NOT EXISTS (
                                 SELECT FROM webhook earlier
                                 WHERE (earlier.rollout, earlier.receiver) = (webhook.rollout, webhook.receiver) AND earlier.id < webhook.id)
                             ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
@@ -80,6 +81,27 @@ public class WebhookStore {
                 .params(Map.of("receiver", receiver, "claim", claim.toString()))
                 .query(Message.class)
                 .optional());
+    }
+
+    /** Keeps the other replicas from that receiver until {@link #nextTurnIn}, or for {@code most}. If one was first, the message is given back. */
+    boolean takeTurn(Message message, String receiver, Duration most) {
+        boolean taken =
+                sql.run(jdbc -> jdbc.sql("""
+                INSERT INTO webhook_turn VALUES (?, now() + ?::interval)
+                ON CONFLICT (receiver) DO UPDATE SET next_at = excluded.next_at WHERE webhook_turn.next_at <= now()
+                """).params(receiver, most.toString()).update() > 0);
+        if (!taken) {
+            sql.update("UPDATE webhook SET due_at = now(), tries = tries - 1 WHERE id = ?", message.id());
+        }
+        return taken;
+    }
+
+    /** No replica sends that receiver anything for so long. */
+    void nextTurnIn(String receiver, Duration pause) {
+        sql.update(
+                "INSERT INTO webhook_turn VALUES (?, now() + ?::interval) ON CONFLICT (receiver) DO UPDATE SET next_at = excluded.next_at",
+                receiver,
+                pause.toString());
     }
 
     void putOff(Message message, Duration pause) {

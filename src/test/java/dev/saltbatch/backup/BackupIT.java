@@ -1,11 +1,13 @@
 package dev.saltbatch.backup;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Manual;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
@@ -16,10 +18,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -43,14 +47,38 @@ class BackupIT {
     }
 
     @Test
-    void aBackupOfARunningServiceIsRestoredAndRepeatsNoJob() {
+    void aBackupOfARunningServiceHoldsNoKeyAndIsRestoredWithoutRepeatingAJob() throws IOException {
         try (var salt = new SimulatedSaltApi(List.of("m1", "m2"));
                 var service = new ServiceProcess(salt.settings("default")).start()) {
             Api api = service.api();
             var embedded = Map.of("saltbatch.data-dir", service.dataFolder().toString());
             String paused = api.submit("tgt: '*', fun: 'a.b', batch: [1, 1], approve_stages: true");
             api.awaitValue(paused, "/state", "paused");
-            saltbatch(0, embedded, "backup", file);
+            Path key = service.dataFolder().resolve("encryption-key");
+            assertThat(saltbatch(0, embedded, "backup", file)).contains("you need it to restore", key.toString());
+            try (var zip = new ZipFile(file.toFile())) {
+                for (var entry : Collections.list(zip.entries())) {
+                    assertThat(new String(zip.getInputStream(entry).readAllBytes(), UTF_8))
+                            .doesNotContain(Scratch.read(key).strip());
+                }
+            }
+            TestDatabase elsewhere = TestDatabase.create();
+            assertThat(saltbatch(1, elsewhere.settings(), "restore", file))
+                    .contains("--key-file", "Nothing was restored");
+            String command = Manual.block("docs/guides/back-up-and-restore.md", "sh", "--key-file")
+                    .strip();
+            saltbatch(
+                    0,
+                    elsewhere.settings(),
+                    Stream.of(command.split(" ", -1))
+                            .skip(1)
+                            .map(word -> Map.<String, Object>of("saltbatch.zip", file, "encryption-key", key)
+                                    .getOrDefault(word, word))
+                            .toArray());
+            try (var restored = new ServiceInJvm(elsewhere, Map.of())) {
+                assertThat(restored.api().minion(paused, "m1").get("return").asBoolean())
+                        .isTrue();
+            }
             api.steer(paused, "resume");
             api.finished(paused);
             service.stop();
@@ -92,7 +120,7 @@ class BackupIT {
             service.stop();
 
             TestDatabase external = TestDatabase.create();
-            restoreInto(external);
+            restoreInto(external, service.dataFolder().resolve("encryption-key"));
             try (var restored = new ServiceInJvm(external, salt.settings("default"))) {
                 assertThat(Api.outcome(restored.api().finished(paused))).isEqualTo("failed/restored");
                 assertThat(restored.api().minion(paused, "m2").get("return").asString())
@@ -125,17 +153,18 @@ class BackupIT {
                 && service.api().get(Api.BATCHES).status() == 200);
     }
 
-    private void restoreInto(TestDatabase external) throws IOException {
+    private void restoreInto(TestDatabase external, Path key) throws IOException {
         byte[] whole = Files.readAllBytes(file);
         Path cut = Files.write(file.resolveSibling("cut"), Arrays.copyOf(whole, whole.length / 2));
         assertThat(saltbatch(1, external.settings(), "restore", cut)).contains("not a whole backup");
-        assertThat(saltbatch(0, external.settings(), "restore", file)).contains("2 batches", "1 had not ended");
+        assertThat(saltbatch(0, external.settings(), "restore", file, "--key-file", key))
+                .contains("2 batches", "1 had not ended");
         assertThat(saltbatch(1, external.settings(), "restore", file)).contains("--replace");
         assertThat(Manifest.TABLES)
                 .containsExactlyInAnyOrderElementsOf(
                         external.jdbc().sql("""
                 SELECT tablename FROM pg_tables
-                WHERE schemaname = 'public' AND tablename NOT IN ('home', 'lease', 'stream_cursor', 'replica', 'flyway_schema_history')
+                WHERE schemaname = 'public' AND tablename NOT IN ('home', 'lease', 'stream_cursor', 'replica', 'webhook_turn', 'flyway_schema_history')
                 """).query(String.class).list());
     }
 }

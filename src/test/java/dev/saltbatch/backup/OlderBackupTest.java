@@ -40,6 +40,7 @@ class OlderBackupTest {
                 .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
                 .toList();
 
-        assertThat(Backups.run(Backups.Action.RESTORE, file, settings)).startsWith("Restored 0 batches");
+        assertThat(Backups.run(Backups.Action.RESTORE, file, List.of(), settings))
+                .startsWith("Restored 0 batches");
     }
 }

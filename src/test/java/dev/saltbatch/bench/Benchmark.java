@@ -45,6 +45,9 @@ public class Benchmark {
                         "500 calls each, on a million minion rows while a batch of 100,000 runs",
                         new Reads(report)::measure));
         parts.put("pages", new Part("State runs of ten states, simulated master", load::summaryAndPage));
+        parts.put(
+                "space",
+                new Part("A highstate of 120 states on 12 real minions, for each return", new Space(report)::measure));
         parts.put("idle", new Part("A start on an existing database", load::startAndIdle));
         List<String> wanted = List.of(
                 System.getProperty("parts", String.join(",", parts.keySet())).split(",", -1));

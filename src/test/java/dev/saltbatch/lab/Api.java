@@ -114,18 +114,8 @@ public final class Api extends Http {
     /** A client with a dashboard session. */
     public Http signedIn(String token) {
         var anonymous = new Http(url());
-        Answer form = anonymous.get("/sign-in");
-        String csrf = form.body().replaceFirst("(?s).*name=\"_csrf\" value=\"([^\"]+).*", "$1");
-        Answer answer = anonymous
-                .with("Cookie", form.header("Set-Cookie").replaceFirst(";.*", ""))
-                .with("Content-Type", "application/x-www-form-urlencoded")
-                .post("/sign-in", "username=token&password=" + token + "&_csrf=" + csrf);
-        return anonymous.with(
-                "Cookie",
-                answer.headers().allValues("Set-Cookie").stream()
-                        .filter(cookie -> cookie.startsWith("saltbatch_session"))
-                        .findFirst()
-                        .orElseThrow()
-                        .replaceFirst(";.*", ""));
+        return anonymous.withCookie(anonymous
+                .postForm("/sign-in", "username=token&password=" + token)
+                .cookie("saltbatch_session"));
     }
 }

@@ -37,6 +37,15 @@ public class Http {
             return headers.firstValue(name).orElse(null);
         }
 
+        /** The cookie of that name that it sets, as a browser sends it back. */
+        public String cookie(String name) {
+            return headers.allValues("Set-Cookie").stream()
+                    .filter(cookie -> cookie.startsWith(name + "="))
+                    .findFirst()
+                    .orElseThrow()
+                    .replaceFirst(";.*", "");
+        }
+
         /** The body, which must have come with this status. */
         public JsonNode expect(int expected) {
             assertThat(status).as(body).isEqualTo(expected);
@@ -111,6 +120,15 @@ public class Http {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(e);
         }
+    }
+
+    /** Posts a form of the dashboard, with its CSRF token. */
+    public Answer postForm(String path, String fields) {
+        Answer form = get("/sign-in");
+        String csrf = form.body().replaceFirst("(?s).*name=\"_csrf\" value=\"([^\"]+).*", "$1");
+        return withCookie(form.cookie("XSRF-TOKEN"))
+                .with("Content-Type", "application/x-www-form-urlencoded")
+                .post(path, fields + "&_csrf=" + csrf);
     }
 
     public Http withCookie(String cookie) {

@@ -64,7 +64,7 @@ public final class LabOptions {
     }
 
     /** Adds the user {@code least}, with the manual's least rights and the given functions as its jobs. */
-    public LabOptions withLeastRights(String... jobs) {
+    public LabOptions withLeastRights(Object... jobs) {
         Map<String, Map<String, Map<String, List<Object>>>> config =
                 new Yaml().load(Manual.block("docs/guides/prepare-a-master.md", "yaml", "saltutil.term_job"));
         var rights = new ArrayList<>(config.get("external_auth").get("file").get("saltbatch"));

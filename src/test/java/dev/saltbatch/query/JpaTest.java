@@ -17,6 +17,7 @@ import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
+import dev.saltbatch.security.Identity;
 import dev.saltbatch.submission.BatchSubmissions;
 import java.time.Duration;
 import java.time.Instant;
@@ -211,7 +212,9 @@ class JpaTest {
                 BatchRequest.read(Map.of("tgt", "*", "fun", "a.b", "batch", 1, "batch_delay", 0.5)), "ada", "key");
         List<Jid> jids = Stream.of("oidc:1", "oidc:2", "token:ada", "oidc:1")
                 .map(id -> submissions
-                        .submit(submission, new Account(id, "ada", true, false, List.of(), List.of(), List.of()))
+                        .submit(
+                                submission,
+                                new Account(Identity.parse(id), "ada", true, false, List.of(), List.of(), List.of()))
                         .block()
                         .jid())
                 .toList();

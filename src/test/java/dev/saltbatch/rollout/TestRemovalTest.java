@@ -3,7 +3,7 @@ package dev.saltbatch.rollout;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.lab.Json;
-import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.salt.format.SecretPlaces;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +39,7 @@ class TestRemovalTest {
                         List.of("steps", "0", "arg", "4"),
                         List.of("steps", "1", "arg", "2")));
 
-        assertThat(SecretMask.only(removal.request().json(), removal.secrets()))
+        assertThat(new SecretPlaces(removal.secrets()).maskIn(removal.request().json()))
                 .isEqualTo(
                         Json.fields(
                                 "steps: [{fun: 'state.apply', arg: ['********', 'a', '********']}, {fun: 'a.b', arg: ['b', 'c', '********']}]"));

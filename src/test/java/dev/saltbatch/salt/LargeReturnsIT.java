@@ -26,8 +26,7 @@ class LargeReturnsIT {
                     service.api().submit("tgt: 'ghost*', batch: 300, " + new Ledger().work("median: 2, size: 900000"));
 
             assertThat(Api.outcome(service.api().finished(jid))).isEqualTo("succeeded");
-            assertThat(database.count("attempt WHERE length(returned) > 900000"))
-                    .isEqualTo(300);
+            assertThat(database.count("attempt WHERE return_bytes > 900000")).isEqualTo(300);
         }
     }
 }

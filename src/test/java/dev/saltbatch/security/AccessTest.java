@@ -2,11 +2,13 @@ package dev.saltbatch.security;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.batch.spec.LabelMatcher;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Http;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
 import java.util.List;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Limited tokens, auditors, and the limit on unfinished batches. */
@@ -50,6 +53,8 @@ class AccessTest {
                 "auditor",
                 "saltbatch.limits.unfinished-batches",
                 "3"));
+        settings.put("saltbatch.monitors.alerts.type", "alertmanager");
+        settings.put("saltbatch.monitors.alerts.url", "http://127.0.0.1:" + Scratch.port());
         service = new ServiceInJvm(TestDatabase.create(), settings);
         api = service.api();
         limited = new Api(api.url(), "limited");
@@ -68,12 +73,63 @@ class AccessTest {
             steps: [{fun: 'state.apply'}, {fun: 'cmd.run'}]  | add cmd.run to
             fun: 'state.apply', group_by: 'secret'           | add grains.get to
             fun: 'state.apply', master: 'other'              | add other to saltbatch.tokens.ci.masters
+            fun: 'test.echo', ret: 'smtp'                    | ret: returners and executors run code
+            fun: 'test.echo', module_executors: ['sudo']     | module_executors: returners and executors run code
+            fun: 'test.echo', executor_opts: {a: 1}          | executor_opts: returners and executors run code
             """)
     void aLimitedTokenStartsAndPreviewsNothingBeyondItsLimits(String job, String remedy) {
         for (String route : List.of("", "/preview")) {
             Http.Answer answer = limited.post(Api.BATCHES + route, Json.fields(LATER + job));
             assertThat(answer.expect(403).get("detail").asString()).contains(remedy);
         }
+    }
+
+    private static Map<String, Object> silencing(String matcher) {
+        return Json.merged(
+                Json.fields("tgt: 'nobody', batch: 1, fun: 'test.echo'"),
+                Map.of("silence", Map.of("monitor", "alerts", "matchers", List.of(matcher))));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "alertname=~\".+\"",
+                "instance=\"m2\"",
+                "instance!=\"${minion.id}\"",
+                "instance=~\"${minion.id}.*\"",
+                "instance=~\".*${minion.id}\"",
+                "instance=~\"${minion.id}|.+\"",
+                "instance=~\"${minion.id}(:.*)?|.+\"",
+                "instance=~\"${minion.id}(:.*|.+)\"",
+                "instance=~\"${minion.id}:?.*\"",
+                "instance=~\"(${minion.id})?.*\"",
+                "instance=\"${minion.id}0\"",
+            })
+    void aSilenceBeyondItsMinionNeedsAnOperatorWithoutLimits(String matcher) {
+        assertThat(limited.post(Api.BATCHES, silencing(matcher))
+                        .expect(403)
+                        .get("detail")
+                        .asString())
+                .contains("silence: it could mute");
+        String ofAnother = api.submit(silencing(matcher));
+        api.finished(ofAnother);
+    }
+
+    @Test
+    void aSilenceThatNamesItsMinionIsAnybodysAndAWideOneIsNotRetriedByALimitedToken() {
+        for (String matcher : List.of(
+                "instance=~\"${minion.id}(:.*)?\"",
+                "job=\"node\", instance=\"${minion.id}.example.com:9100\"",
+                "url=~\"https?://${minion.id}(\\..*)?(:\\d+)?\"")) {
+            limited.finished(limited.submit(silencing(matcher)));
+        }
+        assertThat(Stream.of("fqdn", "os")
+                        .map(grain -> new LabelMatcher("a", "=", "${minion.grains." + grain + "}").namesOneMinion()))
+                .containsExactly(true, false);
+        String wide = api.submit(Json.merged(silencing("job=\"node\""), Map.of("tgt", "m1")));
+        api.ended(wide);
+
+        assertThat(limited.steer(wide, "retry").expect(403).toString()).contains("silence: it could mute");
     }
 
     @Test

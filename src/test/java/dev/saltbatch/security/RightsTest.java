@@ -139,12 +139,8 @@ class RightsTest {
         if (method.equals("GET")) {
             return browser.get(path + "?after=0&id=m1&name=mine").status();
         }
-        Http.Answer form = browser.get("/sign-in");
-        String csrf = form.body().replaceFirst("(?s).*name=\"_csrf\" value=\"([^\"]+).*", "$1");
-        return browser.withCookie(form.header("Set-Cookie").replaceFirst(";.*", ""))
-                .post(
-                        path + "?form=" + UUID.randomUUID(),
-                        "tgt=m1&fun=app.run&batch=1&master=default&failed=on&_csrf=" + csrf)
+        return browser.postForm(
+                        path + "?form=" + UUID.randomUUID(), "tgt=m1&fun=app.run&batch=1&master=default&failed=on")
                 .status();
     }
 }

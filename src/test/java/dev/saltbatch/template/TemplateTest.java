@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,7 +71,7 @@ class TemplateTest {
                     .mapToObj(PIECES::get)
                     .collect(Collectors.joining());
             try {
-                filled.put(value, template.fill(Map.of("v", value)).request());
+                filled.put(value, template.fill(Map.of("v", value), Set.of()).request());
             } catch (BadRequest refused) {
                 assertThat(refused.field()).isEqualTo("parameters.v");
             }
@@ -98,13 +99,13 @@ class TemplateTest {
                 .keySet()
                 .forEach(value -> assertThat(value).doesNotContainPattern("[\\s*?@:,()\\[]"));
         assertThat(template("type: 'string', pattern: '.*'", "tgt: '${params.v}', tgt_type: 'pcre'")
-                        .fill(Map.of("v", "a.b"))
+                        .fill(Map.of("v", "a.b"), Set.of())
                         .request())
                 .containsEntry("tgt", "a\\.b");
         assertThat(template(
                                 "type: 'string', pattern: '.*'",
                                 "tgt: 'E@^${params.v}$ or ${params.v}', tgt_type: 'compound'")
-                        .fill(Map.of("v", "a.b"))
+                        .fill(Map.of("v", "a.b"), Set.of())
                         .request())
                 .containsEntry("tgt", "E@^a\\.b$ or a.b");
     }
@@ -113,10 +114,10 @@ class TemplateTest {
     void aValueIsNoOptionOfACommand() {
         assertThat(accepted("arg: ['restart \"${params.v}\"']").keySet()).noneMatch(value -> value.startsWith("-"));
         assertThatThrownBy(() -> template("type: 'integer'", "arg: ['kill -9 ${params.v}']")
-                        .fill(Map.of("v", -1)))
+                        .fill(Map.of("v", -1), Set.of()))
                 .hasMessageContaining("must not be negative");
         assertThat(template("type: 'integer'", "arg: ['move --by=${params.v}']")
-                        .fill(Map.of("v", -1))
+                        .fill(Map.of("v", -1), Set.of())
                         .request())
                 .containsEntry("arg", List.of("move --by=-1"));
     }
@@ -146,15 +147,15 @@ class TemplateTest {
     @Test
     void aValueKeepsItsTypeAndAPatternMustMatchAllOfIt() {
         assertThat(template("type: 'integer', default: 3", "batch: '${params.v}', name: 'n${params.v}'")
-                        .fill(Map.of())
+                        .fill(Map.of(), Set.of())
                         .request())
                 .isEqualTo(Map.of("batch", 3, "name", "n3"));
         Template digits = template("type: 'string', pattern: '^[0-9]+$'", "kwarg: {a: '${params.v}'}");
         assertThat(List.of("1\n", "a1", 1))
-                .allSatisfy(value -> assertThatThrownBy(() -> digits.fill(Map.of("v", value)))
+                .allSatisfy(value -> assertThatThrownBy(() -> digits.fill(Map.of("v", value), Set.of()))
                         .isInstanceOf(BadRequest.class));
         assertThatThrownBy(() -> template("type: 'string', pattern: '(a+)+(.*a){20}b'", "arg: ['${params.v}']")
-                        .fill(Map.of("v", "a".repeat(16_000))))
+                        .fill(Map.of("v", "a".repeat(16_000)), Set.of()))
                 .isInstanceOf(BadRequest.class);
     }
 

@@ -22,15 +22,21 @@ import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.maintenance.KeyRotation;
+import dev.saltbatch.store.returns.OldReturns;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -227,7 +233,7 @@ class MigrationsTest {
     void aBackupOfAnOlderSchemaReplacesANewerDatabase(Path dump) throws SQLException {
         load(dump);
         Path file = Scratch.folder().resolve("old.zip");
-        Backups.run(Backups.Action.BACK_UP, file, flags(database.settings()));
+        Backups.run(Backups.Action.BACK_UP, file, List.of(), flags(database.settings()));
         TestDatabase newer = TestDatabase.create();
         Schema.flyway(Flyway.configure(), newer.dataSource()).migrate();
         newer.jdbc().sql("""
@@ -237,7 +243,7 @@ class MigrationsTest {
         var newKey = Map.of("saltbatch.encryption-key", NEW_KEY);
         var bothKeys = Json.merged(newKey, Map.of("saltbatch.other-encryption-keys", TestDatabase.KEY));
 
-        assertThat(Backups.run(Backups.Action.REPLACE, file, flags(Json.merged(newer.settings(), bothKeys))))
+        assertThat(Backups.run(Backups.Action.REPLACE, file, List.of(), flags(Json.merged(newer.settings(), bothKeys))))
                 .startsWith("Restored " + database.count("batch") + " batches");
 
         assertThat(newer.count("pg_namespace WHERE nspname LIKE 'saltbatch%'")).isZero();
@@ -253,16 +259,50 @@ class MigrationsTest {
         }
     }
 
+    /** A release put a generated key into the first entry of its backup. */
+    @Test
+    void aReleasesBackupIsRestoredWithTheKeyThatItHoldsAndItsReturnsAreEncrypted() throws SQLException, IOException {
+        load(ReleasedData.DUMPS.resolve("0.2.sql"));
+        Path keyless = Scratch.folder().resolve("keyless.zip");
+        Path file = keyless.resolveSibling("released.zip");
+        Backups.run(Backups.Action.BACK_UP, keyless, List.of(), flags(database.settings()));
+        try (var from = new ZipFile(keyless.toFile());
+                var to = new ZipOutputStream(Files.newOutputStream(file))) {
+            for (var entry : Collections.list(from.entries())) {
+                to.putNextEntry(new ZipEntry(entry.getName()));
+                String text = new String(from.getInputStream(entry).readAllBytes(), UTF_8);
+                to.write((entry.getName().endsWith(".json")
+                                ? text.replace("\"key\":null", "\"key\":\"" + TestDatabase.KEY + "\"")
+                                : text)
+                        .getBytes(UTF_8));
+            }
+        }
+        TestDatabase elsewhere = TestDatabase.create();
+        var newKey = Map.of("saltbatch.encryption-key", NEW_KEY);
+
+        Backups.run(Backups.Action.RESTORE, file, List.of(), flags(Json.merged(elsewhere.settings(), newKey)));
+
+        assertThat(OldReturns.count(elsewhere.jdbc())).isPositive();
+        try (var service = start(elsewhere, newKey)) {
+            Patience.until(() -> OldReturns.count(elsewhere.jdbc()) == 0);
+            assertThat(service.api()
+                            .minion(jid("finished"), "m4")
+                            .get("attempts")
+                            .findValuesAsString("return"))
+                    .containsExactly("by m4", "by m4");
+        }
+    }
+
     @Test
     void aRefusedRestoreMigratesNothing() throws SQLException {
         load(ReleasedData.DUMPS.resolve("0.2.sql"));
         Path file = Scratch.folder().resolve("old.zip");
-        Backups.run(Backups.Action.BACK_UP, file, flags(database.settings()));
+        Backups.run(Backups.Action.BACK_UP, file, List.of(), flags(database.settings()));
         database.jdbc()
                 .sql("UPDATE replica SET expires_at = now() + interval '1 hour'")
                 .update();
 
-        assertThatThrownBy(() -> Backups.run(Backups.Action.REPLACE, file, flags(database.settings())))
+        assertThatThrownBy(() -> Backups.run(Backups.Action.REPLACE, file, List.of(), flags(database.settings())))
                 .hasMessageContaining("A service is running");
         assertThat(Schema.versionOf(database.jdbc())).isEqualTo(8);
     }
@@ -271,14 +311,14 @@ class MigrationsTest {
     void anOlderBackupIsRefusedAtOnceIfItsUserMayNotCreateASchema() throws SQLException {
         load(ReleasedData.DUMPS.resolve("0.2.sql"));
         Path file = Scratch.folder().resolve("old.zip");
-        Backups.run(Backups.Action.BACK_UP, file, flags(database.settings()));
+        Backups.run(Backups.Action.BACK_UP, file, List.of(), flags(database.settings()));
         TestDatabase empty = TestDatabase.create();
         var limited = new TestDatabase(empty.url(), "owns_a_schema", "secret");
         empty.jdbc()
                 .sql("CREATE ROLE owns_a_schema LOGIN PASSWORD 'secret'; GRANT ALL ON SCHEMA public TO owns_a_schema")
                 .update();
 
-        assertThatThrownBy(() -> Backups.run(Backups.Action.REPLACE, file, flags(limited.settings())))
+        assertThatThrownBy(() -> Backups.run(Backups.Action.REPLACE, file, List.of(), flags(limited.settings())))
                 .hasMessageContaining("CREATE on the database");
         assertThat(empty.count("pg_tables WHERE schemaname = 'public'")).isZero();
     }

@@ -39,6 +39,13 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
                 : String.valueOf(fun).startsWith("state.");
     }
 
+    /** Each function of a list as a call of its own. */
+    public List<Call> parts() {
+        return IntStream.range(0, functions.size())
+                .mapToObj(place -> new Call(List.of(functions.get(place)), false, argumentsAt(place), kwarg))
+                .toList();
+    }
+
     /** Any state run may wait behind another, because {@code state_queue} can be set on the minion. */
     public boolean mayWaitOnMinion() {
         return isStateRun(functions);

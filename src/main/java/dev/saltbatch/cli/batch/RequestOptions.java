@@ -77,7 +77,7 @@ final class RequestOptions {
             request.forEach((field, value) -> JsonValues.whyNotCarried(value).ifPresent(why -> {
                 throw new Exit.Now(Exit.BAD_INPUT, field + ": " + why, field);
             }));
-            if (SecretMask.isOver(request)) {
+            if (file != null && SecretMask.isOver(request)) {
                 throw Exit.badInput(
                         "A secret in the request is masked as " + SecretMask.MASK + ". Put its value back.");
             }

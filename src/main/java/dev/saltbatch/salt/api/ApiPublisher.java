@@ -2,6 +2,7 @@ package dev.saltbatch.salt.api;
 
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.salt.Publisher;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,20 +10,30 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /** Publishes with the client {@code local_async}. */
 public class ApiPublisher implements Publisher {
     protected final SaltClient client;
 
-    public ApiPublisher(SaltClient client) {
+    private final FunctionCheck functions;
+
+    public ApiPublisher(SaltClient client, Supplier<Jid> jids) {
+        this.functions = new FunctionCheck(client, jids);
         this.client = client;
     }
 
     @Override
     public void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply) {
         var call = new LinkedHashMap<String, Object>(publish.options());
-        client.inBackground(() -> send(publish, call, permit), failure -> failure, reply);
+        client.inBackground(
+                () -> {
+                    functions.require(publish, permit);
+                    return send(publish, call, permit);
+                },
+                failure -> failure,
+                reply);
     }
 
     /** Blocks. {@code call} holds the keys that go beside the job's own. */

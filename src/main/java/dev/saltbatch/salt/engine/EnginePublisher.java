@@ -3,18 +3,20 @@ package dev.saltbatch.salt.engine;
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.salt.api.ApiPublisher;
 import dev.saltbatch.salt.api.CallFailed;
 import dev.saltbatch.salt.api.SaltClient;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 
 /** Gives each publish an id. If the reply is lost, the same run of the engine is asked what came of it. */
 public final class EnginePublisher extends ApiPublisher {
-    public EnginePublisher(SaltClient client) {
-        super(client);
+    public EnginePublisher(SaltClient client, Supplier<Jid> jids) {
+        super(client, jids);
     }
 
     @Override

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * What a summary needs of a return. It is stored beside the return, so its rules are a stored format.
+ * What a summary needs of a return. It is stored beside the return, so its rules are a stored format. The digests here are not keyed yet.
  *
  * @param digest equal for returns that count as the same
  * @param cause for a failure, the line that says most

@@ -1,39 +1,70 @@
 package dev.saltbatch.salt.format;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.YAMLException;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Hides the secrets in a request. A value is one if its key, in a map or before an equals sign, says so. */
+/** Guesses the secrets in a request. A value is one if its key, in a map or before an equals sign, says so. */
 public final class SecretMask {
     public static final String MASK = "********";
 
+    /** These fields hold the names of minions and labels, which may only look like those of secrets. */
+    static final Set<String> WITHOUT_SECRETS =
+            Set.of("name", "tgt", "limit_to", "count_as_down", "from_step", "group_order", "gates", "silence");
+
     private static final Pattern SECRET_KEY = Pattern.compile("(?i)pass|secret|token|private|(?:[_-]|api)key$");
-    private static final Pattern IN_ADDRESS = Pattern.compile("(://[^\\s/:@]*+:)[^\\s/@]++(?=@)");
+    private static final Pattern IN_ADDRESS = Pattern.compile("(://[^\\s/:@]*+:)(?:(?!\\$\\()[^\\s/@`])++(?=@)");
     private static final Pattern KEY = Pattern.compile("(?<![\\w.-])([\\w.-]++)=");
-    /** One word, as a shell reads it. A quote that is never closed takes the rest. */
-    private static final Pattern WORD =
-            Pattern.compile("(?s)(?:\"(?:[^\"\\\\]++|\\\\.)*+\"?|'[^']*+'?|\\\\.|[^\\s\"'\\\\])*+");
+
+    /** A value, up to where a shell would read on. There is none if a command is substituted into it. */
+    private static final Pattern WORD = Pattern.compile(
+            "(?s)(?:\"(?:[^\"\\\\`$]++|\\$(?!\\()|\\\\.)*+\"|'[^']*+'|(?=[^\\s\"';&|<>()]))(?:\\\\.|[^\\s\"'\\\\;&|<>()`])*+(?![`(])");
+
+    private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\(|`.*`");
+    private static final Pattern ONE_MASK = Pattern.compile("(?<!\\*)\\*{8}(?!\\*)");
 
     private SecretMask() {}
 
-    public static Map<String, @Nullable Object> over(Map<?, ?> fields) {
+    public static Map<String, @Nullable Object> over(Map<?, ?> request) {
+        return overFields(request, SecretMask::overValue);
+    }
+
+    /** {@code guess} is given each field as a map of its own. */
+    static Map<String, @Nullable Object> overFields(Map<?, ?> request, UnaryOperator<@Nullable Object> guess) {
         var masked = new LinkedHashMap<String, @Nullable Object>();
-        fields.forEach((key, value) ->
-                masked.put(String.valueOf(key), isSecret(String.valueOf(key)) ? MASK : over(value, "arg".equals(key))));
+        request.forEach((key, value) -> {
+            String field = String.valueOf(key);
+            masked.put(
+                    field,
+                    WITHOUT_SECRETS.contains(field)
+                            ? value
+                            : ((Map<?, ?>) requireNonNull(guess.apply(Collections.singletonMap(field, value))))
+                                    .get(field));
+        });
         return masked;
+    }
+
+    static @Nullable Object overValue(@Nullable Object value) {
+        return over(value, false);
     }
 
     private static @Nullable Object over(@Nullable Object value, boolean isArgument) {
         if (value instanceof Map<?, ?> map) {
-            return over(map);
+            var masked = new LinkedHashMap<String, @Nullable Object>();
+            map.forEach((key, item) -> masked.put(
+                    String.valueOf(key), isSecret(String.valueOf(key)) ? MASK : over(item, "arg".equals(key))));
+            return masked;
         }
         if (value instanceof List<?> list) {
             return list.stream().map(item -> over(item, isArgument)).toList();
@@ -42,7 +73,7 @@ public final class SecretMask {
             return value;
         }
         Matcher keyword = KEY.matcher(text);
-        if (!isArgument || !keyword.lookingAt()) {
+        if (!isArgument || !keyword.lookingAt() || SUBSTITUTION.matcher(text).find()) {
             return overText(text);
         }
         // Salt reads it as a keyword argument, whose value is all the rest.
@@ -80,41 +111,10 @@ public final class SecretMask {
         return SECRET_KEY.matcher(key).find();
     }
 
-    /** Whether the request has masks where its secrets were, as one that was read back has. */
+    /** Whether the request seems to have been read back. A secret parameter's mask can be anywhere, so only its length tells it from a banner. */
     public static boolean isOver(Map<?, ?> request) {
-        JsonMapper json = JsonMapper.shared();
-        String text = json.writeValueAsString(request);
-        return text.contains(MASK)
-                && text.equals(json.writeValueAsString(over(request)))
-                && json.writeValueAsString(over(json.readValue(text.replace(MASK, "x"), Map.class)))
-                        .contains(MASK);
-    }
-
-    /** The same, with the values at those paths masked too. A path has keys and, as numbers, places in lists. */
-    public static Map<String, @Nullable Object> over(Map<?, ?> fields, List<List<String>> secrets) {
-        return over(only(fields, secrets));
-    }
-
-    /** Masks just the values at those paths. */
-    public static Map<String, @Nullable Object> only(Map<?, ?> fields, List<List<String>> paths) {
-        var masked = new LinkedHashMap<String, @Nullable Object>();
-        fields.forEach((key, value) -> masked.put(String.valueOf(key), below(key, value, paths)));
-        return masked;
-    }
-
-    private static @Nullable Object below(Object key, @Nullable Object value, List<List<String>> paths) {
-        List<List<String>> rests = paths.stream()
-                .filter(path -> path.get(0).equals(key.toString()))
-                .map(path -> path.subList(1, path.size()))
-                .toList();
-        if (rests.contains(List.<String>of())) {
-            return MASK;
-        }
-        if (!rests.isEmpty() && value instanceof List<?> list) {
-            return IntStream.range(0, list.size())
-                    .mapToObj(at -> below(at, list.get(at), rests))
-                    .toList();
-        }
-        return !rests.isEmpty() && value instanceof Map<?, ?> map ? only(map, rests) : value;
+        return request.entrySet().stream()
+                .anyMatch(field -> !WITHOUT_SECRETS.contains(field.getKey())
+                        && ONE_MASK.matcher(String.valueOf(field.getValue())).find());
     }
 }

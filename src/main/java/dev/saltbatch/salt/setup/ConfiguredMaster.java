@@ -10,6 +10,7 @@ import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.salt.EventSource;
 import dev.saltbatch.salt.HostCaller;
+import dev.saltbatch.salt.JidSource;
 import dev.saltbatch.salt.Publisher;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.salt.api.ApiPublisher;
@@ -48,7 +49,7 @@ final class ConfiguredMaster {
     final Runners runners;
     private final @Nullable SshCalls ssh;
 
-    ConfiguredMaster(String name, MasterSettings settings, SslBundles bundles, InstantSource clock) {
+    ConfiguredMaster(String name, MasterSettings settings, SslBundles bundles, InstantSource clock, JidSource jids) {
         this.prefix = "saltbatch.masters." + name;
         this.settings = settings;
         SslBundle bundle = Tls.bundle(bundles, prefix + ".ssl-bundle", settings.sslBundle());
@@ -72,7 +73,8 @@ final class ConfiguredMaster {
                 ? ssh
                 : (call, permit, reply) -> reply.accept(withoutApi().failure());
         Duration spacing = settings.publishSpacing(prefix);
-        this.ports = new SaltMaster(name, profile, spacing, deafAfter, publisher(), events, runners, hosts, runners);
+        this.ports =
+                new SaltMaster(name, profile, spacing, deafAfter, publisher(jids), events, runners, hosts, runners);
     }
 
     boolean hasEngine() {
@@ -80,11 +82,11 @@ final class ConfiguredMaster {
     }
 
     /** Only salt-api publishes with a caller's credentials. */
-    private Publisher publisher() {
+    private Publisher publisher(JidSource jids) {
         Publisher forCallers = api != null
-                ? new ApiPublisher(api)
+                ? new ApiPublisher(api, jids)
                 : (publish, permit, reply) -> reply.accept(withoutApi().failure());
-        Publisher own = hasEngine() ? new EnginePublisher(main) : forCallers;
+        Publisher own = hasEngine() ? new EnginePublisher(main, jids) : forCallers;
         return (publish, permit, reply) -> (publish.as() == null ? own : forCallers).publish(publish, permit, reply);
     }
 

@@ -66,7 +66,8 @@ public final class MasterCheckup {
         new TreeMap<>(masters).forEach((name, settings) -> {
             Findings findings = about.apply("master " + name);
             try {
-                new MasterCheckup(new ConfiguredMaster(name, settings, bundles, clock), findings).run(target);
+                new MasterCheckup(new ConfiguredMaster(name, settings, bundles, clock, new JidSource(clock)), findings)
+                        .run(target);
             } catch (SetupException e) {
                 findings.fault("settings", e.getMessage());
             }

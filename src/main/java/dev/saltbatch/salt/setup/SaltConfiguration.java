@@ -3,6 +3,7 @@ package dev.saltbatch.salt.setup;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.salt.JidSource;
 import dev.saltbatch.salt.Masters;
 import dev.saltbatch.salt.SaltApis;
 import java.time.InstantSource;
@@ -27,13 +28,14 @@ class SaltConfiguration implements SaltApis {
 
     private final Map<String, ConfiguredMaster> masters = new LinkedHashMap<>();
 
-    SaltConfiguration(Settings settings, SslBundles bundles, InstantSource clock) {
+    SaltConfiguration(Settings settings, SslBundles bundles, InstantSource clock, JidSource jids) {
         if (settings.masters().isEmpty()) {
             log.warn("No master is set up, so no batch can run. Set saltbatch.masters.default.url, .username,"
                     + " .password and .eauth.");
         }
 
-        settings.masters().forEach((name, one) -> masters.put(name, new ConfiguredMaster(name, one, bundles, clock)));
+        settings.masters()
+                .forEach((name, one) -> masters.put(name, new ConfiguredMaster(name, one, bundles, clock, jids)));
     }
 
     @Bean

@@ -2,26 +2,22 @@ package dev.saltbatch.scheduler.sql;
 
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.state.Attempt;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.events.BatchEvent;
-import dev.saltbatch.salt.format.ReturnDigest;
 import dev.saltbatch.scheduler.OwnerStore;
 import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.store.returns.StoredReturns;
 import dev.saltbatch.store.sql.Columns;
 import dev.saltbatch.store.sql.Signals;
 import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.webhook.Receivers;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -36,12 +32,12 @@ final class CommitWriter {
     private final List<Consumer<JdbcClient>> statements = new ArrayList<>();
     private final List<String> signalled;
 
-    CommitWriter(String master, OwnerStore.Commit commit, Receivers receivers) {
+    CommitWriter(String master, OwnerStore.Commit commit, Receivers receivers, StoredReturns returns) {
         List<Changes> changes = commit.changes();
         batches(changes.stream().filter(Changes::statusChanged).toList());
         news(master, changes);
         minions(rows(changes, Changes::minions));
-        attempts(rows(changes, Changes::attempts));
+        statements.add(new AttemptWriter(returns).statementFor(changes));
         webhooks(changes, receivers);
         history(rows(changes, Changes::history));
         announcements(master, rows(changes, Changes::announcements));
@@ -88,7 +84,7 @@ final class CommitWriter {
         }
         statements.add(columns.update("""
                 UPDATE batch
-                SET credentials = CASE WHEN new.finished_at IS NULL THEN credentials END,
+                SET credentials = CASE WHEN new.finished_at IS NULL THEN credentials END, has_returns = true,
                     (state, reason_code, reason, window_size, started_at, finished_at, checkpoint,
                      pinging, queued, running, succeeded, failed, timed_out, down, skipped)
                   = (new.state, new.reason_code, new.reason, new.window_size, new.started_at, new.finished_at, new.checkpoint,
@@ -146,56 +142,6 @@ final class CommitWriter {
                      excluded.jid, excluded.slice, excluded.since, excluded.seen_running, excluded.incarnation,
                      excluded.group_name, excluded.expected_millis, excluded.course, excluded.rescued, excluded.untouched)
                 """));
-    }
-
-    private void attempts(List<Row<Attempt>> all) {
-        // A time-out and its late return can fall in one turn, and one statement may not write a row twice.
-        var latest = new LinkedHashMap<List<?>, Row<Attempt>>();
-        for (Row<Attempt> row : all) {
-            Attempt one = row.value();
-            List<?> key = List.of(row.batch(), one.minion(), one.step(), one.attempt());
-            latest.merge(key, row, (earlier, later) -> new Row<>(row.batch(), one.after(earlier.value())));
-        }
-        Function<Row<Attempt>, @Nullable JobReturn> returned =
-                row -> row.value().returned();
-        var digests = new IdentityHashMap<Attempt, @Nullable ReturnDigest>();
-        Function<Row<Attempt>, @Nullable ReturnDigest> digest =
-                row -> digests.computeIfAbsent(row.value(), CommitWriter::digestOf);
-        var columns = new Columns<>(List.copyOf(latest.values()))
-                .add("batch", Row::batch)
-                .add("minion", Row::value, Attempt::minion)
-                .add("step::int", Row::value, Attempt::step)
-                .add("attempt::int", Row::value, Attempt::attempt)
-                .add("jid", Row::value, Attempt::jid)
-                .add("state", Row::value, Attempt::state)
-                .addReason(row -> row.value().reason())
-                .add("retcode::int", returned, JobReturn::retcode)
-                .add("returned", returned, present -> StoredJson.write(present.value()))
-                .add("late::boolean", Row::value, Attempt::late)
-                .add("run_on", Row::value, Attempt::executor)
-                .add("started_at::timestamptz", Row::value, Attempt::startedAt)
-                .add("finished_at::timestamptz", Row::value, Attempt::finishedAt)
-                .add("digest::bigint", digest, ReturnDigest::digest)
-                .add("error", digest, one -> one.cause() == null ? null : Text.clip(one.cause(), 300))
-                .add("outline", digest, one -> one.outline().isEmpty() ? null : StoredJson.write(one.outline()))
-                .add("outline_digest::bigint", digest, ReturnDigest::outlineDigest);
-        statements.add(columns.update("""
-                INSERT INTO attempt (:columns) :rows
-                ON CONFLICT (batch, minion, step, attempt) DO UPDATE
-                SET (state, reason_code, reason, retcode, returned, late, finished_at, error, digest, outline, outline_digest)
-                  = (excluded.state, excluded.reason_code, excluded.reason, coalesce(excluded.retcode, attempt.retcode),
-                     coalesce(excluded.returned, attempt.returned), excluded.late, excluded.finished_at, excluded.error,
-                     coalesce(excluded.digest, attempt.digest), coalesce(excluded.outline, attempt.outline),
-                     coalesce(excluded.outline_digest, attempt.outline_digest))
-                """));
-    }
-
-    private static @Nullable ReturnDigest digestOf(Attempt attempt) {
-        JobReturn returned = attempt.returned();
-        boolean failed = attempt.state() == MinionState.FAILED;
-        return returned == null
-                ? null
-                : ReturnDigest.of(attempt.minion().value(), returned.value(), returned.retcode(), failed);
     }
 
     /** A repeated commit repeats its events, which readers are told to expect. */

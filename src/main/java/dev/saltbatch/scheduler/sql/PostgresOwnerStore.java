@@ -17,6 +17,7 @@ import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.scheduler.Lease;
 import dev.saltbatch.scheduler.OwnerStore;
 import dev.saltbatch.store.format.StoredJson;
+import dev.saltbatch.store.returns.StoredReturns;
 import dev.saltbatch.store.sql.Columns;
 import dev.saltbatch.store.sql.Rows;
 import dev.saltbatch.store.sql.Signals;
@@ -43,8 +44,15 @@ class PostgresOwnerStore implements OwnerStore {
     private final StoredBatches batches;
     private final Receivers receivers;
     private final StoredRestrictions restrictions;
+    private final StoredReturns returns;
 
-    PostgresOwnerStore(Sql sql, StoredBatches batches, Receivers receivers, StoredRestrictions restrictions) {
+    PostgresOwnerStore(
+            Sql sql,
+            StoredBatches batches,
+            Receivers receivers,
+            StoredRestrictions restrictions,
+            StoredReturns returns) {
+        this.returns = returns;
         this.sql = sql;
         this.batches = batches;
         this.receivers = receivers;
@@ -145,7 +153,7 @@ class PostgresOwnerStore implements OwnerStore {
                     SELECT attempt.batch, attempt.minion FROM (:rows) AS returned
                     JOIN attempt ON attempt.jid = returned.jid AND coalesce(attempt.run_on, attempt.minion) = returned.minion
                     JOIN batch ON batch.jid = attempt.batch
-                    WHERE attempt.returned IS NULL AND batch.finished_at IS NOT NULL AND batch.master = :master AND NOT batch.expired
+                    WHERE attempt.retcode IS NULL AND batch.finished_at IS NOT NULL AND batch.master = :master AND NOT batch.expired
                     """).param("master", master).query(row -> {
                 waiting.computeIfAbsent(new Jid(row.getString("batch")), batch -> new LinkedHashSet<>())
                         .add(new MinionId(row.getString("minion")));
@@ -175,7 +183,8 @@ class PostgresOwnerStore implements OwnerStore {
 
     @Override
     public boolean commit(Lease lease, Commit commit) {
-        var writer = new CommitWriter(lease.master(), commit, receivers); // encodes everything before any lock is taken
+        var writer = new CommitWriter(
+                lease.master(), commit, receivers, returns); // encodes everything before any lock is taken
         return underLease(lease, writer::write);
     }
 

@@ -16,11 +16,11 @@ import org.springframework.stereotype.Component;
 /** Does the database's chores. After each piece it rests for twice as long as the piece took. */
 @Component
 @EnableScheduling
-class Housekeeping {
+public class Housekeeping {
     private static final Logger log = LoggerFactory.getLogger(Housekeeping.class);
 
     /** Work that every replica may do at the same time. */
-    interface Chore {
+    public interface Chore {
         /** Returns whether there may be more to do. */
         boolean doPiece();
     }

@@ -1,14 +1,11 @@
 package dev.saltbatch.store.maintenance;
 
-import dev.saltbatch.setup.FractionalSeconds;
-import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.sql.Sql;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.annotation.Value;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
@@ -24,17 +21,9 @@ class Retention implements Housekeeping.Chore {
     private final Sql sql;
     private final @Nullable Duration kept;
 
-    Retention(Sql sql, @Value("${saltbatch.retention:90d}") String kept) {
+    Retention(Sql sql, RetentionSettings settings) {
         this.sql = sql;
-        try {
-            this.kept = kept.equals("forever")
-                    ? null
-                    : FractionalSeconds.positive(
-                            "saltbatch.retention", FractionalSeconds.parse(kept), Duration.ofDays(90));
-        } catch (IllegalArgumentException notADuration) {
-            throw new SetupException(
-                    "saltbatch.retention: \"" + kept + "\" is not a duration. Give one such as 90d, or forever.");
-        }
+        this.kept = settings.rollouts;
     }
 
     @Override

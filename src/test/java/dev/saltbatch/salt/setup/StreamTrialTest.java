@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.salt.BusEvent;
+import dev.saltbatch.salt.JidSource;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +32,12 @@ class StreamTrialTest {
                 .bind("saltbatch.masters.default", MasterSettings.class)
                 .get();
         try (var trial = new StreamTrial(
-                new ConfiguredMaster("default", bound, new DefaultSslBundleRegistry(), InstantSource.system()),
+                new ConfiguredMaster(
+                        "default",
+                        bound,
+                        new DefaultSslBundleRegistry(),
+                        InstantSource.system(),
+                        new JidSource(InstantSource.system())),
                 finding -> findings.add(finding.level() + " " + finding.text()))) {
             return trial.ping("*");
         }

@@ -23,7 +23,7 @@ class LateReturnsTest {
             String jid = service.api().submit("tgt: '*', fun: 'a.b', batch: 3");
             service.api().finished(jid);
             database.jdbc()
-                    .sql("UPDATE attempt SET returned = NULL WHERE minion <> 'm1'")
+                    .sql("UPDATE attempt SET retcode = NULL, sealed_return = NULL WHERE minion <> 'm1'")
                     .update();
             var strays = Stream.of("m1", "m2")
                     .map(name -> new OwnerStore.MinionJob(new Jid(jid), new MinionId(name)))

@@ -28,7 +28,7 @@ class LeasesTest {
     private final TestDatabase database = TestDatabase.create();
     private final Sql sql = connect();
     private final LeaseStore leases = new PostgresLeaseStore(sql);
-    private final OwnerStore store = new PostgresOwnerStore(sql, null, new Receivers(List.of()), null);
+    private final OwnerStore store = new PostgresOwnerStore(sql, null, new Receivers(List.of()), null, null);
 
     private Sql connect() {
         DataSource source = database.dataSource();
