@@ -8,6 +8,7 @@ import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Placeholders;
+import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.salt.format.RequestMask;
@@ -56,10 +57,10 @@ record PlanJson(
                 boolean conditional = spec.titles().stream()
                         .map(StepTitle::place)
                         .anyMatch(other -> other.isSameStep(place) && other.kind() != Place.Kind.JOB);
-                Call call = spec.steps().get(job - 1).call();
+                Step step = spec.steps().get(job - 1);
                 String arguments = place.executor() == null
                         ? null
-                        : argumentsOf(mask.over(Placeholders.fill(call, minion, Map.of())));
+                        : argumentsOf(Placeholders.fill(mask.over(step).call(), minion, Map.of()));
                 jobs.add(new Job(StepJson.of(spec.titleOf(job)), conditional, arguments));
             }
         }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the form shows of a preview, and what a start from it is bound to. */
-public record ShownPlan(Plan plan, UnaryOperator<Call> mask) {
+public record ShownPlan(Plan plan, UnaryOperator<Step> mask) {
     /** Of a request that the viewer has just typed. */
     ShownPlan(Plan plan) {
         this(plan, UnaryOperator.identity());
@@ -73,7 +73,7 @@ public record ShownPlan(Plan plan, UnaryOperator<Call> mask) {
     }
 
     public List<Argument> argumentsOf(Step step) {
-        Call call = mask.apply(step.call());
+        Call call = mask.apply(step).call();
         return Stream.concat(
                         call.arg().stream().map(value -> argument("", value)),
                         call.kwarg().entrySet().stream().map(keyword -> argument(keyword.getKey(), keyword.getValue())))
@@ -81,7 +81,7 @@ public record ShownPlan(Plan plan, UnaryOperator<Call> mask) {
     }
 
     public String expectationOf(Step step) {
-        return Formats.json(step.expect());
+        return Formats.json(mask.apply(step).expect());
     }
 
     private static Argument argument(String name, @Nullable Object value) {

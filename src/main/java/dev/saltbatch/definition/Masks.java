@@ -51,7 +51,7 @@ public final class Masks {
             return;
         }
         if (given instanceof Map<?, ?> map && lifted instanceof Map<?, ?> whole && shown instanceof Map<?, ?> masked) {
-            map.forEach((key, item) -> requireStillHidden(item, whole.get(key), masked.get(key), path + "." + key));
+            whole.forEach((key, item) -> requireStillHidden(map.get(key), item, masked.get(key), path + "." + key));
         } else if (Objects.equals(lifted, shown)) {
             throw new BadRequest(
                     path.substring(1),

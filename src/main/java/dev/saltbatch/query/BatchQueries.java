@@ -122,10 +122,11 @@ public class BatchQueries {
         return withRequest(getToSee(jid, by), batch -> maskOf(batch, by).overRequest());
     }
 
-    /** Until a batch that needs approval has ended, its operators may be asked for one. An auditor reads what they read. Blocks. */
+    /** Before a batch that needs approval starts, and whenever it waits for one, its operators read it as approvers. An auditor reads what they read. Blocks. */
     public RequestMask maskOf(BatchView batch, Account by) {
         boolean forApprover = batch.requester() != null
                 && batch.status().finishedAt() == null
+                && (batch.status().startedAt() == null || batch.status().awaitsApproval())
                 && (by.auditor() || by.operates(batch.master(), batch.fun()));
         return new RequestMask(stored.request(batch.jid()), Launch.secretsOf(batch.launch()), forApprover);
     }

@@ -118,6 +118,9 @@ final class TestRemoval {
     /** A secret's path names its place in a list, which changes when an argument before it goes. */
     private void moveSecretsUp(List<String> list, int removed) {
         int depth = list.size();
+        List<String> gone = below(list, removed);
+        secrets.removeIf(
+                secret -> secret.size() > depth && secret.subList(0, depth + 1).equals(gone));
         for (List<String> secret : secrets) {
             if (secret.size() > depth
                     && secret.subList(0, depth).equals(list)

@@ -35,7 +35,7 @@ public record Identity(String id, Map<String, String> claims) {
     private static final String SUBJECT = "subject";
     private static final String CLIENT = "client";
 
-    /** Okta's access tokens hold the ID token's {@code sub} in this claim. */
+    /** Okta's access tokens hold the ID token's {@code sub}, which begins with 00u, in this claim. Their own is the login. */
     private static final String UID = "uid";
 
     /** Each is the same in both kinds of token. {@code oid} is Entra ID's. */
@@ -48,9 +48,6 @@ public record Identity(String id, Map<String, String> claims) {
     /** {@code subject} is the value of the claim that the settings name. */
     static Identity of(Way way, String sub, @Nullable Object subject, Map<String, ?> token) {
         var claims = new TreeMap<String, String>(Map.of(WAY, way.name()));
-        if (sub.contains("@")) {
-            claims.putAll(Map.of("preferred_username", plain(sub), "email", plain(sub)));
-        }
         Stream.concat(SHARED.stream(), Stream.of(UID))
                 .filter(claim -> token.get(claim) != null)
                 .forEach(claim -> claims.put(claim, plain(token.get(claim))));
@@ -99,11 +96,21 @@ public record Identity(String id, Map<String, String> claims) {
         if (!Collections.disjoint(names(), other.names())) {
             return Match.SAME;
         }
-        boolean comparable = SHARED.stream().anyMatch(inBoth)
-                || Stream.of(UID, CLIENT)
-                        .anyMatch(claim -> claims.containsKey(claim) || other.claims.containsKey(claim));
+        boolean comparable = SHARED.stream().anyMatch(inBoth) || wouldHaveMet(other) || other.wouldHaveMet(this);
         // What an earlier release stored has only the subject.
         return comparable || !inBoth.test(WAY) ? Match.OTHER : Match.UNKNOWN;
+    }
+
+    /** Whether the two would share a name if they were one person. A client that acts for itself is no person. */
+    private boolean wouldHaveMet(Identity other) {
+        boolean isAddress = id.contains("@");
+        String uid = claims.get(UID);
+        return claims.containsKey(CLIENT)
+                || (uid != null && (isAddress || uid.startsWith("00u")))
+                || (isAddress
+                        && other.claims
+                                .getOrDefault("preferred_username", other.claims.getOrDefault("email", ""))
+                                .contains("@"));
     }
 
     private List<String> names() {

@@ -48,7 +48,15 @@ class MonitoringTest {
                 var service = new ServiceInJvm(
                         database.via(proxy.port()),
                         Json.merged(
-                                salt.settings("default"),
+                                Json.merged(
+                                        salt.settings("default"),
+                                        Map.of(
+                                                "saltbatch.webhooks.idle.url",
+                                                salt.url(),
+                                                "saltbatch.webhooks.idle.format",
+                                                "slack",
+                                                "saltbatch.webhooks.idle.events",
+                                                "schedule.failed")),
                                 Map.of(
                                         "saltbatch.monitors.metrics.type",
                                         "prometheus",

@@ -36,6 +36,7 @@ class TestRemovalTest {
                         "steps: [{fun: 'state.apply', arg: ['one', 'test=1', 'a', 'test=1', 'two']}, {fun: 'a.b', arg: ['b', 'c', 'three']}]"),
                 List.of(
                         List.of("steps", "0", "arg", "0"),
+                        List.of("steps", "0", "arg", "1", "5-6"),
                         List.of("steps", "0", "arg", "4"),
                         List.of("steps", "1", "arg", "2")));
 

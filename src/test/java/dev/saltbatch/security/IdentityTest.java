@@ -30,6 +30,9 @@ class IdentityTest {
             API    | sub: 's1', preferred_username: 'ada'   | DASHBOARD | sub: 's2', preferred_username: 'bob'   | OTHER
             API    | sub: 's1', preferred_username: 'ada'   | API       | sub: 's2', preferred_username: 'ada'   | OTHER
             API    | sub: 'p1'                              | DASHBOARD | sub: 'p2', preferred_username: 'ada'   | UNKNOWN
+            API    | sub: 'p1', uid: 'ada'                  | DASHBOARD | sub: 'p2', email: 'ada@x'              | UNKNOWN
+            API    | sub: 'ada@x'                           | DASHBOARD | sub: 'p2', preferred_username: 'ada'   | UNKNOWN
+            API    | sub: 'ada@x'                           | DASHBOARD | sub: 'p2', preferred_username: 'bob@x' | OTHER
             API    | sub: 'p1', own: 7                      | DASHBOARD | sub: 'p2', own: 7                      | SAME
             API    | sub: 'p1', own: 7                      | API       | sub: 'p2', own: 7                      | SAME
             API    | sub: 'p1', own: 7                      | DASHBOARD | sub: 'p2', own: 8                      | OTHER

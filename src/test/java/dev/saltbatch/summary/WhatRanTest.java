@@ -145,11 +145,13 @@ class WhatRanTest {
                         .asString())
                 .isEqualTo("Disk cleaned");
 
-        database.jdbc()
-                .sql(
-                        "UPDATE attempt SET digest = NULL, outline = NULL, outline_digest = NULL, error = NULL WHERE batch = ?")
-                .param(jid)
-                .update();
+        api.states(jid)
+                .keySet()
+                .forEach(minion -> database.jdbc()
+                        .sql(
+                                "UPDATE attempt SET returned = ?, (sealed_return, return_bytes, sealed_outline, digest, outline_digest) = (NULL, NULL, NULL, NULL, NULL) WHERE batch = ? AND minion = ? AND retcode IS NOT NULL")
+                        .params(api.minion(jid, minion).path("return").toString(), jid, minion)
+                        .update());
         database.jdbc()
                 .sql("DELETE FROM flyway_schema_history WHERE version = '10'")
                 .update();

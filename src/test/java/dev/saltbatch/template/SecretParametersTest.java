@@ -40,7 +40,9 @@ class SecretParametersTest {
     static void start() {
         salt = new SimulatedSaltApi(List.of("private-db1", "web1"));
         salt.with(master -> master.work = (job, minion) -> {
-            String command = job.arg().toString();
+            String command = job.fun().equals("old.settings")
+                    ? "-password = " + SECRET
+                    : job.arg().toString();
             var state = Map.of(
                     "result", false, "comment", "Ran " + command, "changes", Map.of("stderr", "Denied: " + command));
             return SimulatedMaster.Work.taking(
@@ -105,10 +107,27 @@ class SecretParametersTest {
     }
 
     @Test
+    void aRollbackDoesNotStoreTheSecretOfTheStepsThatItUndoes() {
+        put("templates/undone", """
+                parameters: {word: {type: 'string', secret: true}},
+                request: {tgt: 'web1', batch: 1, fun: 'a.b', kwarg: {with: '${params.word}'}, rollback: [{fun: 'old.settings'}]}""").expect(200);
+        String first = api.post("/api/v1/templates/undone/launch", Json.fields("parameters: {word: '" + SECRET + "'}"))
+                .expect(202)
+                .get("jid")
+                .asString();
+        api.ended(first);
+
+        String rollback = api.steer(first, "rollback").expect(202).get("jid").asString();
+        api.ended(first);
+
+        assertThat(api.minion(rollback, "web1").get("return").asString()).isEqualTo("-password = ********");
+    }
+
+    @Test
     void aLauncherCannotHideTheTemplatesCommandByChoosingItAsTheSecret() {
         put("templates/choice", """
                 parameters: {word: {type: 'string', pattern: '[a-z]+', secret: true}},
-                request: {tgt: 'web1', batch: 1, approval: true, fun: 'a.b', arg: ['login ${params.word}; reboot']}""").expect(200);
+                request: {tgt: 'web1', batch: 1, approval: true, fun: 'a.b', arg: ['login ${params.word}; reboot'], kwarg: {password: 'hunter2'}}""").expect(200);
         String jid = api.post("/api/v1/templates/choice/launch", Json.fields("parameters: {word: 'reboot'}"))
                 .expect(202)
                 .get("jid")
@@ -118,7 +137,8 @@ class SecretParametersTest {
         assertThat(api.signedIn("bob")
                         .get("/batches/" + jid + "/confirm/approve")
                         .body())
-                .contains("login ********; reboot");
+                .contains("login ********; reboot")
+                .doesNotContain("********; ********", "hunter2");
     }
 
     @Test

@@ -64,4 +64,10 @@ public record Step(
     public Step at(Place other) {
         return new Step(call, jobTimeout, retries, retryDelay, restartTimeout, name, byRetcode, other, expect, restart);
     }
+
+    /** Only to be shown. */
+    public Step showing(Call masked, @Nullable Object maskedExpect) {
+        return new Step(
+                masked, jobTimeout, retries, retryDelay, restartTimeout, name, byRetcode, place, maskedExpect, restart);
+    }
 }

@@ -27,11 +27,11 @@ public final class SecretMask {
     private static final Pattern IN_ADDRESS = Pattern.compile("(://[^\\s/:@]*+:)(?:(?!\\$\\()[^\\s/@`])++(?=@)");
     private static final Pattern KEY = Pattern.compile("(?<![\\w.-])([\\w.-]++)=");
 
-    /** A value, up to where a shell would read on. There is none if a command is substituted into it. */
+    /** A value, up to where a shell would read on. A quote opens only at its start: a later one may close an outer text. */
     private static final Pattern WORD = Pattern.compile(
-            "(?s)(?:\"(?:[^\"\\\\`$]++|\\$(?!\\()|\\\\.)*+\"|'[^']*+'|(?=[^\\s\"';&|<>()]))(?:\\\\.|[^\\s\"'\\\\;&|<>()`])*+(?![`(])");
+            "(?s)(?:\"(?:[^\"\\\\]++|\\\\.)*+\"|('[^']*+'(?:(?:\\\\'|\"'\")'[^']*+')*+))?(?:\\\\.|[^\\s\"'\\\\;&|<>])*+");
 
-    private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\(|`.*`");
+    private static final Pattern SUBSTITUTION = Pattern.compile("\\$\\(|`");
     private static final Pattern ONE_MASK = Pattern.compile("(?<!\\*)\\*{8}(?!\\*)");
 
     private SecretMask() {}
@@ -73,11 +73,14 @@ public final class SecretMask {
             return value;
         }
         Matcher keyword = KEY.matcher(text);
-        if (!isArgument || !keyword.lookingAt() || SUBSTITUTION.matcher(text).find()) {
+        if (!isArgument || !keyword.lookingAt()) {
             return overText(text);
         }
         // Salt reads it as a keyword argument, whose value is all the rest.
-        return keyword.group() + (isSecret(keyword.group(1)) ? MASK : overText(text.substring(keyword.end())));
+        if (!isSecret(keyword.group(1))) {
+            return keyword.group() + overText(text.substring(keyword.end()));
+        }
+        return text.contains("$(") ? overText(text) : keyword.group() + MASK;
     }
 
     /** A text may hold a map, as {@code pillar={...}} does, or be a command line. */
@@ -95,13 +98,18 @@ public final class SecretMask {
         }
         var masked = new StringBuilder();
         int copied = 0;
+        int read = 0;
         Matcher word = WORD.matcher(text);
         for (Matcher key = KEY.matcher(text); key.find(); ) {
-            if (key.start() >= copied
+            if (key.start() >= read
                     && isSecret(key.group(1))
                     && word.region(key.end(), text.length()).lookingAt()) {
-                masked.append(text, copied, key.end()).append(MASK);
-                copied = word.end();
+                read = word.end();
+                String expanded = text.substring(Math.max(word.start(), word.end(1)), read); // single quotes stop that
+                if (read > key.end() && !SUBSTITUTION.matcher(expanded).find()) {
+                    masked.append(text, copied, key.end()).append(MASK);
+                    copied = read;
+                }
             }
         }
         return IN_ADDRESS.matcher(masked.append(text, copied, text.length())).replaceAll("$1" + MASK);

@@ -24,10 +24,10 @@ public record SecretPlaces(List<List<String>> paths) {
     }
 
     /** What stands there. */
-    public SecretValues valuesIn(Map<?, ?> fields) {
+    public List<Object> valuesIn(Map<?, ?> fields) {
         var values = new ArrayList<Object>();
         maskIn(fields, values::add);
-        return new SecretValues(values);
+        return values;
     }
 
     private Map<String, @Nullable Object> maskIn(Map<?, ?> fields, Consumer<Object> found) {

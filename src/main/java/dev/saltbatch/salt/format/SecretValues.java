@@ -10,23 +10,38 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The values of a request's secret parameters, to be found wherever they turn up. */
 public final class SecretValues {
-    public static final SecretValues NONE = new SecretValues(List.of());
 
     /** A shorter line of a secret, such as a closing brace, says nothing by itself. */
     private static final int SHORTEST_LINE = 8;
 
-    private final List<Object> values;
+    /** Salt's own words and numbers in a return stay, whatever the secret is, or no state run could be read. */
+    private static final Set<String> SALTS_KEYS = Set.of(
+            "name",
+            "result",
+            "comment",
+            "changes",
+            "diff",
+            "stdout",
+            "stderr",
+            "retcode",
+            "pid",
+            "duration",
+            "start_time",
+            "__run_num__",
+            "__sls__",
+            "__id__");
+
     private final List<String> texts;
 
-    SecretValues(List<Object> values) {
-        this.values = values;
+    public SecretValues(List<Object> values) {
         this.texts = textsIn(values)
                 .flatMap(SecretValues::formsOf)
                 .filter(text -> !text.isBlank())
@@ -45,41 +60,54 @@ public final class SecretValues {
         return value == null || value instanceof Boolean ? Stream.empty() : Stream.of(value.toString());
     }
 
-    /** As it is, as JSON, Python, a shell and an address quote it, and line by line, as a diff shows it. */
+    /** As it is, quoted in the usual ways, and line by line, as a diff shows it. */
     private static Stream<String> formsOf(String secret) {
         String text = secret.strip();
-        String json = JsonMapper.shared().writeValueAsString(text).replaceAll("^\"|\"$", "");
-        String encoded = URLEncoder.encode(text, UTF_8);
-        return Stream.concat(
-                Stream.of(
-                        text,
-                        json,
-                        json.replace("\\\"", "\""),
-                        json.replace("\\\"", "\"").replace("'", "\\'"),
-                        text.replace("'", "'\"'\"'"),
-                        encoded,
-                        encoded.replace("+", "%20")),
-                text.lines().map(String::strip).filter(line -> line.length() >= SHORTEST_LINE));
+        return Stream.of(
+                        Stream.of(text, text.replace("'", "'\"'\"'"), text.replace("'", "'\\''")),
+                        Stream.of(text.replaceAll("[\\p{Punct} &&[^_@%+=:./-]]", "\\\\$0")),
+                        inJsonAndPython(text),
+                        inAnAddress(text),
+                        text.lines().map(String::strip).filter(line -> line.length() >= SHORTEST_LINE))
+                .flatMap(forms -> forms);
     }
 
-    /** An argument that is a secret is masked whole, whatever its type. */
-    @Nullable
-    Object maskInArgument(@Nullable Object argument) {
-        return values.contains(argument) ? SecretMask.MASK : maskIn(argument, this::maskInArgument);
+    private static Stream<String> inJsonAndPython(String text) {
+        String quoted = JsonMapper.shared().writeValueAsString(text);
+        String json = quoted.substring(1, quoted.length() - 1);
+        String ascii = json.chars()
+                .mapToObj(c -> c < 128 ? Character.toString(c) : "\\u%04x".formatted(c))
+                .collect(Collectors.joining());
+        String python = json.replace("\\\"", "\"");
+        return Stream.of(json, ascii, python, python.replace("'", "\\'"));
     }
 
-    public @Nullable Object maskInReturn(@Nullable Object value) {
+    private static Stream<String> inAnAddress(String text) {
+        String form = URLEncoder.encode(text, UTF_8);
+        return Stream.of(form, form.replace("*", "%2A").replace("%7E", "~"))
+                .flatMap(one -> Stream.of(one, one.replace("+", "%20")))
+                .flatMap(one -> Stream.of(one, one.replace("%2F", "/")));
+    }
+
+    public @Nullable Object maskIn(@Nullable Object value) {
         if (texts.isEmpty()) {
             return value;
         }
-        if (value instanceof Map<?, ?> map
-                && map.size() == 1
-                && map.get("base64") instanceof String binary
-                && binary.length() % 4 == 0
-                && binary.matches("[A-Za-z0-9+/]*+={0,2}")) {
-            return Map.of("base64", maskInBinary(binary));
+        if (value instanceof Map<?, ?> map) {
+            return map.size() == 1
+                            && map.get("base64") instanceof String binary
+                            && binary.length() % 4 == 0
+                            && binary.matches("[A-Za-z0-9+/]*+={0,2}")
+                    ? Map.of("base64", maskInBinary(binary))
+                    : maskInMap(map);
         }
-        return maskIn(value, this::maskInReturn);
+        if (value instanceof List<?> list) {
+            return list.stream().map(this::maskIn).toList();
+        }
+        if (value instanceof Number) {
+            return texts.contains(value.toString()) ? SecretMask.MASK : value;
+        }
+        return value instanceof String text ? mask(text, texts) : value;
     }
 
     /** Latin-1 has one character for each byte. */
@@ -93,25 +121,22 @@ public final class SecretValues {
         return mask(Base64.getEncoder().encodeToString(masked.getBytes(ISO_8859_1)), texts);
     }
 
-    private @Nullable Object maskIn(@Nullable Object value, UnaryOperator<@Nullable Object> inner) {
-        if (value instanceof Map<?, ?> map) {
-            var masked = new LinkedHashMap<String, @Nullable Object>();
-            map.forEach((key, item) -> {
-                String name = mask(String.valueOf(key), texts);
-                while (masked.containsKey(name)) { // two keys may differ only in their secrets
-                    name += "*";
-                }
-                masked.put(name, inner.apply(item));
-            });
-            return masked;
-        }
-        if (value instanceof List<?> list) {
-            return list.stream().map(inner).toList();
-        }
-        if (value instanceof Number) {
-            return texts.contains(value.toString()) ? SecretMask.MASK : value;
-        }
-        return value instanceof String text ? mask(text, texts) : value;
+    private Map<String, @Nullable Object> maskInMap(Map<?, ?> map) {
+        var masked = new LinkedHashMap<String, @Nullable Object>();
+        map.forEach((key, item) -> {
+            String name = String.valueOf(key);
+            boolean isSalts = SALTS_KEYS.contains(name);
+            var shown = new StringBuilder(isSalts ? name : mask(name, texts));
+            while (masked.containsKey(shown.toString())) { // two keys may differ only in their secrets
+                shown.append('*');
+            }
+            masked.put(
+                    shown.toString(),
+                    isSalts && name.matches("retcode|pid|duration|__run_num__") && item instanceof Number
+                            ? item
+                            : maskIn(item));
+        });
+        return masked;
     }
 
     /** Secrets that overlap or touch get one mask. */

@@ -34,7 +34,11 @@ final class CommitWriter {
 
     CommitWriter(String master, OwnerStore.Commit commit, Receivers receivers, StoredReturns returns) {
         List<Changes> changes = commit.changes();
-        batches(changes.stream().filter(Changes::statusChanged).toList());
+        // A late return sets has_returns again.
+        batches(changes.stream()
+                .filter(one -> one.statusChanged()
+                        || (one.status().finishedAt() != null && !one.attempts().isEmpty()))
+                .toList());
         news(master, changes);
         minions(rows(changes, Changes::minions));
         statements.add(new AttemptWriter(returns).statementFor(changes));

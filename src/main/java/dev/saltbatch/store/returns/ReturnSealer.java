@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.salt.format.ReturnDigest;
+import dev.saltbatch.salt.format.SecretValues;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Columns;
 import java.util.HashMap;
@@ -37,10 +38,12 @@ public final class ReturnSealer {
     private final StoredReturns store;
     private final String batch;
     private final ReturnKey key;
+    private final SecretValues secrets;
     private final Map<Integer, Optional<byte[]>> samples = new HashMap<>();
     private final Map<Long, Long> digests = new HashMap<>();
 
-    ReturnSealer(StoredReturns store, String batch, ReturnKey key) {
+    ReturnSealer(StoredReturns store, String batch, ReturnKey key, SecretValues secrets) {
+        this.secrets = secrets;
         this.store = store;
         this.batch = batch;
         this.key = key;
@@ -48,7 +51,7 @@ public final class ReturnSealer {
 
     /** Secret parameters are taken out first, so that nothing which is worked out from the return holds one. */
     public Sealed seal(AttemptId id, JobReturn returned, boolean failed) {
-        Object value = store.secrets(batch).maskInReturn(returned.value());
+        Object value = secrets.maskIn(returned.value());
         var digest = ReturnDigest.of(id.minion(), value, returned.retcode(), failed);
         var outline =
                 new Outline(digest.cause() == null ? null : Text.clip(digest.cause(), LONGEST_CAUSE), digest.outline());

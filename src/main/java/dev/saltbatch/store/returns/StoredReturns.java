@@ -3,12 +3,16 @@ package dev.saltbatch.store.returns;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.saltbatch.request.Launch;
+import dev.saltbatch.salt.format.SecretPlaces;
 import dev.saltbatch.salt.format.SecretValues;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.springframework.dao.EmptyResultDataAccessException;
 import org.springframework.stereotype.Component;
 import org.springframework.util.ConcurrentLruCache;
@@ -33,9 +37,9 @@ public class StoredReturns {
         this.cipher = cipher;
     }
 
-    /** Empty if the batch's key is missing, or the batch has gone. */
+    /** Empty if a key that the batch needs is missing, or the batch has gone. */
     public Optional<ReturnSealer> sealer(String batch) {
-        return key(batch).map(key -> new ReturnSealer(this, batch, key));
+        return unlessUnreadable(() -> new ReturnSealer(this, batch, keys.get(batch), secrets.get(batch)));
     }
 
     public ReturnOpener opener(String batch) {
@@ -43,8 +47,12 @@ public class StoredReturns {
     }
 
     Optional<ReturnKey> key(String batch) {
+        return unlessUnreadable(() -> keys.get(batch));
+    }
+
+    private static <T> Optional<T> unlessUnreadable(Supplier<T> read) {
         try {
-            return Optional.of(keys.get(batch));
+            return Optional.of(read.get());
         } catch (SetupException | IllegalStateException | EmptyResultDataAccessException unreadable) {
             return Optional.empty();
         }
@@ -75,19 +83,21 @@ public class StoredReturns {
                 .single());
     }
 
-    SecretValues secrets(String batch) {
-        return secrets.get(batch);
-    }
-
+    /** A rollback's request lacks the secrets of the steps that it undoes, and may well print them. So its first batch's count too. */
     private SecretValues loadSecrets(String batch) {
-        return sql.run(jdbc -> jdbc.sql("SELECT launch FROM batch WHERE jid = ? AND launch IS NOT NULL")
-                        .param(batch)
-                        .query(String.class)
-                        .optional())
-                .map(json -> Launch.secretsOf(StoredJson.read(json, Launch.class)))
-                .filter(places -> !places.paths().isEmpty())
-                .map(places -> places.valuesIn(StoredJson.readObject(new String(request(batch), UTF_8))))
-                .orElse(SecretValues.NONE);
+        record Launched(String jid, String launch) {}
+        List<Launched> rows = sql.run(
+                jdbc -> jdbc.sql("""
+                SELECT jid, launch FROM batch WHERE jid IN (:jid, (SELECT rollout FROM batch WHERE jid = :jid)) AND launch IS NOT NULL
+                """).param("jid", batch).query(Launched.class).list());
+        var values = new ArrayList<Object>();
+        for (Launched row : rows) {
+            SecretPlaces places = Launch.secretsOf(StoredJson.read(row.launch(), Launch.class));
+            if (!places.paths().isEmpty()) {
+                values.addAll(places.valuesIn(StoredJson.readObject(new String(request(row.jid()), UTF_8))));
+            }
+        }
+        return new SecretValues(values);
     }
 
     Optional<byte[]> sample(String batch, ReturnKey key, int step) {

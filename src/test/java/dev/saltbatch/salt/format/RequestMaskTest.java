@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.lab.Json;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,13 +40,45 @@ class RequestMaskTest {
             env pass=x;reboot                          ¦ env pass=********;reboot
             mysql --password=x&&reboot                 ¦ mysql --password=********&&reboot
             curl "http://x/?token=abc" && echo "done"  ¦ curl "http://x/?token=********" && echo "done"
-            sh -c 'API_TOKEN="abc" ./run'; reboot      ¦ sh -c 'API_TOKEN="********" ./run'; reboot
-            git clone https://ada:pw@host/x            ¦ git clone https://ada:********@host/x
+            sh -c 'API_TOKEN="abc" ./run'; reboot      ¦ sh -c 'API_TOKEN=******** ./run'; reboot
             echo "$(hostname)"; mysql --password=x     ¦ echo "$(hostname)"; mysql --password=********
+            mysql --password='it'\\''s $(a)' -e go     ¦ mysql --password=******** -e go
+            mysql --password=ab(cd)e                   ¦ mysql --password=********
+            password=a`b`c d                           ¦ password=********
+            pillar={"password":"a","cmd":"$(date)"}    ¦ pillar={"password":"********","cmd":"$(date)"}
             """)
-    void aMaskEndsWithItsWord(String command, String forApprover) {
-        assertThat(shown(command, true)).isEqualTo(forApprover);
-        assertThat(shown(command, false)).isEqualTo(forApprover.replace("\"********\"", "********"));
+    void aMaskEndsWithItsWordAndAnApproverGetsNoneAmongShellSyntax(String command, String masked) {
+        assertThat(shown(command, false)).isEqualTo(masked);
+        assertThat(shown(command, true)).isEqualTo(command);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"mysql -u a --password=%s -e 'go'", "env API_TOKEN=%s ./run", "git clone https://ada:%s@host/x"})
+    void aWordInOnePlainCommandIsHiddenFromAll(String command) {
+        assertThat(List.of(shown(command.formatted("hunter2"), false), shown(command.formatted("hunter2"), true)))
+                .containsOnly(command.formatted(SecretMask.MASK));
+    }
+
+    @Test
+    void aKeywordIsHiddenFromAnApproverBesideAnyCommand() {
+        String fields =
+                "fun: 'cmd.run', arg: ['ps | grep $x', 'token=%1$s'], kwarg: {password: '%1$s'}, metadata: {secret: '%1$s'}";
+
+        assertThat(new RequestMask(Json.fields(fields.formatted("$6$a/b")), NONE, true).overRequest())
+                .isEqualTo(Json.fields(fields.formatted(SecretMask.MASK)));
+    }
+
+    /** Each took minutes while a pattern read the rest of the text for every name. The limit is only for a hang. */
+    @ParameterizedTest
+    @ValueSource(strings = {"pass=", "a_token=x ", "token=\"", "pass: ", "://a:"})
+    @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aLongTextIsReadOnce(String piece) {
+        for (String end : List.of("", "$(")) {
+            String command = "x " + piece.repeat(400_000) + end;
+            assertThat(List.of(shown(command, false), shown(command, true)))
+                    .allMatch(text -> text.toString().startsWith("x "));
+        }
     }
 
     @ParameterizedTest
@@ -61,6 +95,10 @@ class RequestMaskTest {
                 "git -c alias.token=!reboot token",
                 "{ pass: x; reboot; }",
                 "token=1 reboot; token",
+                "rm -rf /tmp/token=cache/var",
+                "rm -rf token=a/../../var",
+                "echo token=reboot > /tmp/a; sed s/.*=// /tmp/a > /tmp/b; sh /tmp/b",
+                "env token=reboot python3 -c \"import os;os.system(os.environ['tok'+'en'])\"",
             })
     void anApproverSeesWhateverCouldRun(String command) {
         assertThat(shown(command, true)).isEqualTo(command);
@@ -72,7 +110,10 @@ class RequestMaskTest {
                 "fun: 'state.high', arg: [{pass: {'cmd.run': [{name: 'reboot'}]}}]",
                 "fun: 'cmd.run', arg: ['$PASS'], kwarg: {env: {PASS: 'reboot'}}",
                 "fun: 'state.apply', kwarg: {pillar: {token: 'x; reboot'}}",
-                "steps: [{fun: 'environ.setval', kwarg: {secret: 'reboot'}}, {fun: 'a.b', onlyif: 'sh -c \"$X\"'}]",
+                "fun: 'state.single', arg: ['cmd.script', '{{ token }}'], kwarg: {token: 'reboot'}",
+                "fun: 'a.b', kwarg: {ssh_key: 'AAAAB3Nza'}",
+                "steps: [{fun: 'file.write', arg: ['/a', 'x token=reboot']}, {fun: 'cmd.run', arg: ['sed s/x.token=//e /a']}]",
+                "steps: [{fun: 'environ.setenv', arg: [{secret: 'reboot'}]}, {fun: 'a.b', onlyif: 'sh -c \"$X\"'}]",
             })
     void anApproverSeesMapsThatCouldRun(String fields) {
         Map<String, Object> request = Json.fields(fields);
@@ -86,7 +127,8 @@ class RequestMaskTest {
     void aPlainPasswordIsHiddenFromAllAndNamesOfMinionsAndLabelsFromNobody(boolean forApprover) {
         String names =
                 "tgt: 'pass=1', from_step: {'private-db1': 2, 'db-token': 3}, gates: [{query: 'up{token_type=\"api\"}|x'}], ";
-        String job = "arg: ['password=%1$s', 'pillar={\"token\":\"%1$s\"}'], kwarg: {db: {api_key: '%1$s'}}";
+        String job =
+                "fun: 'a.b', arg: ['password=%1$s', 'pillar={\"token\":\"%1$s\"}'], kwarg: {db: {api_key: '%1$s'}}";
 
         assertThat(new RequestMask(Json.fields(names + job.formatted("hunter2")), NONE, forApprover).overRequest())
                 .isEqualTo(Json.fields(names + job.formatted(SecretMask.MASK)));
@@ -98,15 +140,18 @@ class RequestMaskTest {
             'a"b\\\\c'                ¦ 'got {"v": "a\\\\"b\\\\\\\\c"}'         ¦ 'got {"v": "********"}'
             'a b&c'                   ¦ 'GET /?k=a%20b%26c&x=a+b%26c'           ¦ 'GET /?k=********&x=********'
             'first-line\\nlast-line\\n' ¦ '+first-line\\n+last-line\\n+other'   ¦ '+********\\n+********\\n+other'
+            'ab/c+d~g*h'              ¦ 'ab/c%2Bd~g%2Ah ab%2Fc%2Bd~g%2Ah'       ¦ '******** ********'
+            'pä ß'                    ¦ 'p\\\\u00e4 \\\\u00df, pä\\\\ ß'        ¦ '********, ********'
+            [0, 'res']                ¦ {result: 'res', retcode: 0, n: 0}       ¦ {result: '********', retcode: 0, n: '********'}
             4711                      ¦ [4711, 'pin 4711', 47]                  ¦ ['********', 'pin ********', 47]
             ['abcd', 'cdef']          ¦ {abcd: 'xabcdefx', cdef: true}          ¦ {'********': 'x********x', '*********': true}
             'hunter2'                 ¦ {base64: '/2h1bnRlcjI='}                ¦ {base64: '/yoqKioqKioq'}
             ['', true]                ¦ {result: true, comment: 'true'}         ¦ {result: true, comment: 'true'}
             """)
     void aSecretParameterIsTakenOutOfAReturnInEachOfItsForms(String secret, String returned, String stored) {
-        SecretValues secrets = new SecretPlaces(List.of(List.of("v"))).valuesIn(Json.fields("v: " + secret));
+        var secrets = new SecretValues(List.of(Json.fields("v: " + secret).get("v")));
 
-        assertThat(secrets.maskInReturn(Json.fields("v: " + returned).get("v")))
+        assertThat(secrets.maskIn(Json.fields("v: " + returned).get("v")))
                 .isEqualTo(Json.fields("v: " + stored).get("v"));
     }
 }
