@@ -139,6 +139,12 @@ public final class SimulatedMaster {
     }
 
     private void run(Job job, SimulatedMinion minion) {
+        if (job.fun().toString().endsWith("\n")) { // no minion has such a function
+            if (minion.seenJids.add(job.jid())) {
+                timeline.after(1, () -> send(job, minion, new Result("It is not available.", 254)));
+            }
+            return;
+        }
         String subject = job.arg().isEmpty() ? "" : String.valueOf(job.arg().get(0));
         Supplier<Object> question = switch (job.fun().toString()) {
             case "test.ping" -> () -> true;
