@@ -4,6 +4,12 @@ ALTER TABLE batch
     ADD COLUMN return_key  bytea, -- the key of its returns, encrypted; an older batch gets one with its first encrypted return
     ADD COLUMN has_returns boolean NOT NULL DEFAULT true; -- false once retention has removed them all
 
+-- An earlier release recorded only the whole text in which a secret parameter stands. Finding its place in that text takes the key,
+-- so OldSecretPlaces does it at a start.
+ALTER TABLE batch ADD COLUMN whole_secrets boolean NOT NULL DEFAULT false;
+UPDATE batch SET whole_secrets = true WHERE strpos(launch, '"secrets":[[') > 0;
+CREATE INDEX batch_with_whole_secrets ON batch (jid) WHERE whole_secrets;
+
 CREATE INDEX batch_with_returns ON batch (finished_at) WHERE has_returns AND finished_at IS NOT NULL;
 
 -- Encrypting takes the key and much time, so the service does it in the background. It then empties returned, error and outline,

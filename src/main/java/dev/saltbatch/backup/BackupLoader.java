@@ -7,6 +7,7 @@ import dev.saltbatch.store.DatabaseSettings;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.maintenance.KeyRotation;
+import dev.saltbatch.store.returns.OldReturns;
 import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.upgrade.Migrations;
 import dev.saltbatch.upgrade.Schema;
@@ -73,11 +74,16 @@ final class BackupLoader {
             skipIds(jdbc);
             int stopped = Migrations.stopUnfinished(jdbc);
             long batches = BackupWriter.batches(jdbc);
+            long clear = OldReturns.count(jdbc);
             connection.commit();
             String restored = "Restored " + batches + " batches as of "
                     + manifest.madeAt().truncatedTo(ChronoUnit.SECONDS);
             String unfinished = " had not ended. They are stopped when the service starts, so that no job runs twice.";
-            return restored + "." + (stopped == 0 ? "" : " " + stopped + unfinished);
+            return restored + "." + (stopped == 0 ? "" : " " + stopped + unfinished)
+                    + (clear == 0
+                            ? ""
+                            : "\n" + clear
+                                    + " returns are not encrypted yet. The service does that in the background; the guide on upgrades says how to be rid of their traces.");
         } catch (ZipException | EOFException | JacksonException damaged) {
             throw notWhole(file);
         } finally {
@@ -173,7 +179,8 @@ final class BackupLoader {
         }
         if (!Set.of(cipher.fingerprint()).containsAll(KeyRotation.keysInUse(JdbcClient.create(session)))) {
             throw new SetupException(
-                    "The backup was made under an encryption key that is not set here. Give that key with --key-file FILE, or in saltbatch.other-encryption-keys. A generated one is the file encryption-key in the data folder that was backed up. Nothing was restored.");
+                    (furtherKeys.isEmpty() ? "" : "The key of --key-file is not the right one, or not the only one. ")
+                            + "The backup was made under an encryption key that is not set here. Give that key with --key-file FILE, or in saltbatch.other-encryption-keys. A generated one is the file encryption-key in the data folder that was backed up. Nothing was restored.");
         }
     }
 

@@ -89,7 +89,7 @@ public record DiskRoom(long size, @Nullable Long free, long monthlyGrowth) {
             report.warning(
                     "disk",
                     figures + "Only " + text(free)
-                            + " are free, and batches stand still on a full disk. Add room, or set saltbatch.return-retention.");
+                            + " are free, on its disk or within saltbatch.database-capacity. Batches stand still on a full disk, so add room. A shorter saltbatch.return-retention slows the growth.");
         } else {
             report.ok("disk", figures + text(free) + " are free.");
         }

@@ -119,6 +119,7 @@ class AccessTest {
     void aSilenceThatNamesItsMinionIsAnybodysAndAWideOneIsNotRetriedByALimitedToken() {
         for (String matcher : List.of(
                 "instance=~\"${minion.id}(:.*)?\"",
+                "url=~\"(https?://)?${minion.id}(/.*)?\"",
                 "job=\"node\", instance=\"${minion.id}.example.com:9100\"",
                 "url=~\"https?://${minion.id}(\\..*)?(:\\d+)?\"")) {
             limited.finished(limited.submit(silencing(matcher)));

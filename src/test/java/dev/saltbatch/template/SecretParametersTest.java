@@ -124,6 +124,27 @@ class SecretParametersTest {
     }
 
     @Test
+    void aLaunchDoesNotStoreTheSecretThatItReplaces() {
+        put(
+                        "templates/rotated",
+                        "parameters: {word: {type: 'string', secret: true}}, request: {tgt: 'web1', batch: 1, fun: 'old.settings', kwarg: {with: '${params.word}'}}")
+                .expect(200);
+
+        List<String> returns = Stream.of(SECRET, "ssw", "the-next-one")
+                .map(word -> api.post(
+                                "/api/v1/templates/rotated/launch?wait=finished",
+                                Json.fields("parameters: {word: '" + word + "'}"))
+                        .expect(202)
+                        .get("jid")
+                        .asString())
+                .map(jid -> api.minion(jid, "web1").get("return").asString())
+                .toList();
+
+        assertThat(returns)
+                .containsExactly("-password = ********", "-pa********ord = ********", "-password = ********");
+    }
+
+    @Test
     void aLauncherCannotHideTheTemplatesCommandByChoosingItAsTheSecret() {
         put("templates/choice", """
                 parameters: {word: {type: 'string', pattern: '[a-z]+', secret: true}},

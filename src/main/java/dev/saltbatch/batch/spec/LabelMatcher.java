@@ -19,8 +19,8 @@ public record LabelMatcher(String name, String operator, String value) {
     private static final String ADDRESS_PART = "(?:[:/]|\\\\\\.|\\[[.:]++]|\\.(?=[a-z]{2}))(?![*?{])[^|()]*+";
 
     private static final Pattern VALUE_OF_ONE = Pattern.compile("(?:\\w++://)?" + OWN_NAME + "(?:[.:/].*+)?");
-    private static final Pattern PATTERN_OF_ONE = Pattern.compile("\\^?(?:\\w++\\??://)?" + OWN_NAME + "(?:\\((?:\\?:)?"
-            + ADDRESS_PART + "\\)\\??)*+(?:" + ADDRESS_PART + "|\\$)?");
+    private static final Pattern PATTERN_OF_ONE = Pattern.compile("\\^?(?:\\w++\\??://|\\(\\w++\\??://\\)\\??)?"
+            + OWN_NAME + "(?:\\((?:\\?:)?" + ADDRESS_PART + "\\)\\??)*+(?:" + ADDRESS_PART + "|\\$)?");
 
     /** Reads {@code severity="critical"}, or several with commas, with or without braces. A plain value needs no quotes. Empty if any is broken. */
     public static List<LabelMatcher> parse(String text) {

@@ -23,7 +23,7 @@ final class ApproverMask {
     private static final String ONE_WORD = "(?![\\w.:@%+/=~^!#$-]{0,4000}\\.\\.)[\\w$][\\w.:@%+/=~^!#$-]{0,4000}+";
 
     private static final Pattern WORD = Pattern.compile(ONE_WORD);
-    private static final Pattern KEYWORD = Pattern.compile("([\\w-]++)=" + ONE_WORD);
+    private static final Pattern KEYWORD = Pattern.compile("([A-Za-z_][\\w-]*+)=" + ONE_WORD);
 
     /** Nothing in it joins commands, expands a value or sends one elsewhere. */
     private static final Pattern PLAIN_TEXT = Pattern.compile("[\\p{L}\\p{N}_ .,:@+/=*?\"'{}\\[\\]-]*+");

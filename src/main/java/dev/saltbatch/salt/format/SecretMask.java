@@ -76,11 +76,11 @@ public final class SecretMask {
         if (!isArgument || !keyword.lookingAt()) {
             return overText(text);
         }
-        // Salt reads it as a keyword argument, whose value is all the rest.
+        // If Salt reads it as a keyword argument, its value is all the rest. A text of several lines is none.
         if (!isSecret(keyword.group(1))) {
             return keyword.group() + overText(text.substring(keyword.end()));
         }
-        return text.contains("$(") ? overText(text) : keyword.group() + MASK;
+        return SaltArguments.looksLikeKeyword(text) && !text.contains("$(") ? keyword.group() + MASK : overText(text);
     }
 
     /** A text may hold a map, as {@code pillar={...}} does, or be a command line. */

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -75,11 +76,22 @@ public final class SecretValues {
     private static Stream<String> inJsonAndPython(String text) {
         String quoted = JsonMapper.shared().writeValueAsString(text);
         String json = quoted.substring(1, quoted.length() - 1);
-        String ascii = json.chars()
-                .mapToObj(c -> c < 128 ? Character.toString(c) : "\\u%04x".formatted(c))
-                .collect(Collectors.joining());
-        String python = json.replace("\\\"", "\"");
+        String python = escaped(text, c -> c < ' ' || c == 127 ? "\\x%02x".formatted(c) : Character.toString(c));
+        String ascii = escaped(
+                text, c -> c == '"' ? "\\\"" : c < ' ' || c > 127 ? "\\u%04x".formatted(c) : Character.toString(c));
         return Stream.of(json, ascii, python, python.replace("'", "\\'"));
+    }
+
+    private static String escaped(String text, IntFunction<String> other) {
+        return text.chars()
+                .mapToObj(c -> switch (c) {
+                    case '\\' -> "\\\\";
+                    case '\n' -> "\\n";
+                    case '\r' -> "\\r";
+                    case '\t' -> "\\t";
+                    default -> other.apply(c);
+                })
+                .collect(Collectors.joining());
     }
 
     private static Stream<String> inAnAddress(String text) {

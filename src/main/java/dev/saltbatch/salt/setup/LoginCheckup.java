@@ -48,7 +48,14 @@ record LoginCheckup(MasterSettings settings, Findings report) {
         ConnectionFault fault = failed.connectionFault();
         boolean unexplained = fault == null || fault == ConnectionFault.OTHER;
         if (failed.failure().reason().code() == Reason.Code.LOGIN_REFUSED) {
-            report.fault("login", failed.getMessage() + " " + causesOfRefusal() + REPLACED);
+            report.fault(
+                    "login",
+                    failed.getMessage() + " " + causesOfRefusal()
+                            + (peer instanceof Engine
+                                    ? " Or the engine's users do not list " + settings.username() + " under "
+                                            + settings.eauth() + "."
+                                    : "")
+                            + REPLACED);
         } else if (peer.address.startsWith("http:") && unexplained && speaksTls(peer)) {
             String remedy = "Write https:// in place of http:// in " + urlSetting(peer) + ".";
             report.fault("TLS", peer.name() + " speaks TLS on this port. " + remedy);

@@ -1,16 +1,9 @@
 package dev.saltbatch.store.returns;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.saltbatch.request.Launch;
-import dev.saltbatch.salt.format.SecretPlaces;
 import dev.saltbatch.salt.format.SecretValues;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.crypto.BatchCipher;
-import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Sql;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.springframework.dao.EmptyResultDataAccessException;
@@ -28,13 +21,13 @@ public class StoredReturns {
     /** Neither ever changes for a batch. */
     private final ConcurrentLruCache<String, ReturnKey> keys = new ConcurrentLruCache<>(REMEMBERED, this::loadKey);
 
-    private final ConcurrentLruCache<String, SecretValues> secrets =
-            new ConcurrentLruCache<>(REMEMBERED, this::loadSecrets);
+    private final ConcurrentLruCache<String, SecretValues> secrets;
 
     StoredReturns(Sql sql, BatchCipher cipher) {
         Compression.requireLibrary();
         this.sql = sql;
         this.cipher = cipher;
+        this.secrets = new ConcurrentLruCache<>(REMEMBERED, new BatchSecrets(sql, this::request)::of);
     }
 
     /** Empty if a key that the batch needs is missing, or the batch has gone. */
@@ -50,7 +43,7 @@ public class StoredReturns {
         return unlessUnreadable(() -> keys.get(batch));
     }
 
-    private static <T> Optional<T> unlessUnreadable(Supplier<T> read) {
+    static <T> Optional<T> unlessUnreadable(Supplier<T> read) {
         try {
             return Optional.of(read.get());
         } catch (SetupException | IllegalStateException | EmptyResultDataAccessException unreadable) {
@@ -81,23 +74,6 @@ public class StoredReturns {
                 .param(batch)
                 .query((row, number) -> Optional.ofNullable(row.getBytes(1)))
                 .single());
-    }
-
-    /** A rollback's request lacks the secrets of the steps that it undoes, and may well print them. So its first batch's count too. */
-    private SecretValues loadSecrets(String batch) {
-        record Launched(String jid, String launch) {}
-        List<Launched> rows = sql.run(
-                jdbc -> jdbc.sql("""
-                SELECT jid, launch FROM batch WHERE jid IN (:jid, (SELECT rollout FROM batch WHERE jid = :jid)) AND launch IS NOT NULL
-                """).param("jid", batch).query(Launched.class).list());
-        var values = new ArrayList<Object>();
-        for (Launched row : rows) {
-            SecretPlaces places = Launch.secretsOf(StoredJson.read(row.launch(), Launch.class));
-            if (!places.paths().isEmpty()) {
-                values.addAll(places.valuesIn(StoredJson.readObject(new String(request(row.jid()), UTF_8))));
-            }
-        }
-        return new SecretValues(values);
     }
 
     Optional<byte[]> sample(String batch, ReturnKey key, int step) {

@@ -61,6 +61,12 @@ class RequestMaskTest {
     }
 
     @Test
+    void whatSaltDoesNotTakeForAKeywordIsMaskedAsACommand() {
+        assertThat(shown("DB_PASSWORD=abc\nreboot", false)).isEqualTo("DB_PASSWORD=********\nreboot");
+        assertThat(shown("pass==x;reboot", false)).isEqualTo("pass=********;reboot");
+    }
+
+    @Test
     void aKeywordIsHiddenFromAnApproverBesideAnyCommand() {
         String fields =
                 "fun: 'cmd.run', arg: ['ps | grep $x', 'token=%1$s'], kwarg: {password: '%1$s'}, metadata: {secret: '%1$s'}";
@@ -142,6 +148,7 @@ class RequestMaskTest {
             'first-line\\nlast-line\\n' ¦ '+first-line\\n+last-line\\n+other'   ¦ '+********\\n+********\\n+other'
             'ab/c+d~g*h'              ¦ 'ab/c%2Bd~g%2Ah ab%2Fc%2Bd~g%2Ah'       ¦ '******** ********'
             'pä ß'                    ¦ 'p\\\\u00e4 \\\\u00df, pä\\\\ ß'        ¦ '********, ********'
+            'ab\\t\\u001bz'           ¦ 'ab\\\\t\\\\x1bz ab\\\\t\\\\u001bz'       ¦ '******** ********'
             [0, 'res']                ¦ {result: 'res', retcode: 0, n: 0}       ¦ {result: '********', retcode: 0, n: '********'}
             4711                      ¦ [4711, 'pin 4711', 47]                  ¦ ['********', 'pin ********', 47]
             ['abcd', 'cdef']          ¦ {abcd: 'xabcdefx', cdef: true}          ¦ {'********': 'x********x', '*********': true}
