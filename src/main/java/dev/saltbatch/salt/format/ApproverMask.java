@@ -1,14 +1,14 @@
 package dev.saltbatch.salt.format;
 
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Guesses a request's secrets for somebody who is to approve it. The submitter chooses the names, so a name proves nothing. This
@@ -25,8 +25,8 @@ final class ApproverMask {
     private static final Pattern WORD = Pattern.compile(ONE_WORD);
     private static final Pattern KEYWORD = Pattern.compile("([A-Za-z_][\\w-]*+)=" + ONE_WORD);
 
-    /** Nothing in it joins commands, expands a value or sends one elsewhere. */
-    private static final Pattern PLAIN_TEXT = Pattern.compile("[\\p{L}\\p{N}_ .,:@+/=*?\"'{}\\[\\]-]*+");
+    /** Bare words: nothing in it joins commands, expands a value, sends one elsewhere or quotes a program. */
+    private static final Pattern BARE_WORDS = Pattern.compile("[\\p{L}\\p{N}_ .,:@+/=*?-]*+");
 
     /** An option or a variable in a command, and an entry of a map that is written as a text. */
     private static final Pattern NAMED_WORD =
@@ -36,37 +36,19 @@ final class ApproverMask {
     private static final Pattern IN_ADDRESS = Pattern.compile("(://[\\w.+-]*+:)\\w[\\w.+=-]*+(?=@)");
 
     private final boolean hasJinja;
-    private final boolean isPlain;
-    private final boolean isOneCall;
+
+    /** Of several jobs, one could store a value and the next run it. */
+    private final boolean isOneJob;
 
     ApproverMask(Map<?, ?> request) {
-        var jobs = new LinkedHashMap<Object, @Nullable Object>(request);
-        jobs.keySet().removeAll(SecretMask.WITHOUT_SECRETS);
-        jobs.keySet().removeAll(Set.of("metadata", "batch", "subset", "max_failures", "max_down", "group_limit"));
-        List<String> texts = textsIn(jobs)
-                .map(text -> text.replaceAll("\\$\\{minion\\.[\\w.:-]++}", "x"))
-                .toList();
-        hasJinja = texts.stream().anyMatch(text -> text.contains("{{") || text.contains("{%"));
-        isPlain = texts.stream().allMatch(text -> PLAIN_TEXT.matcher(text).matches() || isSecretKeyword(text));
-        isOneCall = request.get("fun") instanceof String
+        String whole = JsonMapper.shared().writeValueAsString(request);
+        hasJinja = whole.contains("{{") || whole.contains("{%");
+        isOneJob = request.get("fun") instanceof String
                 && Stream.of("onlyif", "unless", "rescue", "always", "rollback").noneMatch(request::containsKey);
     }
 
-    /** All but the words that are to be hidden. */
-    private static Stream<String> textsIn(@Nullable Object value) {
-        if (value instanceof Map<?, ?> map) {
-            return map.entrySet().stream()
-                    .filter(entry -> !isSecret(entry.getKey(), entry.getValue()))
-                    .flatMap(entry -> textsIn(Arrays.asList(entry.getKey(), entry.getValue())));
-        }
-        if (value instanceof List<?> list) {
-            return list.stream().flatMap(ApproverMask::textsIn);
-        }
-        return value instanceof String text ? Stream.of(text) : Stream.empty();
-    }
-
-    private static boolean isSecret(Object name, @Nullable Object value) {
-        return NAME.matcher(name.toString()).matches()
+    private static boolean isSecret(String name, @Nullable Object value) {
+        return NAME.matcher(name).matches()
                 && (value instanceof Number
                         || (value instanceof String text && WORD.matcher(text).matches()));
     }
@@ -79,40 +61,68 @@ final class ApproverMask {
     /** Some fields of the request, or of one of its steps. */
     @Nullable
     Object over(@Nullable Object fields) {
-        return hasJinja ? fields : over(fields, "");
+        if (hasJinja) {
+            return fields;
+        }
+        if (fields instanceof List<?> steps) {
+            return steps.stream().map(this::over).toList();
+        }
+        return fields instanceof Map<?, ?> map
+                ? changed(map, (field, value) -> switch (field) {
+                    case "arg" ->
+                        value instanceof List<?> list
+                                ? list.stream().map(this::overArgument).toList()
+                                : overArgument(value);
+                    case "kwarg", "ret_kwargs", "executor_opts", "expect" -> overKeywords(value);
+                    default -> over(value);
+                })
+                : fields;
     }
 
-    /** A function's own keyword reaches no command. A map further down may, as {@code env} does, if the request has more than plain texts. */
-    private @Nullable Object over(@Nullable Object value, String field) {
-        if (value instanceof Map<?, ?> map) {
-            boolean hides = isPlain || field.equals("kwarg");
-            boolean isArgument = field.matches("arg|kwarg|inner");
-            var masked = new LinkedHashMap<String, @Nullable Object>();
-            map.forEach((key, item) -> masked.put(
-                    String.valueOf(key),
-                    hides && isSecret(key, item)
-                            ? SecretMask.MASK
-                            : over(item, isArgument ? "inner" : String.valueOf(key))));
-            return masked;
+    private @Nullable Object overArgument(@Nullable Object argument) {
+        if (!(argument instanceof String text)) {
+            return isOneJob ? overKeywords(argument) : argument;
         }
-        if (value instanceof List<?> list) {
-            return list.stream().map(item -> over(item, field)).toList();
-        }
-        if (!(value instanceof String text)) {
-            return value;
-        }
-        if (field.equals("arg") && isSecretKeyword(text)) {
+        if (isSecretKeyword(text)) {
             return text.substring(0, text.indexOf('=') + 1) + SecretMask.MASK;
         }
-        return isPlain && isOneCall
-                ? overText(text)
-                : text; // one job could write a text to a file, and the next run a part of it
+        boolean isPillar = text.startsWith("pillar=") && SaltArguments.looksLikeKeyword(text);
+        return isOneJob && (isPillar || BARE_WORDS.matcher(text).matches()) ? overText(text) : text;
+    }
+
+    /** A command can read all of its {@code env}, but none of the function's own keywords. */
+    private @Nullable Object overKeywords(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return changed(
+                    map,
+                    (name, item) -> isSecret(name, item)
+                            ? SecretMask.MASK
+                            : isOneJob && !name.equals("env") ? overKeywords(item) : item);
+        }
+        if (value instanceof List<?> list) {
+            return list.stream().map(this::overKeywords).toList();
+        }
+        return value instanceof String text
+                        && !text.contains(" ")
+                        && BARE_WORDS.matcher(text).matches()
+                ? overAddress(text)
+                : value;
+    }
+
+    static Map<String, ?> changed(Map<?, ?> map, BiFunction<String, @Nullable Object, @Nullable Object> change) {
+        var changed = new LinkedHashMap<String, @Nullable Object>();
+        map.forEach((key, value) -> changed.put(String.valueOf(key), change.apply(String.valueOf(key), value)));
+        return changed;
     }
 
     private static String overText(String text) {
         String masked = NAMED_WORD
                 .matcher(text)
                 .replaceAll(found -> NAME.matcher(found.group(2)).matches() ? "$1" + SecretMask.MASK : "$0");
-        return IN_ADDRESS.matcher(masked).replaceAll("$1" + SecretMask.MASK);
+        return overAddress(masked);
+    }
+
+    private static String overAddress(String text) {
+        return IN_ADDRESS.matcher(text).replaceAll("$1" + SecretMask.MASK);
     }
 }

@@ -76,8 +76,6 @@ public final class RequestMask {
     }
 
     private static Map<String, ?> changed(Map<?, ?> map, UnaryOperator<@Nullable Object> change) {
-        var changed = new LinkedHashMap<String, @Nullable Object>();
-        map.forEach((name, value) -> changed.put(String.valueOf(name), change.apply(value)));
-        return changed;
+        return ApproverMask.changed(map, (name, value) -> change.apply(value));
     }
 }

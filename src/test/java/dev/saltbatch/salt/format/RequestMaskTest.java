@@ -54,7 +54,7 @@ class RequestMaskTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"mysql -u a --password=%s -e 'go'", "env API_TOKEN=%s ./run", "git clone https://ada:%s@host/x"})
+            strings = {"mysql -u a --password=%s -e go", "env API_TOKEN=%s ./run", "git clone https://ada:%s@host/x"})
     void aWordInOnePlainCommandIsHiddenFromAll(String command) {
         assertThat(List.of(shown(command.formatted("hunter2"), false), shown(command.formatted("hunter2"), true)))
                 .containsOnly(command.formatted(SecretMask.MASK));
@@ -103,6 +103,7 @@ class RequestMaskTest {
                 "token=1 reboot; token",
                 "rm -rf /tmp/token=cache/var",
                 "rm -rf token=a/../../var",
+                "env token=reboot perl -e 'exec @ENV{token}'",
                 "echo token=reboot > /tmp/a; sed s/.*=// /tmp/a > /tmp/b; sh /tmp/b",
                 "env token=reboot python3 -c \"import os;os.system(os.environ['tok'+'en'])\"",
             })
@@ -117,6 +118,8 @@ class RequestMaskTest {
                 "fun: 'cmd.run', arg: ['$PASS'], kwarg: {env: {PASS: 'reboot'}}",
                 "fun: 'state.apply', kwarg: {pillar: {token: 'x; reboot'}}",
                 "fun: 'state.single', arg: ['cmd.script', '{{ token }}'], kwarg: {token: 'reboot'}",
+                "fun: 'cmd.exec_code', arg: ['ruby', 'exec ENV.values.last'], kwarg: {env: {token: 'reboot'}}",
+                "fun: 'cmd.run', arg: [['ruby', '-e', 'exec ARGV.last.slice 8..', '--', '--token=reboot']]",
                 "fun: 'a.b', kwarg: {ssh_key: 'AAAAB3Nza'}",
                 "steps: [{fun: 'file.write', arg: ['/a', 'x token=reboot']}, {fun: 'cmd.run', arg: ['sed s/x.token=//e /a']}]",
                 "steps: [{fun: 'environ.setenv', arg: [{secret: 'reboot'}]}, {fun: 'a.b', onlyif: 'sh -c \"$X\"'}]",
