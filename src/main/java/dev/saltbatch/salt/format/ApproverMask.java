@@ -26,7 +26,13 @@ final class ApproverMask {
     private static final Pattern KEYWORD = Pattern.compile("([A-Za-z_][\\w-]*+)=" + ONE_WORD);
 
     /** Bare words: nothing in it joins commands, expands a value, sends one elsewhere or quotes a program. */
-    private static final Pattern BARE_WORDS = Pattern.compile("[\\p{L}\\p{N}_ .,:@+/=*?-]*+");
+    private static final String BARE = "[\\p{L}\\p{N}_ .,:@+/=*?-]";
+
+    private static final Pattern BARE_WORDS = Pattern.compile(BARE + "*+");
+
+    /** A state may run a value of its pillar, so each must be bare words. */
+    private static final Pattern BARE_PILLAR =
+            Pattern.compile("pillar=\\{(?:\"%1$s*+\"|'%1$s*+'|%1$s|[{}\\[\\]])*+".formatted(BARE));
 
     /** An option or a variable in a command, and an entry of a map that is written as a text. */
     private static final Pattern NAMED_WORD =
@@ -86,7 +92,7 @@ final class ApproverMask {
         if (isSecretKeyword(text)) {
             return text.substring(0, text.indexOf('=') + 1) + SecretMask.MASK;
         }
-        boolean isPillar = text.startsWith("pillar=") && SaltArguments.looksLikeKeyword(text);
+        boolean isPillar = BARE_PILLAR.matcher(text).matches();
         return isOneJob && (isPillar || BARE_WORDS.matcher(text).matches()) ? overText(text) : text;
     }
 

@@ -84,6 +84,7 @@ class RequestMaskTest {
             String command = "x " + piece.repeat(400_000) + end;
             assertThat(List.of(shown(command, false), shown(command, true)))
                     .allMatch(text -> text.toString().startsWith("x "));
+            assertThat(shown("pillar={" + command, true)).asString().startsWith("pillar={x ");
         }
     }
 
@@ -120,6 +121,7 @@ class RequestMaskTest {
                 "fun: 'state.single', arg: ['cmd.script', '{{ token }}'], kwarg: {token: 'reboot'}",
                 "fun: 'cmd.exec_code', arg: ['ruby', 'exec ENV.values.last'], kwarg: {env: {token: 'reboot'}}",
                 "fun: 'cmd.run', arg: [['ruby', '-e', 'exec ARGV.last.slice 8..', '--', '--token=reboot']]",
+                "fun: 'state.apply', arg: ['pillar={\"run\": \"echo token=reboot | cut -c7- | sh\"}']",
                 "fun: 'a.b', kwarg: {ssh_key: 'AAAAB3Nza'}",
                 "steps: [{fun: 'file.write', arg: ['/a', 'x token=reboot']}, {fun: 'cmd.run', arg: ['sed s/x.token=//e /a']}]",
                 "steps: [{fun: 'environ.setenv', arg: [{secret: 'reboot'}]}, {fun: 'a.b', onlyif: 'sh -c \"$X\"'}]",
