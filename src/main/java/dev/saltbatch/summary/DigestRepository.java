@@ -73,7 +73,7 @@ interface DigestRepository extends Repository<AttemptEntity, AttemptEntity.Key> 
 
     @Query(
             "select m.name, a.step, a.attempt, a.retcode, coalesce(a.returnBytes, octet_length(a.returned), 0), a.sealedOutline, a.error from Minion m"
-                    + LAST_ATTEMPT + "and m.name in :minions and a.retcode is not null")
+                    + LAST_ATTEMPT + "and m.name in :minions and a.minion in :minions and a.retcode is not null")
     List<Example> findExamples(String batch, List<String> minions);
 
     @Query("select a.sealedReturn, a.returned from Minion m" + LAST_ATTEMPT + "and m.name = :minion")

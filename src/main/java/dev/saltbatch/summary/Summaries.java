@@ -16,6 +16,7 @@ import dev.saltbatch.store.returns.AttemptId;
 import dev.saltbatch.store.returns.Outline;
 import dev.saltbatch.store.returns.ReturnOpener;
 import dev.saltbatch.store.returns.StoredReturns;
+import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.summary.DigestRepository.Ending;
 import dev.saltbatch.summary.DigestRepository.Example;
 import dev.saltbatch.summary.DigestRepository.StateRun;
@@ -90,12 +91,14 @@ public class Summaries {
     }
 
     private final DatabaseThreads database;
+    private final Sql sql;
     private final DigestRepository digests;
     private final StoredReturns returns;
 
-    Summaries(DatabaseThreads database, DigestRepository digests, StoredReturns returns) {
+    Summaries(DatabaseThreads database, Sql sql, DigestRepository digests, StoredReturns returns) {
         this.returns = returns;
         this.database = database;
+        this.sql = sql;
         this.digests = digests;
     }
 
@@ -150,9 +153,8 @@ public class Summaries {
     }
 
     private List<Group> groups(Jid batch) {
-
         ReturnOpener opener = returns.opener(batch.value());
-        return digests.findEndings(batch.value()).stream()
+        return sql.withoutNestedLoops(() -> digests.findEndings(batch.value())).stream()
                 .filter(ending -> TROUBLE_FIRST.contains(ending.state()))
                 .collect(Collectors.groupingBy(ending -> Kind.of(ending, opener::keyed)))
                 .entrySet()
@@ -164,8 +166,9 @@ public class Summaries {
 
     private List<Summary.Result> results(Jid batch, List<Group> groups, boolean withReturns, int returnBytes) {
         List<String> names = groups.stream().map(Group::example).toList();
-        Map<String, Example> examples = digests.findExamples(batch.value(), names).stream()
-                .collect(Collectors.toMap(Example::minion, example -> example));
+        Map<String, Example> examples =
+                sql.withoutNestedLoops(() -> digests.findExamples(batch.value(), names)).stream()
+                        .collect(Collectors.toMap(Example::minion, example -> example));
         var results = new ArrayList<Summary.Result>();
         ReturnOpener opener = returns.opener(batch.value());
         int room = returnBytes;
@@ -204,8 +207,9 @@ public class Summaries {
         if (!batch.fun().contains("state.")) {
             return List.of();
         }
-        Map<Long, List<StateRun>> runs = digests.findStateRuns(batch.jid().value()).stream()
-                .collect(Collectors.groupingBy(StateRun::outlineDigest));
+        Map<Long, List<StateRun>> runs =
+                sql.withoutNestedLoops(() -> digests.findStateRuns(batch.jid().value())).stream()
+                        .collect(Collectors.groupingBy(StateRun::outlineDigest));
         var states = new HashMap<List<?>, Summary.State>();
         outlines(batch.jid(), runs.values().stream().map(equal -> equal.get(0)).toList())
                 .forEach((digest, outline) -> requireNonNull(runs.get(digest)).stream()
@@ -257,7 +261,8 @@ public class Summaries {
             return List.of();
         }
         var counts = new HashMap<List<?>, Integer>();
-        var all = new ArrayList<>(digests.countEnded(batch.jid().value(), MinionState.RUNNING));
+        var all = new ArrayList<>(
+                sql.withoutNestedLoops(() -> digests.countEnded(batch.jid().value(), MinionState.RUNNING)));
         all.addAll(digests.countRunning(batch.jid().value(), MinionState.RUNNING));
         for (DigestRepository.JobCount count : all) {
             int job = count.job();

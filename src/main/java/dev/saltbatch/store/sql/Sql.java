@@ -60,6 +60,17 @@ public class Sql {
         }
     }
 
+    /**
+     * For a read that joins many rows of one batch to as many. PostgreSQL expects a single row of a batch that is newer than its
+     * statistics, and would read the whole batch again for each row.
+     */
+    public <T> List<T> withoutNestedLoops(Supplier<List<T>> read) {
+        return Outages.detect(() -> requireNonNull(transactions.execute(status -> {
+            jdbc.sql("SET LOCAL enable_nestloop = off").update();
+            return read.get();
+        })));
+    }
+
     public static void signal(JdbcClient jdbc, Signals.Topic topic, Collection<String> subjects) {
         if (!subjects.isEmpty()) {
             jdbc.sql("SELECT pg_notify(?, subject) FROM unnest(?) AS subject")
