@@ -67,7 +67,9 @@ public class Sql {
     public <T> List<T> withoutNestedLoops(Supplier<List<T>> read) {
         return Outages.detect(() -> requireNonNull(transactions.execute(status -> {
             jdbc.sql("SET LOCAL enable_nestloop = off").update();
-            return read.get();
+            List<T> rows = read.get();
+            jdbc.sql("SET LOCAL enable_nestloop TO DEFAULT").update(); // a caller's transaction goes on
+            return rows;
         })));
     }
 
