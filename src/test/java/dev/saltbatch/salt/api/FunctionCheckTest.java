@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
 import java.util.List;
@@ -18,8 +19,11 @@ class FunctionCheckTest {
     void aCheckThatFailsLeavesTheJobUnsentAndNotOfUnknownFate() {
         List<String> ran = new CopyOnWriteArrayList<>();
         var failures = new AtomicInteger(2);
+        // After a publish of unknown fate, the batch would wait this long.
+        var longGrace = Map.of("saltbatch.masters.default.delivery-grace", "1h");
         try (var salt = new SimulatedSaltApi(List.of("m1", "m2"));
-                var service = new ServiceInJvm(TestDatabase.create(), salt.settings("default"))) {
+                var service =
+                        new ServiceInJvm(TestDatabase.create(), Json.merged(salt.settings("default"), longGrace))) {
             salt.with(master -> master.work = (job, minion) -> {
                 ran.add(minion + " " + job.fun());
                 return SimulatedMaster.Work.taking(0, Map.of("a.b", true, "c.d", true), 0);
@@ -37,8 +41,6 @@ class FunctionCheckTest {
             assertThat(salt.callsOf("c.d\n"))
                     .hasSize(4)
                     .allMatch(call -> call.at("/arg/0").asString().equals("x"));
-            assertThat(salt.callsOf("jobs.list_job"))
-                    .noneMatch(call -> call.get("jid").asString().equals(jid));
         }
     }
 }
