@@ -10,6 +10,7 @@ import dev.saltbatch.lab.Lab;
 import dev.saltbatch.lab.Ledger;
 import dev.saltbatch.lab.Manual;
 import dev.saltbatch.lab.Patience;
+import dev.saltbatch.lab.QuickStart;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
@@ -35,7 +36,8 @@ class CommandLineIT {
             Path.of("bin/saltbatch").toAbsolutePath().toString();
 
     private final Api api = ServiceProcess.shared().api();
-    private final Map<String, String> environment = Map.of("SALTBATCH_URL", api.url(), "SALTBATCH_TOKEN", Api.OPERATOR);
+    private final Map<String, String> environment =
+            Json.merged(QuickStart.environment(), Map.of("SALTBATCH_URL", api.url(), "SALTBATCH_TOKEN", Api.OPERATOR));
 
     @AutoClose
     private final Ledger ledger = new Ledger();

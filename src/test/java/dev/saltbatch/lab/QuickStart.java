@@ -3,27 +3,39 @@ package dev.saltbatch.lab;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The jar unpacked, with an archive of its loaded classes. The tests start the service often, and this halves each start. */
-final class QuickStart {
+public final class QuickStart {
     static final List<String> OPTIONS = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m");
 
     private QuickStart() {}
 
     /** The arguments of {@code java}, up to the jar's name. */
     static List<String> arguments() {
-        Path folder = Tools.once(
+        Path folder = folder();
+        return Stream.concat(
+                        OPTIONS.stream(),
+                        Stream.of(archiveIn(folder), "-jar", jarIn(folder).toString()))
+                .toList();
+    }
+
+    /** The same as variables for the launcher. */
+    public static Map<String, String> environment() {
+        Path folder = folder();
+        return Map.of("SALTBATCH_JAR", jarIn(folder).toString(), "JAVA_OPTS", archiveIn(folder));
+    }
+
+    private static Path folder() {
+        return Tools.once(
                 Path.of("target/quick-start").toAbsolutePath(),
                 "the jar of " + ServiceProcess.JAR.toFile().lastModified(),
                 QuickStart::prepare);
-        return Stream.concat(
-                        OPTIONS.stream(),
-                        Stream.of(
-                                "-XX:SharedArchiveFile=" + folder.resolve("classes.jsa"),
-                                "-jar",
-                                jarIn(folder).toString()))
-                .toList();
+    }
+
+    private static String archiveIn(Path folder) {
+        return "-XX:SharedArchiveFile=" + folder.resolve("classes.jsa");
     }
 
     private static Path jarIn(Path folder) {
