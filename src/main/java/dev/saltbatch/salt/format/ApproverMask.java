@@ -1,9 +1,9 @@
 package dev.saltbatch.salt.format;
 
-import java.util.LinkedHashMap;
+import static dev.saltbatch.salt.format.SecretMask.changed;
+
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -113,12 +113,6 @@ final class ApproverMask {
                         && BARE_WORDS.matcher(text).matches()
                 ? overAddress(text)
                 : value;
-    }
-
-    static Map<String, ?> changed(Map<?, ?> map, BiFunction<String, @Nullable Object, @Nullable Object> change) {
-        var changed = new LinkedHashMap<String, @Nullable Object>();
-        map.forEach((key, value) -> changed.put(String.valueOf(key), change.apply(String.valueOf(key), value)));
-        return changed;
     }
 
     private static String overText(String text) {

@@ -1,5 +1,6 @@
 package dev.saltbatch.salt.format;
 
+import static dev.saltbatch.salt.format.SecretMask.changed;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Call;
@@ -51,14 +52,14 @@ public final class RequestMask {
     public Step over(Step step) {
         var fields = new LinkedHashMap<String, @Nullable Object>();
         fields.put("arg", step.call().arg().stream().map(this::overArgument).toList());
-        fields.put("kwarg", changed(step.call().kwarg(), this::overArgument));
+        fields.put("kwarg", changed(step.call().kwarg(), (name, value) -> overArgument(value)));
         fields.put("expect", step.expect());
         Map<String, @Nullable Object> masked = SecretMask.overFields(fields, guess);
         var call = new Call(
                 step.call().functions(),
                 step.call().compound(),
                 (List<?>) requireNonNull(masked.get("arg")),
-                changed((Map<?, ?>) requireNonNull(masked.get("kwarg")), value -> value));
+                changed((Map<?, ?>) requireNonNull(masked.get("kwarg")), (name, value) -> value));
         return step.showing(call, masked.get("expect"));
     }
 
@@ -68,14 +69,10 @@ public final class RequestMask {
             return shown.get(value);
         }
         if (value instanceof Map<?, ?> map) {
-            return changed(map, this::overArgument);
+            return changed(map, (name, item) -> overArgument(item));
         }
         return value instanceof List<?> list
                 ? list.stream().map(this::overArgument).toList()
                 : secrets.maskIn(value);
-    }
-
-    private static Map<String, ?> changed(Map<?, ?> map, UnaryOperator<@Nullable Object> change) {
-        return ApproverMask.changed(map, (name, value) -> change.apply(value));
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,7 +21,7 @@ public final class SecretMask {
     public static final String MASK = "********";
 
     /** These fields hold the names of minions and labels, which may only look like those of secrets. */
-    static final Set<String> WITHOUT_SECRETS =
+    private static final Set<String> WITHOUT_SECRETS =
             Set.of("name", "tgt", "limit_to", "count_as_down", "from_step", "group_order", "gates", "silence");
 
     private static final Pattern SECRET_KEY = Pattern.compile("(?i)pass|secret|token|private|(?:[_-]|api)key$");
@@ -42,29 +43,27 @@ public final class SecretMask {
 
     /** {@code guess} is given each field as a map of its own. */
     static Map<String, @Nullable Object> overFields(Map<?, ?> request, UnaryOperator<@Nullable Object> guess) {
-        var masked = new LinkedHashMap<String, @Nullable Object>();
-        request.forEach((key, value) -> {
-            String field = String.valueOf(key);
-            masked.put(
-                    field,
-                    WITHOUT_SECRETS.contains(field)
-                            ? value
-                            : ((Map<?, ?>) requireNonNull(guess.apply(Collections.singletonMap(field, value))))
-                                    .get(field));
-        });
-        return masked;
+        return changed(
+                request,
+                (field, value) -> WITHOUT_SECRETS.contains(field)
+                        ? value
+                        : ((Map<?, ?>) requireNonNull(guess.apply(Collections.singletonMap(field, value)))).get(field));
     }
 
     static @Nullable Object overValue(@Nullable Object value) {
         return over(value, false);
     }
 
+    static Map<String, @Nullable Object> changed(
+            Map<?, ?> map, BiFunction<String, @Nullable Object, @Nullable Object> change) {
+        var changed = new LinkedHashMap<String, @Nullable Object>();
+        map.forEach((key, value) -> changed.put(String.valueOf(key), change.apply(String.valueOf(key), value)));
+        return changed;
+    }
+
     private static @Nullable Object over(@Nullable Object value, boolean isArgument) {
         if (value instanceof Map<?, ?> map) {
-            var masked = new LinkedHashMap<String, @Nullable Object>();
-            map.forEach((key, item) -> masked.put(
-                    String.valueOf(key), isSecret(String.valueOf(key)) ? MASK : over(item, "arg".equals(key))));
-            return masked;
+            return changed(map, (name, item) -> isSecret(name) ? MASK : over(item, name.equals("arg")));
         }
         if (value instanceof List<?> list) {
             return list.stream().map(item -> over(item, isArgument)).toList();

@@ -1,7 +1,6 @@
 package dev.saltbatch.salt.format;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,10 +30,7 @@ public record SecretPlaces(List<List<String>> paths) {
     }
 
     private Map<String, @Nullable Object> maskIn(Map<?, ?> fields, Consumer<Object> found) {
-        var masked = new LinkedHashMap<String, @Nullable Object>();
-        fields.forEach(
-                (key, value) -> masked.put(String.valueOf(key), below(key).mask(value, found)));
-        return masked;
+        return SecretMask.changed(fields, (name, value) -> below(name).mask(value, found));
     }
 
     private SecretPlaces below(Object key) {
