@@ -148,9 +148,15 @@
       <version>1.8</version>
     </dependency>
     <dependency>
-      <groupId>org.mnode.ical4j</groupId>
-      <artifactId>ical4j</artifactId>
-      <version>4.4.0</version>
+      <groupId>org.dmfs</groupId>
+      <artifactId>lib-recur</artifactId>
+      <version>0.17.1</version>
+    </dependency>
+    <!-- For CLDR's table of the zones of Windows. -->
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>79.1</version>
     </dependency>
     <dependency>
       <groupId>io.zonky.test</groupId>

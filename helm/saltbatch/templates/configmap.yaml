@@ -51,8 +51,9 @@ saltbatch.webhooks.{{ $name }}:
   secret: {{ include "saltbatch.variable" (list "webhooks" $name "secret") | printf "${%s}" }}
   {{- end }}
   format: {{ $webhook.format | default "json" }}
-  names: {{ $webhook.names | default list | toJson }}
-  events: {{ $webhook.events | default list | toJson }}
+  {{- range $field, $value := pick $webhook "names" "events" }}
+  {{ $field }}: {{ toJson $value }}
+  {{- end }}
 {{- end }}
 {{- range $name, $monitor := .Values.monitors }}
 saltbatch.monitors.{{ $name }}:

@@ -13,7 +13,7 @@ import org.springframework.web.reactive.function.server.RouterFunction;
 import org.springframework.web.reactive.function.server.RouterFunctions;
 import org.springframework.web.reactive.function.server.ServerResponse;
 
-/** Sets the web server up. It serves the OpenAPI document and Swagger UI. The document is a file, which a test holds to the controllers. */
+/** Sets the web server up. It serves the OpenAPI document, Swagger UI and the JSON Schemas of files. The document is a file, which a test holds to the controllers. */
 @Configuration(proxyBeanMethods = false)
 class ApiPages implements WebFluxConfigurer {
 
@@ -39,6 +39,7 @@ class ApiPages implements WebFluxConfigurer {
 
     @Override
     public void addResourceHandlers(ResourceHandlerRegistry registry) {
+        registry.addResourceHandler("/schemas/*.json").addResourceLocations("classpath:/schemas/");
         registry.addResourceHandler("/swagger-ui/**")
                 .addResourceLocations(
                         "classpath:/swagger-ui/", "classpath:/META-INF/resources/webjars/swagger-ui/5.34.0/");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.calendar.CalendarDefinition;
 import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.definition.DefinitionEdits;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.security.Account;
 import io.swagger.v3.oas.annotations.Operation;
@@ -29,7 +30,7 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping("/api/v1/calendars")
 @Tag(name = "Calendars")
-record CalendarController(Calendars calendars, InstantSource clock) {
+record CalendarController(Calendars calendars, DefinitionEdits edits, InstantSource clock) {
     @GetMapping
     @Operation(summary = "List the calendars")
     Mono<Page<Map<String, Object>>> listCalendars(@AuthenticationPrincipal Account caller) {
@@ -48,14 +49,14 @@ record CalendarController(Calendars calendars, InstantSource clock) {
             @PathVariable String name,
             @AuthenticationPrincipal Account caller,
             JsonBody<CalendarDefinition.Body> body) {
-        return body.useAsSent(sent -> calendars.put(name, sent, caller)).map(DefinitionJson::of);
+        return body.useAsSent(sent -> edits.put(calendars, name, sent, caller)).map(DefinitionJson::of);
     }
 
     @DeleteMapping("/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    @Operation(summary = "Delete a calendar that no unfinished batch uses")
+    @Operation(summary = "Delete a calendar that no template, schedule or unfinished batch uses")
     Mono<Void> deleteCalendar(@PathVariable String name, @AuthenticationPrincipal Account caller) {
-        return calendars.delete(name, caller);
+        return edits.delete(calendars, name, caller);
     }
 
     @GetMapping("/{name}/windows")

@@ -1,5 +1,6 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.definition.DefinitionEdits;
 import dev.saltbatch.schedule.Firing;
 import dev.saltbatch.schedule.Schedule;
 import dev.saltbatch.schedule.Schedules;
@@ -23,7 +24,7 @@ import reactor.core.publisher.Mono;
 @RestController
 @RequestMapping("/api/v1/schedules")
 @Tag(name = "Schedules")
-record ScheduleController(Schedules schedules) {
+record ScheduleController(Schedules schedules, DefinitionEdits edits) {
     @GetMapping
     @Operation(summary = "List the schedules")
     Mono<Page<Map<String, Object>>> listSchedules(@AuthenticationPrincipal Account caller) {
@@ -46,13 +47,13 @@ record ScheduleController(Schedules schedules) {
     @Operation(summary = "Store a schedule")
     Mono<Map<String, Object>> putSchedule(
             @PathVariable String name, @AuthenticationPrincipal Account caller, JsonBody<Schedule.Body> body) {
-        return body.useAsSent(sent -> schedules.put(name, sent, caller)).map(DefinitionJson::of);
+        return body.useAsSent(sent -> edits.put(schedules, name, sent, caller)).map(DefinitionJson::of);
     }
 
     @DeleteMapping("/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Delete a schedule with its history")
     Mono<Void> deleteSchedule(@PathVariable String name, @AuthenticationPrincipal Account caller) {
-        return schedules.delete(name, caller);
+        return edits.delete(schedules, name, caller);
     }
 }

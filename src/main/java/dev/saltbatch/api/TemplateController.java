@@ -1,5 +1,6 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.definition.DefinitionEdits;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
@@ -33,7 +34,12 @@ import reactor.core.publisher.Mono;
 @RequestMapping("/api/v1/templates")
 @Tag(name = "Templates")
 record TemplateController(
-        Templates templates, Launches launches, BatchSubmissions submissions, Previews previews, BatchQueries queries) {
+        Templates templates,
+        DefinitionEdits edits,
+        Launches launches,
+        BatchSubmissions submissions,
+        Previews previews,
+        BatchQueries queries) {
     @GetMapping
     @Operation(summary = "List the templates")
     Mono<Page<Map<String, Object>>> listTemplates(@AuthenticationPrincipal Account caller) {
@@ -55,14 +61,14 @@ record TemplateController(
     @Operation(summary = "Store a new version of a template")
     Mono<Map<String, Object>> putTemplate(
             @PathVariable String name, @AuthenticationPrincipal Account caller, JsonBody<Template.Body> body) {
-        return body.useAsSent(sent -> templates.put(name, sent, caller)).map(DefinitionJson::of);
+        return body.useAsSent(sent -> edits.put(templates, name, sent, caller)).map(DefinitionJson::of);
     }
 
     @DeleteMapping("/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Delete a template that no schedule uses")
     Mono<Void> deleteTemplate(@PathVariable String name, @AuthenticationPrincipal Account caller) {
-        return templates.delete(name, caller);
+        return edits.delete(templates, name, caller);
     }
 
     @PostMapping("/{name}/launch")

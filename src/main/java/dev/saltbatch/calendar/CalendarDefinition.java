@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.batch.time.Window;
+import dev.saltbatch.calendar.ical.IcalEvents;
+import dev.saltbatch.calendar.ical.ZoneNames;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestReader;
+import dev.saltbatch.request.Restricts;
 import dev.saltbatch.request.Value;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.constraints.Size;
@@ -22,10 +25,10 @@ import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +39,7 @@ public final class CalendarDefinition {
     private static final Duration AHEAD = Duration.ofDays(400);
 
     private static final Duration BACK = Duration.ofDays(2);
-    private static final int MOST_ENTRIES = 50;
-    private static final List<String> DAYS = List.of("mon", "tue", "wed", "thu", "fri", "sat", "sun");
+    private static final int MOST_ENTRIES = 1000;
 
     private static final String BAD_ENTRIES =
             "give a list of at most " + MOST_ENTRIES + " objects, each with from and to.";
@@ -45,25 +47,50 @@ public final class CalendarDefinition {
     /** The fields of a calendar. */
     @Schema(requiredProperties = "zone")
     public record Body(
+            @Schema(description = "The zone of all days and times, such as Europe/Berlin.")
             Value zone,
 
-            @Size(max = MOST_ENTRIES, message = BAD_ENTRIES) @Nullable
+            @Schema(description = "The openings.") @Size(max = MOST_ENTRIES, message = BAD_ENTRIES) @Restricts @Nullable
             List<Allow> allow,
 
-            @Size(max = MOST_ENTRIES, message = BAD_ENTRIES) @Nullable
+            @Schema(description = "Whole days that are closed.")
+            @Size(max = MOST_ENTRIES, message = BAD_ENTRIES)
+            @Restricts
+            @Nullable
             List<Deny> deny,
 
-            @Schema(description = "An iCalendar file whose events are the openings.")
+            @Schema(description = "An iCalendar file whose events are the openings.") @Restricts
             Value ical,
 
-            @Schema(description = "Only the events of this title.")
+            @Schema(description = "Only the events of this title.") @Restricts
             Value summary,
 
             Value description) {}
 
-    record Allow(@Schema(implementation = String[].class) Value days, Value from, Value to, Value comment) {}
+    @Schema(requiredProperties = {"from", "to"})
+    record Allow(
+            @Schema(
+                    description = "Such as [sat, sun] or mon-fri. Unless given, every day.",
+                    implementation = String[].class)
+            @Restricts
+            Value days,
 
-    record Deny(Value from, Value to, Value comment) {}
+            @Schema(description = "Such as 22:00 or 10pm.") Value from,
+
+            @Schema(description = "On the next day, if it is not after from.")
+            Value to,
+
+            Value comment) {}
+
+    @Schema(requiredProperties = "from")
+    record Deny(
+            @Schema(description = "The first day, such as 2026-12-20.")
+            Value from,
+
+            @Schema(description = "The last day. Unless given, the first.") @Restricts
+            Value to,
+
+            Value comment) {}
 
     /** It belongs to the day on which it opens. */
     private record Weekly(Set<DayOfWeek> days, LocalTime from, LocalTime to) {}
@@ -73,11 +100,17 @@ public final class CalendarDefinition {
     private final List<Window> denied;
     private final @Nullable IcalEvents events;
 
+    /** Many templates may name one calendar, and each is checked against it. */
+    private final Map<Instant, OpeningHours> byDay = new HashMap<>();
+
     private CalendarDefinition(Body body) {
         zone = zoneOf(body.zone());
         allowed = Stream.ofNullable(body.allow())
                 .flatMap(List::stream)
-                .map(entry -> new Weekly(days(entry.days()), time(entry.from()), time(entry.to())))
+                .map(entry -> new Weekly(
+                        Weekdays.of(entry.days()),
+                        TimeOfDay.of(entry.from(), entry.to()),
+                        TimeOfDay.of(entry.to(), entry.from())))
                 .toList();
         denied = Stream.ofNullable(body.deny())
                 .flatMap(List::stream)
@@ -103,41 +136,10 @@ public final class CalendarDefinition {
 
     public static ZoneId zoneOf(Value given) {
         String name = given.text();
-        if (name == null || !ZoneId.getAvailableZoneIds().contains(name)) {
-            throw given.bad((name == null ? "is missing." : BadRequest.show(name) + " is not known.")
-                    + " Give one such as \"Europe/Berlin\" or \"UTC\".");
-        }
-        return ZoneId.of(name);
-    }
-
-    private static Set<DayOfWeek> days(Value given) {
-        Set<DayOfWeek> days = EnumSet.noneOf(DayOfWeek.class);
-        for (Object word : given.isGiven() ? given.list() : DAYS) {
-            String typed = String.valueOf(word).strip().toUpperCase(Locale.ROOT);
-            days.add(Stream.of(DayOfWeek.values())
-                    .filter(day -> typed.length() >= 3 && day.name().startsWith(typed))
-                    .findFirst()
-                    .orElseThrow(() -> given.bad(
-                            BadRequest.show(word) + " is no day. Give a list of: " + String.join(", ", DAYS) + ".")));
-        }
-        if (days.isEmpty()) {
-            throw given.bad("the list is empty. Leave it out for every day.");
-        }
-        return days;
-    }
-
-    private static LocalTime time(Value given) {
-        if (!given.isGiven()) {
-            throw given.bad("is missing. A whole day is from \"00:00\" to \"24:00\".");
-        }
-        if (given.json() instanceof Number) {
-            throw given.bad("it is a number, as YAML makes of 22:00 without quotes. Write \"22:00\", with the quotes.");
-        }
-        String text = requireNonNullElse(given.text(), "");
-        if (!text.matches("([01]?\\d|2[0-3]):[0-5]\\d(:[0-5]\\d)?|24:00")) {
-            throw given.bad(BadRequest.show(text) + " is no time of day. Give one such as \"22:00\".");
-        }
-        return text.equals("24:00") ? LocalTime.MIDNIGHT : LocalTime.parse(text.indexOf(':') == 1 ? "0" + text : text);
+        return Optional.ofNullable(name)
+                .flatMap(ZoneNames::of)
+                .orElseThrow(() -> given.bad((name == null ? "is missing." : BadRequest.show(name) + " is not known.")
+                        + " Give one such as \"Europe/Berlin\" or \"UTC\"."));
     }
 
     private Window wholeDays(Deny entry) {
@@ -166,13 +168,16 @@ public final class CalendarDefinition {
 
     /** The windows from then on. One that has been open for long is cut off a few days back. Throws {@link BadRequest} if there are too many. */
     OpeningHours hoursFrom(Instant time) {
-        Instant day = time.truncatedTo(ChronoUnit.DAYS);
+        return byDay.computeIfAbsent(time.truncatedTo(ChronoUnit.DAYS), this::workOut);
+    }
+
+    private OpeningHours workOut(Instant day) {
         var span = new Window(day.minus(BACK), day.plus(AHEAD));
         Stream<Window> open = allowed.isEmpty() && events == null
                 ? Stream.of(span)
                 : Stream.concat(weekly(span), events == null ? Stream.empty() : events.within(span).stream());
         List<Window> windows = merged(open);
-        for (Window denial : denied) {
+        for (Window denial : merged(denied.stream().filter(days -> days.end().isAfter(span.start())))) {
             windows = windows.stream()
                     .flatMap(window -> Stream.of(
                             new Window(window.start(), Collections.min(List.of(window.end(), denial.start()))),

@@ -26,15 +26,15 @@ class CalendarEntity {
 
     protected CalendarEntity() {}
 
-    CalendarEntity(Edit edit) {
+    CalendarEntity(Edit edit, Instant now) {
         name = edit.name();
         version = edit.replaced();
         definition = StoredJson.write(edit.definition());
         updatedBy = edit.by().name();
-        updatedAt = edit.at();
+        updatedAt = now;
     }
 
     Stored toView() {
-        return new Stored(name, StoredJson.readObject(definition), requireNonNull(version), updatedBy, updatedAt);
+        return new Stored(name, StoredJson.readObject(definition), requireNonNull(version), updatedBy, updatedAt, null);
     }
 }

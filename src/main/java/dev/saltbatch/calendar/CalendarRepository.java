@@ -11,11 +11,11 @@ interface CalendarRepository extends Repository<CalendarEntity, String> {
 
     Optional<CalendarEntity> findById(String name);
 
-    CalendarEntity saveAndFlush(CalendarEntity calendar);
+    <S extends CalendarEntity> List<S> saveAllAndFlush(Iterable<S> calendars);
 
     @Modifying
-    @Query("delete from Calendar c where c.name = :name")
-    int remove(String name);
+    @Query("delete from Calendar c where c.name in :names")
+    int remove(List<String> names);
 
     @Query(
             "select b.jid from Batch b left join Rollout r on r.id = b.facts.rollout where b.facts.calendar = :name and (b.progress.finishedAt is null or r.waitsFor > 0) order by b.jid limit 1")

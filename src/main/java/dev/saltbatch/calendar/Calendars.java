@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.time.OpeningHours;
+import dev.saltbatch.calendar.ical.IcalEvents;
+import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Edit;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Spelling;
 import dev.saltbatch.salt.Masters;
+import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.sql.Sql;
 import java.time.Duration;
@@ -51,49 +54,110 @@ public class Calendars extends Definitions {
     }
 
     @Override
-    protected Stored save(Edit edit) {
-        return sql.saveAndWakeOwners(masters.names(), () -> calendars.saveAndFlush(new CalendarEntity(edit)))
-                .toView();
+    protected List<Stored> save(List<Edit> edits) {
+        List<CalendarEntity> rows = edits.stream()
+                .map(edit -> new CalendarEntity(edit, clock.instant()))
+                .toList();
+        return sql.saveAndWakeOwners(masters.names(), () -> calendars.saveAllAndFlush(rows)).stream()
+                .map(CalendarEntity::toView)
+                .toList();
     }
 
     @Override
-    protected void remove(String name) {
-        sql.commit(() -> calendars.remove(name));
+    protected void remove(List<String> names) {
+        calendars.remove(names);
     }
 
     @Override
-    protected void checkAlone(Map<String, ?> definition) {
-        CalendarDefinition.read(definition).hoursFrom(clock.instant());
+    protected void checkAlone(Map<String, ?> definition, Catalog catalog) {
+        hoursOf(definition, clock.instant(), catalog);
     }
 
     @Override
-    protected Optional<String> use(String name) {
+    protected int mostMebibytes() {
+        return IcalEvents.MOST_MEBIBYTES + 1;
+    }
+
+    @Override
+    protected boolean holdsSecrets() {
+        return false;
+    }
+
+    private static OpeningHours hoursOf(Map<String, ?> definition, Instant from, Catalog catalog) {
+        return catalog.once(definition, CalendarDefinition.class, CalendarDefinition::read)
+                .hoursFrom(from);
+    }
+
+    @Override
+    protected Optional<String> warning(Stored calendar, Catalog catalog) {
+        Instant now = clock.instant();
+        try {
+            return hoursOf(calendar.definition(), now, catalog)
+                            .from(now)
+                            .findAny()
+                            .isPresent()
+                    ? Optional.empty()
+                    : Optional.of("Calendar " + calendar.name() + " has no window in the coming year.");
+        } catch (BadRequest e) {
+            return Optional.of(closed(calendar.name(), e));
+        }
+    }
+
+    /** For one that an earlier release took. */
+    static String closed(String name, BadRequest fault) {
+        return "Calendar " + name + " counts as closed until it is mended. " + fault.getMessage();
+    }
+
+    @Override
+    protected Map<String, ?> status(Account by, Stored calendar, Catalog catalog) {
+        return warning(calendar, catalog).map(text -> Map.of("warning", text)).orElse(Map.of());
+    }
+
+    @Override
+    protected Optional<String> busy(String name) {
         return calendars
                 .findUser(name)
                 .map(batch -> "Calendar " + name + " is used by unfinished batches or rollouts, such as " + batch
                         + ". Let them end, or cancel them.");
     }
 
+    /** One that cannot be read is closed. */
     public Mono<OpeningHours> hours(String name, Instant from) {
-        return database.run(
-                () -> CalendarDefinition.read(require(name).definition()).hoursFrom(from));
+        return database.run(() -> {
+            var catalog = new Catalog();
+            Stored calendar = require(name, catalog);
+            try {
+                return hoursOf(calendar.definition(), from, catalog);
+            } catch (BadRequest e) {
+                return OpeningHours.NEVER;
+            }
+        });
     }
 
     /** The windows of the request's calendar, if it has one. Throws {@link BadRequest} if no minion could ever start in them. Blocks. */
-    @Nullable
-    public OpeningHours hoursFor(Controls controls) {
+    public @Nullable OpeningHours hoursFor(Controls controls) {
+        return hoursFor(controls, new Catalog());
+    }
+
+    public @Nullable OpeningHours hoursFor(Controls controls, Catalog catalog) {
         String name = controls.calendar();
         if (name == null) {
             return null;
         }
-        Stored calendar = find(name).orElse(null);
+        Stored calendar = catalog.get(this, name);
         if (calendar == null) {
-            String hint = Spelling.hint(name, findAll().map(Stored::name).toList());
+            String hint = Spelling.hint(
+                    name, catalog.all(this).stream().map(Stored::name).toList());
             throw new BadRequest("calendar", BadRequest.show(name) + " is not stored. " + hint);
         }
         Instant from =
                 Collections.max(List.of(clock.instant(), requireNonNullElse(controls.notBefore(), Instant.EPOCH)));
-        OpeningHours hours = CalendarDefinition.read(calendar.definition()).hoursFrom(from);
+        OpeningHours hours;
+        try {
+            hours = hoursOf(calendar.definition(), from, catalog);
+        } catch (BadRequest e) {
+            throw new BadRequest("calendar", closed(name, e));
+        }
         if (hours.from(from).findAny().isEmpty()) {
             throw new BadRequest("calendar", "it has no window in the coming year, so no minion would start.");
         }

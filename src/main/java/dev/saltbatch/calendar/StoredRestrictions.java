@@ -70,7 +70,7 @@ public class StoredRestrictions {
         try {
             return CalendarDefinition.read(StoredJson.readObject(json)).hoursFrom(clock.instant());
         } catch (BadRequest e) {
-            log.error("Calendar {} counts as closed. {}", name, e.getMessage());
+            log.error("{}", Calendars.closed(name, e));
             return OpeningHours.NEVER;
         }
     }

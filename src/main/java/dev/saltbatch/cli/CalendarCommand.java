@@ -5,6 +5,7 @@ import dev.saltbatch.cli.common.Exit;
 import dev.saltbatch.cli.common.Reports;
 import dev.saltbatch.cli.common.RequestFile;
 import dev.saltbatch.cli.common.Terminal;
+import dev.saltbatch.cli.common.TextFiles;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +21,7 @@ final class CalendarCommand extends DefinitionCommand {
 
     @Override
     String row(JsonNode calendar) {
-        return Terminal.cell(calendar.path("zone"));
+        return Terminal.cell(calendar.path("zone")) + (calendar.has("warning") ? "  closed" : "");
     }
 
     @Command(description = "Print a calendar's next windows, in UTC.")
@@ -45,15 +46,17 @@ final class CalendarCommand extends DefinitionCommand {
                     @Nullable
                     String ical) {
         RequestFile file = RequestFile.read(fileName);
-        Map<String, Object> calendar = file.fields();
+        Map<String, Object> calendar = file.fields("calendar");
         calendar.remove("kind", "calendar");
         if (ical != null) {
-            calendar.put("ical", RequestFile.read(ical).text());
+            calendar.put("ical", TextFiles.readIcal(ical));
         }
         try {
             client().send("PUT", path(name), calendar);
         } catch (Exit.Now complaint) {
-            throw file.locate(complaint, 0);
+            throw ical != null && complaint.field.equals("ical")
+                    ? Exit.badInput(ical + ": " + complaint.getMessage())
+                    : file.locate(complaint, 0);
         }
         windows(name, "", 5);
     }

@@ -46,6 +46,7 @@ import tools.jackson.databind.json.JsonMapper;
             ScheduleCommand.class,
             ApplyCommand.class,
             ExportCommand.class,
+            SchemaCommand.class,
             MinionsCommand.class,
             MinionCommand.class,
             MastersCommand.class,

@@ -35,7 +35,11 @@ abstract class DefinitionCommand extends Subcommand {
 
     @Command(description = "Print one, as apply takes it.")
     void show(@Parameters(paramLabel = "NAME") String name) {
-        output().print(client().get(path(name)), stored -> ExportCommand.document(kind, stored));
+        JsonNode stored = client().get(path(name));
+        output().print(stored, one -> ExportCommand.document(kind, one));
+        if (stored.has("warning")) {
+            terminal().remark("Warning: " + Terminal.cell(stored.get("warning")));
+        }
     }
 
     @Command(description = "Delete one that nothing uses.")

@@ -1,7 +1,7 @@
 package dev.saltbatch.cli;
 
 import dev.saltbatch.cli.common.Subcommand;
-import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.salt.format.YamlWriter;
 import java.util.List;
 import picocli.CommandLine.Command;
 import tools.jackson.databind.JsonNode;
@@ -16,16 +16,16 @@ final class ExportCommand extends Subcommand implements Runnable {
 
     @Override
     public void run() {
-        for (String kind : List.of("calendar", "template", "schedule")) {
-            for (JsonNode stored : client().get("/" + kind + "s").path("items")) {
-                terminal().line("---\n" + document(kind, stored));
-            }
+        JsonNode documents = client().get("/export").path("documents");
+        if (output().isJson()) {
+            terminal().json(documents, 2);
+        } else {
+            documents.forEach(document -> terminal().line("---\n" + YamlWriter.write(document)));
         }
     }
 
     static String document(String kind, JsonNode stored) {
         var fields = JsonMapper.shared().createObjectNode().put("kind", kind);
-        return SaltYaml.write(fields.setAll(stored.asObject()).without(NOT_APPLIED))
-                .stripTrailing();
+        return YamlWriter.write(fields.setAll(stored.asObject()).without(NOT_APPLIED));
     }
 }

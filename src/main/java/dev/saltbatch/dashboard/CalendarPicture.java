@@ -1,7 +1,9 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.time.OpeningHours;
+import dev.saltbatch.calendar.CalendarDefinition;
 import dev.saltbatch.definition.Stored;
+import dev.saltbatch.request.Fields;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -24,8 +26,7 @@ public record CalendarPicture(Stored calendar, List<Day> days) {
     public record Bar(double from, double hours) {}
 
     static ZonedDateTime startOf(Stored calendar, Instant now) {
-        ZoneId zone =
-                ZoneId.of(String.valueOf(calendar.definition().get("zone")).strip());
+        ZoneId zone = CalendarDefinition.zoneOf(new Fields(calendar.definition()).get("zone"));
         return LocalDate.ofInstant(now, zone).with(DayOfWeek.MONDAY).atStartOfDay(zone);
     }
 

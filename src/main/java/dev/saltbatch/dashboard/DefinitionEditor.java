@@ -3,16 +3,21 @@ package dev.saltbatch.dashboard;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.definition.Catalog;
+import dev.saltbatch.definition.DefinitionEdits;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.salt.format.FileSchemas;
+import dev.saltbatch.salt.format.YamlDocument;
+import dev.saltbatch.salt.format.YamlWriter;
 import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.template.Templates;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
@@ -33,7 +38,7 @@ class DefinitionEditor {
     private static final Map<String, String> EXAMPLES = Map.of("calendars", """
           zone: Europe/Berlin
           allow:
-            - {days: [mon, tue, wed, thu], from: "22:00", to: "04:00"}
+            - {days: mon-thu, from: 22:00, to: 04:00}
           """, "templates", """
           description: Release the web app
           parameters:
@@ -52,10 +57,19 @@ class DefinitionEditor {
           """);
 
     private final Map<String, Definitions> definitions;
+    private final Templates templates;
+    private final DefinitionEdits edits;
     private final BatchQueries queries;
 
-    DefinitionEditor(Calendars calendars, Templates templates, Schedules schedules, BatchQueries queries) {
+    DefinitionEditor(
+            Calendars calendars,
+            Templates templates,
+            Schedules schedules,
+            DefinitionEdits edits,
+            BatchQueries queries) {
         this.definitions = Map.of("calendars", calendars, "templates", templates, "schedules", schedules);
+        this.templates = templates;
+        this.edits = edits;
         this.queries = queries;
     }
 
@@ -96,7 +110,7 @@ class DefinitionEditor {
     private static String yaml(Map<String, ?> fields, List<String> without) {
         var shown = new LinkedHashMap<String, Object>(fields);
         shown.keySet().removeAll(without);
-        return SaltYaml.write(shown);
+        return YamlWriter.write(shown) + "\n";
     }
 
     private static Rendering form(String kinds, String name, long version, String definition) {
@@ -115,15 +129,23 @@ class DefinitionEditor {
                 .flatMap(form -> {
                     String name = form.getOrDefault("name", "").strip();
                     return form.containsKey("delete")
-                            ? stored.delete(name, caller)
-                            : stored.put(name, definitionIn(form), caller).then();
+                            ? edits.delete(stored, name, caller)
+                            : stored.run(() -> definitionIn(form, kinds))
+                                    .flatMap(body -> edits.put(stored, name, body, caller))
+                                    .then();
                 })
                 .thenReturn(Rendering.redirectTo("/" + kinds).build());
     }
 
-    private static Map<String, Object> definitionIn(Map<String, String> form) {
+    /** Blocks. */
+    private Map<String, Object> definitionIn(Map<String, String> form, String kinds) {
         try {
-            Map<String, Object> definition = SaltYaml.fields(form.getOrDefault("definition", ""));
+            Map<String, Object> definition = FileSchemas.definition(
+                    YamlDocument.only(form.getOrDefault("definition", "")),
+                    kinds.replaceFirst("s$", ""),
+                    template -> Optional.ofNullable(new Catalog().get(templates, template))
+                            .map(stored -> stored.definition().get("parameters"))
+                            .orElse(null));
             definition.put("version", form.getOrDefault("version", "-1"));
             return definition;
         } catch (IllegalArgumentException e) {

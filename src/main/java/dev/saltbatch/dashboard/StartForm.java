@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.salt.format.FileSchemas;
 import dev.saltbatch.salt.format.ParseLimit;
 import dev.saltbatch.salt.format.SaltArguments;
 import dev.saltbatch.salt.format.SaltYaml;
 import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.salt.format.TooMuch;
+import dev.saltbatch.salt.format.YamlDocument;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +28,7 @@ final class StartForm {
     static BatchRequest request(Map<String, String> form) {
         var request = new TreeMap<String, Object>();
         try {
-            request.putAll(SaltYaml.fields(form.getOrDefault("more", "")));
+            request.putAll(YamlDocument.only(form.getOrDefault("more", "")).fields(FileSchemas.shape("request")));
         } catch (IllegalArgumentException e) {
             throw new BadRequest("More fields", String.valueOf(e.getMessage()));
         }

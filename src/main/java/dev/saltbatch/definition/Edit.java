@@ -1,8 +1,8 @@
 package dev.saltbatch.definition;
 
 import dev.saltbatch.security.Account;
-import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param replaced the version that it is to replace; none for a new one
  */
 public record Edit(
-        String name, Map<String, ?> definition, @Nullable Long replaced, Account by, Instant at) {
+        String name,
+        Map<String, ?> definition,
+        Set<String> secrets,
+        @Nullable Long replaced,
+        Account by) {
     @Override
     public String toString() {
         return name;

@@ -20,6 +20,11 @@ public final class BadRequest extends RuntimeException {
         return field;
     }
 
+    /** The message without the field's name. */
+    public String problem() {
+        return String.valueOf(getMessage()).substring(field.length() + 2);
+    }
+
     /** A value as an error shows it. Of a list or an object it shows only the kind: it could hold secrets. */
     public static String show(@Nullable Object value) {
         if (value instanceof String text) {
@@ -32,6 +37,6 @@ public final class BadRequest extends RuntimeException {
 
     /** The same complaint, about a field that stands inside another. */
     public BadRequest under(String prefix) {
-        return new BadRequest(prefix + field, String.valueOf(getMessage()).substring(field.length() + 2));
+        return new BadRequest(prefix + field, problem());
     }
 }

@@ -87,15 +87,18 @@ public record BatchRequest(
 
         @Schema(oneOf = {String.class, Integer.class, Map.class})
         @Field(keptBy = NONE, param = UNGUESSED, doc = "The step to begin at, or one for each minion.")
+        @Restricts
         Value fromStep,
 
-        @Field(keptBy = RERUN, param = SETTING, doc = "Run only the state runs, with test=True.") @Nullable
+        @Field(keptBy = RERUN, param = SETTING, doc = "Run only the state runs, with test=True.") @Restricts @Nullable
         Boolean dryRun,
 
         @Field(keptBy = ALL, param = SETTING, doc = "Wait before a refill. Unless given, 1.") @Nullable
         Duration batchDelay,
 
-        @Field(keptBy = ALL, param = SETTING, doc = "Each freed slot rests this long. Unless given, 0.") @Nullable
+        @Field(keptBy = ALL, param = SETTING, doc = "Each freed slot rests this long. Unless given, 0.")
+        @Restricts
+        @Nullable
         Duration batchWait,
 
         @DurationMin(millis = 10, message = NO_TIME)
@@ -137,7 +140,7 @@ public record BatchRequest(
         @Schema(implementation = String[].class) @Field(keptBy = ALL, param = FIXED, doc = "Passed to Salt.")
         Value moduleExecutors,
 
-        @Field(keptBy = ALL, param = UNGUESSED, doc = "Which master runs it.") @Nullable
+        @Field(keptBy = ALL, param = UNGUESSED, doc = "Which master runs it.") @Restricts @Nullable
         String master,
 
         @Field(keptBy = RERUN, param = LABEL, doc = "A label for people.") @Nullable
@@ -162,6 +165,11 @@ public record BatchRequest(
         return RequestReader.read(json, BatchRequest.class);
     }
 
+    /** One that has been accepted, or that is made from such a one. */
+    public static BatchRequest readAccepted(Map<?, ?> json) {
+        return RequestReader.read(new Fields(json), BatchRequest.class);
+    }
+
     public String masterName() {
         return requireNonNullElse(master, DEFAULT_MASTER);
     }
@@ -183,7 +191,7 @@ public record BatchRequest(
         json.keySet().removeIf(field -> !isKeptBy(taker, field));
         new Fields(changes).only(FIELDS);
         changes.forEach((field, value) -> json.compute(field, (same, old) -> value));
-        return read(json);
+        return readAccepted(json);
     }
 
     public BatchRequest with(String field, Object value) {

@@ -26,44 +26,45 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields that say when minions start, beyond the window. */
 public record ControlsRequest(
-        @Field(keptBy = RERUN, param = FIXED, doc = "Pause after each stage until resumed.")
+        @Field(keptBy = RERUN, param = FIXED, doc = "Pause after each stage until resumed.") @Restricts
         boolean approveStages,
 
-        @Field(keptBy = ALL, param = SETTING, doc = "Refill only when the window is empty.")
+        @Field(keptBy = ALL, param = SETTING, doc = "Refill only when the window is empty.") @Restricts
         boolean waves,
 
-        @Field(keptBy = RERUN, param = SETTING, doc = "Trips when more minions fail or time out.") @Nullable
+        @Field(keptBy = RERUN, param = SETTING, doc = "Trips when more minions fail or time out.") @Restricts @Nullable
         Share maxFailures,
 
-        @Field(keptBy = RERUN, param = SETTING, doc = "The same as max_failures 0.")
+        @Field(keptBy = RERUN, param = SETTING, doc = "The same as max_failures 0.") @Restricts
         boolean failhard,
 
         @Field(keptBy = RERUN, param = UNGUESSED, doc = "What follows when max_failures trips.") @Nullable
         OnFailure onFailure,
 
-        @Field(keptBy = RERUN, param = SETTING, doc = "At most max_failures + 1 minions can ever fail.")
+        @Field(keptBy = RERUN, param = SETTING, doc = "At most max_failures + 1 minions can ever fail.") @Restricts
         boolean strictFailures,
 
-        @Field(keptBy = RERUN, param = UNGUESSED, doc = "The order in which minions start.") @Nullable
+        @Field(keptBy = RERUN, param = UNGUESSED, doc = "The order in which minions start.") @Restricts @Nullable
         Order order,
 
-        @Field(keptBy = RERUN, param = SETTING, doc = "Only this many of those that answered.") @Nullable
+        @Field(keptBy = RERUN, param = SETTING, doc = "Only this many of those that answered.") @Restricts @Nullable
         WindowSize subset,
 
-        @Field(keptBy = ALL, param = SETTING, doc = "A grain, such as rack or site:row.") @Nullable
+        @Field(keptBy = ALL, param = SETTING, doc = "A grain, such as rack or site:row.") @Restricts @Nullable
         String groupBy,
 
-        @Field(keptBy = RERUN, param = SETTING, doc = "Most minions of one group at a time.") @Nullable
+        @Field(keptBy = RERUN, param = SETTING, doc = "Most minions of one group at a time.") @Restricts @Nullable
         WindowSize groupLimit,
 
-        @Field(keptBy = ALL, param = SETTING, doc = "One group after another.")
+        @Field(keptBy = ALL, param = SETTING, doc = "One group after another.") @Restricts
         boolean groupsInTurn,
 
         @Schema(implementation = String[].class)
         @Field(keptBy = RERUN, param = SETTING, doc = "These groups in this order, and the others first.")
+        @Restricts
         Value groupOrder,
 
-        @Field(keptBy = RERUN, param = SETTING, doc = "With more minions down, nobody starts.") @Nullable
+        @Field(keptBy = RERUN, param = SETTING, doc = "With more minions down, nobody starts.") @Restricts @Nullable
         Share maxDown,
 
         @DurationMax(
@@ -79,22 +80,24 @@ public record ControlsRequest(
         @Field(keptBy = ALL, param = SETTING, doc = "Wait for other batches. Unless given, true.") @Nullable
         Boolean exclusive,
 
-        @Field(keptBy = RETRY, param = UNGUESSED, doc = "Start then.") @Nullable
+        @Field(keptBy = RETRY, param = UNGUESSED, doc = "Start then.") @Restricts @Nullable
         Instant notBefore,
 
-        @Field(keptBy = RETRY, param = UNGUESSED, doc = "Start no minion after that.") @Nullable
+        @Field(keptBy = RETRY, param = UNGUESSED, doc = "Start no minion after that.") @Restricts @Nullable
         Instant notAfter,
 
-        @Field(keptBy = RERUN, param = UNGUESSED, doc = "Start minions only while it is open.") @Nullable
+        @Field(keptBy = RERUN, param = UNGUESSED, doc = "Start minions only while it is open.") @Restricts @Nullable
         String calendar,
 
-        @Field(keptBy = RERUN, param = UNGUESSED, doc = "How much of an opening a minion needs.") @Nullable
+        @Field(keptBy = RERUN, param = UNGUESSED, doc = "How much of an opening a minion needs.") @Restricts @Nullable
         Duration reserve,
 
-        @Field(keptBy = ALL, param = FIXED, doc = "Wait for a second person's approval.")
+        @Field(keptBy = ALL, param = FIXED, doc = "Wait for a second person's approval.") @Restricts
         boolean approval,
 
-        @Field(keptBy = NONE, param = UNGUESSED, doc = "Do not begin unless the ping ends by then.") @Nullable
+        @Field(keptBy = NONE, param = UNGUESSED, doc = "Do not begin unless the ping ends by then.")
+        @Restricts
+        @Nullable
         Instant startBy) {
     private static final int MOST_GROUPS = 100;
 

@@ -20,8 +20,8 @@ record GateRequest(
         Fields sent,
         @NotNull(message = NO_MONITOR) @Field(param = FIXED) String monitor,
         @Field(param = QUERY) Value query,
-        @Field(param = QUERY) @Nullable Double min,
-        @Field(param = QUERY) @Nullable Double max,
+        @Field(param = QUERY) @Restricts @Nullable Double min,
+        @Field(param = QUERY) @Restricts @Nullable Double max,
         @Field(param = QUERY) @Nullable NoData noData,
         @Field(param = QUERY) boolean empty,
         @Field(param = QUERY) @Nullable List<LabelMatcher> matchers) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 record JobRequest(
         @DurationMin(millis = 10, message = NO_TIME)
         @Field(keptBy = ALL, param = SETTING, doc = "A job that lasts longer is stopped.")
+        @Restricts
         @Nullable
         Duration jobTimeout,
 
@@ -39,6 +40,7 @@ record JobRequest(
 
         @Schema(anyOf = {Boolean.class, String.class})
         @Field(keptBy = RERUN, param = SETTING, doc = "Succeed once it is back: true, machine or process.")
+        @Restricts
         Value restarts,
 
         @DurationMin(millis = 10, message = NO_TIME)
@@ -49,7 +51,9 @@ record JobRequest(
         @Field(keptBy = ALL, param = UNGUESSED, doc = "With retcode, Salt's retcode alone decides.") @Nullable
         Judge judge,
 
-        @Field(keptBy = RERUN, param = SETTING, doc = "What the return must equal, or a map must hold.") @Nullable
+        @Field(keptBy = RERUN, param = SETTING, doc = "What the return must equal, or a map must hold.")
+        @Restricts
+        @Nullable
         Object expect) {
     static final Duration USUAL_RESTART = Duration.ofMinutes(15);
 

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 record MonitoringRequest(
         @Size(max = 20, message = "give a list of at most 20 objects, each with monitor, and query or matchers.")
         @Field(keptBy = RERUN, param = NESTED, doc = "What must pass before a minion starts.")
+        @Restricts
         @Nullable
         List<GateRequest> gates,
 
@@ -38,7 +39,7 @@ record MonitoringRequest(
         @Field(keptBy = RERUN, param = SETTING, doc = "How long they may not pass. Unless given, 900.") @Nullable
         Duration gateTimeout,
 
-        @Field(keptBy = RERUN, param = SETTING, doc = "How long to watch after every stage.") @Nullable
+        @Field(keptBy = RERUN, param = SETTING, doc = "How long to watch after every stage.") @Restricts @Nullable
         Duration stageWait,
 
         @Field(keptBy = ALL, param = NESTED, doc = "The alerts to silence for each minion at work.") @Nullable

@@ -53,11 +53,14 @@ public final class RequestReader {
 
     private RequestReader() {}
 
-    /** Throws {@link BadRequest}. */
+    /** What a caller has sent. Throws {@link BadRequest}. */
     public static <T> T read(Map<?, ?> json, Class<T> type) {
-        return read(new Fields(json), type);
+        var sent = new Fields(json);
+        EmptyKeys.refuse(sent, type);
+        return read(sent, type);
     }
 
+    /** A part of that, or what has been stored. An empty key counts as absent here. */
     public static <T> T read(Fields sent, Class<T> type) {
         List<String> names = List.copyOf(fieldsOf(type).keySet());
         ObjectNode values = JACKSON.createObjectNode().putPOJO("sent", sent.only(names));

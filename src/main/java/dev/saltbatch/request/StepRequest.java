@@ -29,16 +29,16 @@ record StepRequest(
         @JsonUnwrapped @Valid JobRequest job,
         @Field(param = LABEL) @Nullable String name,
 
-        @Schema(oneOf = {String.class, String[].class}) @Field(param = TARGET)
+        @Schema(oneOf = {String.class, String[].class}) @Field(param = TARGET) @Restricts
         Value runOn,
 
-        @Range(min = 1, max = MOST_ON_EXECUTOR) @Field(param = SETTING) @Nullable
+        @Range(min = 1, max = MOST_ON_EXECUTOR) @Field(param = SETTING) @Restricts @Nullable
         Integer runOnLimit,
 
-        @Schema(oneOf = {String.class, Map.class}) @Field(param = CONDITION)
+        @Schema(oneOf = {String.class, Map.class}) @Field(param = CONDITION) @Restricts
         Value onlyif,
 
-        @Schema(oneOf = {String.class, Map.class}) @Field(param = CONDITION)
+        @Schema(oneOf = {String.class, Map.class}) @Field(param = CONDITION) @Restricts
         Value unless) {
     private static final int MOST_EXECUTORS = 20;
     private static final int MOST_ON_EXECUTOR = 1000;

@@ -34,10 +34,12 @@ public record TargetRequest(
 
         @Schema(oneOf = {String.class, String[].class})
         @Field(keptBy = RETRY, param = TARGET, doc = "Only these. A name that the target lacks is down.")
+        @Restricts
         Value limitTo,
 
         @Schema(oneOf = {String.class, String[].class})
         @Field(keptBy = NONE, param = TARGET, doc = "Minions that are down, whatever they answer.")
+        @Restricts
         Value countAsDown,
 
         @Field(keptBy = ALL, param = SETTING, doc = "Minions, as is usual, salt-ssh hosts, or both.") @Nullable

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.WindowSize;
 import dev.saltbatch.salt.format.JsonValues;
+import dev.saltbatch.setup.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -78,13 +79,20 @@ public record Value(String field, @Nullable Object json) {
         return choice;
     }
 
-    /** Seconds, zero or more. */
+    /** Seconds, or a text with units. Zero or more. */
     public Optional<Duration> duration() {
         double seconds = number();
-        if (json != null && !(seconds >= 0 && seconds <= LONGEST_SECONDS)) {
-            throw unfit("is not a duration. Give a number of seconds, such as 5 or 0.5, up to a year.");
+        if (json instanceof String text && Double.isNaN(seconds)) {
+            try {
+                seconds = Durations.parse(text).toMillis() / 1000.0;
+            } catch (IllegalArgumentException e) {
+                throw unfit(String.valueOf(e.getMessage()));
+            }
         }
-        return Optional.ofNullable(json).map(given -> Duration.ofMillis(Math.round(seconds * 1000)));
+        if (json != null && !(seconds >= 0 && seconds <= LONGEST_SECONDS)) {
+            throw unfit("is not a duration. Give one such as 0.5, 90s or 2h, up to a year.");
+        }
+        return json == null ? Optional.empty() : Optional.of(Duration.ofMillis(Math.round(seconds * 1000)));
     }
 
     public OptionalInt integer(long least, long most) {

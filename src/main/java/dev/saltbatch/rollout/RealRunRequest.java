@@ -5,6 +5,7 @@ import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.Restricts;
 import dev.saltbatch.request.Value;
 import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.Standing;
@@ -19,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks for the real run of a dry run, and makes that run's request. */
 public record RealRunRequest(
-        @Nullable Instant notBefore,
-        @Nullable Instant notAfter,
+        @Restricts @Nullable Instant notBefore,
+        @Restricts @Nullable Instant notAfter,
         @Schema(implementation = SaltUser.Login.class) Value credentials,
         @Nullable String comment) {
 

@@ -11,7 +11,6 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Version;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,26 +38,26 @@ class ScheduleEntity {
     protected ScheduleEntity() {}
 
     /** Its next firing is counted from the edit. */
-    ScheduleEntity(Edit edit, Set<String> secretParameters, SealedJson json) {
+    ScheduleEntity(Edit edit, Instant now, SealedJson json) {
         Schedule schedule = Schedule.read(edit.definition());
         name = edit.name();
         version = edit.replaced();
         template = schedule.template();
         definition = json.seal(name, edit.definition());
-        secrets = StoredJson.write(secretParameters);
+        secrets = StoredJson.write(edit.secrets());
         editor = edit.by().identity().text();
         updatedBy = edit.by().name();
-        updatedAt = edit.at();
+        updatedAt = now;
         dueAt = schedule.enabled() ? schedule.after(updatedAt) : null;
     }
 
-    /** Empty if the release that stored it did not record that. */
-    Optional<Boolean> hasAsSecret(String parameter) {
-        return Optional.ofNullable(secrets)
-                .map(json -> List.of(StoredJson.read(json, String[].class)).contains(parameter));
-    }
-
     Stored toView(SealedJson json) {
-        return new Stored(name, json.open(name, definition), requireNonNull(version), updatedBy, updatedAt);
+        return new Stored(
+                name,
+                json.open(name, definition),
+                requireNonNull(version),
+                updatedBy,
+                updatedAt,
+                secrets == null ? null : Set.copyOf(List.of(StoredJson.read(secrets, String[].class))));
     }
 }

@@ -4,6 +4,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.logging.Redacted;
 import dev.saltbatch.request.BadRequest;
@@ -14,7 +15,6 @@ import dev.saltbatch.schedule.ScheduleRepository.Due;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.submission.BatchSubmissions;
-import dev.saltbatch.template.Launches;
 import dev.saltbatch.webhook.WebhookStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -100,7 +100,8 @@ public class ScheduleFirings {
     }
 
     private void fire(Due due, Instant now) {
-        Stored stored = schedules.stored(due.schedule());
+        var catalog = new Catalog();
+        Stored stored = catalog.get(schedules, due.schedule());
         if (stored == null) {
             return;
         }
@@ -114,8 +115,9 @@ public class ScheduleFirings {
                                 + Text.seconds(Duration.between(due.at(), now).truncatedTo(ChronoUnit.SECONDS))
                                 + " late; catch_up is " + Text.seconds(schedule.catchUp()) + "."
                         : overtaken ? "Its next time had come too." : null;
-        Supplier<Firing> outcome =
-                excuse != null ? () -> new Firing(due.at(), Firing.SKIPPED, null, excuse) : launch(due, schedule, now);
+        Supplier<Firing> outcome = excuse != null
+                ? () -> new Firing(due.at(), Firing.SKIPPED, null, excuse)
+                : launch(due, stored, catalog, now);
         boolean announce = !overtaken
                 || firings.findLatest(due.schedule(), 1).stream()
                         .noneMatch(last -> last.outcome().equals(Firing.SKIPPED));
@@ -140,17 +142,13 @@ public class ScheduleFirings {
     }
 
     /** Checks the launch now, and returns what is left to do inside the transaction. */
-    private Supplier<Firing> launch(Due due, Schedule schedule, Instant now) {
+    private Supplier<Firing> launch(Due due, Stored stored, Catalog catalog, Instant now) {
+        Schedule schedule = Schedule.read(stored.definition());
         Function<RuntimeException, Firing> failure =
                 e -> new Firing(due.at(), Firing.FAILED, null, "Nothing ran. " + e.getMessage());
         try {
-            Stored template = schedules.templateOf(schedule);
-            Submission draft = Launches.draft(
-                    template,
-                    schedule.parameters(),
-                    schedules.secretsOf(due.schedule(), schedule),
-                    due.schedule(),
-                    schedule.dateOf(due.at()));
+            Stored template = schedules.templateOf(schedule, catalog);
+            Submission draft = schedules.launchOf(stored, template, due.at(), catalog);
             ControlsRequest asked = draft.request().controls();
             Instant latest = Collections.max(List.of(due.at().plus(schedule.catchUp()), now.plus(FOR_THE_PING)));
             String startBy = latest.truncatedTo(ChronoUnit.SECONDS).toString();

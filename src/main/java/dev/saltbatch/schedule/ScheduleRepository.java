@@ -25,14 +25,11 @@ interface ScheduleRepository extends Repository<ScheduleEntity, String> {
 
     Optional<ScheduleEntity> findById(String name);
 
-    ScheduleEntity saveAndFlush(ScheduleEntity schedule);
+    <S extends ScheduleEntity> List<S> saveAllAndFlush(Iterable<S> schedules);
 
     @Query(
             "select s.name, s.version, s.dueAt, s.editor, s.lostUntil from Schedule s where s.dueAt <= :now order by s.dueAt")
     List<Due> findDue(Instant now);
-
-    @Query("select s.name from Schedule s where s.template = :template order by s.name")
-    List<String> findUsers(String template);
 
     /** Locks the schedule until the transaction ends. It changes no row if another replica has moved it on, or if it was edited. */
     @Modifying
@@ -40,6 +37,6 @@ interface ScheduleRepository extends Repository<ScheduleEntity, String> {
     int moveOn(String name, long version, Instant due, @Nullable Instant next);
 
     @Modifying
-    @Query("delete from Schedule s where s.name = :name")
-    int remove(String name);
+    @Query("delete from Schedule s where s.name in :names")
+    int remove(List<String> names);
 }

@@ -1,11 +1,18 @@
 package dev.saltbatch.schedule;
 
+import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Edit;
 import dev.saltbatch.definition.Masks;
+import dev.saltbatch.definition.Named;
 import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.EmptyKeys;
+import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.Submission;
 import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.salt.format.SecretPlaces;
 import dev.saltbatch.security.Account;
@@ -17,6 +24,7 @@ import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.template.Launches;
 import dev.saltbatch.template.Template;
 import dev.saltbatch.template.Templates;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +33,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
@@ -42,6 +49,7 @@ public class Schedules extends Definitions {
     private final SealedJson json;
     private final Sql sql;
     private final Templates templates;
+    private final Calendars calendars;
     private final BatchSubmissions submissions;
 
     Schedules(
@@ -50,6 +58,7 @@ public class Schedules extends Definitions {
             BatchCipher cipher,
             Sql sql,
             Templates templates,
+            Calendars calendars,
             BatchSubmissions submissions,
             DatabaseThreads database,
             InstantSource clock) {
@@ -59,6 +68,7 @@ public class Schedules extends Definitions {
         this.json = new SealedJson(cipher, "schedule");
         this.sql = sql;
         this.templates = templates;
+        this.calendars = calendars;
         this.submissions = submissions;
     }
 
@@ -72,118 +82,158 @@ public class Schedules extends Definitions {
         return schedules.findById(name).map(row -> row.toView(json));
     }
 
+    /** A firing that is under way ends first, so that its time cannot become the next one again. */
     @Override
-    protected Stored save(Edit edit) {
-        return sql.commit(() -> schedules.saveAndFlush(
-                        new ScheduleEntity(edit, secretsOf(edit.name(), Schedule.read(edit.definition())), json)))
-                .toView(json);
+    protected List<Stored> save(List<Edit> edits) {
+        sql.run(jdbc -> jdbc.sql("SELECT name FROM schedule WHERE name = ANY(?) FOR NO KEY UPDATE")
+                .param(edits.stream().map(Edit::name).toArray(String[]::new))
+                .query()
+                .singleColumn());
+        List<ScheduleEntity> rows = edits.stream()
+                .map(edit -> new ScheduleEntity(edit, clock.instant(), json))
+                .toList();
+        return schedules.saveAllAndFlush(rows).stream()
+                .map(row -> row.toView(json))
+                .toList();
     }
 
     @Override
-    protected void remove(String name) {
-        sql.commit(() -> schedules.remove(name));
+    protected void remove(List<String> names) {
+        schedules.remove(names);
+    }
+
+    private static Schedule read(Map<String, ?> definition, Catalog catalog) {
+        return catalog.once(definition, Schedule.class, Schedule::read);
     }
 
     @Override
-    protected void checkAlone(Map<String, ?> definition) {
-        Schedule.read(definition);
+    protected void checkAlone(Map<String, ?> definition, Catalog catalog) {
+        EmptyKeys.refuse(new Fields(definition), Schedule.Body.class);
+        read(definition, catalog);
     }
 
     @Override
-    protected void checkInPlace(String name, Map<String, ?> definition) {
-        Schedule schedule = Schedule.read(definition);
-        Stored template = templateOf(schedule);
+    protected void checkInPlace(Stored stored, Catalog catalog) {
+        Schedule schedule = read(stored.definition(), catalog);
+        Stored template = templateOf(schedule, catalog);
         if (schedule.enabled()) {
-            submissions.check(Launches.draft(
-                            template,
-                            schedule.parameters(),
-                            secretsOf(name, schedule),
-                            "",
-                            schedule.dateOf(clock.instant()))
-                    .request());
+            BatchSpec spec = catalog.once(
+                    stored.definition(),
+                    BatchSpec.class,
+                    unused -> submissions.check(
+                            launchOf(stored, template, clock.instant(), catalog).request()));
+            calendars.hoursFor(spec.controls(), catalog);
         }
     }
 
-    /** Why it would fail at its next time, as it does after some changes to its template. Blocks. */
-    private Optional<String> warning(Stored schedule) {
+    /** What it submits at that time. Throws {@link BadRequest}, and blocks. */
+    Submission launchOf(Stored stored, Stored template, Instant time, Catalog catalog) {
+        Schedule schedule = read(stored.definition(), catalog);
+        return Launches.draft(
+                template,
+                catalog,
+                schedule.parameters(),
+                secretsOf(stored.name(), stored.definition(), catalog),
+                stored.name(),
+                schedule.dateOf(time));
+    }
+
+    /** Why it would fail at its next time, as it does after some changes to its template or its calendar. */
+    @Override
+    protected Optional<String> warning(Stored schedule, Catalog catalog) {
         try {
-            checkInPlace(schedule.name(), schedule.definition());
+            checkInPlace(schedule, catalog);
             return Optional.empty();
         } catch (BadRequest e) {
             return Optional.of("Schedule " + schedule.name() + " will fail and run nothing. " + e.getMessage());
         }
     }
 
-    /** The same for all of a template's schedules. */
     @Override
-    protected @Nullable String warningAfter(Change change) {
-        return !change.kind().equals("template")
-                ? null
-                : schedules.findUsers(change.stored().name()).stream()
-                        .flatMap(name -> warning(require(name)).stream())
-                        .reduce((first, second) -> first + " " + second)
-                        .orElse(null);
+    protected Stream<Named> uses(Stored stored, Catalog catalog) {
+        Schedule schedule = read(stored.definition(), catalog);
+        return Stream.concat(
+                Stream.of(new Named(templates, schedule.template())),
+                Stream.ofNullable(catalog.get(templates, schedule.template()))
+                        .flatMap(template -> templates.calendarsOf(template, schedule.parameters(), catalog)));
     }
 
-    Stored templateOf(Schedule schedule) {
-        Stored template = templates.stored(schedule.template());
+    Stored templateOf(Schedule schedule, Catalog catalog) {
+        Stored template = catalog.get(templates, schedule.template());
         if (template == null) {
             throw new BadRequest("template", BadRequest.show(schedule.template()) + " is not stored.");
         }
         return template;
     }
 
-    /** The parameters that the template calls secret, and those whose present values were stored as secrets under that name. Blocks. */
-    Set<String> secretsOf(String name, Schedule schedule) {
-        Stored template = templates.stored(schedule.template());
+    /** The parameters that the template calls secret, and those whose present values were stored as secrets under that name. */
+    @Override
+    protected Set<String> secretsOf(String name, Map<String, ?> definition, Catalog catalog) {
+        Schedule schedule = read(definition, catalog);
+        Stored template = catalog.get(templates, schedule.template());
         var secrets =
                 new TreeSet<>(template == null ? List.<String>of() : Masks.secretParameters(template.definition()));
-        schedules.findById(name).ifPresent(row -> {
-            Schedule before = Schedule.read(row.toView(json).definition());
+        Stored stored = catalog.get(this, name);
+        if (stored != null) {
+            Schedule before = read(stored.definition(), catalog);
+            Set<String> recorded = stored.secrets();
             before.parameters().forEach((parameter, value) -> {
-                if (StoredJson.write(value)
-                                .equals(StoredJson.write(schedule.parameters().get(parameter)))
-                        && row.hasAsSecret(parameter)
-                                .orElseGet(() -> templates.wasEverSecret(before.template(), parameter))) {
+                if ((recorded == null
+                                ? templates.wasEverSecret(before.template(), parameter)
+                                : recorded.contains(parameter))
+                        && StoredJson.write(value)
+                                .equals(StoredJson.write(schedule.parameters().get(parameter)))) {
                     secrets.add(parameter);
                 }
             });
-        });
+        }
         secrets.retainAll(schedule.parameters().keySet());
         return secrets;
     }
 
     /** A parameter that the template no longer has may have been a secret one. */
     @Override
-    protected Map<String, ?> masked(String name, Map<String, ?> definition) {
-        Schedule schedule = Schedule.read(definition);
-        Stored stored = templates.stored(schedule.template());
-        Template template = stored == null ? null : new Template(stored.definition());
-        Set<String> secrets = secretsOf(name, schedule);
+    protected Map<String, ?> masked(Stored stored, Catalog catalog) {
+        Schedule schedule = read(stored.definition(), catalog);
+        Stored template = catalog.get(templates, schedule.template());
+        Set<String> secrets = secretsOf(stored.name(), stored.definition(), catalog);
         List<List<String>> paths = schedule.parameters().keySet().stream()
-                .filter(parameter -> secrets.contains(parameter) || template == null || !template.isPlain(parameter))
+                .filter(parameter -> secrets.contains(parameter)
+                        || template == null
+                        || !Template.of(template.definition(), catalog).isPlain(parameter))
                 .map(parameter -> List.of("parameters", parameter))
                 .toList();
-        return SecretMask.over(new SecretPlaces(paths).maskIn(definition));
+        return SecretMask.over(new SecretPlaces(paths).maskIn(stored.definition()));
     }
 
     @Override
-    protected Stored shownTo(Account by, Stored stored) {
-        Schedule schedule = Schedule.read(stored.definition());
-        Stored template = templates.stored(schedule.template());
-        var shown = new LinkedHashMap<String, Object>(masked(stored.name(), stored.definition()));
-        if (!by.isUnlimited() && !by.auditor() && (template == null || !templates.mayLaunch(by, template))) {
+    protected Map<String, ?> visibleTo(Account by, Stored stored, Catalog catalog) {
+        var shown = new LinkedHashMap<String, Object>(masked(stored, catalog));
+        if (!seesParameters(by, stored, catalog)) {
             shown.remove("parameters");
-        } else {
-            warning(stored).ifPresent(text -> shown.put("warning", text));
         }
-        shown.put("next", schedule.next(clock.instant(), NEXT));
-        shown.put("history", firings.findLatest(stored.name(), HISTORY));
-        return stored.showing(shown);
+        return shown;
+    }
+
+    private boolean seesParameters(Account by, Stored stored, Catalog catalog) {
+        Stored template =
+                catalog.get(templates, read(stored.definition(), catalog).template());
+        return by.isUnlimited() || by.auditor() || (template != null && templates.mayLaunch(by, template, catalog));
+    }
+
+    @Override
+    protected Map<String, ?> status(Account by, Stored stored, Catalog catalog) {
+        var status = new LinkedHashMap<String, Object>();
+        if (seesParameters(by, stored, catalog)) {
+            warning(stored, catalog).ifPresent(text -> status.put("warning", text));
+        }
+        status.put("next", read(stored.definition(), catalog).next(clock.instant(), NEXT));
+        status.put("history", firings.findLatest(stored.name(), HISTORY));
+        return status;
     }
 
     /** Newest first. */
     public Mono<List<Firing>> history(String name, int limit) {
-        return run(() -> firings.findLatest(require(name).name(), limit));
+        return run(() -> firings.findLatest(require(name, new Catalog()).name(), limit));
     }
 }

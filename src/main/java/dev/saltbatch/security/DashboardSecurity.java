@@ -48,7 +48,8 @@ class DashboardSecurity {
         }
         return http.securityContextRepository(session)
                 .authorizeExchange(exchanges -> exchanges
-                        .pathMatchers(SIGN_IN, "/assets/**", "/favicon.ico")
+                        // An editor fetches a schema without a token.
+                        .pathMatchers(SIGN_IN, "/assets/**", "/schemas/*.json", "/favicon.ico")
                         .permitAll()
                         .pathMatchers(
                                 "/templates/*/launch",

@@ -8,13 +8,12 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBinding;
-import org.springframework.boot.convert.DurationStyle;
 import org.springframework.boot.convert.DurationUnit;
 import org.springframework.core.convert.TypeDescriptor;
 import org.springframework.core.convert.converter.ConditionalGenericConverter;
 import org.springframework.stereotype.Component;
 
-/** Lets a setting in seconds have a fraction, such as {@code 0.5}, as Salt's own do. Spring reads every other form. */
+/** Reads a setting in seconds as a request's are read: with a fraction, such as {@code 0.5}, or with units. */
 @Component
 @ConfigurationPropertiesBinding
 public final class FractionalSeconds implements ConditionalGenericConverter {
@@ -37,11 +36,11 @@ public final class FractionalSeconds implements ConditionalGenericConverter {
 
     /** A blank value counts as not set. */
     public static @Nullable Duration parse(String value) {
-        String text = value.strip();
-        if (text.matches("[\\d.]+")) {
-            return Duration.ofMillis(Math.round(Double.parseDouble(text) * 1000));
+        try {
+            return value.isBlank() ? null : Durations.parse(value);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("\"" + value + "\" " + e.getMessage());
         }
-        return text.isEmpty() ? null : DurationStyle.detectAndParse(text);
     }
 
     /** The setting's value, which must be above 0, or {@code usual} if it is not set. */

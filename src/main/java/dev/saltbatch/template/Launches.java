@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.request.Restricts;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.request.Value;
 import dev.saltbatch.security.Account;
@@ -29,8 +31,11 @@ import reactor.core.publisher.Mono;
 public class Launches {
     public record Body(
             Map<String, ?> parameters,
-            @Schema(oneOf = {String.class, String[].class}) Value limitTo,
-            @Nullable Instant notBefore,
+
+            @Schema(oneOf = {String.class, String[].class}) @Restricts
+            Value limitTo,
+
+            @Restricts @Nullable Instant notBefore,
             @Nullable String comment,
 
             @Schema(description = "Only if this is still the template's version.")
@@ -51,19 +56,32 @@ public class Launches {
 
     /** What a launch would submit. */
     public Mono<Submission> draft(String name, Body body, Account by, @Nullable String idempotencyKey) {
-        return templates.run(() ->
-                draft(templates.requireLaunchable(name, by), body, Set.of(), by.name(), idempotencyKey, null, null));
+        return templates.run(() -> draft(
+                templates.requireLaunchable(name, by),
+                new Catalog(),
+                body,
+                Set.of(),
+                by.name(),
+                idempotencyKey,
+                null,
+                null));
     }
 
     /** The same for a schedule, whose runs have a date in their names. Throws {@link BadRequest}. */
     public static Submission draft(
-            Stored template, Map<String, ?> parameters, Set<String> secrets, String schedule, String date) {
+            Stored template,
+            Catalog catalog,
+            Map<String, ?> parameters,
+            Set<String> secrets,
+            String schedule,
+            String date) {
         var body = new Body(parameters, new Value("limit_to", null), null, null, null);
-        return draft(template, body, secrets, "schedule " + schedule, null, schedule, date);
+        return draft(template, catalog, body, secrets, "schedule " + schedule, null, schedule, date);
     }
 
     private static Submission draft(
             Stored template,
+            Catalog catalog,
             Body body,
             Set<String> secrets,
             String by,
@@ -74,7 +92,7 @@ public class Launches {
             throw RequestRefused.wrongState("Template " + template.name() + " has changed, and is now at version "
                     + template.version() + ". Look at it again.");
         }
-        Template.Filled filled = new Template(template.definition()).fill(body.parameters(), secrets);
+        Template.Filled filled = Template.of(template.definition(), catalog).fill(body.parameters(), secrets);
         BatchRequest request = BatchRequest.read(filled.request());
         if (body.limitTo().isGiven()) {
             var limit = new TreeSet<>(body.limitTo().names());

@@ -7,6 +7,7 @@ import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.EmptyKeys;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.UserPattern;
 import java.util.LinkedHashMap;
@@ -51,12 +52,16 @@ final class Parameter {
             "description",
             "examples");
 
+    static final List<String> OUTERMOST_KEYWORDS =
+            Stream.concat(KEYWORDS.stream(), Stream.of("secret")).toList();
+
     private static final int LONGEST_VALUE = 16 << 10;
     private static final String DIALECT = "https://json-schema.org/draft/2020-12/schema";
 
     final String name;
     final boolean secret;
     private final Map<String, Object> keywords = new LinkedHashMap<>();
+    private final Fields sent;
     private final Schema schema;
 
     Parameter(String name, @Nullable Object given) {
@@ -67,10 +72,8 @@ final class Parameter {
                     path,
                     "give a name of letters, digits, _ and -, and under it a JSON Schema, such as {\"type\": \"integer\"}.");
         }
-        secret = new Fields(fields, path + ".")
-                .only(Stream.concat(KEYWORDS.stream(), Stream.of("secret")).toList())
-                .get("secret")
-                .flag();
+        sent = new Fields(fields, path + ".");
+        secret = sent.only(OUTERMOST_KEYWORDS).get("secret").flag();
         fields.forEach((keyword, value) -> keywords.put(String.valueOf(keyword), value));
         keywords.remove("secret");
         checkKeywords(keywords, path);
@@ -119,6 +122,16 @@ final class Parameter {
         }
     }
 
+    /** Throws {@link BadRequest} if it does not say whether it is secret, or offers a value that it would refuse. */
+    void checkNew() {
+        EmptyKeys.refuse(sent, "secret");
+        if (keywords.get("enum") instanceof List<?> values) {
+            for (int at = 0; at < values.size(); at++) {
+                check(values.get(at), "parameters." + name + ".enum[" + at + "]");
+            }
+        }
+    }
+
     boolean hasDefault() {
         return keywords.containsKey("default");
     }
@@ -164,6 +177,14 @@ final class Parameter {
                 || (schema instanceof Map<?, ?> map
                         && (String.valueOf(map.get("type")).matches("integer|number|boolean")
                                 || ("string".equals(map.get("type")) && map.containsKey("pattern"))));
+    }
+
+    /** The values that its author has written out. */
+    List<?> offered() {
+        Stream<?> listed = keywords.get("enum") instanceof List<?> values ? values.stream() : Stream.empty();
+        return Stream.concat(listed, Stream.of(keywords.get("const"), defaultValue()))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     /** A value that it may have, if the schema shows one. */

@@ -3,6 +3,7 @@ package dev.saltbatch.template;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.Param;
@@ -31,6 +32,7 @@ public final class Template {
     private static final Pattern MISTYPED =
             Pattern.compile("\\$\\{\\s*+(?:param|parameter|parameters)\\.|\\$\\{\\s++params\\.");
     private static final int MOST_PARAMETERS = 50;
+    private static final int MOST_CALENDARS = 1000;
 
     /** The fields of a template. Its request is checked as one only when the parameters are filled in. */
     @Schema(requiredProperties = "request")
@@ -38,7 +40,11 @@ public final class Template {
             @Nullable String description,
             @Schema(description = "A JSON Schema for each.") Map<String, ?> parameters,
             @Schema(description = "A batch's fields.") Map<String, ?> request,
-            @Schema(implementation = String[].class) Value launcherRoles) {
+
+            @Schema(
+                    description = "The values of the OIDC roles claim that may launch it.",
+                    implementation = String[].class)
+            Value launcherRoles) {
         @Override
         public String toString() {
             return "a template";
@@ -77,6 +83,39 @@ public final class Template {
             checkUses(text, position);
             return text;
         });
+    }
+
+    /** The keywords that a parameter's schema may have. */
+    public static List<String> keywords() {
+        return Parameter.OUTERMOST_KEYWORDS;
+    }
+
+    public static Template of(Map<String, ?> definition, Catalog catalog) {
+        return catalog.once(definition, Template.class, Template::new);
+    }
+
+    /** Throws {@link BadRequest} for the faults that keep it from being stored, but not from being read. */
+    void checkNew() {
+        parameters.values().forEach(Parameter::checkNew);
+    }
+
+    /** The calendars that it names with those values, and with all that its other parameters offer. */
+    Stream<String> calendars(Map<String, ?> given) {
+        if (!(request.get("calendar") instanceof String text)) {
+            return Stream.empty();
+        }
+        List<String> names = List.of(text);
+        for (var use : PLACEHOLDER.matcher(text).results().toList()) {
+            List<?> values = given.get(use.group(1)) == null
+                    ? requireNonNull(parameters.get(use.group(1))).offered()
+                    : List.of(given.get(use.group(1)));
+            names = names.stream()
+                    .flatMap(name -> values.stream().map(value -> name.replace(use.group(), String.valueOf(value))))
+                    .distinct()
+                    .limit(MOST_CALENDARS)
+                    .toList();
+        }
+        return names.stream().map(String::strip);
     }
 
     List<String> launcherRoles() {
@@ -155,12 +194,14 @@ public final class Template {
         var values = new HashMap<String, @Nullable Object>();
         parameters.forEach(
                 (name, parameter) -> values.put(name, parameter.example().orElse(parameter.standIn())));
-        return replaceAll((text, position) -> position.kind() == Param.UNGUESSED
+        Map<String, Object> sample = replaceAll((text, position) -> position.kind() == Param.UNGUESSED
                         && (isGuessed(text)
                                 || (position.path().equals(List.of("reserve"))
                                         && isGuessed(String.valueOf(request.get("calendar")))))
                 ? null
                 : replace(text, position, values, (parameter, path) -> {}));
+        sample.keySet().removeIf(field -> sample.get(field) == null && request.get(field) != null);
+        return sample;
     }
 
     private boolean isGuessed(String text) {

@@ -31,17 +31,17 @@ class TemplateEntity implements Persistable<TemplateEntity.Key> {
 
     protected TemplateEntity() {}
 
-    TemplateEntity(Edit edit, long version, SealedJson json) {
+    TemplateEntity(Edit edit, long version, Instant now, SealedJson json) {
         id = new Key(edit.name(), version);
         latest = true;
         definition = json.seal(edit.name(), edit.definition());
         launcherRoles = StoredJson.write(requireNonNullElse(edit.definition().get("launcher_roles"), List.of()));
         updatedBy = edit.by().name();
-        updatedAt = edit.at();
+        updatedAt = now;
     }
 
     Stored toView(SealedJson json) {
-        return new Stored(id.name(), json.open(id.name(), definition), id.version(), updatedBy, updatedAt);
+        return new Stored(id.name(), json.open(id.name(), definition), id.version(), updatedBy, updatedAt, null);
     }
 
     @Override

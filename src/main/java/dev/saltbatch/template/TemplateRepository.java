@@ -23,15 +23,13 @@ interface TemplateRepository extends Repository<TemplateEntity, TemplateEntity.K
     @Query("select t.id.name, t.launcherRoles from Template t where t.latest and t.launcherRoles <> '[]'")
     List<Roles> findRoles();
 
-    @Query("select coalesce(max(t.id.version), 0) from Template t where t.id.name = :name")
-    long findLastVersion(String name);
-
-    @Query("select min(s.name) from Schedule s where s.template = :name")
-    Optional<String> findUser(String name);
+    /** Those of deleted templates too. */
+    @Query("select t.id.name, max(t.id.version) from Template t where t.id.name in :names group by t.id.name")
+    List<TemplateEntity.Key> findLastVersions(List<String> names);
 
     @Modifying
-    @Query("update Template t set t.latest = false where t.latest and t.id.name = :name and t.id.version = :version")
-    int retire(String name, long version);
+    @Query("update Template t set t.latest = false where t.latest and t.id.name in :names")
+    int retire(List<String> names);
 
-    TemplateEntity saveAndFlush(TemplateEntity template);
+    <S extends TemplateEntity> List<S> saveAllAndFlush(Iterable<S> templates);
 }

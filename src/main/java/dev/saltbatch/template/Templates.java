@@ -1,10 +1,13 @@
 package dev.saltbatch.template;
 
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Edit;
 import dev.saltbatch.definition.Masks;
+import dev.saltbatch.definition.Named;
 import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
@@ -15,7 +18,6 @@ import dev.saltbatch.security.LauncherRoles;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
-import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.submission.RequestRights;
 import java.time.InstantSource;
@@ -26,7 +28,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
-import org.springframework.dao.OptimisticLockingFailureException;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -36,14 +37,12 @@ import reactor.core.publisher.Mono;
 public class Templates extends Definitions implements LauncherRoles {
     private final TemplateRepository templates;
     private final SealedJson json;
-    private final Sql sql;
     private final BatchSubmissions submissions;
     private final Calendars calendars;
 
     Templates(
             TemplateRepository templates,
             BatchCipher cipher,
-            Sql sql,
             BatchSubmissions submissions,
             Calendars calendars,
             DatabaseThreads database,
@@ -51,7 +50,6 @@ public class Templates extends Definitions implements LauncherRoles {
         super("template", database, clock);
         this.templates = templates;
         this.json = new SealedJson(cipher, "template");
-        this.sql = sql;
         this.submissions = submissions;
         this.calendars = calendars;
     }
@@ -66,35 +64,43 @@ public class Templates extends Definitions implements LauncherRoles {
         return templates.findLatest(name).map(row -> row.toView(json));
     }
 
-    /** Adds a version. */
+    /** Adds a version of each. */
     @Override
-    protected Stored save(Edit edit) {
-        return sql.commit(() -> {
-            if (edit.replaced() != null && templates.retire(edit.name(), edit.replaced()) == 0) {
-                throw new OptimisticLockingFailureException("It is no longer the latest version.");
-            }
-            return templates
-                    .saveAndFlush(new TemplateEntity(edit, templates.findLastVersion(edit.name()) + 1, json))
-                    .toView(json);
-        });
+    protected List<Stored> save(List<Edit> edits) {
+        List<String> names = edits.stream().map(Edit::name).toList();
+        Map<String, Long> last = templates.findLastVersions(names).stream()
+                .collect(Collectors.toMap(TemplateEntity.Key::name, TemplateEntity.Key::version));
+        templates.retire(names);
+        List<TemplateEntity> rows = edits.stream()
+                .map(edit -> new TemplateEntity(edit, last.getOrDefault(edit.name(), 0L) + 1, clock.instant(), json))
+                .toList();
+        return templates.saveAllAndFlush(rows).stream()
+                .map(row -> row.toView(json))
+                .toList();
     }
 
     @Override
-    protected void remove(String name) {
-        sql.commit(() -> templates.retire(name, templates.findLastVersion(name)));
+    protected void remove(List<String> names) {
+        templates.retire(names);
     }
 
     @Override
-    protected void checkAlone(Map<String, ?> definition) {
-        Map<String, Object> sample = new Template(definition).sample();
-        inRequest(() -> submissions.check(BatchRequest.read(sample)));
+    protected void checkAlone(Map<String, ?> definition, Catalog catalog) {
+        Template template = Template.of(definition, catalog);
+        template.checkNew();
+        Map<String, Object> sample = template.sample();
+        inRequest(() -> specOf(definition, sample, catalog));
     }
 
     @Override
-    protected void checkInPlace(String name, Map<String, ?> definition) {
-        Map<String, Object> sample = new Template(definition).sample();
-        inRequest(() ->
-                calendars.hoursFor(submissions.check(BatchRequest.read(sample)).controls()));
+    protected void checkInPlace(Stored template, Catalog catalog) {
+        Map<String, ?> definition = template.definition();
+        Map<String, Object> sample = Template.of(definition, catalog).sample();
+        inRequest(() -> calendars.hoursFor(specOf(definition, sample, catalog).controls(), catalog));
+    }
+
+    private BatchSpec specOf(Map<String, ?> definition, Map<String, Object> sample, Catalog catalog) {
+        return catalog.once(definition, BatchSpec.class, unused -> submissions.check(BatchRequest.read(sample)));
     }
 
     private static void inRequest(Runnable check) {
@@ -106,26 +112,37 @@ public class Templates extends Definitions implements LauncherRoles {
     }
 
     @Override
-    protected Map<String, ?> masked(String name, Map<String, ?> definition) {
-        return Masks.overTemplate(definition);
+    protected Stream<Named> uses(Stored template, Catalog catalog) {
+        return calendarsOf(template, Map.of(), catalog);
+    }
+
+    /** The calendars that a launch with those values can name. */
+    public Stream<Named> calendarsOf(Stored template, Map<String, ?> values, Catalog catalog) {
+        return Template.of(template.definition(), catalog).calendars(values).map(name -> new Named(calendars, name));
+    }
+
+    @Override
+    protected Map<String, ?> masked(Stored template, Catalog catalog) {
+        return Masks.overTemplate(template.definition());
     }
 
     /** A viewer sees no arguments, so only auditors and those who may launch it see its request. */
     @Override
-    protected Stored shownTo(Account by, Stored stored) {
-        Map<String, @Nullable Object> shown = Masks.overTemplate(stored.definition());
-        if (!by.auditor() && !mayLaunch(by, stored)) {
+    protected Map<String, ?> visibleTo(Account by, Stored template, Catalog catalog) {
+        Map<String, @Nullable Object> shown = Masks.overTemplate(template.definition());
+        if (!by.auditor() && !mayLaunch(by, template, catalog)) {
             shown.keySet().retainAll(List.of("description"));
         }
-        return stored.showing(shown);
+        return shown;
     }
 
-    public boolean mayLaunch(Account by, Stored template) {
+    public boolean mayLaunch(Account by, Stored template, Catalog catalog) {
         if (by.isUnlimited() || by.launches(template.name())) {
             return true;
         }
         try {
-            BatchRequest sample = BatchRequest.read(new Template(template.definition()).sample());
+            BatchRequest sample = BatchRequest.readAccepted(
+                    Template.of(template.definition(), catalog).sample());
             RequestRights.require(by, sample, submissions.check(sample));
             return true;
         } catch (RequestRefused | BadRequest no) {
@@ -137,7 +154,7 @@ public class Templates extends Definitions implements LauncherRoles {
         return run(() -> Optional.of(name)
                 .filter(Text::isStorable)
                 .flatMap(valid -> templates.findById(new TemplateEntity.Key(valid, version)))
-                .map(row -> shownTo(by, row.toView(json)))
+                .map(row -> shownTo(by, row.toView(json), new Catalog()))
                 .orElseThrow(() -> new RequestRefused(
                         RequestRefused.Kind.NOT_FOUND,
                         "Template " + BadRequest.show(name) + " has no version " + version + ".")));
@@ -151,13 +168,6 @@ public class Templates extends Definitions implements LauncherRoles {
     }
 
     @Override
-    protected Optional<String> use(String name) {
-        return templates
-                .findUser(name)
-                .map(schedule -> "Template " + name + " is used by schedule " + schedule + ". Delete that first.");
-    }
-
-    @Override
     public Mono<Map<String, List<String>>> byTemplate() {
         return database.runInFilter(() -> templates.findRoles().stream()
                 .collect(Collectors.toMap(
@@ -167,13 +177,14 @@ public class Templates extends Definitions implements LauncherRoles {
 
     /** The template without its secrets, for an account that may launch it. */
     public Mono<Stored> toLaunch(String name, Account by) {
-        return run(() -> shownTo(by, requireLaunchable(name, by)));
+        return run(() -> shownTo(by, requireLaunchable(name, by), new Catalog()));
     }
 
     /** Blocks. */
     Stored requireLaunchable(String name, Account by) {
-        Stored template = require(name);
-        if (!mayLaunch(by, template)) {
+        var catalog = new Catalog();
+        Stored template = require(name, catalog);
+        if (!mayLaunch(by, template, catalog)) {
             throw new RequestRefused(
                     RequestRefused.Kind.FORBIDDEN, by.name() + " may not launch the template " + name + ".");
         }

@@ -91,7 +91,7 @@ class OldRequests implements SmartInitializingSingleton {
         if (!row.resolved()) {
             MasterProfile master =
                     masters.named(row.master()).map(SaltMaster::profile).orElse(MasterProfile.USUAL);
-            return BatchRequest.read(StoredJson.readObject(json)).resolve(master, BatchSpec.FIRST_RULES);
+            return BatchRequest.readAccepted(StoredJson.readObject(json)).resolve(master, BatchSpec.FIRST_RULES);
         }
         ObjectNode spec = StoredJson.read(json, ObjectNode.class);
         Defaults.ofSpec(spec);

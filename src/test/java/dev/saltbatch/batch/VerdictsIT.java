@@ -13,7 +13,6 @@ import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.lab.Venv;
-import dev.saltbatch.salt.format.SaltYaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -141,7 +140,7 @@ class VerdictsIT {
         try {
             String jid = api.submit(Json.merged(
                     Json.fields(QUICK + "tgt: 'web-00', retry_delay: 0"),
-                    SaltYaml.fields(Manual.filledIn(
+                    Json.yaml(Manual.filledIn(
                             Manual.block("docs/guides/test-and-check.md", "yaml", "http.query"),
                             "localhost:8080",
                             "127.0.0.1:" + app.port(),
@@ -213,7 +212,7 @@ class VerdictsIT {
                 .isEqualTo("3006.29");
         Map<String, Object> recipe = Json.merged(
                 Json.fields(QUICK + "tgt: 'x'"),
-                SaltYaml.fields(Manual.filledIn(
+                Json.yaml(Manual.filledIn(
                         Manual.block("docs/guides/patch-and-reboot.md", "yaml", "salt-upgrade"), "'*'", "web-00")));
 
         String jid = api.submit(recipe);

@@ -3,9 +3,11 @@ package dev.saltbatch.calendar;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.saltbatch.lab.Abroad;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.salt.format.FileSchemas;
+import dev.saltbatch.salt.format.YamlDocument;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +15,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CalendarTest {
-    private static List<String> windows(Map<String, ?> definition, String from, int count) {
+class CalendarTest extends Abroad {
+    /** In UTC, and without the year 2027. */
+    static List<String> windows(Map<String, ?> definition, String from, int count) {
         Instant start = Instant.parse(from + "T00:00:00Z");
         return CalendarDefinition.read(definition)
                 .hoursFrom(start)
@@ -26,13 +29,8 @@ class CalendarTest {
                 .toList();
     }
 
-    private static Map<String, Object> ical(String events) {
-        return Map.of(
-                "zone",
-                "Europe/Berlin",
-                "ical",
-                "BEGIN:VCALENDAR\nVERSION:2.0\nBEGIN:VEVENT\nUID:a\nSUMMARY:Patch\n" + events.replace('|', '\n')
-                        + "\nEND:VEVENT\nEND:VCALENDAR\n");
+    private static Map<String, Object> typed(String lines) {
+        return YamlDocument.only(lines.replace('|', '\n')).fields(FileSchemas.shape("calendar"));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -45,63 +43,82 @@ class CalendarTest {
             half an hour;    Asia/Kolkata;  allow: [{from: '22:00', to: '24:00'}];                   2027-01-04; 01-04T16:30 01-04T18:30
             deny wins;       UTC; allow: [{from: '22:00', to: '04:00'}], deny: [{from: '2027-01-01', to: '2027-01-05'}]; 2027-01-02; 01-06T00:00 01-06T04:00
             only denials;    UTC; deny: [{from: '2027-01-01', to: '2027-01-03'}, {from: '2027-01-09'}]; 2027-01-02; 01-04T00:00 01-09T00:00
+            no denials;      utc; allow: [{from: '01:00', to: '02:00'}], deny: [];                   2027-01-04; 01-04T01:00 01-04T02:00
+            capitals;        ASIA/RIYADH;   allow: [{from: '22:00', to: '23:00'}];                   2027-01-04; 01-04T19:00 01-04T20:00
+            small letters;   america/new york; allow: [{from: '10:00', to: '11:00'}];                2027-01-04; 01-04T15:00 01-04T16:00
+            Windows' name;   India Standard Time; allow: [{from: '10:00', to: '11:00'}];             2027-01-04; 01-04T04:30 01-04T05:30
             """)
     void theFirstWindowIs(String trap, String zone, String fields, String from, String window) {
         assertThat(windows(Json.fields("zone: '" + zone + "', " + fields), from, 1))
                 .containsExactly(window);
     }
 
-    @Test
-    void theThirdTuesdayWithOneLeftOutAndOneMovedInAWindowsZone() {
-        String zone = ";TZID=\"W. Europe Standard Time\":";
-        var calendar = ical("DTSTART" + zone + "20260120T220000|DTEND" + zone
-                + "20260121T020000|RRULE:FREQ=MONTHLY;UNTIL=20270420T200000Z;BY| DAY=3TU|EXDATE" + zone
-                + "20270216T220000"
-                + "|BEGIN:VALARM|DURATION:PT5M|END:VALARM|END:VEVENT|BEGIN:VEVENT|UID:a|SUMMARY:Patch|RECURRENCE-ID"
-                + zone + "20270316T220000|DTSTART:20270318T100000Z|DURATION:PT1H");
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            22:00,      4:00,     01-04T22:00 01-05T04:00
+            22:00:00,   24:00,    01-04T22:00 01-05T00:00
+            10pm,       4am,      01-04T22:00 01-05T04:00
+            10:30 P.M., 04:00,    01-04T22:30 01-05T04:00
+            12am,       12:15pm,  01-04T00:00 01-04T12:15
+            noon,       Midnight, 01-04T12:00 01-05T00:00
+            """)
+    void aTimeOfDayIsWhatWasTyped(String from, String to, String window) {
+        var calendar = typed("zone: UTC|allow:|- days: mon|  from: " + from + "|  to: " + to);
 
-        assertThat(windows(calendar, "2027-01-01", 9))
-                .containsExactly("01-19T21:00 01-20T01:00", "03-18T10:00 03-18T11:00", "04-20T20:00 04-21T00:00");
+        assertThat(windows(calendar, "2027-01-04", 1)).containsExactly(window);
     }
 
-    @Test
-    void allDayEventsAreLocalDaysAndSummaryChoosesEvents() {
-        var calendar = ical(
-                "DTSTART;VALUE=DATE:20270321|RRULE:FREQ=WEEKLY;COUNT=2|END:VEVENT|BEGIN:VEVENT|UID:b|SUMMARY:Party|DTSTART:20270301T100000|DURATION:PT1H");
+    /** The 4th is a Monday. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            mon-fri;            04 05 06 07 08
+            Monday to Friday;   04 05 06 07 08
+            weekdays;           04 05 06 07 08
+            Fri – Mon;          04 08 09 10
+            sat, sun;           09 10
+            [tues, thurs-FRI];  05 07 08
+            Mo We Saturdays;    04 06 09
+            """)
+    void daysAreListedOrGivenAsRanges(String days, String dates) {
+        var calendar = typed("zone: UTC|allow:|- from: 1:00|  to: 2:00|  days: " + days);
 
-        assertThat(windows(Json.merged(calendar, Map.of("summary", "Patch")), "2027-01-01", 9))
-                .containsExactly("03-20T23:00 03-21T23:00", "03-27T23:00 03-28T22:00");
+        assertThat(windows(calendar, "2027-01-04", 7).stream()
+                        .map(window -> window.substring(3, 5))
+                        .filter(date -> date.compareTo("11") < 0))
+                .containsExactly(dates.split(" ", -1));
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '#', commentCharacter = '!', textBlock = """
-            DTSTART:20270101T000000|DURATION:PT1S|RRULE:FREQ=SECONDLY          # at most once a day
-            DTSTART:20270101T000000|DURATION:PT1S|RRULE:FREQ=DAILY;BYSECOND=1,2 # at most once a day
-            DTSTART:00010101T000000|DURATION:PT1H|RRULE:FREQ=DAILY             # Move its start
-            DTSTART;TZID=Mars:20270101T000000|DURATION:PT1H                    # time zone "Mars" is not known
-            DTSTART:20270101T000000|DURATION:PT1H|RRULE:FREQ=DAILY;BYDAY=XX    # cannot be read
-            DTSTART:20270101T000000                                            # does not end after its start
-            DTSTART:20270231T000000|DURATION:PT1H                              # cannot be read
-            no colon here                                                      # not an iCalendar file
+    @CsvSource(delimiter = ';', commentCharacter = '!', textBlock = """
+            allow:|#  - {from: 22:00, to: 04:00};           allow: is empty
+            allow: [];                                      allow: the list is empty
+            allow:|- from: 22:00|  to: 04:00|  days:;       allow[0].days: is empty
+            allow: [{from: 22:00, to: 04:00, days: ' '}];   allow[0].days: is empty
+            allow: [{from: 22:00, to: 04:00, days: []}];    allow[0].days: the list is empty
+            allow:|-|#  from: 22:00;                        allow: give a list
+            deny:;                                          deny: is empty
+            deny:|- from: 2027-01-01|  to:;                 deny[0].to: is empty
+            ical:;                                          ical: is empty
+            ical: x|summary: "";                            summary: is empty
+            allow: [{from: 9am, to: 5:00}];                 allow[0].to: "5:00" could be before or after noon
+            allow: [{from: 22, to: 4}];                     allow[0].from: "22" is no time of day
+            allow: [{from: 13pm, to: 4am}];                 allow[0].from: "13pm" is no time of day
+            allow: [{from: 0am, to: 4am}];                  allow[0].from: "0am" is no time of day
+            allow: [{from: 22:00, to: 24:30}];              allow[0].to: "24:30" is no time of day
+            allow: [{from: 1:00, to: 2:00, days: 1-5}];     allow[0].days: "1-5" is no day
+            allow: [{from: 1:00, to: 2:00, days: mon-}];    allow[0].days: "mon-" is no day
+            allow: [{from: 1:00, to: 2:00, days: t}];       allow[0].days: "t" is no day
             """)
-    void whatCannotBeReadIsRefusedWithItsCause(String event, String cause) {
-        assertThatThrownBy(() -> windows(ical(event), "2027-01-01", 1))
+    void whatIsEmptyOrUnclearIsRefused(String lines, String message) {
+        assertThatThrownBy(() -> CalendarDefinition.read(typed("zone: UTC|" + lines)))
                 .isInstanceOf(BadRequest.class)
-                .hasMessageContaining(cause);
+                .hasMessageStartingWith(message);
     }
 
     @Test
-    void aTimeWithoutQuotesInYamlIsRefusedWithItsCause() {
-        assertThatThrownBy(() ->
-                        CalendarDefinition.read(SaltYaml.fields("zone: UTC\nallow:\n  - from: 22:00\n    to: 04:00")))
+    void aTimeThatAnotherReaderOfYamlHasMadeANumberIsRefusedWithItsCause() {
+        assertThatThrownBy(
+                        () -> CalendarDefinition.read(Json.fields("zone: 'UTC', allow: [{from: 1320, to: '04:00'}]")))
                 .hasMessageContainingAll("allow[0].from", "with the quotes");
-    }
-
-    @Test
-    void aMovedOccurrenceWithNoTitleBelongsToItsSeries() {
-        Map<String, Object> calendar = ical(
-                "DTSTART:20270105T220000Z|DURATION:PT1H|RRULE:FREQ=WEEKLY|END:VEVENT|BEGIN:VEVENT|UID:a|RECURRENCE-ID:20270105T220000Z|DTSTART:20270106T220000Z|DURATION:PT1H");
-        assertThat(windows(Json.merged(calendar, Map.of("summary", "Patch")), "2027-01-01", 1))
-                .containsExactly("01-06T22:00 01-06T23:00");
     }
 }

@@ -43,20 +43,20 @@ class InputTest {
     @ParameterizedTest
     @MethodSource("sameRollout")
     void aFileReadsTheSameHoweverItWasSaved(String text, String charset) throws IOException {
-        assertThat(saved(text, charset).fields())
+        assertThat(saved(text, charset).fields("request"))
                 .isEqualTo(Json.fields("tgt: 'web*', batch: '10%', steps: [{fun: 'cmd.run', arg: ['é/x']}]"));
     }
 
     @Test
     void anErrorNamesItsLine() throws IOException {
         assertThatThrownBy(() -> saved(YAML, "ISO-8859-1")).hasMessageContaining("line 5: this is not UTF-8");
-        assertThatThrownBy(() -> saved("batch: 1\ntgt: *\n", "UTF-8").fields())
+        assertThatThrownBy(() -> saved("batch: 1\ntgt: *\n", "UTF-8").fields("request"))
                 .hasMessageContaining("line 2: unexpected character. Check the indentation")
                 .hasMessageContaining("quotes");
-        assertThatThrownBy(() -> saved(YAML + "batch: 100%\n", "UTF-8").fields())
+        assertThatThrownBy(() -> saved(YAML + "batch: 100%\n", "UTF-8").fields("request"))
                 .hasMessageContaining("line 6: found duplicate key batch");
-        assertThatThrownBy(() -> saved(YAML + "---\n" + YAML, "UTF-8").fields())
-                .hasMessageContaining("line 6: a second document begins");
+        assertThatThrownBy(() -> saved(YAML + "---\n" + YAML, "UTF-8").fields("request"))
+                .hasMessageContaining("line 7: a second document begins");
         assertThat(saved(YAML, "UTF-8").locate(new Exit.Now(2, "wrong", "steps[0].arg"), 0))
                 .hasMessageEndingWith("line 5: wrong");
     }
@@ -86,9 +86,9 @@ class InputTest {
     @Test
     void aFileReadsValuesAsSaltDoes() throws IOException {
         assertThat(saved("arg: [012345670123, \"a\\/b\", {url: http://x/a?b=1}]", "UTF-8")
-                        .fields())
+                        .fields("request"))
                 .isEqualTo(Json.fields("arg: [12345670123, 'a/b', {url: 'http://x/a?b=1'}]"));
-        assertThatThrownBy(() -> saved("batch: 1\narg: {{ x }}", "UTF-8").fields())
+        assertThatThrownBy(() -> saved("batch: 1\narg: {{ x }}", "UTF-8").fields("request"))
                 .hasMessageContainingAll("line 2", "cannot be a key");
     }
 

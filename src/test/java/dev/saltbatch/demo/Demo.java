@@ -10,14 +10,15 @@ import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.Venv;
-import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.salt.format.FileSchemas;
+import dev.saltbatch.salt.format.Shape;
+import dev.saltbatch.salt.format.YamlDocument;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** {@code ./mvnw spring-boot:test-run}: the service on a real Salt lab, with a sample batch. It runs until Ctrl-C. */
@@ -159,9 +160,9 @@ public final class Demo implements AutoCloseable {
 
     /** Stores a calendar, a template and a schedule to try. */
     public static JsonNode storeSamples(Api api) {
-        List<?> documents = Stream.of(
-                        Scratch.read(Path.of("src/test/resources/demo.yaml")).split("---\n", -1))
-                .map(SaltYaml::fields)
+        List<?> documents = YamlDocument.all(Scratch.read(Path.of("src/test/resources/demo.yaml"))).stream()
+                .map(document -> document.fields(
+                        FileSchemas.shape((String) document.fields(Shape.ANY).get("kind"))))
                 .toList();
         return api.post("/api/v1/apply", Map.of("documents", documents)).expect(200);
     }

@@ -4,7 +4,6 @@ import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Browser;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Manual;
-import dev.saltbatch.salt.format.SaltYaml;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -22,8 +21,7 @@ public final class Picture {
             browser.follow("button.primary");
             Api api = demo.api();
             String jid = api.submit(Json.merged(
-                    SaltYaml.fields(Manual.block("docs/tutorial.md", "yaml", "patch-night")),
-                    Map.of("max_failures", 2)));
+                    Json.yaml(Manual.block("docs/tutorial.md", "yaml", "patch-night")), Map.of("max_failures", 2)));
 
             browser.open("/batches/" + jid);
             api.awaitValue(jid, "/counts/queued", 1);

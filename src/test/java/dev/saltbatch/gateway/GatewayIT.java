@@ -17,7 +17,6 @@ import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.lab.Tools;
 import dev.saltbatch.lab.Venv;
-import dev.saltbatch.salt.format.SaltYaml;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -268,7 +267,7 @@ class GatewayIT {
                     answer.status(),
                     answer.header("Content-Type"),
                     String.valueOf(answer.header("Access-Control-Allow-Origin")),
-                    accept.contains("yaml") ? SaltYaml.fields(answer.body()) : answer.body());
+                    accept.contains("yaml") ? Json.yaml(answer.body()) : answer.body());
         };
 
         assertThat(ask.apply(gateway)).startsWith(status).isEqualTo(ask.apply(salt));

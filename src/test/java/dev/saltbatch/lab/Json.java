@@ -1,5 +1,7 @@
 package dev.saltbatch.lab;
 
+import dev.saltbatch.salt.format.FileSchemas;
+import dev.saltbatch.salt.format.YamlDocument;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,11 @@ public final class Json {
             .build();
 
     private Json() {}
+
+    /** A YAML file's fields, as the command line reads a request's. */
+    public static Map<String, Object> yaml(String text) {
+        return YamlDocument.only(text).fields(FileSchemas.shape("request"));
+    }
 
     public static JsonNode strict(String json) {
         return STRICT.readTree(json);

@@ -9,7 +9,6 @@ import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Manual;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
-import dev.saltbatch.salt.format.SaltYaml;
 import java.time.Year;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -58,8 +57,8 @@ class ExamplesTest {
 
     /** Submits a request without the waits that it has by default. */
     private String submit(String request) {
-        return api.submit(Json.merged(
-                SaltYaml.fields(request), Json.fields("batch_delay: 0, timeout: 1, gather_job_timeout: 1")));
+        return api.submit(
+                Json.merged(Json.yaml(request), Json.fields("batch_delay: 0, timeout: 1, gather_job_timeout: 1")));
     }
 
     @Test
@@ -76,7 +75,7 @@ class ExamplesTest {
                 .hasSizeGreaterThanOrEqualTo(11)
                 .allSatisfy(request -> api.post(
                                 Api.BATCHES + "/preview",
-                                Json.merged(SaltYaml.fields(request), Json.fields("batch_presence_ping_timeout: 1")))
+                                Json.merged(Json.yaml(request), Json.fields("batch_presence_ping_timeout: 1")))
                         .expect(200));
     }
 

@@ -16,7 +16,6 @@ import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.lab.Tools;
-import dev.saltbatch.salt.format.SaltYaml;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -155,7 +154,7 @@ class PatchNightIT {
                 }
             });
             Api api = service.api();
-            String jid = api.submit(SaltYaml.fields(Manual.filledIn(
+            String jid = api.submit(Json.yaml(Manual.filledIn(
                     Manual.block("docs/guides/drain-a-load-balancer.md", "yaml", "patch-night"),
                     "lb-01",
                     "db-01",

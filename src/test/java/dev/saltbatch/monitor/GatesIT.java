@@ -20,7 +20,6 @@ import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.lab.Tools;
-import dev.saltbatch.salt.format.SaltYaml;
 import dev.saltbatch.setup.Finding;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -150,7 +149,7 @@ class GatesIT {
             - name: echo webapp_error_ratio %s > %s
         """.formatted(
                                         ledger.path(), state, ratio, METRICS)));
-        String jid = api.submit(SaltYaml.fields(Manual.filledIn(
+        String jid = api.submit(Json.yaml(Manual.filledIn(
                 Manual.block("docs/guides/stop-on-alerts.md", "yaml", "guarded-release"),
                 "[webapp",
                 "[guarded",

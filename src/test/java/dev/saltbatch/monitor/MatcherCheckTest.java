@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.LabelMatcher;
+import dev.saltbatch.lab.Json;
 import dev.saltbatch.request.BatchRequest;
-import dev.saltbatch.salt.format.SaltYaml;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -77,7 +77,7 @@ class MatcherCheckTest {
             })
     void theFormsThatPeoplePasteReadAlike(String yaml) {
         BatchSpec spec = BatchRequest.read(
-                        SaltYaml.fields("tgt: x\nfun: a.b\nbatch: 1\ngates:\n- monitor: m\n  matchers: " + yaml))
+                        Json.yaml("tgt: x\nfun: a.b\nbatch: 1\ngates:\n- monitor: m\n  matchers: " + yaml))
                 .resolve(MasterProfile.USUAL);
 
         assertThat(spec.controls().monitoring().gates().get(0).question()).isEqualTo("{a=\"b\", c=~\"d\"}");

@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.lab.Json;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RequestReaderTest {
     private static BatchSpec read(String fields) {
@@ -40,6 +43,15 @@ class RequestReaderTest {
             tgt_type: 'pcre', expr_form: 'glob' | expr_form: "glob" contradicts tgt_type
             timeout: -1                 | timeout: -1 is not a duration.
             batch_delay: 'soon'         | batch_delay: "soon" is not a duration.
+            job_timeout: '1:30'         | job_timeout: "1:30" could be hours and minutes, or minutes and seconds. Give 1h30m or 1m30s.
+            wait_for_down: '1M'         | wait_for_down: "1M" could be minutes or months.
+            job_timeout: '1h30'         | job_timeout: "1h30" is not a duration.
+            job_timeout: '30m1h'        | job_timeout: "30m1h" is not a duration.
+            job_timeout: '-5m'          | job_timeout: "-5m" is not a duration.
+            job_timeout: '53w'          | job_timeout: "53w" is not a duration.
+            fun: null, steps: [{fun: 'a.b', onlyif: null}] | steps[0].onlyif: is empty
+            fun: null, steps: [{fun: 'a.b', run_on: null}] | steps[0].run_on: is empty
+            gates: [{monitor: 'm', query: 'q', min: 1, max: null}] | gates[0].max: is empty
             lost_after: 0               | lost_after: 0 leaves no time
             job_timeout: 1e30           | job_timeout: 1.0E30 is not a duration.
             late_minions: 'wait'        | late_minions: "wait" is not known. Give one of: skip, join.
@@ -71,12 +83,60 @@ class RequestReaderTest {
             arg: 'uptime'                         | arg: ['uptime']
             tgt: 'a, b,,a', expr_form: 'list'     | tgt: ['a', 'b'], tgt_type: 'list'
             tgt: ['a', ' ', 'a', null, 7]         | tgt: 'a,7', tgt_type: 'list'
-            job_timeout: null, kwarg: null        | name: null
+            timeout: null, kwarg: null, gates: [] | name: null
+            job_timeout: '30m'                    | job_timeout: 1800
+            job_timeout: '1h 30min'               | job_timeout: 5400
+            job_timeout: '1.5 Hours'              | job_timeout: 5400
+            job_timeout: '1:30:00'                | job_timeout: 5400
+            job_timeout: 'PT1H30M'                | job_timeout: 5400
+            wait_for_down: '1w1d', timeout: '500ms' | wait_for_down: 691200, timeout: 0.5
             gather_job_timeout: 3                 | gather_job_timeout: 3, batch_presence_ping_timeout: 3
             batch: 1 | batch_delay: 1, batch_wait: 0, timeout: 5, gather_job_timeout: 10, lost_after: 60, late_minions: 'skip'
             """)
     void whatPeopleSendMeansWhatTheyMean(String sent, String meant) {
         assertThat(read(sent)).isEqualTo(read(meant));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "limit_to",
+                "count_as_down",
+                "subset",
+                "master",
+                "gates",
+                "stage_wait",
+                "calendar",
+                "reserve",
+                "not_before",
+                "not_after",
+                "start_by",
+                "approval",
+                "approve_stages",
+                "dry_run",
+                "from_step",
+                "max_failures",
+                "failhard",
+                "strict_failures",
+                "max_down",
+                "waves",
+                "batch_wait",
+                "order",
+                "group_by",
+                "group_limit",
+                "groups_in_turn",
+                "group_order",
+                "job_timeout",
+                "restarts",
+                "expect"
+            })
+    void anEmptyKeyOfAFieldThatRestrictsIsRefusedButKeepsNoStoredBatchFromItsRetry(String field) {
+        for (String nothing : List.of("null", "''")) {
+            assertThatThrownBy(() -> read(field + ": " + nothing)).hasMessageStartingWith(field + ": is empty");
+        }
+        var stored = new Fields(Json.fields("tgt: '*', fun: 'test.ping', batch: 1, " + field + ": null"));
+        assertThat(BatchRequest.keptBy(stored, Field.KeptBy.RETRY, Map.of()).resolve(MasterProfile.USUAL))
+                .isEqualTo(read("batch: 1"));
     }
 
     @ParameterizedTest

@@ -8,7 +8,6 @@ import dev.saltbatch.lab.Lab;
 import dev.saltbatch.lab.Manual;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
-import dev.saltbatch.salt.format.SaltYaml;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -62,7 +61,7 @@ class RolloutIT {
         Lab.shared().kill("db-07");
         String id;
         try {
-            id = api.submit(SaltYaml.fields(request));
+            id = api.submit(Json.yaml(request));
             api.awaitRollout(id, "/state", "waiting_for_down");
             assertThat(api.get(Api.ROLLOUTS + "/" + id + "/minions?standing=pending")
                             .expect(200)

@@ -18,7 +18,6 @@ import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
-import dev.saltbatch.salt.format.SaltYaml;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -59,12 +58,10 @@ class EngineIT {
                                 "/srv/salt-engines",
                                 folder));
         lab = LabOptions.minions(2)
-                .set(
-                        "minions",
-                        SaltYaml.fields(Manual.block("docs/guides/install-the-engine.md", "yaml", "max_event_size")))
+                .set("minions", Json.yaml(Manual.block("docs/guides/install-the-engine.md", "yaml", "max_event_size")))
                 .set(
                         "master",
-                        SaltYaml.fields(Manual.filledIn(
+                        Json.yaml(Manual.filledIn(
                                 Manual.block("docs/guides/install-the-engine.md", "yaml", "engines_dirs"),
                                 "/srv/salt-engines",
                                 folder,

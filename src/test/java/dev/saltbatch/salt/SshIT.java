@@ -14,7 +14,6 @@ import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.Venv;
-import dev.saltbatch.salt.format.SaltYaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +48,7 @@ class SshIT {
                 .salt(saltVersion())
                 .set(
                         "master",
-                        SaltYaml.fields(Manual.filledIn(
+                        Json.yaml(Manual.filledIn(
                                 Manual.block("docs/guides/reach-hosts-over-ssh.md", "yaml", "rosters"),
                                 "/etc/salt/roster.d",
                                 Scratch.folder(),

@@ -19,16 +19,16 @@ final class FieldFlags {
 
     @Spec
     void declare(CommandSpec command) {
-        text("batch_wait", "SECONDS", "Each freed slot rests this long.", "--batch-wait");
-        text("timeout", "SECONDS", "Wait before the first probe.", "-t", "--timeout");
+        text("batch_wait", "DURATION", "Each freed slot rests this long.", "--batch-wait");
+        text("timeout", "DURATION", "Wait before the first probe.", "-t", "--timeout");
         toggle("failhard", "Start no further minion after the first failure.", "--failhard");
         toggle("dry_run", "Run the state runs with test=True, and leave every other step out.", "--dry-run");
         text("max_failures", "SIZE", "The same, after more than this many.", "--max-failures");
         text("subset", "SIZE", "Only this many minions, drawn at random. Without -b, all of them at once.", "--subset");
         text(
                 "wait_for_down",
-                "SECONDS",
-                "Wait this long for minions that are down. Each that comes back gets the job.",
+                "DURATION",
+                "Wait this long for minions that are down, such as 2h. Each that comes back gets the job.",
                 "--wait-for-down");
         text("name", "<name>", "A label for people.", "--name");
         text("master", "<master>", "Which master.", "--master");

@@ -2,9 +2,11 @@ package dev.saltbatch.cli.batch;
 
 import dev.saltbatch.cli.common.Exit;
 import dev.saltbatch.cli.common.RequestFile;
+import dev.saltbatch.salt.format.FileSchemas;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.salt.format.SaltArguments;
 import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.salt.format.Shape;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,7 +64,7 @@ final class RequestOptions {
             throw Exit.badInput("Give a target and a function, as in: saltbatch run -b 10% 'web*' state.apply nginx\n"
                     + "or a file and at most a target, as in: saltbatch run -f request.yaml");
         }
-        var request = new LinkedHashMap<String, @Nullable Object>(file == null ? Map.of() : file.fields());
+        var request = new LinkedHashMap<String, @Nullable Object>(file == null ? Map.of() : file.fields("request"));
         Map<String, @Nullable Object> flags = flags();
         request.putAll(flags);
         if (ssh) {
@@ -114,12 +116,16 @@ final class RequestOptions {
         return flags;
     }
 
-    /** A label stays as it was typed: version 1.10 is not the number 1.1. */
+    /** Inside a map, a word stays as it was typed: version 1.10 is not the number 1.1. */
     private static @Nullable Object valueFor(String path, String typed) {
-        Object value = SaltArguments.value(typed);
+        Shape shape = FileSchemas.shape("request");
+        for (String field : path.split("\\.", -1)) {
+            shape = shape.field(field);
+        }
+        Object value = SaltArguments.value(typed, shape);
         boolean changed = (value instanceof Number || value instanceof Boolean)
-                && (path.equals("name")
-                        || (path.contains(".") && !value.toString().equalsIgnoreCase(typed)));
+                && path.contains(".")
+                && !value.toString().equalsIgnoreCase(typed);
         return changed ? typed : value;
     }
 

@@ -1,7 +1,7 @@
 package dev.saltbatch.cli.common;
 
 import dev.saltbatch.salt.format.Highstate;
-import dev.saltbatch.salt.format.SaltYaml;
+import dev.saltbatch.salt.format.YamlWriter;
 import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -105,7 +105,7 @@ public final class Output {
     public void print(JsonNode answer, Function<JsonNode, String> asText) {
         switch (format) {
             case JSON -> terminal.json(answer, indent);
-            case YAML -> terminal.line(SaltYaml.write(answer).stripTrailing());
+            case YAML -> terminal.line(YamlWriter.write(answer));
             default -> terminal.line(asText.apply(answer));
         }
     }

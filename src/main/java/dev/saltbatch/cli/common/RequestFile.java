@@ -1,50 +1,40 @@
 package dev.saltbatch.cli.common;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.saltbatch.salt.format.SaltYaml;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HexFormat;
+import dev.saltbatch.salt.format.FileSchemas;
+import dev.saltbatch.salt.format.YamlDocument;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A request in a file, as people save it: JSON or YAML, any line ending, UTF-8, or UTF-16 with its mark. */
-public record RequestFile(String name, String text) {
+/** One document of a YAML or JSON file: a request, a calendar, a template or a schedule. Each error names the file and the line. */
+public record RequestFile(String name, YamlDocument document) {
     public static RequestFile read(String name) {
-        byte[] bytes;
-        try {
-            bytes = name.equals("-") ? System.in.readAllBytes() : Files.readAllBytes(Path.of(name));
-        } catch (IOException e) {
-            throw Exit.badInput(name + " cannot be read (" + e.getClass().getSimpleName() + ").");
-        }
-        boolean utf16 = bytes.length >= 2
-                && Set.of("fffe", "feff").contains(HexFormat.of().formatHex(bytes, 0, 2));
-        Charset charset = utf16 ? StandardCharsets.UTF_16 : UTF_8;
-        ByteBuffer input = ByteBuffer.wrap(bytes);
-        try {
-            String text = charset.newDecoder().decode(input).toString();
-            return new RequestFile(name, text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n"));
-        } catch (CharacterCodingException e) { // guessing the encoding could change a command's arguments
-            int line = breaksIn(new String(bytes, 0, input.position(), charset)) + 1;
-            throw Exit.badInput(name + ", line " + line + ": this is not UTF-8. Save the file as UTF-8.");
-        }
+        String text = TextFiles.read(name);
+        return new RequestFile(name, inFile(name, () -> YamlDocument.only(text)));
     }
 
-    private static int breaksIn(String text) {
-        return (int) text.chars().filter(c -> c == '\n').count();
+    public static List<RequestFile> readAll(String name) {
+        String text = TextFiles.read(name);
+        return inFile(name, () -> YamlDocument.all(text)).stream()
+                .map(document -> new RequestFile(name, document))
+                .toList();
     }
 
-    public Map<String, Object> fields() {
+    /** As the schema of that name wants them. */
+    public Map<String, Object> fields(String schema) {
+        return inFile(name, () -> document.fields(FileSchemas.shape(schema)));
+    }
+
+    /** See {@link FileSchemas#definition}. */
+    public Map<String, Object> definition(String kind, Function<String, @Nullable Object> parametersOf) {
+        return inFile(name, () -> FileSchemas.definition(document, kind, parametersOf));
+    }
+
+    private static <T> T inFile(String name, Supplier<T> work) {
         try {
-            return SaltYaml.fields(text);
+            return work.get();
         } catch (IllegalArgumentException e) {
             throw Exit.badInput(name + ", " + e.getMessage());
         }
@@ -52,22 +42,7 @@ public record RequestFile(String name, String text) {
 
     /** Adds to the service's complaint the line of the field that it is about, or {@code otherwise} unless that is 0. */
     public Exit.Now locate(Exit.Now complaint, int otherwise) {
-        long line = SaltYaml.lineOf(text, complaint.field).orElse(otherwise);
+        long line = document.lineOf(complaint.field).orElse(otherwise);
         return new Exit.Now(complaint.code, (line == 0 ? "" : name + ", line " + line + ": ") + complaint.getMessage());
-    }
-
-    public int firstLine() {
-        return 1 + (int) text.lines().takeWhile(String::isBlank).count();
-    }
-
-    /** Its YAML documents that are not empty. Each has blank lines in place of those before it, so that its lines keep their numbers. */
-    public Stream<RequestFile> documents() {
-        var documents = new ArrayList<RequestFile>();
-        int before = 0;
-        for (String part : text.replaceAll("(?m)^%YAML.*", "").split("(?m)^(?=---(?:\\s|$))", -1)) {
-            documents.add(new RequestFile(name, "\n".repeat(before) + part));
-            before += breaksIn(part);
-        }
-        return documents.stream().filter(document -> !document.fields().isEmpty());
     }
 }

@@ -96,6 +96,17 @@ public final class Terminal {
         err.println(clean(text));
     }
 
+    /** Asks the person at the terminal, if there is one. Anything but a yes refuses. */
+    @SuppressWarnings("SystemConsoleNull")
+    public boolean refuses(String question) {
+        Console console = System.console();
+        if (console == null || !isTerminal()) {
+            return false;
+        }
+        String answer = console.readLine("%s [y/N] ", question);
+        return answer == null || !answer.strip().matches("(?i)y|yes");
+    }
+
     /** A line that the next output replaces. A pipe does not get it. */
     public synchronized void status(String text) {
         if (live) {

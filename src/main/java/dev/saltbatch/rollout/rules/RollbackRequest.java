@@ -1,5 +1,6 @@
 package dev.saltbatch.rollout.rules;
 
+import dev.saltbatch.request.Restricts;
 import dev.saltbatch.request.Value;
 import dev.saltbatch.steering.SaltUser;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks to undo a rollout. */
 public record RollbackRequest(
-        @Nullable List<Changed> states,
+        @Restricts @Nullable List<Changed> states,
         @Nullable String comment,
         @Schema(implementation = SaltUser.Login.class) Value credentials) {
 

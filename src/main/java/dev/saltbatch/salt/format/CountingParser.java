@@ -56,6 +56,8 @@ final class CountingParser implements Parser {
         } else if (event instanceof CollectionEndEvent) {
             around.element().open = false;
             addToParent(around.pop());
+        } else if (event.is(Event.ID.DocumentEnd)) {
+            anchors.clear();
         }
         return event;
     }

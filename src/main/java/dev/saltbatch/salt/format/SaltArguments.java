@@ -49,6 +49,12 @@ public final class SaltArguments {
         return unintended ? text : value;
     }
 
+    /** The same for a field of our own, in which a word stays a text if that shape wants one. */
+    public static @Nullable Object value(String text, Shape shape) {
+        Object value = value(text);
+        return value == null || value instanceof String ? value : SaltYaml.load(text, ParseLimit.usual(), shape);
+    }
+
     /** The words as a request's {@code arg} and {@code kwarg}. Either is left out if it is empty. */
     public static Map<String, Object> of(List<String> words) {
         return of(words, List.of());

@@ -19,10 +19,10 @@ public final class TypedValue {
                     .orElse(typed);
         }
         return switch (String.valueOf(keywords.get("type"))) {
-            case "integer", "number", "boolean", "object" -> SaltArguments.value(typed);
+            case "integer", "number", "boolean", "object" -> SaltArguments.value(typed, Shape.of(schema));
             case "array" ->
                 typed.stripLeading().startsWith("[")
-                        ? SaltArguments.value(typed)
+                        ? SaltArguments.value(typed, Shape.of(schema))
                         : Stream.of(typed.split(",", -1))
                                 .filter(item -> !item.isBlank())
                                 .map(item -> of(keywords.get("items"), item.strip()))

@@ -19,7 +19,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.resolver.Resolver;
 
-/** Gives YAML's nodes the values that Salt gives them. A date stays a text, and a leading zero does not mean octal. */
+/** Gives YAML's nodes the values that Salt gives them, unless a {@link Shape} wants the text. A date stays a text, and a leading zero does not mean octal. */
 final class YamlValues {
     /** Well-formed YAML that Salt would refuse. */
     static final class Unreadable extends MarkedYAMLException {
@@ -54,7 +54,11 @@ final class YamlValues {
     /** Python refuses to read a longer integer. */
     private static final int MOST_DIGITS = 4300;
 
-    private YamlValues() {}
+    private final boolean json;
+
+    YamlValues(boolean json) {
+        this.json = json;
+    }
 
     /** Says which type a scalar without quotes or a tag has. In JSON, {@code 1e3} is a number too. */
     static Resolver resolver(boolean json) {
@@ -81,20 +85,23 @@ final class YamlValues {
         };
     }
 
-    static @Nullable Object of(Node node) {
+    @Nullable
+    Object of(Node node, Shape shape) {
         Tag tag = node.getTag();
         if (node instanceof MappingNode map && tag.equals(Tag.MAP)) {
-            return mapOf(map);
+            return mapOf(map, shape);
         }
         if (node instanceof SequenceNode list && tag.equals(Tag.SEQ)) {
-            return list.getValue().stream().map(YamlValues::of).toList();
+            Shape item = shape.item();
+            return list.getValue().stream().map(one -> of(one, item)).toList();
         }
         if (Set.of(Tag.BINARY, Tag.SET, Tag.OMAP, Tag.PAIRS).contains(tag)) {
             return Other.VALUE;
         }
         if (node instanceof ScalarNode scalar) {
             try {
-                return scalarOf(tag, scalar.getValue(), node);
+                Object value = scalarOf(tag, scalar.getValue(), node);
+                return value == null || value instanceof String ? value : shape.choose(scalar.getValue(), value, json);
             } catch (NumberFormatException e) {
                 throw new Unreadable("this is not a number", node.getStartMark());
             }
@@ -154,7 +161,8 @@ final class YamlValues {
         return text.startsWith("-") ? -size : size;
     }
 
-    private static Map<@Nullable Object, @Nullable Object> mapOf(MappingNode node) {
+    Map<@Nullable Object, @Nullable Object> mapOf(MappingNode node, Shape shape) {
+        Object schema = shape.isSchema() ? mapOf(node, Shape.SALT) : null;
         var merged = new LinkedHashMap<@Nullable Object, @Nullable Object>();
         var own = new LinkedHashMap<@Nullable Object, @Nullable Object>();
         for (NodeTuple entry : node.getValue()) {
@@ -165,7 +173,7 @@ final class YamlValues {
                     if (!(other instanceof MappingNode map)) {
                         throw new Unreadable("only a map can be merged", other.getStartMark());
                     }
-                    mapOf(map).forEach(merged::putIfAbsent);
+                    mapOf(map, shape).forEach(merged::putIfAbsent);
                 }
                 continue;
             }
@@ -173,11 +181,13 @@ final class YamlValues {
                 throw new Unreadable(
                         "a map or a list cannot be a key, as it would be in {{ x }}", keyNode.getStartMark());
             }
-            Object key = keyNode.getTag().equals(EQUALS_SIGN) ? name.getValue() : of(keyNode);
+            Object key =
+                    keyNode.getTag().equals(EQUALS_SIGN) || !shape.isSalts() ? name.getValue() : of(keyNode, shape);
             if (own.containsKey(key)) {
                 throw new Unreadable("found duplicate key " + key, keyNode.getStartMark());
             }
-            own.put(key, of(entry.getValueNode()));
+            Shape inner = schema == null ? shape.field(name.getValue()) : shape.keyword(name.getValue(), schema);
+            own.put(key, of(entry.getValueNode(), inner));
         }
         merged.putAll(own);
         return merged;

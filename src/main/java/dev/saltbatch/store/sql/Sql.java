@@ -95,12 +95,4 @@ public class Sql {
     public <T> T commit(Supplier<T> work) {
         return inTransaction(unused -> work.get());
     }
-
-    /** Does the work, and undoes it. */
-    public <T> T rehearse(Supplier<T> work) {
-        return Outages.detect(() -> requireNonNull(transactions.execute(status -> {
-            status.setRollbackOnly();
-            return commit(work);
-        })));
-    }
 }
