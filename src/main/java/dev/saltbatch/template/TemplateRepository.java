@@ -9,6 +9,8 @@ import org.springframework.data.repository.Repository;
 interface TemplateRepository extends Repository<TemplateEntity, TemplateEntity.Key> {
     record Roles(String name, String json) {}
 
+    record LastVersion(String name, Long version) {}
+
     @Query("select t from Template t where t.latest order by t.id.name")
     List<TemplateEntity> findLatest();
 
@@ -25,7 +27,7 @@ interface TemplateRepository extends Repository<TemplateEntity, TemplateEntity.K
 
     /** Those of deleted templates too. */
     @Query("select t.id.name, max(t.id.version) from Template t where t.id.name in :names group by t.id.name")
-    List<TemplateEntity.Key> findLastVersions(List<String> names);
+    List<LastVersion> findLastVersions(List<String> names);
 
     @Modifying
     @Query("update Template t set t.latest = false where t.latest and t.id.name in :names")

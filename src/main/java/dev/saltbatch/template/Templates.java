@@ -69,7 +69,8 @@ public class Templates extends Definitions implements LauncherRoles {
     protected List<Stored> save(List<Edit> edits) {
         List<String> names = edits.stream().map(Edit::name).toList();
         Map<String, Long> last = templates.findLastVersions(names).stream()
-                .collect(Collectors.toMap(TemplateEntity.Key::name, TemplateEntity.Key::version));
+                .collect(Collectors.toMap(
+                        TemplateRepository.LastVersion::name, TemplateRepository.LastVersion::version));
         templates.retire(names);
         List<TemplateEntity> rows = edits.stream()
                 .map(edit -> new TemplateEntity(edit, last.getOrDefault(edit.name(), 0L) + 1, clock.instant(), json))

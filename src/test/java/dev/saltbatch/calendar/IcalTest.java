@@ -59,6 +59,7 @@ class IcalTest extends Abroad {
             after the second Tuesday   # 20270116 # FREQ=MONTHLY;BYDAY=SA;BYMONTHDAY=12,13,14,15,16,17,18;COUNT=3 # 01-16 02-13 03-13
             a last day counts whole    # 20270109 # freq=daily;until=20270110;                          # 01-09 01-10
             an end before the start    # 20270109 # FREQ=DAILY;UNTIL=20270108T000000Z                   #
+            no count beside an end     # 20270109 # FREQ=DAILY;COUNT=-1;UNTIL=20270110                  # 01-09 01-10
             twice a day                # 20270109 # FREQ=HOURLY;INTERVAL=12;COUNT=3                     # 01-09 01-10 01-10
             """)
     void aRuleGivesTheseDays(String trap, String first, String rule, String days) {
@@ -102,7 +103,6 @@ class IcalTest extends Abroad {
             cancelled             # |+|UID:a|RECURRENCE-ID:20270116T200000Z|STATUS:Cancelled                       # 01-09T20:00 01-23T20:00
             cancelled from then   # |+|UID:a|RECURRENCE-ID;RANGE=THISANDFUTURE:20270116T200000Z|STATUS:CANCELLED   # 01-09T20:00
             left out by its date  # |EXDATE;VALUE=DATE:20270116,20270123,                                          # 01-09T20:00
-            left out by a rule    # |EXRULE:FREQ=WEEKLY;INTERVAL=2                                                 # 01-16T20:00
             beside a reminder     # |+|UID:b|DTSTART:20270105T090000Z|DTEND:20270105T090000Z|+|DTSTART:20270106T090000Z # 01-09T20:00 01-16T20:00 01-23T20:00
             """)
     void anOccurrenceIs(String what, String more, String times) {
@@ -209,6 +209,14 @@ class IcalTest extends Abroad {
     }
 
     @Test
+    void aDateIsInTheCalendarsZoneUnlessItsEventNamesAnother() {
+        assertThat(of("X-WR-TIMEZONE:Asia/Tokyo", "DTSTART:20270109")).containsExactly("01-08T23:00 01-09T23:00");
+        assertThat(of("DTSTART;TZID=Japan;VALUE=DATE:20270109")).containsExactly("01-08T15:00 01-09T15:00");
+        assertThat(of("DTSTART:20270109|DTEND:20270109T060000Z")).containsExactly("01-09T00:00 01-09T06:00");
+        assertThat(of("DTSTART:20270109T200000Z|DTEND:20270110")).containsExactly("01-09T20:00 01-10T00:00");
+    }
+
+    @Test
     void summaryChoosesEventsAndAFaultInTheOthersDoesNoHarm() {
         var calendar = file(
                 "",
@@ -243,6 +251,7 @@ class IcalTest extends Abroad {
             RRULE:FREQ=DAILY;BYDAY=XX                  # cannot be followed
             RRULE:FREQ=WEEKLY;BYDAY=1MO                # cannot be followed
             RRULE:FREQ=DAILY;UNTL=20270201             # cannot be followed
+            EXRULE:FREQ=DAILY                          # EXRULE has been withdrawn
             RRULE:FREQ=DAILY;COUNT=0                   # COUNT must be a whole number
             RRULE:FREQ=YEARLY;BYMONTHDAY=9             # Add BYMONTH
             RRULE:FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30  # never come

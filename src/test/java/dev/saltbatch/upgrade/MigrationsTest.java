@@ -112,6 +112,24 @@ class MigrationsTest {
     }
 
     @Test
+    void aCalendarWhoseDenialsWereCommentedOutStaysOpen() throws SQLException {
+        load(ReleasedData.DUMPS.resolve("0.2.sql"));
+        database.jdbc()
+                .sql("UPDATE calendar SET definition = replace(definition, ']}', '],\"deny\":null}')")
+                .update();
+
+        try (var service = start(database, Map.of())) {
+            assertThat(service.api().get("/api/v1/calendars/nights").expect(200).get("deny"))
+                    .hasToString("[]");
+            assertThat(service.api()
+                            .get("/api/v1/calendars/nights/windows")
+                            .expect(200)
+                            .get("items"))
+                    .isNotEmpty();
+        }
+    }
+
+    @Test
     void aDamagedRowStaysAsItIsAndTheOthersRun() throws SQLException {
         load(ReleasedData.DUMPS.resolve("0.2.sql"));
         database.jdbc().sql("""

@@ -88,9 +88,16 @@ record Event(Component lines, Zones zones, boolean withdrawn) {
         return !range.isEmpty();
     }
 
+    /** A date beside an end with a time of day is in that end's zone. */
     Time start() {
         Line line = lines.required("DTSTART");
-        return zones.read(line, line.value());
+        Time start = zones.read(line, line.value());
+        return lines.one("DTEND")
+                .filter(end -> start.isDate())
+                .map(end -> zones.read(end, end.value()))
+                .filter(end -> !end.isDate())
+                .map(end -> zones.read(line, line.value(), end))
+                .orElse(start);
     }
 
     /** Thunderbird adds a {@code DURATION} of nothing to some events that have a {@code DTEND}. */
@@ -102,8 +109,11 @@ record Event(Component lines, Zones zones, boolean withdrawn) {
                 .orElse(new Length(start.isDate() ? 1 : 0, Duration.ZERO));
     }
 
-    List<Rule> rules(String name) {
-        return lines.all(name)
+    List<Rule> rules() {
+        lines.all("EXRULE").filter(line -> !line.value().isEmpty()).findFirst().ifPresent(line -> {
+            throw line.bad("EXRULE has been withdrawn from the standard, and many programs ignore it. Use EXDATE.");
+        });
+        return lines.all("RRULE")
                 .filter(line -> !line.value().isEmpty())
                 .map(line -> new Rule(line, start()))
                 .toList();

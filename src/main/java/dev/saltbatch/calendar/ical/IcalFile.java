@@ -88,7 +88,7 @@ final class IcalFile {
             end(line);
         } else if (USED.contains(line.name()) && (isProperty || text.startsWith(line.name()))) {
             open.element().lines().add(line);
-        } else if (isProperty && line.rest().contains(":")) {
+        } else if ((isProperty && line.rest().contains(":")) || line.name().startsWith("X-")) {
             afterUnused = true;
             return;
         } else if (afterUnused) {

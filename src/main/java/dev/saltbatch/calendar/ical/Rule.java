@@ -18,7 +18,7 @@ import org.dmfs.rfc5545.recur.RecurrenceRule;
 import org.dmfs.rfc5545.recur.RecurrenceRuleIterator;
 import org.jspecify.annotations.Nullable;
 
-/** An {@code RRULE} or an {@code EXRULE}. lib-recur follows it on a wall clock without a zone, so it needs none of the file's zones. */
+/** An {@code RRULE}. lib-recur follows it on a wall clock without a zone, so it needs none of the file's zones. */
 final class Rule {
     private static final int LONGEST = 2000;
 
@@ -42,9 +42,12 @@ final class Rule {
         if (first.isDate()) { // as the standard says
             parts.keySet().removeAll(List.of("BYHOUR", "BYMINUTE", "BYSECOND"));
         }
+        if (parts.containsKey("UNTIL")) {
+            parts.remove("COUNT", "-1"); // some programs' word for no count
+        }
         check();
         String last = parts.remove("UNTIL");
-        until = last == null ? null : Time.read(line, last, first.zone(), first::zone);
+        until = last == null ? null : Time.read(line, last, isDate -> first.zone());
     }
 
     private void check() {
@@ -80,7 +83,7 @@ final class Rule {
     }
 
     private BadRequest bad(String why) {
-        return line.bad("the " + line.name() + " cannot be followed: " + why);
+        return line.bad("the RRULE cannot be followed: " + why);
     }
 
     /** Outlook ends a series of whole days with a time in UTC. That never counts for a later day than it names. */

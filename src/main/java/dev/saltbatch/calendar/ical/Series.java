@@ -99,7 +99,6 @@ final class Series {
     private void follow(Instant end, Consumer<Window> windows) {
         Instant last = changes.isEmpty() || changes.lastKey().isBefore(end) ? end : changes.lastKey();
         Instant horizon = last.plus(furthestBack());
-        main.rules("EXRULE").forEach(rule -> rule.follow(horizon, allowance, start -> leftOut.add(start.instant())));
         boolean mainCounts = counts.test(main);
         var replaced = new HashSet<Instant>();
         eachOccurrence(horizon, (start, length) -> {
@@ -157,7 +156,7 @@ final class Series {
                 occurrences.accept(start, length);
             }
         };
-        List<Rule> rules = main.rules("RRULE");
+        List<Rule> rules = main.rules();
         if (rules.isEmpty() || !rules.stream().allMatch(rule -> rule.hasEndedBy(first))) {
             usual.accept(first);
         }
@@ -185,7 +184,7 @@ final class Series {
 
     /** Programs name the occurrences of a series of whole days by times too, and those of other series by dates. */
     private Time asStart(Time given) {
-        if (given.isDate() == first.isDate()) {
+        if (!given.isDate() && !first.isDate()) {
             return given;
         }
         LocalDateTime start = first.isDate()

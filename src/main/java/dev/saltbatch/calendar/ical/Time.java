@@ -10,7 +10,7 @@ import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
 import java.time.zone.ZoneRules;
 import java.util.Locale;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** A date, or a time on some zone's wall clock. */
 record Time(LocalDateTime local, ZoneRules zone, Form form) {
@@ -23,19 +23,21 @@ record Time(LocalDateTime local, ZoneRules zone, Form form) {
         UTC
     }
 
-    /** A date is a day in {@code dayZone}. {@code clockZone} is asked only for a local time. */
-    static Time read(Line line, String typed, ZoneRules dayZone, Supplier<ZoneRules> clockZone) {
+    /** {@code zone} is told whether it is a date, and is not asked for a time in UTC. */
+    static Time read(Line line, String typed, Function<Boolean, ZoneRules> zone) {
         String text = typed.toUpperCase(Locale.ROOT);
         try {
             if (text.matches("\\d{8}Z?")) {
                 return new Time(
-                        LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE).atStartOfDay(), dayZone, Form.DATE);
+                        LocalDate.parse(text, DateTimeFormatter.BASIC_ISO_DATE).atStartOfDay(),
+                        zone.apply(true),
+                        Form.DATE);
             }
             LocalDateTime local =
                     LocalDateTime.parse(text.matches("\\d{8}T\\d{6}Z?") ? text.substring(0, 15) : "", DATE_AND_TIME);
             return text.endsWith("Z")
                     ? new Time(local, ZoneOffset.UTC.getRules(), Form.UTC)
-                    : new Time(local, clockZone.get(), Form.LOCAL);
+                    : new Time(local, zone.apply(false), Form.LOCAL);
         } catch (DateTimeParseException e) {
             throw line.bad(BadRequest.show(typed) + " in " + line.name()
                     + " is no date or time. They are written as 20270131 and 20270131T220000.");

@@ -37,20 +37,18 @@ final class Zones {
         calendar.parts("VTIMEZONE").forEach(zone -> described.putIfAbsent(zone.text("TZID"), zone));
     }
 
-    /** A time that names no zone is in the one that the file names for itself, or else in the stored calendar's. */
+    /** If it names no zone, a date is in the stored calendar's, and a time in the one that the file names for itself, if any. */
     Time read(Line line, String text) {
-        return Time.read(
-                line,
-                text,
-                own,
-                () -> line.parameter("TZID").map(name -> named(name, line)).orElseGet(this::usual));
+        return Time.read(line, text, isDate -> zoneIn(line).orElseGet(() -> isDate ? own : usual()));
     }
 
     /** The same for a further time of a series that begins at {@code start}, whose zone it takes if it names none. */
     Time read(Line line, String text, Time start) {
-        return line.parameter("TZID").isPresent()
-                ? read(line, text)
-                : Time.read(line, text, own, () -> start.isDate() ? own : start.zone());
+        return Time.read(line, text, isDate -> zoneIn(line).orElse(start.zone()));
+    }
+
+    private Optional<ZoneRules> zoneIn(Line line) {
+        return line.parameter("TZID").map(name -> named(name, line));
     }
 
     private ZoneRules usual() {
@@ -132,11 +130,10 @@ final class Zones {
 
     private void eachOnset(Component part, ZoneRules before, Consumer<Time> onsets) {
         Line begin = part.required("DTSTART");
-        Time first = Time.read(begin, begin.value(), before, () -> before);
+        Time first = Time.read(begin, begin.value(), isDate -> before);
         onsets.accept(first);
         part.all("RDATE")
-                .forEach(line ->
-                        line.values().forEach(text -> onsets.accept(Time.read(line, text, before, () -> before))));
+                .forEach(line -> line.values().forEach(text -> onsets.accept(Time.read(line, text, isDate -> before))));
         part.all("RRULE")
                 .forEach(line -> new Rule(line, first).follow(LAST_CHANGE, allowance, onset -> {
                     allowance.use(100, line); // each is kept in memory

@@ -17,7 +17,8 @@ import org.yaml.snakeyaml.tokens.Token;
 final class LibyamlScanner implements Scanner {
     private static final Pattern ANCHOR = Pattern.compile("[\\w-]+");
     /** In braces and brackets SnakeYAML ends a text at any question mark. For libyaml, only one that begins a value is special. */
-    private static final Pattern INNER_QUESTION_MARK = Pattern.compile("(?m)((?:^(?: *+: )?[- ]*+|[\\[{,] *+|: ++)\\?)|\\?");
+    private static final Pattern INNER_QUESTION_MARK =
+            Pattern.compile("(?m)((?:^(?: *+: )?[- ]*+|[\\[{,] *+|: ++)\\?)|\\?");
 
     /** For libyaml a lone exclamation mark is an empty text, even right before a comma. */
     private static final Pattern LONE_EXCLAMATION_MARK = Pattern.compile("(?m)(?<![^ \\[{,:])!(?=,| ++[,:#\\]}]| *+$)");
