@@ -48,6 +48,11 @@ public class Benchmark {
         parts.put(
                 "space",
                 new Part("A highstate of 120 states on 12 real minions, for each return", new Space(report)::measure));
+        parts.put(
+                "files",
+                new Part(
+                        "3,004 calendars, templates and schedules through the command line",
+                        new DefinitionFiles(report, Integer.getInteger("runs", 3))::measure));
         parts.put("idle", new Part("A start on an existing database", load::startAndIdle));
         List<String> wanted = List.of(
                 System.getProperty("parts", String.join(",", parts.keySet())).split(",", -1));

@@ -20,6 +20,8 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -182,6 +184,31 @@ class ApplyIT {
     }
 
     @Test
+    void aTeamsExportGivesTheOpeningsOfOneTitle() throws IOException {
+        String guide = "docs/guides/keep-to-a-calendar.md";
+        String day = LocalDate.now(ZoneOffset.UTC).plusDays(3).toString();
+        save("team.yaml", Manual.block(guide, "yaml", "summary"));
+        save("team.ics", """
+                BEGIN:VCALENDAR
+                BEGIN:VEVENT
+                SUMMARY:Maintenance
+                DTSTART:DAYT200000Z
+                DURATION:PT2H
+                END:VEVENT
+                BEGIN:VEVENT
+                SUMMARY:Lunch
+                DTSTART:DAYT110000Z
+                DURATION:PT1H
+                END:VEVENT
+                END:VCALENDAR
+                """.replace("DAY", day.replace("-", "")));
+
+        assertThat(shell(0, Manual.block(guide, "sh", "--ical")).lines())
+                .hasSize(2)
+                .allSatisfy(line -> assertThat(line).contains(day, "20:00", "22:00"));
+    }
+
+    @Test
     void theDashboardReadsAsTheCommandLineDoes() {
         Http browser = api.signedIn(Api.OPERATOR);
         String typed = "zone: europe/rome\nallow: [{days: sat-sun, from: 22:00, to: 4am}]";
@@ -329,6 +356,8 @@ class ApplyIT {
                         .expect(400)
                         .toString())
                 .contains(why);
+        assertThat(shell(2, Manual.block("CHANGELOG.md", "sh", "stored.yaml")))
+                .contains("stored.yaml, line 5: allow: is empty");
     }
 
     @Test

@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.saltbatch.lab.Abroad;
+import dev.saltbatch.lab.Scratch;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -39,6 +43,21 @@ class ScheduleTest extends Abroad {
         assertThat(Schedule.read(Map.of("template", "t", "cron", cron, "zone", zone))
                         .dateOf(Instant.parse(at + ":00Z")))
                 .isEqualTo(date);
+    }
+
+    @Test
+    void eachLineOfTheManualFiresWhenItSays() {
+        var rows = Pattern.compile("(?m)^\\| `(.+?)` \\|.*\\| (2027-\\S+) (\\S+) \\|$")
+                .matcher(Scratch.read(Path.of("docs/reference/definitions.md")))
+                .results()
+                .toList();
+
+        assertThat(rows)
+                .hasSize(8)
+                .allSatisfy(row -> assertThat(
+                                Schedule.read(Map.of("template", "t", "cron", row.group(1), "zone", "UTC"))
+                                        .next(Instant.parse("2027-01-01T00:00:00Z"), 1))
+                        .containsExactly(Instant.parse(row.group(2) + "T" + row.group(3) + ":00Z")));
     }
 
     /** From the noon of Friday, 1 January 2027. */
