@@ -107,10 +107,7 @@ public final class CalendarDefinition {
         zone = zoneOf(body.zone());
         allowed = Stream.ofNullable(body.allow())
                 .flatMap(List::stream)
-                .map(entry -> new Weekly(
-                        Weekdays.of(entry.days()),
-                        TimeOfDay.of(entry.from(), entry.to()),
-                        TimeOfDay.of(entry.to(), entry.from())))
+                .map(CalendarDefinition::weeklyOf)
                 .toList();
         denied = Stream.ofNullable(body.deny())
                 .flatMap(List::stream)
@@ -140,6 +137,18 @@ public final class CalendarDefinition {
                 .flatMap(ZoneNames::of)
                 .orElseThrow(() -> given.bad((name == null ? "is missing." : BadRequest.show(name) + " is not known.")
                         + " Give one such as \"Europe/Berlin\" or \"UTC\"."));
+    }
+
+    private static Weekly weeklyOf(Allow entry) {
+        if (entry.days().isGiven()
+                && entry.from().json() instanceof String from
+                && from.strip().startsWith("24:")) {
+            throw entry.from().bad("24:00 is the end of a day. Give 00:00, and in days the day that then begins.");
+        }
+        return new Weekly(
+                Weekdays.of(entry.days()),
+                TimeOfDay.of(entry.from(), entry.to()),
+                TimeOfDay.of(entry.to(), entry.from()));
     }
 
     private Window wholeDays(Deny entry) {

@@ -5,6 +5,7 @@ import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.EmptyKeys;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.salt.format.SaltArguments;
@@ -57,10 +58,18 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         return size != null && !size.equals("") && !size.equals(false);
     }
 
+    /** Salt's clients send null for those of its own keys that they do not use. */
+    private static boolean isSalts(String key) {
+        return PLAIN.contains(key) || key.equals("subset") || key.equals("failhard");
+    }
+
     /** Keys that mean nothing here are ignored, as they are by salt-api. */
     static BatchedCall of(Map<String, Object> lowstate, SaltMaster master) {
         var request = new LinkedHashMap<>(lowstate);
         request.keySet().retainAll(BatchRequest.FIELDS);
+        var ours = new LinkedHashMap<>(request);
+        ours.keySet().removeIf(BatchedCall::isSalts);
+        EmptyKeys.refuse(new Fields(ours), BatchRequest.class);
         request.values().removeIf(Objects::isNull);
         if (!"minion".equals(request.getOrDefault("transport", "minion"))) {
             throw new BadRequest(

@@ -23,10 +23,12 @@ record CallRequest(
         @Field(keptBy = RERUN, param = FIXED, doc = "The Salt function.")
         Value fun,
 
-        @Schema(oneOf = {Object[].class, String.class}) @Field(keptBy = RERUN, param = ARGUMENT, doc = "Its arguments.")
+        @Schema(oneOf = {Object[].class, String.class})
+        @Field(keptBy = RERUN, param = ARGUMENT, doc = "Its arguments.")
+        @Restricts(takesBlank = true)
         Value arg,
 
-        @Field(keptBy = RERUN, param = KEYWORD, doc = "Its keyword arguments.")
+        @Field(keptBy = RERUN, param = KEYWORD, doc = "Its keyword arguments.") @Restricts
         Map<String, ?> kwarg) {
     private static final Pattern FUNCTION = Pattern.compile("[\\w-]{1,100}(\\.[\\w-]{1,100}){1,3}");
     private static final Pattern KEYWORD_TEXT = Pattern.compile("(?sU)([\\w.-]++)=(?!=)(.*)");

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record ChangeRequest(
         @Nullable WindowSize batch,
         @Nullable Duration batchDelay,
-        @Nullable Duration batchWait,
-        @Nullable Share maxFailures,
-        @Nullable Instant notAfter,
+        @Restricts @Nullable Duration batchWait,
+        @Restricts @Nullable Share maxFailures,
+        @Restricts @Nullable Instant notAfter,
         @Nullable String comment) {
     public static final List<String> CHANGEABLE = RequestReader.fieldsOf(ChangeRequest.class).keySet().stream()
             .filter(BatchRequest.FIELDS::contains)

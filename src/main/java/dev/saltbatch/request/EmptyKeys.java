@@ -14,7 +14,8 @@ public final class EmptyKeys {
     public static void refuse(Fields sent, Class<?> record) {
         RequestReader.fieldsOf(record).forEach((name, component) -> {
             Value value = sent.get(name);
-            if (component.isAnnotationPresent(Restricts.class)) {
+            Restricts restricts = component.getAnnotation(Restricts.class);
+            if (restricts != null && (value.json() == null || !restricts.takesBlank())) {
                 refuse(sent, name);
             }
             if (value.json() instanceof List<?> items && component.getType() == List.class) {

@@ -52,7 +52,7 @@ record JobRequest(
         Judge judge,
 
         @Field(keptBy = RERUN, param = SETTING, doc = "What the return must equal, or a map must hold.")
-        @Restricts
+        @Restricts(takesBlank = true)
         @Nullable
         Object expect) {
     static final Duration USUAL_RESTART = Duration.ofMinutes(15);

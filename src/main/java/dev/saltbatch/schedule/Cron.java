@@ -1,29 +1,35 @@
 package dev.saltbatch.schedule;
 
 import dev.saltbatch.request.BadRequest;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.Comparator;
+import java.time.LocalTime;
+import java.time.temporal.TemporalAdjuster;
+import java.time.temporal.TemporalAdjusters;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.springframework.scheduling.support.CronExpression;
 
-/**
- * The times of a crontab's line. Spring finds them, but reads some ranges and steps otherwise than cron does, so it is given
- * each field as a list of numbers.
- */
+/** The times of a crontab's line. Spring's reader takes some ranges and steps otherwise than cron does, and never gets past {@code L-28}. */
 public final class Cron {
     private static final String EXAMPLE = "such as \"30 2 * * mon-fri\" or \"@daily\".";
-    private static final Pattern RANGE = Pattern.compile("(?:[*?]|(\\w+)(?:-(\\w+))?)(?:/0*([1-9]\\d{0,3}))?");
+    private static final Pattern RANGE = Pattern.compile("(?:[*?]|(\\w+)(?:-(\\w+))?)(?:/([1-9]\\d{0,3}))?");
     private static final Pattern NTH_WEEKDAY = Pattern.compile("(\\w+)#([1-5])|(\\w+?)#?L|L(\\d)");
+
+    private static final Pattern OF_MONTH = Pattern.compile("(L)(?:-([1-9]|[12]\\d|30))?|(L|[1-9]|[12]\\d|3[01])W");
+
+    private static final int LONGEST = 1000;
+
+    /** A leap day can take forty years to fall on one weekday again. */
+    private static final int MOST_YEARS = 41;
 
     private static final Map<String, String> WORDS = Map.of(
             "@YEARLY", "0 0 1 1 *",
@@ -59,29 +65,32 @@ public final class Cron {
         }
     }
 
-    private final List<CronExpression> expressions;
-    private final boolean onceADay;
+    private final List<LocalTime> times;
+    private final Predicate<LocalDate> days;
 
     /** Throws {@link BadRequest}. */
     Cron(String typed) {
         String[] parts = partsOf(typed);
-        List<String> lists = IntStream.range(0, parts.length)
-                .mapToObj(at -> listOf(parts[at], Field.values()[at]))
+        List<Integer> minutes = numbersOf(parts[0], Field.MINUTE);
+        times = numbersOf(parts[1], Field.HOUR).stream()
+                .flatMap(hour -> minutes.stream().map(minute -> LocalTime.of(hour, minute)))
                 .toList();
-        BinaryOperator<String> on =
-                (day, weekday) -> String.join(" ", "0", lists.get(0), lists.get(1), day, lists.get(3), weekday);
-        // If both kinds of day are given, cron fires on either. Spring wants both.
+        Predicate<LocalDate> ofMonth = anyOf(parts[2], Cron::daysOfMonth);
+        List<Integer> months = numbersOf(parts[3], Field.MONTH);
+        Predicate<LocalDate> ofWeek = anyOf(parts[4], Cron::daysOfWeek);
         boolean either = parts[2].matches("[^*?].*") && parts[4].matches("[^*?].*");
-        expressions = (either
-                        ? Stream.of(on.apply(lists.get(2), "*"), on.apply("*", lists.get(4)))
-                        : Stream.of(on.apply(lists.get(2), lists.get(4))))
-                .map(CronExpression::parse)
-                .toList();
-        onceADay = !(lists.get(0) + lists.get(1)).contains(",");
+        Predicate<LocalDate> inMonth = day -> months.contains(day.getMonthValue());
+        days = inMonth.and(either ? ofMonth.or(ofWeek) : ofMonth.and(ofWeek));
     }
 
     private static String[] partsOf(String typed) {
-        String line = typed.toUpperCase(Locale.ROOT).replaceFirst("\\h#.*", "").strip();
+        if (typed.length() > LONGEST) {
+            throw bad("it is longer than " + LONGEST + " characters.");
+        }
+        String line = typed.toUpperCase(Locale.ROOT)
+                .replaceFirst("\\h#(?!\\d).*", "")
+                .replaceAll("\\b0+(?=\\d)", "")
+                .strip();
         String[] parts = WORDS.getOrDefault(line, line).split("[\\h\\s]+", -1);
         if (parts[0].equals("@REBOOT")) {
             throw bad("@reboot is no time. Give one " + EXAMPLE);
@@ -99,23 +108,64 @@ public final class Cron {
         return parts;
     }
 
-    private static String listOf(String part, Field field) {
-        return Stream.of(part.split(",", -1))
-                .flatMap(item -> valuesOf(item, field))
-                .distinct()
-                .collect(Collectors.joining(","));
+    private static Stream<String> itemsOf(String part) {
+        return Stream.of(part.split(",", -1)).distinct();
     }
 
-    private static Stream<String> valuesOf(String item, Field field) {
-        if (field == Field.DAY && item.matches("LW?|L-([1-9]|[12]\\d|30)|([1-9]|[12]\\d|3[01])W")) {
-            return Stream.of(item);
+    /** In order. */
+    private static List<Integer> numbersOf(String part, Field field) {
+        return itemsOf(part)
+                .flatMap(item -> rangeOf(item, field))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private static Predicate<LocalDate> anyOf(String part, Function<String, Predicate<LocalDate>> read) {
+        List<Predicate<LocalDate>> items = itemsOf(part).map(read).toList();
+        return day -> items.stream().anyMatch(item -> item.test(day));
+    }
+
+    private static Predicate<LocalDate> daysOfMonth(String item) {
+        Matcher special = OF_MONTH.matcher(item);
+        if (!special.matches()) {
+            List<Integer> numbers = numbersOf(item, Field.DAY);
+            return day -> numbers.contains(day.getDayOfMonth());
         }
+        if (special.group(1) != null) {
+            int beforeLast = special.group(2) == null ? 0 : Integer.parseInt(special.group(2));
+            return day -> day.getDayOfMonth() == day.lengthOfMonth() - beforeLast;
+        }
+        String near = special.group(3);
+        return day -> isWorkdayNearest(day, near.equals("L") ? day.lengthOfMonth() : Integer.parseInt(near));
+    }
+
+    /** Within the month. */
+    private static boolean isWorkdayNearest(LocalDate day, int number) {
+        return number <= day.lengthOfMonth()
+                && day.getDayOfMonth()
+                        == number
+                                + switch (day.withDayOfMonth(number).getDayOfWeek()) {
+                                    case SATURDAY -> number == 1 ? 2 : -1;
+                                    case SUNDAY -> number == day.lengthOfMonth() ? -2 : 1;
+                                    default -> 0;
+                                };
+    }
+
+    private static Predicate<LocalDate> daysOfWeek(String item) {
         Matcher nth = NTH_WEEKDAY.matcher(item);
-        if (field == Field.WEEKDAY && nth.matches()) {
-            String day = nth.group(nth.group(1) != null ? 1 : nth.group(3) != null ? 3 : 4);
-            int number = numberOf(day, item, field);
-            return Stream.of((number == 0 ? 7 : number) + (nth.group(2) == null ? "L" : "#" + nth.group(2)));
+        if (!nth.matches()) {
+            List<Integer> numbers = numbersOf(item, Field.WEEKDAY);
+            return day -> numbers.contains(day.getDayOfWeek().getValue() % 7);
         }
+        String name = nth.group(nth.group(1) != null ? 1 : nth.group(3) != null ? 3 : 4);
+        TemporalAdjuster inMonth = TemporalAdjusters.dayOfWeekInMonth(
+                nth.group(2) == null ? -1 : Integer.parseInt(nth.group(2)),
+                DayOfWeek.SUNDAY.plus(numberOf(name, item, Field.WEEKDAY)));
+        return day -> day.equals(day.with(inMonth));
+    }
+
+    private static Stream<Integer> rangeOf(String item, Field field) {
         Matcher range = RANGE.matcher(item);
         if (!range.matches()) {
             throw unreadable(item, field);
@@ -127,7 +177,7 @@ public final class Cron {
                 : range.group(1) == null || range.group(3) != null ? field.most : first;
         int last = given < first ? given + field.cycle() : given;
         return IntStream.iterate(first, value -> value <= last, value -> value + step)
-                .mapToObj(value -> String.valueOf((value - field.least) % field.cycle() + field.least));
+                .mapToObj(value -> (value - field.least) % field.cycle() + field.least);
     }
 
     private static int numberOf(String word, String item, Field field) {
@@ -158,13 +208,15 @@ public final class Cron {
     }
 
     boolean isOnceADay() {
-        return onceADay;
+        return times.size() == 1;
     }
 
     Optional<LocalDateTime> after(LocalDateTime time) {
-        return expressions.stream()
-                .map(expression -> expression.next(time))
-                .filter(Objects::nonNull)
-                .min(Comparator.naturalOrder());
+        LocalDate today = time.toLocalDate();
+        return today.datesUntil(today.plusYears(MOST_YEARS))
+                .filter(days)
+                .flatMap(day -> times.stream().map(day::atTime))
+                .filter(time::isBefore)
+                .findFirst();
     }
 }

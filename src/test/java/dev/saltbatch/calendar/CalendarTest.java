@@ -102,6 +102,7 @@ class CalendarTest extends Abroad {
             ical: x|summary: "";                            summary: is empty
             allow: [{from: 9am, to: 5:00}];                 allow[0].to: "5:00" could be before or after noon
             allow: [{from: 22, to: 4}];                     allow[0].from: "22" is no time of day
+            allow: [{days: tue, from: 24:00, to: 2:00}];    allow[0].from: 24:00 is the end of a day
             allow: [{from: 13pm, to: 4am}];                 allow[0].from: "13pm" is no time of day
             allow: [{from: 0am, to: 4am}];                  allow[0].from: "0am" is no time of day
             allow: [{from: 22:00, to: 24:30}];              allow[0].to: "24:30" is no time of day

@@ -103,6 +103,8 @@ class IcalTest extends Abroad {
             cancelled             # |+|UID:a|RECURRENCE-ID:20270116T200000Z|STATUS:Cancelled                       # 01-09T20:00 01-23T20:00
             cancelled from then   # |+|UID:a|RECURRENCE-ID;RANGE=THISANDFUTURE:20270116T200000Z|STATUS:CANCELLED   # 01-09T20:00
             left out by its date  # |EXDATE;VALUE=DATE:20270116,20270123,                                          # 01-09T20:00
+            left out, with spaces # |EXDATE; TZID =Japan:20270117T050000                                           # 01-09T20:00 01-23T20:00
+            left out at midnight  # |EXDATE;TZID=Etc/GMT-4:20270117T000000|EXDATE:20270112T000000Z                 # 01-09T20:00 01-23T20:00
             beside a reminder     # |+|UID:b|DTSTART:20270105T090000Z|DTEND:20270105T090000Z|+|DTSTART:20270106T090000Z # 01-09T20:00 01-16T20:00 01-23T20:00
             """)
     void anOccurrenceIs(String what, String more, String times) {
@@ -157,6 +159,24 @@ class IcalTest extends Abroad {
     @CsvSource({"20270116, 2", "20270116T050000Z, 2", "20270115T230000Z, 1", "20270115T225959Z, 1"})
     void aSeriesOfWholeDaysEndsOnTheDayThatItsEndNames(String until, int days) {
         assertThat(of(WHOLE_DAYS.replace("COUNT=2", "UNTIL=" + until))).hasSize(days);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"20270116T000000Z, 2", "20270116T045959Z, 1", "20270116T050000Z, 2"})
+    void soItDoesInTheWest(String until, int days) {
+        var calendar = file("", WHOLE_DAYS.replace("COUNT=2", "UNTIL=" + until));
+
+        assertThat(windows(Json.merged(calendar, Map.of("zone", "America/New_York")), "2027-01-01", 9))
+                .hasSize(days);
+    }
+
+    @Test
+    void aThousandInvitationsMayEachDescribeTheirZone() {
+        Object invitation = file(eastern("Ours"), "DTSTART;TZID=Ours:20270109T120000|DURATION:PT1H")
+                .get("ical");
+
+        assertThat(windows(Map.of("zone", "UTC", "ical", invitation.toString().repeat(1000)), "2027-01-01", 9))
+                .containsExactly("01-09T17:00 01-09T18:00");
     }
 
     @Test
@@ -263,6 +283,15 @@ class IcalTest extends Abroad {
             DTEND:20270109T190000Z                     # DTEND ends the event before its start
             DTSTART:20270110T200000Z                   # DTSTART has another value in line 5
             RDATE;VALUE=PERIOD:20270120T200000Z/-PT1H  # is no length
+            DTEND:TZID=Japan:20270110T200000           # line 7: "DTEND:TZID=Japan:20270110T200000" cannot be read
+            DTEND;VALUE=DATE-TIME,TZID=Japan:20270110T200000 # cannot be read. It is written DTEND;
+            EXDATE:20270109T200000Z| EXDATE:20270116T200000Z # a line that begins with a space continues
+            EXDATE;TZID=Japan:20270109T200000| EXDATE:20270116T200000Z # a line that begins with a space continues
+            RRULE:FREQ=WEEKLY;COUNT=1| RRULE:FREQ=DAILY # a line that begins with a space continues
+            END:VEVENT|EXDATE:20270109|BEGIN:VEVENT    # line 8: EXDATE stands outside
+            RRULE:FREQ=WEEKLY|EXDATE:20270116T000000Z  # line 8: EXDATE names the midnight of 2027-01-16
+            RRULE:FREQ=WEEKLY|UID:a|+|UID:a|RECURRENCE-ID;TZID=Europe/Berlin:20270116T000000|STATUS:CANCELLED # RECURRENCE-ID names the midnight
+            RRULE:FREQ=WEEKLY|UID:a|+|UID:a|RECURRENCE-ID;RANGE=THISANDFUTURE:20270116T180000Z|DTSTART:20270116T080000Z # begins at one that its series does not have
             BEGIN:VEVENT                               # line 3: this VEVENT has no END before line 7
             BEGIN:VALARM|END:VEVENT                    # this VALARM has no END
             UID:a|+|UID:a|DTSTART:20270110T200000Z     # neither is newer

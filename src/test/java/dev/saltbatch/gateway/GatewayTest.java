@@ -1,6 +1,7 @@
 package dev.saltbatch.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.spec.BatchSpec;
@@ -71,6 +72,13 @@ class GatewayTest {
             """)
     void onlyQueuedStateRunsAreExclusive(String fields, boolean exclusive) {
         assertThat(specOf(call(fields)).controls().exclusive()).isEqualTo(exclusive);
+    }
+
+    @Test
+    void nullIsTakenForSaltsOwnKeysButLiftsNoneOfOurLimits() {
+        assertThat(specOf(call("arg: null, kwarg: null, subset: null, failhard: null, name: null")))
+                .isEqualTo(specOf(call("arg: []")));
+        assertThatThrownBy(() -> specOf(call("limit_to: null"))).hasMessageStartingWith("limit_to: is empty");
     }
 
     @Test

@@ -50,6 +50,9 @@ class RequestReaderTest {
             job_timeout: '-5m'          | job_timeout: "-5m" is not a duration.
             job_timeout: '53w'          | job_timeout: "53w" is not a duration.
             fun: null, steps: [{fun: 'a.b', onlyif: null}] | steps[0].onlyif: is empty
+            arg: null                   | arg: is empty
+            expect: null                | expect: is empty
+            fun: null, steps: [{fun: 'a.b', arg: null}] | steps[0].arg: is empty
             fun: null, steps: [{fun: 'a.b', run_on: null}] | steps[0].run_on: is empty
             gates: [{monitor: 'm', query: 'q', min: 1, max: null}] | gates[0].max: is empty
             lost_after: 0               | lost_after: 0 leaves no time
@@ -83,7 +86,8 @@ class RequestReaderTest {
             arg: 'uptime'                         | arg: ['uptime']
             tgt: 'a, b,,a', expr_form: 'list'     | tgt: ['a', 'b'], tgt_type: 'list'
             tgt: ['a', ' ', 'a', null, 7]         | tgt: 'a,7', tgt_type: 'list'
-            timeout: null, kwarg: null, gates: [] | name: null
+            timeout: null, kwarg: {}, gates: []   | name: null
+            arg: '', expect: ''                   | arg: [''], expect: ''
             job_timeout: '30m'                    | job_timeout: 1800
             job_timeout: '1h 30min'               | job_timeout: 5400
             job_timeout: '1.5 Hours'              | job_timeout: 5400
@@ -95,6 +99,13 @@ class RequestReaderTest {
             """)
     void whatPeopleSendMeansWhatTheyMean(String sent, String meant) {
         assertThat(read(sent)).isEqualTo(read(meant));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"not_after", "max_failures", "batch_wait"})
+    void aChangeDoesNotWidenTheWindowWithoutTheLimitThatWasToComeWithIt(String field) {
+        assertThatThrownBy(() -> ChangeRequest.read(Json.fields("batch: '100%', " + field + ": ''")))
+                .hasMessageStartingWith(field + ": is empty");
     }
 
     @ParameterizedTest
@@ -128,7 +139,7 @@ class RequestReaderTest {
                 "group_order",
                 "job_timeout",
                 "restarts",
-                "expect"
+                "kwarg"
             })
     void anEmptyKeyOfAFieldThatRestrictsIsRefusedButKeepsNoStoredBatchFromItsRetry(String field) {
         for (String nothing : List.of("null", "''")) {

@@ -81,6 +81,10 @@ class ScheduleTest extends Abroad {
             0 22 * * sat#1,sat#3    | 01-02T22:00 01-16T22:00 02-06T22:00
             0 22 L * *              | 01-31T22:00 02-28T22:00 03-31T22:00
             0 22 L-1 * *            | 01-30T22:00 02-27T22:00 03-30T22:00
+            0 22 L-28 * *           | 01-03T22:00 03-03T22:00 04-02T22:00
+            0 22 01W 5-8 *          | 05-03T22:00 06-01T22:00 07-01T22:00
+            0 22 31W * *            | 01-29T22:00 03-31T22:00 05-31T22:00
+            0 22 * * 2#02           | 01-12T22:00 02-09T22:00 03-09T22:00
             0 22 * * friL           | 01-29T22:00 02-26T22:00 03-26T22:00
             0 22 LW * *             | 01-29T22:00 02-26T22:00 03-31T22:00
             """)
@@ -97,6 +101,8 @@ class ScheduleTest extends Abroad {
             0 0 0 * * *                | more than the five fields
             0 2 * * * /bin/x hunter2   | more than the five fields
             @daily /bin/x hunter2      | more than the five fields
+            0 0 L-30 2 *               | that day never comes
+            0 22 * * tue #2            | more than the five fields
             61 * * * *                 | "61" cannot be read as the minute
             0 0 * * 8                  | "8" cannot be read as the day of the week
             */0 * * * *                | cannot be read as the minute

@@ -1,14 +1,28 @@
 package dev.saltbatch.calendar.ical;
 
 import dev.saltbatch.request.BadRequest;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What stands between a {@code BEGIN} and its {@code END}: a calendar, an event, a zone or a part of one. */
-record Component(String kind, Line begin, List<Line> lines, List<Component> parts) {
+record Component(String kind, Line begin, Map<String, List<Line>> byName, List<Component> parts) {
+    void add(Line line) {
+        byName.computeIfAbsent(line.name(), unused -> new ArrayList<>()).add(line);
+    }
+
     Stream<Line> all(String name) {
-        return lines.stream().filter(line -> line.name().equals(name));
+        return byName.getOrDefault(name, List.of()).stream();
+    }
+
+    /** What it says, wherever it stands. */
+    List<String> content() {
+        Stream<String> own = byName.values().stream().flatMap(List::stream).map(line -> line.name() + line.rest());
+        return Stream.concat(
+                        Stream.concat(Stream.of(kind), own), parts.stream().flatMap(part -> part.content().stream()))
+                .toList();
     }
 
     Stream<Component> parts(String wanted) {

@@ -39,8 +39,8 @@ record Event(Component lines, Zones zones, boolean withdrawn) {
     }
 
     private List<String> timing() {
-        return lines.lines().stream()
-                .filter(line -> TIMING.contains(line.name()))
+        return TIMING.stream()
+                .flatMap(lines::all)
                 .map(line -> line.name() + line.rest().strip())
                 .sorted()
                 .toList();
@@ -69,7 +69,7 @@ record Event(Component lines, Zones zones, boolean withdrawn) {
 
     /** Whether it names no time at all, as a note does. */
     boolean isUndated() {
-        return timing().isEmpty();
+        return TIMING.stream().noneMatch(lines.byName()::containsKey);
     }
 
     /** Names the occurrence that it replaces. */
@@ -113,9 +113,10 @@ record Event(Component lines, Zones zones, boolean withdrawn) {
         lines.all("EXRULE").filter(line -> !line.value().isEmpty()).findFirst().ifPresent(line -> {
             throw line.bad("EXRULE has been withdrawn from the standard, and many programs ignore it. Use EXDATE.");
         });
+        Time start = start();
         return lines.all("RRULE")
                 .filter(line -> !line.value().isEmpty())
-                .map(line -> new Rule(line, start()))
+                .map(line -> new Rule(line, start))
                 .toList();
     }
 }

@@ -3,7 +3,9 @@ package dev.saltbatch.calendar.ical;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.request.BadRequest;
 import java.time.ZoneId;
+import java.time.zone.ZoneRules;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Predicate;
@@ -49,7 +51,7 @@ public final class IcalEvents {
         var windows = new ArrayList<Window>();
         for (List<Event> series : chosenSeries(allowance)) {
             try {
-                Series.follow(series, chosen, span.end(), allowance, window -> {
+                Series.follow(series, chosen, span, allowance, window -> {
                     if (window.end().isAfter(span.start()) && window.start().isBefore(span.end())) {
                         windows.add(window);
                     }
@@ -69,11 +71,12 @@ public final class IcalEvents {
     /** A fault in any other event does no harm. */
     private List<List<Event>> chosenSeries(Allowance allowance) {
         var byUid = new LinkedHashMap<Object, List<Event>>();
+        var described = new HashMap<List<String>, ZoneRules>();
         for (Component calendar : calendars) {
             if (!calendar.text("CALSCALE").matches("(?i)|GREGORIAN")) {
                 throw calendar.required("CALSCALE").bad("only the Gregorian calendar is supported.");
             }
-            var zones = new Zones(calendar, zone, allowance);
+            var zones = new Zones(calendar, zone, allowance, described);
             boolean withdrawn = calendar.text("METHOD").equalsIgnoreCase("CANCEL");
             calendar.parts("VEVENT")
                     .forEach(event -> byUid.computeIfAbsent(

@@ -5,6 +5,7 @@ import dev.saltbatch.request.BadRequest;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -87,7 +88,10 @@ final class IcalFile {
         } else if (isProperty && line.name().equals("END")) {
             end(line);
         } else if (USED.contains(line.name()) && (isProperty || text.startsWith(line.name()))) {
-            open.element().lines().add(line);
+            if (open.size() == 1 && line.name().matches("RRULE|RDATE|EXDATE")) {
+                throw line.bad(line.name() + " stands outside BEGIN:VEVENT and END:VEVENT.");
+            }
+            open.element().add(line);
         } else if ((isProperty && line.rest().contains(":")) || line.name().startsWith("X-")) {
             afterUnused = true;
             return;
@@ -101,7 +105,7 @@ final class IcalFile {
     }
 
     private void begin(Line line) {
-        var component = new Component(kindIn(line), line, new ArrayList<>(), new ArrayList<>());
+        var component = new Component(kindIn(line), line, new HashMap<>(), new ArrayList<>());
         Component around = open.peek();
         if (around == null && !component.kind().equals("VCALENDAR")) {
             throw line.bad("BEGIN:" + component.kind() + " stands outside BEGIN:VCALENDAR and END:VCALENDAR.");

@@ -3,6 +3,7 @@ package dev.saltbatch.calendar.ical;
 import dev.saltbatch.request.BadRequest;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -13,7 +14,9 @@ import java.util.stream.Stream;
  * @param rest the parameters and the value
  */
 record Line(int number, String name, String rest) {
-    private static final Pattern PARAMETER = Pattern.compile(";([\\w-]++)=(?:\"([^\"]*+)\"|([^;]*+))");
+    private static final Pattern PARAMETER =
+            Pattern.compile("\\G;\\h*+(?:([\\w-]++)\\h*+=(?:\"([^\"]*+)\"|([^;=]*+)))?");
+    private static final Pattern DATE = Pattern.compile(":\\d{8}");
     private static final Pattern ESCAPE = Pattern.compile("\\\\([,;:\\\\])");
 
     BadRequest bad(String problem) {
@@ -48,16 +51,28 @@ record Line(int number, String name, String rest) {
         return PARAMETER
                 .matcher(rest.substring(0, lastColon()))
                 .results()
-                .filter(found -> found.group(1).equalsIgnoreCase(wanted))
+                .filter(found -> wanted.equalsIgnoreCase(found.group(1)))
                 .map(found -> unescaped(found.group(found.group(2) == null ? 3 : 2)))
                 .findFirst();
     }
 
+    /** All before it must be parameters, since a zone that is overlooked would shift the time. */
     private int lastColon() {
         if (rest.indexOf(':') < 0) {
             throw noValue();
         }
-        return rest.lastIndexOf(':');
+        String parameters = rest.substring(0, rest.lastIndexOf(':'));
+        int read = PARAMETER
+                .matcher(parameters)
+                .results()
+                .mapToInt(MatchResult::end)
+                .max()
+                .orElse(0);
+        if (read < parameters.length() || DATE.matcher(parameters).find()) {
+            throw bad(BadRequest.show(name + rest) + " cannot be read. It is written " + name
+                    + ";PARAMETER=word:value, and a line that begins with a space continues the one before.");
+        }
+        return parameters.length();
     }
 
     private BadRequest noValue() {

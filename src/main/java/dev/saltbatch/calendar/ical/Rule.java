@@ -92,7 +92,10 @@ final class Rule {
             return false;
         }
         boolean onLaterDay = start.local().toLocalDate().isAfter(until.local().toLocalDate());
-        return until.isDate() ? onLaterDay : start.instant().isAfter(until.instant()) || (start.isDate() && onLaterDay);
+        if (until.isDate() || (start.isDate() && until.isAtMidnight())) {
+            return onLaterDay;
+        }
+        return start.instant().isAfter(until.instant()) || (start.isDate() && onLaterDay);
     }
 
     /** Gives each start from the first up to {@code end}, in order. */

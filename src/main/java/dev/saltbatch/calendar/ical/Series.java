@@ -34,6 +34,7 @@ final class Series {
     private final Map<Instant, Course> courses = new TreeMap<>();
     private final Set<Instant> leftOut = new HashSet<>();
     private final Set<LocalDate> daysLeftOut = new HashSet<>();
+    private final Midnights midnights = new Midnights();
 
     private Series(Event main, List<Event> changing, Predicate<Event> counts, Allowance allowance) {
         this.main = main;
@@ -44,6 +45,7 @@ final class Series {
                 .collect(Collectors.groupingBy(change -> replacedBy(change).instant()))
                 .forEach((start, revisions) -> changes.put(start, Event.latest(revisions)));
         changes.forEach((start, change) -> {
+            midnights.name(replacedBy(change), change.recurrenceId().orElseThrow());
             if (change.reachesOn()) {
                 lastingChanges.put(start, change);
                 if (counts.test(change)) {
@@ -56,6 +58,7 @@ final class Series {
                 .forEach(line -> line.values().forEach(text -> {
                     Time given = main.zones().read(line, text, first);
                     leftOut.add(asStart(given).instant());
+                    midnights.name(asStart(given), line);
                     if (given.isDate()) {
                         daysLeftOut.add(given.local().toLocalDate());
                     }
@@ -63,12 +66,12 @@ final class Series {
     }
 
     /**
-     * Gives the windows of the events of one {@code UID}, at least up to {@code end}.
+     * Gives the windows of the events of one {@code UID}, at least those that reach into the span.
      *
      * @param chosen tests a title. A change without one has that of its series.
      */
     static void follow(
-            List<Event> events, Predicate<String> chosen, Instant end, Allowance allowance, Consumer<Window> windows) {
+            List<Event> events, Predicate<String> chosen, Window span, Allowance allowance, Consumer<Window> windows) {
         Map<Boolean, List<Event>> byChanging = events.stream()
                 .collect(Collectors.partitioningBy(event -> event.recurrenceId().isPresent()));
         List<Event> changing = byChanging.getOrDefault(true, List.of());
@@ -83,7 +86,7 @@ final class Series {
                     .filter(counts)
                     .forEach(event -> windows.accept(event.length().from(event.start())));
         } else if (!main.isCancelled()) {
-            new Series(main, changing, counts, allowance).follow(end, windows);
+            new Series(main, changing, counts, allowance).follow(span, windows);
         }
     }
 
@@ -96,26 +99,36 @@ final class Series {
                 .values();
     }
 
-    private void follow(Instant end, Consumer<Window> windows) {
+    private void follow(Window span, Consumer<Window> windows) {
+        Instant end = span.end();
         Instant last = changes.isEmpty() || changes.lastKey().isBefore(end) ? end : changes.lastKey();
         Instant horizon = last.plus(furthestBack());
         boolean mainCounts = counts.test(main);
         var replaced = new HashSet<Instant>();
+        var followed = new HashSet<Instant>();
         eachOccurrence(horizon, (start, length) -> {
             Instant id = start.instant();
+            midnights.meet(id, start.localIn(first.zone()).toLocalDate());
             if (changes.containsKey(id)) {
                 replaced.add(id);
             } else if (!isLeftOut(start)) {
                 Instant changedSince = lastingChanges.floorKey(id);
                 Course course = changedSince == null ? null : courses.get(changedSince);
                 if (course != null) {
+                    followed.add(changedSince);
                     windows.accept(course.length().from(moved(start, course)));
                 } else if (changedSince == null && mainCounts) {
                     windows.accept(length.from(start));
                 }
             }
         });
+        midnights.requireClear(span.start(), horizon);
         changes.forEach((id, change) -> {
+            if (followed.contains(id) && !replaced.contains(id)) {
+                throw change.lines()
+                        .bad("this change to all later occurrences begins at one that its series does not have."
+                                + " Remove it, or correct its RECURRENCE-ID.");
+            }
             boolean outdated = !replaced.contains(id) && change.sequence() < main.sequence();
             if (counts.test(change) && !outdated && !isLeftOut(replacedBy(change))) {
                 windows.accept(change.length().from(change.start()));

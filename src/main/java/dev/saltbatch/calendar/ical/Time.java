@@ -4,6 +4,7 @@ import dev.saltbatch.request.BadRequest;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
@@ -46,6 +47,10 @@ record Time(LocalDateTime local, ZoneRules zone, Form form) {
 
     boolean isDate() {
         return form == Form.DATE;
+    }
+
+    boolean isAtMidnight() {
+        return local.toLocalTime().equals(LocalTime.MIDNIGHT);
     }
 
     /** A time that summer time skips or repeats has the offset from before the change, as the standard says. */

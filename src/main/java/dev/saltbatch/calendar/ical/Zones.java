@@ -28,9 +28,14 @@ final class Zones {
     private final Map<String, Component> described = new HashMap<>();
     private final Map<String, ZoneRules> known = new HashMap<>();
     private final Allowance allowance;
+    private final Map<List<String>, ZoneRules> byContent;
 
-    /** {@code own} is the zone of the stored calendar, in which whole days begin and end. */
-    Zones(Component calendar, ZoneId own, Allowance allowance) {
+    /**
+     * @param own the zone of the stored calendar, in which whole days begin and end
+     * @param byContent is shared by a file's calendars, since each invitation repeats the same zone
+     */
+    Zones(Component calendar, ZoneId own, Allowance allowance, Map<List<String>, ZoneRules> byContent) {
+        this.byContent = byContent;
         this.calendar = calendar;
         this.own = own.getRules();
         this.allowance = allowance;
@@ -84,7 +89,8 @@ final class Zones {
                 name,
                 unused -> ofPlace(name)
                         .map(ZoneId::getRules)
-                        .or(() -> Optional.ofNullable(described.get(name)).map(this::rulesOf))
+                        .or(() -> Optional.ofNullable(described.get(name))
+                                .map(zone -> byContent.computeIfAbsent(zone.content(), content -> rulesOf(zone))))
                         .or(() -> ZoneNames.of(name.replaceFirst("^/", "")).map(ZoneId::getRules))
                         .orElseThrow(() -> user.bad("the time zone " + BadRequest.show(name)
                                 + " is not known, and no VTIMEZONE in the file describes it.")));

@@ -107,7 +107,11 @@ public final class Shape {
                 || (value instanceof Boolean
                         ? types.contains("boolean")
                         : types.contains("number") || types.contains("integer"));
-        if (typed.contains(":") || (takesText && !takesValue)) {
+        List<?> offered =
+                schemas.stream().flatMap(schema -> items(schema.get("enum"))).toList();
+        boolean amongTexts = offered.contains(typed)
+                || (typed.matches("(?i)yes|no|on|off") && offered.stream().anyMatch(String.class::isInstance));
+        if (typed.contains(":") || (takesText && (!takesValue || (types.isEmpty() && amongTexts)))) {
             return typed;
         }
         boolean losesDigits = value instanceof Number number && !written(number).equals(typed.replace("_", ""));

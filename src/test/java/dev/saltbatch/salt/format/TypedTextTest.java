@@ -34,6 +34,7 @@ class TypedTextTest {
             template | parameters: {v: {enum: [8.10, 9.2, no], type: string, default: 8.10}} | parameters: {v: {enum: ['8.10', '9.2', 'no'], type: 'string', default: '8.10'}}
             template | parameters: {v: {type: array, items: {type: string, const: 7}, default: [7]}} | parameters: {v: {type: 'array', items: {type: 'string', const: '7'}, default: ['7']}}
             template | parameters: {v: {enum: [8.10, 9, yes]}}                     | parameters: {v: {enum: ['8.10', 9, true]}}
+            template | parameters: {c: {enum: [NO, SE], default: NO}}              | parameters: {c: {enum: ['NO', 'SE'], default: 'NO'}}
             template | parameters: {n: {type: number, enum: [0.50], maximum: 1.0, secret: no}} | parameters: {n: {type: 'number', enum: [0.5], maximum: 1.0, secret: false}}
             schedule | template: t, parameters: {version: 9.2, share: 0.50, force: no} | template: 't', parameters: {version: '9.2', share: 0.5, force: false}
             schedule | name: 2027, catch_up: 15:00, enabled: off                   | name: '2027', catch_up: '15:00', enabled: false
