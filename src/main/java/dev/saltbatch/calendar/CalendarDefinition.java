@@ -177,14 +177,21 @@ public final class CalendarDefinition {
 
     /** The windows from then on. One that has been open for long is cut off a few days back. Throws {@link BadRequest} if there are too many. */
     OpeningHours hoursFrom(Instant time) {
-        return byDay.computeIfAbsent(time.truncatedTo(ChronoUnit.DAYS), this::workOut);
+        return byDay.computeIfAbsent(time.truncatedTo(ChronoUnit.DAYS), day -> workOut(day, Instant.MAX));
     }
 
-    private OpeningHours workOut(Instant day) {
+    /** Throws {@link BadRequest} for what keeps it from being stored now. That includes doubts that must not close a stored one later. */
+    void checkNew(Instant now) {
+        Instant today = now.truncatedTo(ChronoUnit.DAYS);
+        byDay.put(today, workOut(today, today));
+    }
+
+    private OpeningHours workOut(Instant day, Instant exactFrom) {
         var span = new Window(day.minus(BACK), day.plus(AHEAD));
         Stream<Window> open = allowed.isEmpty() && events == null
                 ? Stream.of(span)
-                : Stream.concat(weekly(span), events == null ? Stream.empty() : events.within(span).stream());
+                : Stream.concat(
+                        weekly(span), events == null ? Stream.empty() : events.within(span, exactFrom).stream());
         List<Window> windows = merged(open);
         for (Window denial : merged(denied.stream().filter(days -> days.end().isAfter(span.start())))) {
             windows = windows.stream()

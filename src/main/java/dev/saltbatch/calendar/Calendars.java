@@ -70,7 +70,8 @@ public class Calendars extends Definitions {
 
     @Override
     protected void checkAlone(Map<String, ?> definition, Catalog catalog) {
-        hoursOf(definition, clock.instant(), catalog);
+        catalog.once(definition, CalendarDefinition.class, CalendarDefinition::read)
+                .checkNew(clock.instant());
     }
 
     @Override

@@ -92,6 +92,10 @@ public final class Cli extends CommonOptions {
         var usual = commands.getParameterExceptionHandler();
         return commands.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
+                .setExecutionStrategy(parsed -> {
+                    refuseEmptySwitches(parsed);
+                    return new CommandLine.RunLast().execute(parsed);
+                })
                 .setParameterExceptionHandler((error, words) -> {
                     Optional<String> refusal = error instanceof CommandLine.UnmatchedArgumentException unknown
                             ? SaltFlags.refusal(unknown.getUnmatched())
@@ -111,5 +115,19 @@ public final class Cli extends CommonOptions {
                     return exit.code;
                 })
                 .execute(args);
+    }
+
+    /** picocli reads {@code --dry-run=$UNSET} as false. */
+    private static void refuseEmptySwitches(CommandLine.ParseResult parsed) {
+        for (var option : parsed.matchedOptions()) {
+            if (option.typeInfo().isBoolean()
+                    && Stream.of(option.names())
+                            .anyMatch(name -> parsed.originalArgs().contains(name + "="))) {
+                throw new CommandLine.ParameterException(
+                        parsed.commandSpec().commandLine(),
+                        option.longestName() + " is given an empty value. Give true or false, or leave out the =.");
+            }
+        }
+        parsed.subcommands().forEach(Cli::refuseEmptySwitches);
     }
 }

@@ -146,6 +146,7 @@ class DefinitionEditor {
                     template -> Optional.ofNullable(new Catalog().get(templates, template))
                             .map(stored -> stored.definition().get("parameters"))
                             .orElse(null));
+            definition.remove("kind", kinds.replaceFirst("s$", "")); // as pasted from a file
             definition.put("version", form.getOrDefault("version", "-1"));
             return definition;
         } catch (IllegalArgumentException e) {

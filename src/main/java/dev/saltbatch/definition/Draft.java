@@ -93,7 +93,10 @@ final class Draft {
         OptionalInt expected = given.integer(-1, Integer.MAX_VALUE);
         if (expected.isPresent() && expected.getAsInt() != stored) {
             throw RequestRefused.wrongState(
-                    "Somebody else has stored " + named + " meanwhile. Read it again, and make your change to that.");
+                    expected.getAsInt() == -1
+                            ? "There is a " + named + " already. Edit that, or choose another name."
+                            : "Somebody else has stored " + named
+                                    + " meanwhile. Read it again, and make your change to that.");
         }
     }
 

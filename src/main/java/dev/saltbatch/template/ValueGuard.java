@@ -12,6 +12,7 @@ final class ValueGuard {
     private static final Pattern NAME = Pattern.compile("(?!(?:and|or|not)$)[A-Za-z0-9][\\w.-]*");
     private static final Pattern WORD = Pattern.compile("(?!-)[\\p{L}\\p{N}_.:@/+=%~-]*");
     private static final Pattern QUOTED = Pattern.compile("(?!-)[\\p{L}\\p{N}_.:@/+=%~, -]*");
+    private static final Pattern MISREAD = Pattern.compile("[^=]*+=(?:\\d++\\.\\d+0|[1-9]\\d*+(?::[0-5]?\\d)++)");
 
     private ValueGuard() {}
 
@@ -60,6 +61,12 @@ final class ValueGuard {
                 && SaltArguments.looksLikeKeyword(text)
                 && !SaltArguments.looksLikeKeyword(textBeforeIt)) {
             throw refusal(parameter, position, "would make name=value of it, which Salt reads as a keyword argument");
+        }
+        if (position.kind() == Param.ARGUMENT
+                && filled instanceof String text
+                && SaltArguments.looksLikeKeyword(text)
+                && MISREAD.matcher(text).matches()) {
+            throw refusal(parameter, position, "would be read by Salt as another number, as 8.10 is as 8.1. Use kwarg");
         }
     }
 

@@ -19,8 +19,9 @@ class CalendarTest extends Abroad {
     /** In UTC, and without the year 2027. */
     static List<String> windows(Map<String, ?> definition, String from, int count) {
         Instant start = Instant.parse(from + "T00:00:00Z");
-        return CalendarDefinition.read(definition)
-                .hoursFrom(start)
+        CalendarDefinition calendar = CalendarDefinition.read(definition);
+        calendar.checkNew(start);
+        return calendar.hoursFrom(start)
                 .from(start)
                 .limit(count)
                 .map(window -> (window.start() + " " + window.end())

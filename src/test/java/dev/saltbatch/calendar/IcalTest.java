@@ -4,15 +4,18 @@ import static dev.saltbatch.calendar.CalendarTest.windows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.lab.Abroad;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.request.BadRequest;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -60,6 +63,7 @@ class IcalTest extends Abroad {
             a last day counts whole    # 20270109 # freq=daily;until=20270110;                          # 01-09 01-10
             an end before the start    # 20270109 # FREQ=DAILY;UNTIL=20270108T000000Z                   #
             no count beside an end     # 20270109 # FREQ=DAILY;COUNT=-1;UNTIL=20270110                  # 01-09 01-10
+            a start beside its rule    # 20270104 # FREQ=WEEKLY;BYDAY=SA;COUNT=2                        # 01-04 01-09 01-16
             twice a day                # 20270109 # FREQ=HOURLY;INTERVAL=12;COUNT=3                     # 01-09 01-10 01-10
             """)
     void aRuleGivesTheseDays(String trap, String first, String rule, String days) {
@@ -168,6 +172,28 @@ class IcalTest extends Abroad {
 
         assertThat(windows(Json.merged(calendar, Map.of("zone", "America/New_York")), "2027-01-01", 9))
                 .hasSize(days);
+    }
+
+    @Test
+    void aMidnightInUtcMeansTheDayOfTheFilesZoneAndIsRefusedWithoutOne() {
+        String event = WHOLE_DAYS + "|EXDATE:20270115T150000Z";
+
+        assertThat(of("X-WR-TIMEZONE:Asia/Tokyo", event)).containsExactly("01-08T23:00 01-09T23:00");
+        assertThatThrownBy(() -> of(event)).hasMessageContaining("could mean 2027-01-15, or the day that begins");
+    }
+
+    @Test
+    void aNearMissInThePastDoesNoHarmAndOneFarAheadNeverClosesTheCalendar() {
+        var calendar = CalendarDefinition.read(file(
+                "",
+                "DTSTART:20200104T200000Z|DURATION:PT1H|RRULE:FREQ=WEEKLY|EXDATE:20200111T190000Z,20300105T190000Z"));
+        calendar.checkNew(Instant.parse("2027-01-01T00:00:00Z"));
+
+        assertThat(Stream.of("2020-01-11", "2030-01-05")).allSatisfy(day -> {
+            Instant start = Instant.parse(day + "T20:00:00Z");
+            assertThat(calendar.hoursFrom(start).from(start).findFirst())
+                    .contains(new Window(start, start.plusSeconds(3600)));
+        });
     }
 
     @Test
@@ -289,9 +315,10 @@ class IcalTest extends Abroad {
             EXDATE;TZID=Japan:20270109T200000| EXDATE:20270116T200000Z # a line that begins with a space continues
             RRULE:FREQ=WEEKLY;COUNT=1| RRULE:FREQ=DAILY # a line that begins with a space continues
             END:VEVENT|EXDATE:20270109|BEGIN:VEVENT    # line 8: EXDATE stands outside
-            RRULE:FREQ=WEEKLY|EXDATE:20270116T000000Z  # line 8: EXDATE names the midnight of 2027-01-16
-            RRULE:FREQ=WEEKLY|UID:a|+|UID:a|RECURRENCE-ID;TZID=Europe/Berlin:20270116T000000|STATUS:CANCELLED # RECURRENCE-ID names the midnight
-            RRULE:FREQ=WEEKLY|UID:a|+|UID:a|RECURRENCE-ID;RANGE=THISANDFUTURE:20270116T180000Z|DTSTART:20270116T080000Z # begins at one that its series does not have
+            RRULE:FREQ=WEEKLY|EXDATE:20270116T000000Z  # line 8: EXDATE names 2027-01-16, but not the time
+            RRULE:FREQ=WEEKLY|UID:a|+|UID:a|RECURRENCE-ID;TZID=Europe/Berlin:20270116T000000|STATUS:CANCELLED # RECURRENCE-ID names 2027-01-16
+            RRULE:FREQ=WEEKLY|UID:a|+|UID:a|RECURRENCE-ID:20270116T190000Z|STATUS:CANCELLED # RECURRENCE-ID names 2027-01-16
+            RRULE:FREQ=WEEKLY|UID:a|+|UID:a|RECURRENCE-ID;RANGE=THISANDFUTURE:20270115T180000Z|DTSTART:20270116T080000Z # begins at one that its series does not have
             BEGIN:VEVENT                               # line 3: this VEVENT has no END before line 7
             BEGIN:VALARM|END:VEVENT                    # this VALARM has no END
             UID:a|+|UID:a|DTSTART:20270110T200000Z     # neither is newer

@@ -129,6 +129,27 @@ class ApplyIT {
     }
 
     @Test
+    void anUnsetVariableTurnsNoDryRunIntoARealOne() throws IOException {
+        save("a.yaml", "{kind: calendar, name: a, zone: UTC}");
+
+        assertThat(shell(2, "saltbatch apply -f a.yaml --dry-run=$UNSET"))
+                .contains("--dry-run is given an empty value");
+        assertThat(stored()).isEmpty();
+    }
+
+    @Test
+    void aRetryLeavesItsCalendarOnlyIfItIsToldTo() {
+        put("/calendars/always", "zone: 'UTC'").expect(200);
+        String jid = api.submit(JOB + ", calendar: 'always', batch_delay: 0");
+        api.finished(jid);
+        String retry = "saltbatch retry --async --states succeeded " + jid;
+
+        assertThat(shell(2, retry + " --set calendar=$UNSET")).contains("--no-calendar");
+        JsonNode free = api.finished(shell(0, retry + " --no-calendar").strip());
+        assertThat(free.get("calendar").isNull()).isTrue();
+    }
+
+    @Test
     void aTerminalIsAskedAndOnlyWhatItWasShownIsDeleted() throws IOException {
         save("a.yaml", "{kind: calendar, name: a, zone: UTC}");
         put("/calendars/shown", "zone: 'UTC'").expect(200);
@@ -211,12 +232,14 @@ class ApplyIT {
     @Test
     void theDashboardReadsAsTheCommandLineDoes() {
         Http browser = api.signedIn(Api.OPERATOR);
-        String typed = "zone: europe/rome\nallow: [{days: sat-sun, from: 22:00, to: 4am}]";
+        String typed = "kind: calendar\nzone: europe/rome\nallow: [{days: sat-sun, from: 22:00, to: 4am}]";
 
         assertThat(browser.postForm("/calendars", "name=c&definition=" + URLEncoder.encode(typed, UTF_8))
                         .status())
                 .isEqualTo(303);
         assertThat(browser.get("/calendars").body()).contains("22:00 to 24:00", "0:00 to 4:00");
+        assertThat(browser.postForm("/calendars", "name=c&definition=zone:+UTC").body())
+                .contains("There is a calendar c already");
     }
 
     @Test

@@ -3,13 +3,19 @@ package dev.saltbatch.setup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.saltbatch.fleet.SimulatedSaltApi;
+import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Scratch;
+import dev.saltbatch.lab.ServiceInJvm;
+import dev.saltbatch.lab.TestDatabase;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.ConfigurableApplicationContext;
 
 class SettingsFileTest {
@@ -33,6 +39,17 @@ class SettingsFileTest {
         assertThatThrownBy(() -> load(yaml).close())
                 .isInstanceOf(SetupException.class)
                 .hasMessageStartingWith(setting + " is empty");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"saltbatch.tokens.portal.function", "saltbatch.masters.default.max-runing"})
+    void soDoesAMistypedOne(String setting) {
+        try (var salt = new SimulatedSaltApi(List.of())) {
+            Map<String, String> settings = Json.merged(salt.settings("default"), Map.of(setting, "1"));
+
+            assertThatThrownBy(() -> new ServiceInJvm(TestDatabase.create(), settings).close())
+                    .hasRootCauseMessage(setting + " is no setting. Correct its name, or leave it out.");
+        }
     }
 
     @Test

@@ -94,6 +94,19 @@ class TemplateTest {
     }
 
     @Test
+    void aValueThatSaltWouldReadAsAnotherNumberIsRefusedAfterAKeyword() {
+        Template template = template("type: 'string', pattern: '.*'", "arg: ['version=${params.v}']");
+
+        assertThat(List.of("8.10", "1:30"))
+                .allSatisfy(value -> assertThatThrownBy(() -> template.fill(Map.of("v", value), Set.of()))
+                        .hasMessageContaining("Use kwarg"));
+        assertThat(List.of("9.2", "1.0", "1.2.10", "0644"))
+                .allSatisfy(value -> assertThat(
+                                template.fill(Map.of("v", value), Set.of()).request())
+                        .containsEntry("arg", List.of("version=" + value)));
+    }
+
+    @Test
     void aValueKeepsATargetsMeaning() {
         accepted("tgt: 'G@role:db and ${params.v}', tgt_type: 'compound'")
                 .keySet()

@@ -2,6 +2,7 @@ package dev.saltbatch.calendar.ical;
 
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.request.BadRequest;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.zone.ZoneRules;
 import java.util.ArrayList;
@@ -45,13 +46,17 @@ public final class IcalEvents {
         }
     }
 
-    /** The occurrences that reach into that span. One of no length, such as a reminder, is none. */
-    public List<Window> within(Window span) {
+    /**
+     * The occurrences that reach into that span. One of no length, such as a reminder, is none.
+     *
+     * @param exactFrom from when on an exclusion or a change is refused if it has an occurrence's day but not its time
+     */
+    public List<Window> within(Window span, Instant exactFrom) {
         var allowance = new Allowance();
         var windows = new ArrayList<Window>();
         for (List<Event> series : chosenSeries(allowance)) {
             try {
-                Series.follow(series, chosen, span, allowance, window -> {
+                Series.follow(series, chosen, exactFrom, span.end(), allowance, window -> {
                     if (window.end().isAfter(span.start()) && window.start().isBefore(span.end())) {
                         windows.add(window);
                     }

@@ -34,18 +34,21 @@ final class Series {
     private final Map<Instant, Course> courses = new TreeMap<>();
     private final Set<Instant> leftOut = new HashSet<>();
     private final Set<LocalDate> daysLeftOut = new HashSet<>();
-    private final Midnights midnights = new Midnights();
+    private final NearMisses nearMisses;
 
     private Series(Event main, List<Event> changing, Predicate<Event> counts, Allowance allowance) {
         this.main = main;
         this.first = main.start();
+        this.nearMisses = new NearMisses(first.zone());
         this.counts = counts;
         this.allowance = allowance;
         changing.stream()
                 .collect(Collectors.groupingBy(change -> replacedBy(change).instant()))
                 .forEach((start, revisions) -> changes.put(start, Event.latest(revisions)));
         changes.forEach((start, change) -> {
-            midnights.name(replacedBy(change), change.recurrenceId().orElseThrow());
+            if (change.sequence() >= main.sequence()) {
+                nearMisses.name(replacedBy(change), change.recurrenceId().orElseThrow());
+            }
             if (change.reachesOn()) {
                 lastingChanges.put(start, change);
                 if (counts.test(change)) {
@@ -57,21 +60,28 @@ final class Series {
                 .all("EXDATE")
                 .forEach(line -> line.values().forEach(text -> {
                     Time given = main.zones().read(line, text, first);
-                    leftOut.add(asStart(given).instant());
-                    midnights.name(asStart(given), line);
+                    leftOut.add(asStart(given, line).instant());
                     if (given.isDate()) {
                         daysLeftOut.add(given.local().toLocalDate());
+                    } else {
+                        nearMisses.name(asStart(given, line), line);
                     }
                 }));
     }
 
     /**
-     * Gives the windows of the events of one {@code UID}, at least those that reach into the span.
+     * Gives the windows of the events of one {@code UID}, at least up to {@code end}.
      *
      * @param chosen tests a title. A change without one has that of its series.
+     * @param exactFrom from when on {@link NearMisses} are refused
      */
     static void follow(
-            List<Event> events, Predicate<String> chosen, Window span, Allowance allowance, Consumer<Window> windows) {
+            List<Event> events,
+            Predicate<String> chosen,
+            Instant exactFrom,
+            Instant end,
+            Allowance allowance,
+            Consumer<Window> windows) {
         Map<Boolean, List<Event>> byChanging = events.stream()
                 .collect(Collectors.partitioningBy(event -> event.recurrenceId().isPresent()));
         List<Event> changing = byChanging.getOrDefault(true, List.of());
@@ -86,7 +96,7 @@ final class Series {
                     .filter(counts)
                     .forEach(event -> windows.accept(event.length().from(event.start())));
         } else if (!main.isCancelled()) {
-            new Series(main, changing, counts, allowance).follow(span, windows);
+            new Series(main, changing, counts, allowance).follow(exactFrom, end, windows);
         }
     }
 
@@ -99,8 +109,7 @@ final class Series {
                 .values();
     }
 
-    private void follow(Window span, Consumer<Window> windows) {
-        Instant end = span.end();
+    private void follow(Instant exactFrom, Instant end, Consumer<Window> windows) {
         Instant last = changes.isEmpty() || changes.lastKey().isBefore(end) ? end : changes.lastKey();
         Instant horizon = last.plus(furthestBack());
         boolean mainCounts = counts.test(main);
@@ -108,7 +117,7 @@ final class Series {
         var followed = new HashSet<Instant>();
         eachOccurrence(horizon, (start, length) -> {
             Instant id = start.instant();
-            midnights.meet(id, start.localIn(first.zone()).toLocalDate());
+            nearMisses.meet(start);
             if (changes.containsKey(id)) {
                 replaced.add(id);
             } else if (!isLeftOut(start)) {
@@ -122,7 +131,7 @@ final class Series {
                 }
             }
         });
-        midnights.requireClear(span.start(), horizon);
+        nearMisses.refuseBetween(exactFrom, horizon);
         changes.forEach((id, change) -> {
             if (followed.contains(id) && !replaced.contains(id)) {
                 throw change.lines()
@@ -154,7 +163,7 @@ final class Series {
                     String[] period = text.split("/", 2);
                     Time start = main.zones().read(line, period[0], first);
                     if (period.length == 1) {
-                        occurrences.accept(asStart(start), length);
+                        occurrences.accept(asStart(start, line), length);
                     } else {
                         periods.add(start.instant());
                         occurrences.accept(
@@ -192,16 +201,16 @@ final class Series {
 
     private Time replacedBy(Event change) {
         Line id = change.recurrenceId().orElseThrow();
-        return asStart(change.zones().read(id, id.value(), first));
+        return asStart(change.zones().read(id, id.value(), first), id);
     }
 
     /** Programs name the occurrences of a series of whole days by times too, and those of other series by dates. */
-    private Time asStart(Time given) {
+    private Time asStart(Time given, Line line) {
         if (!given.isDate() && !first.isDate()) {
             return given;
         }
         LocalDateTime start = first.isDate()
-                ? main.zones().dayOf(given)
+                ? main.zones().dayOf(given, line)
                 : given.local().with(first.local().toLocalTime());
         return first.at(start);
     }

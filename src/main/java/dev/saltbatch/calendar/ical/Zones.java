@@ -65,10 +65,10 @@ final class Zones {
     }
 
     /** The day that a time means in a series of whole days. Programs give its midnight, and some give that in UTC. */
-    LocalDateTime dayOf(Time time) {
+    LocalDateTime dayOf(Time time, Line line) {
         Stream<ZoneRules> meant = time.form() == Time.Form.UTC
                 ? Stream.of(
-                                Stream.of(time.zone(), own),
+                                Stream.of(time.zone(), own, usual()),
                                 described.entrySet().stream()
                                         .map(zone -> named(
                                                 zone.getKey(), zone.getValue().begin())))
@@ -77,7 +77,15 @@ final class Zones {
         return meant.map(time::localIn)
                 .filter(local -> local.toLocalTime().equals(LocalTime.MIDNIGHT))
                 .findFirst()
-                .orElse(time.local().toLocalDate().atStartOfDay());
+                .orElseGet(() -> {
+                    LocalTime clock = time.local().toLocalTime();
+                    if (time.form() == Time.Form.UTC && clock.isAfter(LocalTime.NOON) && clock.getSecond() == 0) {
+                        throw line.bad(
+                                line.name() + " could mean " + time.local().toLocalDate()
+                                        + ", or the day that begins at that time further east. Give only a date.");
+                    }
+                    return time.local().toLocalDate().atStartOfDay();
+                });
     }
 
     /**

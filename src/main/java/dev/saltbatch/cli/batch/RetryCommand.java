@@ -1,5 +1,6 @@
 package dev.saltbatch.cli.batch;
 
+import dev.saltbatch.cli.common.Exit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ public final class RetryCommand extends CommentedCommand implements Callable<Int
             description = "not_before, not_after or calendar, for the new batch.")
     Map<String, String> times = new LinkedHashMap<>();
 
+    @Option(names = "--no-calendar", description = "Run outside the batch's calendar.")
+    boolean noCalendar;
+
     @Option(
             names = "--from-step",
             paramLabel = "STEP",
@@ -52,6 +56,13 @@ public final class RetryCommand extends CommentedCommand implements Callable<Int
     public Integer call() throws InterruptedException {
         var body = commented("states", states, "like", like, "from_step", fromStep, "credentials", user.credentials());
         body.putAll(times);
+        if (times.containsKey("calendar")
+                && (noCalendar || times.get("calendar").isBlank())) {
+            throw Exit.badInput("Give either a calendar's name with --set, or --no-calendar to run without one.");
+        }
+        if (noCalendar) {
+            body.put("calendar", "");
+        }
         return start.follow(
                 submitter.submit(client(), terminal(), path("/retry"), body),
                 RolloutWatcher.Until.BATCH_ENDS,

@@ -41,10 +41,7 @@ public final class TextFiles {
     /** For a folder, the YAML and JSON files at any depth, in order. Hidden ones and hidden folders, such as .git, are left out. */
     public static List<String> under(String name) {
         Path folder = Path.of(name);
-        if (name.isEmpty()) {
-            throw Exit.badInput("The name of a file is empty.");
-        }
-        if (name.equals("-") || !Files.isDirectory(folder)) {
+        if (name.isEmpty() || name.equals("-") || !Files.isDirectory(folder)) {
             return List.of(name);
         }
         try (Stream<Path> paths = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
@@ -61,6 +58,9 @@ public final class TextFiles {
     }
 
     private static byte[] bytesOf(String name) {
+        if (name.isEmpty()) {
+            throw Exit.badInput("The name of a file is empty.");
+        }
         try {
             return name.equals("-") ? System.in.readAllBytes() : Files.readAllBytes(Path.of(name));
         } catch (IOException e) {
