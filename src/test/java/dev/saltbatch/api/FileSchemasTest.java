@@ -81,7 +81,7 @@ class FileSchemasTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            request  | tgt: a, fun: a.b, batch: [1, 10%], job_timeout: 1h30m, kwarg:              |
+            request  | tgt: a, fun: a.b, batch: [1, 10%], job_timeout: 1h30m, metadata:           |
             request  | tgt: a, fun: a.b, batch: 1, max_failure: 1                                 | max_failure
             request  | tgt: a, fun: a.b, batch: 1, job_timeout: '1:30'                            | job_timeout
             request  | tgt: a, fun: a.b, batch: 1, calendar: null                                 | calendar

@@ -18,6 +18,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
@@ -187,6 +188,7 @@ final class BatchScenario implements Scenario {
                         .anyMatch(step -> ((Map<?, ?>) step).get("fun").equals(STATE_RUN))) {
             request.put("dry_run", true);
         }
+        request.values().removeIf(Objects::isNull); // the fields that were not drawn
         BatchSpec spec = BatchRequest.read(request).resolve(SimulatedLink.profileOf(site));
         world.database.batches.put(
                 jid,
