@@ -332,11 +332,13 @@ class TrustIT {
                 + LocalDate.now(ZoneOffset.UTC).plusDays(2) + "}\n";
         browser.open("/calendars/edit");
         browser.type("name", "nights");
-        browser.type("definition", closed.replace("\"22:00\"", "22:00"));
+        browser.type("definition", closed.replace("22:00", "25:00"));
         browser.follow("#save");
-        assertThat(browser.text("#notice")).contains("with the quotes");
+        assertThat(browser.text("#notice")).contains("allow[0].from", "is no time of day");
         browser.type("definition", closed);
         browser.follow("#save");
+        assertThat(api.get("/api/v1/calendars/nights").expect(200).at("/allow/0/from"))
+                .hasToString("\"22:00\"");
         assertThat(browser.count(".weeks rect")).isPositive();
         browser.photograph("calendars");
 
