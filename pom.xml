@@ -29,7 +29,7 @@
     <excludedGroups>matrix</excludedGroups>
     <!-- Two test classes at once, in JVMs that start quickly. Most of them wait for Salt or for a service to start. -->
     <forkCount>2</forkCount>
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC</argLine>
     <start-class>dev.saltbatch.Saltbatch</start-class>
     <run.main>dev.saltbatch.demo.Demo</run.main>
     <postgres-binaries.version>17.11.0</postgres-binaries.version>
