@@ -70,8 +70,7 @@ public class Calendars extends Definitions {
 
     @Override
     protected void checkAlone(Map<String, ?> definition, Catalog catalog) {
-        catalog.once(definition, CalendarDefinition.class, CalendarDefinition::read)
-                .checkNew(clock.instant());
+        read(definition, catalog).checkNew(clock.instant());
     }
 
     @Override
@@ -84,16 +83,16 @@ public class Calendars extends Definitions {
         return false;
     }
 
-    private static OpeningHours hoursOf(Map<String, ?> definition, Instant from, Catalog catalog) {
-        return catalog.once(definition, CalendarDefinition.class, CalendarDefinition::read)
-                .hoursFrom(from);
+    private static CalendarDefinition read(Map<String, ?> definition, Catalog catalog) {
+        return catalog.once(definition, CalendarDefinition.class, CalendarDefinition::read);
     }
 
     @Override
     protected Optional<String> warning(Stored calendar, Catalog catalog) {
         Instant now = clock.instant();
         try {
-            return hoursOf(calendar.definition(), now, catalog)
+            return read(calendar.definition(), catalog)
+                            .hoursFrom(now)
                             .from(now)
                             .findAny()
                             .isPresent()
@@ -128,7 +127,7 @@ public class Calendars extends Definitions {
             var catalog = new Catalog();
             Stored calendar = require(name, catalog);
             try {
-                return hoursOf(calendar.definition(), from, catalog);
+                return read(calendar.definition(), catalog).hoursFrom(from);
             } catch (BadRequest e) {
                 return OpeningHours.NEVER;
             }
@@ -155,7 +154,7 @@ public class Calendars extends Definitions {
                 Collections.max(List.of(clock.instant(), requireNonNullElse(controls.notBefore(), Instant.EPOCH)));
         OpeningHours hours;
         try {
-            hours = hoursOf(calendar.definition(), from, catalog);
+            hours = read(calendar.definition(), catalog).hoursFrom(from);
         } catch (BadRequest e) {
             throw new BadRequest("calendar", closed(name, e));
         }

@@ -71,7 +71,7 @@ public record Schedule(
         return schedule;
     }
 
-    /** Its first firing after that time. It is worked out on the wall clock, because Spring would leave out a time that summer time skips. */
+    /** Its first firing after that time. It is worked out on the wall clock, so that a time that summer time skips is not left out. */
     public @Nullable Instant after(Instant time) {
         return Stream.iterate(
                         cron.after(LocalDateTime.ofInstant(time, zone)),

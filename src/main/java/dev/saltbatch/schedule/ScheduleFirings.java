@@ -105,7 +105,7 @@ public class ScheduleFirings {
         if (stored == null) {
             return;
         }
-        Schedule schedule = Schedule.read(stored.definition());
+        Schedule schedule = Schedules.read(stored.definition(), catalog);
         Instant next = schedule.after(due.at());
         boolean overtaken = next != null && !next.isAfter(now);
         String excuse = due.lostUntil() != null && !due.at().isAfter(due.lostUntil())
@@ -143,7 +143,7 @@ public class ScheduleFirings {
 
     /** Checks the launch now, and returns what is left to do inside the transaction. */
     private Supplier<Firing> launch(Due due, Stored stored, Catalog catalog, Instant now) {
-        Schedule schedule = Schedule.read(stored.definition());
+        Schedule schedule = Schedules.read(stored.definition(), catalog);
         Function<RuntimeException, Firing> failure =
                 e -> new Firing(due.at(), Firing.FAILED, null, "Nothing ran. " + e.getMessage());
         try {

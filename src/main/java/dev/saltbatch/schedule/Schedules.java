@@ -102,7 +102,7 @@ public class Schedules extends Definitions {
         schedules.remove(names);
     }
 
-    private static Schedule read(Map<String, ?> definition, Catalog catalog) {
+    static Schedule read(Map<String, ?> definition, Catalog catalog) {
         return catalog.once(definition, Schedule.class, Schedule::read);
     }
 

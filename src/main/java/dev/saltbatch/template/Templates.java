@@ -24,6 +24,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -87,26 +88,26 @@ public class Templates extends Definitions implements LauncherRoles {
 
     @Override
     protected void checkAlone(Map<String, ?> definition, Catalog catalog) {
-        Template template = Template.of(definition, catalog);
-        template.checkNew();
-        Map<String, Object> sample = template.sample();
-        inRequest(() -> specOf(definition, sample, catalog));
+        Template.of(definition, catalog).checkNew();
+        specOf(definition, catalog);
     }
 
     @Override
     protected void checkInPlace(Stored template, Catalog catalog) {
-        Map<String, ?> definition = template.definition();
-        Map<String, Object> sample = Template.of(definition, catalog).sample();
-        inRequest(() -> calendars.hoursFor(specOf(definition, sample, catalog).controls(), catalog));
+        BatchSpec spec = specOf(template.definition(), catalog);
+        inRequest(() -> calendars.hoursFor(spec.controls(), catalog));
     }
 
-    private BatchSpec specOf(Map<String, ?> definition, Map<String, Object> sample, Catalog catalog) {
-        return catalog.once(definition, BatchSpec.class, unused -> submissions.check(BatchRequest.read(sample)));
+    private BatchSpec specOf(Map<String, ?> definition, Catalog catalog) {
+        return catalog.once(definition, BatchSpec.class, unused -> {
+            Map<String, Object> sample = Template.of(definition, catalog).sample();
+            return inRequest(() -> submissions.check(BatchRequest.read(sample)));
+        });
     }
 
-    private static void inRequest(Runnable check) {
+    private static <T extends @Nullable Object> T inRequest(Supplier<T> check) {
         try {
-            check.run();
+            return check.get();
         } catch (BadRequest e) {
             throw e.under("request.");
         }
