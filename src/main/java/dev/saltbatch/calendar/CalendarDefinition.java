@@ -147,8 +147,8 @@ public final class CalendarDefinition {
         }
         return new Weekly(
                 Weekdays.of(entry.days()),
-                TimeOfDay.of(entry.from(), entry.to()),
-                TimeOfDay.of(entry.to(), entry.from()));
+                TimeOfDay.start(entry.from(), entry.to()),
+                TimeOfDay.end(entry.from(), entry.to()));
     }
 
     private Window wholeDays(Deny entry) {

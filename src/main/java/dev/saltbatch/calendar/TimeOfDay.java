@@ -18,8 +18,15 @@ final class TimeOfDay {
 
     private TimeOfDay() {}
 
-    /** {@code other} is the opening's other end. */
-    static LocalTime of(Value given, Value other) {
+    static LocalTime start(Value from, Value to) {
+        return of(from, hasHalfOfDay(plain(to)));
+    }
+
+    static LocalTime end(Value from, Value to) {
+        return of(to, hasHalfOfDay(plain(from)) || plain(from).equals("NOON"));
+    }
+
+    private static LocalTime of(Value given, boolean besideTwelveHours) {
         if (!given.isGiven()) {
             throw given.bad("is missing. A whole day is from 00:00 to 24:00.");
         }
@@ -27,9 +34,9 @@ final class TimeOfDay {
             throw given.bad("it is a number, as some readers of YAML make of 22:00. Send \"22:00\", with the quotes.");
         }
         String text = plain(given);
-        if (text.matches("([1-9]|1[0-2]):\\d\\d") && hasHalfOfDay(plain(other))) {
+        if (text.matches("([1-9]|1[0-2]):\\d\\d") && besideTwelveHours) {
             throw given.bad(BadRequest.show(given.json())
-                    + " could be before or after noon, since the other time has am or pm. Add one of them.");
+                    + " could be before or after noon, since the other time is on the 12-hour clock. Add am or pm.");
         }
         try {
             if (text.matches("0?0(:.*)?[AP]M")) {

@@ -62,6 +62,8 @@ class CalendarTest extends Abroad {
             10:30 P.M., 04:00,    01-04T22:30 01-05T04:00
             12am,       12:15pm,  01-04T00:00 01-04T12:15
             noon,       Midnight, 01-04T12:00 01-05T00:00
+            noon,       01:00,    01-04T12:00 01-05T01:00
+            9:00,       noon,     01-04T09:00 01-04T12:00
             """)
     void aTimeOfDayIsWhatWasTyped(String from, String to, String window) {
         var calendar = typed("zone: UTC|allow:|- days: mon|  from: " + from + "|  to: " + to);
@@ -102,6 +104,7 @@ class CalendarTest extends Abroad {
             ical:;                                          ical: is empty
             ical: x|summary: "";                            summary: is empty
             allow: [{from: 9am, to: 5:00}];                 allow[0].to: "5:00" could be before or after noon
+            allow: [{from: noon, to: 1:00}];                allow[0].to: "1:00" could be before or after noon
             allow: [{from: 22, to: 4}];                     allow[0].from: "22" is no time of day
             allow: [{days: tue, from: 24:00, to: 2:00}];    allow[0].from: 24:00 is the end of a day
             allow: [{from: 13pm, to: 4am}];                 allow[0].from: "13pm" is no time of day

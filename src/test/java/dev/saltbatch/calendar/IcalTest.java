@@ -123,6 +123,12 @@ class IcalTest extends Abroad {
         assertThat(of("METHOD:CANCEL", SATURDAYS + moved)).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"COUNTER", "DECLINECOUNTER"})
+    void aProposedTimeIsRefused(String method) {
+        assertThatThrownBy(() -> of("METHOD:" + method, SATURDAYS)).hasMessageContaining("about a proposed time");
+    }
+
     @Test
     void aChangeFromOneOccurrenceOnMovesTheLaterOnesByTheWallClock() {
         String series = "UID:a|DTSTART;TZID=Europe/Berlin:20270313T200000|DURATION:PT3H|RRULE:FREQ=WEEKLY;COUNT=5";

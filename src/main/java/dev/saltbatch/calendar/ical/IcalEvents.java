@@ -81,6 +81,11 @@ public final class IcalEvents {
             if (!calendar.text("CALSCALE").matches("(?i)|GREGORIAN")) {
                 throw calendar.required("CALSCALE").bad("only the Gregorian calendar is supported.");
             }
+            if (calendar.text("METHOD").matches("(?i)(DECLINE)?COUNTER")) {
+                throw calendar.required("METHOD")
+                        .bad(
+                                "this message is about a proposed time, which nobody has agreed to. Export the calendar itself.");
+            }
             var zones = new Zones(calendar, zone, allowance, described);
             boolean withdrawn = calendar.text("METHOD").equalsIgnoreCase("CANCEL");
             calendar.parts("VEVENT")
