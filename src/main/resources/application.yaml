@@ -14,6 +14,8 @@ spring:
     - org.springframework.boot.jdbc.autoconfigure.JdbcTemplateAutoConfiguration
     - org.springframework.boot.security.oauth2.server.resource.autoconfigure.reactive.ReactiveOAuth2ResourceServerAutoConfiguration
   sql.init.mode: never
+  # Only a calendar's form has parts, and they are read once the caller is known. A file in UTF-16 has twice its size.
+  webflux.multipart: {max-disk-usage-per-part: 20MB, max-parts: 15000}
   # A long chore must not keep the watch on the embedded database waiting.
   task.scheduling.pool.size: 2
   jpa:
@@ -24,7 +26,7 @@ spring:
       criteria.plan_cache_enabled: true
   datasource.hikari:
     # Schema.VERSION. The database refuses the writes of a session that knows an older schema.
-    connection-init-sql: SET saltbatch.schema = 13
+    connection-init-sql: SET saltbatch.schema = 14
     maximum-pool-size: 12
     minimum-idle: 2
     # Without the database, callers get their 503 this soon.

@@ -1,5 +1,7 @@
 // Sends forms without leaving the page, so that no error takes away what was typed.
-import { ask, morph, parse } from "./page.js";
+import { forgetAllForms, forgetForm } from "./kept.js";
+import { refreshFreezes } from "./live.js";
+import { ask, morph, parse, textFields } from "./page.js";
 
 const notice = document.getElementById("notice");
 let sending = false;
@@ -10,26 +12,48 @@ function say(text, offerSignIn = false) {
   notice.hidden = false;
 }
 
-async function send(form, button) {
-  const post = () => ask(form.action, { method: "POST", body: new URLSearchParams(new FormData(form, button)) });
-  const answer = await post();
-  if (answer.status !== 403) return answer;
-  // A sign-in or sign-out in another tab has changed the token against forged requests.
-  const token = parse(await (await ask("/sign-in")).text()).querySelector("[name=_csrf]");
-  if (token) form.elements._csrf.value = token.value;
-  return post();
+// The service reads the parts of a form with a file only once it knows the caller, so the token against forged requests goes in a header.
+function post(form, button) {
+  const data = new FormData(form, button);
+  const hasFile = [...data.values()].some((value) => value.name);
+  return ask(form.action, { method: "POST", ...(hasFile ? { body: data, headers: { "X-XSRF-TOKEN": data.get("_csrf") } } : { body: textFields(data) }) });
 }
 
+async function send(form, button) {
+  const answer = await post(form, button);
+  if (answer.status !== 403) return answer;
+  // A sign-in or sign-out in another tab has changed that token.
+  const token = parse(await (await ask("/sign-in")).text()).querySelector("[name=_csrf]");
+  if (token) form.elements._csrf.value = token.value;
+  return post(form, button);
+}
+
+function leave(form, address) {
+  if (form.id === "sign-out") forgetAllForms();
+  if ("stays" in form.dataset) return location.reload();
+  forgetForm();
+  location.assign(address);
+}
+
+const contentOf = async (answer) => parse(await answer.text()).getElementById("content");
+
+// A page that only names a problem becomes a notice. Any other takes the place of this one.
 async function show(form, answer) {
   if (answer.status === 401) return say("Your session has ended, so nothing was done. Sign in, come back to this tab, and try again.", true);
-  const fresh = parse(await answer.text());
-  const content = fresh.getElementById("content");
-  if (!content?.querySelector("form") && content?.tagName !== "FORM") {
-    return say(fresh.querySelector("#content [role=alert]")?.textContent ?? `The service answered ${answer.status}. Try again.`);
+  const content = await contentOf(answer);
+  if (!content || "problem" in content.dataset) {
+    say(content?.querySelector("[role=alert]").textContent ?? `The service answered ${answer.status}. Try again.`);
+    if (answer.status !== 409) return;
+    await refreshFreezes();
+    if ("rereads" in form.dataset) morph(document.getElementById("content"), await contentOf(await ask(location.href)));
+    return;
   }
-  if (document.getElementById("source")) return location.assign(form.dataset.instead ?? location.href);
-  morph(document.getElementById("content"), content);
-  document.querySelector("#content [role=alert], #plan")?.scrollIntoView();
+  const shown = document.getElementById("content");
+  if (shown.tagName === content.tagName) morph(shown, content);
+  else shown.replaceWith(content);
+  const news = document.querySelector("#content [role=alert], #plan");
+  if (news) Object.assign(news, { tabIndex: -1 }).focus({ preventScroll: true });
+  news?.scrollIntoView();
 }
 
 document.addEventListener("submit", async (event) => {
@@ -41,7 +65,7 @@ document.addEventListener("submit", async (event) => {
   form.ariaBusy = "true";
   try {
     const answer = await send(form, event.submitter);
-    if (answer.redirected) return location.assign(answer.url);
+    if (answer.redirected) return leave(form, answer.url);
     await show(form, answer);
   } catch {
     say("The service does not answer, so it is not known whether this was done. It is safe to try again.");

@@ -1,63 +1,80 @@
 // Keeps a page current, or says that it is not. Parts marked data-live are updated in place, so that clicks, focus,
-// selections and the scroll position survive.
-import { ask, morph, parse } from "./page.js";
+// selections and the scroll position survive. Every page follows the freezes.
+import { ask, morphParts, parse } from "./page.js";
 
 const stale = document.getElementById("stale");
 const source = () => document.getElementById("source");
 const sleep = (millis) => new Promise((wake) => setTimeout(wake, millis));
+const failing = new Set();
 let heardAt = new Date();
 let newest = 0;
 
 async function get(address) {
   const answer = await ask(address, { signal: AbortSignal.timeout(6000) });
   if (!answer.ok) throw answer;
-  return answer.text();
+  return answer;
 }
 
+// A confirmation leads elsewhere once there is nothing left to confirm, unless its own answer is on the way.
 async function refresh() {
   const number = ++newest;
-  const fresh = parse(await get(location.href));
-  if (number !== newest) return;
-  for (const part of fresh.querySelectorAll("[data-live]")) morph(document.getElementById(part.id), part);
+  const answer = await get(location.href);
+  const fresh = parse(await answer.text());
+  if (number !== newest || !source()) return;
+  if (!answer.redirected) morphParts(fresh, "[data-live]");
+  else if (!document.querySelector("[aria-busy]")) location.replace(answer.url);
+}
+
+export async function refreshFreezes() {
+  morphParts(parse(await (await get("/freezes/banner")).text()), "#freezes");
 }
 
 // A page waits for its batch's next event, or for a change of its rollout. Until the batch has ended it refreshes anyway, for its clocks.
 async function awaitChange() {
   const { changes, after, seen = "", settled } = source().dataset;
   if (!changes) return sleep(2000).then(() => true);
-  const next = await get(`${changes}?after=${after}&seen=${seen}`);
-  if (next !== "-1") source().dataset.after = next;
+  const next = await (await get(`${changes}?after=${after}&seen=${seen}`)).text();
+  if (next !== "-1" && source()) source().dataset.after = next;
   return next === "-1" || settled !== "true";
 }
 
 function warn(error) {
   const cause = error.status === 401 ? "Your session has ended." : error.status ? "The service cannot read it now." : "The service does not answer.";
-  stale.querySelector("span").textContent = `This page is out of date. ${cause} It shows how things stood at ${heardAt.toISOString().slice(11, 19)} UTC.`;
+  const time = heardAt.toLocaleTimeString("en-GB", { timeZoneName: "short" });
+  stale.querySelector("span").textContent = `This page is out of date. ${cause} It shows how things stood at ${time}.`;
   stale.querySelector("a").hidden = error.status !== 401;
   stale.hidden = false;
 }
 
-async function follow() {
+// Repeats a round for as long as the page can be seen. A round is told whether it may have missed something.
+async function repeat(round, rest) {
   for (;;) {
+    await sleep(failing.has(round) ? 1000 : rest());
     const wasAway = document.hidden;
     if (wasAway) await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
     try {
-      if (wasAway || !stale.hidden || (await awaitChange())) await refresh();
-      heardAt = new Date();
-      stale.hidden = true;
+      await round(wasAway || failing.has(round));
+      failing.delete(round);
+      if (failing.size === 0) [heardAt, stale.hidden] = [new Date(), true];
     } catch (error) {
+      failing.add(round);
       warn(error);
     }
-    await sleep(stale.hidden ? Number(source().dataset.rest ?? 0) : 1000);
   }
 }
 
-document.getElementById("search")?.addEventListener("input", (event) => {
-  const address = new URL(location);
-  address.searchParams.set("q", event.target.value);
-  address.searchParams.delete("from");
-  history.replaceState(null, "", address);
-  refresh().catch(warn);
-});
+async function followPage(hasMissed) {
+  if (source() && (hasMissed || (await awaitChange()))) await refresh();
+}
 
-if (source()) follow();
+export function followChanges() {
+  document.getElementById("search")?.addEventListener("input", (event) => {
+    const address = new URL(location);
+    address.searchParams.set("q", event.target.value);
+    address.searchParams.delete("from");
+    history.replaceState(null, "", address);
+    refresh().catch(warn);
+  });
+  repeat(refreshFreezes, () => 2000);
+  repeat(followPage, () => (source() ? Number(source().dataset.rest ?? 0) : 1000));
+}

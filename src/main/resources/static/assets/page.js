@@ -1,16 +1,19 @@
 // What the page's scripts share.
 
 // The header makes the service answer an ended session with 401, and not with the sign-in page.
-export const ask = (address, options) => fetch(address, { ...options, headers: { "X-Requested-With": "script", Accept: "text/html, */*" } });
+export const ask = (address, options) =>
+  fetch(address, { ...options, headers: { "X-Requested-With": "script", Accept: "text/html, */*", ...options?.headers } });
 
 export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
 // Makes `shown` look like `fresh`, and keeps every node that can stay. Children are paired by id, or else by their order.
+// What is in an element marked data-own belongs to a script.
 export function morph(shown, fresh) {
   if (shown.nodeType !== Node.ELEMENT_NODE) {
     if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
     return;
   }
+  if (shown.hasAttribute("data-own")) return;
   for (const name of shown.getAttributeNames()) if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
   const wanted = [...fresh.childNodes];
@@ -32,3 +35,14 @@ export function morph(shown, fresh) {
     else shown.insertBefore(partner ?? node, next);
   });
 }
+
+// The same for each part that the selector finds in a fresh copy of the page.
+export function morphParts(fresh, selector) {
+  for (const part of fresh.querySelectorAll(selector)) {
+    const shown = document.getElementById(part.id);
+    if (shown) morph(shown, part);
+  }
+}
+
+// A form's fields as a plain form sends them.
+export const textFields = (data) => new URLSearchParams([...data].filter(([, value]) => typeof value === "string"));

@@ -40,6 +40,8 @@ class ApiPages implements WebFluxConfigurer {
     @Override
     public void addResourceHandlers(ResourceHandlerRegistry registry) {
         registry.addResourceHandler("/schemas/*.json").addResourceLocations("classpath:/schemas/");
+        registry.addResourceHandler("/assets/codemirror/**")
+                .addResourceLocations("classpath:/META-INF/resources/webjars/codemirror/5.65.21/");
         registry.addResourceHandler("/swagger-ui/**")
                 .addResourceLocations(
                         "classpath:/swagger-ui/", "classpath:/META-INF/resources/webjars/swagger-ui/5.34.0/");

@@ -6,6 +6,7 @@ import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.calendar.CalendarDefinition;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.definition.DefinitionEdits;
+import dev.saltbatch.definition.Named;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.security.Account;
 import io.swagger.v3.oas.annotations.Operation;
@@ -55,8 +56,11 @@ record CalendarController(Calendars calendars, DefinitionEdits edits, InstantSou
     @DeleteMapping("/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Delete a calendar that no template, schedule or unfinished batch uses")
-    Mono<Void> deleteCalendar(@PathVariable String name, @AuthenticationPrincipal Account caller) {
-        return edits.delete(calendars, name, caller);
+    Mono<Void> deleteCalendar(
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable String version,
+            @AuthenticationPrincipal Account caller) {
+        return edits.delete(new Named(calendars, name), Parameters.condition("version", version), caller);
     }
 
     @GetMapping("/{name}/windows")

@@ -1,6 +1,7 @@
 package dev.saltbatch.api;
 
 import dev.saltbatch.calendar.Freeze;
+import dev.saltbatch.calendar.FreezeLine;
 import dev.saltbatch.calendar.Freezes;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.MasterStatus;
@@ -17,6 +18,7 @@ import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -36,7 +38,7 @@ record MasterController(BatchQueries queries, Freezes freezes) {
             FreezeJson freeze = frozen.stream()
                     .filter(any -> any.master().equals(one.master()))
                     .findFirst()
-                    .map(its -> new FreezeJson(its.comment(), its.by(), its.at()))
+                    .map(its -> new FreezeJson(its.number(), its.comment(), its.by(), its.at()))
                     .orElse(null);
             return new MasterJson(
                     one.master(), one.problem() == null, one.stream(), one.problem(), one.owner(), freeze);
@@ -44,7 +46,22 @@ record MasterController(BatchQueries queries, Freezes freezes) {
     }
 
     @Schema(name = "Freeze")
-    record FreezeJson(String comment, String by, Instant at) {}
+    record FreezeJson(int id, String comment, String by, Instant at) {}
+
+    @Schema(name = "FreezeLine")
+    record LineJson(
+            int id,
+
+            @Schema(description = "False for the end of a freeze.")
+            boolean frozen,
+
+            @Nullable String comment,
+            String by,
+            Instant at) {
+        static LineJson of(FreezeLine line) {
+            return new LineJson(line.number(), line.frozen(), line.comment(), line.by(), line.at());
+        }
+    }
 
     @GetMapping("/api/v1/masters")
     @Operation(summary = "List the masters: whether each is connected and by what, and which replica owns it")
@@ -69,8 +86,19 @@ record MasterController(BatchQueries queries, Freezes freezes) {
     }
 
     @DeleteMapping("/api/v1/masters/{name}/freeze")
-    @Operation(summary = "End the freeze")
-    Mono<MasterJson> unfreeze(@PathVariable String name, @AuthenticationPrincipal Account caller) {
-        return freezes.thaw(name, caller).then(named(name));
+    @Operation(summary = "End the freeze; with id, only if it is still that one")
+    Mono<MasterJson> unfreeze(
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable String id,
+            @AuthenticationPrincipal Account caller) {
+        return freezes.thaw(name, Parameters.condition("id", id), caller).then(named(name));
+    }
+
+    @GetMapping("/api/v1/masters/{name}/freezes")
+    @Operation(summary = "List who has frozen and unfrozen the master, newest first")
+    Mono<Page<LineJson>> listFreezes(
+            @PathVariable String name, @RequestParam(required = false) @Nullable String limit) {
+        return freezes.history(name, Parameters.limit(limit))
+                .map(lines -> new Page<>(lines.stream().map(LineJson::of).toList(), null));
     }
 }

@@ -13,6 +13,7 @@ import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Value;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,6 +37,11 @@ final class Parameters {
 
     static int limit(@Nullable String value) {
         return field("limit", value).integer(1, LARGEST_PAGE).orElse(USUAL_PAGE);
+    }
+
+    /** The version or the id that a change insists on. An empty one is refused, since the change would be made without the check. */
+    static OptionalInt condition(String name, @Nullable String value) {
+        return new Value(name, value).integer(0, Integer.MAX_VALUE);
     }
 
     static @Nullable Jid batch(String name, @Nullable String value) {

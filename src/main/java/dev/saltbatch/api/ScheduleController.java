@@ -1,6 +1,7 @@
 package dev.saltbatch.api;
 
 import dev.saltbatch.definition.DefinitionEdits;
+import dev.saltbatch.definition.Named;
 import dev.saltbatch.schedule.Firing;
 import dev.saltbatch.schedule.Schedule;
 import dev.saltbatch.schedule.Schedules;
@@ -53,7 +54,10 @@ record ScheduleController(Schedules schedules, DefinitionEdits edits) {
     @DeleteMapping("/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Delete a schedule with its history")
-    Mono<Void> deleteSchedule(@PathVariable String name, @AuthenticationPrincipal Account caller) {
-        return edits.delete(schedules, name, caller);
+    Mono<Void> deleteSchedule(
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable String version,
+            @AuthenticationPrincipal Account caller) {
+        return edits.delete(new Named(schedules, name), Parameters.condition("version", version), caller);
     }
 }

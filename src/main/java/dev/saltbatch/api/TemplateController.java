@@ -1,6 +1,7 @@
 package dev.saltbatch.api;
 
 import dev.saltbatch.definition.DefinitionEdits;
+import dev.saltbatch.definition.Named;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
@@ -57,6 +58,12 @@ record TemplateController(
                 .map(DefinitionJson::of);
     }
 
+    @GetMapping("/{name}/versions")
+    @Operation(summary = "List a template's versions, newest first")
+    Mono<Page<Templates.Version>> listVersions(@PathVariable String name) {
+        return templates.versions(name).map(versions -> new Page<>(versions, null));
+    }
+
     @PutMapping("/{name}")
     @Operation(summary = "Store a new version of a template")
     Mono<Map<String, Object>> putTemplate(
@@ -67,8 +74,11 @@ record TemplateController(
     @DeleteMapping("/{name}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Delete a template that no schedule uses")
-    Mono<Void> deleteTemplate(@PathVariable String name, @AuthenticationPrincipal Account caller) {
-        return edits.delete(templates, name, caller);
+    Mono<Void> deleteTemplate(
+            @PathVariable String name,
+            @RequestParam(required = false) @Nullable String version,
+            @AuthenticationPrincipal Account caller) {
+        return edits.delete(new Named(templates, name), Parameters.condition("version", version), caller);
     }
 
     @PostMapping("/{name}/launch")

@@ -37,6 +37,7 @@ record Manifest(
             "ended_session",
             "calendar",
             "master_freeze",
+            "freeze_history",
             "template",
             "schedule",
             "firing");

@@ -93,7 +93,7 @@ public final class CalendarDefinition {
             Value comment) {}
 
     /** It belongs to the day on which it opens. */
-    private record Weekly(Set<DayOfWeek> days, LocalTime from, LocalTime to) {}
+    public record Weekly(Set<DayOfWeek> days, LocalTime from, LocalTime to) {}
 
     private final ZoneId zone;
     private final List<Weekly> allowed;
@@ -169,6 +169,11 @@ public final class CalendarDefinition {
         } catch (DateTimeParseException e) {
             throw given.bad(BadRequest.show(text) + " is no date. Give one such as \"2026-12-20\".");
         }
+    }
+
+    /** The entries of {@code allow}, in their order. */
+    public List<Weekly> allowed() {
+        return allowed;
     }
 
     public ZoneId zone() {

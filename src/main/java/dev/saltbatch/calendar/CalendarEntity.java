@@ -17,6 +17,7 @@ class CalendarEntity {
     private String name;
 
     private String definition;
+    private @Nullable String text;
 
     @Version
     private @Nullable Long version;
@@ -30,11 +31,13 @@ class CalendarEntity {
         name = edit.name();
         version = edit.replaced();
         definition = StoredJson.write(edit.definition());
+        text = edit.text();
         updatedBy = edit.by().name();
         updatedAt = now;
     }
 
     Stored toView() {
-        return new Stored(name, StoredJson.readObject(definition), requireNonNull(version), updatedBy, updatedAt, null);
+        return new Stored(
+                name, StoredJson.readObject(definition), requireNonNull(version), updatedBy, updatedAt, null, text);
     }
 }

@@ -10,6 +10,7 @@ class FreezeEntity {
     @Id
     private String master;
 
+    private int number;
     private String comment;
     private String frozenBy;
     private Instant frozenAt;

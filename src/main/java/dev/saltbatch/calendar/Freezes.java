@@ -7,9 +7,12 @@ import dev.saltbatch.salt.Masters;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.sql.Sql;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.BiConsumer;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -41,31 +44,65 @@ public class Freezes {
                 .findFirst();
     }
 
+    /** Newest first. */
+    public Mono<List<FreezeLine>> history(String master, int most) {
+        return database.run(() -> {
+            requireKnown(master);
+            return freezes.findHistory(master, most);
+        });
+    }
+
+    /** It takes the place of any earlier freeze. */
     public Mono<Void> freeze(String master, Comment body, Account by) {
-        return database.execute(() -> {
-            check(master, by);
+        return change(master, by, (number, now) -> {
             String comment = body.comment();
             if (comment == null) {
                 throw new BadRequest("comment", "is missing. Say why, for those who wait.");
             }
-            sql.saveAndWakeOwners(List.of(master), () -> freezes.put(master, comment, by.name(), clock.instant()));
+            freezes.note(master, number, true, by.name(), comment, now);
+            freezes.put(master, number, comment, by.name(), now);
         });
     }
 
-    public Mono<Void> thaw(String master, Account by) {
+    /** If a freeze's number is {@code meant}, no other freeze is ended. */
+    public Mono<Void> thaw(String master, OptionalInt meant, Account by) {
+        return change(
+                master,
+                by,
+                (number, now) -> of(master).ifPresent(freeze -> {
+                    if (freeze.number() != meant.orElse(freeze.number())) {
+                        throw RequestRefused.wrongState("Master " + master + " stays frozen, because " + freeze.by()
+                                + " has frozen it anew: " + freeze.comment());
+                    }
+                    freezes.note(master, number, false, by.name(), null, now);
+                    freezes.remove(master);
+                }));
+    }
+
+    /** Changes of one master take turns. {@code work} is given the number of the history's next line, and the time. */
+    private Mono<Void> change(String master, Account by, BiConsumer<Integer, Instant> work) {
         return database.execute(() -> {
-            check(master, by);
-            sql.saveAndWakeOwners(List.of(master), () -> freezes.remove(master));
+            requireKnown(master);
+            by.requireOperator(master, "*"); // a freeze concerns every batch, whatever its functions
+            sql.saveAndWakeOwners(List.of(master), () -> {
+                sql.run(jdbc -> jdbc.sql("SELECT pg_advisory_xact_lock(hashtext('saltbatch freeze ' || ?))")
+                        .param(master)
+                        .query()
+                        .singleColumn());
+                int last = freezes.findHistory(master, 1).stream()
+                        .mapToInt(FreezeLine::number)
+                        .sum();
+                work.accept(last + 1, clock.instant());
+                return master;
+            });
         });
     }
 
-    /** A freeze concerns every batch, so a token that may only run some functions has no say in it. */
-    private void check(String master, Account by) {
+    private void requireKnown(String master) {
         if (!masters.names().contains(master)) {
             String text = "There is no master " + BadRequest.show(master) + ". There are: "
                     + String.join(", ", masters.names());
             throw new RequestRefused(RequestRefused.Kind.NOT_FOUND, text + ".");
         }
-        by.requireOperator(master, "*");
     }
 }

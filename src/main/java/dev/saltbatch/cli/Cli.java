@@ -1,7 +1,25 @@
 package dev.saltbatch.cli;
 
 import dev.saltbatch.cli.batch.*;
+import dev.saltbatch.cli.batch.ApproveCommand;
+import dev.saltbatch.cli.batch.CancelCommand;
+import dev.saltbatch.cli.batch.ChangeCommand;
+import dev.saltbatch.cli.batch.LaunchCommand;
+import dev.saltbatch.cli.batch.ListCommand;
+import dev.saltbatch.cli.batch.PauseCommand;
+import dev.saltbatch.cli.batch.PreviewCommand;
+import dev.saltbatch.cli.batch.RefuseCommand;
 import dev.saltbatch.cli.batch.ReportCommand;
+import dev.saltbatch.cli.batch.RequestCommand;
+import dev.saltbatch.cli.batch.ResizeCommand;
+import dev.saltbatch.cli.batch.ResultsCommand;
+import dev.saltbatch.cli.batch.ResumeCommand;
+import dev.saltbatch.cli.batch.RetryCommand;
+import dev.saltbatch.cli.batch.RollbackCommand;
+import dev.saltbatch.cli.batch.RunCommand;
+import dev.saltbatch.cli.batch.ShowCommand;
+import dev.saltbatch.cli.batch.SummaryCommand;
+import dev.saltbatch.cli.batch.WatchCommand;
 import dev.saltbatch.cli.common.CommonOptions;
 import dev.saltbatch.cli.common.Exit;
 import dev.saltbatch.cli.common.Terminal;
@@ -52,6 +70,7 @@ import tools.jackson.databind.json.JsonMapper;
             MastersCommand.class,
             FreezeCommand.class,
             UnfreezeCommand.class,
+            FreezesCommand.class,
             BackupCommand.class,
             RestoreCommand.class
         },

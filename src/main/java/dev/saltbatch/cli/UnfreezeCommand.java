@@ -1,23 +1,18 @@
 package dev.saltbatch.cli;
 
-import dev.saltbatch.cli.common.Client;
 import dev.saltbatch.cli.common.Reports;
-import dev.saltbatch.cli.common.Subcommand;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "unfreeze", description = "End a master's freeze.")
-class UnfreezeCommand extends Subcommand implements Runnable {
-    @Option(names = "--master", paramLabel = "NAME", description = "Default: default.")
-    String master = "default";
+final class UnfreezeCommand extends MasterCommand {
+    @Option(names = "--id", paramLabel = "NUMBER", description = "Only if it is still this freeze.")
+    @Nullable
+    Integer id;
 
     @Override
     public void run() {
-        send("DELETE", null);
-    }
-
-    void send(String method, @Nullable Object body) {
-        output().print(client().send(method, "/masters/" + Client.encode(master) + "/freeze", body), Reports::master);
+        output().print(client().send("DELETE", path(id == null ? "freeze" : "freeze?id=" + id), null), Reports::master);
     }
 }

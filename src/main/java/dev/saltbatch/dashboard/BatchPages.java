@@ -98,9 +98,7 @@ record BatchPages(
             @RequestHeader(name = "X-Requested-With", required = false) @Nullable String byScript,
             @AuthenticationPrincipal Account caller) {
         return page("batch", jid, caller, (batch, page) -> {
-            Mono<?> request = byScript != null || !batch.isOpenTo(caller)
-                    ? Mono.empty()
-                    : requestOf(batch, caller).map(fields -> page.modelAttribute("request", fields));
+            Mono<?> request = byScript != null ? Mono.empty() : showSteps(batch, caller, page);
             page.modelAttribute("q", q);
             return queries.history(batch)
                     .map(history -> page.modelAttribute("history", history))
@@ -118,11 +116,14 @@ record BatchPages(
         });
     }
 
-    private Mono<Map<String, String>> requestOf(BatchView batch, Account caller) {
-        return queries.maskedRequest(batch.jid(), caller)
-                .map(Formats::fields)
-                .onErrorResume(
-                        RequestRefused.class, lost -> Mono.just(Map.of("request", String.valueOf(lost.getMessage()))));
+    private Mono<?> showSteps(BatchView batch, Account caller, Rendering.Builder<?> page) {
+        return (batch.isOpenTo(caller) ? queries.work(batch, caller).map(ShownSteps::of) : Mono.<ShownSteps>empty())
+                .doOnError(
+                        RequestRefused.class,
+                        lost -> page.modelAttribute("unreadable", String.valueOf(lost.getMessage())))
+                .onErrorComplete(RequestRefused.class)
+                .switchIfEmpty(Mono.fromSupplier(() -> ShownSteps.withoutArguments(batch)))
+                .map(steps -> page.modelAttribute("steps", steps));
     }
 
     private static Stream<MinionView> matching(Overview overview, String typed) {

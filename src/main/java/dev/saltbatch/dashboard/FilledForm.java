@@ -1,23 +1,27 @@
 package dev.saltbatch.dashboard;
 
+import dev.saltbatch.batch.model.Functions;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.salt.format.SaltArguments;
 import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.salt.format.YamlWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fills the form for a new batch from an earlier request. What a field cannot hold exactly goes under "More fields". */
-final class FilledForm {
+public final class FilledForm {
 
-    static final List<String> NOT_COPIED = BatchRequest.FIELDS.stream()
+    public static final List<String> NOT_COPIED = BatchRequest.FIELDS.stream()
             .filter(field -> !BatchRequest.isKeptBy(Field.KeptBy.RERUN, field))
             .toList();
 
@@ -57,9 +61,7 @@ final class FilledForm {
             }
         }
         moveArguments(rest, form);
-        Stream<String> more =
-                rest.entrySet().stream().map(field -> field.getKey() + ": " + Formats.json(field.getValue()));
-        form.put("more", more.collect(Collectors.joining("\n")));
+        form.put("more", rest.isEmpty() ? "" : YamlWriter.write(rest) + "\n");
         if (request.toString().contains(SecretMask.MASK)) {
             form.put("masked", "true");
         }
@@ -68,21 +70,36 @@ final class FilledForm {
 
     private static void moveArguments(Map<String, @Nullable Object> rest, Map<String, String> form) {
         List<?> arg = new Fields(rest).get("arg").list();
-        Map<?, ?> kwarg = rest.get("kwarg") instanceof Map<?, ?> map ? map : Map.of();
-        String command = form.getOrDefault("fun", "").startsWith("cmd.")
-                        && !arg.isEmpty()
-                        && arg.get(0) instanceof String text
-                        && !text.isBlank()
-                ? text
-                : null;
-        String lines = Stream.concat(
-                        arg.stream().skip(command == null ? 0 : 1).map(FilledForm::line),
-                        kwarg.entrySet().stream().map(keyword -> keyword.getKey() + "=" + line(keyword.getValue())))
-                .collect(Collectors.joining("\n"));
-        Map<String, String> fields = command == null ? Map.of("arg", lines) : Map.of("arg", lines, "text", command);
-        Map<String, Object> readBack = StartForm.arguments(fields);
-        if (Formats.json(readBack.getOrDefault("arg", List.of())).equals(Formats.json(arg))
-                && Formats.json(readBack.getOrDefault("kwarg", Map.of())).equals(Formats.json(kwarg))) {
+        Map<String, ?> kwarg = new Fields(rest).get("kwarg").object();
+        String function = form.getOrDefault("fun", "");
+        var positional = new ArrayList<@Nullable Object>(arg);
+        var keywords = new LinkedHashMap<>(kwarg);
+        var fields = new HashMap<>(Map.of("fun", function));
+        if (function.startsWith("cmd.")
+                && !arg.isEmpty()
+                && arg.get(0) instanceof String text
+                && !text.isBlank()
+                && !SaltArguments.looksLikeKeyword(text)) {
+            fields.put("text", text);
+            positional.remove(0);
+        } else if (Functions.takesCommand(function)
+                && arg.isEmpty()
+                && kwarg.get("cmd") instanceof String text
+                && SaltArguments.looksLikeKeyword(text)) {
+            fields.put("text", text);
+            keywords.remove("cmd");
+        }
+        fields.put(
+                "arg",
+                Stream.concat(
+                                positional.stream().map(FilledForm::line),
+                                keywords.entrySet().stream()
+                                        .map(keyword -> keyword.getKey() + "=" + line(keyword.getValue())))
+                        .collect(Collectors.joining("\n")));
+        var readBack = new Fields(StartForm.arguments(Forms.filled(fields)));
+        if (YamlWriter.oneLine(readBack.get("arg").list()).equals(YamlWriter.oneLine(arg))
+                && YamlWriter.oneLine(new TreeMap<>(readBack.get("kwarg").object()))
+                        .equals(YamlWriter.oneLine(new TreeMap<>(kwarg)))) {
             form.putAll(fields);
             rest.keySet().removeAll(List.of("arg", "kwarg"));
         }
@@ -93,17 +110,13 @@ final class FilledForm {
         return value instanceof String text
                         && StartForm.arguments(Map.of("arg", text)).equals(Map.of("arg", List.of(text)))
                 ? text
-                : Formats.json(value);
+                : YamlWriter.oneLine(value);
     }
 
     static List<String> remarks(Map<String, @Nullable Object> request) {
         var remarks = new ArrayList<String>();
         if (request.toString().contains(SecretMask.MASK)) {
             remarks.add("Secrets are masked as " + SecretMask.MASK + ". Type them again.");
-        }
-        if (request.get("limit_to") != null) {
-            remarks.add(
-                    "The earlier batch was limited to certain minions. That is not copied, so check who is in the preview.");
         }
         if (request.get("not_before") != null || request.get("not_after") != null) {
             remarks.add("The times not_before and not_after are not copied.");

@@ -81,15 +81,22 @@ record FollowUpForms(BatchQueries queries, RolloutQueries rollouts, Retries retr
         Mono<Map<End, Integer>> counts = !rollout.isIdle()
                 ? Mono.just(Map.of())
                 : subject.retries() ? retries.choices(jid, form.get("like"), caller) : rollbacks.choices(jid, caller);
-        return counts.map(counted -> Rendering.view("follow-up")
-                .modelAttribute("rollout", rollout)
-                .modelAttribute("batch", subject.repeated())
-                .modelAttribute("here", subject.page())
-                .modelAttribute("retries", subject.retries())
-                .modelAttribute("undoes", subject.undoes())
-                .modelAttribute("calendar", calendarOf(subject).orElse(""))
-                .modelAttribute("choices", Choice.of(counted, wordsOf(subject), form))
-                .modelAttribute("form", form));
+        Mono<ShownSteps> steps = queries.work(subject.repeated(), caller)
+                .map(work -> subject.undoes() && subject.repeated().kind() != BatchKind.ROLLBACK
+                        ? ShownSteps.ofRollback(work)
+                        : ShownSteps.of(work.spec(), work.mask()::over));
+        return counts.zipWith(
+                steps,
+                (counted, shown) -> Rendering.view("follow-up")
+                        .modelAttribute("steps", shown)
+                        .modelAttribute("rollout", rollout)
+                        .modelAttribute("batch", subject.repeated())
+                        .modelAttribute("here", subject.page())
+                        .modelAttribute("retries", subject.retries())
+                        .modelAttribute("undoes", subject.undoes())
+                        .modelAttribute("calendar", calendarOf(subject).orElse(""))
+                        .modelAttribute("choices", Choice.of(counted, wordsOf(subject), form))
+                        .modelAttribute("form", form));
     }
 
     private static Function<End, String> wordsOf(Subject subject) {
@@ -122,9 +129,7 @@ record FollowUpForms(BatchQueries queries, RolloutQueries rollouts, Retries retr
                         .onErrorResume(
                                 RequestRefused::isForCaller,
                                 error -> read.flatMap(subject -> show(subject, form, caller))
-                                        .map(page -> page.status(RequestRefused.statusOf(error))
-                                                .modelAttribute("problem", Forms.explain(error, "rollout"))
-                                                .build())));
+                                        .map(page -> Forms.again(page, error, Forms.explain(error, "rollout")))));
     }
 
     private Mono<BatchView> start(Subject subject, Map<String, String> form, Account caller) {

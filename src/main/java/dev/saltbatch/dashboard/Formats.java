@@ -7,6 +7,8 @@ import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Place;
+import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.rollout.RolloutView;
@@ -14,13 +16,14 @@ import dev.saltbatch.rollout.rules.Standing;
 import dev.saltbatch.salt.format.Highstate;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +31,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** How states, times and numbers are shown. Each state has a sign and a word as well as a colour. */
-public record Formats(Instant now) {
+public record Formats(Instant now, ZoneId zone) {
 
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss z", Locale.ENGLISH);
+    private static final DateTimeFormatter IN_WORDS =
+            DateTimeFormatter.ofPattern("EEEE d MMMM uuuu 'at' HH:mm z", Locale.ENGLISH);
+    static final Instant LAST_SHOWN = Instant.parse("9999-01-01T00:00:00Z");
+
+    private static final int GLIMPSE = 1500;
 
     /** The order of a progress bar. */
     static final List<MinionState> STATES = List.of(
@@ -82,7 +89,30 @@ public record Formats(Instant now) {
     }
 
     public String time(@Nullable Instant time) {
-        return time == null ? "–" : TIME.format(time);
+        return time == null ? "–" : time.isAfter(LAST_SHOWN) ? "never" : TIME.format(time.atZone(zone));
+    }
+
+    /** By the clock of that zone, and by the reader's if that differs. */
+    public String inWords(Instant time, ZoneId own) {
+        String there = IN_WORDS.format(time.atZone(own));
+        return own.getRules().getOffset(time).equals(zone.getRules().getOffset(time))
+                ? there
+                : there + ", which for you is " + inWords(time, zone);
+    }
+
+    /** A reason or a line of a history, with the times that Saltbatch wrote into it in the reader's zone. */
+    public @Nullable String text(@Nullable String text) {
+        return text == null ? null : TimesInText.replace(Text.plain(text), this::time);
+    }
+
+    /** A minion's words. */
+    public String plain(String text) {
+        return Text.plain(text);
+    }
+
+    /** A browser drops a line break at the start of a text area, so it is given one to drop. */
+    public String forTextArea(@Nullable String text) {
+        return "\n" + requireNonNullElse(text, "");
     }
 
     public static String number(int number) {
@@ -129,7 +159,24 @@ public record Formats(Instant now) {
         return requireNonNullElse(
                 batch.name(),
                 (batch.kind() == BatchKind.ROLLBACK ? "rollback: " : "")
-                        + batch.fun().replace(",", ", "));
+                        + Text.clip(ofSteps(batch, step -> requireNonNullElse(step.name(), step.fun())), 100));
+    }
+
+    /** Those of its steps. Its {@code fun} also has those of its checks, conditions, clean-up and rollback. */
+    public String functions(BatchView batch) {
+        return ofSteps(batch, StepTitle::fun);
+    }
+
+    private static String ofSteps(BatchView batch, Function<StepTitle, String> word) {
+        return batch.steps().stream()
+                .filter(step -> step.place().isWork())
+                .map(word)
+                .distinct()
+                .collect(Collectors.joining(", "));
+    }
+
+    public String heading(StepTitle job) {
+        return job.place().kind() == Place.Kind.JOB ? job.label() + ": " + job : job.label();
     }
 
     public String kind(BatchView batch) {
@@ -184,37 +231,26 @@ public record Formats(Instant now) {
         return end == null ? null : end.isBefore(now) ? "overdue" : duration(Duration.between(now, end));
     }
 
-    /** The start of a return, or of a state run its last line, which counts the states. */
+    /** Both ends of a long return, or of a state run its last line, which counts the states. */
     public String glimpse(String returnJson) {
         Object value = JsonMapper.shared().readValue(returnJson, Object.class);
-        return Highstate.of(value).map(Highstate::summary).orElseGet(() -> Text.clip(Highstate.text(value), 1500));
+        return Highstate.of(value)
+                .map(Highstate::summary)
+                .orElseGet(() -> Text.ends(Highstate.text(withEnds(value)), 4 * GLIMPSE));
+    }
+
+    /** Each text is cut by itself, so that a long stdout does not crowd out the end of stderr. */
+    private static @Nullable Object withEnds(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map) {
+            var cut = new LinkedHashMap<Object, @Nullable Object>();
+            map.forEach((key, item) -> cut.put(key, withEnds(item)));
+            return cut;
+        }
+        return value instanceof String text ? Text.ends(Text.plain(text), GLIMPSE) : value;
     }
 
     public boolean isStateRun(String returnJson) {
         return Highstate.of(JsonMapper.shared().readValue(returnJson, Object.class))
                 .isPresent();
-    }
-
-    /** Each field of a request as JSON, which shows its type. A long list of names is counted. */
-    static Map<String, String> fields(Map<String, @Nullable Object> request) {
-        var fields = new LinkedHashMap<String, String>();
-        request.forEach((field, value) -> {
-            if (field.matches("steps|rescue|always|rollback") && value instanceof List<?> steps) {
-                for (int at = 0; at < steps.size(); at++) {
-                    fields.put(field.replace("steps", "step") + " " + (at + 1), json(steps.get(at)));
-                }
-            } else if (field.matches("tgt|limit_to|count_as_down")
-                    && value instanceof List<?> names
-                    && names.size() > 20) {
-                fields.put(field, minions(names.size()));
-            } else {
-                fields.put(field, json(value));
-            }
-        });
-        return fields;
-    }
-
-    static String json(@Nullable Object value) {
-        return JsonMapper.shared().writeValueAsString(value);
     }
 }

@@ -11,20 +11,31 @@ import org.springframework.web.reactive.result.view.Rendering;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** What the forms that start and steer batches and rollouts share. */
-final class Forms {
+/** What the forms share. */
+public final class Forms {
     private Forms() {}
 
     /** The fields that were filled in. */
-    static Mono<Map<String, String>> of(ServerWebExchange exchange) {
-        return exchange.getFormData().map(data -> {
-            var form = new HashMap<>(data.toSingleValueMap());
-            form.values().removeIf(value -> value == null || value.isBlank());
-            return form;
-        });
+    public static Mono<Map<String, String>> of(ServerWebExchange exchange) {
+        return exchange.getFormData().map(data -> filled(data.toSingleValueMap()));
     }
 
-    static Map<String, Object> only(Map<String, String> form, String... names) {
+    /** A browser sends line breaks as CR LF. */
+    public static Map<String, String> filled(Map<String, String> fields) {
+        var form = new HashMap<>(fields);
+        form.values().removeIf(value -> value == null || value.isBlank());
+        form.replaceAll((name, value) -> value.replace("\r\n", "\n"));
+        return form;
+    }
+
+    /** The form again, with what was wrong. */
+    public static Rendering again(Rendering.Builder<?> form, Throwable error, String problem) {
+        return form.status(RequestRefused.statusOf(error))
+                .modelAttribute("problem", problem)
+                .build();
+    }
+
+    public static Map<String, Object> only(Map<String, String> form, String... names) {
         var some = new TreeMap<String, Object>(form);
         some.keySet().retainAll(List.of(names));
         return some;
@@ -51,11 +62,21 @@ final class Forms {
                 + " has changed since you looked, so that click did nothing. This is how it stands now.";
     }
 
-    static Rendering goTo(Jid batch) {
+    public static Rendering goTo(Jid batch) {
         return Rendering.redirectTo("/batches/" + batch).build();
     }
 
     static Rendering goTo(RolloutView rollout) {
         return Rendering.redirectTo("/rollouts/" + rollout.id()).build();
+    }
+
+    /** The page after a command. It says so if the command is only stored yet. */
+    static Rendering after(boolean applied, String address, ServerWebExchange exchange) {
+        return applied
+                ? Rendering.redirectTo(address).build()
+                : NextPageNote.goTo(
+                        address,
+                        "Your click is stored, but had no effect within seconds. It is carried out as soon as a replica runs this master's batches.",
+                        exchange);
     }
 }

@@ -4,7 +4,7 @@ import dev.saltbatch.request.BadRequest;
 import java.util.Map;
 
 /** Names a request's fields as the forms label them. */
-final class Labels {
+public final class Labels {
     private static final Map<String, String> OF_FIELD = Map.ofEntries(
             Map.entry("tgt", "Target"),
             Map.entry("tgt_type", "Target type"),
@@ -26,13 +26,18 @@ final class Labels {
             Map.entry("template", "Template"),
             Map.entry("wait_for_down", "Seconds to wait for down minions"),
             Map.entry("minion", "Minion"),
+            Map.entry("text", "The command or text"),
+            Map.entry("cron", "When"),
+            Map.entry("zone", "Time zone"),
+            Map.entry("catch_up", "How late it may fire"),
+            Map.entry("ical", "iCalendar file"),
             Map.entry("state", "State"),
             Map.entry("not_before", "Not before"),
             Map.entry("not_after", "Start no minion after"));
 
     private Labels() {}
 
-    static String message(Throwable error) {
+    public static String message(Throwable error) {
         String message = String.valueOf(error.getMessage());
         return error instanceof BadRequest bad && OF_FIELD.containsKey(bad.field())
                 ? OF_FIELD.get(bad.field()) + message.substring(bad.field().length())

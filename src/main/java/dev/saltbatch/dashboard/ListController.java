@@ -1,32 +1,28 @@
 package dev.saltbatch.dashboard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.Glob;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.RolloutFilter;
 import dev.saltbatch.rollout.RolloutQueries;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.security.Account;
 import java.net.URLEncoder;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeParseException;
+import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.annotation.Value;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
@@ -37,7 +33,7 @@ import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** The sign-in, and the list of rollouts. */
+/** The first page: what needs a person, and the list of rollouts. */
 @Controller
 class ListController {
     private static final int PAGE = 25;
@@ -61,23 +57,12 @@ class ListController {
 
     private final BatchQueries queries;
     private final RolloutQueries rollouts;
-    private final boolean singleSignOn;
+    private final Needs needs;
 
-    ListController(
-            BatchQueries queries, RolloutQueries rollouts, @Value("${saltbatch.oidc.client-id:}") String oidcClient) {
+    ListController(BatchQueries queries, RolloutQueries rollouts, Needs needs) {
         this.queries = queries;
         this.rollouts = rollouts;
-        this.singleSignOn = !oidcClient.isEmpty();
-    }
-
-    @GetMapping("/sign-in")
-    Rendering signIn(ServerWebExchange exchange) {
-        var query = exchange.getRequest().getQueryParams();
-        return Rendering.view("sign-in")
-                .modelAttribute(
-                        "refused", query.containsKey("error") ? Objects.toString(query.getFirst("error"), "") : "none")
-                .modelAttribute("singleSignOn", singleSignOn)
-                .build();
+        this.needs = needs;
     }
 
     @GetMapping({"/rollouts", "/rollouts/", "/batches", "/batches/"})
@@ -86,40 +71,61 @@ class ListController {
     }
 
     @GetMapping("/")
-    Mono<Rendering> list(@RequestParam Map<String, String> query, @AuthenticationPrincipal Account caller) {
+    Mono<Rendering> list(
+            @RequestParam Map<String, String> query,
+            @AuthenticationPrincipal Account caller,
+            ServerWebExchange exchange) {
         if (caller.isLauncher() && query.isEmpty()) {
             return Mono.just(Rendering.redirectTo("/templates").build());
         }
+        boolean filtered = query.values().stream().anyMatch(value -> !value.isBlank());
         var page = Rendering.view("list")
                 .modelAttribute("states", RolloutState.values())
                 .modelAttribute("query", query)
-                .modelAttribute("filtered", query.values().stream().anyMatch(value -> !value.isBlank()));
-        int mostWaiting = query.containsKey("part") ? 200 : MOST_WAITING;
-        return Flux.concat(
-                        Mono.defer(() -> part(query, "At work", AT_WORK, 200)),
-                        Mono.defer(() -> part(
-                                query,
-                                "Waiting for down minions",
-                                EnumSet.of(RolloutState.WAITING_FOR_DOWN),
-                                mostWaiting)),
-                        Mono.defer(() -> part(query, "Scheduled", EnumSet.of(RolloutState.SCHEDULED), mostWaiting)),
-                        Mono.defer(() -> part(query, "Ended", FINISHED, PAGE)))
-                .concatMapIterable(part -> approvalsFirst(part, caller))
-                .filter(part -> !part.rollouts().isEmpty())
-                .collectList()
+                .modelAttribute("filtered", filtered);
+        Mono<List<Part>> parts = byJid(query.getOrDefault("name", "").strip())
+                .switchIfEmpty(parts(query, ReaderZone.of(exchange)))
                 .onErrorResume(BadRequest.class, bad -> {
                     page.status(HttpStatus.BAD_REQUEST).modelAttribute("problem", Labels.message(bad));
                     return Mono.just(List.of());
-                })
+                });
+        return (filtered ? Mono.empty() : needs.of(caller).map(groups -> page.modelAttribute("needs", groups)))
+                .then(parts)
                 .zipWith(
                         queries.masters(),
-                        (parts, masters) -> page.modelAttribute("parts", parts)
+                        (found, masters) -> page.modelAttribute("parts", found)
                                 .modelAttribute("masters", masters)
                                 .build());
     }
 
+    /** The rollout that has a batch of that JID, if any. */
+    private Mono<List<Part>> byJid(String typed) {
+        return Mono.just(typed)
+                .filter(Jid::isValid)
+                .flatMap(jid -> rollouts.get(new Jid(jid)))
+                .onErrorComplete(RequestRefused.class)
+                .map(rollout -> List.of(new Part("With that JID", List.of(new ShownRollout(rollout)), null)));
+    }
+
+    private Mono<List<Part>> parts(Map<String, String> query, ZoneId zone) {
+        int mostWaiting = query.containsKey("part") ? 200 : MOST_WAITING;
+        return Flux.concat(
+                        Mono.defer(() -> part(query, zone, "At work", AT_WORK, 200)),
+                        Mono.defer(() -> part(
+                                query,
+                                zone,
+                                "Waiting for down minions",
+                                EnumSet.of(RolloutState.WAITING_FOR_DOWN),
+                                mostWaiting)),
+                        Mono.defer(
+                                () -> part(query, zone, "Scheduled", EnumSet.of(RolloutState.SCHEDULED), mostWaiting)),
+                        Mono.defer(() -> part(query, zone, "Ended", FINISHED, PAGE)))
+                .filter(part -> !part.rollouts().isEmpty())
+                .collectList();
+    }
+
     /** With {@code part} in the query, only that one is shown, from {@code before} on. */
-    private Mono<Part> part(Map<String, String> query, String title, Set<RolloutState> all, int size) {
+    private Mono<Part> part(Map<String, String> query, ZoneId zone, String title, Set<RolloutState> all, int size) {
         var fields = new Fields(query);
         String state = fields.get("state").text() == null
                 ? null
@@ -138,8 +144,8 @@ class ListController {
                 fields.get("master").text(),
                 fields.get("name").text(),
                 Glob.holding(fields.get("user").text()),
-                time(fields, "since"),
-                time(fields, "until"),
+                time(fields, "since", zone),
+                time(fields, "until", zone),
                 true,
                 null);
         var filter = new RolloutFilter(
@@ -165,24 +171,8 @@ class ListController {
                 .collect(Collectors.joining("", address, ""));
     }
 
-    private static @Nullable Instant time(Fields fields, String name) {
+    private static @Nullable Instant time(Fields fields, String name, ZoneId zone) {
         String text = fields.get(name).text();
-        try {
-            return text == null ? null : LocalDateTime.parse(text).toInstant(ZoneOffset.UTC);
-        } catch (DateTimeParseException e) {
-            throw fields.bad(name, "give a date and a time, such as 2027-01-31T22:00.");
-        }
-    }
-
-    /** Takes the rollouts that this person could approve out of a part, and puts them before it. */
-    private static List<Part> approvalsFirst(Part part, Account caller) {
-        Map<Boolean, List<ShownRollout>> split = part.rollouts().stream().collect(Collectors.partitioningBy(rollout -> {
-            BatchView latest = rollout.view().latest();
-            return latest.status().awaitsApproval()
-                    && latest.whyNotApprover(caller).isEmpty();
-        }));
-        return List.of(
-                new Part("For your approval", requireNonNull(split.get(true)), null),
-                new Part(part.title(), requireNonNull(split.get(false)), part.more()));
+        return text == null ? null : ReaderZone.timeOf(name, text, zone);
     }
 }

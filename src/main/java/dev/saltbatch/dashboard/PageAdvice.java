@@ -25,7 +25,9 @@ record PageAdvice(Freezes freezes, InstantSource clock) {
 
     @ModelAttribute
     Mono<Void> common(Model model, ServerWebExchange exchange) {
-        model.addAttribute("formats", new Formats(clock.instant())).addAttribute("operator", false);
+        model.addAttribute("formats", new Formats(clock.instant(), ReaderZone.of(exchange)))
+                .addAttribute("operator", false);
+        NextPageNote.take(exchange).ifPresent(note -> model.addAttribute("note", note));
         Mono<CsrfToken> csrf = exchange.getRequiredAttribute(CsrfToken.class.getName());
         return csrf.doOnNext(token -> model.addAttribute("csrf", token))
                 .then(exchange.<Authentication>getPrincipal())
@@ -43,7 +45,6 @@ record PageAdvice(Freezes freezes, InstantSource clock) {
 
     @ExceptionHandler({BadRequest.class, RequestRefused.class, StoreUnavailable.class})
     Rendering problem(RuntimeException error) {
-
         return Rendering.view("problem")
                 .status(RequestRefused.statusOf(error))
                 .modelAttribute("problem", String.valueOf(error.getMessage()))

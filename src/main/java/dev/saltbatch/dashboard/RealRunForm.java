@@ -1,7 +1,6 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.RealRunRequest;
@@ -20,7 +19,7 @@ import reactor.core.publisher.Mono;
 
 /** The form that repeats a dry run for real. It starts nothing if a retry of the dry run has followed since it was shown. */
 @Controller
-record RealRunForm(BatchQueries queries, RolloutQueries rollouts, RealRuns realRuns) {
+record RealRunForm(RolloutQueries rollouts, RealRuns realRuns) {
     @GetMapping("/rollouts/{jid}/confirm/for-real")
     Mono<Rendering> confirm(@PathVariable String jid, @AuthenticationPrincipal Account caller) {
         return show(RolloutQueries.id(jid), Map.of(), caller).map(Rendering.Builder::build);
@@ -30,12 +29,12 @@ record RealRunForm(BatchQueries queries, RolloutQueries rollouts, RealRuns realR
         return rollouts.get(id)
                 .flatMap(rollout -> realRuns.minions(id, caller)
                         .zipWhen(
-                                minions -> queries.maskedRequest(rollout.id(), caller),
-                                (minions, request) -> Rendering.view("for-real")
+                                minions -> realRuns.work(rollout.id(), caller),
+                                (minions, work) -> Rendering.view("for-real")
                                         .modelAttribute("rollout", new ShownRollout(rollout))
                                         .modelAttribute("batch", rollout.first())
                                         .modelAttribute("minions", minions)
-                                        .modelAttribute("request", Formats.fields(request))
+                                        .modelAttribute("steps", ShownSteps.of(work))
                                         .modelAttribute("form", form)));
     }
 
@@ -50,15 +49,14 @@ record RealRunForm(BatchQueries queries, RolloutQueries rollouts, RealRuns realR
                                 throw RequestRefused.wrongState(Forms.overtaken("dry run"));
                             }
                             Map<String, Object> body = Forms.commentAndCredentials(form);
-                            body.putAll(Forms.only(form, "not_before", "not_after"));
+                            body.putAll(ReaderZone.withOffsets(
+                                    Forms.only(form, "not_before", "not_after"), ReaderZone.of(exchange)));
                             return realRuns.start(id, RequestReader.read(body, RealRunRequest.class), caller);
                         })
                         .map(started -> Forms.goTo(started.batch().jid()))
                         .onErrorResume(
                                 RequestRefused::isForCaller,
                                 error -> show(id, form, caller)
-                                        .map(page -> page.status(RequestRefused.statusOf(error))
-                                                .modelAttribute("problem", Labels.message(error))
-                                                .build())));
+                                        .map(page -> Forms.again(page, error, Labels.message(error)))));
     }
 }

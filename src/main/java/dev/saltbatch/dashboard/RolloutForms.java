@@ -22,12 +22,13 @@ import reactor.core.publisher.Mono;
 
 /** The forms that pause, resume and cancel a rollout, whether a batch of it is at work or it waits for down minions. */
 @Controller
-record RolloutForms(RolloutQueries rollouts, RolloutSteering steering) {
+record RolloutForms(RolloutQueries rollouts, RolloutSteering steering, TooLate tooLate) {
     @PostMapping("/rollouts/{jid}/pause")
-    Mono<Rendering> pause(@PathVariable String jid, @AuthenticationPrincipal Account caller) {
+    Mono<Rendering> pause(
+            @PathVariable String jid, @AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
         return steering.steer(
                         RolloutQueries.id(jid), Command.Kind.PAUSE, RequestReader.read(Map.of(), Comment.class), caller)
-                .map(steered -> Forms.goTo(steered.rollout()));
+                .map(steered -> after(steered, exchange));
     }
 
     @PostMapping("/rollouts/{jid}/resume")
@@ -37,7 +38,7 @@ record RolloutForms(RolloutQueries rollouts, RolloutSteering steering) {
                 .map(form -> Map.of("pause_id", form.getOrDefault("pause_id", "none")))
                 .flatMap(body -> steering.resume(
                         RolloutQueries.id(jid), RequestReader.read(body, BatchSteering.Resumption.class), caller))
-                .map(steered -> Forms.goTo(steered.rollout()))
+                .map(steered -> after(steered, exchange))
                 .onErrorMap(
                         RequestRefused.class,
                         refused -> new RequestRefused(refused.kind(), Forms.explain(refused, "rollout")));
@@ -59,7 +60,7 @@ record RolloutForms(RolloutQueries rollouts, RolloutSteering steering) {
         return toHalt(id, caller)
                 .flatMap(rollout -> Forms.of(exchange).flatMap(form -> {
                     if (rollout.view().finishedAt() != null) {
-                        return Mono.just(Forms.goTo(rollout.view()));
+                        return tooLate.show(rollout.view().latest().jid(), Command.Kind.CANCEL);
                     }
                     if (rollout.isRollingBack() != form.containsKey("rollback")) {
                         return Mono.just(cancelForm(rollout, form)
@@ -72,8 +73,12 @@ record RolloutForms(RolloutQueries rollouts, RolloutSteering steering) {
                                     Command.Kind.CANCEL,
                                     RequestReader.read(Forms.only(form, "comment"), Comment.class),
                                     caller)
-                            .map(steered -> Forms.goTo(steered.rollout()));
+                            .map(steered -> after(steered, exchange));
                 }));
+    }
+
+    private static Rendering after(RolloutSteering.Steered steered, ServerWebExchange exchange) {
+        return Forms.after(steered.applied(), "/rollouts/" + steered.rollout().id(), exchange);
     }
 
     private Mono<ShownRollout> toHalt(Jid id, Account caller) {

@@ -2,10 +2,13 @@ package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
+import dev.saltbatch.submission.BatchSubmissions;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -16,10 +19,11 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.reactive.result.view.Rendering;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** The form for a new batch. */
 @Controller
-record StartController(PreviewedStart starts, BatchQueries queries) {
+record StartController(PreviewedStart starts, BatchQueries queries, BatchSubmissions submissions) {
     @GetMapping("/new")
     Mono<Rendering> open(
             @RequestParam(name = "form", required = false) @Nullable UUID key,
@@ -34,7 +38,7 @@ record StartController(PreviewedStart starts, BatchQueries queries) {
         Mono<Rendering> filled = earlier == null
                 ? Mono.just(form(key, Map.of("batch", "10%", "master", BatchRequest.DEFAULT_MASTER))
                         .build())
-                : queries.maskedRequest(earlier, caller)
+                : queries.typedRequest(earlier, caller)
                         .map(request -> form(key, FilledForm.of(request))
                                 .modelAttribute("remarks", FilledForm.remarks(request))
                                 .build());
@@ -50,13 +54,37 @@ record StartController(PreviewedStart starts, BatchQueries queries) {
                 .modelAttribute("masters", queries.masterNames());
     }
 
+    /** The editor asks this as one types. What is wrong in the other fields is left to the preview. */
+    @PostMapping(path = "/new", params = "check")
+    Mono<Rendering> check(@RequestParam("form") UUID key, ServerWebExchange exchange) {
+        return Forms.of(exchange).publishOn(Schedulers.boundedElastic()).map(typed -> {
+            Rendering.Builder<?> page = form(key, typed);
+            try {
+                submissions.check(StartForm.unfinished(typed));
+            } catch (BadRequest e) {
+                mistakeIn(typed, e).ifPresent(mistake -> page.modelAttribute("mistake", mistake));
+            }
+            return page.build();
+        });
+    }
+
+    private static Optional<Mistake> mistakeIn(Map<String, String> typed, BadRequest error) {
+        return Optional.of(Mistake.in(typed.getOrDefault("more", ""), error)).filter(mistake -> mistake.line() > 0);
+    }
+
     @PostMapping("/new")
     Mono<Rendering> previewOrStart(
             @RequestParam("form") UUID key, @AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
         return Forms.of(exchange).flatMap(typed -> {
             Mono<Submission> draft =
                     Mono.fromSupplier(() -> new Submission(StartForm.request(typed), caller.name(), key.toString()));
-            return starts.previewOrStart(key, caller, typed, draft, form(key, typed));
+            Rendering.Builder<?> page = form(key, typed);
+            Mono<Submission> checked = draft.doOnNext(asked -> submissions.check(asked.request()))
+                    .subscribeOn(Schedulers.boundedElastic())
+                    .doOnError(
+                            BadRequest.class,
+                            bad -> mistakeIn(typed, bad).ifPresent(mistake -> page.modelAttribute("mistake", mistake)));
+            return starts.previewOrStart(key, caller, typed, checked, page);
         });
     }
 }

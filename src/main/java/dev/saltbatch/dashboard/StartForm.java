@@ -2,16 +2,18 @@ package dev.saltbatch.dashboard;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.batch.model.Functions;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.salt.format.FileSchemas;
 import dev.saltbatch.salt.format.ParseLimit;
 import dev.saltbatch.salt.format.SaltArguments;
 import dev.saltbatch.salt.format.SaltYaml;
 import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.salt.format.TooMuch;
-import dev.saltbatch.salt.format.YamlDocument;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,12 +28,23 @@ final class StartForm {
     private StartForm() {}
 
     static BatchRequest request(Map<String, String> form) {
-        var request = new TreeMap<String, Object>();
-        try {
-            request.putAll(YamlDocument.only(form.getOrDefault("more", "")).fields(FileSchemas.shape("request")));
-        } catch (IllegalArgumentException e) {
-            throw new BadRequest("More fields", String.valueOf(e.getMessage()));
+        return BatchRequest.read(fields(form));
+    }
+
+    /** The same while it is being typed, with stand-ins for what every request needs. */
+    static BatchRequest unfinished(Map<String, String> form) {
+        Map<String, Object> request = fields(form);
+        request.putIfAbsent("tgt", "*");
+        request.putIfAbsent("batch", 1);
+        if (!request.containsKey("steps")) {
+            request.putIfAbsent("fun", "state.apply");
         }
+        return BatchRequest.read(request);
+    }
+
+    private static Map<String, Object> fields(Map<String, String> form) {
+        Map<String, Object> request =
+                Mistake.read(form.getOrDefault("more", ""), document -> document.fields(FileSchemas.shape("request")));
         var typed = new TreeMap<String, Object>();
         try {
             typed.putAll(arguments(form));
@@ -50,10 +63,10 @@ final class StartForm {
         if (form.containsKey("masked") && request.toString().contains(SecretMask.MASK)) {
             throw new BadRequest("arg", "a secret is still masked as " + SecretMask.MASK + ". Type its value.");
         }
-        return BatchRequest.read(request);
+        return request;
     }
 
-    /** The exact text comes first. A browser sends its line breaks as CR LF. */
+    /** The exact text comes first. */
     static Map<String, Object> arguments(Map<String, String> form) {
         Map<String, Object> fields = SaltArguments.of(
                 form.getOrDefault("arg", "")
@@ -62,12 +75,33 @@ final class StartForm {
                         .toList(),
                 List.of(),
                 StartForm::value);
-        if (form.containsKey("text")) {
+        String text = form.get("text");
+        if (text != null && SaltArguments.looksLikeKeyword(text)) {
+            return withCommand(text, form.getOrDefault("fun", "").strip(), fields);
+        }
+        if (text != null) {
             var arg = new ArrayList<@Nullable Object>((List<?>) fields.getOrDefault("arg", List.of()));
-            arg.add(0, form.get("text").replace("\r\n", "\n"));
+            arg.add(0, text);
             fields.put("arg", arg);
         }
         return fields;
+    }
+
+    /** A minion reads an argument such as {@code LANG=C date} as a keyword. Only the value of a keyword reaches it as it is. */
+    private static Map<String, Object> withCommand(String text, String function, Map<String, Object> others) {
+        var kwarg = new LinkedHashMap<String, @Nullable Object>(Map.of("cmd", text));
+        kwarg.putAll(new Fields(others).get("kwarg").object());
+        if (!Functions.takesCommand(function)) {
+            throw new BadRequest(
+                    "text",
+                    "Salt would read it as a keyword, since it begins with NAME=. Give it under Arguments, after the name of the function's parameter and an equals sign.");
+        }
+        if (others.containsKey("arg") || !text.equals(kwarg.get("cmd"))) {
+            throw new BadRequest(
+                    "arg",
+                    "a command that begins with NAME= is sent as the keyword cmd, so the other arguments must be other keywords, such as cwd=/tmp.");
+        }
+        return Map.of("kwarg", kwarg);
     }
 
     /** Types are read as Salt reads them, but no part of a text is ever dropped as a YAML comment, key, tag or anchor. */

@@ -1,14 +1,11 @@
 package dev.saltbatch.dashboard;
 
+import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.Share;
-import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
-import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.ChangeRequest;
 import dev.saltbatch.request.Comment;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
@@ -16,6 +13,7 @@ import dev.saltbatch.rollout.RolloutQueries;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.steering.BatchSteering;
 import dev.saltbatch.submission.Previews;
+import java.time.ZoneId;
 import java.util.Map;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
@@ -26,40 +24,68 @@ import org.springframework.web.reactive.result.view.Rendering;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** The forms that steer a batch. Each ends at the batch's page, or shows itself again with what was typed. */
+/** The forms that steer a batch. Each ends at the batch's page, shows itself again with what was typed, or says that it came too late. */
 @Controller
-record SteeringForms(BatchQueries queries, BatchSteering commands, RolloutQueries rollouts, Previews previews) {
+record SteeringForms(
+        BatchQueries queries,
+        BatchSteering commands,
+        RolloutQueries rollouts,
+        Previews previews,
+        LastApproval.Finder lastApproval,
+        TooLate tooLate) {
     private static final String ACTION = "{action:pause|resume|approve|cancel|kill|change}";
+
+    /** One use of a form. */
+    private record Click(Jid jid, String action, Map<String, String> form, Account caller, ZoneId zone) {
+        Command.Kind kind() {
+            return action.equals("approve") && form.containsKey("refuse")
+                    ? Command.Kind.REFUSE
+                    : Text.constant(Command.Kind.class, action);
+        }
+    }
 
     @GetMapping("/batches/{jid}/confirm/" + ACTION)
     Mono<Rendering> confirm(
-            @PathVariable String jid, @PathVariable String action, @AuthenticationPrincipal Account caller) {
-        return show(BatchQueries.jid(jid), action, Map.of(), caller)
-                .map(Rendering.Builder::build)
-                .defaultIfEmpty(Forms.goTo(new Jid(jid)));
+            @PathVariable String jid,
+            @PathVariable String action,
+            @AuthenticationPrincipal Account caller,
+            ServerWebExchange exchange) {
+        var click = new Click(BatchQueries.jid(jid), action, Map.of(), caller, ReaderZone.of(exchange));
+        return show(click).map(Rendering.Builder::build).defaultIfEmpty(Forms.goTo(click.jid()));
     }
 
-    /** Empty if the batch is past that action, as it is after a second click. */
-    private Mono<Rendering.Builder<?>> show(Jid jid, String action, Map<String, String> form, Account caller) {
-        Command.Kind kind = Text.constant(Command.Kind.class, action);
-        return commands.getToSteer(jid, kind, caller)
-                .filter(batch -> kind == Command.Kind.APPROVE
+    /** Empty if the batch is past that action. */
+    private Mono<Rendering.Builder<?>> show(Click click) {
+        return commands.getToSteer(click.jid(), click.kind(), click.caller())
+                .filter(batch -> click.action().equals("approve")
                         ? batch.status().awaitsApproval()
-                        : kind.isAllowedIn(batch.status().state()))
+                        : click.kind().isAllowedIn(batch.status().state()))
                 .flatMap(batch -> {
-                    Rendering.Builder<?> page = Rendering.view("confirm")
-                            .modelAttribute("batch", batch)
-                            .modelAttribute("action", action)
-                            .modelAttribute("form", form);
-                    if (action.equals("approve")) {
-                        return Mono.zip(queries.maskedRequest(jid, caller), previews.ofWaiting(jid, caller))
-                                .map(read -> page.modelAttribute("request", Formats.fields(read.getT1()))
-                                        .modelAttribute("shown", new ShownPlan(read.getT2())));
-                    }
-                    return rollouts.of(batch)
-                            .map(rollout -> page.modelAttribute("rollout", new ShownRollout(rollout)))
-                            .then(Mono.<Rendering.Builder<?>>just(page));
+                    Rendering.Builder<?> page = Rendering.view(
+                                    switch (click.action()) {
+                                        case "approve", "change" -> click.action();
+                                        default -> "confirm";
+                                    })
+                            .model(Map.of("batch", batch, "action", click.action(), "form", click.form()));
+                    return fill(page, batch, click).thenReturn(page);
                 });
+    }
+
+    private Mono<?> fill(Rendering.Builder<?> page, BatchView batch, Click click) {
+        return switch (click.action()) {
+            case "approve" ->
+                previews.ofWaiting(batch.jid(), click.caller())
+                        .map(preview -> page.modelAttribute("shown", ShownPlan.ofWaiting(preview, batch))
+                                .modelAttribute("settings", ShownSteps.settingsOf(preview.mask())))
+                        .then(lastApproval.before(batch, click.caller()))
+                        .map(last -> page.modelAttribute("last", last));
+            case "change" -> changeForm(batch, click).map(fields -> page.modelAttribute("fields", fields));
+            default -> rollouts.of(batch).map(rollout -> page.modelAttribute("rollout", new ShownRollout(rollout)));
+        };
+    }
+
+    private Mono<ChangeForm> changeForm(BatchView batch, Click click) {
+        return commands.settings(batch).map(settings -> ChangeForm.of(settings, click.form(), click.zone()));
     }
 
     @PostMapping("/batches/{jid}/" + ACTION)
@@ -68,67 +94,47 @@ record SteeringForms(BatchQueries queries, BatchSteering commands, RolloutQuerie
             @PathVariable String action,
             @AuthenticationPrincipal Account caller,
             ServerWebExchange exchange) {
-        Jid id = BatchQueries.jid(jid);
-
         return Forms.of(exchange)
-                .flatMap(form -> queries.get(id)
-                        .flatMap(batch -> carryOut(batch, action, form, caller))
-                        .map(Forms::goTo)
+                .map(form -> new Click(BatchQueries.jid(jid), action, form, caller, ReaderZone.of(exchange)))
+                .flatMap(click -> Mono.defer(() -> carryOut(click))
+                        .map(steered -> Forms.after(steered.applied(), "/batches/" + click.jid(), exchange))
                         .onErrorResume(
                                 RequestRefused::isForCaller,
-                                error -> show(id, action, form, caller)
-                                        .map(page -> page.status(RequestRefused.statusOf(error))
-                                                .modelAttribute("problem", Forms.explain(error, "batch"))
-                                                .build())
-                                        .defaultIfEmpty(Forms.goTo(id))));
+                                error -> show(click)
+                                        .map(page -> Forms.again(page, error, Forms.explain(error, "batch")))
+                                        .switchIfEmpty(past(click))));
     }
 
-    /** Returns the batch to go to. */
-    private Mono<Jid> carryOut(BatchView batch, String action, Map<String, String> form, Account caller) {
-        Jid jid = batch.jid();
-        Map<String, Object> body = Forms.commentAndCredentials(form);
-        return switch (action) {
-            case "resume" -> {
-                body.put("pause_id", form.getOrDefault("pause_id", "none"));
-                yield commands.resume(jid, RequestReader.read(body, BatchSteering.Resumption.class), caller)
-                        .thenReturn(jid);
-            }
-            case "approve" -> {
-                body.put("pause_id", form.getOrDefault("pause_id", "none"));
-                Command.Kind kind = form.containsKey("refuse") ? Command.Kind.REFUSE : Command.Kind.APPROVE;
-                yield commands.decide(jid, kind, RequestReader.read(body, BatchSteering.Answer.class), caller)
-                        .thenReturn(jid);
-            }
-            case "change" -> {
-                Map<String, Object> changes = Forms.only(form, ChangeRequest.CHANGEABLE.toArray(String[]::new));
-                if (changes.isEmpty()) {
-                    throw RequestRefused.wrongState("Fill in what you want to change.");
-                }
-                warnIfBudgetTrips(batch, form);
-                changes.putAll(Forms.only(form, "comment"));
-                yield commands.change(jid, ChangeRequest.read(changes), caller).thenReturn(jid);
-            }
-            default -> {
-                Comment why = RequestReader.read(body, Comment.class);
-                yield commands.steer(jid, Text.constant(Command.Kind.class, action), why, caller)
-                        .thenReturn(jid);
-            }
-        };
+    /** A pause that finds the batch paused has what it wanted. */
+    private Mono<Rendering> past(Click click) {
+        return queries.get(click.jid())
+                .flatMap(batch ->
+                        click.kind() == Command.Kind.PAUSE && batch.status().state() == BatchState.PAUSED
+                                ? Mono.just(Forms.goTo(click.jid()))
+                                : tooLate.show(click.jid(), click.kind()));
     }
 
-    private static void warnIfBudgetTrips(BatchView batch, Map<String, String> form) {
-        BatchStatus status = batch.status();
-        int failures = status.counts().failed()
-                + status.counts().timedOut()
-                - status.checkpoint().budget().forgiven();
-        boolean trips = Share.parse(form.getOrDefault("max_failures", ""))
-                .filter(most -> most.outOf(status.checkpoint().answered()) < failures)
-                .isPresent();
-        if (trips && !form.containsKey("trip")) {
-            throw new BadRequest(
-                    "max_failures",
-                    Formats.minions(failures)
-                            + " failed or timed out already, so this would stop the batch at once, or pause it if it was started with on_failure: pause. Tick the box if you want that.");
+    private Mono<BatchSteering.Steered> carryOut(Click click) {
+        Map<String, Object> body = Forms.commentAndCredentials(click.form());
+        if (click.action().matches("resume|approve")) {
+            body.put("pause_id", click.form().getOrDefault("pause_id", "none"));
         }
+        return switch (click.action()) {
+            case "resume" ->
+                commands.resume(click.jid(), RequestReader.read(body, BatchSteering.Resumption.class), click.caller());
+            case "approve" ->
+                commands.decide(
+                        click.jid(),
+                        click.kind(),
+                        RequestReader.read(body, BatchSteering.Answer.class),
+                        click.caller());
+            case "change" ->
+                queries.getToOperate(click.jid(), click.caller())
+                        .flatMap(batch ->
+                                changeForm(batch, click).map(fields -> fields.request(batch.status(), click.zone())))
+                        .flatMap(change -> commands.change(click.jid(), change, click.caller()));
+            default ->
+                commands.steer(click.jid(), click.kind(), RequestReader.read(body, Comment.class), click.caller());
+        };
     }
 }

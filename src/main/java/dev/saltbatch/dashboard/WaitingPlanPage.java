@@ -22,7 +22,7 @@ record WaitingPlanPage(BatchQueries queries, Previews previews) {
                         queries.get(id),
                         (preview, batch) -> Rendering.view("waiting-plan")
                                 .modelAttribute("batch", batch)
-                                .modelAttribute("shown", new ShownPlan(preview))
+                                .modelAttribute("shown", ShownPlan.ofWaiting(preview, batch))
                                 .build());
     }
 }

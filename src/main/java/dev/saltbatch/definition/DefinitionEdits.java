@@ -13,10 +13,13 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.hibernate.Session;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -58,21 +61,64 @@ public class DefinitionEdits {
         this.entities = entities;
     }
 
+    /** What would keep one from being deleted. {@code busy} is a reason other than its {@code users}. */
+    public record Uses(List<Named> users, @Nullable String busy) {}
+
     /** One that was read may be sent back whole. Its {@code version} must then still be the stored one; -1 means that there is none yet. */
     public Mono<Stored> put(Definitions kind, String name, Map<String, ?> body, Account by) {
         return commit(kind, by, draft -> {
-            draft.put(new Named(kind, name), body);
+            draft.put(new Named(kind, name), body, null);
             draft.store();
             return kind.shownTo(by, kind.require(name, draft.catalog), draft.catalog);
         });
     }
 
-    public Mono<Void> delete(Definitions kind, String name, Account by) {
+    /** Stores it only over the {@link Stored#revision} that a page has shown. {@code text} is the YAML that it was read from, if any. */
+    public Mono<Change> putAt(String revision, Named named, Map<String, ?> body, @Nullable String text, Account by) {
+        return commit(named.kind(), by, draft -> {
+            draft.requireRevision(named, revision);
+            draft.put(named, body, text);
+            Change change = draft.changes().get(0);
+            draft.store();
+            return change;
+        });
+    }
+
+    /** Throws what storing it would, and stores nothing. Blocks. */
+    public void check(Named named, Map<String, ?> body, Account by) {
+        Definitions.requireUnlimited(by);
+        new Draft(kinds, by).put(named, body, null);
+    }
+
+    public Mono<Uses> usesOf(Named named, Account by) {
+        return named.kind().run(() -> {
+            Definitions.requireUnlimited(by);
+            return new Uses(
+                    new Draft(kinds, by).usersOf(named),
+                    named.kind().busy(named.name()).orElse(null));
+        });
+    }
+
+    /** If a {@code version} is given, it must still be the stored one. */
+    public Mono<Void> delete(Named named, OptionalInt version, Account by) {
+        var insisted = new Value("version", version.isPresent() ? version.getAsInt() : null);
+        return delete(named.kind(), by, draft -> draft.delete(named, insisted));
+    }
+
+    /** Deletes only the {@link Stored#revision} that a page has shown. */
+    public Mono<Void> deleteAt(String revision, Named named, Account by) {
+        return delete(named.kind(), by, draft -> {
+            draft.requireRevision(named, revision);
+            draft.delete(named, ANY_VERSION);
+        });
+    }
+
+    private Mono<Void> delete(Definitions kind, Account by, Consumer<Draft> deletion) {
         return commit(kind, by, draft -> {
-                    draft.delete(new Named(kind, name), ANY_VERSION);
+                    deletion.accept(draft);
                     draft.requireDeletedUnused();
                     draft.store();
-                    return name;
+                    return kind;
                 })
                 .then();
     }
@@ -104,7 +150,7 @@ public class DefinitionEdits {
         kinds.forEach(draft.catalog::all); // one query each, and not one for each name
         for (Document document : documents) {
             try {
-                draft.put(document.named(), document.fields());
+                draft.put(document.named(), document.fields(), null);
             } catch (BadRequest e) {
                 throw e.under(document.prefix());
             }

@@ -20,7 +20,7 @@ import reactor.core.publisher.Mono;
  * The protected methods block.
  */
 public abstract class Definitions {
-    final String kind;
+    public final String kind;
     protected final DatabaseThreads database;
 
     protected final InstantSource clock;
@@ -91,10 +91,11 @@ public abstract class Definitions {
         return Map.of();
     }
 
+    /** Nothing masks a secret in a comment, so only those who edit it get its text. */
     protected final Stored shownTo(Account by, Stored one, Catalog catalog) {
         var shown = new LinkedHashMap<String, Object>(visibleTo(by, one, catalog));
         shown.putAll(status(by, one, catalog));
-        return one.showing(shown);
+        return one.showing(shown, by.isUnlimited() ? one.text() : null);
     }
 
     public Mono<List<Stored>> all(Account by) {

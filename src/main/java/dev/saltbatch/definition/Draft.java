@@ -41,8 +41,8 @@ final class Draft {
         this.by = by;
     }
 
-    /** Storing what is there already changes nothing. */
-    void put(Named named, Map<String, ?> body) {
+    /** Storing what is there already changes nothing. Without a {@code typed} text, it keeps the one that it has. */
+    void put(Named named, Map<String, ?> body, @Nullable String typed) {
         Definitions kind = named.kind();
         String name = named.name();
         if (!name.matches("[A-Za-z0-9][\\w.-]{0,99}")) {
@@ -56,19 +56,21 @@ final class Draft {
         List<String> fields = before == null
                 ? List.of()
                 : differences(treeOf(before.definition()), treeOf(lifted), "").toList();
-        if (before != null && fields.isEmpty()) {
+        String text = typed != null || before == null ? typed : before.text();
+        if (before != null && fields.isEmpty() && Objects.equals(text, before.text())) {
             kind.checkAlone(before.definition(), catalog);
             changes.add(new Change(named, Change.Effect.UNCHANGED, replaced, fields, null));
             return;
         }
         kind.checkAlone(lifted, catalog);
         Set<String> secrets = kind.secretsOf(name, lifted, catalog);
-        var after =
-                new Stored(name, lifted, replaced == null ? 0 : replaced + 1, by.name(), kind.clock.instant(), secrets);
+        var after = new Stored(
+                name, lifted, replaced == null ? 0 : replaced + 1, by.name(), kind.clock.instant(), secrets, text);
         catalog.change(kind, name, after);
         kind.checkInPlace(after, catalog);
         Masks.requireStillHidden(body, lifted, kind.masked(after, catalog), "");
-        edits.computeIfAbsent(kind, unused -> new ArrayList<>()).add(new Edit(name, lifted, secrets, replaced, by));
+        edits.computeIfAbsent(kind, unused -> new ArrayList<>())
+                .add(new Edit(name, lifted, secrets, text, replaced, by));
         changes.add(new Change(
                 named, before == null ? Change.Effect.CREATED : Change.Effect.CHANGED, replaced, fields, null));
     }
@@ -98,6 +100,25 @@ final class Draft {
                             : "Somebody else has stored " + named
                                     + " meanwhile. Read it again, and make your change to that.");
         }
+    }
+
+    void requireRevision(Named named, String shown) {
+        Stored stored = catalog.get(named.kind(), named.name());
+        if (!shown.equals(stored == null ? Stored.ABSENT : stored.revision())) {
+            throw new RequestRefused(
+                    RequestRefused.Kind.NEWER_EDIT,
+                    stored == null
+                            ? "Somebody has deleted " + named + " since you opened it, so nothing was done."
+                            : shown.equals(Stored.ABSENT)
+                                    ? "There is a " + named + " already, so nothing was done."
+                                    : stored.updatedBy() + " has changed " + named
+                                            + " since you opened it, so nothing was done.");
+        }
+    }
+
+    /** The definitions that would not work without it. */
+    List<Named> usersOf(Named named) {
+        return usersOf(List.of(named)).getOrDefault(named, List.of());
     }
 
     private static JsonNode treeOf(Map<String, ?> definition) {

@@ -14,6 +14,7 @@ public record Edit(
         String name,
         Map<String, ?> definition,
         Set<String> secrets,
+        @Nullable String text,
         @Nullable Long replaced,
         Account by) {
     @Override

@@ -91,8 +91,8 @@ final class GatewaySubmitter {
                 .reduce((some, more) ->
                         Stream.concat(some.stream(), more.stream()).toList())
                 .flatMap(minions -> nameOf(credentials, known, ping)
-                        .map(name ->
-                                new Submission(call.request(), name, null, origin, credentials, ping, null, null, null))
+                        .map(name -> new Submission(
+                                call.request(), name, null, origin, credentials, ping, null, null, null, null))
                         .flatMap(submission -> submissions.store(submission, spec))
                         .map(jid -> new Submitted(jid, minions)));
     }

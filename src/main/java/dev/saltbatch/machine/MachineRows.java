@@ -8,6 +8,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.query.Glob;
 import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.Outcome;
 import dev.saltbatch.rollout.rules.Run;
@@ -34,13 +35,13 @@ record MachineRows(Sql sql) {
         return sql.run(jdbc -> jdbc.sql("""
                 SELECT batch.jid, batch.rollout, batch.kind, batch.master, first.name, batch.fun,
                        coalesce(batch.started_at, batch.created_at) AS start, batch.finished_at,
-                       NOT batch.dry_run AND (:name::text IS NULL OR first.name ~ ('(?iq)' || :name)) AS counts,
+                       NOT batch.dry_run AND (:name::text IS NULL OR first.name ~ :name) AS counts,
                        batch.pinging + batch.queued + batch.running + batch.succeeded + batch.failed + batch.timed_out
                            + batch.down + batch.skipped AS targeted
                 FROM batch JOIN batch AS first ON first.rollout = batch.rollout AND first.number = 1
                 ORDER BY batch.number
                 """)
-                .param("name", name)
+                .param("name", name == null ? null : Glob.holdingInAnyCase(name))
                 .query((row, number) -> new BatchOutline(
                         new Jid(row.getString("jid")),
                         new Jid(row.getString("rollout")),

@@ -125,6 +125,7 @@ public class BatchEntity implements Persistable<String> {
     private @Nullable String shortTgt;
 
     private byte[] request;
+    private @Nullable String typed;
     private byte @Nullable [] spec;
     private byte @Nullable [] credentials;
     private byte @Nullable [] returnKey;
@@ -177,6 +178,7 @@ public class BatchEntity implements Persistable<String> {
         progress = Progress.accepted(BatchStatus.accepted(spec, submission.ping(), approved, createdAt));
         tgt = StoredJson.write(spec.target().tgt());
         request = encrypt.apply(submission.request().sent().json());
+        typed = submission.typed() == null ? null : StoredJson.write(submission.typed());
         this.spec = encrypt.apply(spec);
         credentials = submission.credentials() == null ? null : encrypt.apply(submission.credentials());
         this.returnKey = returnKey;

@@ -23,4 +23,7 @@ public record BatchFilter(
         @Nullable Instant since,
         @Nullable Instant until,
         boolean anyCase,
-        @Nullable Jid rollbackOf) {}
+        @Nullable Jid rollbackOf) {
+    public static final BatchFilter ALL =
+            new BatchFilter(Set.of(), null, null, null, null, null, null, null, false, null);
+}

@@ -4,6 +4,7 @@ import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.request.BadRequest;
@@ -19,12 +20,14 @@ import dev.saltbatch.store.returns.ReturnOpener;
 import dev.saltbatch.store.returns.StoredReturns;
 import dev.saltbatch.store.sql.Signals;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Sort;
@@ -98,6 +101,12 @@ public class BatchQueries {
         return stored.find(jid).orElseThrow(() -> noSuchBatch(jid.value()));
     }
 
+    /** Those that are still stored. */
+    public Mono<Map<Jid, BatchView>> getAll(Collection<Jid> jids) {
+        return database.run(
+                () -> stored.findAll(jids).stream().collect(Collectors.toMap(BatchView::jid, batch -> batch)));
+    }
+
     /** The batch, for an account that may see its request and its returns. */
     public Mono<BatchView> getToSee(Jid jid, Account by) {
         return get(jid).doOnNext(batch -> batch.requireOpenTo(by));
@@ -120,6 +129,23 @@ public class BatchQueries {
     /** The request as it was sent, with its secrets masked. */
     public Mono<Map<String, @Nullable Object>> maskedRequest(Jid jid, Account by) {
         return withRequest(getToSee(jid, by), batch -> maskOf(batch, by).overRequest());
+    }
+
+    /** The same as it was typed. It is masked as for any operator, also if the account is to approve it. */
+    public Mono<Map<String, @Nullable Object>> typedRequest(Jid jid, Account by) {
+        return withRequest(
+                getToSee(jid, by),
+                batch -> new RequestMask(stored.typedRequest(jid), Launch.secretsOf(batch.launch()), false)
+                        .overRequest());
+    }
+
+    /** What a batch runs, and what hides its secrets from one account. */
+    public record Work(BatchSpec spec, RequestMask mask) {}
+
+    public Mono<Work> work(BatchView batch, Account by) {
+        return withRequest(
+                Mono.just(batch).doOnNext(same -> batch.requireOpenTo(by)),
+                same -> new Work(stored.spec(batch.jid()), maskOf(batch, by)));
     }
 
     /** Before a batch that needs approval starts, and whenever it waits for one, its operators read it as approvers. An auditor reads what they read. Blocks. */

@@ -20,6 +20,9 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
     @Query("select b.request from Batch b where b.jid = :jid")
     List<byte[]> findRequest(String jid);
 
+    @Query("select b.typed from Batch b where b.jid = :jid")
+    Optional<String> findTyped(String jid);
+
     @Query("select b.spec from Batch b where b.jid = :jid and b.spec is not null")
     List<byte[]> findSpec(String jid);
 

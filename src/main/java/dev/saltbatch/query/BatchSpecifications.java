@@ -21,15 +21,20 @@ public final class BatchSpecifications {
     private BatchSpecifications() {}
 
     static Specification<BatchEntity> of(BatchFilter filter, @Nullable Jid olderThan) {
-        String flags = filter.anyCase() ? "(?i)" : "";
+
         return Specification.allOf(
                 listed(),
                 ifGiven(olderThan, BatchSpecifications::olderThan),
                 ifGiven(filter.master(), master -> factIs("master", master)),
-                ifGiven(filter.fun(), fun -> factMatches("fun", flags + "(^|,)" + fun.regex("[^,]") + "(,|$)")),
-                ifGiven(filter.minion(), minion -> targets(minion, flags)),
-                ifGiven(filter.name(), part -> factMatches("name", "(?iq)" + part)),
-                ifGiven(filter.createdBy(), user -> factMatches("createdBy", "(?i)^" + user.regex(".") + "$")),
+                ifGiven(
+                        filter.fun(),
+                        fun -> factMatches(
+                                "fun", (filter.anyCase() ? "(?i)" : "") + "(^|,)" + fun.regex("[^,]") + "(,|$)")),
+                ifGiven(filter.minion(), minion -> targets(minion, filter.anyCase())),
+                ifGiven(filter.name(), part -> factMatches("name", Glob.holdingInAnyCase(part))),
+                ifGiven(
+                        filter.createdBy(),
+                        user -> factMatches("createdBy", Glob.inAnyCase("^" + user.regex(".") + "$"))),
                 ifGiven(filter.rollbackOf(), original -> factIs("rollbackOf", original.value())),
                 ifGiven(
                         filter.since(),
@@ -76,14 +81,15 @@ public final class BatchSpecifications {
     }
 
     /** Before its ping, a batch has only its list to go by. */
-    private static Specification<BatchEntity> targets(Glob minion, String flags) {
-        String pattern = flags + "^" + minion.regex(".") + "$";
+    private static Specification<BatchEntity> targets(Glob minion, boolean anyCase) {
+        String exact = "^" + minion.regex(".") + "$";
+        String pattern = anyCase ? Glob.inAnyCase(exact) : exact;
         return (batch, query, is) -> {
             var withRow = requireNonNull(query).subquery(String.class);
             var row = withRow.from(MinionEntity.class);
             withRow.select(row.get("batch"))
                     .where(
-                            minion.isLiteral() && flags.isEmpty()
+                            minion.isLiteral() && !anyCase
                                     ? is.equal(row.get("name"), minion.text())
                                     : matches(is, row.get("name"), pattern));
             var listing = query.subquery(String.class);

@@ -1,6 +1,7 @@
 package dev.saltbatch.query;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** A name, or a pattern with {@code *}, {@code ?} and {@code [a-z]}, as Salt reads targets. */
 public record Glob(String text) {
     private static final Pattern PART = Pattern.compile("(?s)\\[(!?)((?:[a-zA-Z0-9](?:-[a-zA-Z0-9])?)+)]|.");
+
+    private static final Pattern OTHER_LETTER = Pattern.compile("[\\p{L}&&\\P{ASCII}]");
+    private static final Map<String, String> IRREGULAR = Map.of("σ", "ς", "ß", "ẞ");
 
     public static @Nullable Glob of(@Nullable String text) {
         return text == null ? null : new Glob(text);
@@ -37,6 +41,22 @@ public record Glob(String text) {
                                         ? "[" + (part.group(1).isEmpty() ? "" : "^") + part.group(2) + "]"
                                         : part.group().replaceAll("\\p{Punct}", "\\\\$0");
                         }));
+    }
+
+    /** PostgreSQL's pattern for any text that holds that part, in any letter case. */
+    public static String holdingInAnyCase(String part) {
+        return inAnyCase(part.replaceAll("\\p{Punct}", "\\\\$0"));
+    }
+
+    /** PostgreSQL knows the letter cases of its own locale only, which may be ASCII's. So each other letter is given in all its cases. */
+    public static String inAnyCase(String regex) {
+        return "(?i)"
+                + OTHER_LETTER.matcher(regex).replaceAll(found -> {
+                    String letter = found.group();
+                    String upper = Character.toString(Character.toUpperCase(letter.codePointAt(0)));
+                    String lower = Character.toString(Character.toLowerCase(upper.codePointAt(0)));
+                    return "[" + letter + upper + lower + IRREGULAR.getOrDefault(lower, "") + "]";
+                });
     }
 
     /** Matches in Java. Each part between two stars takes its first place and keeps it, so no pattern takes long. */

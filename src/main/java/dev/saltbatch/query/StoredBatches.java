@@ -11,12 +11,14 @@ import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.StandInRequest;
+import dev.saltbatch.request.Submission;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.returns.ReturnKey;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -115,6 +117,16 @@ public class StoredBatches {
     /** The request as it was sent, arguments included. */
     public Map<String, ?> request(Jid batch) {
         return StoredJson.readObject(decrypt(batch, batches::findRequest).orElseThrow());
+    }
+
+    /** The same as a person typed it, before Saltbatch narrowed it to the minions of a preview or a dry run. */
+    public Map<String, ?> typedRequest(Jid batch) {
+        var request = new LinkedHashMap<String, Object>(request(batch));
+        batches.findTyped(batch.value()).ifPresent(json -> {
+            request.keySet().removeAll(Submission.NARROWED);
+            request.putAll(StoredJson.readObject(json));
+        });
+        return request;
     }
 
     public @Nullable Credentials credentials(Jid batch) {

@@ -257,6 +257,12 @@ public record BatchRequest(
         if (overSsh && job.compound()) {
             throw call.fun().bad("salt-ssh takes no list of functions. Give each as a step.");
         }
+        if (rules != BatchSpec.FIRST_RULES && Functions.hasLostCommand(job)) {
+            throw call.arg()
+                    .bad(
+                            job
+                                    + " would get no command, since Salt reads NAME=value as a keyword. Give the command under the keyword cmd, as in cmd='LANG=C date'.");
+        }
         if (rules != BatchSpec.FIRST_RULES && Functions.ignoresTest(job, overSsh)) {
             throw call.fun()
                     .bad(job + " ignores test=True" + (overSsh ? " over salt-ssh" : "")

@@ -13,6 +13,7 @@ public final class RequestRefused extends RuntimeException {
         NOT_FOUND(HttpStatus.NOT_FOUND),
         WRONG_STATE(HttpStatus.CONFLICT),
         NEWER_PAUSE(HttpStatus.CONFLICT),
+        NEWER_EDIT(HttpStatus.CONFLICT),
         TOO_MANY(HttpStatus.TOO_MANY_REQUESTS),
         KEY_REUSED(HttpStatus.UNPROCESSABLE_CONTENT),
         TOO_LARGE(HttpStatus.CONTENT_TOO_LARGE),

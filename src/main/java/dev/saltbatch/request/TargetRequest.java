@@ -3,7 +3,6 @@ package dev.saltbatch.request;
 import static dev.saltbatch.request.Field.KeptBy.ALL;
 import static dev.saltbatch.request.Field.KeptBy.NONE;
 import static dev.saltbatch.request.Field.KeptBy.RERUN;
-import static dev.saltbatch.request.Field.KeptBy.RETRY;
 import static dev.saltbatch.request.Param.FIXED;
 import static dev.saltbatch.request.Param.SETTING;
 import static dev.saltbatch.request.Param.TARGET;
@@ -33,7 +32,7 @@ public record TargetRequest(
         String delimiter,
 
         @Schema(oneOf = {String.class, String[].class})
-        @Field(keptBy = RETRY, param = TARGET, doc = "Only these. A name that the target lacks is down.")
+        @Field(keptBy = RERUN, param = TARGET, doc = "Only these. A name that the target lacks is down.")
         @Restricts
         Value limitTo,
 

@@ -8,17 +8,21 @@ import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.Field;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.salt.format.RequestMask;
+import dev.saltbatch.salt.format.SecretPlaces;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.submission.RequestRights;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -64,6 +68,22 @@ public class RealRuns {
                         .toList());
     }
 
+    /** What the real run would run: every step, without its test mode. */
+    public Mono<BatchQueries.Work> work(Jid dryRun, Account by) {
+        return queries.withRequest(queries.getToOperate(dryRun, by), dry -> {
+            TestRemoval removal = withoutTests(dry);
+            BatchRequest request = BatchRequest.keptBy(removal.request(), Field.KeptBy.NONE, Map.of("dry_run", false));
+            return new BatchQueries.Work(
+                    submissions.check(request),
+                    new RequestMask(request.sent().json(), new SecretPlaces(removal.secrets()), false));
+        });
+    }
+
+    private TestRemoval withoutTests(BatchView dry) {
+        return new TestRemoval(
+                stored.request(dry.jid()), Launch.secretsOf(dry.launch()).paths());
+    }
+
     public Mono<Started> start(Jid dryRun, RealRunRequest body, Account by) {
         return withDryRun(dryRun, by, (first, minions) -> start(first, minions, body, by));
     }
@@ -101,7 +121,7 @@ public class RealRuns {
     /** The caller needs the right to every step, also to those that the dry run left out. Being a template's launcher is not enough. */
     private Started start(BatchView dry, List<MinionStanding> minions, RealRunRequest body, Account by) {
         Launch launch = dry.launch();
-        var removal = new TestRemoval(stored.request(dry.jid()), launch == null ? List.of() : launch.secrets());
+        TestRemoval removal = withoutTests(dry);
         BatchRequest request = body.of(
                 removal.request(),
                 stored.spec(dry.jid()).controls(),
@@ -127,17 +147,21 @@ public class RealRuns {
             throw refusal(dry.jid(), "its not_after has passed, so no minion would start. Give a later one.");
         }
         var submission = new Submission(
-                request,
-                asker.name(),
-                key,
-                dry.origin(),
-                asker.credentials(),
-                null,
-                "For real, after dry run " + dry.jid() + "." + (body.comment() == null ? "" : " " + body.comment()),
-                launch == null
-                        ? null
-                        : new Launch(launch.template(), launch.version(), null, removal.secrets(), launch.series()),
-                null);
+                        request,
+                        asker.name(),
+                        key,
+                        dry.origin(),
+                        asker.credentials(),
+                        null,
+                        "For real, after dry run " + dry.jid() + "."
+                                + (body.comment() == null ? "" : " " + body.comment()),
+                        launch == null
+                                ? null
+                                : new Launch(
+                                        launch.template(), launch.version(), null, removal.secrets(), launch.series()),
+                        null,
+                        null)
+                .narrowed(stored.typedRequest(dry.jid()), request);
         return new Started(
                 queries.require(submissions.insert(
                         submission, spec, SUBMITTER, by.identity().text())),

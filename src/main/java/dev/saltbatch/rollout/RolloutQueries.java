@@ -13,6 +13,7 @@ import dev.saltbatch.rollout.rules.Standing;
 import dev.saltbatch.setup.GracefulShutdown;
 import dev.saltbatch.store.DatabaseThreads;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -99,6 +100,20 @@ public class RolloutQueries {
                     .map(BatchView::jid)
                     .toList());
         });
+    }
+
+    /** Those that are still stored, newest first. */
+    public Mono<List<RolloutView>> getAll(List<Jid> ids) {
+        return ids.isEmpty() ? Mono.just(List.of()) : database.run(() -> read(ids));
+    }
+
+    /** Those that have come to one of these ends since that time, newest first. No dry run is among them. */
+    public Mono<List<Jid>> endedAs(Set<RolloutState> ends, Instant since) {
+        return database.run(() -> rollouts
+                .findEnded(ends.stream().map(Text::word).toList(), since)
+                .stream()
+                .map(Jid::new)
+                .toList());
     }
 
     private List<String> unfinishedIn(Set<RolloutState> states) {

@@ -1,6 +1,7 @@
 package dev.saltbatch.rollout;
 
 import dev.saltbatch.batch.model.BatchState;
+import java.time.Instant;
 import java.util.List;
 import org.springframework.data.jpa.repository.NativeQuery;
 import org.springframework.data.jpa.repository.Query;
@@ -17,6 +18,10 @@ interface RolloutRepository extends Repository<RolloutEntity, String> {
             where r.finishedAt is null and b.facts.number = (select max(o.facts.number) from Batch o where o.facts.rollout = r.id)
             """)
     List<Unfinished> findUnfinished();
+
+    @NativeQuery(
+            "SELECT id FROM rollout WHERE state IN :states AND finished_at > :since AND NOT dry_run ORDER BY id DESC")
+    List<String> findEnded(List<String> states, Instant since);
 
     @NativeQuery("""
             SELECT minion FROM rollout, unnest(awaited || back) AS minion WHERE id = :rollout ORDER BY minion COLLATE "C"

@@ -72,7 +72,8 @@ final class RolloutSpecifications {
                     .where(
                             is.equal(line.get("batch"), approved.get("jid")),
                             is.equal(line.get("kind"), is.literal(HistoryEntry.Kind.APPROVED)),
-                            BatchSpecifications.matches(is, line.get("actor"), "(?i)^" + approver.regex(".") + "$"));
+                            BatchSpecifications.matches(
+                                    is, line.get("actor"), Glob.inAnyCase("^" + approver.regex(".") + "$")));
             return batch.get("jid").in(ids);
         };
     }

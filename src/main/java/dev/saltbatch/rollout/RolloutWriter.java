@@ -122,7 +122,8 @@ class RolloutWriter {
                 null,
                 next.comment(),
                 launch != null && beginsToUndo ? launch.ofRollback() : launch,
-                next.place());
+                next.place(),
+                null);
         if (asker == null) {
             submissions.save(
                     jdbc,

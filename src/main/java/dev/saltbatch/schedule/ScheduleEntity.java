@@ -25,6 +25,7 @@ class ScheduleEntity {
 
     private String template;
     private byte[] definition;
+    private byte @Nullable [] text;
 
     /** JSON: the parameters that were stored as secrets. */
     private @Nullable String secrets;
@@ -44,6 +45,7 @@ class ScheduleEntity {
         version = edit.replaced();
         template = schedule.template();
         definition = json.seal(name, edit.definition());
+        text = json.sealText(name, edit.text());
         secrets = StoredJson.write(edit.secrets());
         editor = edit.by().identity().text();
         updatedBy = edit.by().name();
@@ -58,6 +60,7 @@ class ScheduleEntity {
                 requireNonNull(version),
                 updatedBy,
                 updatedAt,
-                secrets == null ? null : Set.copyOf(List.of(StoredJson.read(secrets, String[].class))));
+                secrets == null ? null : Set.copyOf(List.of(StoredJson.read(secrets, String[].class))),
+                json.openText(name, text));
     }
 }

@@ -232,6 +232,16 @@ public class Schedules extends Definitions {
         return status;
     }
 
+    /** A schedule's next firing. */
+    public record Next(String schedule, Instant at) {}
+
+    /** Of those that fire before that time, earliest first. */
+    public Mono<List<Next>> firingBefore(Instant time) {
+        return run(() -> schedules.findDue(time).stream()
+                .map(due -> new Next(due.schedule(), due.at()))
+                .toList());
+    }
+
     /** Newest first. */
     public Mono<List<Firing>> history(String name, int limit) {
         return run(() -> firings.findLatest(require(name, new Catalog()).name(), limit));

@@ -8,6 +8,7 @@ import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.config.web.server.ServerHttpSecurity;
+import org.springframework.security.web.server.DefaultServerRedirectStrategy;
 import org.springframework.security.web.server.SecurityWebFilterChain;
 import org.springframework.security.web.server.ServerAuthenticationEntryPoint;
 import org.springframework.security.web.server.authentication.RedirectServerAuthenticationEntryPoint;
@@ -38,6 +39,8 @@ class DashboardSecurity {
         var wantedPage = new CookieServerRequestCache();
         var toWantedPage = new RedirectServerAuthenticationSuccessHandler();
         toWantedPage.setRequestCache(wantedPage);
+        toWantedPage.setRedirectStrategy((exchange, wanted) ->
+                new DefaultServerRedirectStrategy().sendRedirect(exchange, Downloads.afterSignIn(wanted)));
         ServerAuthenticationSuccessHandler signedIn = (filtered, who) -> wantedPage
                 .removeMatchingRequest(filtered.getExchange())
                 .then(toWantedPage.onAuthenticationSuccess(filtered, who));
@@ -56,7 +59,11 @@ class DashboardSecurity {
                                 "/{kinds:batches|rollouts}/*/{action:pause|cancel|kill}",
                                 "/{kinds:batches|rollouts}/*/confirm/{action:pause|cancel|kill}")
                         .hasAnyRole(Role.OPERATOR.name(), Role.LAUNCHER.name())
-                        .pathMatchers("/new", "/freeze", "/*/edit", "/{kinds:batches|rollouts}/*/confirm/*")
+                        .pathMatchers(
+                                "/new",
+                                "/freeze",
+                                "/*/{page:edit|form|delete}",
+                                "/{kinds:batches|rollouts}/*/confirm/*")
                         .hasRole(Role.OPERATOR.name())
                         .pathMatchers(HttpMethod.GET)
                         .authenticated()

@@ -26,7 +26,7 @@ import reactor.core.publisher.Mono;
 
 /** The bearer tokens in the settings or, with none there and no OIDC issuer, one generated into the data folder. */
 @Component
-class Tokens {
+public class Tokens {
     private static final String GENERATED = "admin";
 
     record Token(
@@ -89,6 +89,14 @@ class Tokens {
             System.out.println("Your operator token, shown this once and kept in " + file + ": " + secret);
         }
         return new Token(secret, Role.OPERATOR, List.of(), List.of(), List.of());
+    }
+
+    /** The names of the tokens that have been given that template to launch. */
+    public List<String> launchersOf(String template) {
+        return tokens.keySet().stream()
+                .filter(name -> named(name).launches(template))
+                .sorted()
+                .toList();
     }
 
     Optional<Account> bearerOf(String secret) {

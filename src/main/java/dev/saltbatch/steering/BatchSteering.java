@@ -7,11 +7,13 @@ import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.ChangeRequest;
 import dev.saltbatch.request.Comment;
 import dev.saltbatch.request.RequestRefused;
@@ -21,6 +23,8 @@ import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.sql.Sql;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -60,18 +64,21 @@ public class BatchSteering {
     private final DatabaseThreads database;
     private final CommandRepository commands;
     private final Sql sql;
+    private final InstantSource clock;
 
     BatchSteering(
             BatchQueries queries,
             StoredBatches requests,
             DatabaseThreads database,
             CommandRepository commands,
-            Sql sql) {
+            Sql sql,
+            InstantSource clock) {
         this.queries = queries;
         this.requests = requests;
         this.database = database;
         this.commands = commands;
         this.sql = sql;
+        this.clock = clock;
     }
 
     /**
@@ -137,7 +144,8 @@ public class BatchSteering {
                 throw newerPause(batch);
             }
             if (kind == Command.Kind.REFUSE) {
-                return send(batch, new Command(kind, by.name(), null, body.comment(), null));
+                return send(batch, new Command(kind, by.name(), null, body.comment(), null))
+                        .doOnNext(BatchSteering::requireStopped);
             }
             batch.whyNotApprover(by).ifPresent(why -> {
                 throw new RequestRefused(RequestRefused.Kind.FORBIDDEN, why);
@@ -149,6 +157,15 @@ public class BatchSteering {
         });
     }
 
+    /** The owner ignores a refusal that an approval has overtaken on its way. */
+    private static void requireStopped(Steered refusal) {
+        if (refusal.applied()
+                && refusal.batch().status().checkpoint().controls().stop() == null) {
+            throw RequestRefused.wrongState(
+                    "Too late: batch " + refusal.batch().jid() + " has just been approved. To stop it, cancel it.");
+        }
+    }
+
     /** The batch, if that account may give it such a command. A launcher may only halt its templates' batches. */
     public Mono<BatchView> getToSteer(Jid jid, Command.Kind kind, Account by) {
         return kind == Command.Kind.PAUSE || kind == Command.Kind.CANCEL || kind == Command.Kind.KILL
@@ -156,17 +173,42 @@ public class BatchSteering {
                 : queries.getToOperate(jid, by);
     }
 
+    /** All that {@link #change} can change, as it is now. */
+    public Mono<Tuning> settings(BatchView batch) {
+        return queries.withRequest(
+                Mono.just(batch),
+                same -> batch.status().checkpoint().controls().tuning().over(Tuning.of(requests.spec(batch.jid()))));
+    }
+
     public Mono<Steered> change(Jid jid, ChangeRequest body, Account by) {
-        return send(
-                jid,
-                new Command(
-                        Command.Kind.CHANGE,
-                        by.name(),
-                        body.tuning(),
-                        body.comment(),
-                        null,
-                        by.identity().text()),
-                by);
+        var command = new Command(
+                Command.Kind.CHANGE,
+                by.name(),
+                body.tuning(),
+                body.comment(),
+                null,
+                by.identity().text());
+        return allowed(jid, command, by)
+                .delayUntil(batch -> requireTimeLeft(batch, body.notAfter()))
+                .flatMap(batch -> send(batch, command));
+    }
+
+    /** A batch that has run out of time stops for good, which a slip in a date must not bring about. */
+    private Mono<?> requireTimeLeft(BatchView batch, @Nullable Instant notAfter) {
+        return notAfter == null
+                ? Mono.empty()
+                : queries.withRequest(Mono.just(batch), same -> {
+                    Instant start = requireNonNullElse(
+                            requests.spec(batch.jid()).controls().notBefore(), Instant.MIN);
+                    String remedy = ", so the batch would stop for good. Give a later time, or cancel it.";
+                    if (!notAfter.isAfter(clock.instant())) {
+                        throw new BadRequest("not_after", notAfter + " has passed" + remedy);
+                    }
+                    if (!notAfter.isAfter(start)) {
+                        throw new BadRequest("not_after", "it is not after the start at " + start + remedy);
+                    }
+                    return batch;
+                });
     }
 
     /** Pauses, cancels or kills. */
@@ -185,7 +227,8 @@ public class BatchSteering {
                         "Batch " + jid + " needs approval, and cannot be changed before its first ping has ended.");
             }
             if (!command.kind().isAllowedIn(state)) {
-                String hint = command.kind() == Command.Kind.APPROVE && batch.requester() != null
+                String hint = (command.kind() == Command.Kind.APPROVE || command.kind() == Command.Kind.REFUSE)
+                                && batch.requester() != null
                         ? " Its history shows whether it was approved, and by whom."
                         : "";
                 throw RequestRefused.wrongState("Cannot " + Text.word(command.kind()) + " batch " + jid

@@ -78,7 +78,7 @@ public class Previews {
         BatchRequest request = asked.request();
         var mask = new RequestMask(request.sent().json(), Launch.secretsOf(asked.launch()), false);
         var submission =
-                new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null, asked.launch(), null);
+                new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null, asked.launch(), null, null);
         return ping(submission, by, most)
                 .flatMap(preview -> askGates(submissions.check(request))
                         .flatMap(gates -> database.run(() -> {

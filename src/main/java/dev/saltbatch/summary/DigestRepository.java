@@ -45,7 +45,12 @@ interface DigestRepository extends Repository<AttemptEntity, AttemptEntity.Key> 
     record Return(byte @Nullable [] sealed, @Nullable String clear) {}
 
     /** The last attempt at a step in which some state changed, would change or failed. */
-    record StateRun(String minion, int step, int attempt, long outlineDigest) {
+    record StateRun(String minion, int step, int attempt, long outlineDigest, boolean inTheClear) {
+        /** Equal for runs with the same outline. The digest of one that is not encrypted yet leaves out the comments, so it will not do. */
+        Object outline() {
+            return inTheClear ? id() : outlineDigest;
+        }
+
         AttemptId id() {
             return new AttemptId(minion, step, attempt);
         }
@@ -80,7 +85,7 @@ interface DigestRepository extends Repository<AttemptEntity, AttemptEntity.Key> 
     Optional<Return> findReturn(String batch, String minion);
 
     @Query("""
-            select a.minion, a.step, a.attempt, a.outlineDigest from Attempt a where a.batch = :batch and a.outlineDigest is not null
+            select a.minion, a.step, a.attempt, a.outlineDigest, a.outline is not null from Attempt a where a.batch = :batch and a.outlineDigest is not null
                 and not exists (select 1 from Attempt next
                     where next.batch = :batch and next.attempt > 1 and next.minion = a.minion and next.step = a.step and next.attempt = a.attempt + 1)
             """)

@@ -207,24 +207,24 @@ public class Summaries {
         if (!batch.fun().contains("state.")) {
             return List.of();
         }
-        Map<Long, List<StateRun>> runs =
+        Map<Object, List<StateRun>> runs =
                 sql.withoutNestedLoops(() -> digests.findStateRuns(batch.jid().value())).stream()
-                        .collect(Collectors.groupingBy(StateRun::outlineDigest));
+                        .collect(Collectors.groupingBy(StateRun::outline));
         var states = new HashMap<List<?>, Summary.State>();
         outlines(batch.jid(), runs.values().stream().map(equal -> equal.get(0)).toList())
-                .forEach((digest, outline) -> requireNonNull(runs.get(digest)).stream()
+                .forEach((key, outline) -> requireNonNull(runs.get(key)).stream()
                         .collect(Collectors.groupingBy(StateRun::step))
                         .forEach((step, ofStep) -> {
                             List<MinionId> names = ofStep.stream()
                                     .map(run -> new MinionId(run.minion()))
                                     .sorted()
                                     .toList();
-                            var seen = new HashSet<Long>(); // one ID can stand for several states
+                            var seen = new HashSet<List<?>>(); // one ID can stand for several states
                             outline.stream()
-                                    .filter(state -> seen.add(state.digest()))
+                                    .filter(state -> seen.add(List.of(state.digest(), state.comment())))
                                     .forEach(state -> states.computeIfAbsent(
-                                                    List.of(step, state.digest()),
-                                                    key -> new Summary.State(step, state, new ArrayList<>()))
+                                                    List.of(step, state.digest(), state.comment()),
+                                                    unused -> new Summary.State(step, state, new ArrayList<>()))
                                             .minions()
                                             .addAll(names));
                         }));
@@ -238,15 +238,14 @@ public class Summaries {
                 .toList();
     }
 
-    /** The outline of each of those runs, by its digest. */
-    private Map<Long, List<ReturnDigest.NotableState>> outlines(Jid batch, List<StateRun> runs) {
-        var outlines = new HashMap<Long, List<ReturnDigest.NotableState>>();
+    /** The outline of each of those runs, by {@link StateRun#outline}. */
+    private Map<Object, List<ReturnDigest.NotableState>> outlines(Jid batch, List<StateRun> runs) {
+        var outlines = new HashMap<Object, List<ReturnDigest.NotableState>>();
         ReturnOpener opener = returns.opener(batch.value());
         for (int from = 0; from < runs.size(); from += OUTLINES_AT_ONCE) {
             var piece = runs.subList(from, Math.min(runs.size(), from + OUTLINES_AT_ONCE));
             List<String> minions = piece.stream().map(StateRun::minion).toList();
-            Map<AttemptId, Long> wanted =
-                    piece.stream().collect(Collectors.toMap(StateRun::id, StateRun::outlineDigest));
+            Map<AttemptId, Object> wanted = piece.stream().collect(Collectors.toMap(StateRun::id, StateRun::outline));
             digests.findOutlines(batch.value(), minions).stream()
                     .filter(row -> wanted.containsKey(row.id()))
                     .forEach(row -> opener.outline(row.id(), row.sealed(), null, row.clear())

@@ -36,11 +36,11 @@ public record Summary(List<Result> results, int resultCount, List<State> states,
             boolean tooLarge,
             boolean rescued) {}
 
-    /** The minions on which a state of that step had the same outcome. */
+    /** The minions on which a state of that step had the same outcome and the same comment. */
     public record State(int step, ReturnDigest.NotableState state, List<MinionId> minions) {
         /** Names it in a request for its minions. */
         public String key() {
-            return step + "-" + Long.toHexString(state.digest());
+            return step + "-" + Long.toHexString(state.digestWithComment());
         }
     }
 }

@@ -116,7 +116,7 @@ public class Launches {
             request = request.with("name", dated(series.isEmpty() ? schedule : series, date));
         }
         var launch = new Launch(template.name(), template.version(), schedule, filled.secrets(), series);
-        return new Submission(request, by, key, Origin.API, null, null, body.comment(), launch, null);
+        return new Submission(request, by, key, Origin.API, null, null, body.comment(), launch, null, null);
     }
 
     /** A long name gives way to the date. */

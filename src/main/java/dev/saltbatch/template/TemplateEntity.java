@@ -11,6 +11,7 @@ import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Persistable;
 
 /** One version of a template. Two editors would add the same number, which the key refuses. */
@@ -25,6 +26,7 @@ class TemplateEntity implements Persistable<TemplateEntity.Key> {
 
     private boolean latest;
     private byte[] definition;
+    private byte @Nullable [] text;
     private String launcherRoles;
     private String updatedBy;
     private Instant updatedAt;
@@ -35,13 +37,21 @@ class TemplateEntity implements Persistable<TemplateEntity.Key> {
         id = new Key(edit.name(), version);
         latest = true;
         definition = json.seal(edit.name(), edit.definition());
+        text = json.sealText(edit.name(), edit.text());
         launcherRoles = StoredJson.write(requireNonNullElse(edit.definition().get("launcher_roles"), List.of()));
         updatedBy = edit.by().name();
         updatedAt = now;
     }
 
     Stored toView(SealedJson json) {
-        return new Stored(id.name(), json.open(id.name(), definition), id.version(), updatedBy, updatedAt, null);
+        return new Stored(
+                id.name(),
+                json.open(id.name(), definition),
+                id.version(),
+                updatedBy,
+                updatedAt,
+                null,
+                json.openText(id.name(), text));
     }
 
     @Override

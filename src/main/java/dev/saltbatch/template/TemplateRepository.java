@@ -20,6 +20,10 @@ interface TemplateRepository extends Repository<TemplateEntity, TemplateEntity.K
     @Query("select t from Template t where t.id.name = :name")
     List<TemplateEntity> findVersions(String name);
 
+    @Query(
+            "select t.id.version, t.updatedBy, t.updatedAt from Template t where t.id.name = :name order by t.id.version desc")
+    List<Templates.Version> findHistory(String name);
+
     Optional<TemplateEntity> findById(TemplateEntity.Key id);
 
     @Query("select t.id.name, t.launcherRoles from Template t where t.latest and t.launcherRoles <> '[]'")

@@ -20,6 +20,8 @@ import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.submission.RequestRights;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +38,10 @@ import reactor.core.publisher.Mono;
 @Service
 @Order(2)
 public class Templates extends Definitions implements LauncherRoles {
+    /** Who stored a version, and when. */
+    @Schema(name = "TemplateVersion")
+    public record Version(long version, String updatedBy, Instant updatedAt) {}
+
     private final TemplateRepository templates;
     private final SealedJson json;
     private final BatchSubmissions submissions;
@@ -153,13 +159,35 @@ public class Templates extends Definitions implements LauncherRoles {
     }
 
     public Mono<Stored> get(String name, long version, Account by) {
-        return run(() -> Optional.of(name)
+        return run(() -> shownTo(by, requireVersion(name, version), new Catalog()));
+    }
+
+    /** That version with its secrets, to be stored again. It must not be shown. */
+    public Mono<Stored> toRestore(String name, long version, Account by) {
+        return run(() -> {
+            requireUnlimited(by);
+            return requireVersion(name, version);
+        });
+    }
+
+    private Stored requireVersion(String name, long version) {
+        return Optional.of(name)
                 .filter(Text::isStorable)
                 .flatMap(valid -> templates.findById(new TemplateEntity.Key(valid, version)))
-                .map(row -> shownTo(by, row.toView(json), new Catalog()))
+                .map(row -> row.toView(json))
                 .orElseThrow(() -> new RequestRefused(
                         RequestRefused.Kind.NOT_FOUND,
-                        "Template " + BadRequest.show(name) + " has no version " + version + ".")));
+                        "Template " + BadRequest.show(name) + " has no version " + version + "."));
+    }
+
+    /** Newest first. A deleted template keeps its versions. */
+    public Mono<List<Version>> versions(String name) {
+        return run(() -> Optional.of(name)
+                .filter(Text::isStorable)
+                .map(templates::findHistory)
+                .filter(found -> !found.isEmpty())
+                .orElseThrow(() -> new RequestRefused(
+                        RequestRefused.Kind.NOT_FOUND, "There is no template " + BadRequest.show(name) + ".")));
     }
 
     /** Whether any version of the template has had that parameter as a secret. Blocks. */

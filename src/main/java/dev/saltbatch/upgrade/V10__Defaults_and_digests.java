@@ -46,7 +46,7 @@ final class V10__Defaults_and_digests extends BaseJavaMigration {
                         digest.digest(),
                         digest.cause() == null ? null : Text.clip(digest.cause(), 300),
                         digest.outline().isEmpty() ? null : StoredJson.write(digest.outline()),
-                        digest.outlineDigest(),
+                        ReturnDigest.ofOutline(digest.outline()),
                         row.getString("ctid")
                     };
                 });

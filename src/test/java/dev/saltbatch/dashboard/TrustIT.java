@@ -334,7 +334,7 @@ class TrustIT {
         browser.type("name", "nights");
         browser.type("definition", closed.replace("22:00", "25:00"));
         browser.follow("#save");
-        assertThat(browser.text("#notice")).contains("allow[0].from", "is no time of day");
+        assertThat(browser.text("#problem")).contains("allow[0].from", "is no time of day");
         browser.type("definition", closed);
         browser.follow("#save");
         assertThat(api.get("/api/v1/calendars/nights").expect(200).at("/allow/0/from"))
@@ -378,7 +378,7 @@ class TrustIT {
                         + "  approval: true\n  kwarg: {a: '${params.pin}', v: '${params.v}'}");
         browser.follow("#save");
         browser.follow("#schedule-deploy");
-        assertThat(browser.value("definition")).contains("template: deploy");
+        assertThat(browser.value("template")).isEqualTo("deploy");
 
         browser.forgetCookies();
         signIn("/", "oncall");

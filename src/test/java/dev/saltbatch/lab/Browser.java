@@ -2,6 +2,8 @@ package dev.saltbatch.lab;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.deque.html.axecore.results.Results;
+import com.deque.html.axecore.selenium.AxeBuilder;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -114,9 +117,73 @@ public final class Browser implements AutoCloseable {
     }
 
     public void type(String field, CharSequence... keys) {
+        if (count(".yaml textarea[name='" + field + "']") > 0) {
+            awaitEditor();
+            run("document.querySelector('.CodeMirror').CodeMirror.setValue(arguments[0])", String.join("", keys));
+            return;
+        }
         var input = driver.findElement(By.name(field));
         input.clear();
         input.sendKeys(keys);
+    }
+
+    public void awaitEditor() {
+        Patience.until(() -> count(".yaml") == count(".CodeMirror"));
+    }
+
+    /** For a list to choose from, and for a date or a time, whose keys depend on the browser's language. */
+    public void set(String field, String value) {
+        run(
+                "const field = document.getElementsByName(arguments[0])[0]; field.value = arguments[1]; field.dispatchEvent(new Event('input', {bubbles: true}))",
+                field,
+                value);
+    }
+
+    public void tick(String field) {
+        driver.findElement(By.name(field)).click();
+    }
+
+    public void upload(String field, Path file) {
+        driver.findElement(By.name(field)).sendKeys(file.toAbsolutePath().toString());
+    }
+
+    /** To whatever has the focus. */
+    public void press(CharSequence... keys) {
+        driver.switchTo().activeElement().sendKeys(keys);
+    }
+
+    /** Presses Tab until that has the focus. */
+    public void tabTo(String selector) {
+        Patience.until(() -> count(selector) > 0);
+        for (int presses = 0;
+                run("return document.activeElement.matches(arguments[0])", selector)
+                        .equals(false);
+                presses++) {
+            assertThat(presses).as("Tab reaches " + selector).isLessThan(200);
+            new Actions(driver).sendKeys(Keys.TAB).perform();
+        }
+    }
+
+    public void useZone(String zone) {
+        driver.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", zone));
+    }
+
+    public void downloadTo(Path folder) {
+        driver.executeCdpCommand(
+                "Browser.setDownloadBehavior", Map.of("behavior", "allow", "downloadPath", folder.toString()));
+    }
+
+    /** What axe finds to be serious or critical on the page. */
+    public List<String> barriers() {
+        Results results = new AxeBuilder().disableIframeTesting().analyze(driver);
+        assertThat(results.getPasses())
+                .as("what axe has checked: " + results.getErrorMessage())
+                .isNotEmpty();
+        return results.getViolations().stream()
+                .filter(rule -> List.of("serious", "critical").contains(rule.getImpact()))
+                .map(rule -> rule.getId() + ": " + rule.getNodes().get(0).getHtml() + " "
+                        + rule.getNodes().get(0).getFailureSummary())
+                .toList();
     }
 
     /** Clicks something, and waits for the page that it leads to, or for the answer to its form. */

@@ -84,6 +84,7 @@ class ReleasedData {
                                     null,
                                     null,
                                     null,
+                                    null,
                                     null),
                             batches.check(BatchRequest.read(scheduled)))
                     .block();

@@ -21,6 +21,9 @@ public final class Functions {
             Pattern.compile("\\s*(sudo )?(/usr)?(/s?bin/)?(reboot|systemctl reboot|shutdown -r now)\\s*");
 
     private static final Pattern RUNS_COMMAND = Pattern.compile("cmd\\.(run|shell|retcode|run_all|run_stdout)");
+    private static final Pattern TAKES_COMMAND =
+            Pattern.compile("cmd\\.(run(_all|_stdout|_stderr|_bg)?|shell|retcode|powershell(_all)?)");
+    private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z_][\\w.-]*=(?!=).*");
     private static final Pattern DISCARDED = Pattern.compile("(2?>|-o) ?/dev/null|2>&1");
 
     /** The programs of health checks, without any redirection or further command. */
@@ -63,6 +66,24 @@ public final class Functions {
 
     public static boolean isCommand(Call call) {
         return call.functions().stream().allMatch(function -> function.startsWith("cmd."));
+    }
+
+    /** Whether the function's first parameter is a command, by the name {@code cmd}. */
+    public static boolean takesCommand(String function) {
+        return TAKES_COMMAND.matcher(function).matches();
+    }
+
+    /** Whether it has no command, because Salt reads the one that was given, such as {@code LANG=C date}, as a keyword. */
+    public static boolean hasLostCommand(Call call) {
+        return places(call).anyMatch(place -> {
+            List<?> arguments = call.argumentsAt(place);
+            return takesCommand(call.functions().get(place))
+                    && call.keyword(place, "cmd") == null
+                    && !(arguments.isEmpty() && call.kwarg().isEmpty())
+                    && arguments.stream()
+                            .allMatch(argument -> argument instanceof String text
+                                    && ASSIGNMENT.matcher(text).matches());
+        });
     }
 
     /** Whether it takes the whole machine down. */

@@ -5,9 +5,13 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Small helpers for the words that a batch stores and shows. */
 public final class Text {
+    private static final Pattern TERMINAL_CODE =
+            Pattern.compile("\\e(?:\\[[0-?]*+[ -/]*+[@-~]|][^\\a\\e]*+(?:\\a|\\e\\\\)|[()][0-B])");
+
     private Text() {}
 
     /** PostgreSQL's text holds neither NUL nor half a surrogate pair. */
@@ -27,6 +31,19 @@ public final class Text {
         var clipped = new StringBuilder();
         text.codePoints().limit(max).forEach(c -> clipped.appendCodePoint(isStorable(Character.toString(c)) ? c : '?'));
         return clipped.length() < text.length() ? clipped + "…" : clipped.toString();
+    }
+
+    /** Leaves out the middle of a long text. Most of what stays is its end, where a command has its error. */
+    public static String ends(String text, int max) {
+        return text.codePointCount(0, text.length()) <= max
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, max / 3)) + " … "
+                        + text.substring(text.offsetByCodePoints(text.length(), max / 3 - max));
+    }
+
+    /** Without the codes that tell a terminal about colours, the cursor and links. */
+    public static String plain(String text) {
+        return text.indexOf('\033') < 0 ? text : TERMINAL_CODE.matcher(text).replaceAll("");
     }
 
     /** A constant as JSON and SQL spell it. */

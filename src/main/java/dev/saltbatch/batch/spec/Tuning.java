@@ -18,6 +18,17 @@ public record Tuning(
         @Nullable Instant notAfter) {
     public static final Tuning NONE = new Tuning(null, null, null, null, null);
 
+    /** What the request has. */
+    public static Tuning of(BatchSpec spec) {
+        Pacing pacing = spec.pacing();
+        return new Tuning(
+                pacing.window(),
+                pacing.delay(),
+                pacing.rest(),
+                spec.controls().failures().most(),
+                spec.controls().notAfter());
+    }
+
     public Tuning over(Tuning earlier) {
         return new Tuning(
                 window != null ? window : earlier.window,

@@ -1,41 +1,35 @@
 package dev.saltbatch.cli.common;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.saltbatch.salt.format.SavedText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
-/** Files as people save them: any line ending, in UTF-8, or in UTF-16 with its mark. The name {@code -} is standard input. */
+/** The files that a command is given. The name {@code -} is standard input. */
 public final class TextFiles {
     private TextFiles() {}
 
     public static String read(String name) {
-        return decode(name, bytesOf(name));
+        return read(name, SavedText::of);
     }
 
-    /** The standard lets a long line be folded in the middle of a character. */
-    public static String readIcal(String name) {
+    private static String read(String name, Function<byte[], String> decode) {
         byte[] bytes = bytesOf(name);
-        return decode(
-                name,
-                isUtf16(bytes)
-                        ? bytes
-                        : new String(bytes, ISO_8859_1)
-                                .replaceAll("\r?\n[ \t](?=[\\x80-\\xBF])", "")
-                                .getBytes(ISO_8859_1));
+        try {
+            return decode.apply(bytes);
+        } catch (IllegalArgumentException e) {
+            throw Exit.badInput(name + ", " + e.getMessage());
+        }
+    }
+
+    public static String readIcal(String name) {
+        return read(name, SavedText::ofIcal);
     }
 
     /** For a folder, the YAML and JSON files at any depth, in order. Hidden ones and hidden folders, such as .git, are left out. */
@@ -65,30 +59,6 @@ public final class TextFiles {
             return name.equals("-") ? System.in.readAllBytes() : Files.readAllBytes(Path.of(name));
         } catch (IOException e) {
             throw Exit.badInput(name + " cannot be read (" + e.getClass().getSimpleName() + ").");
-        }
-    }
-
-    private static boolean isUtf16(byte[] bytes) {
-        return bytes.length >= 2
-                && Set.of("fffe", "feff").contains(HexFormat.of().formatHex(bytes, 0, 2));
-    }
-
-    private static String decode(String name, byte[] bytes) {
-        Charset charset = isUtf16(bytes) ? UTF_16 : UTF_8;
-        ByteBuffer input = ByteBuffer.wrap(bytes);
-        try {
-            return charset.newDecoder()
-                    .decode(input)
-                    .toString()
-                    .replaceFirst("^\uFEFF", "")
-                    .replaceAll("\r\n?", "\n");
-        } catch (CharacterCodingException e) { // guessing the encoding could change a command's arguments
-            long line = 1
-                    + new String(bytes, 0, input.position(), charset)
-                            .chars()
-                            .filter(c -> c == '\n')
-                            .count();
-            throw Exit.badInput(name + ", line " + line + ": this is not UTF-8. Save the file as UTF-8.");
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.saltbatch.salt.format;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -90,9 +91,9 @@ public record Highstate(List<State> states) {
                     key[2],
                     fields.get("result") instanceof Boolean result ? result : null,
                     nested(requireNonNullElse(fields.get("comment"), "")),
-                    fields.get("duration") instanceof Number millis ? millis + " ms" : "",
+                    fields.get("duration") instanceof Number millis ? nested(millis) + " ms" : "",
                     changes.isEmpty() ? "" : nested(changes),
-                    changes.get("stderr") instanceof String stderr ? stderr : "");
+                    changes.get("stderr") instanceof String stderr ? Text.plain(stderr) : "");
             states.add(
                     new Numbered(fields.get("__run_num__") instanceof Number number ? number.doubleValue() : 0, state));
         }
@@ -134,7 +135,7 @@ public record Highstate(List<State> states) {
             return firstLine(nested(errors.get(0)));
         }
         Object output = value instanceof Map<?, ?> parts ? parts.get("stderr") : value;
-        return output instanceof String text ? lastLine(text) : "";
+        return output instanceof String text ? lastLine(Text.plain(text)) : "";
     }
 
     private static String firstLine(String text) {
@@ -157,6 +158,6 @@ public record Highstate(List<State> states) {
                     .map(item -> "- " + nested(item).replace("\n", "\n  "))
                     .collect(Collectors.joining("\n"));
         }
-        return String.valueOf(value);
+        return value instanceof Number number ? Shape.written(number) : Text.plain(String.valueOf(value));
     }
 }

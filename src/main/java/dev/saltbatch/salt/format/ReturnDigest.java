@@ -1,5 +1,6 @@
 package dev.saltbatch.salt.format;
 
+import dev.saltbatch.batch.model.Text;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -34,7 +35,12 @@ public record ReturnDigest(long digest, @Nullable String cause, List<NotableStat
      * @param digest equal for the same state with the same outcome and, if it failed, the same cause
      */
     public record NotableState(
-            long digest, String sls, String id, String outcome, String comment, String stderr, boolean byRequisite) {}
+            long digest, String sls, String id, String outcome, String comment, String stderr, boolean byRequisite) {
+        /** Equal for states that a summary shows in the same words. */
+        public long digestWithComment() {
+            return hash(List.of(digest, comment));
+        }
+    }
 
     /** A failure's texts are compared without times, pids and the minion's own name. A failed state run is compared by its causes alone. */
     public static ReturnDigest of(String minion, @Nullable Object value, int retcode, boolean failed) {
@@ -56,11 +62,14 @@ public record ReturnDigest(long digest, @Nullable String cause, List<NotableStat
         return new ReturnDigest(hash(compared), general(Highstate.cause(value), minion), outline);
     }
 
-    /** Null if there is no outline. */
-    public @Nullable Long outlineDigest() {
+    /** Equal for outlines that a summary shows in the same words. Null for an empty one. */
+    public static @Nullable Long ofOutline(List<NotableState> outline) {
         return outline.isEmpty()
                 ? null
-                : hash(outline.stream().map(NotableState::digest).sorted().toList());
+                : hash(outline.stream()
+                        .map(NotableState::digestWithComment)
+                        .sorted()
+                        .toList());
     }
 
     /** A list of functions has each one's return a level down. */
@@ -81,17 +90,9 @@ public record ReturnDigest(long digest, @Nullable String cause, List<NotableStat
                 state.sls(),
                 state.id(),
                 state.outcome(),
-                cut(comment, state.failed() ? 1000 : 400),
-                cut(stderr, 1000),
+                Text.ends(comment, state.failed() ? 1000 : 400),
+                Text.ends(stderr, 1000),
                 state.failedByRequisite());
-    }
-
-    /** Keeps both ends: a command's error is mostly at the end of its output. */
-    private static String cut(String text, int most) {
-        return text.codePointCount(0, text.length()) <= most
-                ? text
-                : text.substring(0, text.offsetByCodePoints(0, most / 2)) + " … "
-                        + text.substring(text.offsetByCodePoints(text.length(), -most / 2));
     }
 
     private static String general(String text, String minion) {

@@ -98,6 +98,11 @@ public final class YamlDocument {
         }
     }
 
+    @Nullable
+    Node node() {
+        return node;
+    }
+
     public int firstLine() {
         return node == null ? 1 : node.getStartMark().getLine() + 1;
     }

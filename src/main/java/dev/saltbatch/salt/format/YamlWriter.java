@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
@@ -49,6 +51,23 @@ public final class YamlWriter {
         return TURNS_TEXT
                 .matcher(text.toString().stripTrailing())
                 .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
+    }
+
+    /** As JSON, which shows each value's type. */
+    public static String oneLine(@Nullable Object value) {
+        return oneLineOf(JsonMapper.shared().valueToTree(value));
+    }
+
+    private static String oneLineOf(JsonNode value) {
+        if (value.isObject()) {
+            return value.propertyStream()
+                    .map(entry -> oneLine(entry.getKey()) + ":" + oneLineOf(entry.getValue()))
+                    .collect(Collectors.joining(",", "{", "}"));
+        }
+        if (value.isArray()) {
+            return value.valueStream().map(YamlWriter::oneLineOf).collect(Collectors.joining(",", "[", "]"));
+        }
+        return value.isNumber() ? Shape.written(value.numberValue()) : value.toString();
     }
 
     private static Node nodeOf(JsonNode value) {

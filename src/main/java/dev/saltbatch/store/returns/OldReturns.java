@@ -27,8 +27,7 @@ public class OldReturns implements Housekeeping.Chore {
             String returned,
             @Nullable String error,
             @Nullable String outline,
-            @Nullable Long digest,
-            @Nullable Long outlineDigest) {}
+            @Nullable Long digest) {}
 
     private final Sql sql;
     private final StoredReturns returns;
@@ -69,7 +68,7 @@ public class OldReturns implements Housekeeping.Chore {
     /** All are of one batch. PostgreSQL knows a value's length without reading it. */
     private List<Row> next() {
         return sql.run(jdbc -> jdbc.sql("""
-                SELECT batch, minion, step, attempt, returned, error, outline, digest, outline_digest
+                SELECT batch, minion, step, attempt, returned, error, outline, digest
                 FROM (SELECT *, first_value(batch) OVER earlier AS first, sum(octet_length(returned)) OVER earlier - octet_length(returned) AS bytes_before
                       FROM (SELECT * FROM attempt WHERE returned IS NOT NULL AND (batch, minion) >= (?, ?) ORDER BY batch, minion LIMIT ?) AS some_rows
                       WINDOW earlier AS (ORDER BY batch, minion, step, attempt)) AS counted
@@ -90,8 +89,7 @@ public class OldReturns implements Housekeeping.Chore {
                         new AttemptId(row.minion(), row.step(), row.attempt()),
                         row.returned(),
                         Outline.ofClear(row.error(), row.outline()),
-                        row.digest(),
-                        row.outlineDigest())));
+                        row.digest())));
         var columns = new Columns<>(rows)
                 .add("batch", Row::batch)
                 .add("minion", Row::minion)

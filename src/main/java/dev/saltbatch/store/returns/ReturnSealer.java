@@ -54,11 +54,11 @@ public final class ReturnSealer {
         Object value = secrets.maskIn(returned.value());
         var digest = ReturnDigest.of(id.minion(), value, returned.retcode(), failed);
         var outline =
-                new Outline(digest.cause() == null ? null : Text.clip(digest.cause(), LONGEST_CAUSE), digest.outline());
-        return seal(id, StoredJson.write(value), outline, digest.digest(), digest.outlineDigest());
+                new Outline(digest.cause() == null ? null : Text.ends(digest.cause(), LONGEST_CAUSE), digest.outline());
+        return seal(id, StoredJson.write(value), outline, digest.digest());
     }
 
-    Sealed seal(AttemptId id, String json, Outline outline, @Nullable Long digest, @Nullable Long outlineDigest) {
+    Sealed seal(AttemptId id, String json, Outline outline, @Nullable Long digest) {
         byte[] plain = json.getBytes(UTF_8);
         byte[] sample = !Compression.takesSample(plain)
                 ? null
@@ -74,7 +74,7 @@ public final class ReturnSealer {
                         ? null
                         : seal(id.owner("outline"), StoredJson.write(outline).getBytes(UTF_8), sample),
                 keyed(digest),
-                keyed(outlineDigest));
+                keyed(ReturnDigest.ofOutline(outline.states())));
     }
 
     /** As PostgreSQL reads a {@code bytea}. */

@@ -111,7 +111,7 @@ class StoredReturnsTest {
                         .list())
                 .hasSize(4)
                 .doesNotHaveDuplicates()
-                .doesNotContain(guess.digest(), guess.outlineDigest());
+                .doesNotContain(guess.digest(), ReturnDigest.ofOutline(guess.outline()));
 
         try (var service = start("encryption-key", NEW_KEY)) {
             assertThat(service.api().minion(jid, "m1").get("return").asString()).isEqualTo("VALUE_UNREADABLE");
@@ -146,7 +146,7 @@ class StoredReturnsTest {
                             digest.cause() == null ? null : Text.clip(digest.cause(), 300),
                             StoredJson.write(digest.outline()),
                             digest.digest(),
-                            digest.outlineDigest(),
+                            ReturnDigest.ofOutline(digest.outline()),
                             jid,
                             minion)
                     .update();

@@ -1,19 +1,17 @@
-package dev.saltbatch.dashboard;
+package dev.saltbatch.dashboard.definition;
 
+import dev.saltbatch.dashboard.Forms;
+import dev.saltbatch.dashboard.PreviewedStart;
+import dev.saltbatch.dashboard.ReaderZone;
 import dev.saltbatch.definition.Stored;
-import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.Submission;
-import dev.saltbatch.salt.format.TypedValue;
-import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.template.Launches;
 import dev.saltbatch.template.Templates;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -26,35 +24,9 @@ import org.springframework.web.reactive.result.view.Rendering;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** The lists of templates and schedules, and the form that launches a template. */
+/** The list of templates, and the form that launches a template. */
 @Controller
-record TemplatePages(Templates templates, Schedules schedules, Launches launches, PreviewedStart starts) {
-    /** A parameter as a field of the form. With {@code choices}, it is one of those. */
-    public record Input(
-            String name, @Nullable Object hint, boolean secret, boolean required, List<String> choices, String value) {
-        /** A secret is never sent back. The browser keeps what was typed. */
-        static Input of(String name, Map<?, ?> schema, Map<String, String> typed) {
-            Object hint = schema.containsKey("description") ? schema.get("description") : schema.get("pattern");
-            boolean required = !schema.containsKey("default");
-            if (String.valueOf(schema.get("secret")).equalsIgnoreCase("true")) {
-                return new Input(name, hint, true, required, List.of(), "");
-            }
-            List<?> choices = schema.get("enum") instanceof List<?> listed
-                    ? listed
-                    : "boolean".equals(schema.get("type")) ? List.of(false, true) : List.of();
-            Object usual = schema.get("default");
-            String value = typed.getOrDefault(
-                    "p." + name, usual == null ? "" : usual instanceof String text ? text : Formats.json(usual));
-            return new Input(
-                    name,
-                    hint,
-                    false,
-                    required,
-                    choices.stream().map(String::valueOf).toList(),
-                    value);
-        }
-    }
-
+record TemplatePages(Templates templates, Launches launches, PreviewedStart starts) {
     @GetMapping("/templates")
     Mono<Rendering> templates(@AuthenticationPrincipal Account caller) {
         return templates
@@ -65,15 +37,6 @@ record TemplatePages(Templates templates, Schedules schedules, Launches launches
                 .map(shown -> Rendering.view("templates")
                         .modelAttribute("templates", shown)
                         .modelAttribute("caller", caller)
-                        .build());
-    }
-
-    @GetMapping("/schedules")
-    Mono<Rendering> schedules(@AuthenticationPrincipal Account caller) {
-        return schedules
-                .all(caller)
-                .map(all -> Rendering.view("schedules")
-                        .modelAttribute("schedules", all)
                         .build());
     }
 
@@ -93,13 +56,8 @@ record TemplatePages(Templates templates, Schedules schedules, Launches launches
                                 .defaultIfEmpty(form(template, key, Map.of()).build()));
     }
 
-    private static Map<String, ?> schemasOf(Stored template) {
-        return new Fields(template.definition()).get("parameters").object();
-    }
-
     private static Rendering.Builder<?> form(Stored template, UUID key, Map<String, String> typed) {
-        var inputs = new ArrayList<Input>();
-        schemasOf(template).forEach((name, schema) -> inputs.add(Input.of(name, (Map<?, ?>) schema, typed)));
+        List<ParameterInput> inputs = ParameterInput.allOf(template, typed);
         Map<String, Object> others = Forms.only(typed, "limit_to", "not_before", "comment");
         return Rendering.view("launch")
                 .model(Map.of("template", template, "key", key, "inputs", inputs, "form", others));
@@ -114,19 +72,16 @@ record TemplatePages(Templates templates, Schedules schedules, Launches launches
         return templates
                 .toLaunch(name, caller)
                 .flatMap(template -> Forms.of(exchange).flatMap(typed -> {
-                    Mono<Submission> draft =
-                            Mono.defer(() -> launches.draft(name, bodyOf(template, typed), caller, key.toString()));
+                    Mono<Submission> draft = Mono.defer(() -> launches.draft(
+                            name, bodyOf(template, typed, ReaderZone.of(exchange)), caller, key.toString()));
                     return starts.previewOrStart(key, caller, typed, draft, form(template, key, typed));
                 }));
     }
 
-    private static Launches.Body bodyOf(Stored template, Map<String, String> typed) {
-        var values = new LinkedHashMap<String, @Nullable Object>();
-        schemasOf(template)
-                .forEach((name, schema) -> Optional.ofNullable(typed.get("p." + name))
-                        .ifPresent(text -> values.put(name, TypedValue.of(schema, text))));
-        Map<String, Object> body = Forms.only(typed, "limit_to", "not_before", "comment", "version");
-        body.put("parameters", values);
+    private static Launches.Body bodyOf(Stored template, Map<String, String> typed, ZoneId zone) {
+        Map<String, Object> body =
+                ReaderZone.withOffsets(Forms.only(typed, "limit_to", "not_before", "comment", "version"), zone);
+        body.put("parameters", ParameterInput.valuesIn(template, typed));
         return RequestReader.read(body, Launches.Body.class);
     }
 }

@@ -1,4 +1,4 @@
-package dev.saltbatch.dashboard;
+package dev.saltbatch.dashboard.definition;
 
 import dev.saltbatch.batch.time.OpeningHours;
 import dev.saltbatch.calendar.CalendarDefinition;
@@ -13,14 +13,13 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A calendar's next four weeks, from this Monday on, by its own clock. */
 public record CalendarPicture(Stored calendar, List<Day> days) {
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.ENGLISH);
 
-    public record Day(String label, String times, List<Bar> bars) {}
+    public record Day(String label, List<String> times, List<Bar> bars) {}
 
     /** In hours of the day. */
     public record Bar(double from, double hours) {}
@@ -49,10 +48,10 @@ public record CalendarPicture(Stored calendar, List<Day> days) {
                     return new Bar(from, to - from);
                 })
                 .toList();
-        String times = bars.stream()
-                .map(bar -> clock(bar.from()) + " to " + clock(bar.from() + bar.hours()))
-                .collect(Collectors.joining(", "));
-        return new Day(DAY.format(start), bars.isEmpty() ? "closed" : times, bars);
+        List<String> times = bars.stream()
+                .map(bar -> clock(bar.from()) + "–" + clock(bar.from() + bar.hours()))
+                .toList();
+        return new Day(DAY.format(start), bars.isEmpty() ? List.of("closed") : times, bars);
     }
 
     private static double hourOf(Instant time, ZoneId zone) {

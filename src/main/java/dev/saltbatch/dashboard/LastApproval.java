@@ -1,0 +1,79 @@
+package dev.saltbatch.dashboard;
+
+import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.query.BatchFilter;
+import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.query.BatchView;
+import dev.saltbatch.query.Glob;
+import dev.saltbatch.request.Launch;
+import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.RolloutFilter;
+import dev.saltbatch.rollout.RolloutQueries;
+import dev.saltbatch.rollout.RolloutView;
+import dev.saltbatch.salt.format.YamlWriter;
+import dev.saltbatch.security.Account;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import reactor.core.publisher.Mono;
+
+/**
+ * How a batch that waits for approval differs from the last approved run of its template.
+ *
+ * @param diff of the two requests, with their secrets masked; none if the reader may not see the earlier one
+ * @param added the minions that the earlier run did not target; {@code dropped} is the reverse
+ */
+public record LastApproval(RolloutView rollout, @Nullable Diff diff, List<String> added, List<String> dropped) {
+
+    /** Finds that run. */
+    @Component
+    record Finder(BatchQueries queries, RolloutQueries rollouts) {
+        /** Empty if there is none. A dry run is no measure for a real one. */
+        Mono<LastApproval> before(BatchView batch, Account caller) {
+            Launch launch = batch.launch();
+            if (launch == null || batch.kind() != BatchKind.FIRST) {
+                return Mono.empty();
+            }
+            var filter = new RolloutFilter(BatchFilter.ALL, Set.of(), launch.template(), new Glob("*"), Map.of(), null);
+            return rollouts.list(filter, null, 50)
+                    .flatMapIterable(found -> found)
+                    .filter(earlier -> !earlier.id().equals(batch.jid())
+                            && earlier.first().dryRun() == batch.dryRun()
+                            && !earlier.approvedBy(earlier.first()).isEmpty())
+                    .next()
+                    .flatMap(earlier -> compare(earlier, batch, caller));
+        }
+
+        private Mono<LastApproval> compare(RolloutView earlier, BatchView batch, Account caller) {
+            Mono<Optional<Diff>> diff = Mono.zip(textOf(earlier.first(), caller), textOf(batch, caller), Diff::of)
+                    .onErrorComplete(RequestRefused.class)
+                    .singleOptional();
+            return Mono.zip(diff, namesOf(earlier.first()), namesOf(batch))
+                    .map(read -> new LastApproval(
+                            earlier,
+                            read.getT1().orElse(null),
+                            without(read.getT3(), read.getT2()),
+                            without(read.getT2(), read.getT3())));
+        }
+
+        private Mono<String> textOf(BatchView batch, Account caller) {
+            return queries.typedRequest(batch.jid(), caller).map(YamlWriter::write);
+        }
+
+        private Mono<Set<String>> namesOf(BatchView batch) {
+            return queries.minions(batch, Set.of(), null, Integer.MAX_VALUE)
+                    .map(all -> all.stream().map(minion -> minion.id().value()).collect(Collectors.toSet()));
+        }
+
+        private static List<String> without(Set<String> names, Set<String> others) {
+            return names.stream()
+                    .filter(name -> !others.contains(name))
+                    .sorted()
+                    .toList();
+        }
+    }
+}

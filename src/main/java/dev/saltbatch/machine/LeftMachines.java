@@ -1,0 +1,77 @@
+package dev.saltbatch.machine;
+
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.store.DatabaseThreads;
+import dev.saltbatch.store.sql.Sql;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import org.springframework.stereotype.Service;
+import reactor.core.publisher.Mono;
+
+/** Finds the machines that recent rollouts have left drained or behind, and that no later run of the same work has mended. */
+@Service
+public class LeftMachines {
+    /**
+     * Those of one rollout.
+     *
+     * @param drained whether they may be drained; otherwise they lack a change that others have
+     * @param first the first few of them
+     */
+    public record Left(Jid rollout, boolean drained, int count, List<String> first) {}
+
+    private final DatabaseThreads database;
+    private final Sql sql;
+
+    LeftMachines(DatabaseThreads database, Sql sql) {
+        this.database = database;
+        this.sql = sql;
+    }
+
+    /**
+     * Of the rollouts that had not ended by then, newest first. A machine may be drained if its clean-up failed, or if it failed
+     * after a job on an executor and the last such job did not succeed. The same work is that of the same rollout, name or template.
+     */
+    public Mono<List<Left>> since(Instant time) {
+        return database.run(() -> sql.run(jdbc -> jdbc.sql("""
+                WITH troubled_batch AS MATERIALIZED (
+                    SELECT batch.jid, batch.rollout, rollout.master, rollout.template, nullif(coalesce(first.series, first.name), '') AS series,
+                           rollout.state IN ('partial', 'failed', 'cancelled', 'waiting_for_down') AND batch.kind <> 'rollback'
+                               AND EXISTS (SELECT FROM batch AS part WHERE part.rollout = rollout.id AND part.succeeded > 0)
+                               AND NOT EXISTS (SELECT FROM batch AS part WHERE part.rollout = rollout.id AND part.kind = 'rollback' AND part.number > batch.number)
+                               AS leaves_behind,
+                           batch.skipped > 0 AS has_skipped,
+                           (SELECT max(job) FROM json_array_elements(batch.step_titles::json) WITH ORDINALITY AS jobs (title, job)
+                            WHERE title #>> '{place,kind}' = 'JOB' AND title #>> '{place,run_on}' IS NOT NULL) AS last_on_executor
+                    FROM rollout JOIN batch AS first ON first.jid = rollout.id JOIN batch ON batch.rollout = rollout.id
+                    WHERE rollout.state <> 'succeeded' AND NOT rollout.dry_run AND (rollout.finished_at IS NULL OR rollout.finished_at > :since)
+                      AND batch.failed + batch.timed_out + batch.down + batch.skipped > 0),
+                candidate AS MATERIALIZED (
+                    SELECT batch.*, minion.id, minion.reason_code IS NOT DISTINCT FROM 'cleanup_failed' OR (
+                               minion.state IN ('failed', 'timed_out') AND last_on_executor IS NOT NULL AND (
+                                   SELECT coalesce(bool_or(state <> 'skipped') AND NOT bool_or(step = last_on_executor AND state = 'succeeded'), false)
+                                   FROM attempt WHERE attempt.batch = batch.jid AND attempt.minion = minion.id AND run_on IS NOT NULL)) AS drained
+                    FROM troubled_batch AS batch, LATERAL (
+                        SELECT id, state, reason_code FROM minion WHERE minion.batch = batch.jid AND troubled
+                        UNION ALL
+                        SELECT id, state, reason_code FROM minion
+                        WHERE leaves_behind AND has_skipped AND minion.batch = batch.jid AND state = 'skipped' AND reason_code <> 'subset') AS minion),
+                unmended AS (
+                    SELECT rollout, id, bool_or(drained) AS drained FROM candidate
+                    WHERE (drained OR leaves_behind) AND NOT EXISTS (
+                        SELECT FROM minion JOIN batch AS later ON later.jid = minion.batch JOIN rollout ON rollout.id = later.rollout
+                        WHERE minion.id = candidate.id AND minion.batch > candidate.jid AND minion.state = 'succeeded'
+                          AND later.master = candidate.master AND NOT later.dry_run
+                          AND (rollout.id = candidate.rollout OR rollout.template = candidate.template OR coalesce(later.series, later.name) = candidate.series)
+                          AND (later.kind <> 'rollback' OR EXISTS (
+                              SELECT FROM attempt WHERE attempt.batch = later.jid AND attempt.minion = minion.id AND run_on IS NOT NULL AND state = 'succeeded')))
+                    GROUP BY rollout, id)
+                SELECT rollout, drained, count(*), (array_agg(id ORDER BY id))[1:8] FROM unmended GROUP BY rollout, drained ORDER BY rollout DESC
+                """)
+                .param("since", time.atOffset(ZoneOffset.UTC))
+                .query((row, number) ->
+                        new Left(new Jid(row.getString(1)), row.getBoolean(2), row.getInt(3), List.of((String[])
+                                row.getArray(4).getArray())))
+                .list()));
+    }
+}

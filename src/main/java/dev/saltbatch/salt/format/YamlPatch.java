@@ -1,0 +1,150 @@
+package dev.saltbatch.salt.format;
+
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.nodes.CollectionNode;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Changes some values in a person's YAML, and leaves its comments and its layout as they are. */
+public final class YamlPatch {
+    private record Replacement(int end, String text) {}
+
+    private final String text;
+    private final NavigableMap<Integer, Replacement> byStart = new TreeMap<>();
+
+    private YamlPatch(String text) {
+        this.text = text;
+    }
+
+    /** A text of which {@code read} makes just the {@code wanted} fields. It is written anew if the typed one cannot be made so, as with some anchors. */
+    public static String of(String typed, Function<YamlDocument, Map<String, ?>> read, Map<String, ?> wanted) {
+        try {
+            var patch = new YamlPatch(typed);
+            JsonNode want = treeOf(wanted);
+            JsonNode have = treeOf(read.apply(YamlDocument.only(typed)));
+            Optional.ofNullable(YamlDocument.only(typed).node()).ifPresent(root -> patch.change(root, 0, have, want));
+            String patched = patch.applied();
+            if (treeOf(read.apply(YamlDocument.only(patched))).equals(want)) {
+                return patched;
+            }
+        } catch (IllegalArgumentException unreadable) {
+            // so it is written anew
+        }
+        return YamlWriter.write(wanted) + "\n";
+    }
+
+    private static JsonNode treeOf(Map<String, ?> fields) {
+        return JsonMapper.shared().readTree(JsonMapper.shared().writeValueAsString(fields));
+    }
+
+    /** {@code outer} is the column of the map or the list that holds the node. */
+    private void change(Node node, int outer, JsonNode have, JsonNode want) {
+        int column = node.getStartMark().getColumn();
+        if (have.equals(want)) {
+            return;
+        }
+        if (node instanceof MappingNode map
+                && want.isObject()
+                && !want.isEmpty()
+                && (isBlock(map) || Set.copyOf(have.propertyNames()).equals(Set.copyOf(want.propertyNames())))) {
+            changeEntries(map, have, want);
+        } else if (node instanceof SequenceNode list
+                && want.isArray()
+                && want.size() == list.getValue().size()) {
+            for (int at = 0; at < want.size(); at++) {
+                change(list.getValue().get(at), column, have.path(at), want.path(at));
+            }
+        } else {
+            int start = offset(node.getStartMark());
+            int end = endOf(node);
+            String value = isBlock(node) && (want.isString() || !want.isEmpty())
+                    ? indented(YamlWriter.write(want), node instanceof ScalarNode ? outer : column)
+                    : YamlWriter.oneLine(want);
+            byStart.put(start, new Replacement(end, start == end ? " " + value : value));
+        }
+    }
+
+    private void changeEntries(MappingNode map, JsonNode have, JsonNode want) {
+        int column = map.getValue().get(0).getKeyNode().getStartMark().getColumn();
+        for (NodeTuple entry : map.getValue()) {
+            if (entry.getKeyNode() instanceof ScalarNode key && have.has(key.getValue())) {
+                if (want.has(key.getValue())) {
+                    change(entry.getValueNode(), column, have.path(key.getValue()), want.path(key.getValue()));
+                } else {
+                    int lineStart = text.lastIndexOf('\n', offset(key.getStartMark()));
+                    byStart.put(Math.max(0, lineStart), new Replacement(endOfLine(endOf(entry.getValueNode())), ""));
+                }
+            }
+        }
+        ObjectNode added = JsonMapper.shared().createObjectNode();
+        want.propertyStream()
+                .filter(entry -> !have.has(entry.getKey()))
+                .forEach(entry -> added.set(entry.getKey(), entry.getValue()));
+        if (!added.isEmpty()) {
+            int end = endOfLine(endOf(map));
+            byStart.merge(
+                    end,
+                    new Replacement(end, indented("\n" + YamlWriter.write(added), column)),
+                    (inner, own) -> new Replacement(inner.end(), inner.text() + own.text()));
+        }
+    }
+
+    private static boolean isBlock(Node node) {
+        return node instanceof ScalarNode scalar
+                ? scalar.getScalarStyle() == ScalarStyle.LITERAL || scalar.getScalarStyle() == ScalarStyle.FOLDED
+                : ((CollectionNode<?>) node).getFlowStyle() != FlowStyle.FLOW;
+    }
+
+    /** A block's own mark is after the comments and the empty lines that follow it. */
+    private int endOf(Node node) {
+        if (node instanceof MappingNode map && isBlock(map)) {
+            return endOf(map.getValue().get(map.getValue().size() - 1).getValueNode());
+        }
+        if (node instanceof SequenceNode list && isBlock(list)) {
+            return endOf(list.getValue().get(list.getValue().size() - 1));
+        }
+        int end = offset(node.getEndMark());
+        while (isBlock(node) && Character.isWhitespace(text.charAt(end - 1))) {
+            end--;
+        }
+        return end;
+    }
+
+    private int endOfLine(int offset) {
+        int end = text.indexOf('\n', offset);
+        return end < 0 ? text.length() : end;
+    }
+
+    private int offset(Mark mark) {
+        return text.offsetByCodePoints(0, mark.getIndex());
+    }
+
+    private static String indented(String lines, int columns) {
+        return lines.replace("\n", "\n" + " ".repeat(columns));
+    }
+
+    private String applied() {
+        var patched = new StringBuilder();
+        int copied = 0;
+        for (var replacement : byStart.entrySet()) {
+            patched.append(text, copied, Math.max(copied, replacement.getKey()))
+                    .append(replacement.getValue().text());
+            copied = Math.max(copied, replacement.getValue().end());
+        }
+        return patched.append(text, copied, text.length()).toString();
+    }
+}

@@ -1,0 +1,47 @@
+// Keeps a form marked data-kept for as long as its entry in the tab's history, so that Back finds it as it was left. The whole form
+// is kept, hidden fields and all: a text must come back with the revision that it was typed over. Passwords and previews are not kept.
+const keptForm = () => document.querySelector("#content[data-kept]");
+const key = () => `form ${document.documentElement.dataset.user} ${history.state?.form}`;
+const isTicked = (field) => field.type === "checkbox";
+const fieldsOf = (form) => [...form.querySelectorAll("[name]:is(input, select, textarea):not([type=password], [type=file], [name=_csrf])")];
+let edited = false;
+
+export function forgetForm() {
+  edited = false;
+  sessionStorage.removeItem(key());
+}
+
+export function forgetAllForms() {
+  edited = false;
+  sessionStorage.clear();
+}
+
+function keep() {
+  const form = keptForm();
+  if (!form || !edited) return;
+  const copy = form.cloneNode(true);
+  copy.querySelector("#plan")?.remove();
+  copy.querySelector("[data-own]")?.replaceChildren();
+  const values = Object.fromEntries(fieldsOf(form).map((field) => [field.name, isTicked(field) ? field.checked : field.value]));
+  sessionStorage.setItem(key(), JSON.stringify({ html: copy.innerHTML, values }));
+}
+
+export function restoreForm() {
+  const form = keptForm();
+  if (!form) return;
+  if (!history.state?.form) history.replaceState({ form: crypto.getRandomValues(new Uint32Array(2)).join() }, "");
+  const kept = JSON.parse(sessionStorage.getItem(key()));
+  if (kept) {
+    form.innerHTML = kept.html;
+    for (const field of fieldsOf(form)) field[isTicked(field) ? "checked" : "value"] = kept.values[field.name];
+    const restored = document.getElementById("restored");
+    restored.hidden = false;
+    restored.querySelector("button").addEventListener("click", () => {
+      forgetForm();
+      location.reload();
+    });
+  }
+  edited = kept !== null;
+  for (const event of ["input", "submit"]) form.addEventListener(event, () => (edited = true));
+  addEventListener("pagehide", keep);
+}
