@@ -48,6 +48,8 @@ management:
     group.liveness.include: livenessState,vitals
   health.diskspace.enabled: false
   metrics.enable.http.client: false
+  # Above the number of our routes.
+  metrics.web.server.max-uri-tags: 300
   metrics.data.repository.autotime.enabled: false
 
 logging.level:

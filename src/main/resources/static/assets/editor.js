@@ -43,7 +43,7 @@ export async function openEditor(box) {
     mode: "yaml",
     lineNumbers: true,
     lineWrapping: true,
-    viewportMargin: area.value.length < 50_000 ? Infinity : 10,
+    viewportMargin: Infinity,
     screenReaderLabel: area.labels[0].firstElementChild.textContent,
     extraKeys: { Tab: false, "Shift-Tab": false, "Ctrl-Space": "autocomplete" },
     hintOptions: { hint: hintsBy(schema), completeSingle: false, container: document.querySelector("main") },

@@ -67,7 +67,8 @@ record MinionController(BatchQueries queries, Machines machines, MachineHistory 
                 Parameters.text("name", name),
                 Parameters.time("no_success_since", noSuccessSince),
                 Parameters.text("master", master),
-                Glob.of(Parameters.text("id", id)));
+                Glob.of(Parameters.text("id", id)),
+                false);
         int size = Parameters.limit(limit);
         return machines.list(filter, positionOf(cursor, Machine::parse), size + 1)
                 .map(rows -> Page.of(rows, size, row -> row.machine().text(), MachineJson::of));

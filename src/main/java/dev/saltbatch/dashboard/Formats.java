@@ -36,7 +36,7 @@ public record Formats(Instant now, ZoneId zone) {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss z", Locale.ENGLISH);
     private static final DateTimeFormatter IN_WORDS =
             DateTimeFormatter.ofPattern("EEEE d MMMM uuuu 'at' HH:mm z", Locale.ENGLISH);
-    static final Instant LAST_SHOWN = Instant.parse("9999-01-01T00:00:00Z");
+    public static final Instant LAST_SHOWN = Instant.parse("9999-01-01T00:00:00Z");
 
     private static final int GLIMPSE = 1500;
 

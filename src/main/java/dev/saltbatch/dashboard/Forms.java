@@ -42,7 +42,7 @@ public final class Forms {
     }
 
     /** The fields that the body of every command has. The credentials are those of a gateway's Salt user. */
-    static Map<String, Object> commentAndCredentials(Map<String, String> form) {
+    public static Map<String, Object> commentAndCredentials(Map<String, String> form) {
         Map<String, Object> body = only(form, "comment");
         if (form.containsKey("password")) {
             body.put("credentials", only(form, "username", "password", "eauth"));
@@ -51,13 +51,13 @@ public final class Forms {
     }
 
     /** {@code subject} is "batch" or "rollout". */
-    static String explain(Throwable error, String subject) {
+    public static String explain(Throwable error, String subject) {
         return error instanceof RequestRefused refusal && refusal.kind() == RequestRefused.Kind.NEWER_PAUSE
                 ? overtaken(subject)
                 : Labels.message(error);
     }
 
-    static String overtaken(String subject) {
+    public static String overtaken(String subject) {
         return "The " + subject
                 + " has changed since you looked, so that click did nothing. This is how it stands now.";
     }
@@ -66,12 +66,12 @@ public final class Forms {
         return Rendering.redirectTo("/batches/" + batch).build();
     }
 
-    static Rendering goTo(RolloutView rollout) {
+    public static Rendering goTo(RolloutView rollout) {
         return Rendering.redirectTo("/rollouts/" + rollout.id()).build();
     }
 
     /** The page after a command. It says so if the command is only stored yet. */
-    static Rendering after(boolean applied, String address, ServerWebExchange exchange) {
+    public static Rendering after(boolean applied, String address, ServerWebExchange exchange) {
         return applied
                 ? Rendering.redirectTo(address).build()
                 : NextPageNote.goTo(

@@ -24,7 +24,7 @@ public final class Labels {
             Map.entry("user", "Asked for by"),
             Map.entry("approved_by", "Approved by"),
             Map.entry("template", "Template"),
-            Map.entry("wait_for_down", "Seconds to wait for down minions"),
+            Map.entry("wait_for_down", "Time to wait for down minions"),
             Map.entry("minion", "Minion"),
             Map.entry("text", "The command or text"),
             Map.entry("cron", "When"),

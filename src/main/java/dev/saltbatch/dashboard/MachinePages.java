@@ -44,7 +44,8 @@ record MachinePages(Machines machines, MachineHistory history, BatchQueries quer
                 fields.get("name").text(),
                 startOfDay(fields, "no_success_since", 0, ReaderZone.of(exchange)),
                 fields.get("master").text(),
-                Glob.holding(fields.get("id").text()));
+                Glob.holding(fields.get("id").text()),
+                true);
         return machines.list(filter, after(fields, Machine::parse), MACHINES + 1)
                 .zipWhen(
                         found -> queries.getAll(rolloutsOf(found)),

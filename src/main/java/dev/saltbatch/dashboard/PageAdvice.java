@@ -44,10 +44,11 @@ record PageAdvice(Freezes freezes, InstantSource clock) {
     }
 
     @ExceptionHandler({BadRequest.class, RequestRefused.class, StoreUnavailable.class})
-    Rendering problem(RuntimeException error) {
-        return Rendering.view("problem")
-                .status(RequestRefused.statusOf(error))
-                .modelAttribute("problem", String.valueOf(error.getMessage()))
-                .build();
+    Mono<Rendering> problem(RuntimeException error, Model emptied, ServerWebExchange exchange) {
+        return common(emptied, exchange)
+                .thenReturn(Rendering.view("problem")
+                        .status(RequestRefused.statusOf(error))
+                        .modelAttribute("problem", String.valueOf(error.getMessage()))
+                        .build());
     }
 }

@@ -35,7 +35,7 @@ public record ShownPlan(Plan plan, UnaryOperator<Step> mask, List<MinionId> late
     }
 
     /** Of a batch that waits for approval. Until it has begun, it takes the answers to its pings. */
-    static ShownPlan ofWaiting(Previews.Preview preview, BatchView batch) {
+    public static ShownPlan ofWaiting(Previews.Preview preview, BatchView batch) {
         return new ShownPlan(
                 preview.plan(),
                 preview.mask()::over,

@@ -37,7 +37,7 @@ public record ShownSteps(List<Part> parts, Map<String, String> settings) {
     public record Line(String label, @Nullable String code) {}
 
     /** Of a request that the reader has just typed, or without the settings. */
-    static ShownSteps of(BatchSpec spec, UnaryOperator<Step> mask) {
+    public static ShownSteps of(BatchSpec spec, UnaryOperator<Step> mask) {
         var parts = new ArrayList<>(partsOf(spec.steps(), mask));
         if (spec.rollback() != null) {
             parts.add(part(
@@ -50,11 +50,11 @@ public record ShownSteps(List<Part> parts, Map<String, String> settings) {
         return new ShownSteps(parts, Map.of());
     }
 
-    static ShownSteps of(BatchQueries.Work work) {
+    public static ShownSteps of(BatchQueries.Work work) {
         return new ShownSteps(of(work.spec(), work.mask()::over).parts(), settingsOf(work.mask()));
     }
 
-    static ShownSteps ofRollback(BatchQueries.Work work) {
+    public static ShownSteps ofRollback(BatchQueries.Work work) {
         List<Step> jobs = work.spec().rollback();
         return new ShownSteps(jobs == null ? List.of() : List.of(part("Rollback", jobs, work.mask()::over)), Map.of());
     }
@@ -158,7 +158,7 @@ public record ShownSteps(List<Part> parts, Map<String, String> settings) {
     }
 
     /** The request's other fields as JSON. A long list of names is counted. */
-    static Map<String, String> settingsOf(RequestMask mask) {
+    public static Map<String, String> settingsOf(RequestMask mask) {
         var settings = new LinkedHashMap<String, String>();
         mask.overRequest().forEach((field, value) -> {
             if (!IN_STEPS.contains(field)) {

@@ -66,7 +66,7 @@ public class LeftMachines {
                           AND (later.kind <> 'rollback' OR EXISTS (
                               SELECT FROM attempt WHERE attempt.batch = later.jid AND attempt.minion = minion.id AND run_on IS NOT NULL AND state = 'succeeded')))
                     GROUP BY rollout, id)
-                SELECT rollout, drained, count(*), (array_agg(id ORDER BY id))[1:8] FROM unmended GROUP BY rollout, drained ORDER BY rollout DESC
+                SELECT rollout, drained, count(*), (array_agg(id ORDER BY id))[1 : 8] FROM unmended GROUP BY rollout, drained ORDER BY rollout DESC
                 """)
                 .param("since", time.atOffset(ZoneOffset.UTC))
                 .query((row, number) ->

@@ -60,7 +60,7 @@ public record Glob(String text) {
     }
 
     /** Matches in Java. Each part between two stars takes its first place and keeps it, so no pattern takes long. */
-    public Predicate<String> matcher() {
+    public Predicate<String> matcher(boolean anyCase) {
         List<String> parts = Stream.of(text.split("\\*", -1))
                 .map(part -> new Glob(part).regex("."))
                 .toList();
@@ -68,7 +68,10 @@ public record Glob(String text) {
         for (int at = 1; at < parts.size(); at++) {
             regex.append(at < parts.size() - 1 ? "(?>.*?" + parts.get(at) + ")" : ".*" + parts.get(at));
         }
-        return Pattern.compile(regex.toString(), Pattern.DOTALL).asMatchPredicate();
+        return Pattern.compile(
+                        regex.toString(),
+                        Pattern.DOTALL | (anyCase ? Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE : 0))
+                .asMatchPredicate();
     }
 
     private static boolean isAscending(String ranges) {

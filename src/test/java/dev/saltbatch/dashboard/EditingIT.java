@@ -208,7 +208,12 @@ class EditingIT extends InBrowser {
         store(bob, "/calendars/nights", "zone: 'UTC', allow: [{days: 'weekend', from: '10pm', to: '24:00'}]");
         browser.follow("#save");
         assertThat(browser.text("#conflict")).contains("weekend", "04:15");
-        browser.open("/calendars/form?name=nights");
+        browser.reload();
+        assertThat(browser.value("allow.0.to"))
+                .as("a reload keeps what was typed")
+                .isEqualTo("04:15");
+        browser.run("document.querySelector('#restored button').click()");
+        Patience.until(() -> browser.count("#restored[hidden]") == 1);
         assertThat(browser.run("return [...document.querySelectorAll(':checked')].map(box => box.name)"))
                 .isEqualTo(List.of("allow.0.sat", "allow.0.sun"));
         assertThat(browser.value("allow.0.from")).isEqualTo("22:00");

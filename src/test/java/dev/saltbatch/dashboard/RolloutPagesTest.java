@@ -226,10 +226,13 @@ class RolloutPagesTest {
         };
         Page form = open("/new");
         assertThat(form.click("preview", with(typed, "wait_for_down", "soon")).text())
-                .contains("Seconds to wait for down minions: ");
+                .contains("Time to wait for down minions: ");
         Page preview = form.click("preview", with(typed, "wait_for_down", "604800"));
         assertThat(preview.text())
-                .contains("Waits for down minions 7 d", "Start on up to 3 minions", "get the job when they are back");
+                .contains(
+                        "Waits for down minions 7 d",
+                        "Start on up to 3 minions",
+                        "2 minions will run too if back within 7 d");
         Page batch = preview.click("start", typed);
         String id = jidOf(batch);
         assertThat(batch.path()).isEqualTo("/batches/" + id);

@@ -1,6 +1,7 @@
 package dev.saltbatch.dashboard.definition;
 
 import dev.saltbatch.calendar.Calendars;
+import dev.saltbatch.calendar.ical.IcalEvents;
 import dev.saltbatch.dashboard.Forms;
 import dev.saltbatch.dashboard.ReaderZone;
 import dev.saltbatch.definition.Definitions;
@@ -12,6 +13,8 @@ import dev.saltbatch.security.Account;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.codec.multipart.FilePart;
 import org.springframework.http.codec.multipart.FormFieldPart;
@@ -66,13 +69,24 @@ record CalendarForm(Calendars calendars, DefinitionTexts texts, DefinitionSaves 
     @PostMapping("/calendars/form")
     Mono<Rendering> save(@AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
         Definitions.requireUnlimited(caller);
-        return Mono.zip(Forms.of(exchange), exchange.getMultipartData()).flatMap(sent -> {
-            var all = new HashMap<>(sent.getT1());
-            sent.getT2()
-                    .toSingleValueMap()
-                    .forEach((name, part) -> all.put(name, part instanceof FormFieldPart field ? field.value() : ""));
-            return save(new CalendarFields(Forms.filled(all)), sent.getT2().getFirst("ical"), caller, exchange);
-        });
+        return Mono.zip(Forms.of(exchange), exchange.getMultipartData().onErrorMap(CalendarForm::refusalOf))
+                .flatMap(sent -> {
+                    var all = new HashMap<>(sent.getT1());
+                    sent.getT2()
+                            .toSingleValueMap()
+                            .forEach((name, part) ->
+                                    all.put(name, part instanceof FormFieldPart field ? field.value() : ""));
+                    return save(
+                            new CalendarFields(Forms.filled(all)), sent.getT2().getFirst("ical"), caller, exchange);
+                });
+    }
+
+    private static BadRequest refusalOf(Throwable unread) {
+        return new BadRequest(
+                "ical",
+                NestedExceptionUtils.getMostSpecificCause(unread) instanceof DataBufferLimitException
+                        ? "it is too large. A file may have " + IcalEvents.MOST_MEBIBYTES + " MiB."
+                        : "it did not arrive whole. Send it again.");
     }
 
     private Mono<Rendering> save(

@@ -1,6 +1,7 @@
-package dev.saltbatch.dashboard;
+package dev.saltbatch.dashboard.steering;
 
 import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.dashboard.Diff;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;

@@ -1,6 +1,11 @@
-package dev.saltbatch.dashboard;
+package dev.saltbatch.dashboard.steering;
 
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.dashboard.Forms;
+import dev.saltbatch.dashboard.Labels;
+import dev.saltbatch.dashboard.ReaderZone;
+import dev.saltbatch.dashboard.ShownRollout;
+import dev.saltbatch.dashboard.ShownSteps;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.RealRunRequest;

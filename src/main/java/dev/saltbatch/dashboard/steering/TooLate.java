@@ -1,8 +1,9 @@
-package dev.saltbatch.dashboard;
+package dev.saltbatch.dashboard.steering;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.dashboard.ShownRollout;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.rollout.RolloutQueries;
 import org.springframework.http.HttpStatus;

@@ -1,8 +1,11 @@
-package dev.saltbatch.dashboard;
+package dev.saltbatch.dashboard.steering;
 
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.dashboard.Formats;
+import dev.saltbatch.dashboard.Forms;
+import dev.saltbatch.dashboard.ReaderZone;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.ChangeRequest;
 import dev.saltbatch.request.RequestRefused;

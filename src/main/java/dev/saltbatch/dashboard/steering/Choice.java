@@ -1,6 +1,7 @@
-package dev.saltbatch.dashboard;
+package dev.saltbatch.dashboard.steering;
 
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.dashboard.Formats;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.rules.End;
 import java.util.List;

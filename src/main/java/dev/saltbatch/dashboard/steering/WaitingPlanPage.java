@@ -1,6 +1,7 @@
-package dev.saltbatch.dashboard;
+package dev.saltbatch.dashboard.steering;
 
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.dashboard.ShownPlan;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.Previews;

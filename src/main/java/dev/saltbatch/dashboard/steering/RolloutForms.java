@@ -1,12 +1,15 @@
-package dev.saltbatch.dashboard;
+package dev.saltbatch.dashboard.steering;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.dashboard.Forms;
+import dev.saltbatch.dashboard.ShownRollout;
 import dev.saltbatch.request.Comment;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.RolloutQueries;
 import dev.saltbatch.rollout.RolloutSteering;
+import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.steering.BatchSteering;
 import java.util.Map;
@@ -60,7 +63,9 @@ record RolloutForms(RolloutQueries rollouts, RolloutSteering steering, TooLate t
         return toHalt(id, caller)
                 .flatMap(rollout -> Forms.of(exchange).flatMap(form -> {
                     if (rollout.view().finishedAt() != null) {
-                        return tooLate.show(rollout.view().latest().jid(), Command.Kind.CANCEL);
+                        return rollout.view().state() == RolloutState.CANCELLED
+                                ? Mono.just(Forms.goTo(rollout.view()))
+                                : tooLate.show(rollout.view().latest().jid(), Command.Kind.CANCEL);
                     }
                     if (rollout.isRollingBack() != form.containsKey("rollback")) {
                         return Mono.just(cancelForm(rollout, form)

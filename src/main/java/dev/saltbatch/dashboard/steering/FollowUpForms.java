@@ -1,7 +1,10 @@
-package dev.saltbatch.dashboard;
+package dev.saltbatch.dashboard.steering;
 
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.dashboard.Forms;
+import dev.saltbatch.dashboard.ShownRollout;
+import dev.saltbatch.dashboard.ShownSteps;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.RequestReader;

@@ -1,9 +1,14 @@
-package dev.saltbatch.dashboard;
+package dev.saltbatch.dashboard.steering;
 
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.dashboard.Forms;
+import dev.saltbatch.dashboard.ReaderZone;
+import dev.saltbatch.dashboard.ShownPlan;
+import dev.saltbatch.dashboard.ShownRollout;
+import dev.saltbatch.dashboard.ShownSteps;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.Comment;
