@@ -93,9 +93,10 @@ public class DefinitionEdits {
     public Mono<Uses> usesOf(Named named, Account by) {
         return named.kind().run(() -> {
             Definitions.requireUnlimited(by);
+            var draft = new Draft(kinds, by);
+            named.kind().require(named.name(), draft.catalog);
             return new Uses(
-                    new Draft(kinds, by).usersOf(named),
-                    named.kind().busy(named.name()).orElse(null));
+                    draft.usersOf(named), named.kind().busy(named.name()).orElse(null));
         });
     }
 

@@ -6,6 +6,7 @@ import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Http;
+import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Metrics;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.ServiceProcess;
@@ -198,7 +199,11 @@ final class Load {
                                         state == 0 ? Map.of("new", "2") : Map.of())));
                 return SimulatedMaster.Work.taking(job.arg().isEmpty() ? 0 : 2000, states, fails ? 2 : 0);
             });
-            String ended = site.api.submit("tgt: '*', batch: 2000, fun: 'state.apply', batch_delay: 0");
+            var names = new ArrayList<String>(); // a start from the dashboard names them all
+            site.salt.with(master -> names.addAll(master.minions.keySet()));
+            String ended = site.api.submit(Json.merged(
+                    Json.fields("tgt: '*', batch: 2000, fun: 'state.apply', batch_delay: 0"),
+                    Map.of("limit_to", names)));
             site.api.awaitValue(ended, "/counts/targeted", 100_000);
             site.api.finished(ended);
             time(
@@ -221,6 +226,9 @@ final class Load {
                         () -> assertThat(browser.get("/batches/" + jid).status())
                                 .isEqualTo(200));
             });
+            time(
+                    "The first page beside those two",
+                    () -> assertThat(browser.get("/").body()).contains("Left behind"));
         }
     }
 

@@ -26,11 +26,20 @@ import org.junit.jupiter.api.Test;
 
 /** No address and no form answers 500, whatever stands in it. */
 class AddressesTest {
-    private static final List<String> FIELDS = List.of(
-            ("state name user approved_by template fun minion master since until before after part q from like state_key id standing"
-                            + " no_success_since form again version against file step seen revision over freeze definition cron zone catch_up allow deny allow.0.from deny.0.from add"
-                            + " not_before not_after batch max_failures comment pause_id limit_to p.v tgt more text arg from_step calendar")
-                    .split(" "));
+    /** The fields that the routes of each pattern read. */
+    private static final String FIELDS = """
+            GET./ state name user approved_by template fun minion master since until before part
+            GET./minions? id name master since until no_success_since after
+            GET./(batches|rollouts)/JID/?[a-z.]* q from like state state_key id standing after seen step
+            .*/(retry|rollback) like revision from_step calendar comment
+            POST.*/JID/[a-z-]+ comment pause_id not_before not_after batch max_failures
+            .*/new form again tgt fun batch more text arg master
+            .*/launch form p.v limit_to not_before comment version
+            .*/(calendars|templates|schedules).* name from template version against revision over definition
+            POST.*/form cron zone catch_up p.v allow deny allow.0.from deny.0.from add
+            .*/(download|(un)?freeze) file master freeze comment
+            """;
+
     private static final List<String> VALUES = List.of(
             "",
             "+999999999-01-01T00:00",
@@ -75,7 +84,7 @@ class AddressesTest {
                         route.replaceFirst(".* ", "").replace("JID", route.contains("change") ? scheduled : ended);
                 for (String value : VALUES) {
                     String encoded = URLEncoder.encode(value, UTF_8);
-                    for (String field : FIELDS) {
+                    for (String field : fieldsOf(route)) {
                         var fields = new TreeMap<>(Map.of(
                                 "id",
                                 "m1",
@@ -85,6 +94,10 @@ class AddressesTest {
                                 path.endsWith("changes") ? "-1" : "",
                                 "form",
                                 UUID.randomUUID().toString()));
+                        fields.putAll(
+                                route.startsWith("POST")
+                                        ? Map.of("template", "mine", "zone", "UTC", "cron", "@yearly", "always", "on")
+                                        : Map.of());
                         fields.put(field, encoded);
                         String query = fields.entrySet().stream()
                                 .map(one -> one.getKey() + "=" + one.getValue())
@@ -115,7 +128,17 @@ class AddressesTest {
             assertThat(browser.postForm("/templates", "name=big&definition=" + "x".repeat(300_000))
                             .status())
                     .isEqualTo(413);
+            assertThat(browser.postForm("/templates", "name=%zz").status()).isEqualTo(400);
         }
+    }
+
+    private static List<String> fieldsOf(String route) {
+        return FIELDS.lines()
+                .map(line -> List.of(line.split(" ", -1)))
+                .filter(row -> route.matches(row.get(0)))
+                .flatMap(row -> row.stream().skip(1))
+                .distinct()
+                .toList();
     }
 
     /** Every page and every form. */

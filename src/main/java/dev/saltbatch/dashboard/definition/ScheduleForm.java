@@ -6,6 +6,7 @@ import dev.saltbatch.dashboard.Forms;
 import dev.saltbatch.dashboard.Labels;
 import dev.saltbatch.dashboard.ReaderZone;
 import dev.saltbatch.definition.Definitions;
+import dev.saltbatch.definition.Named;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
@@ -123,11 +124,15 @@ record ScheduleForm(
     }
 
     private Mono<Filled> fill(Map<String, String> form, Account caller) {
+        return fill(form, templates.all(caller), caller);
+    }
+
+    private Mono<Filled> fill(Map<String, String> form, Mono<List<Stored>> offered, Account caller) {
         Definitions.requireUnlimited(caller);
         Mono<Stored> stored = DefinitionSaves.revisionOf(form).equals(Stored.ABSENT)
                 ? Mono.empty()
                 : texts.find(DefinitionSaves.named(schedules, form), caller);
-        return Mono.zip(templates.all(caller), stored.singleOptional(), (all, edited) -> new Filled(form, all, edited));
+        return Mono.zip(offered, stored.singleOptional(), (all, edited) -> new Filled(form, all, edited));
     }
 
     private Rendering.Builder<?> page(Filled filled) {
@@ -152,10 +157,16 @@ record ScheduleForm(
         }
     }
 
+    /** This comes with each pause in typing, so it reads only the chosen template. */
     @PostMapping(path = "/schedules/form", params = "check")
     Mono<Rendering> check(@AuthenticationPrincipal Account caller, ServerWebExchange exchange) {
         return Forms.of(exchange)
-                .flatMap(form -> fill(form, caller))
+                .flatMap(form -> fill(
+                        form,
+                        texts.find(new Named(templates, form.getOrDefault("template", "")), caller)
+                                .flux()
+                                .collectList(),
+                        caller))
                 .map(filled -> page(filled).build());
     }
 
