@@ -38,7 +38,12 @@ import tools.jackson.databind.json.JsonMapper;
 /** The pages that show one batch. Each holds the id of an event from before it was read, so its script can wait for the next. */
 @Controller
 record BatchPages(
-        BatchQueries queries, BatchEvents events, Summaries summaries, Overviews overviews, RolloutQueries rollouts) {
+        BatchQueries queries,
+        BatchEvents events,
+        Summaries summaries,
+        Overviews overviews,
+        BatchSteps steps,
+        RolloutQueries rollouts) {
     private static final int MINION_PAGE = 200;
     private static final int GROUP_PAGE = 50;
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
@@ -117,13 +122,13 @@ record BatchPages(
     }
 
     private Mono<?> showSteps(BatchView batch, Account caller, Rendering.Builder<?> page) {
-        return (batch.isOpenTo(caller) ? queries.work(batch, caller).map(ShownSteps::of) : Mono.<ShownSteps>empty())
+        return steps.of(batch, caller)
                 .doOnError(
                         RequestRefused.class,
                         lost -> page.modelAttribute("unreadable", String.valueOf(lost.getMessage())))
                 .onErrorComplete(RequestRefused.class)
                 .switchIfEmpty(Mono.fromSupplier(() -> ShownSteps.withoutArguments(batch)))
-                .map(steps -> page.modelAttribute("steps", steps));
+                .map(shown -> page.modelAttribute("steps", shown));
     }
 
     private static Stream<MinionView> matching(Overview overview, String typed) {

@@ -19,14 +19,17 @@ import reactor.core.publisher.Mono;
 /** Gives a browser a page where the API's handlers have answered with a problem: outside the API, that is never what a person wants. */
 @Component
 class ErrorPages implements WebFilter {
+    static boolean isForPage(ServerWebExchange exchange) {
+        return !exchange.getRequest().getPath().value().matches("/(api|actuator)/.*");
+    }
+
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
         String accepted = exchange.getRequest()
                 .getHeaders()
                 .getOrEmpty(HttpHeaders.ACCEPT)
                 .toString();
-        if (!accepted.contains(MediaType.TEXT_HTML_VALUE)
-                || exchange.getRequest().getPath().value().matches("/(api|actuator)/.*")) {
+        if (!accepted.contains(MediaType.TEXT_HTML_VALUE) || !isForPage(exchange)) {
             return chain.filter(exchange);
         }
         var withoutProblems = new ServerHttpResponseDecorator(exchange.getResponse()) {

@@ -7,27 +7,33 @@ import dev.saltbatch.summary.Summary;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that a page shows from reading a whole batch.
  *
  * @param minions in the order of their names
- * @param map none if there are few enough to name
+ * @param map the {@link FleetMap} as HTML; none if there are few enough to name
  */
 public record Overview(
         BatchStatus asOf,
         Instant readAt,
         List<MinionView> minions,
         Summary summary,
-        @Nullable FleetMap map,
+        @Nullable String map,
         @Nullable SlotTimeline timeline) {
     static final int MOST_TILES = 200;
 
-    static Overview of(BatchView batch, Instant readAt, List<MinionView> unsorted, Summary summary) {
+    static Overview of(
+            BatchView batch,
+            Instant readAt,
+            List<MinionView> unsorted,
+            Summary summary,
+            Function<FleetMap, String> draw) {
         List<MinionView> minions =
                 unsorted.stream().sorted(Comparator.comparing(MinionView::id)).toList();
-        FleetMap map = minions.size() <= MOST_TILES ? null : FleetMap.of(minions);
+        String map = minions.size() <= MOST_TILES ? null : draw.apply(FleetMap.of(minions));
         return new Overview(batch.status(), readAt, minions, summary, map, SlotTimeline.of(minions, readAt));
     }
 

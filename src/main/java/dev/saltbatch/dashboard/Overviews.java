@@ -8,7 +8,9 @@ import dev.saltbatch.summary.Summaries;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -16,12 +18,14 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
+import org.thymeleaf.ITemplateEngine;
+import org.thymeleaf.context.Context;
 import reactor.core.publisher.Mono;
 
 /** Reads small batches anew for each page. A large one is read in the background now and then, for all its readers together. */
 @Component
 class Overviews {
-    private static final int SMALL = 2000;
+    static final int SMALL = 2000;
     private static final int MOST_MINIONS_KEPT = 250_000;
     private static final Duration KEPT = Duration.ofMinutes(5);
     private static final Summaries.Wanted FIRST_GROUPS = new Summaries.Wanted(0, 20, true, 256 << 10);
@@ -39,10 +43,12 @@ class Overviews {
 
     private final BatchQueries queries;
     private final Summaries summaries;
+    private final ITemplateEngine templates;
     private final InstantSource clock;
     private final Map<Key, Entry> large = new LinkedHashMap<>(16, 0.75f, true);
 
-    Overviews(BatchQueries queries, Summaries summaries, InstantSource clock) {
+    Overviews(BatchQueries queries, Summaries summaries, ITemplateEngine templates, InstantSource clock) {
+        this.templates = templates;
         this.queries = queries;
         this.summaries = summaries;
         this.clock = clock;
@@ -85,6 +91,21 @@ class Overviews {
         return queries.minions(batch, Set.of(), null, Integer.MAX_VALUE)
                 .zipWhen(
                         minions -> summaries.of(batch, by, FIRST_GROUPS),
-                        (minions, summary) -> Overview.of(batch, now, minions, summary));
+                        (minions, summary) -> Overview.of(
+                                batch,
+                                now,
+                                minions,
+                                summary,
+                                map -> templates.process(
+                                        "fleet-map",
+                                        new Context(
+                                                Locale.ROOT,
+                                                Map.of(
+                                                        "map",
+                                                        map,
+                                                        "jid",
+                                                        batch.jid(),
+                                                        "formats",
+                                                        new Formats(now, ZoneOffset.UTC))))));
     }
 }

@@ -1,26 +1,30 @@
 package dev.saltbatch.dashboard;
 
-import org.springframework.core.NestedExceptionUtils;
+import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
-import org.springframework.core.codec.DecodingException;
 import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ResponseStatusException;
 import org.springframework.web.server.ServerWebExchange;
-import org.springframework.web.server.WebExceptionHandler;
+import org.springframework.web.server.WebFilter;
+import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
 
-/** A form is first read by the check against forged requests, before any controller. One that cannot be read is the sender's fault. */
+/** Reads a page's form before the check against forged requests does, which would take one that is too large or broken for our own fault. */
 @Component
-@Order(-2) // just before Spring Boot's error page
-class UnreadableForms implements WebExceptionHandler {
+@Order(Ordered.HIGHEST_PRECEDENCE + 100)
+class UnreadableForms implements WebFilter {
     @Override
-    public Mono<Void> handle(ServerWebExchange exchange, Throwable error) {
-        if (NestedExceptionUtils.getMostSpecificCause(error) instanceof DataBufferLimitException) {
-            return Mono.error(new ResponseStatusException(HttpStatus.CONTENT_TOO_LARGE));
+    public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
+        if (!ErrorPages.isForPage(exchange)) {
+            return chain.filter(exchange);
         }
-        return Mono.error(
-                error instanceof DecodingException ? new ResponseStatusException(HttpStatus.BAD_REQUEST) : error);
+        return exchange.getFormData()
+                .onErrorMap(error -> new ResponseStatusException(
+                        error instanceof DataBufferLimitException
+                                ? HttpStatus.CONTENT_TOO_LARGE
+                                : HttpStatus.BAD_REQUEST))
+                .then(Mono.defer(() -> chain.filter(exchange)));
     }
 }

@@ -148,13 +148,10 @@ public class BatchQueries {
                 same -> new Work(stored.spec(batch.jid()), maskOf(batch, by)));
     }
 
-    /** Before a batch that needs approval starts, and whenever it waits for one, its operators read it as approvers. An auditor reads what they read. Blocks. */
+    /** Blocks. */
     public RequestMask maskOf(BatchView batch, Account by) {
-        boolean forApprover = batch.requester() != null
-                && batch.status().finishedAt() == null
-                && (batch.status().startedAt() == null || batch.status().awaitsApproval())
-                && (by.auditor() || by.operates(batch.master(), batch.fun()));
-        return new RequestMask(stored.request(batch.jid()), Launch.secretsOf(batch.launch()), forApprover);
+        return new RequestMask(
+                stored.request(batch.jid()), Launch.secretsOf(batch.launch()), batch.isReadAsApprover(by));
     }
 
     /** The batch's target as JSON, even if that is long. */

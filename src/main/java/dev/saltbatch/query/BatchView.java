@@ -87,6 +87,14 @@ public record BatchView(
         return account.auditor() || mayBeHaltedBy(account);
     }
 
+    /** Before a batch that needs approval starts, and whenever it waits for one, its operators read it as approvers. An auditor reads what they read. */
+    public boolean isReadAsApprover(Account by) {
+        return requester != null
+                && status.finishedAt() == null
+                && (status.startedAt() == null || status.awaitsApproval())
+                && (by.auditor() || by.operates(master, fun));
+    }
+
     public void requireOpenTo(Account account) {
         if (!isOpenTo(account)) {
             account.requireOperator(master, fun);
