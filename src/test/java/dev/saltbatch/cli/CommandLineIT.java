@@ -84,6 +84,14 @@ class CommandLineIT {
     }
 
     @Test
+    void aCommandThatBeginsWithAnAssignmentRunsUnderItsKeyword() {
+        assertThat(output(2, "run -b 1 web-00 cmd.run", "WORD=kept printenv WORD"))
+                .contains("would get no command");
+        assertThat(output(0, "run -b 1 --out txt web-00 cmd.run", "cmd=WORD=kept printenv WORD"))
+                .contains("web-00: kept");
+    }
+
+    @Test
     void withoutTheServiceOrAGoodTokenItSaysWhatToCheck() {
         Shell.Result away = Shell.run(
                 Json.merged(environment, Map.of("SALTBATCH_URL", "http://127.0.0.1:" + Scratch.port())),

@@ -84,6 +84,23 @@ class ApplyIT {
         return api.send("DELETE", ROOT + path, null);
     }
 
+    @Test
+    void versionsAndFreezesAreListed() {
+        put("/templates/twice", "description: 'old', request: {" + JOB + "}").expect(200);
+        put("/templates/twice", "description: 'new', request: {" + JOB + "}").expect(200);
+        assertThat(
+                        shell(
+                                0,
+                                "saltbatch template versions twice; saltbatch template versions twice 1; saltbatch template delete twice"))
+                .containsPattern("(?s)^2 .* by portal\\n1 .* by portal\\n.*description: \"old\"");
+
+        assertThat(shell(
+                        2, "saltbatch freeze --comment one; saltbatch freeze --comment two; saltbatch unfreeze --id 1"))
+                .contains("stays frozen");
+        assertThat(shell(0, "saltbatch unfreeze --id 2; saltbatch freezes"))
+                .containsSubsequence("unfrozen by portal", "frozen by portal  two", "frozen by portal  one");
+    }
+
     private List<String> stored() {
         return api.get(ROOT + "/export")
                 .expect(200)

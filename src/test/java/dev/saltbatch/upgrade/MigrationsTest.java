@@ -112,6 +112,26 @@ class MigrationsTest {
     }
 
     @Test
+    void aFreezeThatIsInForceBeginsTheHistory() throws SQLException {
+        load(ReleasedData.DUMPS.resolve("0.2.sql"));
+        database.jdbc()
+                .sql(
+                        "DELETE FROM master_freeze; INSERT INTO master_freeze VALUES ('default', 'Incident', 'ann', now())")
+                .update();
+        try (var service = start(database, Map.of())) {
+            service.api()
+                    .send("DELETE", "/api/v1/masters/default/freeze?id=1", null)
+                    .expect(200);
+            assertThat(service.api()
+                            .get("/api/v1/masters/default/freezes")
+                            .expect(200)
+                            .get("items")
+                            .findValuesAsString("by"))
+                    .containsExactly("portal", "ann");
+        }
+    }
+
+    @Test
     void aCalendarWhoseDenialsWereCommentedOutStaysOpen() throws SQLException {
         load(ReleasedData.DUMPS.resolve("0.2.sql"));
         database.jdbc()

@@ -25,6 +25,7 @@ import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -150,6 +151,36 @@ class StoredReturnsTest {
                             jid,
                             minion)
                     .update();
+        }
+    }
+
+    /** The last release gave two outlines one digest if only their comments differed. */
+    @Test
+    void commentsThatTheLastReleaseStoredAreToldApartBeforeAndAfterTheyAreEncrypted() {
+        String jid;
+        Function<ServiceInJvm, List<String>> comments;
+        try (var service = start()) {
+            jid = service.api().submit(JOB);
+            service.api().ended(jid);
+            comments = running -> running.api()
+                    .get(Api.BATCHES + "/" + jid + "/summary")
+                    .expect(200)
+                    .get("states")
+                    .findValuesAsString("comment");
+            storeInTheClear(jid, "m1", "m2");
+            database.jdbc()
+                    .sql(
+                            "UPDATE attempt SET outline_digest = 1, outline = replace(outline, '\"comment\":\"', '\"comment\":\"' || minion) WHERE outline IS NOT NULL")
+                    .update();
+            assertThat(comments.apply(service))
+                    .anyMatch(text -> text.startsWith("m1"))
+                    .anyMatch(text -> text.startsWith("m2"));
+        }
+        try (var service = start()) {
+            Patience.until(() -> OldReturns.count(database.jdbc()) == 0);
+            assertThat(comments.apply(service))
+                    .anyMatch(text -> text.startsWith("m1"))
+                    .anyMatch(text -> text.startsWith("m2"));
         }
     }
 
