@@ -1,5 +1,5 @@
 // Sends forms without leaving the page, so that no error takes away what was typed.
-import { forgetAllForms, forgetForm } from "./kept.js";
+import { forgetForm } from "./kept.js";
 import { refreshFreezes } from "./live.js";
 import { ask, morph, parse, textFields } from "./page.js";
 
@@ -9,6 +9,7 @@ let sending = false;
 function say(text, offerSignIn = false) {
   notice.querySelector("span").textContent = text;
   notice.querySelector("a").hidden = !offerSignIn;
+  notice.classList.add("failed");
   notice.hidden = false;
 }
 
@@ -28,11 +29,16 @@ async function send(form, button) {
   return post(form, button);
 }
 
-function leave(form, address) {
-  if (form.id === "sign-out") forgetAllForms();
-  if ("stays" in form.dataset) return location.reload();
+function leave(address) {
   forgetForm();
   location.assign(address);
+}
+
+// The form in the freezes' banner is no reason to leave the page.
+async function stay(form) {
+  say(form.dataset.done);
+  notice.classList.remove("failed");
+  await refreshFreezes();
 }
 
 const contentOf = async (answer) => parse(await answer.text()).getElementById("content");
@@ -65,8 +71,9 @@ document.addEventListener("submit", async (event) => {
   form.ariaBusy = "true";
   try {
     const answer = await send(form, event.submitter);
-    if (answer.redirected) return leave(form, answer.url);
-    await show(form, answer);
+    if (!answer.redirected) await show(form, answer);
+    else if (!form.dataset.done) return leave(answer.url);
+    else await stay(form);
   } catch {
     say("The service does not answer, so it is not known whether this was done. It is safe to try again.");
   }

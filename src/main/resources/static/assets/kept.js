@@ -11,11 +11,6 @@ export function forgetForm() {
   sessionStorage.removeItem(key());
 }
 
-export function forgetAllForms() {
-  edited = false;
-  sessionStorage.clear();
-}
-
 function keep() {
   const form = keptForm();
   if (!form || !edited) return;

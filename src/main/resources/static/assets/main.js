@@ -13,6 +13,7 @@ if (!knowsZone()) {
   if (signedIn && knowsZone()) location.reload();
 }
 
+if (location.pathname === "/sign-in") sessionStorage.clear(); // the forms that an earlier session has left
 restoreForm();
 checkAsTyped();
 if (signedIn) followChanges();

@@ -6,11 +6,13 @@ import dev.saltbatch.request.Field;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.salt.format.SaltArguments;
 import dev.saltbatch.salt.format.SecretMask;
+import dev.saltbatch.salt.format.TooMuch;
 import dev.saltbatch.salt.format.YamlWriter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -24,6 +26,9 @@ public final class FilledForm {
     public static final List<String> NOT_COPIED = BatchRequest.FIELDS.stream()
             .filter(field -> !BatchRequest.isKeptBy(Field.KeptBy.RERUN, field))
             .toList();
+
+    private static final List<String> IN_FORM =
+            Stream.concat(StartForm.PLAIN.stream(), Stream.of("batch")).toList();
 
     private FilledForm() {}
 
@@ -39,28 +44,21 @@ public final class FilledForm {
         }
         rest.putIfAbsent("master", BatchRequest.DEFAULT_MASTER);
         var form = new HashMap<String, String>();
-        for (String field : List.of(
-                "name",
-                "master",
-                "tgt",
-                "tgt_type",
-                "transport",
-                "fun",
-                "max_failures",
-                "wait_for_down",
-                "batch",
-                "dry_run")) {
+        for (String field : IN_FORM) {
             Object value = rest.get(field);
-            if (value != null && !(field.equals("fun") && value instanceof List)) {
-                form.put(
-                        field,
-                        value instanceof List<?> list
-                                ? list.stream().map(String::valueOf).collect(Collectors.joining(", "))
-                                : value.toString());
+            String text = value instanceof List<?> list
+                    ? list.stream().map(String::valueOf).collect(Collectors.joining(", "))
+                    : String.valueOf(value).strip();
+            if (value != null && text.lines().count() <= 1 && !(field.equals("fun") && value instanceof List)) {
+                form.put(field, field.matches("tgt_type|transport|dry_run") ? text.toLowerCase(Locale.ROOT) : text);
                 rest.remove(field);
             }
         }
-        moveArguments(rest, form);
+        try {
+            moveArguments(rest, form);
+        } catch (TooMuch notForALine) {
+            // so they stay under "More fields"
+        }
         form.put("more", rest.isEmpty() ? "" : YamlWriter.write(rest) + "\n");
         if (request.toString().contains(SecretMask.MASK)) {
             form.put("masked", "true");
@@ -117,6 +115,9 @@ public final class FilledForm {
         var remarks = new ArrayList<String>();
         if (request.toString().contains(SecretMask.MASK)) {
             remarks.add("Secrets are masked as " + SecretMask.MASK + ". Type them again.");
+        }
+        if (request.get("limit_to") != null) {
+            remarks.add("It runs only on the minions of limit_to, under More fields.");
         }
         if (request.get("not_before") != null || request.get("not_after") != null) {
             remarks.add("The times not_before and not_after are not copied.");

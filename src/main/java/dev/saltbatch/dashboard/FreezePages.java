@@ -68,8 +68,7 @@ record FreezePages(Freezes freezes, BatchQueries queries) {
             int shown =
                     new Fields(form).get("freeze").integer(1, Integer.MAX_VALUE).orElse(0);
             return freezes.thaw(master, OptionalInt.of(shown), caller)
-                    .then(Mono.fromSupplier(
-                            () -> NextPageNote.goTo("/", "Master " + master + " is no longer frozen.", exchange)));
+                    .thenReturn(Rendering.redirectTo("/freezes").build());
         });
     }
 }

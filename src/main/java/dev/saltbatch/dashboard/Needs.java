@@ -33,10 +33,12 @@ import reactor.core.publisher.Mono;
 class Needs {
     private static final Duration BACK = Duration.ofDays(7);
     private static final Duration AHEAD = Duration.ofHours(24);
-    private static final int MOST_READ = 200;
     private static final int MOST_SHOWN = 10;
     private static final Set<RolloutState> FAILED =
             Set.of(RolloutState.FAILED, RolloutState.ROLLED_BACK, RolloutState.ROLLBACK_FAILED);
+
+    /** Only the groups that have anything, the most pressing first. Some are as they were at {@code readAt}. */
+    public record Shown(List<Group> groups, Instant readAt) {}
 
     /** {@code rest} is the address of a list that has the {@code more} that are not shown. */
     public record Group(String title, String css, List<Item> items, int more, String rest) {
@@ -46,74 +48,87 @@ class Needs {
         }
     }
 
-    /** A rollout with the machines that it has {@code left}, or else a {@code schedule}. One that is to run has the time {@code at}. */
+    /** A rollout, or else a schedule. It has a time {@code at}, a {@code text} or the machines that it has {@code left}. */
     public record Item(
             @Nullable ShownRollout rollout,
-            LeftMachines.@Nullable Left left,
             @Nullable String schedule,
-            @Nullable Instant at) {
+            @Nullable Instant at,
+            @Nullable String text,
+            LeftMachines.@Nullable Left left) {
         static Item of(RolloutView rollout) {
-            return new Item(new ShownRollout(rollout), null, null, null);
+            return new Item(new ShownRollout(rollout), null, null, Reason.textOf(rollout.reason()), null);
         }
     }
 
     private final RolloutQueries rollouts;
     private final Schedules schedules;
-    private final InstantSource clock;
+    private final LeftMachines machines;
 
-    /** It may read many minions, so all readers share it for twenty times as long as it took. */
-    private final Mono<List<LeftMachines.Left>> leftMachines;
+    /** The groups that are the same for every reader. They may take many rows, so they are kept for twenty times as long as they took. */
+    private final Mono<Shown> shared;
 
     Needs(RolloutQueries rollouts, Schedules schedules, LeftMachines machines, InstantSource clock) {
         this.rollouts = rollouts;
         this.schedules = schedules;
-        this.clock = clock;
-        this.leftMachines = Mono.defer(() -> machines.since(clock.instant().minus(BACK)))
+        this.machines = machines;
+        this.shared = Mono.defer(() -> readShared(clock.instant()))
                 .elapsed()
                 .cache(read -> Duration.ofMillis(20 * read.getT1()), error -> Duration.ZERO, () -> Duration.ZERO)
                 .map(read -> read.getT2());
     }
 
-    /** The groups that have anything, the most pressing first. */
-    Mono<List<Group>> of(Account caller) {
-        return leftMachines
+    Mono<Shown> of(Account caller) {
+        Predicate<RolloutView> mayApprove = rollout -> rollout.latest().status().awaitsApproval()
+                && rollout.latest().whyNotApprover(caller).isEmpty();
+        return Mono.zip(
+                inStates(RolloutState.PAUSED),
+                shared,
+                (paused, others) -> new Shown(
+                        Stream.concat(
+                                        Stream.of(
+                                                paused(
+                                                        "For your approval",
+                                                        paused.stream().filter(mayApprove)),
+                                                paused("Paused", paused.stream().filter(mayApprove.negate()))),
+                                        others.groups().stream())
+                                .filter(group -> !group.items().isEmpty())
+                                .toList(),
+                        others.readAt()));
+    }
+
+    private Mono<Shown> readShared(Instant now) {
+        return machines.since(now.minus(BACK))
                 .flatMapMany(left -> Flux.concat(
-                        paused(caller),
-                        machines(
+                        left(
                                 "May be left drained",
                                 "failed",
                                 left.stream().filter(LeftMachines.Left::drained).toList()),
-                        failed(),
-                        machines(
+                        failed(now.minus(BACK)),
+                        missed(now.minus(BACK)),
+                        left(
                                 "Left behind",
                                 "down",
                                 left.stream().filter(some -> !some.drained()).toList()),
-                        soon()))
-                .filter(group -> !group.items().isEmpty())
-                .collectList();
+                        soon(now.plus(AHEAD))))
+                .collectList()
+                .map(groups -> new Shown(groups, now));
     }
 
+    /** The limit on unfinished batches bounds these. */
     private Mono<List<RolloutView>> inStates(RolloutState... states) {
         return rollouts.list(
-                new RolloutFilter(BatchFilter.ALL, Set.of(states), null, null, Map.of(), null), null, MOST_READ);
+                new RolloutFilter(BatchFilter.ALL, Set.of(states), null, null, Map.of(), null),
+                null,
+                Integer.MAX_VALUE);
     }
 
-    private Flux<Group> paused(Account caller) {
-        Predicate<RolloutView> mayApprove = rollout -> rollout.latest().status().awaitsApproval()
-                && rollout.latest().whyNotApprover(caller).isEmpty();
-        return inStates(RolloutState.PAUSED)
-                .flatMapMany(all -> Flux.just(
-                        pausedGroup("For your approval", all.stream().filter(mayApprove)),
-                        pausedGroup("Paused", all.stream().filter(mayApprove.negate()))));
-    }
-
-    private static Group pausedGroup(String title, Stream<RolloutView> rollouts) {
+    private static Group paused(String title, Stream<RolloutView> rollouts) {
         List<Item> items = rollouts.map(Item::of).toList();
         return Group.of(title, "paused", items, items.size(), "/?state=paused");
     }
 
-    private Mono<Group> failed() {
-        return rollouts.endedAs(FAILED, clock.instant().minus(BACK))
+    private Mono<Group> failed(Instant since) {
+        return rollouts.endedAs(FAILED, since)
                 .flatMap(ids -> rollouts.getAll(ids.stream().limit(MOST_SHOWN).toList())
                         .map(first -> Group.of(
                                 "Failed in the last 7 days",
@@ -123,18 +138,26 @@ class Needs {
                                 "/?part=Ended")));
     }
 
-    private Mono<Group> machines(String title, String css, List<LeftMachines.Left> all) {
+    private Mono<Group> missed(Instant since) {
+        return schedules
+                .missedSince(since)
+                .map(all -> all.stream()
+                        .map(firing -> new Item(null, firing.schedule(), firing.at(), firing.text(), null))
+                        .toList())
+                .map(items -> Group.of("Schedules that launched nothing", "failed", items, items.size(), "/schedules"));
+    }
+
+    private Mono<Group> left(String title, String css, List<LeftMachines.Left> all) {
         Map<Jid, LeftMachines.Left> first =
                 all.stream().limit(MOST_SHOWN).collect(Collectors.toMap(LeftMachines.Left::rollout, left -> left));
         return rollouts.getAll(List.copyOf(first.keySet()))
                 .map(found -> found.stream()
-                        .map(rollout -> new Item(new ShownRollout(rollout), first.get(rollout.id()), null, null))
+                        .map(rollout -> new Item(new ShownRollout(rollout), null, null, null, first.get(rollout.id())))
                         .toList())
                 .map(items -> Group.of(title, css, items, all.size(), "/?part=Ended"));
     }
 
-    private Mono<Group> soon() {
-        Instant until = clock.instant().plus(AHEAD);
+    private Mono<Group> soon(Instant until) {
         return Mono.zip(
                 inStates(RolloutState.SCHEDULED, RolloutState.RUNNING),
                 schedules.firingBefore(until),
@@ -143,9 +166,11 @@ class Needs {
                                     waiting.stream()
                                             .flatMap(rollout -> startOf(rollout)
                                                     .filter(until::isAfter)
-                                                    .map(at -> new Item(new ShownRollout(rollout), null, null, at))
+                                                    .map(at ->
+                                                            new Item(new ShownRollout(rollout), null, at, null, null))
                                                     .stream()),
-                                    firings.stream().map(next -> new Item(null, null, next.schedule(), next.at())))
+                                    firings.stream()
+                                            .map(next -> new Item(null, next.schedule(), next.at(), null, null)))
                             .sorted(Comparator.comparing(item -> requireNonNull(item.at())))
                             .toList();
                     return Group.of(

@@ -10,6 +10,7 @@ import dev.saltbatch.submission.BatchSubmissions;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
@@ -51,7 +52,12 @@ record StartController(PreviewedStart starts, BatchQueries queries, BatchSubmiss
         return Rendering.view("new")
                 .modelAttribute("key", key)
                 .modelAttribute("form", values)
-                .modelAttribute("masters", queries.masterNames());
+                // One that is no longer set up is refused by the preview, and does not give way to another.
+                .modelAttribute(
+                        "masters",
+                        Stream.concat(queries.masterNames().stream(), Stream.ofNullable(values.get("master")))
+                                .distinct()
+                                .toList());
     }
 
     /** The editor asks this as one types. What is wrong in the other fields is left to the preview. */

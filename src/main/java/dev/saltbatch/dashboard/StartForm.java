@@ -22,7 +22,7 @@ import org.yaml.snakeyaml.error.YAMLException;
 
 /** Makes a request from the form for a new batch. */
 final class StartForm {
-    private static final List<String> PLAIN = List.of(
+    static final List<String> PLAIN = List.of(
             "name", "master", "tgt", "tgt_type", "transport", "fun", "max_failures", "wait_for_down", "dry_run");
 
     private StartForm() {}

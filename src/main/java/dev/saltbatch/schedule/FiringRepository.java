@@ -18,6 +18,14 @@ interface FiringRepository extends Repository<FiringEntity, FiringEntity.Key> {
             "select f.dueAt, f.outcome, f.batch, f.text from Firing f where f.schedule = :schedule order by f.dueAt desc limit :most")
     List<Firing> findLatest(String schedule, int most);
 
+    @Query("""
+            select f.schedule, f.dueAt, f.text from Firing f
+            where f.outcome <> 'launched' and f.dueAt > :since
+              and not exists (select 1 from Firing later where later.schedule = f.schedule and later.dueAt > f.dueAt)
+            order by f.dueAt desc
+            """)
+    List<Schedules.Missed> findMissed(Instant since);
+
     /**
      * A rollout of the schedule that the next firing must not overlap. One that only waits for down minions or catches up is not among
      * them, since the next replaces that wait. But a rollback may still follow a batch that has been stopped.

@@ -242,6 +242,14 @@ public class Schedules extends Definitions {
                 .toList());
     }
 
+    /** A firing that failed or was skipped, and why. */
+    public record Missed(String schedule, Instant at, String text) {}
+
+    /** Of the schedules whose latest firing was one of those, and after that time. Newest first. */
+    public Mono<List<Missed>> missedSince(Instant time) {
+        return run(() -> firings.findMissed(time));
+    }
+
     /** Newest first. */
     public Mono<List<Firing>> history(String name, int limit) {
         return run(() -> firings.findLatest(require(name, new Catalog()).name(), limit));

@@ -126,7 +126,7 @@ class EditingIT extends InBrowser {
             assertThat(api.signedIn(reader)
                             .get("/templates/read?name=kept&version=1")
                             .body())
-                    .doesNotContain("team", "hunter2", "shop.release");
+                    .doesNotContain("team", "hunter2", "shop.release", "Nothing differs");
         }
     }
 
@@ -168,9 +168,11 @@ class EditingIT extends InBrowser {
         browser.follow("#edit-leap");
         assertThat(browser.run("return document.body.outerHTML").toString()).doesNotContain("s3cret");
         browser.type("p.count", "5");
-        browser.type("cron", "* * * * *");
         browser.tick("enabled");
         browser.follow("#save");
+        database.jdbc()
+                .sql("UPDATE schedule SET due_at = date_trunc('second', now())")
+                .update();
         Patience.until(() -> !ran("night.job").isEmpty());
         assertThat(salt.callsOf("night.job").get(0).get("kwarg"))
                 .isEqualTo(Json.tree("{v: '1.10', n: 5, p: 's3cret'}"));
@@ -243,5 +245,17 @@ class EditingIT extends InBrowser {
         browser.type("description", "From the change board");
         browser.follow("#save");
         assertThat(read("/calendars/uploaded").get("ical").asString()).isEqualTo(file.replace("\r", ""));
+    }
+
+    @Test
+    void aValueThatItsTemplateNoLongerOffersIsNotReplacedByTheDefault() {
+        String request = "request: {tgt: 'lb1', fun: 'a.b', batch: 1, kwarg: {r: '${params.r}'}}";
+        store(api, "/templates/regions", "parameters: {r: {enum: ['eu', 'us'], default: 'eu'}}, " + request);
+        store(api, "/schedules/west", "template: 'regions', parameters: {r: 'us'}, zone: 'UTC', cron: '0 0 29 2 *'");
+        store(api, "/templates/regions", "parameters: {r: {enum: ['eu'], default: 'eu'}}, " + request);
+        browser.open("/schedules/form?name=west");
+        browser.type("cron", "0 1 29 2 *");
+        browser.follow("#save");
+        assertThat(browser.text("#problem")).startsWith("parameters.r");
     }
 }

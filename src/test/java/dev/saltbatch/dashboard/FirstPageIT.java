@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.lab.Patience;
 import java.time.LocalDateTime;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** The first page says what needs a person, and stops saying so once that is mended. */
+@TestMethodOrder(MethodOrderer.MethodName.class)
 class FirstPageIT extends InBrowser {
     private static String need(String title) {
         return "#part-" + title.replace(' ', '-');
@@ -43,7 +46,6 @@ class FirstPageIT extends InBrowser {
                         + LocalDateTime.parse(inHours(3)).getHour() + " * * *'");
 
         browser.awaitText(need("In the next 24 hours"), "schedule soon");
-        browser.awaitText(need("Left behind"), "db2");
         assertThat(browser.text(need("In the next 24 hours")))
                 .containsSubsequence("soon", inHours(6).substring(0, 10), "tonight")
                 .doesNotContain("next week");
@@ -66,5 +68,28 @@ class FirstPageIT extends InBrowser {
         jobs((job, minion) -> SimulatedMaster.Work.taking(0, "out", job.fun().equals("clean.up") ? 1 : 0));
         submit(api, fleet("app", 1) + "batch: 1, steps: [{fun: 'a.b'}], always: [{fun: 'clean.up'}]");
         browser.awaitText(need("May be left drained"), "app1");
+    }
+
+    @Test
+    void thenASuccessThatCameFirstMendsNothingAndAFailedFiringIsNamed() {
+        String job = fleet("slow", 1) + "name: 'twice', batch: 1, steps: [{fun: 'a.b'}], always: [{fun: 'clean.up'}]";
+        String approvedLater = submit(api, job + ", approval: true");
+        api.awaitValue(approvedLater, "/state", "paused");
+        api.ended(submit(api, job));
+        jobs((work, minion) -> SimulatedMaster.Work.taking(0, "out", work.fun().equals("clean.up") ? 1 : 0));
+        bob.steer(approvedLater, "approve").expect(200);
+        browser.open("/");
+        browser.awaitText(need("May be left drained"), "slow1");
+
+        store(api, "/templates/later", "request: {tgt: 'lb1', fun: 'a.b', batch: 1}");
+        store(api, "/schedules/broken", "template: 'later', zone: 'UTC', cron: '0 0 29 2 *'");
+        store(
+                api,
+                "/templates/later",
+                "parameters: {v: {type: 'integer'}}, request: {tgt: 'lb1', fun: 'a.b', batch: '${params.v}'}");
+        database.jdbc()
+                .sql("UPDATE schedule SET due_at = date_trunc('second', now()) WHERE name = 'broken'")
+                .update();
+        browser.awaitText(need("Schedules that launched nothing"), "parameters.v");
     }
 }

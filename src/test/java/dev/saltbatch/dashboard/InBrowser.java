@@ -29,6 +29,7 @@ abstract class InBrowser {
     static final String ROOT = "/api/v1";
 
     static SimulatedSaltApi salt;
+    static TestDatabase database;
     static ServiceInJvm service;
     static Browser browser;
     static Api api;
@@ -37,8 +38,9 @@ abstract class InBrowser {
     @BeforeAll
     static void start() throws IOException {
         salt = new SimulatedSaltApi(List.of("lb1"));
+        database = TestDatabase.create();
         service = new ServiceInJvm(
-                TestDatabase.create(),
+                database,
                 Json.merged(
                         salt.settings("default"),
                         Map.of(

@@ -110,7 +110,7 @@ class StaleClicksIT extends InBrowser {
 
         Patience.until(() -> browser.count("[aria-busy]") == 0);
         browser.follow("#freezes button");
-        assertThat(browser.text("#note")).contains("no longer frozen");
+        browser.awaitText("#notice", "no longer frozen");
         assertThat(browser.path()).isEqualTo("/templates");
         browser.open("/freezes");
         assertThat(browser.text("#history"))

@@ -215,8 +215,10 @@ class TruePagesIT extends InBrowser {
                 .containsExactlyInAnyOrderElementsOf(more.lines().toList());
         assertThat(browser.text("#content")).doesNotContain("limit");
 
-        String limited = submit(api, "tgt: 'again*', limit_to: ['again2'], fun: 'a.b', batch: 1");
+        String limited =
+                submit(api, "tgt: 'again*', limit_to: ['again2'], fun: 'state.apply', dry_run: 'True', batch: 1");
         browser.open("/new?again=" + limited);
+        assertThat(browser.value("dry_run")).isEqualTo("true");
         assertThat(browser.value("more")).as("a limit that the person did set").contains("limit_to:\n- \"again2\"");
     }
 

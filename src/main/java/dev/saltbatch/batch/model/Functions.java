@@ -76,13 +76,15 @@ public final class Functions {
     /** Whether it has no command, because Salt reads the one that was given, such as {@code LANG=C date}, as a keyword. */
     public static boolean hasLostCommand(Call call) {
         return places(call).anyMatch(place -> {
-            List<?> arguments = call.argumentsAt(place);
+            List<String> arguments = Stream.concat(
+                            call.argumentsAt(place).stream().map(String::valueOf),
+                            call.kwarg().keySet().stream().map(name -> name + "="))
+                    .toList();
             return takesCommand(call.functions().get(place))
                     && call.keyword(place, "cmd") == null
-                    && !(arguments.isEmpty() && call.kwarg().isEmpty())
                     && arguments.stream()
-                            .allMatch(argument -> argument instanceof String text
-                                    && ASSIGNMENT.matcher(text).matches());
+                            .allMatch(argument -> ASSIGNMENT.matcher(argument).matches())
+                    && arguments.stream().anyMatch(argument -> argument.matches("[A-Z].*"));
         });
     }
 

@@ -33,6 +33,11 @@ public final class Text {
         return clipped.length() < text.length() ? clipped + "…" : clipped.toString();
     }
 
+    /** With a question mark for each character that cannot be stored. */
+    public static String storable(String text) {
+        return clip(text, Integer.MAX_VALUE);
+    }
+
     /** Leaves out the middle of a long text. Most of what stays is its end, where a command has its error. */
     public static String ends(String text, int max) {
         return text.codePointCount(0, text.length()) <= max

@@ -29,7 +29,7 @@ public record CalendarFields(Map<String, String> form) {
         Map<String, Object> fields = DefinitionTexts.fieldsOf(stored);
         var form = new HashMap<>(Map.of("name", stored.name(), "revision", stored.revision()));
         Stream.of("description", "zone", "summary")
-                .forEach(field -> form.put(field, ParameterInput.textOf(fields.get(field))));
+                .forEach(field -> form.put(field, ParameterInput.lineOf(fields.get(field))));
         for (String list : List.of("allow", "deny")) {
             List<?> rows = new Fields(fields).get(list).list();
             form.put(list, Integer.toString(rows.size() + 1));
@@ -37,8 +37,7 @@ public record CalendarFields(Map<String, String> form) {
                 for (String field : IN_ROW) {
                     form.put(
                             list + "." + row + "." + field,
-                            ParameterInput.textOf(((Map<?, ?>) rows.get(row)).get(field))
-                                    .strip());
+                            ParameterInput.lineOf(((Map<?, ?>) rows.get(row)).get(field)));
                 }
             }
         }

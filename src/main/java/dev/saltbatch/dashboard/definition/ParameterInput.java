@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +50,12 @@ public record ParameterInput(
                 hint,
                 false,
                 required,
-                choices.stream().map(String::valueOf).toList(),
+                // A stored value that is no longer allowed stays in the form, so that the save is refused.
+                Stream.concat(
+                                choices.stream().map(String::valueOf),
+                                Stream.of(value).filter(stored -> !stored.isEmpty() && !choices.isEmpty()))
+                        .distinct()
+                        .toList(),
                 textOf(schema.get("default")),
                 value);
     }
@@ -60,6 +66,11 @@ public record ParameterInput(
 
     static String textOf(@Nullable Object value) {
         return value == null ? "" : value instanceof String text ? text : YamlWriter.oneLine(value);
+    }
+
+    /** For a field of one line, from which a browser would drop the line breaks. */
+    static String lineOf(@Nullable Object value) {
+        return textOf(value).strip().replaceAll("\\s*\\R\\s*", " ");
     }
 
     /** The values that the form gives. */

@@ -115,8 +115,8 @@ record ScheduleForm(
 
     private static Map<String, String> formOf(Stored stored) {
         var form = new HashMap<>(Map.of("name", stored.name(), "revision", stored.revision()));
-        PLAIN.forEach(field -> form.put(
-                field, ParameterInput.textOf(stored.definition().get(field)).strip()));
+        PLAIN.forEach(field ->
+                form.put(field, ParameterInput.lineOf(stored.definition().get(field))));
         Schedule schedule = Schedule.read(DefinitionTexts.fieldsOf(stored));
         schedule.parameters().forEach((name, value) -> form.put("p." + name, ParameterInput.textOf(value)));
         form.put("enabled", schedule.enabled() ? "on" : "");

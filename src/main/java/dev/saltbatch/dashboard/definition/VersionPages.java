@@ -66,10 +66,15 @@ record VersionPages(DefinitionTexts texts, Templates templates, DefinitionEdits 
                                     "against",
                                     against,
                                     "text",
-                                    read.getT1(),
+                                    read.getT1().text(),
                                     "revision",
                                     read.getT3()))
-                            .modelAttribute("diff", Diff.of(read.getT2(), read.getT1())));
+                            .modelAttribute(
+                                    "whole",
+                                    read.getT1().whole() && read.getT2().whole())
+                            .modelAttribute(
+                                    "diff",
+                                    Diff.of(read.getT2().text(), read.getT1().text())));
         });
     }
 
@@ -77,8 +82,15 @@ record VersionPages(DefinitionTexts texts, Templates templates, DefinitionEdits 
         return new Fields(fields).get(name).integer(1, Integer.MAX_VALUE).orElse((int) usual);
     }
 
-    private Mono<String> textOf(String name, long version, Account caller) {
-        return templates.get(name, version, caller).flatMap(stored -> texts.write(templates, stored));
+    /** A version, and whether the caller is shown more of it than its description. */
+    private record Shown(String text, boolean whole) {}
+
+    private Mono<Shown> textOf(String name, long version, Account caller) {
+        return templates
+                .get(name, version, caller)
+                .zipWhen(
+                        stored -> texts.write(templates, stored),
+                        (stored, text) -> new Shown(text, stored.definition().containsKey("request")));
     }
 
     /** Stores that version again as the newest, with its secrets and its comments. */

@@ -1,11 +1,15 @@
 package dev.saltbatch.salt.format;
 
+import com.github.difflib.DiffUtils;
+import com.github.difflib.patch.AbstractDelta;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.error.Mark;
@@ -62,6 +66,8 @@ public final class YamlPatch {
                 && !want.isEmpty()
                 && (isBlock(map) || Set.copyOf(have.propertyNames()).equals(Set.copyOf(want.propertyNames())))) {
             changeEntries(map, have, want);
+        } else if (node instanceof SequenceNode list && isBlock(list) && want.isArray() && !want.isEmpty()) {
+            changeItems(list, have.valueStream().toList(), want.valueStream().toList());
         } else if (node instanceof SequenceNode list
                 && want.isArray()
                 && want.size() == list.getValue().size()) {
@@ -74,7 +80,7 @@ public final class YamlPatch {
             String value = isBlock(node) && (want.isString() || !want.isEmpty())
                     ? indented(YamlWriter.write(want), node instanceof ScalarNode ? outer : column)
                     : YamlWriter.oneLine(want);
-            byStart.put(start, new Replacement(end, start == end ? " " + value : value));
+            replace(start, end, start == end ? " " + value : value);
         }
     }
 
@@ -86,7 +92,7 @@ public final class YamlPatch {
                     change(entry.getValueNode(), column, have.path(key.getValue()), want.path(key.getValue()));
                 } else {
                     int lineStart = text.lastIndexOf('\n', offset(key.getStartMark()));
-                    byStart.put(Math.max(0, lineStart), new Replacement(endOfLine(endOf(entry.getValueNode())), ""));
+                    replace(Math.max(0, lineStart), endOfLine(endOf(entry.getValueNode())), "");
                 }
             }
         }
@@ -95,12 +101,44 @@ public final class YamlPatch {
                 .filter(entry -> !have.has(entry.getKey()))
                 .forEach(entry -> added.set(entry.getKey(), entry.getValue()));
         if (!added.isEmpty()) {
-            int end = endOfLine(endOf(map));
-            byStart.merge(
-                    end,
-                    new Replacement(end, indented("\n" + YamlWriter.write(added), column)),
-                    (inner, own) -> new Replacement(inner.end(), inner.text() + own.text()));
+            addLines(endOfLine(endOf(map)), added, column);
         }
+    }
+
+    /** An item that goes takes the comments above it along, unless it is the first. */
+    private void changeItems(SequenceNode list, List<JsonNode> have, List<JsonNode> want) {
+        int column = list.getStartMark().getColumn();
+        IntUnaryOperator before = at -> at == 0
+                ? Math.max(0, text.lastIndexOf('\n', offset(list.getStartMark())))
+                : endOfLine(endOf(list.getValue().get(at - 1)));
+        for (AbstractDelta<JsonNode> delta : DiffUtils.diff(have, want).getDeltas()) {
+            int first = delta.getSource().getPosition();
+            List<JsonNode> fresh = delta.getTarget().getLines();
+            int paired = Math.min(delta.getSource().size(), fresh.size());
+            for (int at = 0; at < paired; at++) {
+                change(list.getValue().get(first + at), column, have.get(first + at), fresh.get(at));
+            }
+            if (fresh.size() > paired) {
+                addLines(before.applyAsInt(first + paired), fresh.subList(paired, fresh.size()), column);
+            } else {
+                replace(
+                        before.applyAsInt(first + paired),
+                        before.applyAsInt(first + delta.getSource().size()),
+                        "");
+            }
+        }
+    }
+
+    private void addLines(int offset, Object entries, int column) {
+        replace(offset, offset, indented("\n" + YamlWriter.write(entries), column));
+    }
+
+    /** What is put at one place follows in the order of the calls. */
+    private void replace(int start, int end, String by) {
+        byStart.merge(
+                start,
+                new Replacement(end, by),
+                (first, next) -> new Replacement(Math.max(first.end(), next.end()), first.text() + next.text()));
     }
 
     private static boolean isBlock(Node node) {

@@ -53,8 +53,9 @@ public final class ReturnSealer {
     public Sealed seal(AttemptId id, JobReturn returned, boolean failed) {
         Object value = secrets.maskIn(returned.value());
         var digest = ReturnDigest.of(id.minion(), value, returned.retcode(), failed);
-        var outline =
-                new Outline(digest.cause() == null ? null : Text.ends(digest.cause(), LONGEST_CAUSE), digest.outline());
+        var outline = new Outline(
+                digest.cause() == null ? null : Text.storable(Text.ends(digest.cause(), LONGEST_CAUSE)),
+                digest.outline());
         return seal(id, StoredJson.write(value), outline, digest.digest());
     }
 

@@ -44,6 +44,10 @@ class YamlPatchTest {
                 List.of("y:\n", "y: 5\n"),
                 List.of("y:\n", "y:\n    z: 3\n"),
                 List.of("[1, 2]", "[1,2,3]"),
+                List.of("last:", "  - 3\nlast:"),
+                List.of("list:\n", "list:\n  - 3\n"),
+                List.of("  - {password: hunter2, n: 1}  # item\n", ""),
+                List.of("  - x: 1\n    y:\n", ""),
                 List.of("[1, 2]\n", "[1, 2]\nenabled: false\n"),
                 List.of("\nlast: [1, 2]", ""));
     }
@@ -53,11 +57,6 @@ class YamlPatchTest {
     void onlyWhatDiffersIsWrittenAnew(List<String> change) {
         String wanted = TYPED.replace(change.get(0), change.get(1));
         assertThat(patched(TYPED, wanted)).isEqualTo(wanted);
-    }
-
-    @Test
-    void aLongerListKeepsTheCommentsAroundIt() {
-        assertThat(patched(TYPED, TYPED.replace("last:", "  - 3\nlast:"))).contains("# about the list", "# first");
     }
 
     @Test
