@@ -23,6 +23,14 @@ function hintsBy(schema) {
   };
 }
 
+// The next line begins under this one's key, or further in if that key has no value yet.
+function newLine(editor) {
+  const { line, ch } = editor.getCursor("from");
+  const before = editor.getLine(line).slice(0, ch);
+  const column = (/^[ -]*(?=[\w.-]+:( |$))/.exec(before) ?? /^ */.exec(before))[0].length;
+  editor.replaceSelection(`\n${" ".repeat(/:( [|>]-?)? *$/.test(before) ? column + 2 : column)}`, "end");
+}
+
 function markMistakes(editor) {
   const mistake = document.getElementById("mistake");
   const mark = () => {
@@ -45,7 +53,7 @@ export async function openEditor(box) {
     lineWrapping: true,
     viewportMargin: Infinity,
     screenReaderLabel: area.labels[0].firstElementChild.textContent,
-    extraKeys: { Tab: false, "Shift-Tab": false, "Ctrl-Space": "autocomplete" },
+    extraKeys: { Enter: newLine, Tab: false, "Shift-Tab": false, "Ctrl-Space": "autocomplete" },
     hintOptions: { hint: hintsBy(schema), completeSingle: false, container: document.querySelector("main") },
   });
   editor.on("changes", () => {

@@ -7,13 +7,13 @@ export const ask = (address, options) =>
 export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
 // Makes `shown` look like `fresh`, and keeps every node that can stay. Children are paired by id, or else by their order.
-// What is in an element marked data-own belongs to a script.
+// An element marked data-own or data-lost belongs to a script.
 export function morph(shown, fresh) {
   if (shown.nodeType !== Node.ELEMENT_NODE) {
     if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
     return;
   }
-  if (shown.hasAttribute("data-own")) return;
+  if (shown.matches("[data-own], [data-lost]")) return;
   for (const name of shown.getAttributeNames()) if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
   const wanted = [...fresh.childNodes];

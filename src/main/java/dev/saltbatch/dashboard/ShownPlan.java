@@ -6,6 +6,7 @@ import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.BatchRequest;
@@ -18,16 +19,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a page shows of a preview, and what a start from it is bound to.
  *
+ * @param submitted of a batch that waits for approval
  * @param late those that are down now, and still get the job if they come back
  */
-public record ShownPlan(Plan plan, UnaryOperator<Step> mask, List<MinionId> late) {
+public record ShownPlan(
+        Plan plan,
+        UnaryOperator<Step> mask,
+        List<MinionId> late,
+        @Nullable BatchStatus submitted) {
     /** Of a request that the viewer has just typed. Those that are down stay so, unless the batch starts later, lets late ones join, or is to wait for them. */
     ShownPlan(Plan plan, UnaryOperator<Step> mask) {
-        this(plan, mask, lateOnes(plan, startsLater(plan)));
+        this(plan, mask, lateOnes(plan, startsLater(plan)), null);
     }
 
     ShownPlan(Plan plan) {
@@ -39,7 +46,8 @@ public record ShownPlan(Plan plan, UnaryOperator<Step> mask, List<MinionId> late
         return new ShownPlan(
                 preview.plan(),
                 preview.mask()::over,
-                lateOnes(preview.plan(), batch.status().startedAt() == null));
+                lateOnes(preview.plan(), batch.status().startedAt() == null),
+                batch.status());
     }
 
     private static boolean startsLater(Plan plan) {
@@ -77,6 +85,11 @@ public record ShownPlan(Plan plan, UnaryOperator<Step> mask, List<MinionId> late
                 + ". No other minion runs.";
     }
 
+    /** The plan has only the stages that are left. */
+    public int firstStage() {
+        return submitted == null ? 1 : submitted.checkpoint().stage().number();
+    }
+
     public int most() {
         return plan.order().size() + late.size();
     }
@@ -106,9 +119,8 @@ public record ShownPlan(Plan plan, UnaryOperator<Step> mask, List<MinionId> late
 
     public List<String> notes() {
         var notes = new ArrayList<>(plan.notes());
-        if (plan.spec().controls().order() == Order.SHUFFLE
-                && !plan.spec().controls().approval()) {
-            notes.add("The order is drawn anew at the start.");
+        if (plan.spec().controls().order() == Order.SHUFFLE && submitted == null) {
+            notes.add("The order is drawn anew at the start, so each stage may get other minions than are shown here.");
         }
         return notes;
     }

@@ -4,11 +4,14 @@ import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.salt.format.SecretPlaces;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +32,14 @@ public final class Masks {
         Object request = definition.get("request");
         BiPredicate<@Nullable Object, @Nullable Object> isParameter =
                 (shown, stored) -> stored instanceof String text && text.matches("([\\w.-]+=)?\\$\\{params\\.[\\w-]+}");
-        masked.put("request", restore(SecretMask.over(fields.get("request").object()), request, request, isParameter));
+        masked.put(
+                "request",
+                restore(
+                        SecretMask.over(fields.get("request").object()),
+                        request,
+                        request,
+                        isParameter,
+                        Masks::inPlace));
         return masked;
     }
 
@@ -63,7 +73,7 @@ public final class Masks {
     static Map<String, Object> lift(Map<String, ?> given, Map<String, ?> masked, Map<String, ?> stored) {
         var whole = new LinkedHashMap<String, Object>();
         given.forEach((field, value) -> {
-            Object lifted = restore(value, masked.get(field), stored.get(field), Objects::equals);
+            Object lifted = restore(value, masked.get(field), stored.get(field), Objects::equals, MaskedItems::pair);
             if (masksIn(lifted) > masksIn(stored.get(field))
                     && (masksIn(masked.get(field)) > 0
                             || masksAloneIn(lifted) > masksAloneIn(stored.get(field))
@@ -88,12 +98,13 @@ public final class Masks {
                 JsonMapper.shared().writeValueAsString(value), '"' + SecretMask.MASK + '"');
     }
 
-    /** Takes the part of {@code stored} wherever {@code value} and {@code guide} are as {@code matches} wants. */
+    /** Takes the part of {@code stored} wherever {@code value} and {@code guide} are as {@code matches} wants. {@code pairing} gives an item's place in the guide. */
     private static @Nullable Object restore(
             @Nullable Object value,
             @Nullable Object guide,
             @Nullable Object stored,
-            BiPredicate<@Nullable Object, @Nullable Object> matches) {
+            BiPredicate<@Nullable Object, @Nullable Object> matches,
+            BiFunction<List<?>, List<?>, Map<Integer, Integer>> pairing) {
         if (matches.test(value, guide)) {
             return stored;
         }
@@ -101,18 +112,26 @@ public final class Masks {
                 && guide instanceof Map<?, ?> guides
                 && stored instanceof Map<?, ?> originals) {
             var copy = new LinkedHashMap<Object, @Nullable Object>();
-            map.forEach((key, item) -> copy.put(key, restore(item, guides.get(key), originals.get(key), matches)));
+            map.forEach(
+                    (key, item) -> copy.put(key, restore(item, guides.get(key), originals.get(key), matches, pairing)));
             return copy;
         }
         if (value instanceof List<?> list
                 && guide instanceof List<?> guides
                 && stored instanceof List<?> originals
-                && list.size() == guides.size()
-                && list.size() == originals.size()) {
-            return IntStream.range(0, list.size())
-                    .mapToObj(at -> restore(list.get(at), guides.get(at), originals.get(at), matches))
-                    .toList();
+                && guides.size() == originals.size()) {
+            var copy = new ArrayList<@Nullable Object>(list);
+            pairing.apply(list, guides)
+                    .forEach((at, from) -> copy.set(
+                            at, restore(list.get(at), guides.get(from), originals.get(from), matches, pairing)));
+            return copy;
         }
         return value;
+    }
+
+    private static Map<Integer, Integer> inPlace(List<?> items, List<?> guides) {
+        return IntStream.range(0, Math.min(items.size(), guides.size()))
+                .boxed()
+                .collect(Collectors.toMap(at -> at, at -> at));
     }
 }

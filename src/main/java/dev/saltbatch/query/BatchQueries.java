@@ -133,9 +133,14 @@ public class BatchQueries {
 
     /** The same as it was typed. It is masked as for any operator, also if the account is to approve it. */
     public Mono<Map<String, @Nullable Object>> typedRequest(Jid jid, Account by) {
+        return typedRequest(jid, by, false);
+    }
+
+    /** With {@code asApprover} it may be compared, but not shown. */
+    public Mono<Map<String, @Nullable Object>> typedRequest(Jid jid, Account by, boolean asApprover) {
         return withRequest(
                 getToSee(jid, by),
-                batch -> new RequestMask(stored.typedRequest(jid), Launch.secretsOf(batch.launch()), false)
+                batch -> new RequestMask(stored.typedRequest(jid), Launch.secretsOf(batch.launch()), asApprover)
                         .overRequest());
     }
 

@@ -66,8 +66,20 @@ class EditingIT extends InBrowser {
         browser.tabTo(".CodeMirror textarea");
         browser.press("approv");
         browser.awaitText(".CodeMirror-hints", "approval");
-        browser.press("al", Keys.ENTER, "true", Keys.ESCAPE);
-        Patience.until(() -> browser.value("more").equals("approval: true"));
+        browser.press(
+                "al",
+                Keys.ENTER,
+                "true",
+                Keys.ESCAPE,
+                Keys.ENTER,
+                "steps:",
+                Keys.ESCAPE,
+                Keys.ENTER,
+                "- fun: a.b",
+                Keys.ESCAPE,
+                Keys.ENTER,
+                "retries: 2");
+        Patience.until(() -> browser.value("more"), "approval: true\nsteps:\n  - fun: a.b\n    retries: 2"::equals);
         browser.tabTo("#preview");
     }
 

@@ -18,12 +18,12 @@ class EveryPageIT extends InBrowser {
 
     private static void inspect(String name) throws IOException {
         browser.awaitEditor();
-        for (int width : List.of(380, 1280)) {
+        for (int width : List.of(360, 1280)) {
             for (boolean dark : List.of(true, false)) {
                 browser.resize(width, 800);
                 browser.useDarkScheme(dark);
-                browser.photograph("page-" + name + (width == 380 ? "-narrow" : "-wide") + (dark ? "-dark" : "-light"));
-                if (dark == (width == 380)) {
+                browser.photograph("page-" + name + (width == 360 ? "-narrow" : "-wide") + (dark ? "-dark" : "-light"));
+                if (dark == (width == 360)) {
                     browser.barriers().forEach(barrier -> BARRIERS.add(name + " " + width + " " + barrier));
                 }
             }
@@ -167,7 +167,7 @@ class EveryPageIT extends InBrowser {
     @Test
     void aBatchIsStartedSteeredAndSavedByKeyboardAloneOnANarrowScreen() {
         fleet("keys", 3);
-        browser.resize(380, 700);
+        browser.resize(360, 700);
         browser.open("/");
         use("a[href='/new']");
         fill("tgt", "keys*");

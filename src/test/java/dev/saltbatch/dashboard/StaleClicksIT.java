@@ -215,4 +215,22 @@ class StaleClicksIT extends InBrowser {
         browser.open("/new");
         assertThat(browser.value("tgt")).isEmpty();
     }
+
+    @Test
+    void afterBackASecretMustBeTypedAgainAndDoesNotGiveWayToItsDefault() {
+        store(
+                api,
+                "/templates/secretive",
+                "parameters: {pin: {type: 'string', secret: true, default: 'usual'}}, request: {tgt: 'lb1', fun: 'a.b', batch: 1, kwarg: {p: '${params.pin}'}}");
+        browser.open("/templates/secretive/launch");
+        browser.type("p.pin", "typed-pin");
+        browser.follow("a[href='/minions']");
+        assertThat(browser.run("return JSON.stringify(sessionStorage)").toString())
+                .contains("secretive")
+                .doesNotContain("typed-pin");
+        browser.back();
+        browser.awaitText("#restored", "Type pin again.");
+        assertThat(browser.run("return document.querySelector('#content').checkValidity()"))
+                .isEqualTo(false);
+    }
 }

@@ -294,7 +294,7 @@ class TruePagesIT extends InBrowser {
                   steps: [{name: 'drain', fun: 'lb.drain', run_on: 'lb1', arg: ['${minion.id}']},
                           {name: 'upgrade', fun: 'shop.upgrade', kwarg: {v: '${params.v}', code: '${params.pin}'}, onlyif: 'test -f /ok'}],
                   rescue: [{name: 'restart', fun: 'shop.restart', unless: {fun: 'shop.runs', arg: ['web']}}],
-                  always: [{name: 'undrain', fun: 'lb.undrain', run_on: 'lb1'}],
+                  always: [{name: 'undrain', fun: 'lb.undrain', run_on: 'lb1', kwarg: {env: {API_PASSWORD: '/ok'}}}],
                   rollback: [{name: 'downgrade', fun: 'shop.downgrade', kwarg: {code: '${params.pin}'}}]}
                 """;
         jobs((job, minion) -> SimulatedMaster.Work.taking(0, job.fun().equals("cmd.retcode") ? (Object) 0 : "x", 0));
@@ -358,7 +358,34 @@ class TruePagesIT extends InBrowser {
         assertThat(browser.run(
                                 "return [...document.querySelectorAll('ins')].map(line => line.innerText.replace(/ +/, ' '))")
                         .toString())
-                .isEqualTo("[+ v: \"2.0\", + onlyif: \"test -f /other\"]");
+                .isEqualTo(
+                        "[+ v: \"2.0\", + onlyif: \"test -f /other\", + API_PASSWORD: \"******** (changed; see below)\"]");
         assertThat(browser.text("main")).doesNotContain("s3cret");
+    }
+
+    @Test
+    void aShuffledPreviewPromisesNoCanaryAndALaterStageKeepsItsNumber() {
+        fleet("mix", 3);
+        browser.open("/new");
+        browser.type("tgt", "mix*");
+        browser.type("fun", "mix.job");
+        browser.type("batch", "1, 100%");
+        browser.type("more", "order: shuffle\napproval: true\napprove_stages: true");
+        browser.follow("#preview");
+        assertThat(browser.text("#plan")).contains("drawn anew");
+        browser.follow("#start");
+        String jid = shownJid();
+        api.awaitValue(jid, "/state", "paused");
+        browser.open("/batches/" + jid + "/confirm/approve");
+        String plan = browser.text("#plan");
+        assertThat(browser.count("#confirm")).as("for the submitter").isZero();
+
+        bob.steer(jid, "approve").expect(200);
+        api.awaitValue(jid, "/stage", 2);
+        assertThat(plan)
+                .containsPattern("Stage 1: 1 at a time\\s+" + ran("mix.job").get(0))
+                .doesNotContain("drawn anew");
+        browser.reload();
+        assertThat(browser.text("#plan")).contains("Stage 2").doesNotContain("Stage 1");
     }
 }

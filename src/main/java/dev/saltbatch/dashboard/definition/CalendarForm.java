@@ -101,7 +101,12 @@ record CalendarForm(Calendars calendars, DefinitionTexts texts, DefinitionSaves 
                 ? textOf(upload)
                 : form.containsKey("has_file") && !form.containsKey("drop_file")
                         ? texts.find(named, caller)
-                                .mapNotNull(stored -> stored.definition().get("ical"))
+                                .<Object>mapNotNull(
+                                        stored -> stored.definition().get("ical"))
+                                .switchIfEmpty(
+                                        Mono.error(
+                                                RequestRefused.wrongState(
+                                                        "Somebody has deleted this calendar or its file since you opened it, so nothing was done. Choose a file, or tick “Remove the file”.")))
                         : Mono.empty();
         return file.singleOptional()
                 .map(text -> fields.definition(text.orElse(null)))
@@ -119,7 +124,8 @@ record CalendarForm(Calendars calendars, DefinitionTexts texts, DefinitionSaves 
                     DataBufferUtils.release(buffer.read(bytes));
                     return SavedText.ofIcal(bytes);
                 })
-                .defaultIfEmpty("")
+                .filter(text -> !text.toString().isBlank())
+                .switchIfEmpty(Mono.error(new BadRequest("ical", "it is empty.")))
                 .onErrorMap(
                         IllegalArgumentException.class,
                         unreadable -> new BadRequest("ical", String.valueOf(unreadable.getMessage())));

@@ -59,7 +59,12 @@ record DeletionForm(DefinitionTexts texts, DefinitionEdits edits, Tokens tokens)
                     .onErrorResume(
                             RequestRefused.class,
                             refused -> show(named, caller)
-                                    .map(page -> Forms.again(page, refused, Labels.message(refused))));
+                                    .map(page -> Forms.again(
+                                            page,
+                                            refused,
+                                            refused.kind() == RequestRefused.Kind.WRONG_STATE
+                                                    ? "It is in use, so nothing was deleted."
+                                                    : Labels.message(refused))));
         });
     }
 }

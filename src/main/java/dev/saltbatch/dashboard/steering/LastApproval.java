@@ -1,5 +1,7 @@
 package dev.saltbatch.dashboard.steering;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.dashboard.Diff;
 import dev.saltbatch.query.BatchFilter;
@@ -11,13 +13,17 @@ import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.RolloutFilter;
 import dev.saltbatch.rollout.RolloutQueries;
 import dev.saltbatch.rollout.RolloutView;
+import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.salt.format.YamlWriter;
 import dev.saltbatch.security.Account;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
@@ -50,7 +56,13 @@ public record LastApproval(RolloutView rollout, @Nullable Diff diff, List<String
         }
 
         private Mono<LastApproval> compare(RolloutView earlier, BatchView batch, Account caller) {
-            Mono<Optional<Diff>> diff = Mono.zip(textOf(earlier.first(), caller), textOf(batch, caller), Diff::of)
+            Mono<Optional<Diff>> diff = Mono.zip(
+                            queries.typedRequest(earlier.id(), caller), queries.typedRequest(batch.jid(), caller),
+                            queries.typedRequest(earlier.id(), caller, true),
+                                    queries.typedRequest(batch.jid(), caller, true))
+                    .map(read -> Diff.of(
+                            YamlWriter.write(read.getT1()),
+                            YamlWriter.write(requireNonNull(marked(read.getT2(), read.getT3(), read.getT4())))))
                     .onErrorComplete(RequestRefused.class)
                     .singleOptional();
             return Mono.zip(diff, namesOf(earlier.first()), namesOf(batch))
@@ -61,8 +73,26 @@ public record LastApproval(RolloutView rollout, @Nullable Diff diff, List<String
                             without(read.getT2(), read.getT3())));
         }
 
-        private Mono<String> textOf(BatchView batch, Account caller) {
-            return queries.typedRequest(batch.jid(), caller).map(YamlWriter::write);
+        /** An approver reads more of a request than stays readable later. Where that has changed, the mask says so. */
+        private static @Nullable Object marked(
+                @Nullable Object shown, @Nullable Object before, @Nullable Object after) {
+            if (shown instanceof Map<?, ?> map && before instanceof Map<?, ?> old && after instanceof Map<?, ?> fresh) {
+                var copy = new LinkedHashMap<Object, @Nullable Object>();
+                map.forEach((key, item) -> copy.put(key, marked(item, old.get(key), fresh.get(key))));
+                return copy;
+            }
+            if (shown instanceof List<?> list && before instanceof List<?> old && after instanceof List<?> fresh) {
+                return IntStream.range(0, list.size())
+                        .mapToObj(at -> marked(list.get(at), itemAt(old, at), itemAt(fresh, at)))
+                        .toList();
+            }
+            return shown instanceof String text && text.contains(SecretMask.MASK) && !Objects.equals(before, after)
+                    ? text + " (changed; see below)"
+                    : shown;
+        }
+
+        private static @Nullable Object itemAt(List<?> list, int at) {
+            return at < list.size() ? list.get(at) : null;
         }
 
         private Mono<Set<String>> namesOf(BatchView batch) {

@@ -72,6 +72,7 @@ record SteeringForms(
                                         default -> "confirm";
                                     })
                             .model(Map.of("batch", batch, "action", click.action(), "form", click.form()));
+                    batch.whyNotApprover(click.caller()).ifPresent(why -> page.modelAttribute("objection", why));
                     return fill(page, batch, click).thenReturn(page);
                 });
     }
