@@ -18,6 +18,7 @@ import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.reactive.resource.NoResourceFoundException;
 import org.springframework.web.reactive.result.method.annotation.ResponseEntityExceptionHandler;
+import org.springframework.web.util.DisconnectedClientHelper;
 
 /** Answers every error as an RFC 9457 problem, whatever type the route produces or the caller accepts. */
 @RestControllerAdvice
@@ -58,7 +59,10 @@ class Problems extends ResponseEntityExceptionHandler {
 
     @ExceptionHandler
     ResponseEntity<ProblemDetail> unexpected(RuntimeException error) {
-        log.error("A request failed.", Redacted.of(error));
+        if (!DisconnectedClientHelper.isClientDisconnectedException(
+                error)) { // as when a browser leaves a page that waits for changes
+            log.error("A request failed.", Redacted.of(error));
+        }
         return problem(HttpStatus.INTERNAL_SERVER_ERROR, "Something went wrong; see the service's log.");
     }
 }

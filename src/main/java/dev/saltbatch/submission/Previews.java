@@ -25,6 +25,7 @@ import dev.saltbatch.security.Account;
 import dev.saltbatch.steering.BatchSteering;
 import dev.saltbatch.store.DatabaseThreads;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
@@ -157,6 +158,8 @@ public class Previews {
                 .map(one -> "The master is frozen by " + one.by() + ", so the batch would wait: " + one.comment())
                 .orElse(null);
 
-        return Plan.of(stored, calendars.hoursFor(stored.spec().controls()), freeze, gates, clock.instant());
+        // A kept preview gives the same plan later, so a start is bound to what was promised.
+        Instant madeAt = requireNonNullElse(preview.status().finishedAt(), clock.instant());
+        return Plan.of(stored, calendars.hoursFor(stored.spec().controls()), freeze, gates, madeAt);
     }
 }

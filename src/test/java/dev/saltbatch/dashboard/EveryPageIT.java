@@ -18,6 +18,9 @@ class EveryPageIT extends InBrowser {
 
     private static void inspect(String name) throws IOException {
         browser.awaitEditor();
+        assertThat(browser.run("return document.compatMode"))
+                .as("the doctype of " + name)
+                .isEqualTo("CSS1Compat");
         for (int width : List.of(360, 1280)) {
             for (boolean dark : List.of(true, false)) {
                 browser.resize(width, 800);
@@ -38,7 +41,7 @@ class EveryPageIT extends InBrowser {
 
     @Test
     void everyPageCanBeUsedOnAPhoneAndHasNoSeriousBarrier() throws IOException {
-        String web = fleet("web", 6);
+        String web = fleet("web", 6) + SHORT_PING;
         setUp("web6", false);
         jobs((job, minion) -> {
             boolean fails =
@@ -62,7 +65,7 @@ class EveryPageIT extends InBrowser {
         String template =
                 "description: 'Release the shop', parameters: {version: {type: 'string', description: 'such as 2.4.1'}, region: {enum: ['eu', 'us'], default: 'eu'}}, request: {"
                         + web + """
-                name: 'shop', batch: 3, batch_delay: 0, batch_presence_ping_timeout: 0.5, approval: true,
+                name: 'shop', batch: 3, batch_delay: 0, approval: true,
                 steps: [{name: 'drain', fun: 'lb.drain', run_on: 'lb1', arg: ['${minion.id}']},
                         {name: 'upgrade', fun: 'state.apply', arg: ['shop'], kwarg: {pillar: {v: '${params.version}', r: '${params.region}'}}, onlyif: 'test -f /etc/shop'},
                         {name: 'undrain', fun: 'lb.undrain', run_on: 'lb1', arg: ['${minion.id}']}],

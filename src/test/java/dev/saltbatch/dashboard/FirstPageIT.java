@@ -32,10 +32,11 @@ class FirstPageIT extends InBrowser {
         String drained =
                 submit(api, web + "name: 'not cleaned up', " + balanced + ", {fun: 'lb.undrain', run_on: 'lb1'}]");
         api.ended(drained);
-        String patch = fleet("db", 2) + "name: 'patch', fun: 'a.b', batch: 2";
+        String patch = fleet("db", 2) + SHORT_PING + "name: 'patch', fun: 'a.b', batch: 2";
         setUp("db2", false);
         api.ended(submit(api, patch));
-        api.ended(submit(api, "tgt: 'db*', name: 'only a test', fun: 'state.apply', dry_run: true, batch: 2"));
+        api.ended(submit(
+                api, SHORT_PING + "tgt: 'db*', name: 'only a test', fun: 'state.apply', dry_run: true, batch: 2"));
         submit(api, web + "name: 'tonight', fun: 'a.b', batch: 1, not_before: '" + inHours(6) + ":00Z'");
         submit(api, web + "name: 'next week', fun: 'a.b', batch: 1, not_before: '" + inHours(168) + ":00Z'");
         store(api, "/templates/t", "request: {" + web + "fun: 'a.b', batch: 1}");

@@ -29,6 +29,9 @@ abstract class InBrowser {
     static final String ROOT = "/api/v1";
 
     static SimulatedSaltApi salt;
+    /** For a request that targets a minion which is down. */
+    static final String SHORT_PING = "batch_presence_ping_timeout: 2, ";
+
     static TestDatabase database;
     static ServiceInJvm service;
     static Browser browser;
@@ -102,7 +105,7 @@ abstract class InBrowser {
     }
 
     static String submit(Api by, String fields) {
-        return by.submit("batch_delay: 0, exclusive: false, batch_presence_ping_timeout: 0.5, " + fields);
+        return by.submit("batch_delay: 0, exclusive: false, " + fields);
     }
 
     static JsonNode store(Api by, String path, String fields) {

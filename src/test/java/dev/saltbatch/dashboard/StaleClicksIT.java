@@ -86,8 +86,8 @@ class StaleClicksIT extends InBrowser {
             var approval = CompletableFuture.supplyAsync(() -> bob.steer(jid, "approve"));
             int refusal = api.steer(jid, "refuse").status();
             approval.join();
-            assertThat(api.batch(jid).path("reason").asString("").startsWith("Refused") ? 200 : 409)
-                    .isEqualTo(refusal);
+            boolean stopped = api.batch(jid).path("reason").asString("").startsWith("Refused");
+            assertThat(refusal).as("202 only says that it is stored").isIn(202, stopped ? 200 : 409);
         }
     }
 

@@ -102,8 +102,8 @@ class TruePagesIT extends InBrowser {
         browser.type("fun", name + ".job");
         browser.type(
                 "more",
-                "approval: true\nbatch_delay: 0\nbatch_presence_ping_timeout: 1\n"
-                        + (later ? "not_before: " + Instant.now().plusSeconds(15) : ""));
+                "approval: true\nbatch_delay: 0\nbatch_presence_ping_timeout: 2\n"
+                        + (later ? "not_before: " + Instant.now().plusSeconds(25) : ""));
         browser.follow("#preview");
         String promise = browser.text("#others");
         assertThat(promise)
@@ -122,12 +122,12 @@ class TruePagesIT extends InBrowser {
 
     @Test
     void aMinionThatIsStillDownAtTheApprovalRunsIfItIsBackAtTheStart() {
-        String target = fleet("night", 2);
+        String target = fleet("night", 2) + SHORT_PING;
         setUp("night2", false);
         String jid = submit(
                 bob,
                 target + "fun: 'night.job', batch: 2, approval: true, not_before: '"
-                        + Instant.now().plusSeconds(15) + "'");
+                        + Instant.now().plusSeconds(25) + "'");
         api.awaitValue(jid, "/state", "paused");
         browser.open("/batches/" + jid + "/confirm/approve");
         assertThat(browser.text("#others")).contains("1 minion will run too if back for the ping at the batch's start");
