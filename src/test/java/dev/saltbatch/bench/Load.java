@@ -226,8 +226,10 @@ final class Load {
                         () -> assertThat(browser.get("/batches/" + jid).status())
                                 .isEqualTo(200));
             });
+            site.api.steer(running, "cancel");
+            site.api.ended(running);
             time(
-                    "The first page beside those two",
+                    "The first page, once the second is cancelled",
                     () -> assertThat(browser.get("/").body()).contains("Left behind"));
         }
     }

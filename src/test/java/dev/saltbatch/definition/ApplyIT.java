@@ -254,7 +254,7 @@ class ApplyIT {
         assertThat(browser.postForm("/calendars", "name=c&definition=" + URLEncoder.encode(typed, UTF_8))
                         .status())
                 .isEqualTo(303);
-        assertThat(browser.get("/calendars").body()).contains("22:00 to 24:00", "0:00 to 4:00");
+        assertThat(browser.get("/calendars").body()).contains("22:00–24:00", "0:00–4:00");
         assertThat(browser.postForm("/calendars", "name=c&definition=zone:+UTC").body())
                 .contains("There is a calendar c already");
     }
