@@ -55,7 +55,7 @@ async function repeat(round, rest) {
     try {
       await round(wasAway || failing.has(round));
       failing.delete(round);
-      if (failing.size === 0) [heardAt, stale.hidden] = [new Date(), true];
+      stale.hidden = failing.size === 0;
     } catch (error) {
       failing.add(round);
       warn(error);
@@ -64,7 +64,9 @@ async function repeat(round, rest) {
 }
 
 async function followPage(hasMissed) {
-  if (source() && (hasMissed || (await awaitChange()))) await refresh();
+  if (!source()) return;
+  if (hasMissed || (await awaitChange())) await refresh();
+  heardAt = new Date();
 }
 
 export function followChanges() {

@@ -18,7 +18,7 @@ import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.reactive.resource.NoResourceFoundException;
 import org.springframework.web.reactive.result.method.annotation.ResponseEntityExceptionHandler;
-import org.springframework.web.util.DisconnectedClientHelper;
+import reactor.netty.channel.AbortedException;
 
 /** Answers every error as an RFC 9457 problem, whatever type the route produces or the caller accepts. */
 @RestControllerAdvice
@@ -59,8 +59,7 @@ class Problems extends ResponseEntityExceptionHandler {
 
     @ExceptionHandler
     ResponseEntity<ProblemDetail> unexpected(RuntimeException error) {
-        if (!DisconnectedClientHelper.isClientDisconnectedException(
-                error)) { // as when a browser leaves a page that waits for changes
+        if (!(error instanceof AbortedException)) { // as when a browser leaves a page that waits for changes
             log.error("A request failed.", Redacted.of(error));
         }
         return problem(HttpStatus.INTERNAL_SERVER_ERROR, "Something went wrong; see the service's log.");

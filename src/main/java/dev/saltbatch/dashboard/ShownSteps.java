@@ -42,7 +42,7 @@ public record ShownSteps(List<Part> parts, Map<String, String> settings) {
         if (spec.rollback() != null) {
             parts.add(part(
                     spec.controls().failures().rollsBack()
-                            ? "Rollback, which starts by itself if the batch fails"
+                            ? "Rollback, which starts by itself if more minions fail than are allowed, or a gate fails"
                             : "Rollback, only if somebody asks for it",
                     spec.rollback(),
                     mask));

@@ -388,4 +388,25 @@ class TruePagesIT extends InBrowser {
         browser.reload();
         assertThat(browser.text("#plan")).contains("Stage 2").doesNotContain("Stage 1");
     }
+
+    @Test
+    void aRollbackIsPromisedOnlyForFailuresBeyondThoseAllowed() {
+        fleet("spare", 1);
+        browser.open("/new");
+        browser.type("tgt", "spare1");
+        browser.type("fun", "test.fail");
+        browser.type("max_failures", "1");
+        browser.type("more", "on_failure: rollback\nrollback: [{fun: spare.undo}]");
+        browser.follow("#preview");
+        assertThat(browser.text("#job")).contains("starts by itself if more minions fail than are allowed");
+        browser.follow("#start");
+        assertThat(api.ended(shownJid()).get("state").asString()).isEqualTo("failed");
+        assertThat(ran("spare.undo")).isEmpty();
+    }
+
+    @Test
+    void aYearPastAllCalendarsInTheAddressGetsAMessage() {
+        browser.open("/?since=%2B999999999-01-01T00:00");
+        assertThat(browser.text("#problem")).startsWith("From: ").contains("Give a date and a time");
+    }
 }
