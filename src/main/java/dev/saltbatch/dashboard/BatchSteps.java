@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** What a batch runs, as far as a reader may see it. The request of a large batch may name each minion, so the last few of those are read only once. */
+/** What a batch runs. The request of a large batch may name each minion, so the last few of those are read only once. */
 @Component
 class BatchSteps {
     private static final int MOST_KEPT = 20;
@@ -23,9 +23,10 @@ class BatchSteps {
         this.queries = queries;
     }
 
+    /** Empty for a reader who may not see its arguments. */
     Mono<ShownSteps> of(BatchView batch, Account reader) {
         if (!batch.isOpenTo(reader)) {
-            return Mono.just(ShownSteps.withoutArguments(batch));
+            return Mono.empty();
         }
         var key = new Key(batch.jid(), batch.isReadAsApprover(reader));
         return Mono.justOrEmpty(ofLarge.get(key))

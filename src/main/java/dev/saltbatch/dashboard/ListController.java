@@ -35,7 +35,7 @@ import reactor.core.publisher.Mono;
 
 /** The first page: what needs a person, and the list of rollouts. */
 @Controller
-class ListController {
+record ListController(BatchQueries queries, RolloutQueries rollouts, Needs needs) {
     private static final int PAGE = 25;
     private static final int MOST_WAITING = 10;
     private static final List<String> FILTERS =
@@ -54,16 +54,6 @@ class ListController {
             String title,
             List<ShownRollout> rollouts,
             @Nullable String more) {}
-
-    private final BatchQueries queries;
-    private final RolloutQueries rollouts;
-    private final Needs needs;
-
-    ListController(BatchQueries queries, RolloutQueries rollouts, Needs needs) {
-        this.queries = queries;
-        this.rollouts = rollouts;
-        this.needs = needs;
-    }
 
     @GetMapping({"/rollouts", "/rollouts/", "/batches", "/batches/"})
     Rendering home(@AuthenticationPrincipal Account caller) {

@@ -91,21 +91,12 @@ class Overviews {
         return queries.minions(batch, Set.of(), null, Integer.MAX_VALUE)
                 .zipWhen(
                         minions -> summaries.of(batch, by, FIRST_GROUPS),
-                        (minions, summary) -> Overview.of(
-                                batch,
-                                now,
-                                minions,
-                                summary,
-                                map -> templates.process(
-                                        "fleet-map",
-                                        new Context(
-                                                Locale.ROOT,
-                                                Map.of(
-                                                        "map",
-                                                        map,
-                                                        "jid",
-                                                        batch.jid(),
-                                                        "formats",
-                                                        new Formats(now, ZoneOffset.UTC))))));
+                        (minions, summary) ->
+                                Overview.of(batch, now, minions, summary, map -> draw(map, batch.jid(), now)));
+    }
+
+    private String draw(FleetMap map, Jid batch, Instant now) {
+        Map<String, Object> model = Map.of("map", map, "jid", batch, "formats", new Formats(now, ZoneOffset.UTC));
+        return templates.process("fleet-map", new Context(Locale.ROOT, model));
     }
 }

@@ -8,7 +8,6 @@ import dev.saltbatch.request.Submission;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,22 +59,27 @@ record StartController(PreviewedStart starts, BatchQueries queries, BatchSubmiss
                                 .toList());
     }
 
-    /** The editor asks this as one types. What is wrong in the other fields is left to the preview. */
-    @PostMapping(path = "/new", params = "check")
-    Mono<Rendering> check(@RequestParam("form") UUID key, ServerWebExchange exchange) {
-        return Forms.of(exchange).publishOn(Schedulers.boundedElastic()).map(typed -> {
-            Rendering.Builder<?> page = form(key, typed);
-            try {
-                submissions.check(StartForm.unfinished(typed));
-            } catch (BadRequest e) {
-                mistakeIn(typed, e).ifPresent(mistake -> page.modelAttribute("mistake", mistake));
-            }
-            return page.build();
-        });
+    /** The form with the first mistake in its editor. What is wrong in the other fields is left to the preview. */
+    private Mono<Rendering.Builder<?>> checkedForm(UUID key, Map<String, String> typed) {
+        return Mono.<Rendering.Builder<?>>fromSupplier(() -> {
+                    Rendering.Builder<?> page = form(key, typed);
+                    try {
+                        submissions.check(StartForm.unfinished(typed));
+                    } catch (BadRequest e) {
+                        Mistake mistake = Mistake.in(typed.getOrDefault("more", ""), e);
+                        if (mistake.line() > 0) {
+                            page.modelAttribute("mistake", mistake);
+                        }
+                    }
+                    return page;
+                })
+                .subscribeOn(Schedulers.boundedElastic());
     }
 
-    private static Optional<Mistake> mistakeIn(Map<String, String> typed, BadRequest error) {
-        return Optional.of(Mistake.in(typed.getOrDefault("more", ""), error)).filter(mistake -> mistake.line() > 0);
+    /** The editor asks this as one types. */
+    @PostMapping(path = "/new", params = "check")
+    Mono<Rendering> check(@RequestParam("form") UUID key, ServerWebExchange exchange) {
+        return Forms.of(exchange).flatMap(typed -> checkedForm(key, typed)).map(Rendering.Builder::build);
     }
 
     @PostMapping("/new")
@@ -84,13 +88,7 @@ record StartController(PreviewedStart starts, BatchQueries queries, BatchSubmiss
         return Forms.of(exchange).flatMap(typed -> {
             Mono<Submission> draft =
                     Mono.fromSupplier(() -> new Submission(StartForm.request(typed), caller.name(), key.toString()));
-            Rendering.Builder<?> page = form(key, typed);
-            Mono<Submission> checked = draft.doOnNext(asked -> submissions.check(asked.request()))
-                    .subscribeOn(Schedulers.boundedElastic())
-                    .doOnError(
-                            BadRequest.class,
-                            bad -> mistakeIn(typed, bad).ifPresent(mistake -> page.modelAttribute("mistake", mistake)));
-            return starts.previewOrStart(key, caller, typed, checked, page);
+            return checkedForm(key, typed).flatMap(page -> starts.previewOrStart(key, caller, typed, draft, page));
         });
     }
 }

@@ -5,6 +5,7 @@ import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Value;
+import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.security.Account;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,7 +20,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 
 /** The changes of one call. Each is checked against those before it, and nothing is written before {@link #store}. Its methods block. */
 final class Draft {
@@ -55,7 +55,8 @@ final class Draft {
         Map<String, ?> lifted = definitionIn(body, kind, before);
         List<String> fields = before == null
                 ? List.of()
-                : differences(treeOf(before.definition()), treeOf(lifted), "").toList();
+                : differences(JsonValues.treeOf(before.definition()), JsonValues.treeOf(lifted), "")
+                        .toList();
         String text = typed != null || before == null ? typed : before.text();
         if (before != null && fields.isEmpty() && Objects.equals(text, before.text())) {
             kind.checkAlone(before.definition(), catalog);
@@ -119,10 +120,6 @@ final class Draft {
     /** The definitions that would not work without it. */
     List<Named> usersOf(Named named) {
         return usersOf(List.of(named)).getOrDefault(named, List.of());
-    }
-
-    private static JsonNode treeOf(Map<String, ?> definition) {
-        return JsonMapper.shared().readTree(JsonMapper.shared().writeValueAsString(definition));
     }
 
     private static Stream<String> differences(JsonNode before, JsonNode after, String path) {

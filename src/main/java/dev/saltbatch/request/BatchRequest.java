@@ -257,7 +257,7 @@ public record BatchRequest(
         if (overSsh && job.compound()) {
             throw call.fun().bad("salt-ssh takes no list of functions. Give each as a step.");
         }
-        if (rules != BatchSpec.FIRST_RULES && Functions.hasLostCommand(job)) {
+        if (rules != BatchSpec.FIRST_RULES && job.parts().stream().anyMatch(CallRequest::hasLostCommand)) {
             throw call.arg()
                     .bad(
                             job

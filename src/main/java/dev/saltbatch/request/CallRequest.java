@@ -6,7 +6,9 @@ import static dev.saltbatch.request.Param.FIXED;
 import static dev.saltbatch.request.Param.KEYWORD;
 
 import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Functions;
 import dev.saltbatch.batch.spec.Placeholders;
+import dev.saltbatch.salt.format.SaltArguments;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Salt function and its arguments: of a request, of a step or of a condition. */
@@ -97,6 +100,16 @@ record CallRequest(
             }
         }
         return new Call(call.functions(), call.compound(), positional, keywords);
+    }
+
+    /** Whether that call of one function has no command, because Salt reads the one that was given, such as {@code LANG=C date}, as a keyword. */
+    static boolean hasLostCommand(Call call) {
+        return Functions.takesCommand(call.functions().get(0))
+                && call.keyword(0, "cmd") == null
+                && call.arg().stream()
+                        .allMatch(value -> value instanceof String text && SaltArguments.looksLikeKeyword(text))
+                && Stream.concat(call.arg().stream(), call.kwarg().keySet().stream())
+                        .anyMatch(word -> String.valueOf(word).matches("(?s)[A-Z].*"));
     }
 
     static void requireKnownPlaceholders(Value value) {

@@ -23,7 +23,7 @@ public final class Functions {
     private static final Pattern RUNS_COMMAND = Pattern.compile("cmd\\.(run|shell|retcode|run_all|run_stdout)");
     private static final Pattern TAKES_COMMAND =
             Pattern.compile("cmd\\.(run(_all|_stdout|_stderr|_bg)?|shell|retcode|powershell(_all)?)");
-    private static final Pattern ASSIGNMENT = Pattern.compile("[A-Za-z_][\\w.-]*=(?!=).*");
+
     private static final Pattern DISCARDED = Pattern.compile("(2?>|-o) ?/dev/null|2>&1");
 
     /** The programs of health checks, without any redirection or further command. */
@@ -71,21 +71,6 @@ public final class Functions {
     /** Whether the function's first parameter is a command, by the name {@code cmd}. */
     public static boolean takesCommand(String function) {
         return TAKES_COMMAND.matcher(function).matches();
-    }
-
-    /** Whether it has no command, because Salt reads the one that was given, such as {@code LANG=C date}, as a keyword. */
-    public static boolean hasLostCommand(Call call) {
-        return places(call).anyMatch(place -> {
-            List<String> arguments = Stream.concat(
-                            call.argumentsAt(place).stream().map(String::valueOf),
-                            call.kwarg().keySet().stream().map(name -> name + "="))
-                    .toList();
-            return takesCommand(call.functions().get(place))
-                    && call.keyword(place, "cmd") == null
-                    && arguments.stream()
-                            .allMatch(argument -> ASSIGNMENT.matcher(argument).matches())
-                    && arguments.stream().anyMatch(argument -> argument.matches("[A-Z].*"));
-        });
     }
 
     /** Whether it takes the whole machine down. */

@@ -2,6 +2,7 @@ package dev.saltbatch.cli.common;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.saltbatch.batch.model.Text;
 import java.io.Console;
 import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
@@ -21,8 +22,7 @@ public final class Terminal {
     /** Marks the error of a closed output, which waiting does not mend. */
     public static final String OUTPUT = "(output)";
 
-    private static final Pattern CONTROL = Pattern.compile(
-            "\\e\\[[0-?]*[ -/]*[@-~]|\\e][^\\a\\e]*(?:\\a|\\e\\\\)|[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069&&[^\\n\\t]]");
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069&&[^\\n\\t]]");
     private static final String ERASE_LINE = "\r\033[K";
 
     private PrintStream out = new PrintStream(System.out, true, UTF_8);
@@ -44,7 +44,7 @@ public final class Terminal {
     }
 
     public static String clean(String text) {
-        return CONTROL.matcher(text).replaceAll("");
+        return CONTROL.matcher(Text.plain(text)).replaceAll("");
     }
 
     /** For a value that must not break its line. */

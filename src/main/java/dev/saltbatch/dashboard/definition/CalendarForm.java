@@ -97,17 +97,7 @@ record CalendarForm(Calendars calendars, DefinitionTexts texts, DefinitionSaves 
             return Mono.just(page.build());
         }
         Named named = DefinitionSaves.named(calendars, form);
-        Mono<Object> file = upload instanceof FilePart
-                ? textOf(upload)
-                : form.containsKey("has_file") && !form.containsKey("drop_file")
-                        ? texts.find(named, caller)
-                                .<Object>mapNotNull(
-                                        stored -> stored.definition().get("ical"))
-                                .switchIfEmpty(
-                                        Mono.error(
-                                                RequestRefused.wrongState(
-                                                        "Somebody has deleted this calendar or its file since you opened it, so nothing was done. Choose a file, or tick “Remove the file”.")))
-                        : Mono.empty();
+        Mono<Object> file = upload instanceof FilePart ? textOf(upload) : keptFile(named, form, caller);
         return file.singleOptional()
                 .map(text -> fields.definition(text.orElse(null)))
                 .flatMap(definition -> saves.save(
@@ -115,6 +105,18 @@ record CalendarForm(Calendars calendars, DefinitionTexts texts, DefinitionSaves 
                 .onErrorResume(
                         RequestRefused::isForCaller,
                         error -> Mono.just(Forms.again(page, error, fields.message(error))));
+    }
+
+    /** The stored iCalendar file, if the form has shown one and is to keep it. */
+    private Mono<Object> keptFile(Named named, Map<String, String> form, Account caller) {
+        if (!form.containsKey("has_file") || form.containsKey("drop_file")) {
+            return Mono.empty();
+        }
+        String gone =
+                "Somebody has deleted this calendar or its file since you opened it, so nothing was done. Choose a file, or tick “Remove the file”.";
+        return texts.find(named, caller)
+                .<Object>mapNotNull(stored -> stored.definition().get("ical"))
+                .switchIfEmpty(Mono.error(RequestRefused.wrongState(gone)));
     }
 
     private static Mono<Object> textOf(Part upload) {

@@ -29,7 +29,7 @@ import reactor.core.publisher.Mono;
 
 /** Edits a calendar, a template or a schedule as YAML. */
 @Controller
-class DefinitionEditor {
+record DefinitionEditor(DefinitionTexts texts, DefinitionSaves saves, DefinitionEdits edits, BatchQueries queries) {
     private static final Map<String, String> EXAMPLES = Map.of("calendars", """
           zone: Europe/Berlin
           allow:
@@ -50,18 +50,6 @@ class DefinitionEditor {
           cron: 30 2 * * mon-fri
           zone: Europe/Berlin
           """);
-
-    private final DefinitionTexts texts;
-    private final DefinitionSaves saves;
-    private final DefinitionEdits edits;
-    private final BatchQueries queries;
-
-    DefinitionEditor(DefinitionTexts texts, DefinitionSaves saves, DefinitionEdits edits, BatchQueries queries) {
-        this.texts = texts;
-        this.saves = saves;
-        this.edits = edits;
-        this.queries = queries;
-    }
 
     /** A new template may begin as the request of the batch {@code from}. */
     @GetMapping(DefinitionTexts.KINDS + "/edit")

@@ -1,5 +1,6 @@
 package dev.saltbatch.dashboard.definition;
 
+import dev.saltbatch.definition.Masks;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.salt.format.TypedValue;
@@ -31,15 +32,20 @@ public record ParameterInput(
 
     /** The form has each as {@code p.NAME}. A secret is never sent back: the browser keeps what was typed. */
     static List<ParameterInput> allOf(Stored template, Map<String, String> form) {
+        List<String> secrets = Masks.secretParameters(template.definition());
         return schemasOf(template).entrySet().stream()
-                .map(one -> of(one.getKey(), (Map<?, ?>) one.getValue(), form.getOrDefault("p." + one.getKey(), "")))
+                .map(one -> of(
+                        one.getKey(),
+                        (Map<?, ?>) one.getValue(),
+                        secrets.contains(one.getKey()),
+                        form.getOrDefault("p." + one.getKey(), "")))
                 .toList();
     }
 
-    private static ParameterInput of(String name, Map<?, ?> schema, String value) {
+    private static ParameterInput of(String name, Map<?, ?> schema, boolean secret, String value) {
         Object hint = schema.containsKey("description") ? schema.get("description") : schema.get("pattern");
         boolean required = !schema.containsKey("default");
-        if (String.valueOf(schema.get("secret")).equalsIgnoreCase("true")) {
+        if (secret) {
             return new ParameterInput(name, hint, true, required, List.of(), "", "");
         }
         List<?> choices = schema.get("enum") instanceof List<?> listed

@@ -65,7 +65,7 @@ record RolloutForms(RolloutQueries rollouts, RolloutSteering steering, TooLate t
                     if (rollout.view().finishedAt() != null) {
                         return rollout.view().state() == RolloutState.CANCELLED
                                 ? Mono.just(Forms.goTo(rollout.view()))
-                                : tooLate.show(rollout.view().latest().jid(), Command.Kind.CANCEL);
+                                : tooLate.show(rollout.view().latest(), Command.Kind.CANCEL);
                     }
                     if (rollout.isRollingBack() != form.containsKey("rollback")) {
                         return Mono.just(cancelForm(rollout, form)

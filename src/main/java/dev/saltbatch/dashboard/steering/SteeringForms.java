@@ -117,7 +117,7 @@ record SteeringForms(
                 .flatMap(batch ->
                         click.kind() == Command.Kind.PAUSE && batch.status().state() == BatchState.PAUSED
                                 ? Mono.just(Forms.goTo(click.jid()))
-                                : tooLate.show(click.jid(), click.kind()));
+                                : tooLate.show(batch, click.kind()));
     }
 
     private Mono<BatchSteering.Steered> carryOut(Click click) {

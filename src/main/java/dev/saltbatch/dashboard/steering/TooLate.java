@@ -1,10 +1,10 @@
 package dev.saltbatch.dashboard.steering;
 
-import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.dashboard.ShownRollout;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.query.BatchView;
 import dev.saltbatch.rollout.RolloutQueries;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
@@ -16,18 +16,16 @@ import reactor.core.publisher.Mono;
 record TooLate(BatchQueries queries, RolloutQueries rollouts) {
     private static final int LINES = 5;
 
-    Mono<Rendering> show(Jid jid, Command.Kind wanted) {
-        return queries.get(jid)
-                .flatMap(batch -> Mono.zip(
-                        queries.history(batch),
-                        rollouts.get(jid),
-                        (history, rollout) -> Rendering.view("too-late")
-                                .status(HttpStatus.CONFLICT)
-                                .modelAttribute("batch", batch)
-                                .modelAttribute("wanted", Text.word(wanted))
-                                .modelAttribute("rollout", new ShownRollout(rollout))
-                                .modelAttribute(
-                                        "history", history.subList(Math.max(0, history.size() - LINES), history.size()))
-                                .build()));
+    Mono<Rendering> show(BatchView batch, Command.Kind wanted) {
+        return Mono.zip(
+                queries.history(batch),
+                rollouts.get(batch.jid()),
+                (history, rollout) -> Rendering.view("too-late")
+                        .status(HttpStatus.CONFLICT)
+                        .modelAttribute("batch", batch)
+                        .modelAttribute("wanted", Text.word(wanted))
+                        .modelAttribute("rollout", new ShownRollout(rollout))
+                        .modelAttribute("history", history.subList(Math.max(0, history.size() - LINES), history.size()))
+                        .build());
     }
 }

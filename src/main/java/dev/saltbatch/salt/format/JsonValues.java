@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Builds maps and lists from JSON within a {@link ParseLimit}, and says what JSON cannot carry. */
 public final class JsonValues {
@@ -69,6 +71,11 @@ public final class JsonValues {
     }
 
     /** Written out again, {@code 1.5e1} would be 15, which Python reads as an integer. */
+    /** Equal for fields that JSON cannot tell apart, whichever classes hold their numbers. */
+    public static JsonNode treeOf(Map<String, ?> fields) {
+        return JsonMapper.shared().readTree(JsonMapper.shared().writeValueAsString(fields));
+    }
+
     private static BigDecimal decimal(BigDecimal number) {
         return number.scale() == 0 ? number.setScale(1) : number;
     }

@@ -37,22 +37,22 @@ public final class YamlPatch {
     /** A text of which {@code read} makes just the {@code wanted} fields. It is written anew if the typed one cannot be made so, as with some anchors. */
     public static String of(String typed, Function<YamlDocument, Map<String, ?>> read, Map<String, ?> wanted) {
         try {
+            YamlDocument document = YamlDocument.only(typed);
+            JsonNode want = JsonValues.treeOf(wanted);
+            JsonNode have = JsonValues.treeOf(read.apply(document));
+            if (have.equals(want)) {
+                return typed;
+            }
             var patch = new YamlPatch(typed);
-            JsonNode want = treeOf(wanted);
-            JsonNode have = treeOf(read.apply(YamlDocument.only(typed)));
-            Optional.ofNullable(YamlDocument.only(typed).node()).ifPresent(root -> patch.change(root, 0, have, want));
+            Optional.ofNullable(document.node()).ifPresent(root -> patch.change(root, 0, have, want));
             String patched = patch.applied();
-            if (treeOf(read.apply(YamlDocument.only(patched))).equals(want)) {
+            if (JsonValues.treeOf(read.apply(YamlDocument.only(patched))).equals(want)) {
                 return patched;
             }
         } catch (IllegalArgumentException unreadable) {
             // so it is written anew
         }
         return YamlWriter.write(wanted) + "\n";
-    }
-
-    private static JsonNode treeOf(Map<String, ?> fields) {
-        return JsonMapper.shared().readTree(JsonMapper.shared().writeValueAsString(fields));
     }
 
     /** {@code outer} is the column of the map or the list that holds the node. */
