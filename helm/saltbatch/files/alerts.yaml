@@ -61,6 +61,10 @@ groups:
         for: 4h
         labels: {severity: info}
         annotations: {summary: "A batch on master {{ $labels.master }} has waited for a person for hours."}
+      - alert: SaltbatchPoolHoldsBatch
+        expr: max by (namespace, job, master) (saltbatch_pool_hold_seconds) > 1800
+        labels: {severity: warning}
+        annotations: {summary: "A pool on master {{ $labels.master }} has held a batch for half an hour."}
       - alert: SaltbatchOutboxStuck
         expr: max by (namespace, job, master) (saltbatch_outbox_age_seconds) > 600
         labels: {severity: warning}

@@ -48,17 +48,18 @@ class ArchitectureTest {
             definition  BASICS store.. security
             query       BASICS store.. security
             calendar    BASICS store.. security definition
+            pool        BASICS store.. security definition
             events      BASICS store.. query
             summary     BASICS store.. security query
             steering    BASICS store.. security query
             webhook     BASICS store.. security query events
-            submission  BASICS store.. security query calendar monitor steering
+            submission  BASICS store.. security query calendar pool monitor steering
             rollout     BASICS store.. security query steering submission summary webhook
             machine     BASICS store.. security query rollout.rules
             template    BASICS store.. security query calendar definition submission
             schedule    BASICS store.. security definition calendar submission template webhook
-            scheduler   BASICS store.. batch.. query calendar events monitor webhook upgrade
-            metrics     BASICS store.. scheduler rollout..
+            scheduler   BASICS store.. batch.. query calendar pool events monitor webhook upgrade
+            metrics     BASICS store.. scheduler pool rollout..
             api         BASICS security FEATURES
             dashboard   BASICS security FEATURES
             gateway     BASICS query steering submission
@@ -67,7 +68,7 @@ class ArchitectureTest {
             cli         batch.model setup salt.format doctor backup
             """.replace(
                     "FEATURES",
-                    "query machine events summary steering submission rollout.. definition calendar template schedule")
+                    "query machine events summary steering submission rollout.. definition calendar template schedule pool")
             .replace("BASICS", BASICS)
             .replace("VALUES", VALUES);
 

@@ -47,14 +47,14 @@ record ApplyController(DefinitionEdits edits) {
     record Exported(List<Map<String, Object>> documents) {}
 
     @PostMapping("/api/v1/apply")
-    @Operation(summary = "Store calendars, templates and schedules, all or none")
+    @Operation(summary = "Store calendars, templates, schedules and pools, all or none")
     Mono<Page<Applied>> apply(@AuthenticationPrincipal Account caller, JsonBody<DefinitionEdits.Body> body) {
         return body.use(sent -> edits.apply(sent, caller))
                 .map(changes -> new Page<>(changes.stream().map(Applied::of).toList(), null));
     }
 
     @GetMapping("/api/v1/export")
-    @Operation(summary = "Read all calendars, templates and schedules, as apply takes them")
+    @Operation(summary = "Read all calendars, templates, schedules and pools, as apply takes them")
     Mono<Exported> export(@AuthenticationPrincipal Account caller) {
         return edits.export(caller).map(Exported::new);
     }

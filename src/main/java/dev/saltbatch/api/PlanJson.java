@@ -5,11 +5,13 @@ import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.plan.Plan;
+import dev.saltbatch.batch.plan.PoolGroup;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.spec.StepTitle;
+import dev.saltbatch.batch.state.PoolMember;
 import dev.saltbatch.batch.time.Window;
 import dev.saltbatch.salt.format.RequestMask;
 import dev.saltbatch.submission.Previews;
@@ -35,7 +37,8 @@ record PlanJson(
         List<MinionSteps> minionSteps,
         List<Window> windows,
         @Nullable Integer windowsNeeded,
-        List<GateJson> gates) {
+        List<GateJson> gates,
+        List<PoolJson> pools) {
     private static final int MOST_LISTED = 100;
 
     @Schema(name = "PreviewMinion")
@@ -78,6 +81,17 @@ record PlanJson(
     @Schema(name = "PreviewGroup")
     record Group(@Nullable String name, List<String> minions) {}
 
+    @Schema(name = "PoolGroup")
+    record PoolJson(
+            String pool, @Nullable String group, int size, int maxUnavailable, List<String> unavailable, boolean full) {
+        static PoolJson of(PoolGroup group) {
+            List<MinionId> unavailable =
+                    group.unavailable().stream().map(PoolMember::id).toList();
+            return new PoolJson(
+                    group.pool(), group.name(), group.size(), group.limit(), names(unavailable), group.isFull());
+        }
+    }
+
     static PlanJson of(Previews.Preview preview) {
         Plan plan = preview.plan();
         return new PlanJson(
@@ -99,7 +113,8 @@ record PlanJson(
                         .toList(),
                 plan.windows(),
                 plan.windowsNeeded(),
-                GateJson.allOf(plan.gates()));
+                GateJson.allOf(plan.gates()),
+                plan.pools().groups().stream().map(PoolJson::of).toList());
     }
 
     private static List<String> names(List<MinionId> minions) {

@@ -2,6 +2,7 @@ package dev.saltbatch.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.saltbatch.api.csv.Csv;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchResults;
 import dev.saltbatch.query.BatchView;

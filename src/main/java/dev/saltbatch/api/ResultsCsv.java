@@ -1,5 +1,6 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.api.csv.Csv;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

@@ -2,6 +2,7 @@ package dev.saltbatch.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.saltbatch.api.csv.Csv;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;

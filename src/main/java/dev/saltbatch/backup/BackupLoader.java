@@ -186,7 +186,7 @@ final class BackupLoader {
 
     /** Ids go on far above the backup's, so that a reader's Last-Event-ID from after the backup hides no new event. */
     private static void skipIds(JdbcClient jdbc) {
-        for (String table : List.of("command", "outbox", "event", "webhook")) {
+        for (String table : List.of("command", "outbox", "event", "webhook", "pool_history")) {
             jdbc.sql("SELECT setval(pg_get_serial_sequence(?, 'id'), coalesce(max(id), 0) + 1000000000) FROM " + table)
                     .param(table)
                     .query(Long.class)

@@ -40,7 +40,11 @@ record Manifest(
             "freeze_history",
             "template",
             "schedule",
-            "firing");
+            "firing",
+            "pool",
+            "pool_check",
+            "pool_member",
+            "pool_history");
 
     /** The table with its columns, as COPY takes them. */
     String columnsOf(String table) {

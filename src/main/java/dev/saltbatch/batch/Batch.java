@@ -100,7 +100,8 @@ public final class Batch {
         outages = new OutageNotes(pending, time);
 
         steering = new Steering(stored, pending);
-        policy = new StartPolicy(stored, minions, steering, slotLedger, this::obstacle, pending, time);
+        policy = new StartPolicy(
+                stored, minions, steering, slotLedger, shared.poolLedger(), this::obstacle, pending, time);
         var allocator = new SlotAllocator(spec.controls(), minions, steering, policy);
         forecast = new Forecast(spec, minions, steering, policy, pending, time);
         presence =
@@ -262,7 +263,12 @@ public final class Batch {
         if (!isFinished() && !cacheReader.isCatchingUp()) {
             deadlines.takePassed(presence::deadlinePassed, probes::deadlinePassed);
         }
-        if (!isFinished() && !restoreGuard.freezes() && start.advance(lifecycle.state(), forecast::isReady)) {
+        if (!isFinished() && lifecycle.state() != BatchState.SCHEDULED) {
+            policy.pools.prepare();
+        }
+        if (!isFinished()
+                && !restoreGuard.freezes()
+                && start.advance(lifecycle.state(), () -> policy.pools.isReady() && forecast.isReady())) {
             round.forEach(Runnable::run);
         } else {
             slotLedger.stopWaking(jid);
@@ -294,12 +300,16 @@ public final class Batch {
             if (!checksForRestore()) {
                 slices.decide();
             }
-            runners.decide(minion -> !checksForRestore() && !silences.holdsBack(minion) && !policy.holds(minion));
+            runners.decide(minion -> !checksForRestore()
+                    && !silences.holdsBack(minion)
+                    && !policy.holds(minion)
+                    && !policy.pools.holdsBack(minion));
             hostLine.decide();
             probes.decide();
             cacheReader.decide();
             deadlines.decide();
             forecast.decide();
+            policy.pools.observe(lifecycle.reason(trouble()));
             outages.observe(lifecycle.state() == BatchState.SCHEDULED ? null : trouble());
         }
         BatchStatus before = status;
@@ -321,7 +331,8 @@ public final class Batch {
                 forecast.end(lifecycle.state(), lifecycle.whyIdle()),
                 policy.openings.checkpoint(),
                 policy.gates.checkpoint(),
-                policy.approval.checkpoint());
+                policy.approval.checkpoint(),
+                isFinished() ? null : policy.pools.checkpoint());
     }
 
     /** What is wrong between us and the master. */

@@ -29,7 +29,7 @@ record BatchStart(
     private static final Reason PREVIEWED = Reason.Code.PREVIEW.because("This is a preview.");
 
     /** Returns whether the batch has started, now or earlier. One that is stopped starts too, so that it can end. */
-    boolean advance(BatchState state, BooleanSupplier knowsTimes) {
+    boolean advance(BatchState state, BooleanSupplier knowsTheRest) {
         policy.timeLimits.stopIfTimeRanOut();
         Reason stop = steering.stop();
         if (minions.startedAt() != null || (stop == null && state != BatchState.PINGING)) {
@@ -38,7 +38,7 @@ record BatchStart(
         presence.enrolListed();
         if (stop != null) {
             allocator.skipWaiting(stop);
-        } else if (!presence.isComplete() || !knowsTimes.getAsBoolean()) {
+        } else if (!presence.isComplete() || !knowsTheRest.getAsBoolean()) {
             return false;
         } else {
             presence.enrolUnmatched();
@@ -74,6 +74,9 @@ record BatchStart(
                     HistoryEntry.Kind.STARTED,
                     up + " of " + minions.counts().targeted() + " minions answered the ping."
                             + spec.whatIsLeftOut().map(" "::concat).orElse(""));
+        }
+        if (isWanted) {
+            policy.pools.noteIfIgnored();
         }
         if (announcements.origin() == Origin.PREVIEW) {
             allocator.skipQueued(PREVIEWED);

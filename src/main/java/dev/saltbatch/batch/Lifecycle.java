@@ -115,7 +115,8 @@ final class Lifecycle {
                 state(), reason(trouble), window, minions.counts(), minions.startedAt(), finishedAt, checkpoint);
     }
 
-    private @Nullable Reason reason(@Nullable Reason trouble) {
+    @Nullable
+    Reason reason(@Nullable Reason trouble) {
         if (verdict != null) {
             return verdict.reason();
         }

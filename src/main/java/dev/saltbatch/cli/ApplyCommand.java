@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "apply",
-        description = "Store the calendars, templates and schedules in YAML files: all of them, or none.")
+        description = "Store the calendars, templates, schedules and pools in YAML files: all of them, or none.")
 final class ApplyCommand extends Subcommand implements Runnable {
     private static final Map<String, String> WOULD =
             Map.of("created", "would create", "changed", "would change", "deleted", "would delete");

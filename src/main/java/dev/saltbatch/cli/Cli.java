@@ -62,6 +62,7 @@ import tools.jackson.databind.json.JsonMapper;
             CalendarCommand.class,
             TemplateCommand.class,
             ScheduleCommand.class,
+            PoolCommand.class,
             ApplyCommand.class,
             ExportCommand.class,
             SchemaCommand.class,

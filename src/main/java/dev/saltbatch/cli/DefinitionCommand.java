@@ -7,7 +7,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 
-/** What the commands for calendars, templates and schedules share. Each method with {@code @Command} is a further word. */
+/** What the commands for calendars, templates, schedules and pools share. Each method with {@code @Command} is a further word. */
 abstract class DefinitionCommand extends Subcommand {
     private final String kind;
 
@@ -33,10 +33,15 @@ abstract class DefinitionCommand extends Subcommand {
                 .strip();
     }
 
-    @Command(description = "Print one, as apply takes it.")
+    /** As apply takes it, unless there is more to say. */
+    String details(JsonNode stored) {
+        return ExportCommand.document(kind, stored);
+    }
+
+    @Command(description = "Print one.")
     void show(@Parameters(paramLabel = "NAME") String name) {
         JsonNode stored = client().get(path(name));
-        output().print(stored, one -> ExportCommand.document(kind, one));
+        output().print(stored, this::details);
         if (stored.has("warning")) {
             terminal().remark("Warning: " + Terminal.cell(stored.get("warning")));
         }

@@ -9,7 +9,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 @Command(
         name = "export",
-        description = "Print all calendars, templates and schedules, as apply takes them. Secrets are masked.")
+        description = "Print all calendars, templates, schedules and pools, as apply takes them. Secrets are masked.")
 final class ExportCommand extends Subcommand implements Runnable {
     private static final List<String> NOT_APPLIED =
             List.of("version", "updated_by", "updated_at", "next", "history", "warning");

@@ -10,7 +10,7 @@ import picocli.CommandLine.Parameters;
 final class SchemaCommand extends Subcommand implements Runnable {
     @Parameters(
             paramLabel = "NAME",
-            description = "request, calendar, template or schedule; or apply, for a document of any kind.")
+            description = "request, calendar, template, schedule or pool; or apply, for a document of any kind.")
     String name = "";
 
     @Override

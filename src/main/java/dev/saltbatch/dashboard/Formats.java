@@ -74,12 +74,12 @@ public record Formats(Instant now, ZoneId zone) {
 
     public String sign(Enum<?> state) {
         return switch (Text.word(state)) {
-            case "succeeded", "done" -> "✓";
+            case "succeeded", "done", "available" -> "✓";
             case "unchanged" -> "=";
             case "rolling_back", "rolled_back" -> "↩";
-            case "failed", "rollback_failed" -> "✕";
+            case "failed", "rollback_failed", "unhealthy" -> "✕";
             case "timed_out", "unknown" -> "◆";
-            case "running" -> "▶";
+            case "running", "at_work" -> "▶";
             case "down", "waiting_for_down" -> "▽";
             case "partial" -> "◐";
             case "paused" -> "‖";

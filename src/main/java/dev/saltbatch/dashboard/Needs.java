@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.machine.LeftMachines;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.rollout.RolloutFilter;
@@ -103,6 +104,7 @@ class Needs {
                                 "May be left drained",
                                 "failed",
                                 left.stream().filter(LeftMachines.Left::drained).toList()),
+                        heldByPools(),
                         failed(now.minus(BACK)),
                         missed(now.minus(BACK)),
                         left(
@@ -125,6 +127,19 @@ class Needs {
     private static Group paused(String title, Stream<RolloutView> rollouts) {
         List<Item> items = rollouts.map(Item::of).toList();
         return Group.of(title, "paused", items, items.size(), "/?state=paused");
+    }
+
+    /** Those whose wait has lasted long enough to be in their history. */
+    private Mono<Group> heldByPools() {
+        return inStates(RolloutState.RUNNING, RolloutState.ROLLING_BACK)
+                .map(all -> all.stream()
+                        .filter(rollout -> Optional.ofNullable(
+                                        rollout.latest().status().checkpoint().pools())
+                                .filter(Checkpoint.Pools::isTold)
+                                .isPresent())
+                        .map(Item::of)
+                        .toList())
+                .map(items -> Group.of("Held by a pool", "paused", items, items.size(), "/pools"));
     }
 
     private Mono<Group> failed(Instant since) {

@@ -21,10 +21,11 @@ import java.util.stream.Collectors;
 import org.hibernate.Session;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /**
- * The one way to change calendars, templates and schedules. Calls take turns under a lock, so that none deletes what another is
+ * The one way to change calendars, templates, schedules and pools. Calls take turns under a lock, so that none deletes what another is
  * about to use.
  */
 @Service
@@ -67,21 +68,40 @@ public class DefinitionEdits {
     /** One that was read may be sent back whole. Its {@code version} must then still be the stored one; -1 means that there is none yet. */
     public Mono<Stored> put(Definitions kind, String name, Map<String, ?> body, Account by) {
         return commit(kind, by, draft -> {
-            draft.put(new Named(kind, name), body, null);
-            draft.store();
-            return kind.shownTo(by, kind.require(name, draft.catalog), draft.catalog);
-        });
+                    draft.put(new Named(kind, name), body, null);
+                    draft.store();
+                    return kind.shownTo(by, kind.require(name, draft.catalog), draft.catalog);
+                })
+                .delayUntil(stored -> kind.warningsOnceStored(List.of(name)));
     }
 
     /** Stores it only over the {@link Stored#revision} that a page has shown. {@code text} is the YAML that it was read from, if any. */
     public Mono<Change> putAt(String revision, Named named, Map<String, ?> body, @Nullable String text, Account by) {
         return commit(named.kind(), by, draft -> {
-            draft.requireRevision(named, revision);
-            draft.put(named, body, text);
-            Change change = draft.changes().get(0);
-            draft.store();
-            return change;
-        });
+                    draft.requireRevision(named, revision);
+                    draft.put(named, body, text);
+                    List<Change> changes = draft.changes();
+                    draft.store();
+                    return changes;
+                })
+                .flatMap(this::withLaterWarnings)
+                .map(changes -> changes.get(0));
+    }
+
+    private Mono<List<Change>> withLaterWarnings(List<Change> changes) {
+        return Flux.fromIterable(kinds)
+                .concatMap(kind -> kind.warningsOnceStored(changes.stream()
+                                .filter(change ->
+                                        change.named().kind().equals(kind) && change.effect() != Change.Effect.DELETED)
+                                .map(change -> change.named().name())
+                                .toList())
+                        .flatMapIterable(Map::entrySet)
+                        .map(warning -> Map.entry(new Named(kind, warning.getKey()), warning.getValue())))
+                .collectMap(Map.Entry::getKey, Map.Entry::getValue)
+                .map(later -> changes.stream()
+                        .map(change ->
+                                later.containsKey(change.named()) ? change.warnedOf(later.get(change.named())) : change)
+                        .toList());
     }
 
     /** Throws what storing it would, and stores nothing. Blocks. */
@@ -133,10 +153,11 @@ public class DefinitionEdits {
                     return plan(body, new Draft(kinds, by));
                 })
                 : commit(last, by, draft -> {
-                    List<Change> changes = plan(body, draft);
-                    draft.store();
-                    return changes;
-                });
+                            List<Change> changes = plan(body, draft);
+                            draft.store();
+                            return changes;
+                        })
+                        .flatMap(this::withLaterWarnings);
     }
 
     private List<Change> plan(Body body, Draft draft) {
@@ -208,8 +229,10 @@ public class DefinitionEdits {
                 })
                 .flatMap(done -> Mono.justOrEmpty(done.stream().findFirst()))
                 .repeatWhenEmpty(tries -> tries.take(MOST_TRIES).delayElements(NEXT_TRY))
-                .switchIfEmpty(Mono.error(() -> new RequestRefused(
-                        RequestRefused.Kind.BUSY,
-                        "Other changes to calendars, templates and schedules are being stored. Try again shortly.")));
+                .switchIfEmpty(
+                        Mono.error(
+                                () -> new RequestRefused(
+                                        RequestRefused.Kind.BUSY,
+                                        "Other changes to calendars, templates, schedules and pools are being stored. Try again shortly.")));
     }
 }

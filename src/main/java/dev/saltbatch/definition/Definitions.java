@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
 
 /**
- * The calendars, the templates or the schedules: how they are read, and what {@link DefinitionEdits} must know to change them.
+ * The calendars, the templates, the schedules or the pools: how they are read, and what {@link DefinitionEdits} must know to change them.
  * The protected methods block.
  */
 public abstract class Definitions {
@@ -59,6 +59,11 @@ public abstract class Definitions {
     /** What will go wrong with it as things stand. */
     protected Optional<String> warning(Stored one, Catalog catalog) {
         return Optional.empty();
+    }
+
+    /** The same by name, for what can be found out only after these have been stored. It does not block. */
+    protected Mono<Map<String, String>> warningsOnceStored(List<String> names) {
+        return Mono.just(Map.of());
     }
 
     /** The size that one may have. */
@@ -122,16 +127,19 @@ public abstract class Definitions {
     }
 
     protected final Stored require(String name, Catalog catalog) {
-        return Optional.ofNullable(catalog.get(this, name))
-                .orElseThrow(() -> new RequestRefused(
-                        RequestRefused.Kind.NOT_FOUND, "There is no " + kind + " " + BadRequest.show(name) + "."));
+        return Optional.ofNullable(catalog.get(this, name)).orElseThrow(() -> notFound(name));
+    }
+
+    protected final RequestRefused notFound(String name) {
+        return new RequestRefused(
+                RequestRefused.Kind.NOT_FOUND, "There is no " + kind + " " + BadRequest.show(name) + ".");
     }
 
     public static void requireUnlimited(Account by) {
         if (!by.isUnlimited()) {
             throw new RequestRefused(
                     RequestRefused.Kind.FORBIDDEN,
-                    "Only an operator without limits changes templates, calendars and schedules.");
+                    "Only an operator without limits changes templates, calendars, schedules and pools.");
         }
     }
 }

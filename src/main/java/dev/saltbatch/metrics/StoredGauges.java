@@ -1,21 +1,26 @@
 package dev.saltbatch.metrics;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.pool.HeldBatch;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.store.DatabaseSettings;
 import dev.saltbatch.store.DiskRoom;
 import dev.saltbatch.store.sql.Sql;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.sql.Timestamp;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -30,7 +35,7 @@ final class StoredGauges {
     /** One row of figures about a master and its unfinished batches. */
     private static final String OF_MASTER = """
             WITH held AS (SELECT problem FROM lease WHERE master = :master AND owner IS NOT NULL AND expires_at > now())
-            SELECT sum(pinging) AS pinging, sum(queued) AS queued, sum(running) AS running, sum(succeeded) AS succeeded,
+            SELECT now(), sum(pinging) AS pinging, sum(queued) AS queued, sum(running) AS running, sum(succeeded) AS succeeded,
                    sum(failed) AS failed, sum(timed_out) AS timed_out, sum(down) AS down, sum(skipped) AS skipped,
                    count(*) FILTER (WHERE reason_code = 'internal_error') AS set_aside,
                    count(*) FILTER (WHERE reason_code = 'outside_window') AS outside_window,
@@ -115,6 +120,8 @@ final class StoredGauges {
         gauge("master.frozen", "frozen", "1 while the master is frozen");
         gauge("batches.outside.window", "outside_window", "Batches that wait for a window of their calendar");
         gauge("batches.at.gate", "at_gate", "Batches that wait for a gate to pass");
+        gauge("batches.at.pool", "at_pool", "Batches that wait for room in a pool");
+        gauge("pool.hold.seconds", "pool_hold", "How long pools have held a batch that has no minion at work");
         gauge("master.owned", "owned", "1 if some replica holds the master's lease");
         gauge("master.up", "up", "1 if the owner hears the master and its calls are answered");
     }
@@ -174,6 +181,16 @@ final class StoredGauges {
         jdbc.sql(BY_STATE).param(master).query(row -> {
             figures.put("batches " + row.getString(1), row.getLong(2));
         });
+        List<HeldBatch> held = HeldBatch.allOn(jdbc, master);
+        Instant now = ((Timestamp) requireNonNull(figures.get("now"))).toInstant();
+        figures.put("at_pool", held.size());
+        figures.put(
+                "pool_hold",
+                held.stream()
+                        .map(HeldBatch::since)
+                        .filter(Objects::nonNull)
+                        .mapToLong(since -> Duration.between(since, now).toSeconds())
+                        .reduce(0, Math::max));
         return figures;
     }
 }

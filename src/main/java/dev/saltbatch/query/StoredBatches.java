@@ -1,6 +1,7 @@
 package dev.saltbatch.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.Credentials;
@@ -54,13 +55,29 @@ public class StoredBatches {
 
     public StoredBatch load(Jid batch) {
         BatchView view = find(batch).orElseThrow();
+        return stored(
+                view, spec(batch), allMinions(view), view.origin().isGateway() ? credentials(batch) : null, false);
+    }
+
+    /** A preview is in no rollout. */
+    private static StoredBatch stored(
+            BatchView view,
+            BatchSpec spec,
+            List<MinionRecord> minions,
+            @Nullable Credentials credentials,
+            boolean requestLost) {
+        Jid rollout = requireNonNullElse(view.rollout(), view.jid());
         return new StoredBatch(
-                batch,
+                view.jid(),
+                rollout,
+                view.kind(),
                 view.origin(),
-                spec(batch),
+                view.createdBy(),
+                spec,
                 view.status(),
-                allMinions(view),
-                view.origin().isGateway() ? credentials(batch) : null);
+                minions,
+                credentials,
+                requestLost);
     }
 
     public StoredBatch loadWithoutRequest(Jid batch, MasterProfile master) {
@@ -75,7 +92,7 @@ public class StoredBatches {
                 .flatMap(name -> minions.find(batch, name).stream())
                 .toList();
         try {
-            return new StoredBatch(batch, view.origin(), spec(batch), view.status(), some, null);
+            return stored(view, spec(batch), some, null, false);
         } catch (SetupException unreadable) {
             return standIn(view, master, some);
         }
@@ -84,7 +101,7 @@ public class StoredBatches {
     private static StoredBatch standIn(BatchView view, MasterProfile master, List<MinionRecord> minions) {
         BatchSpec spec = StandInRequest.of(
                 view.steps(), StoredJson.readObject(view.metadataJson()), view.status(), minions, master);
-        return new StoredBatch(view.jid(), view.origin(), spec, view.status(), minions, null, true);
+        return stored(view, spec, minions, null, true);
     }
 
     private List<MinionRecord> allMinions(BatchView batch) {

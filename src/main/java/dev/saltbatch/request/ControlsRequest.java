@@ -98,7 +98,11 @@ public record ControlsRequest(
         @Field(keptBy = NONE, param = UNGUESSED, doc = "Do not begin unless the ping ends by then.")
         @Restricts
         @Nullable
-        Instant startBy) {
+        Instant startBy,
+
+        @Schema(oneOf = {Boolean.class, String.class})
+        @Field(keptBy = NONE, param = FIXED, doc = "No pool holds it. Give true, or better a text that says why.")
+        Value ignorePools) {
     private static final int MOST_GROUPS = 100;
 
     enum OnFailure {
@@ -150,7 +154,24 @@ public record ControlsRequest(
                 startBy,
                 transport,
                 maxDown,
-                dry ? null : wait);
+                dry ? null : wait,
+                whyPoolsAreIgnored());
+    }
+
+    /** A text that only says no must not pass for a reason. */
+    private @Nullable String whyPoolsAreIgnored() {
+        Object given = ignorePools.json();
+        String text = String.valueOf(given).strip();
+        if (given == null || text.matches("(?i)false|no|off|0|none|null")) {
+            return null;
+        }
+        if (!(given instanceof String || given instanceof Boolean)
+                || text.isEmpty()
+                || text.length() > 1000
+                || !Text.isStorable(text)) {
+            throw ignorePools.bad("say why, in up to 1,000 characters, or leave it out.");
+        }
+        return text.matches("(?i)true|yes|on|1") ? "No reason was given." : text;
     }
 
     /** None for 0, so that a template's parameter can turn the wait off. */

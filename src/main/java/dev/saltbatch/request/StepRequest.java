@@ -9,7 +9,6 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.spec.Place;
-import dev.saltbatch.batch.spec.Placeholders;
 import dev.saltbatch.batch.spec.Step;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.validation.Valid;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.hibernate.validator.constraints.Range;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +59,7 @@ record StepRequest(
         var jobs = new ArrayList<Step>();
         new EnumMap<>(Map.of(Place.Kind.ONLYIF, onlyif, Place.Kind.UNLESS, unless)).forEach((kind, given) -> {
             if (given.isGiven()) {
-                jobs.add(Step.of(condition(given), step.jobTimeout(), name, given.json() instanceof String)
+                jobs.add(Step.of(Conditions.callOf(given), step.jobTimeout(), name, Conditions.isCommand(given))
                         .at(new Place(part, number, kind, executors.isEmpty() ? null : executors.get(0), 0)));
             }
         });
@@ -84,25 +82,5 @@ record StepRequest(
             throw runOn.bad("give the ids of 1 to " + MOST_EXECUTORS + " minions, and no pattern or placeholder.");
         }
         return executors;
-    }
-
-    private static Call condition(Value given) {
-        Call call;
-        if (given.json() instanceof String command && !command.isBlank()) {
-            call = new Call(
-                    List.of("cmd.retcode"),
-                    false,
-                    List.of(),
-                    new TreeMap<>(Map.of("cmd", command, "python_shell", true, "ignore_retcode", true)));
-        } else if (given.json() instanceof Map<?, ?> fields && !(fields.get("fun") instanceof List)) {
-            call = RequestReader.read(new Fields(fields, given.field() + "."), CallRequest.class)
-                    .resolve();
-        } else {
-            throw given.bad("give a shell command as a text, or an object with one fun, and its arg and kwarg.");
-        }
-        if (Placeholders.in(call).anyMatch(name -> name.startsWith("minion."))) {
-            throw given.bad("a condition is asked on the minion itself, and ${minion...} is not replaced in it.");
-        }
-        return call;
     }
 }

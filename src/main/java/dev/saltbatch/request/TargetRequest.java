@@ -62,6 +62,15 @@ public record TargetRequest(
             "range");
 
     Target resolve() {
+        return resolve(tgt, tgtType, exprForm);
+    }
+
+    /** For something else that has these two fields. */
+    public static Target resolve(Value tgt, Value tgtType) {
+        return resolve(tgt, tgtType, new Value("expr_form", null));
+    }
+
+    private static Target resolve(Value tgt, Value tgtType, Value exprForm) {
         String older = exprForm.choice(tgt.json() instanceof List ? Target.LIST : "glob", TYPES);
         String type = tgtType.choice(older, TYPES);
         if (exprForm.isGiven() && !type.equals(older)) {

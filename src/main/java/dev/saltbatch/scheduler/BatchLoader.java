@@ -15,6 +15,7 @@ import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.logging.BatchLog;
 import dev.saltbatch.logging.Redacted;
+import dev.saltbatch.pool.StoredPools;
 import dev.saltbatch.salt.BusEvent;
 import dev.saltbatch.salt.SaltMaster;
 import java.time.Duration;
@@ -28,7 +29,7 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Brings in what waits in the database: new and interrupted batches, commands, and the owners of late returns. */
+/** Brings in what waits in the database: new and interrupted batches, commands, pools, and the owners of late returns. */
 final class BatchLoader {
     private static final Duration POLL = Duration.ofSeconds(1);
     private static final long STRAY_BYTES = 8L << 20;
@@ -43,6 +44,7 @@ final class BatchLoader {
 
     private long strayBytes;
     private boolean polledBefore;
+    private String poolsRevision = "";
     private Restrictions restrictions = Restrictions.NONE;
 
     /** The batches that were stored before this owner began, until each is taken up. */
@@ -99,6 +101,12 @@ final class BatchLoader {
                 takeUp(jid, batches, now);
             }
         }
+        if (!poolsRevision.equals(
+                pendingWork.poolsRevision())) { // after the batches, whose slots are the members' places
+            StoredPools.OfMaster pools = store.pools(master.name());
+            masterContext.poolLedger().obey(master.name(), pools.readable(), pools.unreadable());
+            poolsRevision = pendingWork.poolsRevision();
+        }
         deliverStrays(batches, now);
         for (OwnerStore.Pending pending : pendingWork.commands()) {
             LiveBatches.Live live = batches.find(pending.batch());
@@ -133,7 +141,7 @@ final class BatchLoader {
     private void takeUp(Jid jid, LiveBatches batches, Instant now) {
         try {
             StoredBatch stored = load(jid);
-            masterContext.slotLedger().holdAsStored(stored);
+            masterContext.holdAsStored(stored);
             var batch = new Batch(stored, masterContext, now);
             batch.take(new Input.Restricted(restrictions), now);
             if (setAsideBatches.isHopeless(jid)) {
@@ -160,7 +168,7 @@ final class BatchLoader {
         } catch (RuntimeException unreadable) {
             stored = store.loadWithoutRequest(jid, master.profile());
             if (!stored.isCancelled() && !setAsideBatches.isCancelled(jid)) {
-                masterContext.slotLedger().holdAsStored(stored);
+                masterContext.holdAsStored(stored);
                 throw unreadable;
             }
         }

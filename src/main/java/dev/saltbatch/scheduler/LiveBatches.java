@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.Batch;
 import dev.saltbatch.batch.Input;
+import dev.saltbatch.batch.MasterContext;
 import dev.saltbatch.batch.decision.Decision;
 import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
-import dev.saltbatch.batch.start.SlotLedger;
 import dev.saltbatch.batch.time.Timers;
 import dev.saltbatch.salt.BusEvent;
 import dev.saltbatch.salt.StreamMonitor;
@@ -48,7 +48,7 @@ final class LiveBatches implements StreamMonitor.Listener {
     record Decided(Live live, Decision decision, @Nullable Instant returnedAt) {}
 
     private final InstantSource clock;
-    private final SlotLedger slotLedger;
+    private final MasterContext shared;
     private final SetAsideBatches setAsideBatches;
     private final Warnings warnings;
     private final AwaitedMinions awaited;
@@ -64,13 +64,13 @@ final class LiveBatches implements StreamMonitor.Listener {
 
     LiveBatches(
             InstantSource clock,
-            SlotLedger slotLedger,
+            MasterContext shared,
             SetAsideBatches setAsideBatches,
             Warnings warnings,
             AwaitedMinions awaited,
             Consumer<BusEvent.Returned> strays) {
         this.clock = clock;
-        this.slotLedger = slotLedger;
+        this.shared = shared;
         this.warnings = warnings;
         this.setAsideBatches = setAsideBatches;
         this.strays = strays;
@@ -107,7 +107,7 @@ final class LiveBatches implements StreamMonitor.Listener {
     void drop(Live live) {
         byBatch.remove(live.jid);
         withExecutors.remove(live);
-        slotLedger.stopWaking(live.jid);
+        shared.stopWaking(live.jid);
         live.jids.forEach(byJid::remove);
         touched.remove(live);
         byTime.clear(live);
@@ -150,6 +150,7 @@ final class LiveBatches implements StreamMonitor.Listener {
         }
         if (live == null) {
             overheard.answered(returned, clock.instant());
+            shared.poolLedger().answered(returned.jid(), returned.minion(), returned.value());
             strays.accept(returned);
         } else {
             live.returnedAt = requireNonNullElse(live.returnedAt, arrivedAt);
@@ -178,7 +179,7 @@ final class LiveBatches implements StreamMonitor.Listener {
     }
 
     private void tellOthersOnThatMinion(MinionId minion, @Nullable Live own) {
-        var holders = new LinkedHashSet<>(slotLedger.holdersOf(minion));
+        var holders = new LinkedHashSet<>(shared.slotLedger().holdersOf(minion));
         withExecutors.stream()
                 .filter(live -> live.batch.executors().contains(minion))
                 .forEach(live -> holders.add(live.jid));
@@ -194,6 +195,7 @@ final class LiveBatches implements StreamMonitor.Listener {
     public void gap(boolean readCache) {
         overheard.forget();
         awaited.gap();
+        shared.poolLedger().gap();
         tellAll(new Input.Gap(readCache));
     }
 
@@ -218,10 +220,10 @@ final class LiveBatches implements StreamMonitor.Listener {
         for (Live live : List.copyOf(touched)) {
             guarded(live, () -> live.batch.advance(current, now));
         }
-        for (Jid woken = slotLedger.nextToWake(); woken != null; woken = slotLedger.nextToWake()) {
+        for (Jid woken = shared.nextToWake(); woken != null; woken = shared.nextToWake()) {
             Live live = byBatch.get(woken);
             if (live == null) {
-                slotLedger.stopWaking(woken);
+                shared.stopWaking(woken);
             } else {
                 touched.add(live);
                 guarded(live, () -> live.batch.advance(current, now));

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.decision.SilenceResult;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.pool.PoolLedger;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.time.Backoff;
 import dev.saltbatch.logging.BatchLog;
@@ -20,6 +21,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +58,8 @@ final class MasterLoop {
     private final TimeLookups timeLookups;
     private final Backoff database;
     private final Deque<Turn> uncommitted = new ArrayDeque<>();
-    private final CommitBuffer commitBuffer = new CommitBuffer();
+    private final PoolLedger pools;
+    private final CommitBuffer commitBuffer;
     private final Warnings warnings = new Warnings();
     private boolean databaseAway;
     private @Nullable Reason reported = HANDING_OVER;
@@ -77,10 +80,12 @@ final class MasterLoop {
         this.inbox = heldLease.inbox();
         this.store = store;
         this.clock = clock;
+        pools = masterContext.poolLedger();
+        commitBuffer = new CommitBuffer(pools);
         setAsideBatches = new SetAsideBatches(clock);
         loader = new BatchLoader(master, store, masterContext, setAsideBatches);
         awaited = new AwaitedMinions(master.name(), store, masterContext.freshJids(), clock);
-        batches = new LiveBatches(clock, masterContext.slotLedger(), setAsideBatches, warnings, awaited, loader::stray);
+        batches = new LiveBatches(clock, masterContext, setAsideBatches, warnings, awaited, loader::stray);
         streamMonitor = new StreamMonitor(master, inbox, clock, masterContext.random(), batches, metrics);
         calls = new MasterCalls(master, heldLease, streamMonitor, clock, metrics);
         outbox = new Outbox(master, store, heldLease, clock, masterContext.random());
@@ -132,8 +137,10 @@ final class MasterLoop {
             store.report(lease, reported, streamMonitor.streamKind());
         }
         commitAndAct();
+        pools.setTime(clock.instant());
         inbox.take(INPUTS_PER_TURN).forEach(Runnable::run);
         Instant now = clock.instant();
+        pools.setTime(now);
         if (handingOver) {
             calls.abandonWaiting(HANDING_OVER);
         } else {
@@ -142,8 +149,10 @@ final class MasterLoop {
         // Only now are the batches there to hear a replay.
         Instant streamDue = streamMonitor.tick(now, () -> store.cursor(lease.master()));
         StreamStatus stream = streamMonitor.status(calls.stall(now));
+        pools.advance(handingOver ? NOT_LISTENING : stream);
         var turn = new Turn(
                 batches.decide(handingOver ? NOT_LISTENING : stream, now),
+                List.of(),
                 loader.takeApplied(),
                 outbox.takeDone(),
                 batches.anyChecksForRestore() ? null : streamMonitor.cursor());
@@ -156,6 +165,7 @@ final class MasterLoop {
             return now.plus(LeaseKeeper.HAND_OVER);
         }
         Instant awaitedDue = awaited.tick(now, stream, calls);
+        pools.decide().forEach(call -> calls.publish(call.publish().jid(), call.publish(), null, call.reply()));
         Instant callsDue = calls.send(clock.instant());
 
         setAsideBatches.explain(store, lease);
@@ -165,6 +175,7 @@ final class MasterLoop {
                 commitBuffer.dueAt(),
                 streamDue,
                 awaitedDue,
+                pools.nextWake(),
                 callsDue,
                 overdue,
                 outbox.send(now, calls.jobsInFlight() > 0),
@@ -272,7 +283,7 @@ final class MasterLoop {
     }
 
     boolean holdsNoBatch() {
-        return batches.isEmpty();
+        return batches.isEmpty() && pools.holdsNoBatch();
     }
 
     void close() {

@@ -8,9 +8,11 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.PoolChanges;
 import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.pool.StoredPools;
 import dev.saltbatch.request.StandInRequest;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,8 +28,9 @@ public interface OwnerStore {
     record Pending(long id, Jid batch, Command command) {}
 
     /** The master's unfinished batches, oldest first, and commands that were stored no later than they were read. A
-     * command that only a newer release knows is left out, and waits for a replica of that release. */
-    record PendingWork(List<Jid> batches, List<Pending> commands, Restrictions restrictions) {}
+     * command that only a newer release knows is left out, and waits for a replica of that release.
+     * {@code poolsRevision} changes whenever {@link #pools} has news, and is empty for a master without pools. */
+    record PendingWork(List<Jid> batches, List<Pending> commands, Restrictions restrictions, String poolsRevision) {}
 
     /** A minion's work under one JID. */
     record MinionJob(Jid jid, MinionId minion) {}
@@ -39,11 +42,12 @@ public interface OwnerStore {
     /** Everything that one turn of the loop writes. Writing it twice is the same as writing it once. All events up to {@code cursor} are in it, or in an earlier one. */
     record Commit(
             List<Changes> changes,
+            List<PoolChanges> pools,
             List<Long> commandsApplied,
             List<Announced> announced,
             @Nullable String cursor) {
         public boolean isEmpty() {
-            return changes.isEmpty() && commandsApplied.isEmpty() && announced.isEmpty();
+            return changes.isEmpty() && pools.isEmpty() && commandsApplied.isEmpty() && announced.isEmpty();
         }
     }
 
@@ -51,6 +55,8 @@ public interface OwnerStore {
     record Wait(int version, Instant until, Set<MinionId> minions) {}
 
     PendingWork pendingWork(String master);
+
+    StoredPools.OfMaster pools(String master);
 
     /** The master's rollouts that wait for minions. One that is {@code known} at its present version is not read again. */
     Map<Jid, Wait> waits(String master, Map<Jid, Wait> known);

@@ -1,6 +1,7 @@
 package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.state.Changes;
+import dev.saltbatch.batch.state.PoolChanges;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Decisions that are committed together. Until they are, none is acted on. */
 record Turn(
         List<LiveBatches.Decided> decided,
+        List<PoolChanges> pools,
         List<OwnerStore.Pending> commands,
         List<OwnerStore.Announced> announced,
         @Nullable String cursor) {
@@ -23,8 +25,9 @@ record Turn(
                 && decided.stream().allMatch(one -> one.decision().isQuiet());
     }
 
-    Turn after(List<LiveBatches.Decided> earlier) {
-        return new Turn(Stream.concat(earlier.stream(), decided.stream()).toList(), commands, announced, cursor);
+    Turn with(List<LiveBatches.Decided> earlier, List<PoolChanges> ofPools) {
+        return new Turn(
+                Stream.concat(earlier.stream(), decided.stream()).toList(), ofPools, commands, announced, cursor);
     }
 
     private Map<LiveBatches.Live, List<LiveBatches.Decided>> byBatch() {
@@ -40,22 +43,22 @@ record Turn(
                 .filter(together -> !together.isEmpty())
                 .toList();
         return new OwnerStore.Commit(
-                changes, commands.stream().map(OwnerStore.Pending::id).toList(), announced, cursor);
+                changes, pools, commands.stream().map(OwnerStore.Pending::id).toList(), announced, cursor);
     }
 
-    /** Whether it concerns more than one batch, or a batch and the outbox. */
+    /** Whether it concerns more than one batch, or a batch and the outbox or the pools. */
     boolean isMixed() {
-        return byBatch().size() + Math.min(1, announced.size()) > 1;
+        return byBatch().size() + Math.min(1, announced.size() + pools.size()) > 1;
     }
 
-    /** The same, as one turn for each batch and one for the rest. */
+    /** The same, as one turn for each batch, after one for the rest. */
     List<Turn> split() {
-        var turns = new ArrayList<Turn>();
+        var turns = new ArrayList<>(List.of(new Turn(List.of(), pools, List.of(), announced, null)));
         byBatch().forEach((live, ofBatch) -> {
             var own = commands.stream().filter(command -> command.batch().equals(live.jid));
-            turns.add(new Turn(ofBatch, own.toList(), List.of(), null));
+            turns.add(new Turn(ofBatch, List.of(), own.toList(), List.of(), null));
         });
-        turns.add(new Turn(List.of(), List.of(), announced, null));
+
         return turns;
     }
 }

@@ -2,6 +2,7 @@ package dev.saltbatch.store;
 
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.store.embedded.EmbeddedWatchdog;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
@@ -66,5 +67,13 @@ public class DatabaseThreads implements DisposableBean {
     @Override
     public void destroy() {
         threads.dispose();
+    }
+
+    /** Asks the database again and again, without a thread in between. Gives whether the condition came true in time. */
+    public Mono<Boolean> await(Callable<Boolean> condition, Duration every, Duration most) {
+        return run(condition)
+                .filter(Boolean::booleanValue)
+                .repeatWhenEmpty(tries -> tries.take(most.dividedBy(every)).delayElements(every))
+                .defaultIfEmpty(false);
     }
 }

@@ -5,6 +5,7 @@ import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.monitor.Monitors;
+import dev.saltbatch.pool.Pools;
 import dev.saltbatch.query.BatchEntity;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
@@ -46,6 +47,7 @@ public class BatchSubmissions {
     private final RequestLimits limits;
     private final Calendars calendars;
     private final Monitors monitors;
+    private final Pools pools;
     private final SubmissionRepository batches;
     private final Sql sql;
     private final InstantSource clock;
@@ -59,10 +61,12 @@ public class BatchSubmissions {
             RequestLimits limits,
             Calendars calendars,
             Monitors monitors,
+            Pools pools,
             SubmissionRepository batches,
             Sql sql,
             InstantSource clock) {
         this.monitors = monitors;
+        this.pools = pools;
         this.calendars = calendars;
         this.masters = masters;
         this.requests = requests;
@@ -153,6 +157,7 @@ public class BatchSubmissions {
             Optional<Jid> saved = sql.unlessTaken(jdbc -> {
                 if (submission.origin() != Origin.PREVIEW) {
                     NewRollouts.store(jdbc, jid, master, submission.launch(), spec);
+                    pools.noteIfIgnored(master, jid, spec, submission.by());
                 }
                 save(jdbc, jid, submission, spec, submitter, requester);
                 return jid;

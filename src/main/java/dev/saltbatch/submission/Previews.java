@@ -13,6 +13,7 @@ import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.calendar.Freezes;
 import dev.saltbatch.monitor.Monitors;
+import dev.saltbatch.pool.Pools;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
@@ -47,6 +48,7 @@ public class Previews {
     private final Calendars calendars;
     private final Monitors monitors;
     private final Freezes freezes;
+    private final Pools pools;
     private final BatchSteering steering;
     private final InstantSource clock;
 
@@ -58,6 +60,7 @@ public class Previews {
             Calendars calendars,
             Monitors monitors,
             Freezes freezes,
+            Pools pools,
             BatchSteering steering,
             InstantSource clock) {
         this.monitors = monitors;
@@ -67,6 +70,7 @@ public class Previews {
         this.requests = requests;
         this.database = database;
         this.freezes = freezes;
+        this.pools = pools;
         this.steering = steering;
         this.clock = clock;
     }
@@ -160,6 +164,12 @@ public class Previews {
 
         // A kept preview gives the same plan later, so a start is bound to what was promised.
         Instant madeAt = requireNonNullElse(preview.status().finishedAt(), clock.instant());
-        return Plan.of(stored, calendars.hoursFor(stored.spec().controls()), freeze, gates, madeAt);
+        return Plan.of(
+                stored,
+                calendars.hoursFor(stored.spec().controls()),
+                freeze,
+                gates,
+                pools.outlook(preview.master(), stored.spec()),
+                madeAt);
     }
 }

@@ -30,6 +30,7 @@ public final class RequestRights {
             });
         }
         if (!by.isUnlimited()) {
+            requirePoolsHeeded(spec);
             requireOwnSilence(spec);
         }
     }
@@ -43,7 +44,16 @@ public final class RequestRights {
         if (spec.controls().waitForDown() != null) {
             throw new BadRequest("wait_for_down", "it" + notKept + "Submit the request through the API.");
         }
+        requirePoolsHeeded(spec);
         requireOwnSilence(spec);
+    }
+
+    private static void requirePoolsHeeded(BatchSpec spec) {
+        if (spec.controls().ignorePools() != null) {
+            throw new RequestRefused(
+                    RequestRefused.Kind.FORBIDDEN,
+                    "ignore_pools: this needs an operator without limits. Leave it out.");
+        }
     }
 
     /** An alert must match all of a silence's matchers, so one that names the minion is enough. */

@@ -95,7 +95,11 @@ public class Templates extends Definitions implements LauncherRoles {
     @Override
     protected void checkAlone(Map<String, ?> definition, Catalog catalog) {
         Template.of(definition, catalog).checkNew();
-        specOf(definition, catalog);
+        if (specOf(definition, catalog).controls().ignorePools() != null) {
+            throw new BadRequest(
+                    "request.ignore_pools",
+                    "a template cannot have it, since each use needs a person who answers for it. Leave it out.");
+        }
     }
 
     @Override

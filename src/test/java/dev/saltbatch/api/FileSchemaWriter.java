@@ -5,6 +5,7 @@ import dev.saltbatch.batch.spec.LabelMatcher;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.WindowSize;
 import dev.saltbatch.calendar.CalendarDefinition;
+import dev.saltbatch.pool.PoolRequest;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
 import dev.saltbatch.request.Param;
@@ -39,7 +40,9 @@ final class FileSchemaWriter {
             "template",
             Template.Body.class,
             "schedule",
-            Schedule.Body.class));
+            Schedule.Body.class,
+            "pool",
+            PoolRequest.class));
 
     /** Their values go to Salt, or are compared with what comes from it. */
     private static final Set<String> SALTS = Set.of("arg", "kwarg", "ret_kwargs", "executor_opts", "expect");
@@ -147,7 +150,7 @@ final class FileSchemaWriter {
             if (component.getAccessor().isAnnotationPresent(NotNull.class)) {
                 required.add(name);
             }
-            properties.put(name, field(record, name, component, required.contains(name), inTemplate));
+            properties.put(name, field(name, component, required.contains(name), inTemplate));
         });
         Map<String, Object> schema = map("type", "object", "properties", properties, "additionalProperties", false);
         if (!required.isEmpty()) {
@@ -156,15 +159,15 @@ final class FileSchemaWriter {
         return schema;
     }
 
-    private Map<String, Object> field(
-            Class<?> record, String name, RecordComponent component, boolean required, boolean inTemplate) {
+    private Map<String, Object> field(String name, RecordComponent component, boolean required, boolean inTemplate) {
         Schema said = component.getAccessor().getAnnotation(Schema.class);
         Field field = component.getAnnotation(Field.class);
         Param param = field == null ? Param.FIXED : field.param();
         var forms = new ArrayList<Map<String, Object>>();
         for (Class<?> form : formsOf(component, said)) {
             if (param == Param.CONDITION && form == Map.class) {
-                forms.add(of(record.getRecordComponents()[1].getType(), inTemplate));
+                forms.add(
+                        of(RequestReader.fieldsOf(BatchRequest.class).get("fun").getDeclaringRecord(), inTemplate));
             } else if (form.isArray()) {
                 Map<String, Object> item = of(form.getComponentType(), inTemplate);
                 boolean nested = item.containsKey("$ref");

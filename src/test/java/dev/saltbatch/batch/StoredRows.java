@@ -34,15 +34,23 @@ public final class StoredRows {
     public final Map<Announcement.Kind, Announcement> announcements = new EnumMap<>(Announcement.Kind.class);
     public final Map<Integer, HistoryEntry> history = new TreeMap<>();
     public BatchStatus status;
+    public Jid rollout;
+    public BatchKind kind = BatchKind.FIRST;
+    public Origin origin = Origin.API;
 
     public StoredRows(Jid jid, BatchSpec spec, Instant now) {
         this.jid = jid;
+        this.rollout = jid;
         this.spec = spec;
         this.status = BatchStatus.accepted(spec, null, false, now);
     }
 
     public StoredBatch load() {
-        return new StoredBatch(jid, Origin.API, spec, status, List.copyOf(minions.values()), null);
+        return load(List.copyOf(minions.values()));
+    }
+
+    public StoredBatch load(List<MinionRecord> some) {
+        return new StoredBatch(jid, rollout, kind, origin, "operator", spec, status, some, null, false);
     }
 
     public void write(Changes changes) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.plan.Plan;
+import dev.saltbatch.batch.plan.PoolOutlook;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.request.BatchRequest;
 import java.time.Instant;
@@ -38,6 +39,7 @@ class ShownPlanTest {
                 null,
                 null,
                 List.of(),
+                new PoolOutlook(List.of(), List.of()),
                 Instant.EPOCH);
 
         assertThat(new ShownPlan(plan)

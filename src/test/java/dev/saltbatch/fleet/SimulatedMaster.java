@@ -113,8 +113,19 @@ public final class SimulatedMaster {
                     .toList();
         }
         return minions.keySet().stream()
-                .filter(id -> PatternMatchUtils.simpleMatch(tgt.toString(), id))
+                .filter(id -> isByGrain(tgt)
+                        ? !minions.get(id).grainsAreCached || hasGrain(minions.get(id), tgt)
+                        : PatternMatchUtils.simpleMatch(tgt.toString(), id))
                 .toList();
+    }
+
+    /** No name here has a colon. */
+    private static boolean isByGrain(Object tgt) {
+        return tgt instanceof String text && text.contains(":");
+    }
+
+    private static boolean hasGrain(SimulatedMinion minion, Object tgt) {
+        return minion.grains.entrySet().stream().anyMatch(grain -> tgt.equals(grain.getKey() + ":" + grain.getValue()));
     }
 
     /** Returns the matched minions. Those that are not connected get nothing, and nobody is told. */
@@ -129,6 +140,9 @@ public final class SimulatedMaster {
         }
         for (String id : matched) {
             SimulatedMinion minion = minions.get(id);
+            if (isByGrain(job.tgt()) && !hasGrain(minion, job.tgt())) {
+                continue;
+            }
             if (minion.up && minion.connected) {
                 run(job, minion);
             } else {
@@ -261,6 +275,7 @@ public final class SimulatedMaster {
     }
 
     public void kill(SimulatedMinion minion) {
+        minion.downSince = minion.up ? timeline.instant() : minion.downSince;
         minion.up = false;
         minion.lastUnreachable = timeline.instant();
         minion.running.clear();

@@ -16,6 +16,9 @@ import java.util.Set;
 public final class SimulatedMinion {
     public final String id;
     public final Map<String, Object> grains = new HashMap<>();
+    /** False for a minion whose grains the master has never had. It is listed for every grain target. */
+    public boolean grainsAreCached = true;
+
     public boolean up = true;
 
     /** False from a master's crash until the minion has found its way back. */
@@ -27,6 +30,7 @@ public final class SimulatedMinion {
     /** When it last came back from being dead or in blackout. */
     public Instant lastBroken = Instant.EPOCH;
 
+    public Instant downSince = Instant.EPOCH;
     public Instant lastStart = Instant.EPOCH;
     public Instant lastBoot = Instant.EPOCH.plusSeconds(1);
 

@@ -43,7 +43,14 @@ final class BatchScenario implements Scenario {
 
     private final boolean large;
 
+    private final boolean hasPools;
+
     BatchScenario(Simulation world) {
+        this(world, world.oneIn(8));
+    }
+
+    BatchScenario(Simulation world, boolean hasPools) {
+        this.hasPools = hasPools;
         this.world = world;
         this.random = world.random;
         this.jids = new JidSource(world.time);
@@ -119,6 +126,9 @@ final class BatchScenario implements Scenario {
             Object value = binary && oneIn(3) ? new byte[0] : true;
             return SimulatedMaster.Work.taking(random.nextInt(oneIn(4) ? 6000 : 1500), value, oneIn(failures) ? 1 : 0);
         };
+        if (hasPools) {
+            new Clusters(world, site).draw();
+        }
         site.drawRestrictions(world);
         site.publishSpacing = Duration.ofMillis(oneIn(5) ? 200 : 0);
         return site;
@@ -179,6 +189,7 @@ final class BatchScenario implements Scenario {
             addControls(request);
             addMonitoring(request, jid);
         }
+        request.put("ignore_pools", hasPools && oneIn(12) ? "An emergency." : null);
         if (oneIn(8)) {
             request.put("limit_to", List.of("m1", "m2", "m4", "mistyped"));
         }

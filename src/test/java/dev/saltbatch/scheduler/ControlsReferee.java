@@ -3,6 +3,7 @@ package dev.saltbatch.scheduler;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.StoredRows;
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.MinionId;
@@ -113,7 +114,7 @@ final class ControlsReferee {
                 "a name in limit_to was dropped");
     }
 
-    private static void checkOrder(StoredRows rows, List<MinionRecord> admitted) {
+    private void checkOrder(StoredRows rows, List<MinionRecord> admitted) {
         Controls controls = rows.spec.controls();
         Controls.Groups groups = controls.groups();
         List<String> named = groups == null || groups.order() == null ? List.of() : groups.order();
@@ -131,13 +132,21 @@ final class ControlsReferee {
         for (MinionRecord minion : admitted) {
             require(
                     rows,
-                    rows.minions.values().stream()
-                            .filter(other -> other.state() == MinionState.QUEUED)
-                            .noneMatch(other -> rank.applyAsInt(other) < rank.applyAsInt(minion)
-                                    || (rank.applyAsInt(other) == rank.applyAsInt(minion)
-                                            && given.indexOf(other.id()) < given.indexOf(minion.id()))),
+                    isBrokenMemberOfRollback(rows, minion)
+                            || rows.minions.values().stream()
+                                    .filter(other -> other.state() == MinionState.QUEUED)
+                                    .noneMatch(other -> rank.applyAsInt(other) < rank.applyAsInt(minion)
+                                            || (rank.applyAsInt(other) == rank.applyAsInt(minion)
+                                                    && given.indexOf(other.id()) < given.indexOf(minion.id()))),
                     minion.id() + " went ahead of an earlier minion");
         }
+    }
+
+    /** A rollback's order gives way to a member that is in trouble. */
+    private boolean isBrokenMemberOfRollback(StoredRows rows, MinionRecord minion) {
+        return rows.kind == BatchKind.ROLLBACK
+                && world.sites.get(world.database.batches.get(rows.jid).master()).pools.byName.values().stream()
+                        .anyMatch(pool -> pool.wereInTrouble.contains(minion.id()));
     }
 
     /** The jobs of its steps that have ended in some way, and were not passed over. */

@@ -68,6 +68,10 @@ final class Machine {
         return traces.computeIfAbsent(release.id(), first -> new Trace());
     }
 
+    boolean isHealthy() {
+        return healthy;
+    }
+
     void mend() {
         flaws.clear();
         healthy = true;

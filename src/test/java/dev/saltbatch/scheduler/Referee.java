@@ -46,13 +46,22 @@ final class Referee {
         this.world = world;
     }
 
-    void jobStarts(SimulatedMaster.Job job, String worker) {
+    StoredRows senderOf(SimulatedMaster.Job job) {
         var asked = new Jid(job.arg().get(0).toString());
-        StoredRows rows = world.rollouts
+        return world.rollouts
                 .of(asked)
                 .map(rollout -> rollout.senderOf(job).rows())
                 .orElse(world.database.batches.get(asked).rows());
-        String minion = job.arg().size() > 3 ? job.arg().get(3).toString() : worker;
+    }
+
+    /** The minion that a job is for, which on an executor is another. */
+    static String subjectOf(SimulatedMaster.Job job, String worker) {
+        return job.arg().size() > 3 ? job.arg().get(3).toString() : worker;
+    }
+
+    void jobStarts(SimulatedMaster.Job job, String worker) {
+        StoredRows rows = senderOf(job);
+        String minion = subjectOf(job, worker);
         MinionRecord row = rows.minions.get(new MinionId(minion));
         boolean inSlot = row != null
                 && row.state() == MinionState.RUNNING

@@ -31,7 +31,14 @@ final class RolloutScenario implements Scenario {
     private int signIns;
     private int idlePublishes;
 
+    private final boolean hasPools;
+
     RolloutScenario(Simulation world) {
+        this(world, world.oneIn(8));
+    }
+
+    RolloutScenario(Simulation world, boolean hasPools) {
+        this.hasPools = hasPools;
         this.world = world;
         this.random = world.random;
         this.site = new Site("default", new SimulatedMaster(world.time));
@@ -56,6 +63,12 @@ final class RolloutScenario implements Scenario {
         site.master.cachesReturns = !world.oneIn(10);
         site.master.work = this::work;
         site.master.bus.add(this::countPublishes);
+        if (hasPools) {
+            site.machines
+                    .keySet()
+                    .forEach(name -> site.master.minions.get(name).grains.put("rack", "r" + random.nextInt(2)));
+            new Clusters(world, site).draw();
+        }
         site.drawRestrictions(world);
         return List.of(site);
     }
@@ -81,10 +94,11 @@ final class RolloutScenario implements Scenario {
         return new SimulatedMaster.Work(random.nextInt(world.oneIn(20) ? 4000 : 400), result, 0);
     }
 
-    /** Between batches, and with no fault to make up for, only a sign-in or the beginning of a wait is worth some pings. */
+    /** Between batches, and with no fault to make up for, only a sign-in or the beginning of a wait is worth some pings. Pools have surveys. */
     private void countPublishes(SimulatedMaster.Event event) {
         signIns += event instanceof SimulatedMaster.SignedIn ? 1 : 0;
         if (event instanceof SimulatedMaster.Published
+                && !hasPools
                 && world.faults.healed
                 && world.rollouts.all().stream()
                         .allMatch(rollout -> rollout.latest().hasEnded())

@@ -7,13 +7,13 @@ import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
+import dev.saltbatch.pool.StoredPools;
 import dev.saltbatch.rollout.rules.Standing;
 import java.time.Duration;
 import java.time.Instant;
@@ -69,6 +69,7 @@ final class SimulatedDatabase {
     }
 
     private void write(OwnerStore.Commit commit) {
+        world.sites.values().forEach(site -> commit.pools().forEach(site.pools::write));
         for (Changes changes : commit.changes()) {
             Row row = batches.get(changes.batch());
             changes.announcements().stream()
@@ -120,6 +121,12 @@ final class SimulatedDatabase {
 
         @Override
         public PendingWork pendingWork(String master) {
+            PendingWork work = readPendingWork(master);
+            world.sites.get(master).pools.polled(world.time.instant());
+            return work;
+        }
+
+        private PendingWork readPendingWork(String master) {
             return statement(() -> new PendingWork(
                     of(master)
                             .filter(rows -> !rows.status.state().isFinished())
@@ -129,7 +136,14 @@ final class SimulatedDatabase {
                             .filter(command ->
                                     batches.get(command.batch()).master().equals(master))
                             .toList(),
-                    world.sites.get(master).readRestrictions(world.time.instant())));
+                    world.sites.get(master).readRestrictions(world.time.instant()),
+                    world.sites.get(master).pools.revision()));
+        }
+
+        @Override
+        public StoredPools.OfMaster pools(String master) {
+            return statement(
+                    () -> new StoredPools.OfMaster(world.sites.get(master).pools.read(world), List.of()));
         }
 
         @Override
@@ -181,13 +195,8 @@ final class SimulatedDatabase {
                     && jobs.contains(new MinionJob(minion.work().jid(), minion.id()));
             return statement(() -> of(master)
                     .filter(rows -> rows.status.state().isFinished())
-                    .map(rows -> new StoredBatch(
-                            rows.jid,
-                            Origin.API,
-                            rows.spec,
-                            rows.status,
-                            rows.minions.values().stream().filter(awaited).toList(),
-                            null))
+                    .map(rows -> rows.load(
+                            rows.minions.values().stream().filter(awaited).toList()))
                     .filter(stored -> !stored.minions().isEmpty())
                     .toList());
         }
@@ -195,7 +204,8 @@ final class SimulatedDatabase {
         @Override
         public Map<MinionId, Duration> expectedTimes(Jid batch, List<MinionId> minions) {
             return statement(() -> minions.stream()
-                    .filter(minion -> world.random.nextBoolean())
+                    .filter(minion ->
+                            world.sites.get(batches.get(batch).master()).hasEarlierRuns && world.random.nextBoolean())
                     .collect(Collectors.toMap(
                             minion -> minion,
                             minion -> Duration.ofMillis(world.random.nextInt(9000)),

@@ -103,6 +103,8 @@ final class SimulatedRollouts {
     }
 
     private void add(RolloutRows rollout, RolloutRows.Batch batch) {
+        batch.rows().rollout = rollout.id();
+        batch.rows().kind = batch.kind();
         rollout.batches.add(batch);
         rollout.note("batch " + rollout.batches.size() + " is a " + batch.kind() + " of "
                 + batch.request().sent().get("tgt").json()

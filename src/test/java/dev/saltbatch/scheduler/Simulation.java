@@ -25,7 +25,9 @@ final class Simulation {
     enum Sabotage {
         PUBLISH_BEFORE_COMMIT,
         NO_EPOCH_CHECK,
-        DEADLINE_IGNORES_STREAM
+        DEADLINE_IGNORES_STREAM,
+        POOLS_ARE_NOT_READ,
+        HEALTH_IS_NOT_HEEDED
     }
 
     final Sabotage sabotage;
@@ -125,6 +127,9 @@ final class Simulation {
                         database.batches.values().stream()
                                 .map(batch -> batch.rows().status + " "
                                         + batch.rows().minions.values()))
-                .collect(Collectors.joining("\n", "At " + time.instant() + ":\n", ""));
+                .collect(Collectors.joining(
+                        "\n",
+                        "At " + time.instant() + ":\n",
+                        sites.values().stream().map(site -> "\n" + site.pools).collect(Collectors.joining())));
     }
 }

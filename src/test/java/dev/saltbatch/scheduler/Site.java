@@ -30,11 +30,13 @@ final class Site {
     final String name;
     final SimulatedMaster master;
     final Map<String, Machine> machines = new LinkedHashMap<>();
+    final SimulatedPools pools;
     final List<SimulatedLink.EventStream> streams = new ArrayList<>();
     Instant apiAwayUntil = Instant.EPOCH;
     Instant lagsUntil = Instant.EPOCH;
     long lagMillis;
     boolean refusesRunners;
+    boolean hasEarlierRuns = true;
     Set<String> refusedFunctions = Set.of();
     Duration publishSpacing = Duration.ZERO;
     int maxRunning = Integer.MAX_VALUE;
@@ -48,6 +50,7 @@ final class Site {
 
     Site(String name, SimulatedMaster master) {
         this.name = name;
+        this.pools = new SimulatedPools(name);
         this.master = master;
         master.bus.add(event -> {
             journal.add(event);

@@ -52,12 +52,16 @@ public final class PendingEffects {
 
     /** Adds a line to the batch's history. */
     public void note(HistoryEntry.Kind kind, String text) {
-        history.add(new HistoryEntry(++historyLength, now.get(), null, kind, text, null));
+        note(null, kind, text, null);
     }
 
     /** The same, for an operator's command. */
     public void note(Command command, HistoryEntry.Kind kind, String text) {
-        history.add(new HistoryEntry(++historyLength, now.get(), command.by(), kind, text, command.comment()));
+        note(command.by(), kind, text, command.comment());
+    }
+
+    public void note(@Nullable String by, HistoryEntry.Kind kind, String text, @Nullable String comment) {
+        history.add(new HistoryEntry(++historyLength, now.get(), by, kind, text, comment));
     }
 
     public int historyLength() {

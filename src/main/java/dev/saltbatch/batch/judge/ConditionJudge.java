@@ -20,15 +20,22 @@ public final class ConditionJudge {
 
     private ConditionJudge() {}
 
-    /** Empty if there is no answer. A mistyped {@code onlyif} must not pass the work over, and a failed HTTP request is a no. */
+    /** Empty if there is no answer. */
     public static Optional<Boolean> answerTo(BatchSpec spec, int job, JobReturn returned) {
         Step condition = spec.steps().get(job - 1);
+        return spec.hasFirstRules()
+                ? answerIn(returned, condition.byRetcode())
+                : answerTo(condition, spec.placeOf(job).kind() == Place.Kind.ONLYIF, returned);
+    }
+
+    /** A mistyped {@code onlyif} must not pass the work over, and a failed HTTP request is a no. */
+    public static Optional<Boolean> answerTo(Step condition, boolean isOnlyif, JobReturn returned) {
         Optional<Boolean> answer = answerIn(returned, condition.byRetcode());
-        if (spec.hasFirstRules() || answer.isEmpty()) {
+        if (answer.isEmpty()) {
             return answer;
         }
         if (condition.byRetcode()) {
-            boolean mistyped = spec.placeOf(job).kind() == Place.Kind.ONLYIF
+            boolean mistyped = isOnlyif
                     && returned.value() instanceof Number exitCode
                     && NOT_RUN.contains(exitCode.longValue())
                     && !LOOKS_FOR_PROGRAM

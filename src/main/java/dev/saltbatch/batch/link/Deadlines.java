@@ -6,16 +6,12 @@ import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.decision.PendingEffects;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
-import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.minion.Minion;
 import dev.saltbatch.batch.minion.MinionTable;
-import dev.saltbatch.batch.model.Call;
-import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.time.BatchTime;
 import dev.saltbatch.batch.time.Timers;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -27,11 +23,6 @@ import org.jspecify.annotations.Nullable;
  * for may be lying unread in a slow stream.
  */
 public final class Deadlines {
-    private static final Duration BETWEEN_MARKERS = Duration.ofSeconds(1);
-
-    /** On a busy bus, a lost echo shows only when a later one arrives. */
-    private static final Duration BEFORE_REPEATING = Duration.ofSeconds(10);
-
     /** What is awaited. */
     public enum Kind {
         PRESENCE,
@@ -48,9 +39,7 @@ public final class Deadlines {
     private final PendingEffects pending;
     private final BatchTime time;
     private final Timers<Deadline> timers = new Timers<>();
-    private Instant markedAt = Instant.EPOCH;
-    private boolean markerOut;
-    private boolean markerMatchedNobody;
+    private final Markers markers = new Markers();
     private @Nullable Instant awaited;
 
     public Deadlines(MinionTable minions, MasterLink link, PendingEffects pending, BatchTime time) {
@@ -84,55 +73,35 @@ public final class Deadlines {
         }
     }
 
-    /**
-     * Publishes a marker if a deadline is due and nothing sent since is on its way back. A marker is a probe for no
-     * job: every account may send one, and its echo moves {@link StreamStatus#heardUpTo}.
-     */
+    /** Publishes a marker if a deadline needs one. */
     public void decide() {
         Instant next = timers.next();
         awaited = next != null && next.isAfter(link.stream().heardUpTo()) ? next : null;
-        if (awaited == null || markerOut || !time.hasPassed(awaited)) {
-            return;
+        if (awaited != null && markers.isDue(awaited, time.now()) && link.mayCall()) {
+            pending.publish(markers.send(link.freshJid(), markerTarget(), time.now()));
         }
-        if (link.mayCall() && time.hasPassed(nextMarker(awaited))) {
-            Jid jid = link.freshJid();
-            pending.publish(new Publish(Publish.Purpose.MARKER, jid, markerTarget(), Call.of(Call.FIND_JOB, "0")));
-            markedAt = time.now();
-            markerOut = true;
-        }
-    }
-
-    private Instant nextMarker(Instant deadline) {
-        return markedAt.plus(markedAt.isBefore(deadline) ? BETWEEN_MARKERS : BEFORE_REPEATING);
     }
 
     private Stream<Instant> wakeTimes() {
-        return awaited == null ? Stream.empty() : Stream.of(awaited, nextMarker(awaited));
+        return awaited == null ? Stream.empty() : Stream.of(awaited, markers.next(awaited));
     }
 
-    private Target markerTarget() {
-        Minion minion = requireNonNull(timers.nextKey()).minion();
-        if (minion == null) {
-            minion = minions.all().stream()
-                    .filter(candidate -> candidate.state() != MinionState.DOWN)
-                    .findFirst()
-                    .orElse(null);
-        }
-        return minion == null || markerMatchedNobody ? Target.EVERYONE : Target.listing(List.of(minion.id()));
+    private @Nullable MinionId markerTarget() {
+        return Stream.concat(
+                        Stream.ofNullable(requireNonNull(timers.nextKey()).minion()),
+                        minions.all().stream().filter(candidate -> candidate.state() != MinionState.DOWN))
+                .map(Minion::id)
+                .findFirst()
+                .orElse(null);
     }
 
     public void markerPublished(Publish marker, PublishResult result) {
         pending.add(new Effect.Forget(marker.jid()));
-        markerOut = false;
-        markerMatchedNobody = result instanceof PublishResult.Accepted accepted && !accepted.onBus();
-        if (markerMatchedNobody) {
-            forgetMarker();
-        }
+        markers.published(result);
     }
 
-    /** The last marker's echo may never come. */
     public void forgetMarker() {
-        markedAt = Instant.EPOCH;
+        markers.forget();
     }
 
     public @Nullable Instant awaited() {

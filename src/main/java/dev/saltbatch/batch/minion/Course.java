@@ -143,6 +143,12 @@ public final class Course {
                 : run.any();
     }
 
+    /** Whether a minion that has ended was sent more than checks and conditions, or may have been. */
+    public boolean hasWorked() {
+        return minion.state() != MinionState.SKIPPED
+                && (ending != null || stepsRun().any());
+    }
+
     /** Whether it waits between its checks or conditions and its first real job. */
     public boolean isOnlyChecked() {
         return !minion.isAtWork() && !minion.isUntouched() && !hasBegun();

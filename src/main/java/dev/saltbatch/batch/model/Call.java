@@ -75,8 +75,13 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
                     .toList();
             return new Call(functions, true, each, kwarg);
         }
+        return with("test", true);
+    }
+
+    /** The same call of one function, with that keyword argument. */
+    public Call with(String keyword, Object value) {
         var keywords = new LinkedHashMap<String, Object>(kwarg);
-        keywords.put("test", true);
+        keywords.put(keyword, value);
         return new Call(functions, false, arg, keywords);
     }
 
@@ -90,9 +95,7 @@ public record Call(List<String> functions, boolean compound, List<?> arg, Map<St
                         .anyMatch(item -> item instanceof String text && text.matches("(?s)(queue|concurrent)=.*"))) {
             return this;
         }
-        var keywords = new LinkedHashMap<String, Object>(kwarg);
-        keywords.put("queue", true);
-        return new Call(functions, false, arg, keywords);
+        return with("queue", true);
     }
 
     /** Whether the function at that place is told to test only. Not every function heeds that. */

@@ -26,6 +26,7 @@ public record Reason(Code code, String text) {
         EXECUTOR,
         EXCLUSIVE,
         MAX_RUNNING,
+        POOL,
         NOT_BEFORE,
         OUTSIDE_WINDOW,
         FROZEN,

@@ -2,6 +2,7 @@ package dev.saltbatch.batch.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Whom a publish is for: a Salt target expression, or a list of names. */
 public record Target(String type, String expression, List<MinionId> names) {
@@ -35,6 +36,40 @@ public record Target(String type, String expression, List<MinionId> names) {
 
     public boolean isList() {
         return type.equals(LIST);
+    }
+
+    /** Whether the master can tell whom it matches from its keys alone. For other targets it goes by cached grains or pillar. */
+    public boolean goesByName() {
+        return isList() || type.equals("glob") || type.equals("pcre");
+    }
+
+    /** False only if it surely does not match that minion. */
+    public boolean mayMatch(MinionId minion) {
+        return isList() ? names.contains(minion) : beginsWith(minion.value(), prefix());
+    }
+
+    /** False only if surely no minion matches both. */
+    public boolean mayOverlap(Target other) {
+        if (other.isList()) {
+            return other.names.stream().anyMatch(isList() ? Set.copyOf(names)::contains : this::mayMatch);
+        }
+        return isList()
+                ? other.mayOverlap(this)
+                : beginsWith(prefix(), other.prefix()) || beginsWith(other.prefix(), prefix());
+    }
+
+    /** What a glob has before its first wildcard. */
+    private String prefix() {
+        int end = 0;
+        while (type.equals("glob") && end < expression.length() && "*?[".indexOf(expression.charAt(end)) < 0) {
+            end++;
+        }
+        return expression.substring(0, end);
+    }
+
+    /** A minion on Windows ignores the case. */
+    private static boolean beginsWith(String text, String prefix) {
+        return text.regionMatches(true, 0, prefix, 0, prefix.length());
     }
 
     /** The value of Salt's {@code tgt}. */

@@ -1,8 +1,13 @@
 package dev.saltbatch.batch.plan;
 
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.spec.Pacing;
 import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
+import java.util.function.BinaryOperator;
 
 /** Works out when minions would end if each took the time expected of it. Times are milliseconds from now. */
 public final class DurationModel {
@@ -37,6 +42,13 @@ public final class DurationModel {
     public void awaitAll() {
         floor = slotsFreeAt.isEmpty() ? floor : end + gap;
         slotsFreeAt.clear();
+    }
+
+    /** Others go ahead of a minion that waits for its pool, so the slowest pool sets the length unless the window does. */
+    public Duration lengthWithin(List<PoolGroup> pools, Map<MinionId, Long> remaining, Pacing pacing) {
+        return pools.stream()
+                .map(pool -> pool.timeFor(remaining, pacing))
+                .reduce(length(), BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 
     public Duration length() {

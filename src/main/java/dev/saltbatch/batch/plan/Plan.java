@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,6 +58,7 @@ public record Plan(
         @Nullable Integer windowsNeeded,
         @Nullable String freeze,
         List<GateReading> gates,
+        PoolOutlook pools,
         Instant madeAt) {
     private static final int WINDOWS_SHOWN = 5;
 
@@ -71,6 +73,7 @@ public record Plan(
             @Nullable OpeningHours hours,
             @Nullable String freeze,
             List<GateReading> gates,
+            PoolOutlook allPools,
             Instant now) {
         Controls controls = preview.spec().controls();
         List<MinionRecord> all = preview.minions().stream()
@@ -104,7 +107,10 @@ public record Plan(
         Checkpoint checkpoint = preview.status().checkpoint();
         Share changed = checkpoint.controls().tuning().maxFailures();
         Share most = changed != null ? changed : controls.failures().most();
-        Duration length = times.isEmpty() ? null : length(preview.spec(), stages, times);
+        PoolOutlook pools = allPools.of(order);
+        Duration length = times.isEmpty()
+                ? null
+                : length(preview.spec(), stages, times, controls.ignorePools() == null ? pools.groups() : List.of());
         Instant from = Collections.max(List.of(now, requireNonNullElse(controls.notBefore(), Instant.EPOCH)));
         return new Plan(
                 order,
@@ -138,21 +144,29 @@ public record Plan(
                                 .orElse(null),
                 freeze,
                 gates,
+                pools,
                 now);
     }
 
-    private static Duration length(BatchSpec spec, List<Stage> stages, Map<MinionId, Long> times) {
+    private static Duration length(
+            BatchSpec spec, List<Stage> stages, Map<MinionId, Long> times, List<PoolGroup> pools) {
         long usual = times.values().stream().mapToLong(Long::longValue).sum() / times.size();
         var schedule = new DurationModel(spec.pacing(), spec.controls().waves());
+        var remaining = new HashMap<MinionId, Long>();
         for (Stage stage : stages) {
-            stage.minions().forEach(minion -> schedule.start(times.getOrDefault(minion, usual), stage.window()));
+            for (MinionId minion : stage.minions()) {
+                long time = times.getOrDefault(minion, usual);
+                remaining.put(minion, time);
+                schedule.start(time, stage.window());
+            }
             schedule.awaitAll();
         }
         long watched = stages.stream()
                 .skip(spec.hasFirstRules() ? 1 : 0)
                 .filter(stage -> !stage.minions().isEmpty())
                 .count();
-        return schedule.length().plus(spec.controls().monitoring().stageWait().multipliedBy(watched));
+        return schedule.lengthWithin(pools, remaining, spec.pacing())
+                .plus(spec.controls().monitoring().stageWait().multipliedBy(watched));
     }
 
     /** What a person should know before starting it. */
@@ -165,6 +179,7 @@ public record Plan(
             notes.add(obstacle);
         }
         notes.addAll(RequestNotes.of(spec));
+        notes.addAll(pools.notes(spec.controls().ignorePools() != null));
         notInTarget.stream()
                 .limit(10)
                 .forEach(name -> notes.add(

@@ -16,6 +16,10 @@ final class RequestNotes {
     static List<String> of(BatchSpec spec) {
         var notes = new ArrayList<String>();
         spec.whatIsLeftOut().ifPresent(notes::add);
+        if (spec.controls().ignorePools() != null) {
+            notes.add("It has ignore_pools, so it may take a cluster below its quorum. Why: "
+                    + spec.controls().ignorePools());
+        }
         Duration wait = spec.controls().waitForDown();
         if (wait != null) {
             notes.add("Minions that are down get the job too, if they are back within " + Text.seconds(wait)

@@ -38,7 +38,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -226,8 +225,8 @@ public final class PresencePing {
     }
 
     private @Nullable String groupIn(JobReturn answer) {
-        String value = Objects.toString(answer.value(), "");
-        return spec.controls().groups() == null || value.isEmpty() ? null : Text.clip(value, 200);
+        String value = Controls.Groups.nameIn(answer);
+        return spec.controls().groups() == null || value.isEmpty() ? null : value;
     }
 
     /** Hosts are asked last, when it is known which names are minions. */

@@ -1,9 +1,12 @@
 package dev.saltbatch.batch.spec;
 
 import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param startBy it does not begin at all if no minion has been sent a job by then
  * @param maxDown with more minions down than this share of the target, none starts
  * @param waitForDown how long its rollout waits for the minions that are down
+ * @param ignorePools why no pool is to hold it
  * @param stages the sizes of the stages that come before the sliding window
  */
 public record Controls(
@@ -34,7 +38,8 @@ public record Controls(
         @Nullable Instant startBy,
         @Nullable Transport transport,
         @Nullable Share maxDown,
-        @Nullable Duration waitForDown) {
+        @Nullable Duration waitForDown,
+        @Nullable String ignorePools) {
 
     public boolean reachesMinions() {
         return transport != Transport.SSH;
@@ -60,6 +65,11 @@ public record Controls(
         /** Groups of a lower rank end before one of a higher rank begins. Those that are not named have 0. */
         public int rankOf(@Nullable String group) {
             return order == null || group == null ? 0 : order.indexOf(group) + 1;
+        }
+
+        /** The group that an answer to {@link #question} names. It is empty for a minion without the grain. */
+        public static String nameIn(JobReturn answer) {
+            return Text.clip(Objects.toString(answer.value(), ""), 200);
         }
 
         public Call question() {

@@ -41,9 +41,17 @@ public record Share(BigDecimal amount, boolean percent) {
 
     /** Exact and rounded down: 29% of 100 is 29. */
     public int outOf(int minions) {
+        return outOf(minions, RoundingMode.DOWN);
+    }
+
+    public int roundedUpOutOf(int minions) {
+        return outOf(minions, RoundingMode.UP);
+    }
+
+    private int outOf(int minions, RoundingMode rounding) {
         return percent
                 ? amount.multiply(BigDecimal.valueOf(minions))
-                        .divide(HUNDRED, 0, RoundingMode.DOWN)
+                        .divide(HUNDRED, 0, rounding)
                         .intValue()
                 : amount.intValue();
     }

@@ -12,12 +12,15 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.plan.DurationModel;
+import dev.saltbatch.batch.plan.PoolGroup;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.time.BatchTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
@@ -145,11 +148,14 @@ public final class Forecast {
 
     private Duration schedule(ToLongFunction<Minion> times, int mostSlots) {
         var schedule = new DurationModel(steering.pacing(), spec.controls().waves());
+        var remaining = new HashMap<MinionId, Long>();
         for (Minion minion : minions.holders()) {
             long whole = times.applyAsLong(minion);
             long spent = Duration.between(requireNonNull(minion.startedAt()), time.now())
                     .toMillis();
-            schedule.occupyUntil(Math.max(whole / 10, whole - spent));
+            long left = Math.max(whole / 10, whole - spent);
+            schedule.occupyUntil(left);
+            remaining.put(minion.id(), left);
         }
         Iterator<Minion> queue = policy.queue.roughlyInOrder().iterator();
         int waits = 0;
@@ -161,6 +167,11 @@ public final class Forecast {
             waits += queue.hasNext() ? 1 : 0;
         }
         waits += spec.hasFirstRules() ? 0 : 1; // after the last stage
-        return schedule.length().plus(spec.controls().monitoring().stageWait().multipliedBy(waits));
+        List<PoolGroup> pools = policy.pools.claim().groups();
+        if (!pools.isEmpty()) {
+            policy.queue.roughlyInOrder().forEach(minion -> remaining.put(minion.id(), times.applyAsLong(minion)));
+        }
+        return schedule.lengthWithin(pools, remaining, steering.pacing())
+                .plus(spec.controls().monitoring().stageWait().multipliedBy(waits));
     }
 }

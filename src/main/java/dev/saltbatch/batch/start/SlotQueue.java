@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.minion.Minion;
 import dev.saltbatch.batch.minion.MinionTable;
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.pool.PoolClaim;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.Order;
@@ -26,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue. It offers the first minion whose group has room and that no other batch is using, unless {@code order: given} or
+ * The queue. It offers the first minion whose group has room, that no other batch is using and that no pool holds, unless {@code order: given} or
  * {@code group_order} forbids it to go ahead of another.
  */
 public final class SlotQueue implements StartRule {
@@ -35,13 +37,17 @@ public final class SlotQueue implements StartRule {
     private static final Reason IN_OTHER_BATCHES =
             Reason.Code.EXCLUSIVE.because("The next minions are at work in other batches.");
 
+    private static final Reason FULL_OR_IN_OTHER_BATCHES = Reason.Code.GROUP_LIMIT.because(
+            "The waiting minions' groups are at their limit, or they are at work in other batches.");
+    private static final Reason POOL_WAS_FULL = Reason.Code.POOL.because(
+            "Its pool had no room when its turn came. It starts once there is room and it has a slot.");
     private static final Reason IN_GIVEN_ORDER =
             Reason.Code.GROUP_LIMIT.because("The next minion's group is at its limit, and the order is given.");
 
     private final class Group {
         final String name;
         final TreeSet<Minion> queue = new TreeSet<>(order);
-        int busyElsewhere;
+        int setAside;
         int running;
 
         Group(String name) {
@@ -57,12 +63,17 @@ public final class SlotQueue implements StartRule {
     private final Controls controls;
     private final MinionTable minions;
     private final SlotLedger ledger;
+    private final PoolClaim pools;
+    private final boolean undoes;
     private final Comparator<Minion> order;
     private final @Nullable WindowSize limit;
     private final boolean inTurn;
     private final Map<String, Group> groups = new HashMap<>();
     private final TreeSet<Group> withRoom;
-    private final Set<Minion> busyElsewhere = new LinkedHashSet<>();
+
+    /** Queued minions that wait for another batch or for a pool. */
+    private final Set<Minion> setAside = new LinkedHashSet<>();
+
     private final boolean orderBinds;
 
     /** Every queued minion, kept only where none may be overtaken. */
@@ -72,7 +83,9 @@ public final class SlotQueue implements StartRule {
     private @Nullable Minion next;
     private @Nullable Group turn;
 
-    SlotQueue(StoredBatch stored, MinionTable minions, SlotLedger ledger) {
+    SlotQueue(StoredBatch stored, MinionTable minions, SlotLedger ledger, PoolClaim pools) {
+        this.pools = pools;
+        this.undoes = stored.kind() == BatchKind.ROLLBACK;
         this.minions = minions;
         this.ledger = ledger;
         BatchSpec spec = stored.spec();
@@ -131,10 +144,10 @@ public final class SlotQueue implements StartRule {
         if (waiting != null) {
             waiting.remove(minion);
         }
-        boolean wasBusy = busyElsewhere.remove(minion);
+        boolean wasAside = setAside.remove(minion);
         change(minion, group -> {
             group.queue.remove(minion);
-            group.busyElsewhere -= wasBusy ? 1 : 0;
+            group.setAside -= wasAside ? 1 : 0;
         });
     }
 
@@ -159,14 +172,15 @@ public final class SlotQueue implements StartRule {
 
     /** Group by group, which needs no sorting. */
     Stream<Minion> roughlyInOrder() {
-        return Stream.concat(groups.values().stream().flatMap(group -> group.queue.stream()), busyElsewhere.stream());
+        return Stream.concat(groups.values().stream().flatMap(group -> group.queue.stream()), setAside.stream());
     }
 
-    /** Takes back the minions that other batches have finished with. */
+    /** Takes back the minions that other batches have finished with, and those whose pool has changed. */
     void refresh() {
-        for (MinionId name : ledger.takeFreed(batch)) {
+        for (MinionId name : Stream.concat(ledger.takeFreed(batch).stream(), pools.takeOffered().stream())
+                .toList()) {
             Minion minion = minions.find(name);
-            if (minion != null && busyElsewhere.contains(minion)) {
+            if (minion != null && setAside.contains(minion)) {
                 remove(minion);
                 add(minion);
             }
@@ -180,6 +194,30 @@ public final class SlotQueue implements StartRule {
 
     @Override
     public @Nullable Reason objection() {
+        Reason objection = findNext();
+        if (objection == null || objection.equals(PoolRule.FINDING_MEMBERS) || setAside.isEmpty()) {
+            return objection;
+        }
+        next = undoes && minions.count(MinionState.RUNNING) == 0 ? brokenMember() : null;
+        boolean isForSetAside = objection.equals(IN_OTHER_BATCHES) || objection.equals(FULL_OR_IN_OTHER_BATCHES);
+        return next != null ? null : isForSetAside ? requireNonNullElse(pools.whyHeld(), objection) : objection;
+    }
+
+    /** A rollback's order gives way to a member that holds the pool, since only its own rollback may mend it. */
+    private @Nullable Minion brokenMember() {
+        return pools.troubledMembers().stream()
+                .map(minions::find)
+                .filter(minion -> minion != null && minion.state() == MinionState.QUEUED)
+                .filter(minion -> userOf(minion) == null && pools.ask(minion.id()) == PoolClaim.Answer.ROOM)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private @Nullable Jid userOf(Minion minion) {
+        return controls.exclusive() || minion.isHost() ? ledger.awaitIfHeld(minion.id(), batch) : null;
+    }
+
+    private @Nullable Reason findNext() {
         next = null;
         for (Group group = nextGroup(); group != null; group = nextGroup()) {
             Minion minion = group.queue.first();
@@ -187,17 +225,21 @@ public final class SlotQueue implements StartRule {
             if (wait != null) {
                 return wait;
             }
-            Jid other = controls.exclusive() || minion.isHost() ? ledger.awaitIfHeld(minion.id(), batch) : null;
-            if (other == null) {
-                next = minion;
-                return null;
+            Jid other = userOf(minion);
+            PoolClaim.Answer answer = other == null ? pools.ask(minion.id()) : PoolClaim.Answer.HELD;
+            if (answer != PoolClaim.Answer.HELD) {
+                next = answer == PoolClaim.Answer.ROOM ? minion : null;
+                return next == null ? PoolRule.FINDING_MEMBERS : null;
             }
             change(minion, its -> its.queue.remove(minion));
-            busyElsewhere.add(minion);
-            group.busyElsewhere++;
+            setAside.add(minion);
+            group.setAside++;
             if (minion.reason() == null) { // written once: it stays true however many other batches come first
-                minion.explainWait(Reason.Code.EXCLUSIVE.because("It was in use by batch " + other
-                        + " when its turn came. It starts once it is free and has a slot."));
+                minion.explainWait(
+                        other == null
+                                ? POOL_WAS_FULL
+                                : Reason.Code.EXCLUSIVE.because("It was in use by batch " + other
+                                        + " when its turn came. It starts once it is free and has a slot."));
             }
         }
         return whyNobody();
@@ -210,11 +252,9 @@ public final class SlotQueue implements StartRule {
         Minion first = waiting.first();
         boolean earlierGroup = rankOf(groupOf(first)) < rankOf(group);
         if (earlierGroup || (orderBinds && !inTurn && !first.equals(minion))) {
-            return busyElsewhere.contains(first)
-                    ? IN_OTHER_BATCHES
-                    : earlierGroup ? turnOf(groupOf(first)) : IN_GIVEN_ORDER;
+            return setAside.contains(first) ? IN_OTHER_BATCHES : earlierGroup ? turnOf(groupOf(first)) : IN_GIVEN_ORDER;
         }
-        if (orderBinds && inTurn && group.busyElsewhere > 0) {
+        if (orderBinds && inTurn && group.setAside > 0) {
             return IN_OTHER_BATCHES;
         }
         return runningByRank.keySet().stream().allMatch(rank -> rank == rankOf(group))
@@ -228,7 +268,7 @@ public final class SlotQueue implements StartRule {
             return first;
         }
         if (turn == null
-                || turn.queue.size() + turn.busyElsewhere + turn.running == 0
+                || turn.queue.size() + turn.setAside + turn.running == 0
                 || (first != null
                         && turn.running == 0
                         && rankOf(first) < rankOf(turn))) { // a minion has joined an earlier group
@@ -238,17 +278,11 @@ public final class SlotQueue implements StartRule {
     }
 
     private Reason whyNobody() {
-        if (turn != null && turn.queue.isEmpty() && turn.busyElsewhere == 0) {
+        if (turn != null && turn.queue.isEmpty() && turn.setAside == 0) {
             return turnOf(turn);
         }
-        boolean elsewhere =
-                turn == null ? busyElsewhere.size() == minions.count(MinionState.QUEUED) : turn.queue.isEmpty();
-        return elsewhere
-                ? IN_OTHER_BATCHES
-                : busyElsewhere.isEmpty()
-                        ? GROUPS_FULL
-                        : Reason.Code.GROUP_LIMIT.because(
-                                "The waiting minions' groups are at their limit, or they are at work in other batches.");
+        boolean elsewhere = turn == null ? setAside.size() == minions.count(MinionState.QUEUED) : turn.queue.isEmpty();
+        return elsewhere ? IN_OTHER_BATCHES : setAside.isEmpty() ? GROUPS_FULL : FULL_OR_IN_OTHER_BATCHES;
     }
 
     private static Reason turnOf(Group group) {

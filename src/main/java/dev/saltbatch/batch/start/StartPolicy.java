@@ -5,6 +5,7 @@ import dev.saltbatch.batch.minion.Minion;
 import dev.saltbatch.batch.minion.MinionTable;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.pool.PoolLedger;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.StoredBatch;
@@ -43,6 +44,7 @@ public final class StartPolicy {
     public final Stages stages;
     public final FailureBudget budget;
     public final MaxDown maxDown;
+    public final PoolRule pools;
     public final SlotQueue queue;
 
     private final MinionTable minions;
@@ -63,6 +65,7 @@ public final class StartPolicy {
             MinionTable minions,
             Steering steering,
             SlotLedger ledger,
+            PoolLedger poolLedger,
             Supplier<@Nullable Reason> obstacle,
             PendingEffects pending,
             BatchTime time) {
@@ -80,7 +83,8 @@ public final class StartPolicy {
         budget = new FailureBudget(spec.controls().failures(), checkpoint.budget(), minions, steering, pending);
         maxDown = new MaxDown(spec.controls().maxDown(), minions, steering);
         otherBatches = new OtherBatches(stored, minions, ledger);
-        queue = new SlotQueue(stored, minions, ledger);
+        pools = new PoolRule(stored, minions, poolLedger, pending, time);
+        queue = new SlotQueue(stored, minions, ledger, pools.claim());
         rules = List.of(
                 new Entry(Reach.PUBLISH, steering),
                 new Entry(Reach.PUBLISH, freeze),
@@ -91,6 +95,7 @@ public final class StartPolicy {
                         StartRule.of(() -> minions.count(MinionState.PINGING) > 0 ? Reason.PINGING : null)),
                 new Entry(Reach.FIRST_JOB, gates),
                 new Entry(Reach.FIRST_JOB, otherBatches),
+                new Entry(Reach.FIRST_JOB, pools),
                 new Entry(Reach.SLOT, StartRule.of(obstacle)),
                 new Entry(Reach.SLOT, stages),
                 new Entry(Reach.SLOT, budget),
@@ -163,9 +168,12 @@ public final class StartPolicy {
     public void askAgain(Consumer<Minion> hold, BiConsumer<Minion, Reason> spare) {
         otherBatches.unpark();
         heldMinion = null;
-        if (whyNoneBegins() != null) {
+        boolean noneBegins = whyNoneBegins() != null;
+        if (noneBegins) {
             notBegun().forEach(hold);
+            pools.claim().leaveLines();
         }
+        pools.askAgain(notBegun(), minion -> noneBegins || openings.objectionTo(minion) != null);
         for (Minion minion : notBegun()) {
             Reason objection = first(Reach.FIRST_JOB, rule -> rule.objectionTo(minion));
             if (objection != null && StartRule.isForGood(objection) && !minion.isUntouched()) {

@@ -31,7 +31,17 @@ public record Checkpoint(
         @Nullable Instant expectedEnd,
         @Nullable Openings openings,
         @Nullable Gates gates,
-        @Nullable Approval approval) {
+        @Nullable Approval approval,
+        @Nullable Pools pools) {
+
+    /**
+     * Where a batch stands that pools hold, or have held.
+     *
+     * @param awaited only for readers: the pools that minions wait for
+     * @param heldSince set while it waits for a pool with none of its minions at work
+     * @param isTold whether the history tells of this wait
+     */
+    public record Pools(List<String> awaited, @Nullable Instant heldSince, boolean isTold, boolean wasEverTold) {}
 
     /**
      * Set once a batch with {@code approval} knows its minions. No other joins it after that.
@@ -75,7 +85,8 @@ public record Checkpoint(
                 null,
                 null,
                 null,
-                approved ? new Approval(List.of()) : null);
+                approved ? new Approval(List.of()) : null,
+                null);
     }
 
     /**

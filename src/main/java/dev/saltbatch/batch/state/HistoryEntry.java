@@ -33,6 +33,9 @@ public record HistoryEntry(
         WINDOW_OPENED,
         GATE_CLOSED,
         GATE_OPENED,
+        POOL_FULL,
+        POOL_FREED,
+        POOLS_IGNORED,
         SILENCE_FAILED,
         CLEANUP_FAILED,
         FINISHED

@@ -30,6 +30,11 @@ final class FieldFlags {
                 "DURATION",
                 "Wait this long for minions that are down, such as 2h. Each that comes back gets the job.",
                 "--wait-for-down");
+        text(
+                "ignore_pools",
+                "WHY",
+                "Let no pool hold it, and put the reason on record. This may cost a cluster its quorum.",
+                "--ignore-pools");
         text("name", "<name>", "A label for people.", "--name");
         text("master", "<master>", "Which master.", "--master");
         text("ret", "RETURNER", "Also send the returns there.", "--return");

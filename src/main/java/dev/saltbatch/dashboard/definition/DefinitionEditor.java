@@ -27,10 +27,11 @@ import org.springframework.web.reactive.result.view.Rendering;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** Edits a calendar, a template or a schedule as YAML. */
+/** Edits a calendar, a template, a schedule or a pool as YAML. */
 @Controller
 record DefinitionEditor(DefinitionTexts texts, DefinitionSaves saves, DefinitionEdits edits, BatchQueries queries) {
-    private static final Map<String, String> EXAMPLES = Map.of("calendars", """
+    private static final Map<String, String> EXAMPLES =
+            Map.of("calendars", """
           zone: Europe/Berlin
           allow:
             - {days: mon-thu, from: 22:00, to: 04:00}
@@ -49,7 +50,12 @@ record DefinitionEditor(DefinitionTexts texts, DefinitionSaves saves, Definition
           parameters: {}
           cron: 30 2 * * mon-fri
           zone: Europe/Berlin
-          """);
+            """, "pools", """
+            tgt: db*
+            group_by: pg_cluster
+            max_unavailable: 1
+            healthy: pg_isready
+            """);
 
     /** A new template may begin as the request of the batch {@code from}. */
     @GetMapping(DefinitionTexts.KINDS + "/edit")

@@ -5,6 +5,7 @@ import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Named;
 import dev.saltbatch.definition.Stored;
+import dev.saltbatch.pool.Pools;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.salt.format.FileSchemas;
 import dev.saltbatch.salt.format.YamlDocument;
@@ -20,11 +21,11 @@ import java.util.Optional;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** Calendars, templates and schedules as YAML, in both directions. */
+/** Calendars, templates, schedules and pools as YAML, in both directions. */
 @Component
-record DefinitionTexts(Calendars calendars, Templates templates, Schedules schedules) {
-    /** The start of the address of a page that all three have. */
-    static final String KINDS = "/{kinds:calendars|templates|schedules}";
+record DefinitionTexts(Calendars calendars, Templates templates, Schedules schedules, Pools pools) {
+    /** The start of the address of a page that all kinds have. */
+    static final String KINDS = "/{kinds:calendars|templates|schedules|pools}";
 
     private static final List<String> STATUS = List.of("next", "history", "warning");
 
@@ -32,6 +33,7 @@ record DefinitionTexts(Calendars calendars, Templates templates, Schedules sched
         return switch (kinds) {
             case "calendars" -> calendars;
             case "templates" -> templates;
+            case "pools" -> pools;
             default -> schedules;
         };
     }

@@ -20,7 +20,7 @@ import org.springframework.web.reactive.result.view.Rendering;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
-/** Deletes a calendar, a template or a schedule, after a page that shows it and names its users. */
+/** Deletes a calendar, a template, a schedule or a pool, after a page that shows it and names its users. */
 @Controller
 record DeletionForm(DefinitionTexts texts, DefinitionEdits edits, Tokens tokens) {
     @GetMapping(DefinitionTexts.KINDS + "/delete")

@@ -16,7 +16,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The JSON Schemas of the files that people write. A test generates them from the records. Editors check by them, and we read by them. */
 public final class FileSchemas {
     /** The last is for a document of any kind that {@code apply} takes. */
-    public static final List<String> NAMES = List.of("request", "calendar", "template", "schedule", "apply");
+    public static final List<String> NAMES = List.of("request", "calendar", "template", "schedule", "pool", "apply");
 
     private static final Map<String, Shape> SHAPES = new ConcurrentHashMap<>();
 
@@ -39,7 +39,7 @@ public final class FileSchemas {
     }
 
     /**
-     * The fields of a calendar, a template or a schedule.
+     * The fields of a calendar, a template, a schedule or a pool.
      *
      * @param parametersOf gives the parameters of the template of that name, which a schedule's values are read by
      */

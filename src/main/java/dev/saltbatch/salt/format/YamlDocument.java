@@ -33,7 +33,7 @@ public final class YamlDocument {
         if (documents.size() > 1) {
             throw new IllegalArgumentException(
                     "line " + documents.get(1).firstLine()
-                            + ": a second document begins, and only one can be taken here. A file of templates, calendars and schedules goes to saltbatch apply.");
+                            + ": a second document begins, and only one can be taken here. A file of templates, calendars, schedules and pools goes to saltbatch apply.");
         }
         return documents.isEmpty() ? new YamlDocument(null, false) : documents.get(0);
     }

@@ -9,6 +9,7 @@ import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.events.BatchEvent;
+import dev.saltbatch.pool.StoredPools;
 import dev.saltbatch.scheduler.OwnerStore;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.returns.StoredReturns;
@@ -42,6 +43,7 @@ final class CommitWriter {
         news(master, changes);
         minions(rows(changes, Changes::minions));
         statements.add(new AttemptWriter(returns).statementFor(changes));
+        statements.add(StoredPools.writing(master, commit.pools()));
         webhooks(changes, receivers);
         history(rows(changes, Changes::history));
         announcements(master, rows(changes, Changes::announcements));

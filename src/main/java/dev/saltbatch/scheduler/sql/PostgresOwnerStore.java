@@ -1,6 +1,7 @@
 package dev.saltbatch.scheduler.sql;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.MasterProfile;
@@ -13,6 +14,7 @@ import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.calendar.StoredRestrictions;
+import dev.saltbatch.pool.StoredPools;
 import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.scheduler.Lease;
 import dev.saltbatch.scheduler.OwnerStore;
@@ -45,13 +47,16 @@ class PostgresOwnerStore implements OwnerStore {
     private final Receivers receivers;
     private final StoredRestrictions restrictions;
     private final StoredReturns returns;
+    private final StoredPools pools;
 
     PostgresOwnerStore(
             Sql sql,
             StoredBatches batches,
             Receivers receivers,
             StoredRestrictions restrictions,
-            StoredReturns returns) {
+            StoredReturns returns,
+            StoredPools pools) {
+        this.pools = pools;
         this.returns = returns;
         this.sql = sql;
         this.batches = batches;
@@ -64,24 +69,40 @@ class PostgresOwnerStore implements OwnerStore {
     public PendingWork pendingWork(String master) {
         var unfinished = new ArrayList<Jid>();
         var commands = new ArrayList<Pending>();
+        var poolsRevision = new StringBuilder();
         return sql.run(jdbc -> {
             jdbc.sql("""
-                            SELECT NULL::bigint AS id, jid, NULL AS command FROM batch WHERE master = ? AND finished_at IS NULL
+                            SELECT NULL::bigint AS id, jid, NULL AS command FROM batch WHERE master = :master AND finished_at IS NULL
                             UNION ALL
-                            SELECT id, batch, command FROM command WHERE master = ?
+                            SELECT id, batch, command FROM command WHERE master = :master
+                    UNION ALL
+                    SELECT NULL, NULL, (%s)
                             ORDER BY id, jid
-                            """).params(master, master).query(row -> {
-                var jid = new Jid(row.getString("jid"));
-                String command = row.getString("command");
-                if (command == null) {
-                    unfinished.add(jid);
-                } else if (isKnown(command)) {
-                    commands.add(new Pending(row.getLong("id"), jid, StoredJson.read(command, Command.class)));
-                }
-            });
+                            """.formatted(StoredPools.REVISION))
+                    .param("master", master)
+                    .query(row -> {
+                        String jid = row.getString("jid");
+                        String command = row.getString("command");
+                        if (jid == null) {
+                            poolsRevision.append(requireNonNullElse(command, ""));
+                        } else if (command == null) {
+                            unfinished.add(new Jid(jid));
+                        } else if (isKnown(command)) {
+                            commands.add(new Pending(
+                                    row.getLong("id"), new Jid(jid), StoredJson.read(command, Command.class)));
+                        }
+                    });
             return new PendingWork(
-                    unfinished, commands, unfinished.isEmpty() ? Restrictions.NONE : restrictions.of(jdbc, master));
+                    unfinished,
+                    commands,
+                    unfinished.isEmpty() ? Restrictions.NONE : restrictions.of(jdbc, master),
+                    poolsRevision.toString());
         });
+    }
+
+    @Override
+    public StoredPools.OfMaster pools(String master) {
+        return pools.ofMaster(master);
     }
 
     private static boolean isKnown(String command) {

@@ -53,7 +53,7 @@ public class KeyRotation implements Housekeeping.Chore {
     private static List<Column> columns(JdbcClient jdbc) {
         return jdbc.sql("""
                 SELECT attrelid::regclass, attname FROM pg_attribute
-                WHERE attrelid IN (to_regclass('batch'), to_regclass('template'), to_regclass('schedule'))
+                WHERE attrelid IN (to_regclass('batch'), to_regclass('template'), to_regclass('schedule'), to_regclass('pool'))
                     AND atttypid = 'bytea'::regtype ORDER BY attrelid DESC, attnum DESC
                 """)
                 .query((row, number) -> new Column(row.getString(1), row.getString(2)))

@@ -23,12 +23,13 @@ import org.springframework.jdbc.support.JdbcTransactionManager;
 /** The SQL behind leases, on real PostgreSQL. */
 class LeasesTest {
     private static final Duration LONG = Duration.ofHours(1);
-    private static final OwnerStore.Commit NOTHING = new OwnerStore.Commit(List.of(), List.of(1L), List.of(), null);
+    private static final OwnerStore.Commit NOTHING =
+            new OwnerStore.Commit(List.of(), List.of(), List.of(1L), List.of(), null);
 
     private final TestDatabase database = TestDatabase.create();
     private final Sql sql = connect();
     private final LeaseStore leases = new PostgresLeaseStore(sql);
-    private final OwnerStore store = new PostgresOwnerStore(sql, null, new Receivers(List.of()), null, null);
+    private final OwnerStore store = new PostgresOwnerStore(sql, null, new Receivers(List.of()), null, null, null);
 
     private Sql connect() {
         DataSource source = database.dataSource();
@@ -89,7 +90,7 @@ class LeasesTest {
     void aCommitKeepsTheCursorForTheNextOwner() {
         Lease lease = leases.acquire("m", "a", LONG).orElseThrow();
         for (String cursor : Arrays.asList("first", "second", null)) {
-            store.commit(lease, new OwnerStore.Commit(List.of(), List.of(1L), List.of(), cursor));
+            store.commit(lease, new OwnerStore.Commit(List.of(), List.of(), List.of(1L), List.of(), cursor));
         }
 
         assertThat(store.cursor("m")).isEqualTo("second");

@@ -1,4 +1,4 @@
-package dev.saltbatch.api;
+package dev.saltbatch.api.csv;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,8 +13,8 @@ import tools.jackson.dataformat.csv.CsvSchema;
 import tools.jackson.dataformat.csv.CsvWriteFeature;
 
 /** Rows as CSV, in which what users and minions wrote stays text in a spreadsheet. */
-final class Csv {
-    static final MediaType TYPE = MediaType.parseMediaType("text/csv;charset=UTF-8");
+public final class Csv {
+    public static final MediaType TYPE = MediaType.parseMediaType("text/csv;charset=UTF-8");
 
     /** Control characters may be stripped on the way to a spreadsheet, and uncover a formula. */
     private static final Pattern FORMULA = Pattern.compile("\\s*[=+\\-@＝＋－＠\\p{Cc}\\p{Cf}]");
@@ -22,7 +22,7 @@ final class Csv {
     private final List<String> columns;
     private final ObjectWriter writer;
 
-    Csv(List<String> columns) {
+    public Csv(List<String> columns) {
         this.columns = columns;
         this.writer = CsvMapper.builder()
                 .enable(CsvWriteFeature.ALWAYS_QUOTE_STRINGS)
@@ -33,16 +33,16 @@ final class Csv {
                         .withLineSeparator("\r\n"));
     }
 
-    static boolean isAskedFor(ServerWebExchange exchange) {
+    public static boolean isAskedFor(ServerWebExchange exchange) {
         return exchange.getRequest().getHeaders().getAccept().stream().anyMatch(TYPE::equalsTypeAndSubtype);
     }
 
-    String header() {
+    public String header() {
         return String.join(",", columns) + "\r\n";
     }
 
     /** One cell for each column, and any further are left out. All but numbers are written as text. */
-    String line(@Nullable Object... cells) {
+    public String line(@Nullable Object... cells) {
         var row = new LinkedHashMap<String, @Nullable Object>(); // by name, because a null in a list would get no cell
         IntStream.range(0, columns.size()).forEach(place -> row.put(columns.get(place), cell(cells[place])));
         return writer.writeValueAsString(row);

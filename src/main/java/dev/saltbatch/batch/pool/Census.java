@@ -1,0 +1,259 @@
+package dev.saltbatch.batch.pool;
+
+import dev.saltbatch.batch.master.PublishResult;
+import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.JobReturn;
+import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.spec.Controls;
+import dev.saltbatch.batch.state.PoolMember.State;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out who a pool's members are, by publishing to its target. The master's reply lists them, dead or alive, and those that are
+ * alive answer with their group. One that was a member stays so until it is seen to be alive and not to match.
+ */
+final class Census {
+
+    /** The time for answers that the master's list gives no reason to expect, as from a minion whose cached grains are stale. */
+    private static final Duration FOR_THE_UNEXPECTED = Duration.ofSeconds(1);
+
+    /** After this, minions that are not listed no longer wait for the members' answers. */
+    private static final Duration FOR_OUTSIDERS = Duration.ofSeconds(2);
+
+    private final class Round implements PoolCalls.Awaited {
+        final long number = calls.takeNumber();
+        final Call question = pool.spec().census();
+        final Jid jid = calls.publish(pool.spec().target(), question, this::replied);
+        final Set<MinionId> listed = new LinkedHashSet<>();
+        final Set<MinionId> answered = new HashSet<>();
+        final Set<Member> awaited = new LinkedHashSet<>();
+
+        /** Members in doubt that had answered to their names before it was published. */
+        final Set<Member> alive = Set.copyOf(heardFrom);
+
+        @Nullable
+        Instant repliedAt;
+
+        boolean isTimeUp;
+        boolean hasEnded;
+
+        private void replied(PublishResult result) {
+            if (!equals(round)) {
+                return;
+            }
+            refusals.replied(question, result);
+            if (result instanceof PublishResult.Accepted accepted) {
+                takeList(this, accepted.minions());
+            } else {
+                round = null;
+            }
+        }
+
+        @Override
+        public void timeIsUp() {
+            isTimeUp = true;
+        }
+
+        @Override
+        public @Nullable MinionId anyAsked() {
+            return listed.stream().findFirst().orElse(null);
+        }
+    }
+
+    final Refusals refusals;
+    private final Pool pool;
+    private final PoolCalls calls;
+    private final GroupLookup lookup;
+    private final Set<Member> heardFrom = new HashSet<>();
+
+    /** Minions that the master lists for want of their grains, and that do not match. */
+    private final Set<MinionId> outsiders = new HashSet<>();
+
+    /** The last one. It takes late answers too. */
+    private @Nullable Round round;
+
+    private boolean hasNewTarget;
+    private long wanted;
+    private long listedAsOf;
+    private long completeAsOf;
+
+    Census(Pool pool, PoolCalls calls) {
+        this.pool = pool;
+        this.calls = calls;
+        this.refusals = new Refusals(calls);
+        this.lookup = new GroupLookup(pool, calls);
+    }
+
+    /** What was found so far no longer counts. With a new target, a member that it does not list is not kept. */
+    void restart(boolean targetHasChanged) {
+        abandon();
+        refusals.forget();
+        outsiders.clear();
+        hasNewTarget |= targetHasChanged;
+        listedAsOf = 0;
+        completeAsOf = 0;
+    }
+
+    private void abandon() {
+        if (round != null) {
+            calls.deadlines.clear(round);
+        }
+        round = null;
+        lookup.abandon();
+    }
+
+    void gap() {
+        if (isUnderWay()) {
+            abandon();
+        }
+    }
+
+    private boolean isUnderWay() {
+        return round != null && round.number > completeAsOf;
+    }
+
+    void want(long number) {
+        wanted = Math.max(wanted, number);
+    }
+
+    /** Whether a census from that number on has shown who is no member. */
+    boolean hasListedSince(long number) {
+        return listedAsOf >= number;
+    }
+
+    boolean isCompleteSince(long number) {
+        return completeAsOf >= number;
+    }
+
+    boolean hasNewTarget() {
+        return hasNewTarget;
+    }
+
+    void heardFrom(Member inDoubt) {
+        if (heardFrom.add(inDoubt)) {
+            want(calls.nextNumber());
+        }
+    }
+
+    void decide() {
+        if (!isUnderWay() && completeAsOf < wanted && refusals.mayCall()) {
+            round = new Round();
+        }
+    }
+
+    /** Whether the master's list is the whole truth. */
+    private boolean isListExact() {
+        return pool.spec().target().goesByName() && !calls.master.syndic();
+    }
+
+    private void takeList(Round current, List<MinionId> listed) {
+        current.repliedAt = calls.now();
+        current.listed.addAll(listed);
+        Stream.concat(listed.stream(), pool.spec().target().names().stream())
+                .filter(name -> !outsiders.contains(name))
+                .forEach(pool::enrol);
+        for (Member member : pool.members()) {
+            if (current.answered.contains(member.id)) {
+                continue;
+            }
+            if (isListExact() && !current.listed.contains(member.id)) {
+                missed(current, member);
+            } else if (member.health() != State.DOWN && (!member.isAtWork() || member.group == null)) {
+                current.awaited.add(member);
+            }
+        }
+        calls.deadlines.set(current, calls.now().plus(calls.master.gatherJobTimeout()));
+    }
+
+    /** A member that has lost its grain keeps its group, since its cluster would otherwise look smaller and complete. */
+    void answered(Jid jid, MinionId name, JobReturn answer) {
+        Round current = round;
+        if (current == null || !current.jid.equals(jid)) {
+            return;
+        }
+        current.answered.add(name);
+        outsiders.remove(name);
+        Member member = pool.enrol(name);
+        current.awaited.remove(member);
+        heardFrom.remove(member);
+        String value =
+                pool.spec().groupBy() == null ? "" : answer.retcode() != 0 ? null : Controls.Groups.nameIn(answer);
+        boolean keepsGroup = member.confirmed && member.group != null && (value == null || value.isEmpty());
+        pool.change(member, () -> {
+            member.group = keepsGroup ? member.group : value;
+            member.showedUp();
+        });
+    }
+
+    void advance() {
+        Round current = round;
+        if (current == null || current.repliedAt == null || !isUnderWay()) {
+            return;
+        }
+        if (!current.hasEnded && (current.isTimeUp || hasAllAnswers(current, current.repliedAt))) {
+            end(current);
+        }
+        boolean isComplete = current.hasEnded && lookup.isDone();
+        boolean knowsOutsiders =
+                current.hasEnded || (!calls.master.syndic() && calls.hasPassed(current.repliedAt.plus(FOR_OUTSIDERS)));
+        if (isComplete || (knowsOutsiders && listedAsOf < current.number)) {
+            listedAsOf = current.number;
+            completeAsOf = isComplete ? current.number : completeAsOf;
+            pool.line.changed();
+        }
+    }
+
+    /** A master does not know the minions behind a syndic. */
+    private boolean hasAllAnswers(Round current, Instant repliedAt) {
+        return current.awaited.isEmpty()
+                && !calls.master.syndic()
+                && (calls.hasPassed(repliedAt.plus(FOR_THE_UNEXPECTED))
+                        || (isListExact() && current.answered.size() >= current.listed.size()));
+    }
+
+    private void end(Round current) {
+        current.hasEnded = true;
+        calls.deadlines.clear(current);
+        if (!isListExact() || !current.awaited.isEmpty()) {
+            pool.members().stream()
+                    .filter(member -> !current.answered.contains(member.id))
+                    .forEach(member -> missed(current, member));
+        }
+        hasNewTarget = false;
+        heardFrom.removeAll(current.alive);
+        lookup.begin(current.listed);
+    }
+
+    private void missed(Round current, Member member) {
+        boolean isListed = current.listed.contains(member.id);
+        boolean isMeant = isListed
+                ? member.confirmed || isListExact()
+                : pool.spec().target().names().contains(member.id);
+        if (!isMeant && (current.alive.contains(member) || (hasNewTarget && !isListed))) {
+            if (isListed) {
+                outsiders.add(member.id);
+            }
+            pool.remove(member);
+        } else if (!member.isAtWork() || member.group == null) {
+            member.isInDoubt = !isMeant;
+            if (current.awaited.contains(member) || (isListExact() && !isListed)) {
+                pool.change(member, member::stayedSilent);
+            }
+        }
+    }
+
+    Stream<Instant> wakeTimes() {
+        return Stream.concat(
+                Stream.of(refusals.retryAt()),
+                Stream.ofNullable(round == null ? null : round.repliedAt)
+                        .flatMap(at -> Stream.of(at.plus(FOR_THE_UNEXPECTED), at.plus(FOR_OUTSIDERS))));
+    }
+}
