@@ -95,3 +95,9 @@ tests:
     promql_expr_test:
       - {eval_time: 20m, expr: &SaltbatchDiskLow 'count by (master) (ALERTS{alertname="SaltbatchDiskLow", alertstate="firing"})'}
       - {eval_time: 30m, expr: *SaltbatchDiskLow, exp_samples: [{labels: '{}', value: 1}]}
+  - interval: 1m
+    input_series:
+      - {series: 'saltbatch_pool_hold_seconds{master="m"}', values: 0+60x40}
+    promql_expr_test:
+      - {eval_time: 29m, expr: &SaltbatchPoolHoldsBatch 'count by (master) (ALERTS{alertname="SaltbatchPoolHoldsBatch", alertstate="firing"})'}
+      - {eval_time: 32m, expr: *SaltbatchPoolHoldsBatch, exp_samples: [{labels: '{master="m"}', value: 1}]}

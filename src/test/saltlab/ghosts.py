@@ -1,8 +1,8 @@
 """Stand-in minions for fleets too large to run as processes, on a real master.
 
 One process watches the master's bus and answers for every minion named ghost-*:
-test.ping, saltutil.find_job and lab.work. Returns go to the real job cache and the
-real bus, but skip the minion transport and the master's workers.
+test.ping, saltutil.find_job, grains.get, cmd.retcode and lab.work. Returns go to the real
+job cache and the real bus, but skip the minion transport and the master's workers.
 """
 
 from __future__ import annotations
@@ -60,6 +60,10 @@ class Ghosts:
             self.reply(job, minion, {"jid": wanted} if (wanted, minion) in self.running else {})
         elif job["fun"] == "test.ping":
             self.reply(job, minion, True)
+        elif job["fun"] == "grains.get":  # whatever the grain, each ten share a value
+            self.reply(job, minion, minion[:-1])
+        elif job["fun"] == "cmd.retcode":  # whatever the command, it fails while a job is at work
+            self.reply(job, minion, int(any(busy == minion for _, busy in self.running)))
         else:
             self.reply(job, minion, f"'{job['fun']}' is not available.", 254)
 

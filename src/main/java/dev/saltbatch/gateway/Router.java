@@ -161,9 +161,14 @@ class Router {
             return caller.call(call.unbatched()).map(nobody -> items(call.waits() ? List.of() : nobody));
         }
         BatchSpec spec = submissions.check(call.request());
-        if (call.isBelow(threshold, spec)) {
-            return caller.call(call.unbatched()).map(Router::items);
-        }
+        Mono<Boolean> needsBatch =
+                call.isBelow(threshold, spec) ? submissions.concernsAPool(call.request(), spec) : Mono.just(true);
+        return needsBatch.flatMap(batched -> batched
+                ? asBatch(call, spec, caller)
+                : caller.call(call.unbatched()).map(Router::items));
+    }
+
+    private Mono<Flux<Optional<?>>> asBatch(BatchedCall call, BatchSpec spec, Caller caller) {
         call.refuseOwnJid();
         Mono<GatewaySubmitter.Submitted> submitted = Mono.defer(() -> submitter.admit(call, spec, caller));
         if (call.waits()) {

@@ -189,16 +189,25 @@ public class Pools extends Definitions {
         });
     }
 
-    /** Those that would hold that batch if it did not ignore them. Blocks. */
+    /** Those that may count that batch's minions, without their members. Blocks. */
     private Stream<StoredPool> concernedBy(String master, BatchSpec batch) {
-        return stored.ofMaster(master).readable().stream()
-                .filter(pool ->
-                        pool.spec().counts(batch) && pool.spec().target().mayOverlap(batch.target()));
+        return stored.withoutMembers(master).readable().stream()
+                .filter(pool -> pool.spec().concerns(batch));
+    }
+
+    /** Whether any pool may count that batch's minions. */
+    public Mono<Boolean> concern(String master, BatchSpec batch) {
+        return run(() -> {
+            StoredPools.OfMaster all = stored.withoutMembers(master);
+            return !all.unreadable().isEmpty()
+                    || all.readable().stream().anyMatch(pool -> pool.spec().concerns(batch));
+        });
     }
 
     /** For a preview. Blocks. */
     public PoolOutlook outlook(String master, BatchSpec batch) {
         List<StoredPool> concerned = concernedBy(master, batch).toList();
+        stored.addMembersAndOrders(concerned);
         return new PoolOutlook(
                 concerned.stream()
                         .flatMap(pool -> PoolGroup.allOf(pool.spec(), pool.members()).stream())

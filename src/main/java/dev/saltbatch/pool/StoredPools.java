@@ -21,13 +21,13 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -56,17 +56,23 @@ public class StoredPools {
     }
 
     public OfMaster ofMaster(String master) {
+        OfMaster pools = withoutMembers(master);
+        addMembersAndOrders(pools.readable());
+        return pools;
+    }
+
+    OfMaster withoutMembers(String master) {
         return read("pool.master = ?", master);
     }
 
     Optional<StoredPool> named(String name) {
-        return read("pool.name = ?", name).readable().stream().findFirst();
+        List<StoredPool> found = read("pool.name = ?", name).readable();
+        addMembersAndOrders(found);
+        return found.stream().findFirst();
     }
 
-    /** The members are read last, so they are no older than the check. */
     private OfMaster read(String condition, String value) {
         var pools = new OfMaster(new ArrayList<>(), new ArrayList<>());
-        var byId = new HashMap<String, StoredPool>();
         return sql.run(jdbc -> {
             jdbc.sql(
                             "SELECT id, name, version, definition, facts FROM pool LEFT JOIN pool_check ON pool_check.pool = id WHERE %s ORDER BY name"
@@ -74,18 +80,24 @@ public class StoredPools {
                     .param(value)
                     .query(row -> {
                         try {
-                            StoredPool pool = poolIn(row);
-                            pools.readable().add(pool);
-                            byId.put(pool.id(), pool);
+                            pools.readable().add(poolIn(row));
                         } catch (SetupException lostKey) {
                             pools.unreadable().add(row.getString("name"));
                         }
                     });
-            if (!byId.isEmpty()) {
-                addMembersAndOrders(jdbc, byId);
-            }
             return pools;
         });
+    }
+
+    /** They are read after the pool's check, so they are no older than that. */
+    void addMembersAndOrders(List<StoredPool> pools) {
+        Map<String, StoredPool> byId = pools.stream().collect(Collectors.toMap(StoredPool::id, pool -> pool));
+        if (!byId.isEmpty()) {
+            sql.run(jdbc -> {
+                addMembersAndOrders(jdbc, byId);
+                return byId;
+            });
+        }
     }
 
     private StoredPool poolIn(ResultSet row) throws SQLException {

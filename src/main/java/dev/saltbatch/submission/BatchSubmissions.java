@@ -97,6 +97,11 @@ public class BatchSubmissions {
         return database.run(() -> insert(submission, spec, "salt:" + submission.by(), "salt:" + submission.by()));
     }
 
+    /** Whether a pool may count its minions, so that it must not go past Saltbatch. */
+    public Mono<Boolean> concernsAPool(BatchRequest request, BatchSpec spec) {
+        return pools.concern(request.masterName(), spec);
+    }
+
     /** Throws {@link BadRequest} if the request could not be submitted. */
     public BatchSpec check(BatchRequest request) {
         TargetRequest target = request.target();

@@ -94,6 +94,8 @@ class FileSchemasTest {
             calendar | zone: UTC, allow: [{from: 22:00}]                                          | 'to'
             apply    | kind: schedule, name: s, template: t, cron: '@daily', zone: UTC            |
             apply    | kind: schedule, name: s, template: t, cron: '@daily'                       | zone
+            apply    | kind: pool, name: p, tgt: db*, max_unavailable: 1, healthy: {fun: a.b}      |
+            apply    | kind: pool, name: p, max_unavailable: 1                                     | tgt
             apply    | kind: calender, name: c                                                    | kind
             """)
     void anEditorMarksWhatTheServiceWouldRefuse(String schema, String fields, String fault) {

@@ -31,6 +31,9 @@ public class Benchmark {
                 "learning",
                 new Part("The same, with each job's time changing by sigma 0.3 from run to run", races::learning));
         parts.put("instant", new Part("The same, with jobs of no length", races::instant));
+        parts.put(
+                "pools",
+                new Part("The 1,000 in 100 pools of 10, with max_unavailable 1 and a health check", races::pools));
         parts.put("large", new Part("5,000 stand-ins, window 500", races::large));
         parts.put("ssh", new Part("Hosts behind a private sshd", races::sshHosts));
         parts.put("real", new Part("12 real minions, window 3", races::realMinions));

@@ -97,6 +97,16 @@ final class Races implements AutoCloseable {
         tabulate("instant");
     }
 
+    void pools() {
+        for (String runner : List.of(ENGINE, WEBSOCKET)) {
+            race(
+                    runner,
+                    seed -> thousand(runner.equals(ENGINE) ? LabOptions.Front.ENGINE : LabOptions.Front.TLS_PROXY)
+                            .inPools(onThousand(usual(seed))));
+        }
+        tabulate("pools");
+    }
+
     void realMinions() {
         close();
         try (var runners = new Runners(12, 0, LabOptions.Front.TLS_PROXY)) {

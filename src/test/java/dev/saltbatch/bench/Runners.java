@@ -136,6 +136,19 @@ final class Runners implements AutoCloseable {
         return new Run(start, ledger.lines(), work.minions(), work.window(), Run.Calls.between(before, after));
     }
 
+    Run inPools(Work work) {
+        Api api = serviceWith("auto");
+        JsonNode pool = api.send(
+                        "PUT",
+                        "/api/v1/pools/tens",
+                        Json.fields("tgt: 'ghost-*', group_by: 'ten', max_unavailable: 1, healthy: 'true'"))
+                .expect(200);
+        assertThat(pool.get("groups")).as(pool.path("warning").toString()).hasSize(100);
+        Run run = saltbatch("auto", work, "").inPoolsOf(minion -> minion.substring(0, minion.length() - 1));
+        api.send("DELETE", "/api/v1/pools/tens", null);
+        return run;
+    }
+
     /** Its event stream costs the master time, which Salt's own runners must not pay for. */
     private void stopService() {
         if (service != null) {

@@ -35,7 +35,8 @@ class AddressesTest {
             POST.*/JID/[a-z-]+ comment pause_id not_before not_after batch max_failures
             .*/new form again tgt fun batch more text arg master
             .*/launch form p.v limit_to not_before comment version
-            .*/(calendars|templates|schedules).* name from template version against revision over definition
+            .*/(calendars|templates|schedules|pools).* name from template version against revision over definition
+            .*/pools/form member forget failed_in comment
             POST.*/form cron zone catch_up p.v allow deny allow.0.from deny.0.from add
             .*/(download|(un)?freeze) file master freeze comment
             """;
@@ -70,6 +71,8 @@ class AddressesTest {
                     .expect(200);
             api.send("PUT", "/api/v1/schedules/mine", Json.fields("template: 'mine', zone: 'UTC', cron: '0 0 29 2 *'"))
                     .expect(200);
+            api.send("PUT", "/api/v1/pools/mine", Json.fields("tgt: 'm1', max_unavailable: 1"))
+                    .expect(200);
             String ended = api.submit("tgt: 'm1', fun: 'a.b', batch: 1, rollback: [{fun: 'a.undo'}]");
             api.ended(ended);
             String scheduled =
@@ -96,7 +99,17 @@ class AddressesTest {
                                 UUID.randomUUID().toString()));
                         fields.putAll(
                                 route.startsWith("POST")
-                                        ? Map.of("template", "mine", "zone", "UTC", "cron", "@yearly", "always", "on")
+                                        ? Map.of(
+                                                "member",
+                                                "m1",
+                                                "template",
+                                                "mine",
+                                                "zone",
+                                                "UTC",
+                                                "cron",
+                                                "@yearly",
+                                                "always",
+                                                "on")
                                         : Map.of());
                         fields.put(field, encoded);
                         String query = fields.entrySet().stream()

@@ -86,6 +86,11 @@ class EveryPageIT extends InBrowser {
         api.ended(dry);
         String running = submit(api, fleet("node", 300) + "fun: 'test.sleep', batch: 2");
         api.awaitValue(running, "/counts/running", 2);
+        store(
+                api,
+                "/pools/web",
+                "tgt: 'web*', max_unavailable: 1, healthy: 'systemctl is-active nginx', description: 'The shop'");
+        api.awaitValue(submit(api, web + "fun: 'pkg.upgrade', batch: 2"), "/reason_code", "pool");
         store(bob, "/masters/default/freeze", "comment: 'Incident in the data centre'");
         inspect("first", "/");
         inspect("freezes", "/freezes");
@@ -117,6 +122,9 @@ class EveryPageIT extends InBrowser {
                 schedule-text /schedules/read?name=nightly
                 calendars /calendars
                 calendar-form /calendars/form?name=nights
+                pools /pools
+                pool /pools/show?name=web
+                pool-member /pools/form?name=web&member=web6&forget=true
                 freeze /freeze
                 problem /batches/1
                 sign-in /sign-in

@@ -117,4 +117,9 @@ public final class Tools {
             throw e;
         }
     }
+
+    /** The {@code bin} folder of a whole PostgreSQL, with its clients. */
+    public static Path postgres() {
+        return fromCondaForge("postgres", "postgresql=17").resolve("bin");
+    }
 }

@@ -2,6 +2,7 @@ package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.StoredRows;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.plan.PoolGroup;
 import dev.saltbatch.batch.state.PoolMember;
 import dev.saltbatch.fleet.SimulatedMaster;
@@ -52,6 +53,7 @@ final class Clusters {
     Clusters(Simulation world, Site site) {
         this.world = world;
         this.site = site;
+        site.clusters = this;
         var referee = new PoolReferee(world, site, this);
         BiFunction<SimulatedMaster.Job, String, SimulatedMaster.Work> others = site.master.work;
         site.master.work = (job, minion) -> {
@@ -86,6 +88,22 @@ final class Clusters {
         return now.isBefore(node(minion).illSince)
                 && node(minion).outages.stream().noneMatch(outage -> now.isBefore(outage.until))
                 && (machine == null || machine.isHealthy());
+    }
+
+    boolean hasEverFailed(String minion) {
+        return world.database.batches.values().stream()
+                .map(batch -> batch.rows().minions.get(new MinionId(minion)))
+                .anyMatch(row -> row != null
+                        && (row.state() == MinionState.FAILED || row.state() == MinionState.TIMED_OUT || row.late()));
+    }
+
+    /** A pool's last survey may be a minute older than that time. */
+    boolean wasInTrouble(String minion, Instant since) {
+        Instant asOf = since.minusSeconds(60);
+        return hasEverFailed(minion)
+                || node(minion).lastSaidNo.isAfter(asOf)
+                || site.master.minions.get(minion).wasBrokenSince(asOf)
+                || site.master.minions.get(minion).lastUnreachable.isAfter(asOf);
     }
 
     private SimulatedMaster.Work check(String minion) {

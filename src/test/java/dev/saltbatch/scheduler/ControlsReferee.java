@@ -144,9 +144,11 @@ final class ControlsReferee {
 
     /** A rollback's order gives way to a member that is in trouble. */
     private boolean isBrokenMemberOfRollback(StoredRows rows, MinionRecord minion) {
+        SimulatedDatabase.Row batch = world.database.batches.get(rows.jid);
+        Clusters clusters = world.sites.get(batch.master()).clusters;
         return rows.kind == BatchKind.ROLLBACK
-                && world.sites.get(world.database.batches.get(rows.jid).master()).pools.byName.values().stream()
-                        .anyMatch(pool -> pool.wereInTrouble.contains(minion.id()));
+                && clusters != null
+                && clusters.wasInTrouble(minion.id().value(), batch.createdAt());
     }
 
     /** The jobs of its steps that have ended in some way, and were not passed over. */

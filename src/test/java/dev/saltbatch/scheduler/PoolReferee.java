@@ -137,12 +137,6 @@ final class PoolReferee {
     private boolean wasUnavailable(SimulatedPools.Rows pool, SimulatedMinion starter, Instant asOf) {
         return pool.typed.containsKey("healthy")
                 ? !clusters.node(starter.id).lastSaidNo.isBefore(asOf)
-                : world.database.batches.values().stream()
-                        .map(batch -> batch.rows().minions.get(new MinionId(starter.id)))
-                        .anyMatch(row -> row != null
-                                && row.finishedAt() != null
-                                && (row.state() == MinionState.FAILED
-                                        || row.state() == MinionState.TIMED_OUT
-                                        || row.late()));
+                : clusters.hasEverFailed(starter.id);
     }
 }

@@ -12,10 +12,8 @@ import dev.saltbatch.pool.PoolRequest;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -27,7 +25,6 @@ final class SimulatedPools {
         final String id;
         final Map<MinionId, PoolMember> members = new TreeMap<>();
         final List<StoredPool.MemberOrder> orders = new ArrayList<>();
-        final Set<MinionId> wereInTrouble = new HashSet<>();
         Map<String, ?> typed;
         PoolSpec spec;
         PoolCheck check;
@@ -92,9 +89,7 @@ final class SimulatedPools {
         byName.values().stream().filter(rows -> rows.id.equals(changes.id())).forEach(rows -> {
             rows.check = requireNonNullElse(changes.check(), rows.check);
             changes.members().forEach(member -> rows.members.put(member.id(), member));
-            changes.members().stream()
-                    .filter(member -> member.state().isTrouble() || member.failure() != null)
-                    .forEach(member -> rows.wereInTrouble.add(member.id()));
+
             changes.removed().forEach(rows.members::remove);
             rows.orders.removeIf(order -> changes.ordersApplied().contains(order.id()));
         });

@@ -31,6 +31,10 @@ final class Site {
     final SimulatedMaster master;
     final Map<String, Machine> machines = new LinkedHashMap<>();
     final SimulatedPools pools;
+
+    /** None on a master without pools. */
+    Clusters clusters;
+
     final List<SimulatedLink.EventStream> streams = new ArrayList<>();
     Instant apiAwayUntil = Instant.EPOCH;
     Instant lagsUntil = Instant.EPOCH;

@@ -5,6 +5,7 @@ import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.state.PoolMember.State;
 import java.time.Duration;
@@ -37,7 +38,7 @@ final class Census {
         final Set<Member> awaited = new LinkedHashSet<>();
 
         /** Members in doubt that had answered to their names before it was published. */
-        final Set<Member> alive = Set.copyOf(heardFrom);
+        final Set<MinionId> alive = Set.copyOf(heardFrom);
 
         @Nullable
         Instant repliedAt;
@@ -72,7 +73,12 @@ final class Census {
     private final Pool pool;
     private final PoolCalls calls;
     private final GroupLookup lookup;
-    private final Set<Member> heardFrom = new HashSet<>();
+
+    /** Members that may no longer match. Each is pinged by name, and an answer is worth another census. */
+    private final Set<MinionId> inDoubt = new LinkedHashSet<>();
+
+    private final Set<MinionId> heardFrom = new HashSet<>();
+    private @Nullable Jid askedByName;
 
     /** Minions that the master lists for want of their grains, and that do not match. */
     private final Set<MinionId> outsiders = new HashSet<>();
@@ -137,12 +143,6 @@ final class Census {
         return hasNewTarget;
     }
 
-    void heardFrom(Member inDoubt) {
-        if (heardFrom.add(inDoubt)) {
-            want(calls.nextNumber());
-        }
-    }
-
     void decide() {
         if (!isUnderWay() && completeAsOf < wanted && refusals.mayCall()) {
             round = new Round();
@@ -157,6 +157,7 @@ final class Census {
     private void takeList(Round current, List<MinionId> listed) {
         current.repliedAt = calls.now();
         current.listed.addAll(listed);
+        inDoubt.clear();
         Stream.concat(listed.stream(), pool.spec().target().names().stream())
                 .filter(name -> !outsiders.contains(name))
                 .forEach(pool::enrol);
@@ -176,6 +177,10 @@ final class Census {
     /** A member that has lost its grain keeps its group, since its cluster would otherwise look smaller and complete. */
     void answered(Jid jid, MinionId name, JobReturn answer) {
         Round current = round;
+        if (jid.equals(askedByName) && inDoubt.remove(name)) {
+            heardFrom.add(name);
+            want(calls.nextNumber());
+        }
         if (current == null || !current.jid.equals(jid)) {
             return;
         }
@@ -183,7 +188,8 @@ final class Census {
         outsiders.remove(name);
         Member member = pool.enrol(name);
         current.awaited.remove(member);
-        heardFrom.remove(member);
+        heardFrom.remove(name);
+        inDoubt.remove(name);
         String value =
                 pool.spec().groupBy() == null ? "" : answer.retcode() != 0 ? null : Controls.Groups.nameIn(answer);
         boolean keepsGroup = member.confirmed && member.group != null && (value == null || value.isEmpty());
@@ -229,6 +235,9 @@ final class Census {
         }
         hasNewTarget = false;
         heardFrom.removeAll(current.alive);
+        if (!inDoubt.isEmpty()) {
+            askedByName = calls.publish(Target.inPieces(List.copyOf(inDoubt)).get(0), Call.of(Call.PING), result -> {});
+        }
         lookup.begin(current.listed);
     }
 
@@ -237,13 +246,15 @@ final class Census {
         boolean isMeant = isListed
                 ? member.confirmed || isListExact()
                 : pool.spec().target().names().contains(member.id);
-        if (!isMeant && (current.alive.contains(member) || (hasNewTarget && !isListed))) {
+        if (!isMeant && (current.alive.contains(member.id) || (hasNewTarget && !isListed))) {
             if (isListed) {
                 outsiders.add(member.id);
             }
             pool.remove(member);
         } else if (!member.isAtWork() || member.group == null) {
-            member.isInDoubt = !isMeant;
+            if (!isMeant) {
+                inDoubt.add(member.id);
+            }
             if (current.awaited.contains(member) || (isListExact() && !isListed)) {
                 pool.change(member, member::stayedSilent);
             }

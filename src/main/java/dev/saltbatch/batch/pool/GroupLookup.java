@@ -26,6 +26,9 @@ final class GroupLookup {
     /** Salt reads the value as a pattern, and compares a list or a map otherwise than by its text. */
     private static final Pattern PLAIN = Pattern.compile("(?U)[\\w .,@/+=-]*");
 
+    /** Whoever is listed for this value is listed for want of grains. */
+    private static final String NOBODYS = "saltbatch-no-such-value";
+
     private final Pool pool;
     private final PoolCalls calls;
 
@@ -49,7 +52,7 @@ final class GroupLookup {
         Set<String> groups = pool.members().stream()
                 .filter(member -> member.confirmed)
                 .map(member -> requireNonNullElse(member.group, ""))
-                .filter(name -> !name.isEmpty())
+                .map(name -> name.isEmpty() ? NOBODYS : name)
                 .collect(Collectors.toCollection(TreeSet::new));
         if (grain == null
                 || calls.master.syndic()
@@ -59,6 +62,7 @@ final class GroupLookup {
                 || (found.keySet().containsAll(sought) && groupsTried.containsAll(groups))) {
             return;
         }
+        groups.add(NOBODYS);
         var current = new LinkedHashMap<Member, List<String>>();
         sought.forEach(member -> current.put(member, new ArrayList<>()));
         found = current;
@@ -86,8 +90,9 @@ final class GroupLookup {
                 .filter(Objects::nonNull)
                 .forEach(groups -> groups.add(group));
         if (--repliesAwaited == 0) {
-            found.forEach((member, groups) ->
-                    place(member, groups.isEmpty() ? "" : groups.size() == 1 ? groups.get(0) : null));
+            found.forEach((member, groups) -> place(
+                    member,
+                    groups.isEmpty() ? "" : groups.size() == 1 && !groups.contains(NOBODYS) ? groups.get(0) : null));
         }
     }
 

@@ -193,9 +193,6 @@ final class HealthChecks {
         Integer exitCode =
                 check != null && check.byRetcode() && returned.value() instanceof Number code ? code.intValue() : null;
         pool.change(member, () -> member.answered(question, answer, exitCode, check != null, calls.now()));
-        if (member.isInDoubt) {
-            pool.census.heardFrom(member);
-        }
     }
 
     /** The member's answer to its last question, if one comes, is of no use. */

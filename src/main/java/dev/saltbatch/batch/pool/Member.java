@@ -25,9 +25,6 @@ final class Member {
 
     boolean confirmed;
 
-    /** Set while the census suggests that it is no member, so that an answer to its name is worth another census. */
-    boolean isInDoubt;
-
     /** The number of the question that {@link #health} is the answer to; 0 if there is none. */
     long answeredAsOf;
 
@@ -115,7 +112,6 @@ final class Member {
     /** It has answered as a member. */
     void showedUp() {
         confirmed = true;
-        isInDoubt = false;
         forgotten = false;
         if (health == State.DOWN) {
             setHealth(State.UNCHECKED);

@@ -63,8 +63,8 @@ public final class PoolClaim {
         counting =
                 ledger.pools().stream().filter(pool -> pool.spec().counts(spec)).toList();
         holding = counting.stream()
-                .filter(pool -> spec.controls().ignorePools() == null
-                        && pool.spec().target().mayOverlap(spec.target()))
+                .filter(pool ->
+                        spec.controls().ignorePools() == null && pool.spec().concerns(spec))
                 .toList();
         places.values().forEach(PoolPlace::askAnew);
         leaveLines();

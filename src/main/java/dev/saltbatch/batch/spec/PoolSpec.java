@@ -34,6 +34,11 @@ public record PoolSpec(
         return !batch.dryRun() && !batch.steps().stream().allMatch(this::excepts);
     }
 
+    /** False only if it surely counts none of that batch's minions. */
+    public boolean concerns(BatchSpec batch) {
+        return counts(batch) && target.mayOverlap(batch.target());
+    }
+
     private boolean excepts(Step step) {
         return step.place().kind() == Place.Kind.CHECK
                 || (!step.restarts() && step.call().functions().stream().allMatch(this::excepts));

@@ -9,7 +9,6 @@ import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.salt.format.YamlWriter;
 import dev.saltbatch.security.Account;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -50,14 +49,18 @@ record PoolPages(Pools pools, PoolMembers members) {
     @GetMapping("/pools/form")
     Mono<Rendering> confirm(
             @RequestParam String name,
-            @RequestParam String member,
-            @RequestParam(required = false) @Nullable String forget,
+            @RequestParam Map<String, String> query,
             @AuthenticationPrincipal Account caller) {
         Definitions.requireUnlimited(caller);
         return pools.view(name, caller)
                 .map(pool -> Rendering.view("pool-member")
                         .model(Map.of(
-                                "pool", pool, "member", PoolMembers.memberOf(pool, member), "forgets", forget != null))
+                                "pool",
+                                pool,
+                                "member",
+                                PoolMembers.memberOf(pool, query.getOrDefault("member", "")),
+                                "forgets",
+                                query.containsKey("forget")))
                         .build());
     }
 
