@@ -10,6 +10,7 @@ import dev.saltbatch.batch.state.PoolCheck;
 import dev.saltbatch.batch.state.PoolMember;
 import dev.saltbatch.batch.state.StoredPool;
 import dev.saltbatch.definition.SealedJson;
+import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
@@ -81,7 +82,7 @@ public class StoredPools {
                     .query(row -> {
                         try {
                             pools.readable().add(poolIn(row));
-                        } catch (SetupException lostKey) {
+                        } catch (SetupException | BadRequest lostKeyOrNewerField) {
                             pools.unreadable().add(row.getString("name"));
                         }
                     });

@@ -147,6 +147,10 @@ class ClustersIT {
         try (var services = new LabServices();
                 var ledger = new Ledger()) {
             startPostgres(bin, services);
+            sql(services, PRIMARY, "CREATE TABLE orders (id int)");
+            Patience.until(() -> Stream.of("db-01", "web-02")
+                    .allMatch(replica -> sql(services, replica, "SELECT to_regclass('orders')")
+                            .equals("orders")));
             sql(services, "db-01", "ALTER SYSTEM SET recovery_min_apply_delay = '1h'"); // from its restart on
             assertThat(apply(Manual.filledIn(
                             Manual.block(GUIDE, "yaml", "name: postgres"),
@@ -159,8 +163,8 @@ class ClustersIT {
             String jid =
                     api.submit(services.request("patch-postgres", "db*", ledger.work("median: 0, gated: ['db-01']")));
             ledger.awaitStarts(1);
-            sql(services, PRIMARY, "CREATE TABLE orders (id int)");
-            sql(services, PRIMARY, "INSERT INTO orders SELECT generate_series(1, 50000)");
+            sql(services, PRIMARY, "INSERT INTO orders VALUES (0)");
+            sql(services, PRIMARY, "INSERT INTO orders SELECT generate_series(2, 50000)");
             ledger.openGate();
             awaitHeld(jid, "Pool postgres (group main) may have 1 of 3 unavailable: db-01 is not healthy");
             Patience.until(

@@ -316,7 +316,7 @@ class PoolsTest {
         api.send("PUT", "/api/v1/templates/deploy", Json.fields("request: {tgt: 'db2', fun: 'app.deploy', batch: 1}"))
                 .expect(200);
         var gateway = new Http("http://127.0.0.1:" + gatewayPort).with("Content-Type", "application/json");
-        String token = gateway.post("/login", Map.of("password", SimulatedSaltApi.PASSWORD))
+        String token = gateway.post("/login", List.of(Map.of("password", SimulatedSaltApi.PASSWORD)))
                 .expect(200)
                 .at("/return/0/token")
                 .asString();

@@ -46,6 +46,7 @@ final class Clusters {
 
     final Map<String, Node> nodes = new TreeMap<>();
     final Set<List<String>> forgotten = new HashSet<>();
+    long illCheckMillis = 5;
     LongSupplier catchUpMillis = () -> 0;
     private final Simulation world;
     private final Site site;
@@ -113,14 +114,14 @@ final class Clusters {
         }
         boolean well = isWell(minion) || world.sabotage == Simulation.Sabotage.HEALTH_IS_NOT_HEEDED;
         node(minion).lastSaidNo = well ? node(minion).lastSaidNo : world.time.instant();
-        return SimulatedMaster.Work.taking(5, well, 0);
+        return SimulatedMaster.Work.taking(well ? 5 : illCheckMillis, well, 0);
     }
 
     /** Draws pools that may overlap, changes to them, and illnesses. */
     void draw() {
         RandomGenerator random = world.random;
         catchUpMillis = () -> world.oneIn(2) ? 0 : random.nextInt(world.oneIn(4) ? 9000 : 1500);
-        site.master.minions.values().forEach(minion -> minion.grainsAreCached = !world.oneIn(8) || minion.up);
+        site.master.minions.values().forEach(minion -> minion.grainsAreCached = !world.oneIn(8));
         for (int pools = 1 + random.nextInt(world.oneIn(3) ? 3 : 1); pools > 0; pools--) {
             String name = "pool" + pools;
             world.time.after(world.oneIn(4) ? random.nextInt(10_000) : 0, () -> site.pools.put(name, drawPool()));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.saltbatch.batch.StoredRows;
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.HistoryEntry;
@@ -274,6 +275,76 @@ class PoolStoriesTest {
         story.passUntilEnded(batch);
 
         assertThat(story.member("db", "db4")).isNull();
+    }
+
+    @Test
+    void minionsThatAreListedForWantOfGrainsNeverRaiseTheLimit() {
+        Stream.of("web1", "web2").forEach(minion -> story.site.master.minions.get(minion).grainsAreCached = false);
+        story.site.pools.put("db", Map.of("tgt", "cluster:a", "tgt_type", "grain", "min_available", 2));
+
+        story.passUntilEnded(story.batch("x", "tgt: 'db*'")); // the referee counts
+
+        assertThat(story.starts).hasSize(3);
+        assertThat(story.member("db", "web1")).isNull();
+    }
+
+    @Test
+    void aDeadMemberWithoutAKeyOutlastsAChangeOfTheTargetAndALiveOneThatIsLeftOutDoesNot() {
+        story.pool("db", "tgt: '*', max_unavailable: 1");
+        story.kill("db3");
+        story.site.master.minions.remove("db3");
+        story.passSeconds(70);
+
+        story.pool("db", "tgt: '*b*1', max_unavailable: 1");
+
+        assertThat(story.site.pools.byName.get("db").members.keySet())
+                .map(MinionId::value)
+                .containsExactly("db1", "db3", "web1");
+    }
+
+    @Test
+    void aMemberThatComesBackIsHeardWithinSecondsWhateverTheTimeoutOfItsCheck() {
+        story.pool("db", CHECKED + ", healthy_timeout: 300");
+        story.kill("db3");
+        story.batch("x", "tgt: [db1]");
+        story.passSeconds(100);
+
+        story.revive("db3");
+        story.passSeconds(6);
+
+        assertThat(story.starts).containsExactly("x:db1");
+    }
+
+    @Test
+    void membersWhoseCheckHangsUntilItsTimeoutCanBeRepaired() {
+        story.clusters.illCheckMillis = 60_000;
+        story.fallsIll("db2", "db3");
+        story.pool("db", CHECKED + ", healthy_timeout: 60");
+        story.batch("x", "tgt: [db2]");
+
+        story.passSeconds(280);
+
+        assertThat(story.starts).containsExactly("x:db2");
+    }
+
+    @Test
+    void aMemberThatIsHeldAfterItsConditionHoldsUpNoOtherMinion() {
+        story.pool("db", CHECKED);
+        story.jobMillis = 10_000;
+        var batch = story.batch(
+                "x",
+                "tgt: [db1, web1, web2], batch: 2, steps: [{fun: simulated.work, arg: [JID, 1, false], onlyif: {fun: simulated.ask, arg: [JID, 0, false]}}]");
+        story.passUntil(() -> batch.minions.values().stream()
+                        .filter(minion -> minion.work() != null && minion.work().jid() != null)
+                        .count()
+                == 2);
+        story.fallsIll("db3");
+
+        story.passSeconds(80);
+
+        assertThat(story.starts).containsExactly("x:web1", "x:web2");
+        assertHeld(batch, "db3 is not healthy");
+        assertThat(lines(batch, HistoryEntry.Kind.POOL_FULL)).hasSize(1);
     }
 
     @Test

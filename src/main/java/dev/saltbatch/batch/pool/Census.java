@@ -11,8 +11,10 @@ import dev.saltbatch.batch.state.PoolMember.State;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,11 +76,15 @@ final class Census {
     private final PoolCalls calls;
     private final GroupLookup lookup;
 
-    /** Members that may no longer match. Each is pinged by name, and an answer is worth another census. */
-    private final Set<MinionId> inDoubt = new LinkedHashSet<>();
+    /**
+     * A member that was silent in a census, and may no longer match. It leaves if it has answered to its name both before and after one.
+     *
+     * @param asOf the number of the first ping after that census
+     */
+    private record Doubt(long asOf, boolean wasAliveBefore, boolean isListed) {}
 
+    private final Map<MinionId, Doubt> inDoubt = new LinkedHashMap<>();
     private final Set<MinionId> heardFrom = new HashSet<>();
-    private @Nullable Jid askedByName;
 
     /** Minions that the master lists for want of their grains, and that do not match. */
     private final Set<MinionId> outsiders = new HashSet<>();
@@ -98,11 +104,12 @@ final class Census {
         this.lookup = new GroupLookup(pool, calls);
     }
 
-    /** What was found so far no longer counts. With a new target, a member that it does not list is not kept. */
+    /** What was found so far no longer counts. With a new target, a live member that it does not list leaves at once. */
     void restart(boolean targetHasChanged) {
         abandon();
         refusals.forget();
         outsiders.clear();
+        inDoubt.clear();
         hasNewTarget |= targetHasChanged;
         listedAsOf = 0;
         completeAsOf = 0;
@@ -143,6 +150,20 @@ final class Census {
         return hasNewTarget;
     }
 
+    /** It has answered the ping of that number to its name. */
+    void heardFrom(Member member, long ping) {
+        Doubt doubt = inDoubt.get(member.id);
+        if (doubt != null && ping >= doubt.asOf && doubt.wasAliveBefore && !member.isAtWork()) {
+            if (doubt.isListed) {
+                outsiders.add(member.id);
+            }
+            inDoubt.remove(member.id);
+            pool.remove(member);
+        } else if ((doubt != null || !pool.isSurelyMember(member)) && heardFrom.add(member.id)) {
+            want(calls.nextNumber());
+        }
+    }
+
     void decide() {
         if (!isUnderWay() && completeAsOf < wanted && refusals.mayCall()) {
             round = new Round();
@@ -157,7 +178,6 @@ final class Census {
     private void takeList(Round current, List<MinionId> listed) {
         current.repliedAt = calls.now();
         current.listed.addAll(listed);
-        inDoubt.clear();
         Stream.concat(listed.stream(), pool.spec().target().names().stream())
                 .filter(name -> !outsiders.contains(name))
                 .forEach(pool::enrol);
@@ -165,9 +185,12 @@ final class Census {
             if (current.answered.contains(member.id)) {
                 continue;
             }
-            if (isListExact() && !current.listed.contains(member.id)) {
-                missed(current, member);
-            } else if (member.health() != State.DOWN && (!member.isAtWork() || member.group == null)) {
+            if (hasLeft(current, member)) {
+                pool.remove(member);
+            } else if (isListExact() && !current.listed.contains(member.id)) {
+                pool.change(member, member.isAtWork() ? () -> {} : member::stayedSilent);
+            } else if (current.alive.contains(member.id)
+                    || (member.health() != State.DOWN && (!member.isAtWork() || member.group == null))) {
                 current.awaited.add(member);
             }
         }
@@ -177,10 +200,6 @@ final class Census {
     /** A member that has lost its grain keeps its group, since its cluster would otherwise look smaller and complete. */
     void answered(Jid jid, MinionId name, JobReturn answer) {
         Round current = round;
-        if (jid.equals(askedByName) && inDoubt.remove(name)) {
-            heardFrom.add(name);
-            want(calls.nextNumber());
-        }
         if (current == null || !current.jid.equals(jid)) {
             return;
         }
@@ -228,37 +247,38 @@ final class Census {
     private void end(Round current) {
         current.hasEnded = true;
         calls.deadlines.clear(current);
-        if (!isListExact() || !current.awaited.isEmpty()) {
-            pool.members().stream()
-                    .filter(member -> !current.answered.contains(member.id))
-                    .forEach(member -> missed(current, member));
+        inDoubt.clear();
+        for (Member member : pool.members()) {
+            if (!current.answered.contains(member.id) && (!member.isAtWork() || member.group == null)) {
+                missed(current, member);
+            }
         }
         hasNewTarget = false;
         heardFrom.removeAll(current.alive);
-        if (!inDoubt.isEmpty()) {
-            askedByName = calls.publish(Target.inPieces(List.copyOf(inDoubt)).get(0), Call.of(Call.PING), result -> {});
-        }
+        pool.pings.send(List.copyOf(inDoubt.keySet()));
         lookup.begin(current.listed);
     }
 
     private void missed(Round current, Member member) {
-        boolean isListed = current.listed.contains(member.id);
-        boolean isMeant = isListed
-                ? member.confirmed || isListExact()
-                : pool.spec().target().names().contains(member.id);
-        if (!isMeant && (current.alive.contains(member.id) || (hasNewTarget && !isListed))) {
-            if (isListed) {
-                outsiders.add(member.id);
-            }
-            pool.remove(member);
-        } else if (!member.isAtWork() || member.group == null) {
-            if (!isMeant) {
-                inDoubt.add(member.id);
-            }
-            if (current.awaited.contains(member) || (isListExact() && !isListed)) {
-                pool.change(member, member::stayedSilent);
-            }
+        if (current.awaited.contains(member)) {
+            pool.change(member, member::stayedSilent);
         }
+        Target target = pool.spec().target();
+        boolean isListed = current.listed.contains(member.id);
+        if (!target.isList() && !(isListed && target.goesByName())) {
+            inDoubt.put(member.id, new Doubt(calls.nextNumber(), current.alive.contains(member.id), isListed));
+        }
+    }
+
+    /** That it is not listed proves little: nor is a dead member whose key has been deleted, or one behind a syndic. */
+    private boolean hasLeft(Round current, Member member) {
+        Target target = pool.spec().target();
+        return !target.mayMatch(member.id)
+                || (hasNewTarget
+                        && isListExact()
+                        && !target.isList()
+                        && !current.listed.contains(member.id)
+                        && member.health() != State.DOWN);
     }
 
     Stream<Instant> wakeTimes() {

@@ -34,7 +34,7 @@ final class Group {
     }
 
     /** Those whose group is unknown are in each. */
-    private Stream<Member> all() {
+    Stream<Member> all() {
         return Stream.concat(members.stream(), pool.ungrouped.stream());
     }
 

@@ -14,7 +14,6 @@ import dev.saltbatch.batch.state.PoolMember;
 import dev.saltbatch.batch.time.Timers;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -132,8 +131,22 @@ final class HealthChecks {
         if (underWay >= MOST_UNDER_WAY || !refusals.mayCall()) {
             return;
         }
-        var due = new ArrayList<Member>();
+        var due = new LinkedHashSet<Member>();
         looks.takeDue(calls.now()).forEach(group -> findDue(group, due));
+        List<Member> silent = due.stream().filter(this::getsOnlyPings).toList();
+        silent.forEach(member -> member.pingedAt = calls.now());
+        pool.pings.send(silent.stream().map(member -> member.id).toList());
+        ask(due.stream().filter(member -> !getsOnlyPings(member)).toList());
+    }
+
+    /** A question that a dead member has missed would keep the next from being asked until its time is up. */
+    private boolean getsOnlyPings(Member member) {
+        return member.group == null
+                || !pool.isSurelyMember(member)
+                || (member.health() == PoolMember.State.DOWN && !member.isSeenAlive());
+    }
+
+    private void ask(List<Member> due) {
         for (int from = 0; from < due.size(); from += Target.PIECE) {
             var question = new Question(due.subList(from, Math.min(due.size(), from + Target.PIECE)));
             question.awaited.forEach(member -> member.question = question);
@@ -141,22 +154,30 @@ final class HealthChecks {
         }
     }
 
-    private void findDue(Group group, List<Member> due) {
+    private void findDue(Group group, Set<Member> due) {
         long wanted = group.asking.stream().mapToLong(PoolPlace::asOf).reduce(pool.surveyAsOf(), Math::max);
         Set<MinionId> starting =
                 group.asking.stream().map(place -> place.minion).collect(Collectors.toSet());
+        boolean anyBatchWaits = !group.line.isEmpty();
         Instant next = Instant.MAX;
-        for (Member member : group.members) {
+        for (Member member : group.all().toList()) {
             boolean isWorthAsking = member.isAtWork()
                     ? member.isIllForLong() && starting.contains(member.id)
                     : member.row().counts();
             if (isWorthAsking && !member.isAwaited()) {
-                Instant at = nextTime(member, wanted, !group.line.isEmpty());
-                if (calls.hasPassed(at)) {
+                Instant at = getsOnlyPings(member)
+                        ? nextPing(member, anyBatchWaits)
+                        : nextQuestion(member, wanted, anyBatchWaits);
+                boolean isDue = calls.hasPassed(at);
+                if (isDue) {
                     due.add(member);
-                } else if (at.isBefore(next)) {
-                    next = at;
                 }
+                at = !isDue
+                        ? at
+                        : getsOnlyPings(member)
+                                ? calls.now().plus(SOONEST)
+                                : Instant.MAX; // nothing follows an unanswered ping
+                next = at.isBefore(next) ? at : next;
             }
         }
         if (!next.equals(Instant.MAX)) {
@@ -164,19 +185,31 @@ final class HealthChecks {
         }
     }
 
-    private Instant nextTime(Member member, long wanted, boolean anyBatchWaits) {
+    private static Instant nextPing(Member member, boolean anyBatchWaits) {
+        return anyBatchWaits && member.health() == PoolMember.State.DOWN
+                ? whileInTrouble(member, member.pingedAt)
+                : Instant.MAX;
+    }
+
+    private static Instant nextQuestion(Member member, long wanted, boolean anyBatchWaits) {
         Question last = member.question;
-        if (last == null || last.number < wanted || member.health() == PoolMember.State.UNCHECKED) {
+        if (last == null
+                || last.number < wanted
+                || member.health() == PoolMember.State.UNCHECKED
+                || member.isSeenAlive()) {
             return Instant.EPOCH;
         }
         if (!anyBatchWaits) {
             return Instant.MAX;
         }
-        Duration tenth = Duration.between(member.row().since(), last.at).dividedBy(10);
-        return last.at.plus(
-                member.health() == PoolMember.State.AVAILABLE
-                        ? FOR_THE_WELL
-                        : Collections.min(List.of(LATEST, Collections.max(List.of(SOONEST, tenth)))));
+        return member.health() == PoolMember.State.AVAILABLE
+                ? last.at.plus(FOR_THE_WELL)
+                : whileInTrouble(member, last.at);
+    }
+
+    private static Instant whileInTrouble(Member member, Instant lastAsked) {
+        Duration tenth = Duration.between(member.row().since(), lastAsked).dividedBy(10);
+        return lastAsked.plus(Collections.min(List.of(LATEST, Collections.max(List.of(SOONEST, tenth)))));
     }
 
     /** An answer whose time is up still counts. */

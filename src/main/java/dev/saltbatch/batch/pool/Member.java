@@ -15,7 +15,7 @@ final class Member {
     /** A cluster's check may fail on sound members for a moment, as during an election. After this long, it is the member. */
     private static final Duration LASTING = Duration.ofSeconds(5);
 
-    /** Two answers that are further apart do not show that it was ill in between. */
+    /** An answer and a next question that are further apart do not show that it was ill in between. */
     private static final Duration BETWEEN_ANSWERS = Duration.ofSeconds(30);
 
     final MinionId id;
@@ -31,6 +31,9 @@ final class Member {
     /** The last question for its health, even if its time is up. */
     HealthChecks.@Nullable Question question;
 
+    /** When it was last pinged, while it is down. */
+    Instant pingedAt = Instant.EPOCH;
+
     private State health;
     private boolean forgotten;
     private @Nullable Integer exitCode;
@@ -39,6 +42,7 @@ final class Member {
     private Instant illSince = Instant.EPOCH;
     private Instant answeredAt = Instant.EPOCH;
     private boolean isIllForLong;
+    private boolean isSeenAlive;
     private PoolMember row;
 
     Member(PoolMember stored) {
@@ -89,7 +93,7 @@ final class Member {
             boolean hasCheck,
             Instant now) {
         boolean passes = answer.orElse(false);
-        if (passes || !isIll() || now.isAfter(answeredAt.plus(BETWEEN_ANSWERS))) {
+        if (passes || !isIll() || asked.at.isAfter(answeredAt.plus(BETWEEN_ANSWERS))) {
             illSince = now;
         }
         isIllForLong = !passes && !asked.at.isBefore(illSince.plus(LASTING));
@@ -97,6 +101,7 @@ final class Member {
         exitCode = passes ? null : code;
         answeredAsOf = asked.number;
         answeredAt = now;
+        isSeenAlive = false;
         failure = passes && hasCheck ? null : failure;
         lastWork = passes && failure == null ? null : lastWork;
     }
@@ -113,9 +118,16 @@ final class Member {
     void showedUp() {
         confirmed = true;
         forgotten = false;
-        if (health == State.DOWN) {
-            setHealth(State.UNCHECKED);
-        }
+        wasSeenAlive();
+    }
+
+    /** One that was down stays so until it has answered for its health, which is worth asking now. */
+    void wasSeenAlive() {
+        isSeenAlive = health == State.DOWN;
+    }
+
+    boolean isSeenAlive() {
+        return isSeenAlive;
     }
 
     /** Nothing that it has said so far counts any more. */
@@ -126,6 +138,7 @@ final class Member {
 
     private void setHealth(State state) {
         health = state;
+        isSeenAlive = false;
         exitCode = null;
         isIllForLong = false;
         answeredAsOf = 0;

@@ -34,6 +34,7 @@ final class Pool {
     final PoolLedger ledger;
     final Census census;
     final HealthChecks checks;
+    final NamePings pings;
 
     /** The batches that wait for the census. */
     final PoolLine line;
@@ -62,6 +63,7 @@ final class Pool {
         calls = ledger.calls;
         id = stored.id();
         spec = stored.spec();
+        pings = new NamePings(calls);
         census = new Census(this, calls);
         checks = new HealthChecks(this, calls);
         line = new PoolLine(ledger.withOffers, this::hold);
@@ -263,11 +265,18 @@ final class Pool {
         }
     }
 
+    /** For a target by grains, the master also lists minions whose grains it lacks. Their health says nothing about the pool. */
+    boolean isSurelyMember(Member member) {
+        return member.confirmed || (spec.target().goesByName() && spec.groupBy() == null);
+    }
+
     private boolean isSurveyed(Member member) {
         return member.answeredAsOf >= surveyAsOf
-                || member.isAtWork()
                 || member.group == null
-                || member.health() == PoolMember.State.DOWN;
+                || !member.row().counts()
+                || member.isAtWork()
+                || !isSurelyMember(member)
+                || (member.health() == PoolMember.State.DOWN && !member.isSeenAlive() && !member.isAwaited());
     }
 
     private PoolLine.Hold hold() {
@@ -285,8 +294,12 @@ final class Pool {
     void answered(Jid jid, MinionId name, JobReturn answer) {
         census.answered(jid, name, answer);
         Member member = members.get(name);
-        if (member != null) {
+        Long ping = pings.numberOf(jid);
+        if (member != null && ping == null) {
             checks.answered(member, jid, answer);
+        } else if (member != null && ping != null) {
+            change(member, member::wasSeenAlive);
+            census.heardFrom(member, ping);
         }
     }
 

@@ -67,7 +67,7 @@ public final class PoolLedger {
         obstacle = unreadable.isEmpty()
                 ? null
                 : Reason.Code.POOL.because("Pool " + unreadable.get(0)
-                        + " cannot be read. Add its key to saltbatch.other-encryption-keys.");
+                        + " cannot be read. If its key is missing, add that to saltbatch.other-encryption-keys.");
         if (isNews || !Objects.equals(before, obstacle)) {
             claims.values().forEach(PoolClaim::poolsChanged);
             toWake.addAll(claims.keySet());

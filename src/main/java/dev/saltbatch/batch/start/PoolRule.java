@@ -102,6 +102,13 @@ public final class PoolRule implements StartRule {
         return minion.state() == MinionState.RUNNING && !claim.hasPlace(minion.id()) ? claim.whyHeld() : null;
     }
 
+    @Nullable
+    Reason whyHolderWaits() {
+        return claim.isBound() && minions.unsent().stream().anyMatch(minion -> !claim.hasPlace(minion.id()))
+                ? claim.whyHeld()
+                : null;
+    }
+
     /** Of the minions that have a slot and have not begun, those that wait for something else leave their places to others. */
     void askAgain(List<Minion> notBegun, Predicate<Minion> waitsAnyway) {
         undecided.clear();

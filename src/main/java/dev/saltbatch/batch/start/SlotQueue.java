@@ -290,6 +290,10 @@ public final class SlotQueue implements StartRule {
         return Reason.Code.GROUP_TURN.because("Waiting for " + name + " to finish.");
     }
 
+    boolean orderBinds() {
+        return orderBinds;
+    }
+
     public @Nullable String turn() {
         return turn == null ? null : turn.name;
     }

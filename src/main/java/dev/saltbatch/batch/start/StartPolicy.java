@@ -53,7 +53,7 @@ public final class StartPolicy {
     private final OtherBatches otherBatches;
     private final List<Entry> rules;
 
-    /** Why one of the minions that have their slots may not begin. No other is to overtake it. */
+    /** Why one of the minions that have their slots may not begin. No other is to overtake it, unless it waits for its pool. */
     private @Nullable Reason heldMinion;
 
     private @Nullable Reason withdrawnFor;
@@ -133,7 +133,8 @@ public final class StartPolicy {
 
     /** Why the minions that have not begun wait, whether any is queued or not. */
     public @Nullable Reason whyWaiting() {
-        return first(Reach.SHOWN, StartRule::objection);
+        Reason objection = first(Reach.SHOWN, StartRule::objection);
+        return objection != null ? objection : pools.whyHolderWaits();
     }
 
     /** Why no minion may begin, not even one that has its slot. */
@@ -179,7 +180,9 @@ public final class StartPolicy {
             if (objection != null && StartRule.isForGood(objection) && !minion.isUntouched()) {
                 spare.accept(minion, objection);
             } else if (objection != null) {
-                heldMinion = minion.isUntouched() ? heldMinion : objection;
+                boolean mayBeOvertaken =
+                        minion.isUntouched() || (objection.code() == Reason.Code.POOL && !queue.orderBinds());
+                heldMinion = mayBeOvertaken ? heldMinion : objection;
                 hold.accept(minion);
             }
         }
