@@ -172,6 +172,7 @@ final class LiveBatches implements StreamMonitor.Listener {
     @Override
     public void reconnected(MinionId minion) {
         awaited.signedIn(minion);
+        shared.poolLedger().signedIn(minion);
         byBatch.values().stream()
                 .filter(live -> live.batch.targets(minion))
                 .toList()

@@ -136,7 +136,8 @@ final class PoolReferee {
 
     private boolean wasUnavailable(SimulatedPools.Rows pool, SimulatedMinion starter, Instant asOf) {
         return pool.typed.containsKey("healthy")
-                ? clusters.node(starter.id).illSince.isBefore(asOf) || !clusters.node(starter.id).lastSaidNo.isBefore(asOf)
+                ? clusters.node(starter.id).illSince.isBefore(asOf)
+                        || !clusters.node(starter.id).lastSaidNo.isBefore(asOf)
                 : clusters.hasEverFailed(starter.id);
     }
 }

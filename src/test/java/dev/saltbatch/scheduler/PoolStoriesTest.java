@@ -278,6 +278,22 @@ class PoolStoriesTest {
     }
 
     @Test
+    void aPoolByNamesIsCountedAnewForABatchOnlyIfANewMinionHasSignedIn() {
+        story.pool("db", CHECKED + ", group_by: cluster");
+        story.published.clear();
+        story.passUntilEnded(story.batch("x", "tgt: [db1]"));
+        assertThat(story.published).doesNotContain("grains.get");
+
+        story.add("db4/a").up = false;
+        story.fallsIll("db4");
+        story.revive("db4");
+        var batch = story.batch("y", "tgt: [db1]");
+        story.passSeconds(5);
+
+        assertHeld(batch, "db4 is not healthy");
+    }
+
+    @Test
     void minionsThatAreListedForWantOfGrainsNeverRaiseTheLimit() {
         Stream.of("web1", "web2").forEach(minion -> story.site.master.minions.get(minion).grainsAreCached = false);
         story.site.pools.put("db", Map.of("tgt", "cluster:a", "tgt_type", "grain", "min_available", 2));

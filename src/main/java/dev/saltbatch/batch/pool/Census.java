@@ -94,6 +94,10 @@ final class Census {
 
     private boolean hasNewTarget;
     private long wanted;
+
+    /** No minion that could be a new member has signed in since the question of this number, and no event has been missed. */
+    private long quietSince = 1;
+
     private long listedAsOf;
     private long completeAsOf;
 
@@ -123,7 +127,19 @@ final class Census {
         lookup.abandon();
     }
 
+    void signedIn(MinionId minion) {
+        if (pool.find(minion) == null && pool.spec().target().mayMatch(minion)) {
+            quietSince = calls.nextNumber();
+        }
+    }
+
+    /** The oldest census that will do for a batch that began at that number. A minion can match a name anew only by signing in. */
+    long neededFor(long batchBegan) {
+        return isListExact() ? Math.min(batchBegan, quietSince) : batchBegan;
+    }
+
     void gap() {
+        quietSince = calls.nextNumber();
         if (isUnderWay()) {
             abandon();
         }

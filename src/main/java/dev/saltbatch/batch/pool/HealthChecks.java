@@ -37,9 +37,6 @@ final class HealthChecks {
     /** The others are asked too, since one that has fallen ill may be worked on. */
     private static final Duration FOR_THE_WELL = Duration.ofSeconds(10);
 
-    /** Members that become due meanwhile share the next publish. */
-    private static final int MOST_UNDER_WAY = 2;
-
     /** One publish. */
     final class Question implements PoolCalls.Awaited {
         final long number = calls.takeNumber();
@@ -111,6 +108,8 @@ final class HealthChecks {
     private final Pool pool;
     private final PoolCalls calls;
     private final Timers<Group> looks = new Timers<>();
+
+    /** Members that become due while a publish is under way share the next one. */
     private int underWay;
 
     HealthChecks(Pool pool, PoolCalls calls) {
@@ -128,7 +127,7 @@ final class HealthChecks {
     }
 
     void decide() {
-        if (underWay >= MOST_UNDER_WAY || !refusals.mayCall()) {
+        if (underWay > 0 || !refusals.mayCall()) {
             return;
         }
         var due = new LinkedHashSet<Member>();

@@ -48,7 +48,7 @@ public final class PoolClaim {
     private List<Pool> counting = List.of();
     private List<Pool> holding = List.of();
 
-    /** Who the members are is asked anew for each batch, from this number on. */
+    /** The number of the next question when the batch began. */
     private long censusAsOf;
 
     PoolClaim(StoredBatch stored, PoolLedger ledger) {
@@ -77,7 +77,7 @@ public final class PoolClaim {
     /** Has the pools find their members while the batch pings its own. */
     public void prepare() {
         censusAsOf = censusAsOf == 0 ? ledger.calls.nextNumber() : censusAsOf;
-        holding.forEach(pool -> pool.census.want(censusAsOf));
+        holding.forEach(pool -> pool.census.want(pool.census.neededFor(censusAsOf)));
     }
 
     /** Whether all members have been asked for their health since {@link #prepare}. If not, the batch is woken when they have. */
@@ -97,12 +97,13 @@ public final class PoolClaim {
                 continue;
             }
             Member member = pool.find(minion);
-            if (!pool.census.hasListedSince(censusAsOf)) {
+            long needed = pool.census.neededFor(censusAsOf);
+            if (!pool.census.hasListedSince(needed)) {
                 join(pool.line, minion, false);
                 return pool.census.refusals.problem() == null ? Answer.NOT_YET : Answer.HELD;
             }
             if (member != null
-                    && (member.group == null || !pool.census.isCompleteSince(censusAsOf) || pool.problem() != null)) {
+                    && (member.group == null || !pool.census.isCompleteSince(needed) || pool.problem() != null)) {
                 return join(pool.line, minion, false);
             }
         }

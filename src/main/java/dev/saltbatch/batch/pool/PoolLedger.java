@@ -150,6 +150,10 @@ public final class PoolLedger {
         pools.values().forEach(pool -> pool.answered(jid, minion, answer));
     }
 
+    public void signedIn(MinionId minion) {
+        pools.values().forEach(pool -> pool.census.signedIn(minion));
+    }
+
     /** Events were, or may have been, missed. */
     public void gap() {
         calls.gap();
