@@ -37,6 +37,9 @@ final class HealthChecks {
     /** The others are asked too, since one that has fallen ill may be worked on. */
     private static final Duration FOR_THE_WELL = Duration.ofSeconds(10);
 
+    /** Answers come in any order. If all groups were asked together, each would wait for nearly all the others' answers. */
+    private static final int ENOUGH_FOR_A_PUBLISH = 100;
+
     /** One publish. */
     final class Question implements PoolCalls.Awaited {
         final long number = calls.takeNumber();
@@ -123,7 +126,9 @@ final class HealthChecks {
     }
 
     void lookAt(Group group) {
-        looks.set(group, Instant.EPOCH);
+        if (!looks.isDue(group, Instant.EPOCH)) { // it keeps its place
+            looks.set(group, Instant.EPOCH);
+        }
     }
 
     void decide() {
@@ -131,7 +136,13 @@ final class HealthChecks {
             return;
         }
         var due = new LinkedHashSet<Member>();
-        looks.takeDue(calls.now()).forEach(group -> findDue(group, due));
+        for (Group group : looks.takeDue(calls.now())) {
+            if (due.size() < ENOUGH_FOR_A_PUBLISH) {
+                findDue(group, due);
+            } else {
+                lookAt(group);
+            }
+        }
         List<Member> silent = due.stream().filter(this::getsOnlyPings).toList();
         silent.forEach(member -> member.pingedAt = calls.now());
         pool.pings.send(silent.stream().map(member -> member.id).toList());

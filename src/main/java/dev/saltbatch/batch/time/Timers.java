@@ -36,6 +36,11 @@ public final class Timers<K> {
         return byKey.containsKey(key);
     }
 
+    public boolean isDue(K key, Instant now) {
+        Timer<K> timer = byKey.get(key);
+        return timer != null && !timer.at().isAfter(now);
+    }
+
     public @Nullable Instant next() {
         return byTime.isEmpty() ? null : byTime.first().at();
     }
