@@ -179,8 +179,7 @@ final class Clusters {
                 }
             }
             List<PoolGroup> groups = PoolGroup.allOf(pool.spec, List.copyOf(pool.members.values()));
-            if (groups.stream().anyMatch(group -> group.limit() == 0)
-                    || pool.members.values().stream().anyMatch(member -> member.group() == null && !member.counts())) {
+            if (groups.stream().anyMatch(group -> group.limit() == 0)) {
                 site.pools.byName.remove(pool.spec.name());
             }
         }

@@ -64,7 +64,7 @@ final class PoolReferee {
     private void judge(SimulatedPools.Rows pool, StoredRows batch, MinionRecord row) {
         SimulatedMinion starter = site.master.minions.get(row.id().value());
         Instant sentAt = row.work().since();
-        if (!sentAt.isAfter(pool.readAt) || !matches(pool, starter)) {
+        if (!sentAt.isAfter(pool.readAt) || !matches(pool, starter) || isForgotten(pool, starter)) {
             return;
         }
         Instant asOf = Collections.max(List.of(row.startedAt(), sentAt.minus(OLDEST_CHECK)));

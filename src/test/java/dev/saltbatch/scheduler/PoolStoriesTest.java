@@ -278,6 +278,19 @@ class PoolStoriesTest {
     }
 
     @Test
+    void aDeadMemberOfAClusterThatWasAllDeadJoinsItsGroupAsSoonAsThatShowsUp() {
+        Stream.of("db4/b", "db5/b").forEach(story::add);
+        Stream.of("db4", "db5").forEach(story::kill);
+        story.pool("db", CHECKED + ", group_by: cluster");
+        story.revive("db4");
+
+        var batch = story.batch("x", "tgt: [db4]");
+        story.passSeconds(20);
+
+        assertHeld(batch, "Pool db (group b) may have 1 of 2 unavailable: db5 does not answer.");
+    }
+
+    @Test
     void aPoolByNamesIsCountedAnewForABatchOnlyIfANewMinionHasSignedIn() {
         story.pool("db", CHECKED + ", group_by: cluster");
         story.published.clear();

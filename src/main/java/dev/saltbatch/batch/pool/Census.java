@@ -93,6 +93,7 @@ final class Census {
     private @Nullable Round round;
 
     private boolean hasNewTarget;
+    private boolean hadAllAnswers;
     private long wanted;
 
     /** No minion that could be a new member has signed in since the question of this number, and no event has been missed. */
@@ -128,14 +129,17 @@ final class Census {
     }
 
     void signedIn(MinionId minion) {
-        if (pool.find(minion) == null && pool.spec().target().mayMatch(minion)) {
+        Member member = pool.find(minion);
+        if (member == null && pool.spec().target().mayMatch(minion)) {
             quietSince = calls.nextNumber();
+        } else if (member != null && member.isForgotten()) {
+            want(calls.nextNumber());
         }
     }
 
     /** The oldest census that will do for a batch that began at that number. A minion can match a name anew only by signing in. */
     long neededFor(long batchBegan) {
-        return isListExact() ? Math.min(batchBegan, quietSince) : batchBegan;
+        return isListExact() && hadAllAnswers ? Math.min(batchBegan, quietSince) : batchBegan;
     }
 
     void gap() {
@@ -162,6 +166,15 @@ final class Census {
         return completeAsOf >= number;
     }
 
+    boolean doubts(Member member) {
+        return inDoubt.containsKey(member.id);
+    }
+
+    /** It may come back without signing in. */
+    void memberWasForgotten() {
+        hadAllAnswers = false;
+    }
+
     boolean hasNewTarget() {
         return hasNewTarget;
     }
@@ -175,7 +188,7 @@ final class Census {
             }
             inDoubt.remove(member.id);
             pool.remove(member);
-        } else if ((doubt != null || !pool.isSurelyMember(member)) && heardFrom.add(member.id)) {
+        } else if (!pool.isSurelyMember(member) && heardFrom.add(member.id)) {
             want(calls.nextNumber());
         }
     }
@@ -232,6 +245,9 @@ final class Census {
             member.group = keepsGroup ? member.group : value;
             member.showedUp();
         });
+        if (lookup.isOutdatedBy(member)) {
+            want(calls.nextNumber());
+        }
     }
 
     void advance() {
@@ -265,11 +281,16 @@ final class Census {
         calls.deadlines.clear(current);
         inDoubt.clear();
         for (Member member : pool.members()) {
-            if (!current.answered.contains(member.id) && (!member.isAtWork() || member.group == null)) {
+            if (!current.answered.contains(member.id)
+                    && (!member.isAtWork()
+                            || member.group == null
+                            || !(current.listed.contains(member.id) || calls.master.syndic()))) {
                 missed(current, member);
             }
         }
         hasNewTarget = false;
+        hadAllAnswers = pool.members().stream()
+                .allMatch(member -> member.confirmed && member.row().counts());
         heardFrom.removeAll(current.alive);
         pool.pings.send(List.copyOf(inDoubt.keySet()));
         lookup.begin(current.listed);
@@ -277,6 +298,7 @@ final class Census {
 
     private void missed(Round current, Member member) {
         if (current.awaited.contains(member)) {
+            pool.checks.dropQuestionOf(member);
             pool.change(member, member::stayedSilent);
         }
         Target target = pool.spec().target();

@@ -45,7 +45,7 @@ final class Group {
     private PoolLine.Hold hold() {
         PoolGroup view = view();
         List<MinionId> troubled = view.unavailable().stream()
-                .filter(member -> member.state() != State.AT_WORK)
+                .filter(member -> member.state().isTrouble() && member.confirmed())
                 .map(PoolMember::id)
                 .toList();
         return new PoolLine.Hold(view.pool(), view.sentence(), troubled);

@@ -102,6 +102,23 @@ final class GroupLookup {
         }
     }
 
+    /** If that member's group is a new one, those that were found in none may be in it. They count everywhere until the next lookup. */
+    boolean isOutdatedBy(Member member) {
+        String group = member.group;
+        if (group == null || group.isEmpty() || groupsTried.contains(group)) {
+            return false;
+        }
+        List<Member> doubtful = pool.groupNamed("").members.stream()
+                .filter(other -> !other.confirmed)
+                .toList();
+        doubtful.forEach(other -> place(other, null));
+        boolean wasUnderWay = !isDone();
+        if (wasUnderWay) {
+            abandon();
+        }
+        return wasUnderWay || !doubtful.isEmpty();
+    }
+
     void abandon() {
         found = new LinkedHashMap<>();
         repliesAwaited = 0;

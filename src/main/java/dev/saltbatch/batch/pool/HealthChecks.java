@@ -176,7 +176,7 @@ final class HealthChecks {
                     : member.row().counts();
             if (isWorthAsking && !member.isAwaited()) {
                 Instant at = getsOnlyPings(member)
-                        ? nextPing(member, anyBatchWaits)
+                        ? nextPing(member, anyBatchWaits || !starting.isEmpty())
                         : nextQuestion(member, wanted, anyBatchWaits);
                 boolean isDue = calls.hasPassed(at);
                 if (isDue) {
@@ -196,9 +196,7 @@ final class HealthChecks {
     }
 
     private static Instant nextPing(Member member, boolean anyBatchWaits) {
-        return anyBatchWaits && member.health() == PoolMember.State.DOWN
-                ? whileInTrouble(member, member.pingedAt)
-                : Instant.MAX;
+        return anyBatchWaits ? whileInTrouble(member, member.pingedAt) : Instant.MAX;
     }
 
     private static Instant nextQuestion(Member member, long wanted, boolean anyBatchWaits) {

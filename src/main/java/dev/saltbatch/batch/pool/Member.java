@@ -2,6 +2,7 @@ package dev.saltbatch.batch.pool;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.state.PoolMember;
 import dev.saltbatch.batch.state.PoolMember.State;
 import java.time.Duration;
@@ -145,10 +146,11 @@ final class Member {
     }
 
     /** Of later successes, only a retry or a rollback is known to have mended what failed. */
-    void worked(Jid batch, Jid rollout, boolean failed, Instant now) {
+    void worked(Jid batch, Jid rollout, MinionState outcome, Instant now) {
         needsCheck();
         lastWork = batch;
-        if (failed) {
+        forgotten &= outcome == MinionState.TIMED_OUT; // otherwise it has answered
+        if (outcome != MinionState.SUCCEEDED) {
             failure = new PoolMember.Failure(batch, rollout, now);
         } else if (failure != null && failure.rollout().equals(rollout)) {
             failure = null;
@@ -189,6 +191,10 @@ final class Member {
 
     boolean isIllForLong() {
         return isIllForLong;
+    }
+
+    boolean isForgotten() {
+        return forgotten;
     }
 
     boolean hasFailed() {

@@ -97,6 +97,9 @@ final class Pool {
             Member member = members.get(order.minion());
             if (member != null && !ordersSeen.contains(order.id())) {
                 change(member, order.forgets() ? member::forget : () -> member.clear(order.at()));
+                if (!member.row().counts()) {
+                    census.memberWasForgotten();
+                }
             }
             ordersApplied.add(order.id());
         }
@@ -184,6 +187,10 @@ final class Pool {
         if (differs) {
             unstored.add(member.id);
         }
+        if (before.confirmed() != member.confirmed
+                || before.counts() != member.row().counts()) {
+            line.changed();
+        }
         if (!Objects.equals(before.group(), member.group)) {
             peersOf(before.group()).remove(member);
             peersOf(member.group).add(member);
@@ -267,7 +274,12 @@ final class Pool {
 
     /** For a target by grains, the master also lists minions whose grains it lacks. Their health says nothing about the pool. */
     boolean isSurelyMember(Member member) {
-        return member.confirmed || (spec.target().goesByName() && spec.groupBy() == null);
+        return !census.doubts(member) && (member.confirmed || (spec.target().goesByName() && spec.groupBy() == null));
+    }
+
+    /** Whether it may not start before it has answered as a member. */
+    boolean awaitsCensus(Member member) {
+        return !member.isForgotten() && (member.group == null || (spec.groupBy() != null && !member.confirmed));
     }
 
     private boolean isSurveyed(Member member) {
@@ -280,13 +292,16 @@ final class Pool {
     }
 
     private PoolLine.Hold hold() {
-        List<MinionId> unknown =
-                ungrouped.stream().map(member -> member.id).limit(5).toList();
+        List<MinionId> unknown = members.values().stream()
+                .filter(this::awaitsCensus)
+                .map(member -> member.id)
+                .limit(5)
+                .toList();
         String why = problem() != null
                 ? " cannot be checked. " + problem()
                 : unknown.isEmpty()
                         ? " waits for its members to answer."
-                        : " has yet to learn the group of "
+                        : " has yet to learn whether these are members, and of which group: "
                                 + unknown.stream().map(MinionId::value).collect(Collectors.joining(", ")) + ".";
         return new PoolLine.Hold(spec.name(), "Pool " + spec.name() + why, List.of());
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.plan.PoolGroup;
 import dev.saltbatch.batch.spec.BatchSpec;
@@ -98,12 +99,13 @@ public final class PoolClaim {
             }
             Member member = pool.find(minion);
             long needed = pool.census.neededFor(censusAsOf);
+            pool.census.want(needed);
             if (!pool.census.hasListedSince(needed)) {
                 join(pool.line, minion, false);
                 return pool.census.refusals.problem() == null ? Answer.NOT_YET : Answer.HELD;
             }
             if (member != null
-                    && (member.group == null || !pool.census.isCompleteSince(needed) || pool.problem() != null)) {
+                    && (pool.awaitsCensus(member) || !pool.census.isCompleteSince(needed) || pool.problem() != null)) {
                 return join(pool.line, minion, false);
             }
         }
@@ -207,12 +209,12 @@ public final class PoolClaim {
     }
 
     /** Gives up the place of a minion that was worked on. It is not back before it has been shown to be. */
-    public void worked(MinionId minion, boolean failed) {
+    public void worked(MinionId minion, MinionState outcome) {
         dropPlace(minion);
         goToTheEnd(minion);
         changeMembers(minion, (pool, member) -> {
             pool.checks.dropQuestionOf(member);
-            member.worked(batch, rollout, failed, ledger.calls.now());
+            member.worked(batch, rollout, outcome, ledger.calls.now());
         });
     }
 

@@ -144,7 +144,7 @@ public final class PoolRule implements StartRule {
     @Override
     public void slotFreed(Minion minion) {
         if (minion.finishedAt() != null && minion.course().hasWorked()) {
-            claim.worked(minion.id(), minion.state() != MinionState.SUCCEEDED);
+            claim.worked(minion.id(), minion.state());
         } else {
             claim.giveBack(minion.id());
         }
