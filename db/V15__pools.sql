@@ -34,13 +34,13 @@ CREATE TABLE pool_member (
     CONSTRAINT pool_member_failure_is_whole CHECK (num_nulls(failed_batch, failed_rollout, failed_at) IN (0, 3))
 ) WITH (fillfactor = 50);
 
--- Who has overruled a pool, and why. It goes by the name, and outlives the pool.
+-- Who has changed or overruled a pool, and why. It goes by the name, and outlives the pool.
 CREATE TABLE pool_history (
     id      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     pool    text COLLATE "C" NOT NULL,
     at      timestamptz NOT NULL,
     actor   text        NOT NULL,
-    kind    text        NOT NULL CONSTRAINT pool_history_kind_is_known CHECK (kind IN ('cleared', 'forgotten', 'ignored')),
+    kind    text        NOT NULL CONSTRAINT pool_history_kind_is_known CHECK (kind IN ('stored', 'deleted', 'cleared', 'forgotten', 'ignored')),
     minion  text,
     batch   text,
     comment text,

@@ -122,7 +122,7 @@ record PoolController(Pools pools, PoolMembers members, DefinitionEdits edits) {
     }
 
     @GetMapping("/{name}/history")
-    @Operation(summary = "List who has cleared or forgotten a member, or ignored the pool, newest first")
+    @Operation(summary = "List who has changed or overruled the pool, newest first")
     Mono<Page<PoolEvent>> listPoolHistory(
             @PathVariable String name, @RequestParam(required = false) @Nullable String limit) {
         return pools.history(name, Parameters.limit(limit)).map(lines -> new Page<>(lines, null));

@@ -300,6 +300,7 @@ public final class Batch {
             if (!checksForRestore()) {
                 slices.decide();
             }
+            policy.pools.decide();
             runners.decide(minion -> !checksForRestore()
                     && !silences.holdsBack(minion)
                     && !policy.holds(minion)

@@ -132,6 +132,10 @@ final class Lifecycle {
 
     /** Minions may also be held when none is queued: in a new ping, or after their checks. So is the end, by the watch after the last stage. */
     private @Nullable Reason whyNoneStarts() {
+        Reason slow = policy.pools.whySlow();
+        if (slow != null) {
+            return slow;
+        }
         if (whyIdle() != null || minions.startedAt() == null) {
             return whyIdle();
         }

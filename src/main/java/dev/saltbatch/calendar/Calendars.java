@@ -64,7 +64,7 @@ public class Calendars extends Definitions {
     }
 
     @Override
-    protected void remove(List<String> names) {
+    protected void remove(List<String> names, Account by) {
         calendars.remove(names);
     }
 

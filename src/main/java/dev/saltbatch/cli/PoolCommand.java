@@ -116,11 +116,11 @@ final class PoolCommand extends DefinitionCommand {
         }
     }
 
-    @Command(description = "Print who has cleared or forgotten a member, or ignored the pool, newest first.")
+    @Command(description = "Print who has changed or overruled it, newest first.")
     void history(@Parameters(paramLabel = "NAME") String name) {
         output().printList(
                         client().get(path(name) + "/history?limit=1000").path("items"),
-                        "Nobody has overruled it.",
+                        "It has no history.",
                         PoolCommand::event);
     }
 
@@ -131,7 +131,9 @@ final class PoolCommand extends DefinitionCommand {
                         line.path("kind").asString(),
                         line.hasNonNull("minion")
                                 ? Terminal.cell(line.get("minion"))
-                                : "in batch " + line.path("batch").asString(),
+                                : line.hasNonNull("batch")
+                                        ? "in batch " + line.get("batch").asString()
+                                        : "the pool",
                         Terminal.cell(line.path("by")),
                         Terminal.cell(line.path("comment")))
                 .strip();

@@ -38,7 +38,7 @@ public abstract class Definitions {
     /** This and the next run in the transaction that keeps other edits out. */
     protected abstract List<Stored> save(List<Edit> edits);
 
-    protected abstract void remove(List<String> names);
+    protected abstract void remove(List<String> names, Account by);
 
     /** Throws {@link BadRequest} if it is wrong in itself. */
     protected abstract void checkAlone(Map<String, ?> definition, Catalog catalog);

@@ -205,7 +205,7 @@ final class Draft {
                         .forEach(stored -> catalog.change(kind, stored.name(), stored));
             }
             if (deleted.containsKey(kind)) {
-                kind.remove(Objects.requireNonNull(deleted.get(kind)));
+                kind.remove(Objects.requireNonNull(deleted.get(kind)), by);
             }
         }
     }

@@ -5,9 +5,9 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A line of a pool's history: somebody has overruled it.
+ * A line of a pool's history: somebody has changed or overruled it.
  *
- * @param kind {@code cleared}, {@code forgotten} or {@code ignored}
+ * @param kind {@code stored}, {@code deleted}, {@code cleared}, {@code forgotten} or {@code ignored}
  * @param batch the one in which the member had failed, or the one that has {@code ignore_pools}
  */
 @Schema(name = "PoolEvent")

@@ -53,9 +53,8 @@ final class PoolWarnings {
 
     private static Optional<String> aboutGrain(PoolSpec spec, List<PoolMember> members) {
         String grain = spec.groupBy();
-        List<PoolMember> without = members.stream()
-                .filter(member -> member.confirmed() && "".equals(member.group()))
-                .toList();
+        List<PoolMember> without =
+                members.stream().filter(member -> "".equals(member.group())).toList();
         List<PoolMember> unknown =
                 members.stream().filter(member -> member.group() == null).toList();
         if (grain != null && !unknown.isEmpty()) {
@@ -66,7 +65,7 @@ final class PoolWarnings {
             return Optional.empty();
         }
         return Optional.of(
-                without.size() == members.stream().filter(PoolMember::confirmed).count()
+                without.size() == members.size()
                         ? "No member of pool " + spec.name() + " has the grain " + grain
                                 + ", so they all form one group."
                         : "In pool " + spec.name() + ", the members without the grain " + grain

@@ -78,6 +78,7 @@ public class Pools extends Definitions {
 
     @Override
     protected List<Stored> save(List<Edit> edits) {
+        edits.forEach(edit -> note(edit.name(), "stored", edit.by()));
         List<PoolEntity> rows = edits.stream()
                 .map(edit -> new PoolEntity(edit, clock.instant(), stored.json))
                 .toList();
@@ -88,8 +89,14 @@ public class Pools extends Definitions {
 
     /** An owner's commit locks the pool before its history, and so does this. */
     @Override
-    protected void remove(List<String> names) {
+    protected void remove(List<String> names, Account by) {
         sql.saveAndWakeOwners(masters.names(), () -> pools.remove(names) + events.dropPending(names));
+        names.forEach(name -> note(name, "deleted", by));
+    }
+
+    private void note(String pool, String kind, Account by) {
+        events.saveAndFlush(
+                new PoolEventEntity(pool, new PoolEvent(clock.instant(), by.name(), kind, null, null, null)));
     }
 
     @Override

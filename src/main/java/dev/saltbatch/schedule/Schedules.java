@@ -98,7 +98,7 @@ public class Schedules extends Definitions {
     }
 
     @Override
-    protected void remove(List<String> names) {
+    protected void remove(List<String> names, Account by) {
         schedules.remove(names);
     }
 

@@ -88,7 +88,7 @@ public class Templates extends Definitions implements LauncherRoles {
     }
 
     @Override
-    protected void remove(List<String> names) {
+    protected void remove(List<String> names, Account by) {
         templates.retire(names);
     }
 

@@ -64,6 +64,9 @@ public final class SimulatedMaster {
     /** False for {@code job_cache: False}, which records publishes all the same. */
     public boolean cachesReturns = true;
 
+    /** Whether a grain target lists the minions whose grains the master lacks. Older masters do, and 3008.4 does not. */
+    public boolean listsUncached = true;
+
     /** As a job cache in SQL does. */
     public boolean keepsFirstPublish;
 
@@ -114,7 +117,7 @@ public final class SimulatedMaster {
         }
         return minions.keySet().stream()
                 .filter(id -> isByGrain(tgt)
-                        ? !minions.get(id).grainsAreCached || hasGrain(minions.get(id), tgt)
+                        ? (minions.get(id).grainsAreCached ? hasGrain(minions.get(id), tgt) : listsUncached)
                         : PatternMatchUtils.simpleMatch(tgt.toString(), id))
                 .toList();
     }

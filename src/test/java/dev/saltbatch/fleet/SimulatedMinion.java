@@ -16,7 +16,7 @@ import java.util.Set;
 public final class SimulatedMinion {
     public final String id;
     public final Map<String, Object> grains = new HashMap<>();
-    /** False for a minion whose grains the master has never had. It is listed for every grain target. */
+    /** False for a minion whose grains the master lacks. */
     public boolean grainsAreCached = true;
 
     public boolean up = true;

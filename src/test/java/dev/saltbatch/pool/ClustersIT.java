@@ -142,6 +142,26 @@ class ClustersIT {
     }
 
     @Test
+    void theMastersOwnGrainsPlaceAMemberThatWasDeadFromTheStartAndOneWithoutThemIsInEveryGroup() {
+        lab.kill("web-02");
+        try {
+            JsonNode pool = api.send(
+                            "PUT", "/api/v1/pools/roles", Json.fields("tgt: '*', group_by: 'role', max_unavailable: 1"))
+                    .expect(200);
+
+            assertThat(pool.get("members")
+                            .valueStream()
+                            .map(member -> member.get("id").asString() + " "
+                                    + member.get("group").asString("?")))
+                    .containsExactly("db-01 replica", "gone-00 ?", "web-00 primary", "web-02 replica");
+            assertThat(pool.get("warning").asString()).contains("does not know the grain role of gone-00");
+        } finally {
+            api.send("DELETE", "/api/v1/pools/roles", null);
+            lab.revive("web-02");
+        }
+    }
+
+    @Test
     void aReplicaCatchesUpBeforeTheNextStopsAndThePrimaryComesLast() {
         Path bin = Tools.orSkip(Tools::postgres);
         try (var services = new LabServices();

@@ -264,7 +264,10 @@ class PoolsTest {
 
         assertThat(states(pool)).last().isEqualTo("forgotten");
         assertThat(api.finished(jid).at("/counts/succeeded").asInt()).isOne();
-        assertThat(history()).containsExactly("portal forgotten db3 Scrapped.", "portal cleared db1 Mended.");
+        assertThat(history())
+                .startsWith("portal forgotten db3 Scrapped.", "portal cleared db1 Mended.", "portal stored - -");
+        api.send("DELETE", POOLS + "db", null);
+        assertThat(history()).startsWith("portal deleted - -");
     }
 
     @Test
@@ -280,7 +283,7 @@ class PoolsTest {
         String jid = api.submit(urgent);
         api.ended(jid);
 
-        assertThat(history()).containsExactly("portal ignored - A zero-day.");
+        assertThat(history()).startsWith("portal ignored - A zero-day.");
         assertThat(api.get(Api.BATCHES + "/" + jid + "/history").body()).contains("pools_ignored", "A zero-day.");
         api.awaitValue(api.steer(jid, "retry").expect(202).get("jid").asString(), "/reason_code", "pool");
         assertThat(ran).containsExactly("db1 app.deploy");

@@ -69,11 +69,6 @@ final class BatchScenario implements Scenario {
         return LAST_ACTION + 1000;
     }
 
-    @Override
-    public boolean isOver() {
-        return true;
-    }
-
     private Site site(String name) {
         var site = new Site(name, new SimulatedMaster(world.time));
         boolean hasHosts = oneIn(4);

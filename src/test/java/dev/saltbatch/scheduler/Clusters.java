@@ -120,8 +120,13 @@ final class Clusters {
     /** Draws pools that may overlap, changes to them, and illnesses. */
     void draw() {
         RandomGenerator random = world.random;
+        site.master.listsUncached = world.oneIn(2);
         catchUpMillis = () -> world.oneIn(2) ? 0 : random.nextInt(world.oneIn(4) ? 9000 : 1500);
-        site.master.minions.values().forEach(minion -> minion.grainsAreCached = !world.oneIn(8));
+        site.master
+                .minions
+                .values()
+                .forEach(minion ->
+                        minion.grainsAreCached = !world.oneIn(8) || (!site.master.listsUncached && minion.up));
         for (int pools = 1 + random.nextInt(world.oneIn(3) ? 3 : 1); pools > 0; pools--) {
             String name = "pool" + pools;
             world.time.after(world.oneIn(4) ? random.nextInt(10_000) : 0, () -> site.pools.put(name, drawPool()));

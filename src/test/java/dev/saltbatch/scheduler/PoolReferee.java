@@ -87,14 +87,17 @@ final class PoolReferee {
                 starter.id + " started in " + pool.typed + " while " + away + " were away. " + site.pools);
     }
 
-    /** No publish reaches a salt-ssh host, so only a list can make it a member. */
-    private static boolean matches(SimulatedPools.Rows pool, SimulatedMinion minion) {
+    /** No publish reaches a salt-ssh host, so only a list can make it a member. Nobody can know of one that the master does not list and that has never answered. */
+    private boolean matches(SimulatedPools.Rows pool, SimulatedMinion minion) {
         Object tgt = pool.typed.get("tgt");
         return tgt instanceof List<?> names
                 ? names.contains(minion.id)
                 : !minion.isHost
                         && (pool.typed.containsKey("tgt_type")
                                 ? tgt.equals("rack:" + minion.grains.get("rack"))
+                                        && (minion.grainsAreCached
+                                                || site.master.listsUncached
+                                                || pool.members.containsKey(new MinionId(minion.id)))
                                 : PatternMatchUtils.simpleMatch((String) tgt, minion.id));
     }
 

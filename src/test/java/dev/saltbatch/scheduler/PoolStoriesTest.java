@@ -241,8 +241,10 @@ class PoolStoriesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aMemberThatWasDeadFromTheStartIsPlacedByTheMastersGrainsOrElseCountsEverywhere(boolean masterHasItsGrains) {
+    @CsvSource({"true, true", "false, true", "false, false"})
+    void aMemberThatWasDeadFromTheStartIsPlacedByTheMastersGrainsOrElseCountsEverywhere(
+            boolean masterHasItsGrains, boolean listsUncached) {
+        story.site.master.listsUncached = listsUncached;
         Stream.of("db4/b", "db5/b").forEach(story::add);
         story.kill("db3");
         story.site.master.minions.get("db3").grainsAreCached = masterHasItsGrains;
@@ -288,6 +290,36 @@ class PoolStoriesTest {
         story.passSeconds(20);
 
         assertHeld(batch, "Pool db (group b) may have 1 of 2 unavailable: db5 does not answer.");
+    }
+
+    @Test
+    void aForgottenMemberCountsAgainForTheFirstBatchAfterItIsBack() {
+        story.kill("db3");
+        story.pool("db", CHECKED);
+        story.forget("db", "db3");
+        story.passSeconds(2);
+        story.site.master.reviveUnheard(story.site.master.minions.get("db3"));
+        story.fallsIll("db3");
+
+        var batch = story.batch("x", "tgt: [db1]");
+        story.passSeconds(5);
+
+        assertHeld(batch, "db3 is not healthy");
+    }
+
+    @Test
+    void aStartThatWaitsForAnAnswerSaysWhoseAndIsNotOvertakenInAGivenOrder() {
+        story.pool("db", CHECKED);
+        story.kill("db3");
+        var batch = story.batch("x", "tgt: [db1, web1], order: given");
+
+        story.passSeconds(5);
+        assertHeld(batch, "Before db1 starts, pool db waits for the health check of db3.");
+
+        story.passSeconds(30);
+        assertHeld(batch, "db3 does not answer");
+        assertThat(story.starts).isEmpty();
+        assertThat(batch.status.checkpoint().expectedEnd()).isNull();
     }
 
     @Test

@@ -149,17 +149,4 @@ final class PoolStory implements Scenario {
     public List<Site> sites() {
         return List.of(site);
     }
-
-    @Override
-    public void plan() {}
-
-    @Override
-    public int faultPeriod() {
-        return 0;
-    }
-
-    @Override
-    public boolean isOver() {
-        return true;
-    }
 }

@@ -93,17 +93,4 @@ final class RolloutStory implements Scenario {
     public List<Site> sites() {
         return List.of(site);
     }
-
-    @Override
-    public void plan() {}
-
-    @Override
-    public int faultPeriod() {
-        return 0;
-    }
-
-    @Override
-    public boolean isOver() {
-        return true;
-    }
 }

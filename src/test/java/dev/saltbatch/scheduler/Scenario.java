@@ -13,11 +13,15 @@ interface Scenario {
     List<Site> sites();
 
     /** Puts the requests, and what people do, on the clock. */
-    void plan();
+    default void plan() {}
 
     /** For how many milliseconds faults strike. */
-    int faultPeriod();
+    default int faultPeriod() {
+        return 0;
+    }
 
     /** Whether nobody has anything more to ask. */
-    boolean isOver();
+    default boolean isOver() {
+        return true;
+    }
 }

@@ -78,7 +78,8 @@ public record PoolGroup(String pool, @Nullable String name, List<PoolMember> mem
                 .collect(Collectors.joining("; "));
         String more = away.size() > MEMBERS_NAMED ? "; and " + (away.size() - MEMBERS_NAMED) + " more" : "";
         return title() + " may have " + (limit == 0 ? "none" : limit) + " of " + size + " unavailable"
-                + (away.isEmpty() ? "." : ": " + named + more + ".");
+                + (away.isEmpty() ? "." : ": " + named + more + ".")
+                + (limit == 0 ? " It needs more members that count, or another limit." : "");
     }
 
     /**

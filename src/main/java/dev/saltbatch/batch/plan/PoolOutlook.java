@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 public record PoolOutlook(List<PoolGroup> groups, List<String> problems) {
 
     private static final int GROUPS_NAMED = 10;
+    private static final int LIMITS_NAMED = 3;
 
     /** Without the groups that have none of these minions. */
     PoolOutlook of(List<MinionId> minions) {
@@ -36,13 +37,15 @@ public record PoolOutlook(List<PoolGroup> groups, List<String> problems) {
             notes.add(full.size() - GROUPS_NAMED + " more groups of pools are at their limit.");
         }
         if (!groups.isEmpty() && !areIgnored) {
-            notes.add("Pools limit how many of these minions work at once, so the order and the stages may differ: "
-                    + groups.stream()
-                            .map(PoolGroup::pool)
-                            .distinct()
-                            .limit(GROUPS_NAMED)
-                            .collect(Collectors.joining(", "))
-                    + ".");
+            notes.add(groups.stream()
+                            .limit(LIMITS_NAMED)
+                            .map(group -> group.title() + " lets " + group.limit() + " of " + group.size()
+                                    + " work at once. ")
+                            .collect(Collectors.joining())
+                    + (groups.size() > LIMITS_NAMED
+                            ? groups.size() - LIMITS_NAMED + " more groups have their limits. "
+                            : "")
+                    + "So the order and the stages may differ from these.");
         }
         return notes;
     }

@@ -245,9 +245,6 @@ final class Census {
             member.group = keepsGroup ? member.group : value;
             member.showedUp();
         });
-        if (lookup.isOutdatedBy(member)) {
-            want(calls.nextNumber());
-        }
     }
 
     void advance() {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the group of members that have been dead ever since the pool was declared. The master has kept their grains, and its reply to a
- * publish for one value of the grain lists them. A minion whose grains it lacks is listed for every value, and so stays without a group.
+ * publish for one value of the grain lists them. A minion whose grains it lacks is listed for every value or for none, and so stays without a group.
  */
 final class GroupLookup {
 
@@ -43,16 +43,19 @@ final class GroupLookup {
         this.calls = calls;
     }
 
-    /** What was found holds only until a further group shows up. */
+    /** It is done again when a further group, or a further such member, shows up. */
     void begin(Set<MinionId> listed) {
         String grain = pool.spec().groupBy();
         List<Member> sought = pool.members().stream()
-                .filter(member -> !member.confirmed && member.row().counts() && listed.contains(member.id))
+                .filter(member -> !member.confirmed
+                        && member.group == null
+                        && member.row().counts()
+                        && listed.contains(member.id))
                 .toList();
         Set<String> groups = pool.members().stream()
                 .filter(member -> member.confirmed)
                 .map(member -> requireNonNullElse(member.group, ""))
-                .map(name -> name.isEmpty() ? NOBODYS : name)
+                .filter(name -> !name.isEmpty())
                 .collect(Collectors.toCollection(TreeSet::new));
         if (grain == null
                 || calls.master.syndic()
@@ -90,9 +93,8 @@ final class GroupLookup {
                 .filter(Objects::nonNull)
                 .forEach(groups -> groups.add(group));
         if (--repliesAwaited == 0) {
-            found.forEach((member, groups) -> place(
-                    member,
-                    groups.isEmpty() ? "" : groups.size() == 1 && !groups.contains(NOBODYS) ? groups.get(0) : null));
+            found.forEach((member, groups) ->
+                    place(member, groups.size() == 1 && !groups.contains(NOBODYS) ? groups.get(0) : null));
         }
     }
 
@@ -100,23 +102,6 @@ final class GroupLookup {
         if (!member.confirmed) {
             pool.change(member, () -> member.group = group);
         }
-    }
-
-    /** If that member's group is a new one, those that were found in none may be in it. They count everywhere until the next lookup. */
-    boolean isOutdatedBy(Member member) {
-        String group = member.group;
-        if (group == null || group.isEmpty() || groupsTried.contains(group)) {
-            return false;
-        }
-        List<Member> doubtful = pool.groupNamed("").members.stream()
-                .filter(other -> !other.confirmed)
-                .toList();
-        doubtful.forEach(other -> place(other, null));
-        boolean wasUnderWay = !isDone();
-        if (wasUnderWay) {
-            abandon();
-        }
-        return wasUnderWay || !doubtful.isEmpty();
     }
 
     void abandon() {

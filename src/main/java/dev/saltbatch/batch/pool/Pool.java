@@ -272,7 +272,7 @@ final class Pool {
         }
     }
 
-    /** For a target by grains, the master also lists minions whose grains it lacks. Their health says nothing about the pool. */
+    /** For a target by grains, an older master also lists minions whose grains it lacks. Their health says nothing about the pool. */
     boolean isSurelyMember(Member member) {
         return !census.doubts(member) && (member.confirmed || (spec.target().goesByName() && spec.groupBy() == null));
     }

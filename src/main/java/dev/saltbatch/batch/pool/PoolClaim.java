@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.plan.PoolGroup;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.StoredBatch;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
@@ -199,6 +201,23 @@ public final class PoolClaim {
 
     public boolean isAsking() {
         return places.values().stream().anyMatch(PoolPlace::isAsking);
+    }
+
+    private Optional<PoolPlace> longestAsking() {
+        return holding.isEmpty()
+                ? Optional.empty()
+                : places.values().stream().filter(PoolPlace::isAsking).min(Comparator.comparing(PoolPlace::slowAt));
+    }
+
+    public Optional<Instant> slowAnswersShownAt() {
+        return longestAsking().map(PoolPlace::slowAt);
+    }
+
+    public @Nullable Reason whySlow() {
+        return longestAsking()
+                .filter(place -> ledger.calls.hasPassed(place.slowAt()))
+                .map(PoolPlace::whyAsking)
+                .orElse(null);
     }
 
     /** Gives up the place of a minion on which nothing has changed. */

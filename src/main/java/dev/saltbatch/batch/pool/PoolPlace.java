@@ -1,13 +1,13 @@
 package dev.saltbatch.batch.pool;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * A minion's place in all the pools that it is a member of. It is taken in all or in none, so pools that overlap cannot deadlock. It
@@ -17,6 +17,11 @@ final class PoolPlace {
 
     /** If the job has not left by then, the others are asked again. */
     private static final Duration PASS_LASTS = Duration.ofSeconds(5);
+
+    /** After this, the batch says whose answers it waits for. */
+    private static final Duration SLOW = Duration.ofSeconds(2);
+
+    private static final int MEMBERS_NAMED = 5;
 
     final PoolClaim claim;
     final MinionId minion;
@@ -57,8 +62,7 @@ final class PoolPlace {
                 group.pool.checks.lookAt(group);
             });
         }
-        if (!groups.stream()
-                .allMatch(group -> group.isShownToHaveRoomFor(requireNonNull(group.pool.find(minion)), asOf))) {
+        if (!groups.stream().allMatch(this::isShownIn)) {
             return false;
         }
         askAnew();
@@ -71,6 +75,29 @@ final class PoolPlace {
         askingIn.forEach(group -> group.asking.remove(this));
         askingIn = List.of();
         passedAt = Instant.EPOCH;
+    }
+
+    Instant slowAt() {
+        return askedAt.plus(SLOW);
+    }
+
+    Reason whyAsking() {
+        Group group =
+                askingIn.stream().filter(one -> !isShownIn(one)).findFirst().orElse(askingIn.get(0));
+        String awaited = group.all()
+                .filter(member -> member.isAwaited()
+                        || (member.row().counts() && !member.row().isUnavailable() && !member.hasPassedSince(asOf)))
+                .limit(MEMBERS_NAMED)
+                .map(member -> member.id.value())
+                .collect(Collectors.joining(", "));
+        return Reason.Code.POOL.because(
+                "Before " + minion + " starts, pool " + group.pool.spec().name() + " waits for the health check"
+                        + (awaited.isEmpty() ? "s." : " of " + awaited + "."));
+    }
+
+    private boolean isShownIn(Group group) {
+        Member member = group.pool.find(minion);
+        return member != null && group.isShownToHaveRoomFor(member, asOf);
     }
 
     boolean isAsking() {

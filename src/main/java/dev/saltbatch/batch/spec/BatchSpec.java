@@ -62,6 +62,11 @@ public record BatchSpec(
         return rules == FIRST_RULES;
     }
 
+    /** Whether no minion may go ahead of an earlier one. */
+    public boolean orderBinds() {
+        return controls.order() == Order.GIVEN && !hasFirstRules();
+    }
+
     /** Whether {@code limit_to} lets that minion count. */
     public boolean admits(MinionId minion) {
         return limitTo == null || limitTo.contains(minion);

@@ -8,6 +8,7 @@ import dev.saltbatch.batch.minion.MinionTable;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.pool.PoolClaim;
 import dev.saltbatch.batch.pool.PoolLedger;
 import dev.saltbatch.batch.state.Checkpoint;
@@ -47,8 +48,12 @@ public final class PoolRule implements StartRule {
     private final PendingEffects pending;
     private final BatchTime time;
 
+    private final boolean orderBinds;
+
     /** The minions that have a slot, and do not know yet whether they are members. */
     private final Set<Minion> undecided = new HashSet<>();
+
+    private final Set<Minion> heldBack = new HashSet<>();
 
     private @Nullable Instant heldSince;
     private boolean isTold;
@@ -57,6 +62,7 @@ public final class PoolRule implements StartRule {
     PoolRule(StoredBatch stored, MinionTable minions, PoolLedger ledger, PendingEffects pending, BatchTime time) {
         this.claim = ledger.holdAsStored(stored);
         this.isPreview = stored.origin() == Origin.PREVIEW;
+        this.orderBinds = stored.spec().orderBinds();
         this.createdBy = stored.createdBy();
         this.whyIgnored = stored.spec().controls().ignorePools();
         this.minions = minions;
@@ -68,7 +74,7 @@ public final class PoolRule implements StartRule {
             isTold = held.isTold();
             wasEverTold = held.wasEverTold();
         }
-        time.wakeAt(() -> Stream.ofNullable(tellAt()));
+        time.wakeAt(() -> Stream.concat(Stream.ofNullable(tellAt()), claim.slowAnswersShownAt().stream()));
     }
 
     PoolClaim claim() {
@@ -112,8 +118,11 @@ public final class PoolRule implements StartRule {
     /** Of the minions that have a slot and have not begun, those that wait for something else leave their places to others. */
     void askAgain(List<Minion> notBegun, Predicate<Minion> waitsAnyway) {
         undecided.clear();
+        boolean earlierIsHeld = false;
         for (Minion minion : notBegun) {
-            PoolClaim.Answer answer = waitsAnyway.test(minion) ? PoolClaim.Answer.HELD : claim.ask(minion.id());
+            boolean asks = !earlierIsHeld && !waitsAnyway.test(minion);
+            PoolClaim.Answer answer = asks ? claim.ask(minion.id()) : PoolClaim.Answer.HELD;
+            earlierIsHeld |= orderBinds && asks && answer == PoolClaim.Answer.HELD;
             if (answer == PoolClaim.Answer.HELD) {
                 claim.giveBack(minion.id());
             } else if (answer == PoolClaim.Answer.NOT_YET) {
@@ -124,16 +133,29 @@ public final class PoolRule implements StartRule {
         }
     }
 
-    /** Whether the minion's next job, which is ready, has to wait for the other members' answers. */
+    /** Finds the minions whose next job has to wait for the other members' answers, or in a given order for an earlier minion's. */
+    public void decide() {
+        heldBack.clear();
+        for (Minion minion : claim.isBound() ? minions.unsent() : List.<Minion>of()) {
+            if (minion.course().hasBegun() || minion.slotUse() != SlotUse.READY) {
+                continue;
+            }
+            boolean isCleared =
+                    !undecided.contains(minion) && claim.hasPlace(minion.id()) && claim.isCleared(minion.id());
+            if (!isCleared || (orderBinds && !heldBack.isEmpty())) {
+                heldBack.add(minion);
+                minion.job().explainTurn(claim.hasPlace(minion.id()) ? ASKING : SlotQueue.POOL_WAS_FULL);
+            }
+        }
+    }
+
     public boolean holdsBack(Minion minion) {
-        if (!claim.isBound() || minion.course().hasBegun()) {
-            return false;
-        }
-        boolean waits = undecided.contains(minion) || !claim.hasPlace(minion.id()) || !claim.isCleared(minion.id());
-        if (waits) {
-            minion.job().explainTurn(ASKING);
-        }
-        return waits;
+        return heldBack.contains(minion);
+    }
+
+    /** Names the members whose answers a start has waited for, once that takes long. */
+    public @Nullable Reason whySlow() {
+        return claim.whySlow();
     }
 
     @Override
@@ -161,7 +183,7 @@ public final class PoolRule implements StartRule {
             }
         } else if (heldSince != null && !claim.isAsking() && !isPassing(shown)) {
             if (isTold && claim.hasPlaces()) {
-                pending.note(HistoryEntry.Kind.POOL_FREED, "The pool has room again.");
+                pending.note(HistoryEntry.Kind.POOL_FREED, "No pool holds it any more.");
             }
             heldSince = null;
             isTold = false;
@@ -173,6 +195,11 @@ public final class PoolRule implements StartRule {
         return shown != null
                 && !claim.hasPlaces()
                 && (shown.code() == Reason.Code.STREAM_DOWN || shown.code() == Reason.Code.CHECKING);
+    }
+
+    /** While this is so, nobody can say when the batch will end. */
+    boolean holdsTheBatch() {
+        return heldSince != null;
     }
 
     private @Nullable Instant tellAt() {

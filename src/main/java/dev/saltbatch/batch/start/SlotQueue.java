@@ -13,7 +13,6 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.pool.PoolClaim;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Controls;
-import dev.saltbatch.batch.spec.Order;
 import dev.saltbatch.batch.spec.WindowSize;
 import dev.saltbatch.batch.state.StoredBatch;
 import java.util.Comparator;
@@ -39,8 +38,8 @@ public final class SlotQueue implements StartRule {
 
     private static final Reason FULL_OR_IN_OTHER_BATCHES = Reason.Code.GROUP_LIMIT.because(
             "The waiting minions' groups are at their limit, or they are at work in other batches.");
-    private static final Reason POOL_WAS_FULL = Reason.Code.POOL.because(
-            "Its pool had no room when its turn came. It starts once there is room and it has a slot.");
+    static final Reason POOL_WAS_FULL =
+            Reason.Code.POOL.because("Its pool had no room when its turn came. It starts once there is.");
     private static final Reason IN_GIVEN_ORDER =
             Reason.Code.GROUP_LIMIT.because("The next minion's group is at its limit, and the order is given.");
 
@@ -96,7 +95,7 @@ public final class SlotQueue implements StartRule {
         this.order = spec.order(batch, Minion::id, Minion::expected, Minion::group);
         this.limit = grouping == null ? null : grouping.limit();
         this.inTurn = grouping != null && grouping.inTurn();
-        this.orderBinds = controls.order() == Order.GIVEN && !spec.hasFirstRules();
+        this.orderBinds = spec.orderBinds();
         this.waiting = orderBinds || (grouping != null && grouping.order() != null) ? new TreeSet<>(order) : null;
         this.withRoom = new TreeSet<>(Comparator.comparing(group -> group.queue.first(), order));
         this.turn = storedTurn == null ? null : groups.computeIfAbsent(storedTurn, Group::new);
