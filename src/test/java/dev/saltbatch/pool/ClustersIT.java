@@ -155,6 +155,11 @@ class ClustersIT {
                                     + member.get("group").asString("?")))
                     .containsExactly("db-01 replica", "gone-00 ?", "web-00 primary", "web-02 replica");
             assertThat(pool.get("warning").asString()).contains("does not know the grain role of gone-00");
+            assertThat(command("pool", "list")).contains("3 minions in 2 groups, 2 at the limit, has a warning");
+            assertThat(command("pool", "forget", "roles", "gone-00", "--comment", "Scrapped & sold"))
+                    .containsPattern("gone-00 +forgotten");
+            assertThat(command("pool", "history", "roles"))
+                    .containsPattern("forgotten gone-00 by portal +Scrapped & sold");
         } finally {
             api.send("DELETE", "/api/v1/pools/roles", null);
             lab.revive("web-02");
