@@ -11,6 +11,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.PoolMember;
+import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.pool.PoolRequest;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -323,11 +324,27 @@ class PoolStoriesTest {
     }
 
     @Test
-    void aPoolByNamesIsCountedAnewForABatchOnlyIfANewMinionHasSignedIn() {
+    void aMachineThatAJobHasJustMovedCountsInItsNewGroup() {
+        story.add("db4/b");
+        story.fallsIll("db4");
         story.pool("db", CHECKED + ", group_by: cluster");
+        story.site.master.minions.get("db1").grains.put("cluster", "b");
+        story.site.master.publish(
+                new SimulatedMaster.Job("20260101000000000999", "db1", "grains.setval", List.of(), Map.of(), null));
+        story.passSeconds(3);
+
+        var batch = story.batch("x", "tgt: [db1]");
+        story.passSeconds(5);
+
+        assertHeld(batch, "(group b)", "db4 is not healthy");
+    }
+
+    @Test
+    void aPoolByNamesIsCountedAnewForABatchOnlyIfItMayHaveChanged() {
+        story.pool("db", CHECKED);
         story.published.clear();
         story.passUntilEnded(story.batch("x", "tgt: [db1]"));
-        assertThat(story.published).doesNotContain("grains.get");
+        assertThat(story.published).containsOnlyOnce("test.ping");
 
         story.add("db4/a").up = false;
         story.fallsIll("db4");

@@ -49,6 +49,8 @@ class DataTest {
                                 "/api/v1/schedules/kept",
                                 Json.fields("template: 'kept', cron: '0 0 1 1 *', zone: 'UTC', enabled: false"))
                         .expect(200);
+                api.send("PUT", "/api/v1/pools/kept", Json.fields("tgt: ['m1000'], max_unavailable: 1"))
+                        .expect(200);
                 recent = api.submit("tgt: 'm1', fun: 'a.b', batch: 1");
                 waiting =
                         api.submit("tgt: ['m1', 'm2'], fun: 'a.b', arg: ['kept'], batch: [1, 1], approve_stages: true");
@@ -85,6 +87,7 @@ class DataTest {
             try (var service = new ServiceInJvm(database, settings)) {
                 service.api().get("/api/v1/templates/kept").expect(200);
                 service.api().get("/api/v1/schedules/kept").expect(200);
+                service.api().get("/api/v1/pools/kept").expect(200);
                 service.api().steer(waiting, "resume");
                 assertThat(Api.outcome(service.api().finished(waiting))).isEqualTo("succeeded");
                 assertThat(salt.callsOf("a.b"))

@@ -96,7 +96,7 @@ final class Census {
     private boolean hadAllAnswers;
     private long wanted;
 
-    /** No minion that could be a new member has signed in since the question of this number, and no event has been missed. */
+    /** Nothing that could change the members or their groups has been seen, or missed, since the question of this number. */
     private long quietSince = 1;
 
     private long listedAsOf;
@@ -134,7 +134,14 @@ final class Census {
             quietSince = calls.nextNumber();
         } else if (member != null && member.isForgotten()) {
             want(calls.nextNumber());
+        } else if (member != null) {
+            grainsMayHaveChanged();
         }
+    }
+
+    /** A member has restarted, or has run a job. */
+    void grainsMayHaveChanged() {
+        quietSince = pool.spec().groupBy() == null ? quietSince : calls.nextNumber();
     }
 
     /** The oldest census that will do for a batch that began at that number. A minion can match a name anew only by signing in. */
@@ -226,11 +233,11 @@ final class Census {
         calls.deadlines.set(current, calls.now().plus(calls.master.gatherJobTimeout()));
     }
 
-    /** A member that has lost its grain keeps its group, since its cluster would otherwise look smaller and complete. */
-    void answered(Jid jid, MinionId name, JobReturn answer) {
+    /** Returns whether that was an answer to the census. A member that has lost its grain keeps its group, since its cluster would otherwise look smaller and complete. */
+    boolean answered(Jid jid, MinionId name, JobReturn answer) {
         Round current = round;
         if (current == null || !current.jid.equals(jid)) {
-            return;
+            return false;
         }
         current.answered.add(name);
         outsiders.remove(name);
@@ -245,6 +252,7 @@ final class Census {
             member.group = keepsGroup ? member.group : value;
             member.showedUp();
         });
+        return true;
     }
 
     void advance() {

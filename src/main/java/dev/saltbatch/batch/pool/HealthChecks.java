@@ -221,9 +221,8 @@ final class HealthChecks {
     }
 
     /** An answer whose time is up still counts. */
-    void answered(Member member, Jid jid, JobReturn returned) {
-        Question question = member.question;
-        if (question == null || !question.jid.equals(jid) || member.answeredAsOf == question.number) {
+    void answered(Member member, Question question, JobReturn returned) {
+        if (member.answeredAsOf == question.number) {
             return;
         }
         question.stopAwaiting(member);

@@ -307,14 +307,18 @@ final class Pool {
     }
 
     void answered(Jid jid, MinionId name, JobReturn answer) {
-        census.answered(jid, name, answer);
         Member member = members.get(name);
+        if (census.answered(jid, name, answer) || member == null) {
+            return;
+        }
         Long ping = pings.numberOf(jid);
-        if (member != null && ping == null) {
-            checks.answered(member, jid, answer);
-        } else if (member != null && ping != null) {
+        if (ping != null) {
             change(member, member::wasSeenAlive);
             census.heardFrom(member, ping);
+        } else if (member.question != null && member.question.jid.equals(jid)) {
+            checks.answered(member, member.question, answer);
+        } else {
+            census.grainsMayHaveChanged();
         }
     }
 

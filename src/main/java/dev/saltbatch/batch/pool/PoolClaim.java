@@ -48,6 +48,7 @@ public final class PoolClaim {
     private final Map<PoolLine, Long> tickets = new HashMap<>();
 
     private final List<MinionId> offered = new ArrayList<>();
+    private final Map<Pool, Long> censusNeeded = new HashMap<>();
     private List<Pool> counting = List.of();
     private List<Pool> holding = List.of();
 
@@ -80,7 +81,14 @@ public final class PoolClaim {
     /** Has the pools find their members while the batch pings its own. */
     public void prepare() {
         censusAsOf = censusAsOf == 0 ? ledger.calls.nextNumber() : censusAsOf;
-        holding.forEach(pool -> pool.census.want(pool.census.neededFor(censusAsOf)));
+        holding.forEach(this::wantCensus);
+    }
+
+    /** Returns the number of the oldest census of that pool which will do for this batch. */
+    private long wantCensus(Pool pool) {
+        long needed = censusNeeded.computeIfAbsent(pool, first -> pool.census.neededFor(censusAsOf));
+        pool.census.want(needed);
+        return needed;
     }
 
     /** Whether all members have been asked for their health since {@link #prepare}. If not, the batch is woken when they have. */
@@ -100,8 +108,7 @@ public final class PoolClaim {
                 continue;
             }
             Member member = pool.find(minion);
-            long needed = pool.census.neededFor(censusAsOf);
-            pool.census.want(needed);
+            long needed = wantCensus(pool);
             if (!pool.census.hasListedSince(needed)) {
                 join(pool.line, minion, false);
                 return pool.census.refusals.problem() == null ? Answer.NOT_YET : Answer.HELD;
@@ -233,6 +240,7 @@ public final class PoolClaim {
         goToTheEnd(minion);
         changeMembers(minion, (pool, member) -> {
             pool.checks.dropQuestionOf(member);
+            pool.census.grainsMayHaveChanged();
             member.worked(batch, rollout, outcome, ledger.calls.now());
         });
     }

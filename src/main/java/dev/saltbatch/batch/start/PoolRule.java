@@ -84,6 +84,9 @@ public final class PoolRule implements StartRule {
     /** Comes before every advance of a batch that pings or runs. */
     public void prepare() {
         claim.prepare();
+        if (isPreview) {
+            claim.awaitSurvey();
+        }
     }
 
     public void noteIfIgnored() {
