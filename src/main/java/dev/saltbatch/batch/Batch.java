@@ -310,11 +310,15 @@ public final class Batch {
             cacheReader.decide();
             deadlines.decide();
             forecast.decide();
-            policy.pools.observe(lifecycle.reason(trouble()));
-            outages.observe(lifecycle.state() == BatchState.SCHEDULED ? null : trouble());
+        }
+        Reason trouble = trouble();
+        Reason reason = lifecycle.reason(trouble);
+        if (!isFinished()) {
+            policy.pools.observe(reason);
+            outages.observe(lifecycle.state() == BatchState.SCHEDULED ? null : trouble);
         }
         BatchStatus before = status;
-        status = lifecycle.status(trouble(), checkpoint());
+        status = lifecycle.status(reason, checkpoint());
         Changes changes = pending.takeChanges(jid, status, !status.equals(before), minions.takeChanged());
         return pending.takeDecision(changes, isFinished() ? null : time.nextWake(), deadlines.awaited());
     }

@@ -74,8 +74,6 @@ record BatchStart(
                     HistoryEntry.Kind.STARTED,
                     up + " of " + minions.counts().targeted() + " minions answered the ping."
                             + spec.whatIsLeftOut().map(" "::concat).orElse(""));
-        }
-        if (isWanted) {
             policy.pools.noteIfIgnored();
         }
         if (announcements.origin() == Origin.PREVIEW) {

@@ -109,10 +109,9 @@ final class Lifecycle {
         return allocator.whyIdle();
     }
 
-    BatchStatus status(@Nullable Reason trouble, Checkpoint checkpoint) {
+    BatchStatus status(@Nullable Reason reason, Checkpoint checkpoint) {
         Integer window = minions.startedAt() == null ? null : policy.stages.window();
-        return new BatchStatus(
-                state(), reason(trouble), window, minions.counts(), minions.startedAt(), finishedAt, checkpoint);
+        return new BatchStatus(state(), reason, window, minions.counts(), minions.startedAt(), finishedAt, checkpoint);
     }
 
     @Nullable

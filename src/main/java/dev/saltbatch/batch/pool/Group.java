@@ -48,7 +48,7 @@ final class Group {
                 .filter(member -> member.state().isTrouble() && member.confirmed())
                 .map(PoolMember::id)
                 .toList();
-        return new PoolLine.Hold(view.pool(), view.sentence(), troubled);
+        return new PoolLine.Hold(view.pool(), view::sentence, troubled);
     }
 
     private Count count() {

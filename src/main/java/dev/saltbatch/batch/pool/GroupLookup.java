@@ -83,7 +83,6 @@ final class GroupLookup {
             return;
         }
         if (!(result instanceof PublishResult.Accepted accepted)) {
-            found.keySet().forEach(member -> place(member, null));
             abandon();
             return;
         }

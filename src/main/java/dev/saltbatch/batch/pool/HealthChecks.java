@@ -175,18 +175,16 @@ final class HealthChecks {
                     ? member.isIllForLong() && starting.contains(member.id)
                     : member.row().counts();
             if (isWorthAsking && !member.isAwaited()) {
-                Instant at = getsOnlyPings(member)
+                boolean isPinged = getsOnlyPings(member);
+                Instant at = isPinged
                         ? nextPing(member, anyBatchWaits || !starting.isEmpty())
                         : nextQuestion(member, wanted, anyBatchWaits);
-                boolean isDue = calls.hasPassed(at);
-                if (isDue) {
+                if (calls.hasPassed(at)) {
                     due.add(member);
+                    at = isPinged
+                            ? calls.now().plus(SOONEST)
+                            : Instant.MAX; // a question's answer or deadline brings the next look
                 }
-                at = !isDue
-                        ? at
-                        : getsOnlyPings(member)
-                                ? calls.now().plus(SOONEST)
-                                : Instant.MAX; // nothing follows an unanswered ping
                 next = at.isBefore(next) ? at : next;
             }
         }

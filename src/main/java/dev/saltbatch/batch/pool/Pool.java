@@ -303,7 +303,7 @@ final class Pool {
                         ? " waits for its members to answer."
                         : " has yet to learn whether these are members, and of which group: "
                                 + unknown.stream().map(MinionId::value).collect(Collectors.joining(", ")) + ".";
-        return new PoolLine.Hold(spec.name(), "Pool " + spec.name() + why, List.of());
+        return new PoolLine.Hold(spec.name(), () -> "Pool " + spec.name() + why, List.of());
     }
 
     void answered(Jid jid, MinionId name, JobReturn answer) {

@@ -291,8 +291,10 @@ public final class PoolClaim {
     /** Names the pools that it waits for, and the members that hold them. None if it waits for no pool. */
     public @Nullable Reason whyHeld() {
         List<PoolLine.Hold> holds = holds();
-        String named =
-                holds.stream().limit(POOLS_NAMED).map(PoolLine.Hold::sentence).collect(Collectors.joining(" "));
+        String named = holds.stream()
+                .limit(POOLS_NAMED)
+                .map(hold -> hold.sentence().get())
+                .collect(Collectors.joining(" "));
         return holds.isEmpty()
                 ? null
                 : Reason.Code.POOL.because(named

@@ -28,9 +28,10 @@ final class PoolLine {
     /**
      * Why a pool holds a batch.
      *
+     * @param sentence written only if it is shown
      * @param troubled the members that hold it otherwise than by being at work
      */
-    record Hold(String pool, String sentence, List<MinionId> troubled) {}
+    record Hold(String pool, Supplier<String> sentence, List<MinionId> troubled) {}
 
     PoolLine(Set<PoolLine> withOffers, Supplier<Hold> hold) {
         this.withOffers = withOffers;

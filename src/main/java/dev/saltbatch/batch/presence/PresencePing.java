@@ -225,8 +225,8 @@ public final class PresencePing {
     }
 
     private @Nullable String groupIn(JobReturn answer) {
-        String value = Controls.Groups.nameIn(answer);
-        return spec.controls().groups() == null || value.isEmpty() ? null : value;
+        String value = spec.controls().groups() == null ? "" : Controls.Groups.nameIn(answer);
+        return value.isEmpty() ? null : value;
     }
 
     /** Hosts are asked last, when it is known which names are minions. */
