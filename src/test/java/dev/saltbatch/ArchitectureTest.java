@@ -57,7 +57,7 @@ class ArchitectureTest {
             rollout     BASICS store.. security query steering submission summary webhook
             machine     BASICS store.. security query rollout.rules
             template    BASICS store.. security query calendar definition submission
-            schedule    BASICS store.. security definition calendar submission template webhook
+            schedule    BASICS store.. security definition calendar submission rollout template webhook
             scheduler   BASICS store.. batch.. query calendar pool events monitor webhook upgrade
             metrics     BASICS store.. scheduler pool rollout..
             api         BASICS security FEATURES

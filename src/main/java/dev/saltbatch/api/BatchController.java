@@ -43,7 +43,8 @@ record BatchController(BatchSubmissions submissions, BatchQueries queries) {
             JsonBody<BatchRequest> body) {
         Wait waiting = Wait.of(wait, waitTimeout);
         String idempotencyKey = Parameters.text("Idempotency-Key", key);
-        return body.use(sent -> submissions.submit(new Submission(sent, caller.name(), idempotencyKey), caller))
+        return body.useAsSent(sent -> submissions.submit(
+                        new Submission(BatchRequest.read(sent), caller.name(), idempotencyKey), caller))
                 .flatMap(batch -> waiting.afterStoring(queries, batch));
     }
 

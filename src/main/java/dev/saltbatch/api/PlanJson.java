@@ -13,13 +13,17 @@ import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.PoolMember;
 import dev.saltbatch.batch.time.Window;
+import dev.saltbatch.request.Phase;
+import dev.saltbatch.rollout.RolloutPlan;
 import dev.saltbatch.salt.format.RequestMask;
 import dev.saltbatch.submission.Previews;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -38,7 +42,12 @@ record PlanJson(
         List<Window> windows,
         @Nullable Integer windowsNeeded,
         List<GateJson> gates,
-        List<PoolJson> pools) {
+        List<PoolJson> pools,
+
+        @Schema(
+                description =
+                        "With phases or masters: each phase on each master. The other lists are then those of all together, or empty.")
+        List<PhaseJson> phases) {
     private static final int MOST_LISTED = 100;
 
     @Schema(name = "PreviewMinion")
@@ -92,8 +101,86 @@ record PlanJson(
         }
     }
 
+    /** The fields from {@code order} on are those of a batch's preview. */
+    @Schema(name = "PreviewPhase")
+    record PhaseJson(
+            @Nullable String name,
+            String master,
+            String kind,
+            String fun,
+            boolean hasRollback,
+            boolean approval,
+            List<String> order,
+            List<String> down,
+            List<String> outsideSubset,
+            List<Stage> stages,
+            List<Group> groups,
+            @Nullable Integer maxFailures,
+            @Nullable Double expectedSeconds,
+            List<String> notes,
+            List<MinionSteps> minionSteps,
+            List<Window> windows,
+            @Nullable Integer windowsNeeded,
+            List<GateJson> gates,
+            List<PoolJson> pools) {
+        static PhaseJson of(RolloutPlan.Entry entry, RequestMask mask) {
+            PlanJson own = PlanJson.of(entry.plan(), mask);
+            Phase phase = entry.phase();
+            return new PhaseJson(
+                    phase.name(),
+                    phase.master(),
+                    Text.word(entry.kind()),
+                    entry.plan().spec().fun(),
+                    phase.hasRollback(),
+                    phase.ownApproval(),
+                    own.order,
+                    own.down,
+                    own.outsideSubset,
+                    own.stages,
+                    own.groups,
+                    own.maxFailures,
+                    own.expectedSeconds,
+                    own.notes,
+                    own.minionSteps,
+                    own.windows,
+                    own.windowsNeeded,
+                    own.gates,
+                    own.pools);
+        }
+    }
+
+    static PlanJson of(RolloutPlan plan) {
+        List<PhaseJson> phases = plan.phases().stream()
+                .map(entry -> PhaseJson.of(entry, plan.mask()))
+                .toList();
+        Function<Function<PhaseJson, List<String>>, List<String>> ofAll =
+                part -> phases.stream().map(part).flatMap(List::stream).toList();
+        return new PlanJson(
+                ofAll.apply(PhaseJson::order),
+                ofAll.apply(PhaseJson::down),
+                ofAll.apply(PhaseJson::outsideSubset),
+                List.of(),
+                List.of(),
+                null,
+                seconds(plan.expectedTime()),
+                plan.notes(),
+                List.of(),
+                List.of(),
+                null,
+                List.of(),
+                List.of(),
+                phases);
+    }
+
+    private static @Nullable Double seconds(@Nullable Duration time) {
+        return time == null ? null : time.toMillis() / 1000.0;
+    }
+
     static PlanJson of(Previews.Preview preview) {
-        Plan plan = preview.plan();
+        return of(preview.plan(), preview.mask());
+    }
+
+    private static PlanJson of(Plan plan, RequestMask mask) {
         return new PlanJson(
                 names(plan.order()),
                 names(plan.down()),
@@ -105,16 +192,17 @@ record PlanJson(
                         .map(group -> new Group(group.name(), names(group.minions())))
                         .toList(),
                 plan.maxFailures(),
-                plan.expectedTime() == null ? null : plan.expectedTime().toMillis() / 1000.0,
+                seconds(plan.expectedTime()),
                 plan.notes(),
                 plan.order().stream()
                         .limit(plan.spec().steps().size() > 1 ? MOST_LISTED : 0)
-                        .map(minion -> stepsOf(plan.spec(), preview.mask(), minion))
+                        .map(minion -> stepsOf(plan.spec(), mask, minion))
                         .toList(),
                 plan.windows(),
                 plan.windowsNeeded(),
                 GateJson.allOf(plan.gates()),
-                plan.pools().groups().stream().map(PoolJson::of).toList());
+                plan.pools().groups().stream().map(PoolJson::of).toList(),
+                List.of());
     }
 
     private static List<String> names(List<MinionId> minions) {

@@ -3,18 +3,36 @@ package dev.saltbatch.api;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.Submission;
+import dev.saltbatch.rollout.RolloutPreviews;
 import dev.saltbatch.rollout.RolloutQueries;
 import dev.saltbatch.rollout.RolloutSteering;
 import dev.saltbatch.rollout.RolloutView;
+import dev.saltbatch.security.Account;
+import dev.saltbatch.submission.Previews;
 import java.net.URI;
+import java.time.Duration;
 import java.util.function.Predicate;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Mono;
 
-/** The answers of the routes that give one rollout. */
+/** The answers of the routes that give one rollout, or its preview. */
 @Component
-record RolloutAnswers(RolloutQueries rollouts, BatchQueries batches) {
+record RolloutAnswers(RolloutQueries rollouts, BatchQueries batches, Previews ofBatches, RolloutPreviews ofPhases) {
+    Mono<PlanJson> preview(Submission asked, Account by, Duration most) {
+        return asked.request() instanceof BatchRequest
+                ? ofBatches.preview(asked, by, most, false).map(PlanJson::of)
+                : ofPhases.preview(asked, by, most, false).map(PlanJson::of);
+    }
+
+    Mono<PlanJson> previewOfWaiting(RolloutView rollout, Account by) {
+        return rollout.phased() == null
+                ? ofBatches.ofWaiting(rollout.latest().jid(), by).map(PlanJson::of)
+                : ofPhases.ofWaiting(rollout, by).map(PlanJson::of);
+    }
+
     Mono<RolloutJson> after(Wait wait, RolloutView rollout) {
         Predicate<RolloutView> isThere =
                 now -> wait.isOver(now.latest().status().startedAt(), now.finishedAt());

@@ -5,15 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.Glob;
-import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.PhasedRequest;
+import dev.saltbatch.request.Request;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.rollout.RolloutFilter;
 import dev.saltbatch.rollout.RolloutLine;
+import dev.saltbatch.rollout.RolloutPreviews;
 import dev.saltbatch.rollout.RolloutQueries;
+import dev.saltbatch.rollout.RolloutSubmissions;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.submission.BatchSubmissions;
-import dev.saltbatch.submission.Previews;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -38,8 +39,8 @@ import reactor.core.publisher.Mono;
 @RequestMapping(RolloutController.PATH)
 @Tag(name = "Rollouts")
 record RolloutController(
-        BatchSubmissions submissions,
-        Previews previews,
+        RolloutSubmissions submissions,
+        RolloutPreviews previews,
         RolloutQueries rollouts,
         BatchQueries batches,
         RolloutAnswers answers) {
@@ -54,10 +55,11 @@ record RolloutController(
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
             @RequestHeader(name = "Idempotency-Key", required = false) @Nullable String key,
             @AuthenticationPrincipal Account caller,
-            JsonBody<BatchRequest> body) {
+            JsonBody<PhasedRequest.Own> body) {
         Wait waiting = Wait.of(wait, waitTimeout);
         String idempotencyKey = Parameters.text("Idempotency-Key", key);
-        return body.use(sent -> submissions.submit(new Submission(sent, caller.name(), idempotencyKey), caller))
+        return body.useAsSent(sent ->
+                        submissions.submit(new Submission(Request.read(sent), caller.name(), idempotencyKey), caller))
                 .flatMap(batch -> answers.afterStoring(waiting, batch));
     }
 
@@ -66,10 +68,23 @@ record RolloutController(
     Mono<PlanJson> previewRollout(
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
             @AuthenticationPrincipal Account caller,
-            JsonBody<BatchRequest> body) {
+            JsonBody<PhasedRequest.Own> body) {
         Duration most = Wait.of(null, waitTimeout).most();
-        return body.use(sent -> previews.preview(new Submission(sent, caller.name(), null), caller, most, false))
-                .map(PlanJson::of);
+        return body.useAsSent(
+                sent -> answers.preview(new Submission(Request.read(sent), caller.name(), null), caller, most));
+    }
+
+    @GetMapping("/{id}/preview")
+    @Operation(summary = "Show all that an approval of the rollout would cover")
+    Mono<PlanJson> previewOfWaitingRollout(@PathVariable String id, @AuthenticationPrincipal Account caller) {
+        return rollouts.get(RolloutQueries.id(id)).flatMap(rollout -> answers.previewOfWaiting(rollout, caller));
+    }
+
+    @GetMapping("/{id}/request")
+    @Operation(summary = "Read the request as it was sent, with its phases, and with its secrets masked")
+    Mono<Map<String, @Nullable Object>> getRolloutRequest(
+            @PathVariable String id, @AuthenticationPrincipal Account caller) {
+        return rollouts.get(RolloutQueries.id(id)).flatMap(rollout -> previews.request(rollout, caller));
     }
 
     @GetMapping("/{id}")

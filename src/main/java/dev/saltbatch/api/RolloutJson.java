@@ -7,6 +7,7 @@ import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.Launch;
+import dev.saltbatch.rollout.PhaseView;
 import dev.saltbatch.rollout.RolloutView;
 import dev.saltbatch.rollout.rules.Standing;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -28,7 +29,14 @@ record RolloutJson(
         @Nullable String warning,
         Map<String, Integer> counts,
         List<Part> batches,
+
+        @Schema(
+                description =
+                        "Each phase on each master, in their order. Empty unless the request has phases or masters.")
+        List<PhaseJson> phases,
+
         String master,
+        List<String> masters,
         String fun,
         boolean dryRun,
         @JsonRawValue @Schema(types = {"string", "array"}) String tgt,
@@ -68,7 +76,7 @@ record RolloutJson(
             return new Part(
                     batch.jid().value(),
                     Text.word(batch.kind()),
-                    null,
+                    batch.phase(),
                     batch.master(),
                     Text.word(status.state()),
                     Reason.textOf(status.reason()),
@@ -79,6 +87,29 @@ record RolloutJson(
                     batch.createdAt(),
                     status.startedAt(),
                     status.finishedAt());
+        }
+    }
+
+    @Schema(name = "RolloutPhase")
+    record PhaseJson(
+            @Nullable String name,
+            String master,
+            String state,
+            @Nullable String reason,
+            @Nullable String reasonCode,
+            Map<String, Integer> counts,
+            boolean hasRollback,
+            List<String> batches) {
+        static PhaseJson of(PhaseView one) {
+            return new PhaseJson(
+                    one.phase().name(),
+                    one.phase().master(),
+                    Text.word(one.state()),
+                    Reason.textOf(one.reason()),
+                    Reason.codeOf(one.reason()),
+                    Standing.byName(one.counts()),
+                    one.phase().hasRollback(),
+                    one.batches().stream().map(batch -> batch.jid().value()).toList());
         }
     }
 
@@ -99,16 +130,18 @@ record RolloutJson(
                 rollout.warning(),
                 Standing.byName(rollout.counts()),
                 rollout.batches().stream().map(batch -> Part.of(rollout, batch)).toList(),
+                rollout.phases().stream().map(PhaseJson::of).toList(),
                 first.master(),
-                first.fun(),
-                first.dryRun(),
+                rollout.masters(),
+                rollout.fun(),
+                rollout.dryRun(),
                 target,
                 first.tgtType(),
                 first.metadataJson(),
                 launch == null ? null : launch.template(),
                 launch == null ? null : launch.version(),
                 launch == null ? null : launch.schedule(),
-                first.requester() != null,
+                rollout.needsApproval(),
                 first.createdBy(),
                 rollout.approvedBy(),
                 rollout.approvals(),

@@ -60,7 +60,7 @@ record RolloutSteeringController(
     }
 
     @PostMapping("/refuse")
-    @Operation(summary = "Cancel the batch that waits for approval, in place of approving it")
+    @Operation(summary = "Cancel what waits for approval, in place of approving it")
     Mono<ResponseEntity<RolloutJson>> refuseRollout(
             @PathVariable String id, @AuthenticationPrincipal Account caller, JsonBody<BatchSteering.Answer> body) {
         return body.use(sent -> commands.decide(RolloutQueries.id(id), Command.Kind.REFUSE, sent, caller))

@@ -3,7 +3,6 @@ package dev.saltbatch.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.saltbatch.api.csv.Csv;
-import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.query.BatchView;
@@ -65,10 +64,11 @@ record StandingController(RolloutQueries rollouts) {
 
         static StandingJson of(RolloutView rollout, MinionStanding minion) {
             Run run = minion.decidingRun();
+            BatchView batch = rollout.batchOf(run);
             return new StandingJson(
                     minion.id().value(),
-                    rollout.first().master(),
-                    null,
+                    batch.master(),
+                    batch.phase(),
                     Text.word(minion.standing()),
                     run.batch().value(),
                     run.finishedAt(),
@@ -87,11 +87,11 @@ record StandingController(RolloutQueries rollouts) {
             @RequestParam(required = false) @Nullable String cursor) {
         Set<Standing> wanted = Parameters.words("standing", Standing.class, standing);
         int size = Parameters.limit(limit);
-        String after = Page.positionOf(cursor, MinionId::isValid);
+
         return rollouts.get(RolloutQueries.id(id))
-                .flatMap(rollout -> rollouts.minions(rollout, wanted, after, size + 1)
-                        .map(rows ->
-                                Page.of(rows, size, row -> row.id().value(), row -> StandingJson.of(rollout, row))));
+                .flatMap(rollout -> rollouts.minions(
+                                rollout, wanted, Page.positionOf(cursor, rollout::isPosition), size + 1)
+                        .map(rows -> Page.of(rows, size, rollout::positionOf, row -> StandingJson.of(rollout, row))));
     }
 
     @Hidden
@@ -136,7 +136,7 @@ record StandingController(RolloutQueries rollouts) {
                 minion.reason(),
                 rollout.id(),
                 first.name(),
-                first.dryRun(),
+                rollout.dryRun(),
                 Text.word(rollout.state()),
                 first.createdBy(),
                 String.join(", ", rollout.approvedBy()),

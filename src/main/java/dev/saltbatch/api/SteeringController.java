@@ -164,7 +164,8 @@ record SteeringController(
             @AuthenticationPrincipal Account caller,
             JsonBody<BatchRequest> body) {
         Duration most = Wait.of(null, waitTimeout).most();
-        return body.use(sent -> previews.preview(new Submission(sent, caller.name(), null), caller, most, false))
+        return body.useAsSent(sent -> previews.preview(
+                        new Submission(BatchRequest.read(sent), caller.name(), null), caller, most, false))
                 .map(PlanJson::of);
     }
 }

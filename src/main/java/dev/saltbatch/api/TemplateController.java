@@ -3,13 +3,14 @@ package dev.saltbatch.api;
 import dev.saltbatch.definition.DefinitionEdits;
 import dev.saltbatch.definition.Named;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.rollout.RolloutSubmissions;
 import dev.saltbatch.security.Account;
-import dev.saltbatch.submission.BatchSubmissions;
-import dev.saltbatch.submission.Previews;
 import dev.saltbatch.template.Launches;
 import dev.saltbatch.template.Template;
 import dev.saltbatch.template.Templates;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
@@ -38,8 +39,8 @@ record TemplateController(
         Templates templates,
         DefinitionEdits edits,
         Launches launches,
-        BatchSubmissions submissions,
-        Previews previews,
+        RolloutSubmissions submissions,
+        RolloutAnswers answers,
         BatchQueries queries) {
     @GetMapping
     @Operation(summary = "List the templates")
@@ -83,8 +84,12 @@ record TemplateController(
 
     @PostMapping("/{name}/launch")
     @Operation(summary = "Start a batch from a template")
-    @ApiResponse(responseCode = "202", description = "The batch is stored, and will run.")
-    Mono<ResponseEntity<BatchJson>> launch(
+    @ApiResponse(
+            responseCode = "202",
+            description =
+                    "The batch is stored, and will run. A template with phases or masters answers with a Rollout instead.",
+            content = @Content(mediaType = "application/json", schema = @Schema(implementation = BatchJson.class)))
+    Mono<ResponseEntity<?>> launch(
             @PathVariable String name,
             @RequestParam(required = false) @Nullable String wait,
             @RequestParam(name = "wait_timeout", required = false) @Nullable String waitTimeout,
@@ -94,7 +99,9 @@ record TemplateController(
         Wait waiting = Wait.of(wait, waitTimeout);
         return body.use(sent -> launches.draft(name, sent, caller, Parameters.text("Idempotency-Key", key))
                         .flatMap(draft -> submissions.submit(draft, caller)))
-                .flatMap(batch -> waiting.afterStoring(queries, batch));
+                .flatMap(batch -> batch.phaseNumber() == null
+                        ? waiting.afterStoring(queries, batch)
+                        : answers.afterStoring(waiting, batch));
     }
 
     @PostMapping("/{name}/preview")
@@ -105,8 +112,7 @@ record TemplateController(
             @AuthenticationPrincipal Account caller,
             JsonBody<Launches.Body> body) {
         Duration most = Wait.of(null, waitTimeout).most();
-        return body.use(sent -> launches.draft(name, sent, caller, null)
-                        .flatMap(draft -> previews.preview(draft, caller, most, false)))
-                .map(PlanJson::of);
+        return body.use(sent ->
+                launches.draft(name, sent, caller, null).flatMap(draft -> answers.preview(draft, caller, most)));
     }
 }

@@ -25,6 +25,8 @@ record Manifest(
             "rollout",
             "rollout_news",
             "rollout_history",
+            "phased_rollout",
+            "rollout_phase",
             "batch",
             "minion",
             "attempt",

@@ -97,7 +97,9 @@ final class Lifecycle {
         }
         boolean isUnchanged =
                 minions.in(MinionState.SUCCEEDED).stream().allMatch(minion -> Reason.UNCHANGED.equals(minion.reason()));
-        verdict = Verdict.of(minions.counts(), steering.stop(), spec.limitTo() != null, isUnchanged);
+        verdict = steering.stop() == null && minions.isPassedOver()
+                ? Verdict.PASSED_OVER
+                : Verdict.of(minions.counts(), steering.stop(), spec.limitTo() != null, isUnchanged);
         finishedAt = time.now();
         announcements.announce(Announcement.Kind.DONE);
         String why = verdict.reason() == null ? "" : " " + verdict.reason().text();

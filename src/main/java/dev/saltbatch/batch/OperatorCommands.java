@@ -38,6 +38,8 @@ record OperatorCommands(
                 pending.note(command, HistoryEntry.Kind.PAUSED, "Paused; running minions may finish.");
             }
             case RESUME -> resume(command);
+            case HOLD -> hold(requireNonNull(command.comment()));
+            case RELEASE -> release();
             case CHANGE -> change(command);
             case APPROVE -> approve(command);
             case CANCEL, KILL, REFUSE -> steering.cancel(command);
@@ -45,10 +47,29 @@ record OperatorCommands(
         }
     }
 
+    private void hold(String why) {
+        if (!steering.isHeldBy(Steering.Hold.ROLLOUT)) {
+            pending.note(
+                    HistoryEntry.Kind.HELD,
+                    steering.hold(Steering.Hold.ROLLOUT, why).text());
+        }
+    }
+
+    private void release() {
+        if (steering.isHeldBy(Steering.Hold.ROLLOUT)) {
+            steering.release(Steering.Hold.ROLLOUT);
+            link.doubt(); // the ping may be hours old
+            presence.restart();
+            pending.note(HistoryEntry.Kind.RESUMED, "Its rollout goes on.");
+        }
+    }
+
     /** Releases the hold that the batch shows, and a person's pause with it. */
     private void resume(Command command) {
         Steering.Hold cause = requireNonNull(steering.firstHold());
-        if (isStale(command) || (cause == Steering.Hold.APPROVAL && policy.approval.isRequired())) {
+        if (isStale(command)
+                || cause == Steering.Hold.ROLLOUT
+                || (cause == Steering.Hold.APPROVAL && policy.approval.isRequired())) {
             return;
         }
         steering.release(cause);

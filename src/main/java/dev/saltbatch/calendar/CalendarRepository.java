@@ -20,4 +20,8 @@ interface CalendarRepository extends Repository<CalendarEntity, String> {
     @Query(
             "select b.jid from Batch b left join Rollout r on r.id = b.facts.rollout where b.facts.calendar = :name and (b.progress.finishedAt is null or r.waitsFor > 0) order by b.jid limit 1")
     Optional<String> findUser(String name);
+
+    @Query(
+            "select r.id from Rollout r join RolloutPhase p on p.rollout = r.id where r.finishedAt is null and p.calendar = :name order by r.id limit 1")
+    Optional<String> findUserWithPhases(String name);
 }

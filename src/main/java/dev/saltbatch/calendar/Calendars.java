@@ -117,6 +117,7 @@ public class Calendars extends Definitions {
     protected Optional<String> busy(String name) {
         return calendars
                 .findUser(name)
+                .or(() -> calendars.findUserWithPhases(name))
                 .map(batch -> "Calendar " + name + " is used by unfinished batches or rollouts, such as " + batch
                         + ". Let them end, or cancel them.");
     }

@@ -27,6 +27,7 @@ import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -162,6 +163,34 @@ public record Formats(Instant now, ZoneId zone) {
                         + Text.clip(ofSteps(batch, step -> requireNonNullElse(step.name(), step.fun())), 100));
     }
 
+    public String title(RolloutView rollout) {
+        List<String> phases =
+                rollout.phased() == null ? List.of() : rollout.phased().names();
+        return rollout.first().name() != null || phases.isEmpty()
+                ? title(rollout.first())
+                : Text.clip(String.join(", ", phases), 100);
+    }
+
+    /** Where a rollout runs. */
+    public String target(RolloutView rollout) {
+        if (rollout.phased() == null) {
+            return target(rollout.first());
+        }
+        int phases = rollout.phased().names().size();
+        return Text.clip(String.join(", ", rollout.masters()), 80)
+                + (phases == 0
+                        ? ": " + target(rollout.first())
+                        : ", in " + phases + (phases == 1 ? " phase" : " phases"));
+    }
+
+    /** What a batch is to its rollout. */
+    public String role(BatchView batch) {
+        String where = (batch.phase() == null ? "" : batch.phase() + " on ") + batch.master();
+        return batch.phaseNumber() == null
+                ? StringUtils.capitalize(kind(batch))
+                : batch.kind() == BatchKind.FIRST ? where : where + ", " + kind(batch);
+    }
+
     /** Those of its steps. Its {@code fun} also has those of its checks, conditions, clean-up and rollback. */
     public String functions(BatchView batch) {
         return ofSteps(batch, StepTitle::fun);
@@ -214,7 +243,11 @@ public record Formats(Instant now, ZoneId zone) {
     }
 
     public List<Segment> standings(RolloutView rollout) {
-        return segments(STANDINGS, rollout::count);
+        return standings(rollout.counts());
+    }
+
+    public List<Segment> standings(Map<Standing, Integer> counts) {
+        return segments(STANDINGS, standing -> counts.getOrDefault(standing, 0));
     }
 
     /** A progress bar in words, for a screen reader. */

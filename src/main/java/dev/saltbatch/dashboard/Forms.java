@@ -1,6 +1,7 @@
 package dev.saltbatch.dashboard;
 
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.RolloutView;
 import java.util.HashMap;
@@ -64,6 +65,13 @@ public final class Forms {
 
     public static Rendering goTo(Jid batch) {
         return Rendering.redirectTo("/batches/" + batch).build();
+    }
+
+    /** For a batch that has just been stored. With phases or masters, only the rollout's page tells the whole story. */
+    public static Rendering goTo(BatchView started) {
+        return started.phaseNumber() == null
+                ? goTo(started.jid())
+                : Rendering.redirectTo("/rollouts/" + started.rollout()).build();
     }
 
     public static Rendering goTo(RolloutView rollout) {

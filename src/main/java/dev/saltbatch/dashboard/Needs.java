@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
-import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.machine.LeftMachines;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.rollout.RolloutFilter;
@@ -79,8 +78,8 @@ class Needs {
     }
 
     Mono<Shown> of(Account caller) {
-        Predicate<RolloutView> mayApprove = rollout -> rollout.latest().status().awaitsApproval()
-                && rollout.latest().whyNotApprover(caller).isEmpty();
+        Predicate<RolloutView> mayApprove = rollout ->
+                rollout.awaitsApproval() && rollout.whyNotApprover(caller).isEmpty();
         return Mono.zip(
                 inStates(RolloutState.PAUSED),
                 shared,
@@ -133,10 +132,9 @@ class Needs {
     private Mono<Group> heldByPools() {
         return inStates(RolloutState.RUNNING, RolloutState.ROLLING_BACK)
                 .map(all -> all.stream()
-                        .filter(rollout -> Optional.ofNullable(
-                                        rollout.latest().status().checkpoint().pools())
-                                .filter(Checkpoint.Pools::isTold)
-                                .isPresent())
+                        .filter(rollout -> rollout.unfinished().stream()
+                                .map(batch -> batch.status().checkpoint().pools())
+                                .anyMatch(pools -> pools != null && pools.isTold()))
                         .map(Item::of)
                         .toList())
                 .map(items -> Group.of("Held by a pool", "paused", items, items.size(), "/pools"));

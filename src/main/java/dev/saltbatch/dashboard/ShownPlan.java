@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -48,6 +49,11 @@ public record ShownPlan(
                 preview.mask()::over,
                 lateOnes(preview.plan(), batch.status().startedAt() == null),
                 batch.status());
+    }
+
+    /** Of a phase, which pings anew when its turn comes. */
+    static ShownPlan ofPhase(Plan plan, UnaryOperator<Step> mask) {
+        return new ShownPlan(plan, mask, lateOnes(plan, true), null);
     }
 
     private static boolean startsLater(Plan plan) {
@@ -100,7 +106,12 @@ public record ShownPlan(
 
     /** The request, limited to the minions that were shown. */
     BatchRequest boundRequest(BatchRequest request) {
-        var bound = new LinkedHashMap<String, Object>();
+        return request.keptBy(Field.KeptBy.NONE, bounds());
+    }
+
+    /** The fields that do that. */
+    Map<String, @Nullable Object> bounds() {
+        var bound = new LinkedHashMap<String, @Nullable Object>();
         Stream<MinionId> shown = Stream.concat(plan.order().stream(), plan.down().stream());
         bound.put("limit_to", shown.map(MinionId::value).toList());
         if (late.isEmpty() && !plan.down().isEmpty()) {
@@ -114,7 +125,7 @@ public record ShownPlan(
             Optional.ofNullable(plan.spec().controls().maxDown())
                     .ifPresent(most -> bound.put("max_down", most.outOf(targeted)));
         }
-        return request.keptBy(Field.KeptBy.NONE, bound);
+        return bound;
     }
 
     public List<String> notes() {

@@ -5,6 +5,7 @@ import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Submission;
+import dev.saltbatch.rollout.RolloutPreviews;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
 import java.util.Map;
@@ -23,7 +24,8 @@ import reactor.core.scheduler.Schedulers;
 
 /** The form for a new batch. */
 @Controller
-record StartController(PreviewedStart starts, BatchQueries queries, BatchSubmissions submissions) {
+record StartController(
+        PreviewedStart starts, BatchQueries queries, BatchSubmissions submissions, RolloutPreviews requests) {
     @GetMapping("/new")
     Mono<Rendering> open(
             @RequestParam(name = "form", required = false) @Nullable UUID key,
@@ -38,7 +40,7 @@ record StartController(PreviewedStart starts, BatchQueries queries, BatchSubmiss
         Mono<Rendering> filled = earlier == null
                 ? Mono.just(form(key, Map.of("batch", "10%", "master", BatchRequest.DEFAULT_MASTER))
                         .build())
-                : queries.typedRequest(earlier, caller)
+                : requests.typedRequest(earlier, caller, false)
                         .map(request -> form(key, FilledForm.of(request))
                                 .modelAttribute("remarks", FilledForm.remarks(request))
                                 .build());
@@ -64,7 +66,7 @@ record StartController(PreviewedStart starts, BatchQueries queries, BatchSubmiss
         return Mono.<Rendering.Builder<?>>fromSupplier(() -> {
                     Rendering.Builder<?> page = form(key, typed);
                     try {
-                        submissions.check(StartForm.unfinished(typed));
+                        submissions.specsOf(StartForm.unfinished(typed));
                     } catch (BadRequest e) {
                         Mistake mistake = Mistake.in(typed.getOrDefault("more", ""), e);
                         if (mistake.line() > 0) {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.Functions;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.Request;
 import dev.saltbatch.salt.format.FileSchemas;
 import dev.saltbatch.salt.format.ParseLimit;
 import dev.saltbatch.salt.format.SaltArguments;
@@ -27,19 +27,19 @@ final class StartForm {
 
     private StartForm() {}
 
-    static BatchRequest request(Map<String, String> form) {
-        return BatchRequest.read(fields(form));
+    static Request request(Map<String, String> form) {
+        return Request.read(fields(form));
     }
 
     /** The same while it is being typed, with stand-ins for what every request needs. */
-    static BatchRequest unfinished(Map<String, String> form) {
+    static Request unfinished(Map<String, String> form) {
         Map<String, Object> request = fields(form);
         request.putIfAbsent("tgt", "*");
         request.putIfAbsent("batch", 1);
         if (!request.containsKey("steps")) {
             request.putIfAbsent("fun", "state.apply");
         }
-        return BatchRequest.read(request);
+        return Request.read(request);
     }
 
     private static Map<String, Object> fields(Map<String, String> form) {
@@ -52,6 +52,9 @@ final class StartForm {
             throw new BadRequest("arg", String.valueOf(e.getMessage()));
         }
         PLAIN.stream().filter(form::containsKey).forEach(field -> typed.put(field, requireNonNull(form.get(field))));
+        if (request.containsKey("masters")) {
+            typed.remove("master"); // the list always has one chosen
+        }
         if (form.containsKey("batch")) {
             typed.put("batch", List.of(form.get("batch").strip().split(" *, *", -1)));
         }

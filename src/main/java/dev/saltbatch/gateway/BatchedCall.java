@@ -7,6 +7,7 @@ import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.EmptyKeys;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.PhasedRequest;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.salt.format.SaltArguments;
 import java.time.Duration;
@@ -65,6 +66,10 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
 
     /** Keys that mean nothing here are ignored, as they are by salt-api. */
     static BatchedCall of(Map<String, Object> lowstate, SaltMaster master) {
+        new Fields(lowstate)
+                .refuse(
+                        "the gateway runs one batch on one master. Send this request to /api/v1/rollouts.",
+                        PhasedRequest.OWN_FIELDS.toArray(String[]::new));
         var request = new LinkedHashMap<>(lowstate);
         request.keySet().retainAll(BatchRequest.FIELDS);
         var ours = new LinkedHashMap<>(request);

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The little that the list of machines reads of every stored batch.
  *
+ * @param phase its number, or 0
  * @param name its rollout's
  * @param start when it started or, if it has not, was submitted
  * @param counts whether it is a real run of a rollout with the name that was asked for
@@ -17,6 +18,7 @@ record BatchOutline(
         Jid rollout,
         BatchKind kind,
         String master,
+        int phase,
         @Nullable String name,
         String fun,
         boolean counts,

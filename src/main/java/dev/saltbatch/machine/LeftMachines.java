@@ -30,15 +30,15 @@ public class LeftMachines {
 
     /**
      * Of the rollouts that had not ended by then, newest first. A machine may be drained if its clean-up failed, or if it failed
-     * after a job on an executor and the last such job did not succeed. The same work is that of the same rollout, name or template.
+     * after a job on an executor and the last such job did not succeed. The same work is that of the same rollout, name or template, in a phase of the same name.
      */
     public Mono<List<Left>> since(Instant time) {
         return database.run(() -> sql.run(jdbc -> jdbc.sql("""
                 WITH troubled_batch AS MATERIALIZED (
-                    SELECT batch.jid, batch.rollout, rollout.master, rollout.template, nullif(coalesce(first.series, first.name), '') AS series,
+                    SELECT batch.jid, batch.rollout, batch.master, batch.phase, rollout.template, nullif(coalesce(first.series, first.name), '') AS series,
                            rollout.state IN ('partial', 'failed', 'cancelled', 'waiting_for_down') AND batch.kind <> 'rollback'
                                AND EXISTS (SELECT FROM batch AS part WHERE part.rollout = rollout.id AND part.succeeded > 0)
-                               AND NOT EXISTS (SELECT FROM batch AS part WHERE part.rollout = rollout.id AND part.kind = 'rollback' AND part.number > batch.number)
+                               AND NOT EXISTS (SELECT FROM batch AS part WHERE part.rollout = rollout.id AND part.kind = 'rollback' AND part.phase_number IS NOT DISTINCT FROM batch.phase_number AND part.number > batch.number)
                                AS leaves_behind,
                            batch.skipped > 0 AS has_skipped, coalesce(batch.started_at, batch.created_at) AS start,
                            (SELECT max(job) FROM json_array_elements(batch.step_titles::json) WITH ORDINALITY AS jobs (title, job)
@@ -47,12 +47,12 @@ public class LeftMachines {
                     WHERE rollout.state <> 'succeeded' AND NOT rollout.dry_run AND (rollout.finished_at IS NULL OR rollout.finished_at > :since)
                       AND batch.failed + batch.timed_out + batch.down + batch.skipped > 0),
                 recent_batch AS MATERIALIZED (
-                    SELECT batch.jid, batch.rollout, batch.master, batch.kind, batch.finished_at, rollout.template, coalesce(batch.series, batch.name) AS series
+                    SELECT batch.jid, batch.rollout, batch.master, batch.phase, batch.kind, batch.finished_at, rollout.template, coalesce(batch.series, batch.name) AS series
                     FROM batch JOIN rollout ON rollout.id = batch.rollout
                     WHERE batch.succeeded > 0 AND NOT batch.dry_run AND (batch.finished_at IS NULL OR batch.finished_at > (SELECT min(start) FROM troubled_batch))),
                 same_work AS MATERIALIZED (
                     SELECT troubled.jid AS troubled, other.jid, other.kind FROM troubled_batch AS troubled JOIN recent_batch AS other
-                    ON other.master = troubled.master AND other.jid <> troubled.jid AND coalesce(other.finished_at, 'infinity') > troubled.start
+                    ON other.master = troubled.master AND other.jid <> troubled.jid AND other.phase IS NOT DISTINCT FROM troubled.phase AND coalesce(other.finished_at, 'infinity') > troubled.start
                         AND (other.rollout = troubled.rollout OR other.template = troubled.template OR other.series = troubled.series)),
                 candidate AS MATERIALIZED (
                     SELECT batch.jid, batch.rollout, leaves_behind, minion.id, coalesce(minion.finished_at, batch.start) AS left_at,

@@ -33,7 +33,7 @@ record MachineRows(Sql sql) {
     /** Previews are in no rollout, and so are left out. */
     List<BatchOutline> batches(@Nullable String name) {
         return sql.run(jdbc -> jdbc.sql("""
-                SELECT batch.jid, batch.rollout, batch.kind, batch.master, first.name, batch.fun,
+                SELECT batch.jid, batch.rollout, batch.kind, batch.master, batch.phase_number, first.name, batch.fun,
                        coalesce(batch.started_at, batch.created_at) AS start, batch.finished_at,
                        NOT batch.dry_run AND (:name::text IS NULL OR first.name ~ :name) AS counts,
                        batch.pinging + batch.queued + batch.running + batch.succeeded + batch.failed + batch.timed_out
@@ -47,6 +47,7 @@ record MachineRows(Sql sql) {
                         new Jid(row.getString("rollout")),
                         Text.constant(BatchKind.class, row.getString("kind")),
                         row.getString("master"),
+                        row.getInt("phase_number"),
                         row.getString("name"),
                         row.getString("fun"),
                         row.getBoolean("counts"),
@@ -75,13 +76,19 @@ record MachineRows(Sql sql) {
         Map<Jid, List<Run>> runs = runsIn(batches, only).stream().collect(Collectors.groupingBy(Run::batch));
         var statuses = new ArrayList<MachineStatus>();
         for (CountedRollout rollout : rollouts) {
-            var byMaster = new HashMap<String, List<Run>>();
-            rollout.batches()
-                    .forEach(batch -> byMaster.computeIfAbsent(batch.master(), master -> new ArrayList<>())
-                            .addAll(runs.getOrDefault(batch.jid(), List.of())));
-            byMaster.forEach((master, own) -> MinionStanding.allOf(own)
-                    .forEach(minion ->
-                            statuses.add(MachineStatus.of(new Machine(minion.id(), master), rollout, minion))));
+            var byMachine = new HashMap<Machine, MachineStatus>();
+            for (List<BatchOutline> phase : rollout.batches().stream()
+                    .collect(Collectors.groupingBy(BatchOutline::phase))
+                    .values()) {
+                List<Run> own = phase.stream()
+                        .flatMap(batch -> runs.getOrDefault(batch.jid(), List.of()).stream())
+                        .toList();
+                for (MinionStanding minion : MinionStanding.allOf(own)) {
+                    var machine = new Machine(minion.id(), phase.get(0).master());
+                    byMachine.merge(machine, MachineStatus.of(machine, rollout, minion), MachineStatus::withOtherPhase);
+                }
+            }
+            statuses.addAll(byMachine.values());
         }
         return statuses;
     }

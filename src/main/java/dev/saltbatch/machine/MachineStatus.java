@@ -37,7 +37,7 @@ public record MachineStatus(
         }
     }
 
-    /** What one rollout says of the machine. */
+    /** What one rollout, or one of its phases, says of the machine. */
     static MachineStatus of(Machine machine, CountedRollout rollout, MinionStanding minion) {
         Function<Run, LastRun> shown = run -> LastRun.of(rollout, minion.standing(), run);
         boolean succeeded = minion.standing() == Standing.DONE || minion.standing() == Standing.UNCHANGED;
@@ -47,6 +47,14 @@ public record MachineStatus(
                 .map(shown)
                 .orElse(null);
         return new MachineStatus(machine, last, succeeded ? shown.apply(minion.decidingRun()) : null);
+    }
+
+    /** A rollout has succeeded on a machine only if each of its phases there has. */
+    MachineStatus withOtherPhase(MachineStatus other) {
+        return new MachineStatus(
+                machine,
+                later(lastRun, other.lastRun),
+                lastSuccess == null || other.lastSuccess == null ? null : later(lastSuccess, other.lastSuccess));
     }
 
     MachineStatus with(MachineStatus other) {

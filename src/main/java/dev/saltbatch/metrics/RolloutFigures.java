@@ -16,7 +16,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 record RolloutFigures(
         Map<RolloutState, Integer> unfinished, long awaited, long rollbacksFailed, double undecidedSeconds) {
     private static final String BY_STATE = """
-            SELECT state, (SELECT state FROM batch WHERE batch.rollout = rollout.id ORDER BY number DESC LIMIT 1), count(*)
+            SELECT state, (SELECT state FROM batch WHERE batch.rollout = rollout.id ORDER BY finished_at IS NULL DESC, state = 'paused' DESC, number DESC LIMIT 1), count(*)
             FROM rollout WHERE finished_at IS NULL GROUP BY 1, 2
             """;
 

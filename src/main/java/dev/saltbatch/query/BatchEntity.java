@@ -53,6 +53,8 @@ public class BatchEntity implements Persistable<String> {
             @Nullable String launch,
             @Nullable String requester,
             @Nullable String changedBy,
+            @Nullable String phase,
+            @Nullable Integer phaseNumber,
             String tgtType,
             String metadata,
             String createdBy,
@@ -149,7 +151,7 @@ public class BatchEntity implements Persistable<String> {
             byte[] returnKey) {
         jid = batch.value();
         FollowUp place = requireNonNullElse(
-                submission.followUp(), new FollowUp(batch, 1, BatchKind.FIRST, null, null, false, List.of()));
+                submission.followUp(), new FollowUp(batch, 1, BatchKind.FIRST, null, null, false, List.of(), null));
         facts = new Facts(
                 submission.origin() == Origin.PREVIEW ? null : place.rollout().value(),
                 place.kind(),
@@ -170,6 +172,8 @@ public class BatchEntity implements Persistable<String> {
                 submission.launch() == null ? null : StoredJson.write(submission.launch()),
                 spec.controls().approval() ? requester : null,
                 place.changedBy().isEmpty() ? null : StoredJson.write(place.changedBy()),
+                place.phase() == null ? null : place.phase().name(),
+                place.phase() == null ? null : place.phase().number(),
                 spec.target().type(),
                 StoredJson.write(spec.metadata()),
                 submission.by(),

@@ -26,4 +26,9 @@ public record BatchFilter(
         @Nullable Jid rollbackOf) {
     public static final BatchFilter ALL =
             new BatchFilter(Set.of(), null, null, null, null, null, null, null, false, null);
+
+    /** Without the conditions on what runs and where. */
+    public BatchFilter withoutWork() {
+        return new BatchFilter(states, null, null, null, name, createdBy, since, until, anyCase, rollbackOf);
+    }
 }

@@ -131,12 +131,7 @@ public class BatchQueries {
         return withRequest(getToSee(jid, by), batch -> maskOf(batch, by).overRequest());
     }
 
-    /** The same as it was typed. It is masked as for any operator, also if the account is to approve it. */
-    public Mono<Map<String, @Nullable Object>> typedRequest(Jid jid, Account by) {
-        return typedRequest(jid, by, false);
-    }
-
-    /** With {@code asApprover} it may be compared, but not shown. */
+    /** The same as it was typed. With {@code asApprover} it may be compared, but not shown. */
     public Mono<Map<String, @Nullable Object>> typedRequest(Jid jid, Account by, boolean asApprover) {
         return withRequest(
                 getToSee(jid, by),

@@ -32,4 +32,7 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
     @Query(
             "select b.jid, b.facts, b.progress, b.shortTgt from Batch b where b.facts.rollout in :rollouts order by b.facts.number")
     List<BatchSummary> findOfRollouts(List<String> rollouts);
+
+    @Query("select min(b.jid) from Batch b where b.facts.rollout = :rollout and b.facts.phaseNumber = :phase")
+    String findFirstOfPhase(String rollout, int phase);
 }

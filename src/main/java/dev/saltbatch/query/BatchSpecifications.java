@@ -26,10 +26,7 @@ public final class BatchSpecifications {
                 listed(),
                 ifGiven(olderThan, BatchSpecifications::olderThan),
                 ifGiven(filter.master(), master -> factIs("master", master)),
-                ifGiven(
-                        filter.fun(),
-                        fun -> factMatches(
-                                "fun", (filter.anyCase() ? "(?i)" : "") + "(^|,)" + fun.regex("[^,]") + "(,|$)")),
+                ifGiven(filter.fun(), fun -> factMatches("fun", anyFunction(fun, filter.anyCase()))),
                 ifGiven(filter.minion(), minion -> targets(minion, filter.anyCase())),
                 ifGiven(filter.name(), part -> factMatches("name", Glob.holdingInAnyCase(part))),
                 ifGiven(
@@ -41,6 +38,11 @@ public final class BatchSpecifications {
                         time -> (batch, query, is) -> is.greaterThanOrEqualTo(fact(batch, "createdAt"), time)),
                 ifGiven(filter.until(), time -> (batch, query, is) -> is.lessThan(fact(batch, "createdAt"), time)),
                 ifGiven(filter.states().isEmpty() ? null : filter.states(), BatchSpecifications::inStates));
+    }
+
+    /** The pattern for a list of functions that has such a one. */
+    public static String anyFunction(Glob fun, boolean anyCase) {
+        return (anyCase ? "(?i)" : "") + "(^|,)" + fun.regex("[^,]") + "(,|$)";
     }
 
     private static <T> Specification<BatchEntity> ifGiven(
@@ -81,7 +83,7 @@ public final class BatchSpecifications {
     }
 
     /** Before its ping, a batch has only its list to go by. */
-    private static Specification<BatchEntity> targets(Glob minion, boolean anyCase) {
+    public static Specification<BatchEntity> targets(Glob minion, boolean anyCase) {
         String exact = "^" + minion.regex(".") + "$";
         String pattern = anyCase ? Glob.inAnyCase(exact) : exact;
         return (batch, query, is) -> {

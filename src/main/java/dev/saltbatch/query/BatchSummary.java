@@ -18,6 +18,8 @@ record BatchSummary(
                 new Jid(jid),
                 facts.rollout() == null ? null : new Jid(facts.rollout()),
                 facts.kind(),
+                facts.phase(),
+                facts.phaseNumber(),
                 facts.origin(),
                 facts.retryOf() == null ? null : new Jid(facts.retryOf()),
                 facts.master(),

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A batch without its arguments.
  *
  * @param rollout none for a preview
+ * @param phaseNumber set in a rollout with phases or masters
  * @param tgtJson none for a long target, which is read only where it is shown
  * @param requester set if it needs approval: the identity of who asked for it
  * @param changedBy the identities of those whose changes it has taken over unapproved
@@ -31,6 +32,8 @@ public record BatchView(
         Jid jid,
         @Nullable Jid rollout,
         BatchKind kind,
+        @Nullable String phase,
+        @Nullable Integer phaseNumber,
         Origin origin,
         @Nullable Jid retryOf,
         String master,
@@ -99,6 +102,11 @@ public record BatchView(
         if (!isOpenTo(account)) {
             account.requireOperator(master, fun);
         }
+    }
+
+    /** Whether an approval that it asks for now is one of its rollout, which has phases or masters. */
+    public boolean approvesWithItsRollout() {
+        return phaseNumber != null && requester != null && status.startedAt() == null;
     }
 
     /** Whether that account may pause and cancel it. */

@@ -10,7 +10,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoredBatch;
-import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.Request;
 import dev.saltbatch.request.StandInRequest;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.setup.SetupException;
@@ -59,14 +59,16 @@ public class StoredBatches {
                 view, spec(batch), allMinions(view), view.origin().isGateway() ? credentials(batch) : null, false);
     }
 
-    /** A preview is in no rollout. */
-    private static StoredBatch stored(
+    /** A preview is in no rollout. Each phase counts as a rollout of its own here, since no other phase mends its failures. */
+    private StoredBatch stored(
             BatchView view,
             BatchSpec spec,
             List<MinionRecord> minions,
             @Nullable Credentials credentials,
             boolean requestLost) {
-        Jid rollout = requireNonNullElse(view.rollout(), view.jid());
+        Jid rollout = view.rollout() != null && view.phaseNumber() != null
+                ? new Jid(batches.findFirstOfPhase(view.rollout().value(), view.phaseNumber()))
+                : requireNonNullElse(view.rollout(), view.jid());
         return new StoredBatch(
                 view.jid(),
                 rollout,
@@ -98,7 +100,7 @@ public class StoredBatches {
         }
     }
 
-    private static StoredBatch standIn(BatchView view, MasterProfile master, List<MinionRecord> minions) {
+    private StoredBatch standIn(BatchView view, MasterProfile master, List<MinionRecord> minions) {
         BatchSpec spec = StandInRequest.of(
                 view.steps(), StoredJson.readObject(view.metadataJson()), view.status(), minions, master);
         return stored(view, spec, minions, null, true);
@@ -126,9 +128,13 @@ public class StoredBatches {
     }
 
     /** Whether the batch's request is this one, as far as JSON can tell them apart. */
-    public boolean wasSentAs(Jid batch, BatchRequest request) {
-        return request(batch)
-                .equals(StoredJson.readObject(StoredJson.write(request.sent().json())));
+    public boolean wasSentAs(Jid batch, Request request) {
+        return isSame(request(batch), request);
+    }
+
+    public static boolean isSame(Map<String, ?> stored, Request request) {
+        return stored.equals(
+                StoredJson.readObject(StoredJson.write(request.sent().json())));
     }
 
     /** The request as it was sent, arguments included. */

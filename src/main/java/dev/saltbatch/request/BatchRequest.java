@@ -144,7 +144,8 @@ public record BatchRequest(
         String master,
 
         @Field(keptBy = RERUN, param = LABEL, doc = "A label for people.") @Nullable
-        String name) {
+        String name)
+        implements Request {
     public static final String DEFAULT_MASTER = "default";
     public static final Set<String> FIELDS =
             RequestReader.fieldsOf(BatchRequest.class).keySet();
@@ -162,12 +163,21 @@ public record BatchRequest(
 
     /** Throws {@link BadRequest}. */
     public static BatchRequest read(Map<?, ?> json) {
+        new Fields(json)
+                .refuse(
+                        "a batch has one phase and one master. Send this request to /api/v1/rollouts.",
+                        PhasedRequest.OWN_FIELDS.toArray(String[]::new));
         return RequestReader.read(json, BatchRequest.class);
     }
 
     /** One that has been accepted, or that is made from such a one. */
     public static BatchRequest readAccepted(Map<?, ?> json) {
         return RequestReader.read(new Fields(json), BatchRequest.class);
+    }
+
+    @Override
+    public BatchRequest first() {
+        return this;
     }
 
     public String masterName() {
@@ -194,6 +204,7 @@ public record BatchRequest(
         return readAccepted(json);
     }
 
+    @Override
     public BatchRequest with(String field, Object value) {
         return keptBy(Field.KeptBy.NONE, Map.of(field, value));
     }
@@ -250,7 +261,8 @@ public record BatchRequest(
                 undoing,
                 rules,
                 rules != BatchSpec.FIRST_RULES && leansOnVerdicts(named.get(0), asked),
-                dry == null || dry.leftOut().isEmpty() ? null : dry.leftOut());
+                dry == null || dry.leftOut().isEmpty() ? null : dry.leftOut(),
+                null);
     }
 
     private void check(Call job, boolean overSsh, int rules) {

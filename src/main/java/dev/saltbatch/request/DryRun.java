@@ -78,8 +78,8 @@ record DryRun(List<Step> jobs, List<String> leftOut) {
                 .toList();
         Stream<String> realJobs =
                 jobs.stream().filter(job -> isJob(job) && !isTest(job)).map(DryRun::describe);
-        Stream<String> fields =
-                Stream.of("rollback", "silence", "stage_wait", "wait_for_down").filter(request.sent()::has);
+        Stream<String> fields = Stream.of("rollback", "silence", "stage_wait", "wait_after", "wait_for_down")
+                .filter(request.sent()::has);
         return new DryRun(kept, Stream.concat(realJobs, fields).toList());
     }
 

@@ -35,7 +35,7 @@ public record Fields(Map<?, ?> json, String prefix) {
     }
 
     /** Refuses the first of those fields that is given. */
-    void refuse(String problem, String... fields) {
+    public void refuse(String problem, String... fields) {
         Stream.of(fields).filter(this::has).findFirst().ifPresent(field -> {
             throw bad(field, problem);
         });

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The place of a later batch in its rollout.
+ * The place of a batch in its rollout. The first has none, unless the rollout has phases or masters.
  *
  * @param number counted from 1, which is the rollout's first batch
  * @param retryOf the batch that a retry was asked of
@@ -21,4 +21,5 @@ public record FollowUp(
         @Nullable Jid retryOf,
         @Nullable Jid rollbackOf,
         boolean approved,
-        List<String> changedBy) {}
+        List<String> changedBy,
+        @Nullable Phase phase) {}

@@ -42,6 +42,9 @@ record MonitoringRequest(
         @Field(keptBy = RERUN, param = SETTING, doc = "How long to watch after every stage.") @Restricts @Nullable
         Duration stageWait,
 
+        @Field(keptBy = RERUN, param = SETTING, doc = "How long to watch after the last minion.") @Restricts @Nullable
+        Duration waitAfter,
+
         @Field(keptBy = ALL, param = NESTED, doc = "The alerts to silence for each minion at work.") @Nullable
         Silence silence) {
     private static final String BAD_INTERVAL = "will not do. Give 0.1 to 3600 seconds.";
@@ -72,6 +75,7 @@ record MonitoringRequest(
                 requireNonNullElse(gateInterval, Monitoring.NONE.interval()),
                 requireNonNullElse(gateTimeout, Monitoring.NONE.timeout()),
                 stageWait == null || dry ? Duration.ZERO : stageWait,
-                silence == null || dry ? null : new Monitoring.Silence(silence.monitor(), silence.matchers()));
+                silence == null || dry ? null : new Monitoring.Silence(silence.monitor(), silence.matchers()),
+                dry ? null : waitAfter);
     }
 }

@@ -22,7 +22,14 @@ public enum Param {
 
     /** {@code path} has the keys and, as numbers, the places in lists. */
     public static Param at(List<String> path) {
-        return at(BatchRequest.class, path);
+        if (path.get(0).equals("phases")) {
+            return path.size() < 3
+                            || !path.get(1).matches("\\d{1,9}")
+                            || path.get(2).equals("name")
+                    ? FIXED
+                    : at(BatchRequest.class, path.subList(2, path.size()));
+        }
+        return at(PhasedRequest.OWN_FIELDS.contains(path.get(0)) ? PhasedRequest.Own.class : BatchRequest.class, path);
     }
 
     private static Param at(Class<?> type, List<String> path) {

@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request for a batch, and who makes it.
+ * A request, and who makes it.
  *
  * @param followUp none for the first batch of a rollout
  * @param credentials the Salt user's, if it is to run with them
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param typed if Saltbatch has narrowed the request: those of the {@link #NARROWED} fields that the person had given
  */
 public record Submission(
-        BatchRequest request,
+        Request request,
         String by,
         @Nullable String idempotencyKey,
         Origin origin,
@@ -33,11 +33,16 @@ public record Submission(
     /** The fields by which a request is held to the minions of its preview or its dry run. */
     public static final List<String> NARROWED = List.of("limit_to", "count_as_down", "subset", "max_down");
 
-    public Submission(BatchRequest request, String by, @Nullable String idempotencyKey) {
+    public Submission(Request request, String by, @Nullable String idempotencyKey) {
         this(request, by, idempotencyKey, Origin.API, null, null, null, null, null, null);
     }
 
-    public Submission with(BatchRequest other) {
+    /** Only for the submission of one batch. */
+    public BatchRequest batch() {
+        return (BatchRequest) request;
+    }
+
+    public Submission with(Request other) {
         return new Submission(other, by, idempotencyKey, origin, credentials, ping, comment, launch, followUp, typed);
     }
 

@@ -19,6 +19,13 @@ record Asker(
         Account account,
         @Nullable Credentials credentials,
         @Nullable String idempotencyKey) {
+    Author author() {
+        return new Author(idempotencyKey, account.id(), account.identity().text());
+    }
+
+    /** The {@code submitter} is whose idempotency keys apply, and the {@code requester} who cannot be the second person. */
+    record Author(@Nullable String idempotencyKey, String submitter, String requester) {}
+
     static Asker of(Account account, BatchView batch, Value credentials, @Nullable String idempotencyKey) {
         return new Asker(
                 account, SaltUser.credentials(batch, credentials, batch.origin().isGateway()), idempotencyKey);

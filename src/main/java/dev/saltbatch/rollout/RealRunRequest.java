@@ -2,9 +2,6 @@ package dev.saltbatch.rollout;
 
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.spec.Controls;
-import dev.saltbatch.request.BatchRequest;
-import dev.saltbatch.request.Field;
-import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.Restricts;
 import dev.saltbatch.request.Value;
 import dev.saltbatch.rollout.rules.MinionStanding;
@@ -14,6 +11,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,27 +33,35 @@ public record RealRunRequest(
      *
      * @param targeted how many minions the dry run's target named, also outside its subset
      */
-    BatchRequest of(Fields withoutTests, Controls controls, List<MinionStanding> minions, int targeted) {
+    static Map<String, @Nullable Object> bounds(Controls controls, List<MinionStanding> minions, int targeted) {
         Predicate<MinionStanding> wasDown = minion -> !wasTested(minion)
                 && controls.subset() == null
                 && minion.latestRun().state() == MinionState.DOWN;
         List<String> down = names(minions.stream().filter(wasDown));
         var changes = new LinkedHashMap<String, @Nullable Object>();
-        changes.put("dry_run", false);
+
         changes.put("limit_to", names(minions.stream().filter(wasDown.or(RealRunRequest::wasTested))));
         changes.put("count_as_down", down.isEmpty() ? null : down);
         changes.put("subset", null);
-        changes.put("start_by", null);
+
         if (controls.maxDown() != null) { // a share of a subset would come to less
             changes.put("max_down", controls.maxDown().outOf(targeted));
         }
+        return changes;
+    }
+
+    /** What else makes a real run of the request. */
+    Map<String, @Nullable Object> changes() {
+        var changes = new LinkedHashMap<String, @Nullable Object>();
+        changes.put("dry_run", false);
+        changes.put("start_by", null);
         if (notBefore != null) {
             changes.put("not_before", notBefore.toString());
         }
         if (notAfter != null) {
             changes.put("not_after", notAfter.toString());
         }
-        return BatchRequest.keptBy(withoutTests, Field.KeptBy.NONE, changes);
+        return changes;
     }
 
     private static List<String> names(Stream<MinionStanding> minions) {

@@ -1,5 +1,7 @@
 package dev.saltbatch.rollout;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Text;
@@ -10,6 +12,10 @@ import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
 import dev.saltbatch.request.Launch;
+import dev.saltbatch.request.PhasedRequest;
+import dev.saltbatch.request.PhasedSpec;
+import dev.saltbatch.request.Request;
+import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.rollout.rules.MinionStanding;
@@ -19,13 +25,18 @@ import dev.saltbatch.salt.format.SecretPlaces;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.submission.RequestRights;
-import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -42,6 +53,8 @@ public class RealRuns {
     private final BatchQueries queries;
     private final StoredBatches stored;
     private final BatchSubmissions submissions;
+    private final RolloutSubmissions phased;
+    private final PhasesLoader phases;
     private final InstantSource clock;
 
     RealRuns(
@@ -49,7 +62,11 @@ public class RealRuns {
             BatchQueries queries,
             StoredBatches stored,
             BatchSubmissions submissions,
+            RolloutSubmissions phased,
+            PhasesLoader phases,
             InstantSource clock) {
+        this.phased = phased;
+        this.phases = phases;
         this.rollouts = rollouts;
         this.queries = queries;
         this.stored = stored;
@@ -62,7 +79,7 @@ public class RealRuns {
         return withDryRun(
                 dryRun,
                 by,
-                (first, minions) -> minions.stream()
+                (rollout, minions) -> minions.stream()
                         .filter(RealRunRequest::wasTested)
                         .map(MinionStanding::id)
                         .toList());
@@ -79,28 +96,47 @@ public class RealRuns {
         });
     }
 
+    /** The same for a dry run with phases or masters, as the masked request. */
+    public Mono<Map<String, @Nullable Object>> request(Jid dryRun, Account by) {
+        return queries.withRequest(rollouts.batchToOperate(dryRun, by), dry -> {
+            PhasedRealRun real = phasesWithoutTests(dryRun, RequestReader.read(Map.of(), RealRunRequest.class));
+            return new RequestMask(real.request().sent().json(), new SecretPlaces(real.secrets()), false).overRequest();
+        });
+    }
+
+    private PhasedRealRun phasesWithoutTests(Jid dryRun, RealRunRequest body) {
+        return PhasedRealRun.of(
+                PhasedRequest.readAccepted(phases.request(dryRun).orElseThrow()),
+                Launch.secretsOf(phases.whole(dryRun).launch()).paths(),
+                body.changes());
+    }
+
     private TestRemoval withoutTests(BatchView dry) {
         return new TestRemoval(
                 stored.request(dry.jid()), Launch.secretsOf(dry.launch()).paths());
     }
 
     public Mono<Started> start(Jid dryRun, RealRunRequest body, Account by) {
-        return withDryRun(dryRun, by, (first, minions) -> start(first, minions, body, by));
+        return withDryRun(
+                dryRun,
+                by,
+                (rollout, minions) -> rollout.phased() == null
+                        ? startOne(rollout.first(), minions, body, by)
+                        : startPhases(rollout, minions, body, by));
     }
 
-    private <T> Mono<T> withDryRun(Jid id, Account by, BiFunction<BatchView, List<MinionStanding>, T> work) {
+    private <T> Mono<T> withDryRun(Jid id, Account by, BiFunction<RolloutView, List<MinionStanding>, T> work) {
         return rollouts.get(id)
-                .doOnNext(rollout -> by.requireOperator(
-                        rollout.first().master(), rollout.first().fun()))
+                .doOnNext(rollout -> rollout.requireOperator(by))
                 .doOnNext(RealRuns::requireEndedDryRun)
                 .flatMap(rollout -> rollouts.minions(rollout, Set.of())
                         .collectList()
-                        .flatMap(minions ->
-                                queries.withRequest(Mono.just(rollout.first()), first -> work.apply(first, minions))));
+                        .flatMap(minions -> queries.withRequest(
+                                Mono.just(rollout.first()), first -> work.apply(rollout, minions))));
     }
 
     private static void requireEndedDryRun(RolloutView rollout) {
-        if (!rollout.first().dryRun()) {
+        if (!rollout.dryRun()) {
             throw refusal(
                     rollout.id(),
                     "it is no dry run, and has run for real already. To try again where it failed, retry it.");
@@ -108,32 +144,106 @@ public class RealRuns {
         if (rollout.finishedAt() == null) {
             throw refusal(rollout.id(), "it has not ended; its state is " + Text.word(rollout.state()) + ".");
         }
-        if (hasReachedNobody(rollout)) {
+        if (hasReachedNobody(rollout.counts())) {
             throw refusal(rollout.id(), "it has tested no minion. Retry it first.");
         }
+        rollout.phases().stream()
+                .filter(one -> !one.status().passedOver() && hasReachedNobody(one.counts()))
+                .findFirst()
+                .ifPresent(one -> {
+                    throw refusal(
+                            rollout.id(), "it has not tested " + one.phase().title() + ". Retry it first.");
+                });
     }
 
-    private static boolean hasReachedNobody(RolloutView rollout) {
-        return rollout.counts().entrySet().stream()
+    private static boolean hasReachedNobody(Map<Standing, Integer> counts) {
+        return counts.entrySet().stream()
                 .allMatch(count -> count.getKey() == Standing.PENDING || count.getValue() == 0);
     }
 
     /** The caller needs the right to every step, also to those that the dry run left out. Being a template's launcher is not enough. */
-    private Started start(BatchView dry, List<MinionStanding> minions, RealRunRequest body, Account by) {
-        Launch launch = dry.launch();
+    private Started startOne(BatchView dry, List<MinionStanding> minions, RealRunRequest body, Account by) {
         TestRemoval removal = withoutTests(dry);
-        BatchRequest request = body.of(
-                removal.request(),
+        Map<String, @Nullable Object> changes = body.changes();
+        changes.putAll(boundsOf(dry, minions));
+        BatchRequest request = BatchRequest.keptBy(removal.request(), Field.KeptBy.NONE, changes);
+        BatchSpec spec = submissions.check(request);
+        RequestRights.require(by, request.masterName(), spec);
+        Submission submission = submissionOf(dry, request, removal.secrets(), body, by)
+                .narrowed(stored.typedRequest(dry.jid()), request);
+        return startOnce(
+                dry,
+                submission,
+                earlier -> stored.wasSentAs(earlier, request),
+                List.of(spec),
+                () -> submissions.insert(
+                        submission, spec, SUBMITTER, by.identity().text()));
+    }
+
+    /** A phase that the dry run has left out runs on its target. */
+    private Started startPhases(RolloutView dry, List<MinionStanding> minions, RealRunRequest body, Account by) {
+        PhasedRealRun real = phasesWithoutTests(dry.id(), body);
+        PhasedSpec spec = submissions.check(real.request());
+        RequestRights.require(by, spec);
+        Map<Jid, List<MinionStanding>> byBatch = minions.stream()
+                .collect(Collectors.groupingBy(minion -> minion.runs().get(0).batch()));
+        var tested = new HashMap<String, Map<String, @Nullable Object>>();
+        for (PhaseView one : dry.phases()) {
+            List<MinionStanding> own = one.batches().stream()
+                    .flatMap(batch -> byBatch.getOrDefault(batch.jid(), List.of()).stream())
+                    .toList();
+            tested.put(
+                    one.phase().title(),
+                    one.status().passedOver()
+                            ? Map.of("limit_to", List.of())
+                            : boundsOf(one.batches().get(0), own));
+        }
+        Submission submission = submissionOf(dry.first(), real.request(), real.secrets(), body, by);
+        return startOnce(
+                dry.first(),
+                submission,
+                earlier -> phased.wasSentAs(earlier, real.request()),
+                spec.specs().values(),
+                () -> phased.insert(
+                        submission,
+                        spec,
+                        phase -> tested.getOrDefault(phase.title(), Map.of()),
+                        SUBMITTER,
+                        by.identity().text()));
+    }
+
+    private Map<String, @Nullable Object> boundsOf(BatchView dry, List<MinionStanding> minions) {
+        return RealRunRequest.bounds(
                 stored.spec(dry.jid()).controls(),
                 minions,
                 dry.status().counts().targeted());
-        BatchSpec spec = submissions.check(request);
-        RequestRights.require(by, request, spec);
-        var asker = Asker.of(by, dry, body.credentials(), null);
+    }
 
-        String key = keyAfter(dry.jid());
-        Optional<Jid> earlier = storedUnder(key);
-        if (earlier.isPresent() && !stored.wasSentAs(earlier.get(), request)) {
+    private Submission submissionOf(
+            BatchView dry, Request request, List<List<String>> secrets, RealRunRequest body, Account by) {
+        Launch launch = dry.launch();
+        var asker = Asker.of(by, dry, body.credentials(), null);
+        return new Submission(
+                request,
+                asker.name(),
+                keyAfter(dry.jid()),
+                dry.origin(),
+                asker.credentials(),
+                null,
+                "For real, after dry run " + dry.jid() + "." + (body.comment() == null ? "" : " " + body.comment()),
+                launch == null ? null : new Launch(launch.template(), launch.version(), null, secrets, launch.series()),
+                null,
+                null);
+    }
+
+    private Started startOnce(
+            BatchView dry,
+            Submission submission,
+            Predicate<Jid> isSame,
+            Collection<BatchSpec> specs,
+            Supplier<Jid> insert) {
+        Optional<Jid> earlier = storedUnder(requireNonNull(submission.idempotencyKey()));
+        if (earlier.isPresent() && !isSame.test(earlier.get())) {
             throw refusal(
                     dry.jid(),
                     "it has its real run already, which is rollout " + earlier.get()
@@ -142,37 +252,19 @@ public class RealRuns {
         if (earlier.isPresent()) {
             return new Started(queries.require(earlier.get()), true);
         }
-        Instant notAfter = spec.controls().notAfter();
-        if (notAfter != null && !clock.instant().isBefore(notAfter)) {
+        if (specs.stream()
+                .map(spec -> spec.controls().notAfter())
+                .anyMatch(end -> end != null && !clock.instant().isBefore(end))) {
             throw refusal(dry.jid(), "its not_after has passed, so no minion would start. Give a later one.");
         }
-        var submission = new Submission(
-                        request,
-                        asker.name(),
-                        key,
-                        dry.origin(),
-                        asker.credentials(),
-                        null,
-                        "For real, after dry run " + dry.jid() + "."
-                                + (body.comment() == null ? "" : " " + body.comment()),
-                        launch == null
-                                ? null
-                                : new Launch(
-                                        launch.template(), launch.version(), null, removal.secrets(), launch.series()),
-                        null,
-                        null)
-                .narrowed(stored.typedRequest(dry.jid()), request);
-        return new Started(
-                queries.require(submissions.insert(
-                        submission, spec, SUBMITTER, by.identity().text())),
-                false);
+        return new Started(queries.require(insert.get()), false);
     }
 
     /** The key of a real run is the dry run's id. After one that has ended with nobody begun, it is that one's id. */
     private String keyAfter(Jid rollout) {
         return storedUnder(rollout.value())
                 .map(rollouts::require)
-                .filter(real -> real.finishedAt() != null && hasReachedNobody(real))
+                .filter(real -> real.finishedAt() != null && hasReachedNobody(real.counts()))
                 .map(real -> keyAfter(real.id()))
                 .orElse(rollout.value());
     }

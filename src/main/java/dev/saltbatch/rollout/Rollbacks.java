@@ -6,7 +6,7 @@ import dev.saltbatch.query.BatchView;
 import dev.saltbatch.rollout.rules.BatchChain;
 import dev.saltbatch.rollout.rules.End;
 import dev.saltbatch.rollout.rules.RollbackRequest;
-import dev.saltbatch.rollout.rules.Rollout;
+import dev.saltbatch.rollout.rules.RolloutRules;
 import dev.saltbatch.security.Account;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -17,9 +17,11 @@ import reactor.core.publisher.Mono;
 @Service
 public class Rollbacks {
     private final BatchQueries queries;
+    private final RolloutQueries rollouts;
     private final RolloutLocks locks;
 
-    Rollbacks(BatchQueries queries, RolloutLocks locks) {
+    Rollbacks(BatchQueries queries, RolloutQueries rollouts, RolloutLocks locks) {
+        this.rollouts = rollouts;
         this.queries = queries;
         this.locks = locks;
     }
@@ -34,7 +36,7 @@ public class Rollbacks {
         return rollBack(jid, body, by, rollout -> rollout.at(revision));
     }
 
-    private Mono<BatchView> rollBack(Jid jid, RollbackRequest body, Account by, UnaryOperator<Rollout> checked) {
+    private Mono<BatchView> rollBack(Jid jid, RollbackRequest body, Account by, UnaryOperator<RolloutRules> checked) {
         return queries.withRequest(firstOfRollout(jid, by), first -> {
             var asker = Asker.of(by, first, body.credentials(), null);
             return queries.require(locks.change(
@@ -45,10 +47,13 @@ public class Rollbacks {
     /** How many minions a rollback would take, for each state that it may name. */
     public Mono<Map<End, Integer>> choices(Jid jid, Account by) {
         return queries.withRequest(
-                firstOfRollout(jid, by), first -> locks.ask(first.jid(), BatchChain::rollbackChoices));
+                firstOfRollout(jid, by),
+                first -> first.phaseNumber() == null
+                        ? locks.ask(first.jid(), BatchChain::rollbackChoices)
+                        : locks.askPhases(first.jid(), rollout -> rollout.choices(true, null, null)));
     }
 
     private Mono<BatchView> firstOfRollout(Jid jid, Account by) {
-        return queries.getToOperate(jid, by).flatMap(batch -> queries.getToOperate(batch.requireRollout(), by));
+        return rollouts.batchToOperate(jid, by).flatMap(batch -> queries.getToOperate(batch.requireRollout(), by));
     }
 }

@@ -23,6 +23,12 @@ import org.springframework.stereotype.Component;
 @Component
 class RolloutDecider implements SmartLifecycle {
     private static final Duration REST_AFTER_ERROR = Duration.ofSeconds(30);
+    /** Only a replica that has a master's settings can make a batch for it. If none has had them all for a minute, one with some of them says so. */
+    private static final String IS_MINE = """
+            (coalesce(masters, ARRAY[master]) <@ :masters::text[] OR (masters && :masters::text[] AND EXISTS (
+                SELECT FROM rollout_news WHERE rollout = id AND created_at < now() - interval '1 minute')))
+            """;
+
     private static final Logger log = LoggerFactory.getLogger(RolloutDecider.class);
 
     private final RolloutLocks locks;
@@ -82,15 +88,15 @@ class RolloutDecider implements SmartLifecycle {
         }
     }
 
-    /** Only a replica that has the master's settings can make a batch for it. A rollout that has ended makes none. */
+    /** A rollout that has ended makes no batch, so any replica will do for that. */
     private List<String> due() {
         return sql.run(jdbc -> jdbc.sql("""
                 SELECT id FROM rollout WHERE id = ANY (ARRAY(SELECT rollout FROM rollout_news))
-                                         AND (master = ANY (:masters) OR finished_at IS NOT NULL)
+                                         AND (%1$s OR finished_at IS NOT NULL)
                 UNION
-                SELECT id FROM rollout WHERE master = ANY (:masters) AND finished_at IS NULL AND due_at <= :now::timestamptz
+                SELECT id FROM rollout WHERE %1$s AND finished_at IS NULL AND due_at <= :now::timestamptz
                 ORDER BY id
-                """)
+                """.formatted(IS_MINE))
                 .params(Map.of(
                         "masters",
                         masters.names().toArray(String[]::new),

@@ -10,6 +10,7 @@ import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.RolloutStatus;
+import dev.saltbatch.rollout.rules.ShownState;
 import dev.saltbatch.rollout.rules.Standing;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
@@ -30,6 +31,7 @@ class RolloutEntity {
     private String id;
 
     private @Nullable String template;
+    private boolean dryRun;
     private String state;
     private Reason.@Nullable Code reasonCode;
     private @Nullable String reason;
@@ -41,29 +43,52 @@ class RolloutEntity {
     @Formula("cardinality(awaited) + cardinality(back)")
     private int waitsFor;
 
+    @Formula("masters IS NOT NULL")
+    private boolean hasPhases;
+
     protected RolloutEntity() {}
 
     String id() {
         return id;
     }
 
+    boolean hasPhases() {
+        return hasPhases;
+    }
+
     RolloutView toView(
-            List<BatchView> batches, List<RolloutView.Approval> approvals, Supplier<Map<Standing, Integer>> count) {
+            List<BatchView> batches,
+            PhaseView.@Nullable All phased,
+            List<RolloutView.Approval> approvals,
+            Supplier<Map<Standing, Integer>> count) {
         RolloutState stored = Text.constant(RolloutState.class, state);
-        BatchStatus latest = batches.get(batches.size() - 1).status();
         Reason why = reasonCode == null ? null : reasonCode.because(requireNonNull(reason));
-        String pauseId = stored == RolloutState.PAUSED ? RolloutStatus.pauseId(notes) : null;
-        boolean followsBatch = stored.followsBatch() && latest.finishedAt() == null;
+        ShownState shown = phased != null && finishedAt == null
+                ? phased.shown(stored, why, notes)
+                : shownWith(stored, why, batches.get(batches.size() - 1).status());
         return new RolloutView(
                 new Jid(id),
-                stored.shownWith(latest.state()),
-                followsBatch ? latest.reason() : why,
-                followsBatch ? latest.pauseId() : pauseId,
-                requireNonNullElseGet(StoredCounts.read(counts), count),
+                shown.state(),
+                shown.reason(),
+                shown.pauseId(),
+                shown.awaitsApproval(),
+                dryRun,
+                phased != null
+                        ? Standing.sum(phased.phases().stream().map(PhaseView::counts))
+                        : requireNonNullElseGet(StoredCounts.read(counts), count),
                 batches,
+                phased,
                 approvals,
                 waitsFor,
                 waitsFor == 0 ? null : waitsUntil,
                 finishedAt);
+    }
+
+    private ShownState shownWith(RolloutState stored, @Nullable Reason why, BatchStatus latest) {
+        return stored.followsBatch() && latest.finishedAt() == null
+                ? new ShownState(
+                        stored.shownWith(latest.state()), latest.reason(), latest.pauseId(), latest.awaitsApproval())
+                : new ShownState(
+                        stored, why, stored == RolloutState.PAUSED ? RolloutStatus.pauseId(notes) : null, false);
     }
 }

@@ -9,6 +9,7 @@ import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.RolloutBatch;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.RolloutStatus;
@@ -23,18 +24,23 @@ import dev.saltbatch.summary.Summaries;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.core.JacksonException;
 
 /** Reads a rollout for its rules. Every method blocks. */
 @Component
 class RolloutLoader {
+    private static final int PIECE = 10_000;
+
     private final BatchQueries queries;
     private final StoredBatches requests;
     private final RunStore runs;
@@ -65,7 +71,7 @@ class RolloutLoader {
         return jdbc.sql("""
                 SELECT *, ARRAY(SELECT jid FROM batch WHERE batch.rollout = rollout.id AND rollback_due) AS rollbacks_due,
                        (SELECT min(later.id) FROM rollout AS later
-                        WHERE (later.template, later.master) = (rollout.template, rollout.master) AND later.id > rollout.id
+                        WHERE later.template = rollout.template AND rollout.master = ANY (coalesce(later.masters, ARRAY[later.master])) AND later.id > rollout.id
                           AND NOT later.dry_run) AS replaced_by
                 FROM rollout WHERE id = ?
                 """)
@@ -75,14 +81,14 @@ class RolloutLoader {
                 .orElseThrow(() -> RolloutQueries.noSuchRollout(id.value()));
     }
 
-    private StoredRollout stored(ResultSet row, List<BatchView> batches) throws SQLException {
+    static RolloutStatus status(ResultSet row) throws SQLException {
         var waiting = new RolloutStatus.Waiting(
                 Rows.time(row, "waits_until"),
                 Rows.minions(row, "awaited"),
                 Rows.minions(row, "back"),
                 row.getString("pause"),
                 Rows.reason(row, "stop_code", "stop"));
-        var status = new RolloutStatus(
+        return new RolloutStatus(
                 Text.constant(RolloutState.class, row.getString("state")),
                 Rows.reason(row, "reason_code", "reason"),
                 StoredCounts.read(row.getString("counts")),
@@ -91,20 +97,31 @@ class RolloutLoader {
                 row.getInt("notes"),
                 Rows.time(row, "due_at"),
                 Rows.time(row, "finished_at"));
+    }
+
+    static RolloutBatch forRules(BatchView batch, boolean rollbackDue) {
+        return new RolloutBatch(
+                batch.jid(),
+                batch.kind(),
+                batch.status(),
+                batch.steps(),
+                batch.calendar(),
+                rollbackDue,
+                batch.createdAt());
+    }
+
+    StoredRollout.Source sourceOf(List<BatchView> batches) {
+        return new Source(batches);
+    }
+
+    private StoredRollout stored(ResultSet row, List<BatchView> batches) throws SQLException {
         List<String> due = List.of((String[]) row.getArray("rollbacks_due").getArray());
         Long wait = row.getObject("wait_millis", Long.class);
         String replacedBy = row.getString("replaced_by");
         return new StoredRollout(
-                status,
+                status(row),
                 batches.stream()
-                        .map(batch -> new RolloutBatch(
-                                batch.jid(),
-                                batch.kind(),
-                                batch.status(),
-                                batch.steps(),
-                                batch.calendar(),
-                                due.contains(batch.jid().value()),
-                                batch.createdAt()))
+                        .map(batch -> forRules(batch, due.contains(batch.jid().value())))
                         .toList(),
                 wait == null ? null : Duration.ofMillis(wait),
                 replacedBy == null ? null : new Jid(replacedBy),
@@ -112,7 +129,7 @@ class RolloutLoader {
     }
 
     /** The rules end a rollout whose request is lost. On any other error they would be asked again for ever. */
-    private static <T> T unlessDamaged(Jid batch, Function<Jid, T> read) {
+    static <T> T unlessDamaged(Jid batch, Function<Jid, T> read) {
         try {
             return read.apply(batch);
         } catch (IllegalStateException | IllegalArgumentException | JacksonException damaged) {
@@ -124,18 +141,38 @@ class RolloutLoader {
         private final List<BatchView> batches;
         private final Map<Jid, BatchSpec> specs = new HashMap<>();
 
+        private final Supplier<List<Run>> all;
+
         Source(List<BatchView> batches) {
             this.batches = batches;
+            all = SingletonSupplier.of(() -> runs.all(batches));
         }
 
         @Override
         public List<Run> runs() {
-            return runs.all(batches);
+            return all.get();
         }
 
         @Override
         public Map<Standing, Integer> counts() {
             return runs.count(batches);
+        }
+
+        @Override
+        public List<MinionStanding> behind() {
+            var behind = new ArrayList<MinionStanding>();
+            List<MinionStanding> piece;
+            do {
+                piece = runs.page(
+                        batches,
+                        Standing.BEHIND,
+                        behind.isEmpty()
+                                ? null
+                                : behind.get(behind.size() - 1).id().value(),
+                        PIECE);
+                behind.addAll(piece);
+            } while (piece.size() == PIECE);
+            return behind;
         }
 
         @Override

@@ -1,7 +1,10 @@
 package dev.saltbatch.rollout;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
@@ -10,6 +13,7 @@ import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.GracefulShutdown;
 import dev.saltbatch.store.DatabaseThreads;
 import java.time.Duration;
@@ -37,6 +41,7 @@ public class RolloutQueries {
     private final StoredBatches stored;
     private final RolloutRepository rollouts;
     private final RunStore runs;
+    private final PhasesLoader phases;
     private final DatabaseThreads database;
     private final GracefulShutdown shutdown;
 
@@ -45,12 +50,14 @@ public class RolloutQueries {
             StoredBatches stored,
             RolloutRepository rollouts,
             RunStore runs,
+            PhasesLoader phases,
             DatabaseThreads database,
             GracefulShutdown shutdown) {
         this.batches = batches;
         this.stored = stored;
         this.rollouts = rollouts;
         this.runs = runs;
+        this.phases = phases;
         this.database = database;
         this.shutdown = shutdown;
     }
@@ -70,6 +77,14 @@ public class RolloutQueries {
     /** The JID of any of its batches will do. */
     public Mono<RolloutView> get(Jid batch) {
         return database.run(() -> require(batch));
+    }
+
+    /** The batch, for an account that may steer it and all the other phases and masters of its rollout. */
+    public Mono<BatchView> batchToOperate(Jid batch, Account by) {
+        return batches.getToOperate(batch, by)
+                .delayUntil(found -> found.phaseNumber() == null
+                        ? Mono.empty()
+                        : get(batch).doOnNext(rollout -> rollout.requireOperator(by)));
     }
 
     /** Empty for a preview. */
@@ -96,8 +111,21 @@ public class RolloutQueries {
     public Mono<List<RolloutView>> list(RolloutFilter filter, @Nullable Jid olderThan, int limit) {
         return database.run(() -> {
             var further = RolloutSpecifications.of(filter, unfinishedIn(filter.states()));
-            return read(batches.find(filter.first(), further, olderThan, limit).stream()
+            BatchFilter first = filter.first();
+            Stream<BatchView> byAnyPhase = first.master() == null && first.fun() == null && first.minion() == null
+                    ? Stream.empty()
+                    : batches
+                            .find(
+                                    first.withoutWork(),
+                                    further.and(RolloutSpecifications.hasPhaseWith(first)),
+                                    olderThan,
+                                    limit)
+                            .stream();
+            return read(Stream.concat(batches.find(first, further, olderThan, limit).stream(), byAnyPhase)
                     .map(BatchView::jid)
+                    .distinct()
+                    .sorted(Comparator.reverseOrder())
+                    .limit(limit)
                     .toList());
         });
     }
@@ -120,8 +148,11 @@ public class RolloutQueries {
         return states.stream().allMatch(RolloutState::isFinished)
                 ? List.of()
                 : rollouts.findUnfinished().stream()
-                        .filter(one -> states.contains(
-                                Text.constant(RolloutState.class, one.state()).shownWith(one.latest())))
+                        .filter(one -> one.hasPhases()
+                                ? read(List.of(new Jid(one.id()))).stream()
+                                        .anyMatch(view -> states.contains(view.state()))
+                                : states.contains(Text.constant(RolloutState.class, one.state())
+                                        .shownWith(one.latest())))
                         .map(RolloutRepository.Unfinished::id)
                         .toList();
     }
@@ -136,11 +167,16 @@ public class RolloutQueries {
         var views = new ArrayList<RolloutView>();
         for (RolloutEntity row : rows) {
             List<BatchView> own = parts.get(row.id());
-            if (own != null) { // retention may have removed it just now
+            PhaseView.All phased = own != null && row.hasPhases()
+                    ? phases.view(new Jid(row.id()), own).orElse(null)
+                    : null;
+            if (own != null && (phased != null || !row.hasPhases())) { // retention may have removed it just now
+
                 Set<String> jids =
                         own.stream().map(batch -> batch.jid().value()).collect(Collectors.toSet());
                 views.add(row.toView(
                         own,
+                        phased,
                         approvals.stream()
                                 .filter(one -> jids.contains(one.batch()))
                                 .toList(),
@@ -150,13 +186,31 @@ public class RolloutQueries {
         return views;
     }
 
-    /** Some of its minions, in the order of their names' bytes. No standings means all. */
+    /** Some of its minions, phase by phase and in the order of their names' bytes. No standings means all. {@code after} is a {@link RolloutView#positionOf position}. */
     public Mono<List<MinionStanding>> minions(
             RolloutView rollout, Set<Standing> standings, @Nullable String after, int limit) {
-        Set<Standing> wanted = standings.isEmpty() ? EnumSet.allOf(Standing.class) : standings;
-        return wanted.stream().allMatch(standing -> rollout.count(standing) == 0)
-                ? Mono.just(List.of())
-                : database.run(() -> runs.page(rollout.batches(), wanted, after, limit));
+        return database.run(
+                () -> page(rollout, standings.isEmpty() ? EnumSet.allOf(Standing.class) : standings, after, limit));
+    }
+
+    /** Blocks. */
+    List<MinionStanding> page(RolloutView rollout, Set<Standing> wanted, @Nullable String after, int limit) {
+        if (Standing.count(rollout.counts(), wanted) == 0) {
+            return List.of();
+        }
+        if (rollout.phased() == null) {
+            return runs.page(rollout.batches(), wanted, after, limit);
+        }
+        String[] from = requireNonNullElse(after, "0/").split("/", 2);
+        var page = new ArrayList<MinionStanding>();
+        for (PhaseView phase : rollout.phases()) {
+            int ahead = phase.phase().number() - Integer.parseInt(from[0]);
+            if (ahead >= 0 && page.size() < limit && Standing.count(phase.counts(), wanted) > 0) {
+                runs.page(phase.counted(), wanted, ahead == 0 ? from[1] : null, limit - page.size())
+                        .forEach(minion -> page.add(phase.batches().isEmpty() ? minion.beforeItsPhase() : minion));
+            }
+        }
+        return page;
     }
 
     /** All of them, read as the subscriber takes them. */
@@ -164,7 +218,7 @@ public class RolloutQueries {
         return minions(rollout, standings, null, PIECE)
                 .expand(piece -> piece.size() < PIECE
                         ? Mono.empty()
-                        : minions(rollout, standings, piece.get(PIECE - 1).id().value(), PIECE))
+                        : minions(rollout, standings, rollout.positionOf(piece.get(PIECE - 1)), PIECE))
                 .concatMapIterable(piece -> piece, 1);
     }
 

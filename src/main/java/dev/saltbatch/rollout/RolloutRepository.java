@@ -9,12 +9,12 @@ import org.springframework.data.repository.Repository;
 
 interface RolloutRepository extends Repository<RolloutEntity, String> {
     /** An unfinished rollout's stored state, and that of its latest batch. */
-    record Unfinished(String id, String state, BatchState latest) {}
+    record Unfinished(String id, String state, BatchState latest, boolean hasPhases) {}
 
     List<RolloutEntity> findByIdInOrderByIdDesc(List<String> ids);
 
     @Query("""
-            select r.id, r.state, b.progress.state from Rollout r join Batch b on b.facts.rollout = r.id
+            select r.id, r.state, b.progress.state, r.hasPhases from Rollout r join Batch b on b.facts.rollout = r.id
             where r.finishedAt is null and b.facts.number = (select max(o.facts.number) from Batch o where o.facts.rollout = r.id)
             """)
     List<Unfinished> findUnfinished();

@@ -6,10 +6,12 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.query.BatchEntity;
+import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchSpecifications;
 import dev.saltbatch.query.Glob;
 import dev.saltbatch.query.HistoryEntity;
 import dev.saltbatch.rollout.rules.RolloutState;
+import jakarta.persistence.criteria.Predicate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -45,6 +47,30 @@ final class RolloutSpecifications {
                                 ((HibernateCriteriaBuilder) is).value(key)),
                         value)));
         return Specification.allOf(all);
+    }
+
+    /** The filter's master, function and minion, for one and the same of a rollout's phases. */
+    static Specification<BatchEntity> hasPhaseWith(BatchFilter work) {
+        return (batch, query, is) -> {
+            var ids = requireNonNull(query).subquery(String.class);
+            var phase = ids.from(PhaseEntity.class);
+            var all = new ArrayList<Predicate>();
+            if (work.master() != null) {
+                all.add(is.equal(phase.get("master"), work.master()));
+            }
+            if (work.fun() != null) {
+                all.add(BatchSpecifications.matches(
+                        is, phase.get("fun"), BatchSpecifications.anyFunction(work.fun(), work.anyCase())));
+            }
+            if (work.minion() != null) {
+                var own = ids.from(BatchEntity.class);
+                all.add(is.equal(own.get("facts").get("rollout"), phase.get("rollout")));
+                all.add(is.equal(own.get("facts").get("phaseNumber"), phase.get("number")));
+                all.add(BatchSpecifications.targets(work.minion(), work.anyCase())
+                        .toPredicate(own, query, is));
+            }
+            return batch.get("jid").in(ids.select(phase.get("rollout")).where(all));
+        };
     }
 
     private static Specification<BatchEntity> inStates(Set<RolloutState> states, List<String> unfinished) {

@@ -1,18 +1,25 @@
 package dev.saltbatch.rollout;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.query.BatchQueries;
+import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.Comment;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.rules.PhasedRollout;
+import dev.saltbatch.rollout.rules.Rollout;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.steering.BatchSteering;
 import dev.saltbatch.store.DatabaseThreads;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
-/** Steers a rollout: its unfinished batch if it has one, and otherwise its wait for down minions. */
+/** Steers a rollout: its unfinished batch if it has one, and otherwise its wait for down minions. With phases or masters, its rules say what each batch is told. */
 @Service
 public class RolloutSteering {
     /** The rollout after a command; if it is not {@code applied} yet, it is stored and will be. */
@@ -60,17 +67,23 @@ public class RolloutSteering {
                 batch -> batches.resume(batch, body, by).map(BatchSteering.Steered::applied));
     }
 
-    /** If the batch ends before the command reaches it, the command goes to whatever has followed. */
     private Mono<Steered> steer(Jid id, Command command, Account by, Function<Jid, Mono<Boolean>> toBatch) {
         return queries.get(id)
                 .onErrorMap(RequestRefused.class, unknown -> RolloutQueries.noSuchRollout(id.value()))
-                .flatMap(named -> batches.getToSteer(named.requireRollout(), command.kind(), by))
-                .flatMap(
-                        first -> database.run(() -> locks.change(first.jid(), null, rollout -> rollout.steer(command))))
+                .flatMap(named -> named.phaseNumber() != null
+                        ? steerPhases(named.requireRollout(), command, by)
+                        : steerOne(named.requireRollout(), command, by, toBatch));
+    }
+
+    /** If the batch ends before the command reaches it, the command goes to whatever has followed. */
+    private Mono<Steered> steerOne(Jid id, Command command, Account by, Function<Jid, Mono<Boolean>> toBatch) {
+        return batches.getToSteer(id, command.kind(), by)
+                .flatMap(first ->
+                        database.run(() -> locks.change(id, null, rollout -> ((Rollout) rollout).steer(command))))
                 .flatMap(busy -> busy.map(batch -> unlessEnded(batch, toBatch.apply(batch)))
                         .orElse(Mono.just(true)))
                 .flatMap(applied -> rollouts.get(id).map(rollout -> new Steered(rollout, applied)))
-                .switchIfEmpty(Mono.defer(() -> steer(id, command, by, toBatch)));
+                .switchIfEmpty(Mono.defer(() -> steerOne(id, command, by, toBatch)));
     }
 
     private Mono<Boolean> unlessEnded(Jid batch, Mono<Boolean> sent) {
@@ -81,10 +94,54 @@ public class RolloutSteering {
                         .flatMap(now -> Mono.error(refused)));
     }
 
-    /** Approves or refuses what its unfinished batch waits with. */
+    /** Approves or refuses what it waits with. */
     public Mono<Steered> decide(Jid id, Command.Kind kind, BatchSteering.Answer body, Account by) {
         return rollouts.get(id)
-                .flatMap(rollout -> batches.decide(rollout.latest().jid(), kind, body, by))
-                .flatMap(batch -> rollouts.get(id).map(rollout -> new Steered(rollout, batch.applied())));
+                .flatMap(rollout -> rollout.phased() != null
+                        ? steerPhases(
+                                rollout.id(),
+                                new Command(
+                                        kind,
+                                        by.name(),
+                                        null,
+                                        body.comment(),
+                                        body.pauseId().isGiven()
+                                                ? requireNonNullElse(
+                                                        body.pauseId().text(), "")
+                                                : null),
+                                by)
+                        : batches.decide(rollout.latest().jid(), kind, body, by)
+                                .flatMap(batch -> rollouts.get(id).map(after -> new Steered(after, batch.applied()))));
+    }
+
+    private Mono<Steered> steerPhases(Jid id, Command command, Account by) {
+        return rollouts.get(id)
+                .doOnNext(rollout -> {
+                    switch (command.kind()) {
+                        case PAUSE, CANCEL, KILL -> rollout.requireMayBeHaltedBy(by);
+                        default -> rollout.requireOperator(by);
+                    }
+                })
+                .then(database.run(() -> locks.change(id, null, rollout -> told((PhasedRollout) rollout, command, by))))
+                .flatMapIterable(told -> told)
+                .flatMap(told -> batches.applied(told.getKey(), told.getValue()))
+                .reduce(true, Boolean::logicalAnd)
+                .flatMap(applied -> rollouts.get(id).map(rollout -> new Steered(rollout, applied)));
+    }
+
+    /** Each command with its batch as that is now. The second person is checked under the lock, for just the batches that get the approval. */
+    private List<Map.Entry<BatchView, Command>> told(PhasedRollout rollout, Command command, Account by) {
+        List<Map.Entry<BatchView, Command>> told = rollout.steer(command).stream()
+                .map(sent -> Map.entry(queries.require(sent.batch()), sent.command()))
+                .toList();
+        if (command.kind() == Command.Kind.APPROVE) {
+            told.stream()
+                    .flatMap(one -> one.getKey().whyNotApprover(by).stream())
+                    .findFirst()
+                    .ifPresent(why -> {
+                        throw new RequestRefused(RequestRefused.Kind.FORBIDDEN, why);
+                    });
+        }
+        return told;
     }
 }

@@ -1,23 +1,32 @@
 package dev.saltbatch.rollout;
 
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.request.Launch;
+import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.RolloutStatus;
+import dev.saltbatch.rollout.rules.Run;
 import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.security.Account;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A rollout as callers see it. It holds no arguments.
  *
  * @param batches oldest first
+ * @param phased none unless its request has phases or masters
  * @param awaited how many minions were down, and are still to get the job
  */
 public record RolloutView(
@@ -25,8 +34,11 @@ public record RolloutView(
         RolloutState state,
         @Nullable Reason reason,
         @Nullable String pauseId,
+        boolean awaitsApproval,
+        boolean dryRun,
         Map<Standing, Integer> counts,
         List<BatchView> batches,
+        PhaseView.@Nullable All phased,
         List<Approval> approvals,
         int awaited,
         @Nullable Instant waitsUntil,
@@ -43,6 +55,109 @@ public record RolloutView(
 
     public BatchView latest() {
         return batches.get(batches.size() - 1);
+    }
+
+    /** Empty unless its request has phases or masters. */
+    public List<PhaseView> phases() {
+        return phased == null ? List.of() : phased.phases();
+    }
+
+    public List<String> masters() {
+        return phased == null ? List.of(first().master()) : phased.masters();
+    }
+
+    /** The functions of all its phases, with commas. */
+    public String fun() {
+        return phased == null
+                ? first().fun()
+                : phases().stream()
+                        .flatMap(one -> Stream.of(one.phase().fun().split(",", -1)))
+                        .distinct()
+                        .collect(Collectors.joining(","));
+    }
+
+    public boolean needsApproval() {
+        return first().requester() != null
+                || phases().stream().anyMatch(one -> one.phase().ownApproval());
+    }
+
+    public boolean hasRollback() {
+        return !dryRun
+                && (first().hasRollback()
+                        || phases().stream().anyMatch(one -> one.phase().hasRollback()));
+    }
+
+    public List<BatchView> unfinished() {
+        return batches.stream()
+                .filter(batch -> batch.status().finishedAt() == null)
+                .toList();
+    }
+
+    /** The batch of that run, which may be the preview of a phase. */
+    public BatchView batchOf(Run run) {
+        return Stream.concat(batches.stream(), phases().stream().flatMap(one -> Stream.ofNullable(one.preview())))
+                .filter(batch -> batch.jid().equals(run.batch()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Its place in the list of the rollout's minions. */
+    public String positionOf(MinionStanding minion) {
+        return (phased == null ? "" : batchOf(minion.latestRun()).phaseNumber() + "/") + minion.id();
+    }
+
+    public boolean isPosition(String text) {
+        return phased == null
+                ? MinionId.isValid(text)
+                : text.matches("(?s)\\d{1,4}/.*") && MinionId.isValid(text.split("/", 2)[1]);
+    }
+
+    /** Why that account is no operator of all its phases and masters. */
+    public Optional<String> objectionTo(Account account) {
+        return account.objection(first().master(), first().fun())
+                .or(() -> phases().stream()
+                        .flatMap(one -> account
+                                .objection(one.phase().master(), one.phase().fun())
+                                .stream())
+                        .findFirst());
+    }
+
+    public void requireOperator(Account account) {
+        objectionTo(account).ifPresent(why -> {
+            throw new RequestRefused(RequestRefused.Kind.FORBIDDEN, why);
+        });
+    }
+
+    /** Whether that account may pause and cancel it. */
+    public boolean mayBeHaltedBy(Account account) {
+        Launch launch = first().launch();
+        return objectionTo(account).isEmpty() || (launch != null && account.launches(launch.template()));
+    }
+
+    public void requireMayBeHaltedBy(Account account) {
+        if (!mayBeHaltedBy(account)) {
+            requireOperator(account);
+        }
+    }
+
+    /** Whether that account may see its request. */
+    public boolean isOpenTo(Account account) {
+        return account.auditor() || mayBeHaltedBy(account);
+    }
+
+    public void requireOpenTo(Account account) {
+        if (!isOpenTo(account)) {
+            requireOperator(account);
+        }
+    }
+
+    /** Why that account may not approve what it waits with. */
+    public Optional<String> whyNotApprover(Account account) {
+        return objectionTo(account)
+                .or(() -> unfinished().stream()
+                        .filter(batch -> batch.status().awaitsApproval())
+                        .flatMap(batch -> batch.whyNotApprover(account).stream())
+                        .findFirst());
     }
 
     public String revision() {

@@ -47,7 +47,7 @@ class RolloutWriter {
         BatchView first = batches.get(0);
         status(jdbc, first.jid(), decision.status());
         history(jdbc, first.jid(), decision);
-        announcer.announce(batches, decision);
+
         if (decision.next() != null) {
             next(jdbc, batches, decision.next(), asker);
         }
@@ -59,15 +59,20 @@ class RolloutWriter {
                 .forEach(batch -> jdbc.sql("UPDATE batch SET rollback_due = false WHERE jid = ?")
                         .param(batch.value())
                         .update());
+        warnings(jdbc, decision);
+        announcer.announce(first.jid(), decision);
+        Sql.signal(jdbc, Signals.Topic.BATCH, List.of(first.jid().value()));
+    }
+
+    static void warnings(JdbcClient jdbc, RolloutDecision decision) {
         decision.warnings()
                 .forEach((batch, warning) -> jdbc.sql(
                                 "UPDATE batch SET warning = concat_ws(' ', warning, ?::text) WHERE jid = ?")
                         .params(warning, batch.value())
                         .update());
-        Sql.signal(jdbc, Signals.Topic.BATCH, List.of(first.jid().value()));
     }
 
-    private static void status(JdbcClient jdbc, Jid id, RolloutStatus status) {
+    static void status(JdbcClient jdbc, Jid id, RolloutStatus status) {
         RolloutStatus.Waiting waiting = status.waiting();
         jdbc.sql("""
                 UPDATE rollout
@@ -96,7 +101,7 @@ class RolloutWriter {
                 .update();
     }
 
-    private static void history(JdbcClient jdbc, Jid id, RolloutDecision decision) {
+    static void history(JdbcClient jdbc, Jid id, RolloutDecision decision) {
         new Columns<>(decision.history())
                 .add("rollout", line -> id)
                 .add("number::int", RolloutDecision.Line::number)
@@ -133,7 +138,7 @@ class RolloutWriter {
                     Submission.ITSELF,
                     next.place().changedBy().stream().findFirst().orElseGet(() -> lastRequester(batches)));
         } else {
-            RequestRights.require(asker.account(), next.request(), next.spec());
+            RequestRights.require(asker.account(), first.master(), next.spec());
             submissions.requireRoom(first.master());
             laterLaunches.requireNoneOn(jdbc, first, next.place().kind(), next.spec());
             submissions.save(

@@ -32,7 +32,7 @@ final class TestRemoval {
     }
 
     /** Then only {@code dry_run} has made a dry run of it, and a step that tests first is meant to test in the real run too. */
-    private static boolean hasRealStateRun(Map<String, ?> request) {
+    static boolean hasRealStateRun(Map<String, ?> request) {
         List<?> steps = request.get("steps") instanceof List<?> list ? list : List.of(request);
         return steps.stream()
                 .map(step -> new Fields((Map<?, ?>) step))

@@ -28,12 +28,13 @@ interface FiringRepository extends Repository<FiringEntity, FiringEntity.Key> {
 
     /**
      * A rollout of the schedule that the next firing must not overlap. One that only waits for down minions or catches up is not among
-     * them, since the next replaces that wait. But a rollback may still follow a batch that has been stopped.
+     * them, since the next replaces that wait. But a rollback may still follow a batch that has been stopped, and a phase one that has ended.
      */
     @Query("""
             select r.id from Rollout r join Batch b on b.facts.rollout = r.id
             where r.finishedAt is null and r.id in (select f.batch from Firing f where f.schedule = :schedule)
-              and (b.progress.finishedAt is null and b.facts.kind <> CATCH_UP or b.rollbackDue and b.progress.state in (STOPPING, FAILED))
+              and (b.progress.finishedAt is null and b.facts.kind <> CATCH_UP or b.rollbackDue and b.progress.state in (STOPPING, FAILED)
+                   or r.hasPhases and r.waitsFor = 0 and not exists (select 1 from Batch c where c.facts.rollout = r.id and c.progress.finishedAt is null))
             order by r.id limit 1
             """)
     Optional<String> findAtWork(String schedule);

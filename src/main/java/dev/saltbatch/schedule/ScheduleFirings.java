@@ -2,7 +2,6 @@ package dev.saltbatch.schedule;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.definition.Stored;
@@ -11,10 +10,10 @@ import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.ControlsRequest;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
+import dev.saltbatch.rollout.RolloutSubmissions;
 import dev.saltbatch.schedule.ScheduleRepository.Due;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.sql.Sql;
-import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.webhook.WebhookStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,7 +44,7 @@ public class ScheduleFirings {
     private static final Logger log = LoggerFactory.getLogger(ScheduleFirings.class);
 
     private final Schedules schedules;
-    private final BatchSubmissions submissions;
+    private final RolloutSubmissions submissions;
     private final ScheduleRepository store;
     private final FiringRepository firings;
     private final WebhookStore webhooks;
@@ -54,7 +53,7 @@ public class ScheduleFirings {
 
     ScheduleFirings(
             Schedules schedules,
-            BatchSubmissions submissions,
+            RolloutSubmissions submissions,
             ScheduleRepository store,
             FiringRepository firings,
             WebhookStore webhooks,
@@ -149,7 +148,7 @@ public class ScheduleFirings {
         try {
             Stored template = schedules.templateOf(schedule, catalog);
             Submission draft = schedules.launchOf(stored, template, due.at(), catalog);
-            ControlsRequest asked = draft.request().controls();
+            ControlsRequest asked = draft.request().first().controls();
             Instant latest = Collections.max(List.of(due.at().plus(schedule.catchUp()), now.plus(FOR_THE_PING)));
             String startBy = latest.truncatedTo(ChronoUnit.SECONDS).toString();
             Submission launch =
@@ -157,14 +156,14 @@ public class ScheduleFirings {
                             ? draft
                             // so that an outage or a freeze does not make it run hours late
                             : draft.with(draft.request().with("start_by", startBy));
-            BatchSpec spec = submissions.check(launch.request());
+            Supplier<Jid> insert = submissions.prepare(launch, "schedule:" + due.schedule(), due.editor());
             String launched = "Launched version " + template.version() + " of " + schedule.template() + ".";
             return () -> firings.findAtWork(due.schedule())
                     .map(last -> new Firing(
                             due.at(), Firing.SKIPPED, null, "Its last rollout, " + last + ", had not ended."))
                     .orElseGet(() -> {
                         try {
-                            Jid batch = submissions.insert(launch, spec, "schedule:" + due.schedule(), due.editor());
+                            Jid batch = insert.get();
                             return new Firing(due.at(), Firing.LAUNCHED, batch.value(), launched);
                         } catch (BadRequest | RequestRefused e) {
                             return failure.apply(e);

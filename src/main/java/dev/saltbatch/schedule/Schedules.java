@@ -1,6 +1,5 @@
 package dev.saltbatch.schedule;
 
-import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.definition.Definitions;
@@ -117,12 +116,12 @@ public class Schedules extends Definitions {
         Schedule schedule = read(stored.definition(), catalog);
         Stored template = templateOf(schedule, catalog);
         if (schedule.enabled()) {
-            BatchSpec spec = catalog.once(
+            Templates.Specs specs = catalog.once(
                     stored.definition(),
-                    BatchSpec.class,
-                    unused -> submissions.check(
-                            launchOf(stored, template, clock.instant(), catalog).request()));
-            calendars.hoursFor(spec.controls(), catalog);
+                    Templates.Specs.class,
+                    unused -> new Templates.Specs(submissions.specsOf(
+                            launchOf(stored, template, clock.instant(), catalog).request())));
+            specs.all().forEach(spec -> calendars.hoursFor(spec.controls(), catalog));
         }
     }
 

@@ -58,7 +58,7 @@ public interface OwnerStore {
 
     StoredPools.OfMaster pools(String master);
 
-    /** The master's rollouts that wait for minions. One that is {@code known} at its present version is not read again. */
+    /** The master's rollouts and phases that wait for minions, each under its first batch. One that is {@code known} at its present version is not read again. */
     Map<Jid, Wait> waits(String master, Map<Jid, Wait> known);
 
     /** Leaves news for each rollout that waits for one of these minions. */

@@ -92,12 +92,16 @@ public class BatchSteering {
                     && !command.pauseId().equals(batch.status().pauseId())) {
                 throw newerPause(batch);
             }
+            Reason pause = batch.status().checkpoint().controls().pause();
+            if (pause != null && pause.code() == Reason.Code.HELD) {
+                throw RequestRefused.wrongState("Batch " + jid + " is held by its rollout. Resume rollout "
+                        + batch.rollout() + ". " + pause.text());
+            }
             if (batch.requester() != null && batch.status().awaitsApproval()) {
                 throw RequestRefused.wrongState(
                         "Batch " + jid
                                 + " waits for a second person's approval, and a resume does not stand in for that. Use approve.");
             }
-            Reason pause = batch.status().checkpoint().controls().pause();
             Credentials credentials = SaltUser.credentials(
                     batch, body.credentials(), pause != null && pause.code() == Reason.Code.CREDENTIALS_EXPIRED);
             return Mono.justOrEmpty(credentials)
@@ -150,6 +154,11 @@ public class BatchSteering {
             batch.whyNotApprover(by).ifPresent(why -> {
                 throw new RequestRefused(RequestRefused.Kind.FORBIDDEN, why);
             });
+            if (batch.approvesWithItsRollout()) {
+                throw RequestRefused.wrongState(
+                        "Batch " + jid + " is a part of rollout " + batch.rollout()
+                                + ", and the approval may cover other phases and masters too. Look at the rollout's preview, and approve the rollout.");
+            }
             Command.Kind goOn = batch.requester() == null ? Command.Kind.RESUME : kind;
             var command = new Command(
                     goOn, by.name(), null, body.comment(), batch.status().pauseId());
@@ -250,6 +259,13 @@ public class BatchSteering {
     /** Waits a moment for the batch's stored commands, and says whether its owner has applied them all. */
     public Mono<Boolean> applied(Jid batch) {
         return untilGone(batch, () -> commands.existsByBatch(batch.value()));
+    }
+
+    /** The same for a command that somebody else has stored. Throws {@link RequestRefused} if its pause was over when it arrived. */
+    public Mono<Boolean> applied(BatchView before, Command command) {
+        return applied(before.jid())
+                .delayUntil(applied -> queries.get(before.jid())
+                        .flatMap(after -> refuseIfOvertaken(before, new Steered(after, applied), command)));
     }
 
     private Mono<Boolean> untilGone(Jid batch, Callable<Boolean> isStored) {

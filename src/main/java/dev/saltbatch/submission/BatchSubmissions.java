@@ -13,6 +13,9 @@ import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Launch;
+import dev.saltbatch.request.PhasedRequest;
+import dev.saltbatch.request.PhasedSpec;
+import dev.saltbatch.request.Request;
 import dev.saltbatch.request.RequestLimits;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
@@ -79,17 +82,34 @@ public class BatchSubmissions {
         this.clock = clock;
     }
 
-    /** Answers once the batch is committed. A template's launchers may launch it whatever it runs. */
+    /** Answers once the batch is committed. */
     public Mono<BatchView> submit(Submission submission, Account by) {
-        return database.run(() -> {
-            BatchSpec spec = check(submission.request());
-            Launch launch = submission.launch();
-            if (launch == null || !by.launches(launch.template())) {
-                RequestRights.require(by, submission.request(), spec);
-            }
-            return queries.require(
-                    insert(submission, spec, by.id(), by.identity().text()));
-        });
+        return database.run(() -> queries.require(insert(
+                submission, checkFor(submission, by), by.id(), by.identity().text())));
+    }
+
+    /** Throws {@link BadRequest} and {@link RequestRefused}. */
+    BatchSpec checkFor(Submission submission, Account by) {
+        BatchSpec spec = check(submission.batch());
+        if (needsRights(submission, by)) {
+            RequestRights.require(by, submission.batch().masterName(), spec);
+        }
+        return spec;
+    }
+
+    /** The same for all the phases and masters of that submission's request. */
+    public PhasedSpec checkPhasesFor(Submission submission, Account by) {
+        PhasedSpec spec = check((PhasedRequest) submission.request());
+        if (needsRights(submission, by)) {
+            RequestRights.require(by, spec);
+        }
+        return spec;
+    }
+
+    /** A template's launchers may launch it whatever it runs. */
+    private static boolean needsRights(Submission submission, Account by) {
+        Launch launch = submission.launch();
+        return launch == null || !by.launches(launch.template());
     }
 
     /** Stores a batch for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
@@ -116,7 +136,7 @@ public class BatchSubmissions {
                 throw tooManyNames(commas + 1);
             }
         }
-        BatchSpec spec = request.resolve(masterOf(request).profile());
+        BatchSpec spec = request.resolve(masterOf(request.masterName()).profile());
         int names = Math.max(
                 spec.target().names().size(),
                 spec.limitTo() == null ? 0 : spec.limitTo().size());
@@ -127,7 +147,43 @@ public class BatchSubmissions {
         return spec;
     }
 
-    /** The same, and also if no minion could ever start in its calendar. Blocks. */
+    /** Throws {@link BadRequest}, which names the phase. Each phase reads the top-level fields anew, so they count once for each. */
+    public PhasedSpec check(PhasedRequest request) {
+        long defaults = request.sent().json().entrySet().stream()
+                .filter(field -> !"phases".equals(field.getKey()))
+                .mapToLong(field -> String.valueOf(field.getValue()).length())
+                .sum();
+        if (request.phases().size() > 1 && defaults * request.phases().size() > limits.requestBytes()) {
+            throw new BadRequest(
+                    "phases",
+                    "with the top-level fields in each of them, the request is larger than " + limits.requestBytes()
+                            + " bytes. Send less, or raise saltbatch.limits.request-bytes.");
+        }
+        return PhasedSpec.of(request, this::check, this::masterOf);
+    }
+
+    /** Checks any request, and gives the spec of its batch, or of each of its phases. */
+    public List<BatchSpec> specsOf(Request request) {
+        return request instanceof PhasedRequest phased
+                ? List.copyOf(check(phased).specs().values())
+                : List.of(check((BatchRequest) request));
+    }
+
+    /** Throws {@link BadRequest} and {@link RequestRefused}. */
+    public void requireRights(Account by, Request request) {
+        if (request instanceof BatchRequest batch) {
+            RequestRights.require(by, batch.masterName(), check(batch));
+        } else {
+            RequestRights.require(by, check((PhasedRequest) request));
+        }
+    }
+
+    /** Throws {@link BadRequest} if no minion of some phase could ever start in its calendar. Blocks. */
+    public void checkCalendars(PhasedSpec spec) {
+        spec.checkEach(phase -> calendars.hoursFor(phase.controls()));
+    }
+
+    /** The same as {@link #check(BatchRequest)}, and also if no minion could ever start in its calendar. Blocks. */
     public BatchSpec checkWithCalendar(BatchRequest request) {
         BatchSpec spec = check(request);
         calendars.hoursFor(spec.controls());
@@ -143,7 +199,7 @@ public class BatchSubmissions {
 
     /** An insert fails if another replica has just taken the JID or the idempotency key. The next round finds out which. */
     public Jid insert(Submission submission, BatchSpec spec, String submitter, String requester) {
-        String master = masterOf(submission.request()).name();
+        String master = masterOf(submission.batch().masterName()).name();
         if (submission.origin().isGateway()) {
             RequestRights.requireOfSaltUser(spec);
         }
@@ -161,8 +217,14 @@ public class BatchSubmissions {
             Jid jid = jids.get();
             Optional<Jid> saved = sql.unlessTaken(jdbc -> {
                 if (submission.origin() != Origin.PREVIEW) {
-                    NewRollouts.store(jdbc, jid, master, submission.launch(), spec);
-                    pools.noteIfIgnored(master, jid, spec, submission.by());
+                    NewRollouts.store(
+                            jdbc,
+                            jid,
+                            master,
+                            null,
+                            submission.launch(),
+                            spec.dryRun(),
+                            spec.controls().waitForDown());
                 }
                 save(jdbc, jid, submission, spec, submitter, requester);
                 return jid;
@@ -176,7 +238,7 @@ public class BatchSubmissions {
     /** In the transaction that makes its rollout, or holds that rollout's lock. */
     public void save(
             JdbcClient jdbc, Jid jid, Submission submission, BatchSpec spec, String submitter, String requester) {
-        String master = submission.request().masterName();
+        String master = submission.batch().masterName();
         Function<Object, byte[]> encrypt = secret -> requests.encrypt(jid, secret);
         batches.saveAndFlush(new BatchEntity(
                 jid,
@@ -188,6 +250,9 @@ public class BatchSubmissions {
                 clock.instant(),
                 encrypt,
                 requests.newReturnKey(jid)));
+        if (submission.origin() != Origin.PREVIEW) {
+            pools.noteIfIgnored(master, jid, spec, submission.by());
+        }
         Sql.signal(jdbc, Signals.Topic.AGENDA, List.of(master));
     }
 
@@ -212,8 +277,7 @@ public class BatchSubmissions {
         return first;
     }
 
-    private SaltMaster masterOf(BatchRequest request) {
-        String name = request.masterName();
+    private SaltMaster masterOf(String name) {
         String remedy = masters.all().isEmpty()
                 ? "Set saltbatch.masters.default.url, .username, .password and .eauth."
                 : "Give one of: " + String.join(", ", masters.names()) + ".";

@@ -2,13 +2,17 @@ package dev.saltbatch.submission;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.plan.Plan;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.GateReading;
+import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.calendar.Freezes;
@@ -17,7 +21,6 @@ import dev.saltbatch.pool.Pools;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
-import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
@@ -80,14 +83,29 @@ public class Previews {
 
     /** With {@code keep}, it stays stored for a day, so that a batch can be started on exactly its minions. */
     public Mono<Preview> preview(Submission asked, Account by, Duration most, boolean keep) {
-        BatchRequest request = asked.request();
-        var mask = new RequestMask(request.sent().json(), Launch.secretsOf(asked.launch()), false);
-        var submission =
-                new Submission(request, by.name(), null, Origin.PREVIEW, null, null, null, asked.launch(), null, null);
-        return ping(submission, by, most)
-                .flatMap(preview -> askGates(submissions.check(request))
+        return database.run(() -> submissions.checkFor(asked, by))
+                .flatMap(spec -> preview(asked, spec, by, most, keep));
+    }
+
+    /** The same for a request that has been checked, and that this account may make. */
+    public Mono<Preview> preview(Submission asked, BatchSpec spec, Account by, Duration most, boolean keep) {
+        var mask = new RequestMask(asked.request().sent().json(), Launch.secretsOf(asked.launch()), false);
+        var submission = new Submission(
+                asked.request(),
+                by.name(),
+                null,
+                Origin.PREVIEW,
+                null,
+                null,
+                null,
+                asked.launch(),
+                asked.followUp(),
+                null);
+        return ping(submission, spec, by, most)
+                .flatMap(preview -> askGates(spec)
                         .flatMap(gates -> database.run(() -> {
                             try {
+                                requireMade(preview);
                                 return new Preview(preview.jid(), planOf(preview, gates), mask);
                             } finally {
                                 if (!keep) {
@@ -95,6 +113,33 @@ public class Previews {
                                 }
                             }
                         })));
+    }
+
+    /** The plan of a batch that has pinged already. */
+    public Mono<Plan> ofStored(Jid batch, BatchSpec spec) {
+        return askGates(spec).flatMap(gates -> database.run(() -> planOf(queries.require(batch), gates)));
+    }
+
+    /** The plan of a retry or a rollback that is still to come. It pings nobody, and counts on all its minions. */
+    public Mono<Plan> ofListed(Jid rollout, String master, BatchSpec spec) {
+        List<MinionRecord> minions = requireNonNullElse(
+                        spec.limitTo(), spec.target().names())
+                .stream()
+                .map(id -> new MinionRecord(
+                        id, MinionState.QUEUED, null, null, null, false, null, null, null, null, null, false))
+                .toList();
+        var batch = new StoredBatch(
+                rollout,
+                rollout,
+                BatchKind.RETRY,
+                Origin.PREVIEW,
+                Submission.ITSELF,
+                spec,
+                BatchStatus.accepted(spec, null, false, clock.instant()),
+                minions,
+                null,
+                false);
+        return askGates(spec).flatMap(gates -> database.run(() -> planOf(batch, master, gates)));
     }
 
     /** What is left to do of a batch that waits for approval. It pings nobody. */
@@ -119,16 +164,19 @@ public class Previews {
                         .filter(batch -> batch.origin() == Origin.PREVIEW
                                 && batch.status().finishedAt() != null
                                 && requests.wasSentAs(preview, asked.request()))
-                        .map(batch -> planOf(batch, List.of())))
+                        .map(batch -> {
+                            requireMade(batch);
+                            return planOf(batch, List.of());
+                        }))
                 .flatMap(Mono::justOrEmpty);
     }
 
     /** Waits for the ping's end, unless the master turns out to be away. */
-    private Mono<BatchView> ping(Submission submission, Account by, Duration most) {
-        return submissions
-                .submit(submission, by)
-                .flatMap(batch -> queries.await(
-                        batch.jid(), status -> status.finishedAt() != null || isAway(status.reason()), most))
+    private Mono<BatchView> ping(Submission submission, BatchSpec spec, Account by, Duration most) {
+        return database.run(() -> submissions.insert(
+                        submission, spec, by.id(), by.identity().text()))
+                .flatMap(jid ->
+                        queries.await(jid, status -> status.finishedAt() != null || isAway(status.reason()), most))
                 .flatMap(batch -> batch.status().finishedAt() != null
                         ? Mono.just(batch)
                         : database.run(() -> {
@@ -152,24 +200,30 @@ public class Previews {
                 spec.controls().monitoring().gates(), clock.instant().minusSeconds(1), sink::success));
     }
 
-    private Plan planOf(BatchView preview, List<GateReading> gates) {
+    private static void requireMade(BatchView preview) {
         Reason refused = preview.status().checkpoint().controls().stop();
         if (refused != null && !FINDINGS.contains(refused.code())) {
             throw new RequestRefused(RequestRefused.Kind.MASTER_FAILED, refused.text());
         }
-        StoredBatch stored = requests.load(preview.jid());
-        String freeze = freezes.of(preview.master())
+    }
+
+    private Plan planOf(BatchView preview, List<GateReading> gates) {
+        return planOf(requests.load(preview.jid()), preview.master(), gates);
+    }
+
+    private Plan planOf(StoredBatch stored, String master, List<GateReading> gates) {
+        String freeze = freezes.of(master)
                 .map(one -> "The master is frozen by " + one.by() + ", so the batch would wait: " + one.comment())
                 .orElse(null);
 
         // A kept preview gives the same plan later, so a start is bound to what was promised.
-        Instant madeAt = requireNonNullElse(preview.status().finishedAt(), clock.instant());
+        Instant madeAt = requireNonNullElse(stored.status().finishedAt(), clock.instant());
         return Plan.of(
                 stored,
                 calendars.hoursFor(stored.spec().controls()),
                 freeze,
                 gates,
-                pools.outlook(preview.master(), stored.spec()),
+                pools.outlook(master, stored.spec()),
                 madeAt);
     }
 }

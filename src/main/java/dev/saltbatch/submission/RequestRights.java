@@ -4,7 +4,7 @@ import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.LabelMatcher;
 import dev.saltbatch.batch.spec.Monitoring;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.PhasedSpec;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.security.Account;
 import java.util.List;
@@ -15,10 +15,15 @@ public final class RequestRights {
     private RequestRights() {}
 
     /** Throws {@link RequestRefused}. */
-    public static void require(Account by, BatchRequest request, BatchSpec spec) {
+    public static void require(Account by, PhasedSpec spec) {
+        spec.phases().forEach(phase -> require(by, phase.master(), spec.specOf(phase)));
+    }
+
+    /** Throws {@link RequestRefused}. */
+    public static void require(Account by, String master, BatchSpec spec) {
         String functions =
                 spec.controls().groups() == null ? spec.fun() : spec.fun() + ",grains.get"; // the groups show the grain
-        by.requireOperator(request.masterName(), functions);
+        by.requireOperator(master, functions);
         if (!by.functions().isEmpty()) {
             spec.saltOptions().forEach((option, value) -> {
                 if (!List.of("", List.of(), Map.of()).contains(value)) {

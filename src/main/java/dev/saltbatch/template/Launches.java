@@ -8,8 +8,9 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Launch;
+import dev.saltbatch.request.PhasedRequest;
+import dev.saltbatch.request.Request;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Restricts;
 import dev.saltbatch.request.Submission;
@@ -93,10 +94,10 @@ public class Launches {
                     + template.version() + ". Look at it again.");
         }
         Template.Filled filled = Template.of(template.definition(), catalog).fill(body.parameters(), secrets);
-        BatchRequest request = BatchRequest.read(filled.request());
+        Request request = Request.read(filled.request());
         if (body.limitTo().isGiven()) {
             var limit = new TreeSet<>(body.limitTo().names());
-            Value own = request.target().limitTo();
+            Value own = request.sent().get("limit_to");
             Set<MinionId> allowed = own.isGiven() ? new HashSet<>(own.names()) : limit;
             limit.stream().filter(name -> !allowed.contains(name)).findFirst().ifPresent(name -> {
                 throw body.limitTo().bad(BadRequest.show(name.value()) + " is not in the template's own limit_to.");
@@ -105,14 +106,22 @@ public class Launches {
                     request.with("limit_to", limit.stream().map(MinionId::value).toList());
         }
         if (body.notBefore() != null) {
-            if (body.notBefore().isBefore(requireNonNullElse(request.controls().notBefore(), Instant.MIN))) {
+            if (body.notBefore()
+                    .isBefore(
+                            requireNonNullElse(request.sent().get("not_before").instant(), Instant.MIN))) {
                 throw new BadRequest("not_before", "it is earlier than the template's own.");
+            }
+            if (request instanceof PhasedRequest phased
+                    && phased.phases().get(0).own().has("not_before")) {
+                throw new BadRequest(
+                        "not_before",
+                        "it does not go with the not_before of the template's first phase. Leave it out.");
             }
             request = request.with("not_before", body.notBefore().toString());
         }
         String series = null;
         if (schedule != null && date != null) {
-            series = requireNonNullElse(request.name(), "");
+            series = requireNonNullElse(request.sent().get("name").text(), "");
             request = request.with("name", dated(series.isEmpty() ? schedule : series, date));
         }
         var launch = new Launch(template.name(), template.version(), schedule, filled.secrets(), series);

@@ -11,13 +11,30 @@ import java.util.stream.Stream;
 /** Where a text stands in a request. */
 record Position(List<String> path, Param kind, boolean expandsMinions) {
     /** {@code path} has the keys and, as numbers, the places in lists. */
-    static Position of(Map<String, ?> request, List<String> path) {
+    static Position of(Map<?, ?> request, List<String> path) {
+        if (path.size() > 2
+                && path.get(0).equals("phases")
+                && request.get("phases") instanceof List<?> phases
+                && path.get(1).matches("\\d{1,9}")
+                && phases.get(Integer.parseInt(path.get(1))) instanceof Map<?, ?> phase) {
+            return new Position(
+                    path,
+                    Param.at(path),
+                    of(phase, path.subList(2, path.size())).expandsMinions());
+        }
         boolean runsElsewhere = path.size() > 2
                 && Param.at(path.subList(0, 2)) == Param.FIXED
                 && request.get(path.get(0)) instanceof List<?> steps
                 && steps.get(Integer.parseInt(path.get(1))) instanceof Map<?, ?> step
                 && step.containsKey("run_on");
         return new Position(path, Param.at(path), runsElsewhere || path.get(0).equals("silence"));
+    }
+
+    /** The path within its phase, if it stands in one. */
+    List<String> inBatch() {
+        return path.size() > 2 && path.get(0).equals("phases") && kind != Param.FIXED
+                ? path.subList(2, path.size())
+                : path;
     }
 
     List<String> pathOfPart(int start, int end) {

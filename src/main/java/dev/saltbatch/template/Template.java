@@ -14,6 +14,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +41,9 @@ public final class Template {
     public record Body(
             @Nullable String description,
             @Schema(description = "A JSON Schema for each.") Map<String, ?> parameters,
-            @Schema(description = "A batch's fields.") Map<String, ?> request,
+
+            @Schema(description = "The fields of a request, with phases or masters too.")
+            Map<String, ?> request,
 
             @Schema(
                     description = "The values of the OIDC roles claim that may launch it.",
@@ -101,9 +105,29 @@ public final class Template {
 
     /** The calendars that it names with those values, and with all that its other parameters offer. */
     Stream<String> calendars(Map<String, ?> given) {
-        if (!(request.get("calendar") instanceof String text)) {
-            return Stream.empty();
-        }
+        return levelsOf(request)
+                .map(fields -> fields.get("calendar"))
+                .filter(String.class::isInstance)
+                .flatMap(text -> calendars((String) text, given))
+                .distinct();
+    }
+
+    /** The top level, and then each phase. */
+    private static Stream<Map<?, ?>> levelsOf(Map<?, ?> request) {
+        Stream<?> phases = request.get("phases") instanceof List<?> list ? list.stream() : Stream.empty();
+        return Stream.concat(
+                Stream.of(request), phases.filter(Map.class::isInstance).map(phase -> (Map<?, ?>) phase));
+    }
+
+    /** The phase in which that text stands, or the top level. */
+    private Map<?, ?> levelOf(Position position) {
+        return position.inBatch().equals(position.path())
+                ? request
+                : (Map<?, ?>) ((List<?>) requireNonNull(request.get("phases")))
+                        .get(Integer.parseInt(position.path().get(1)));
+    }
+
+    private Stream<String> calendars(String text, Map<String, ?> given) {
         List<String> names = List.of(text);
         for (var use : PLACEHOLDER.matcher(text).results().toList()) {
             List<?> values = given.get(use.group(1)) == null
@@ -196,11 +220,19 @@ public final class Template {
                 (name, parameter) -> values.put(name, parameter.example().orElse(parameter.standIn())));
         Map<String, Object> sample = replaceAll((text, position) -> position.kind() == Param.UNGUESSED
                         && (isGuessed(text)
-                                || (position.path().equals(List.of("reserve"))
-                                        && isGuessed(String.valueOf(request.get("calendar")))))
+                                || (position.inBatch().equals(List.of("reserve"))
+                                        && isGuessed(
+                                                levelOf(position).get("calendar") + " " + request.get("calendar"))))
                 ? null
                 : replace(text, position, values, (parameter, path) -> {}));
-        sample.keySet().removeIf(field -> sample.get(field) == null && request.get(field) != null);
+        Iterator<Map<?, ?>> typed = levelsOf(request).iterator();
+        for (Map<?, ?> level : levelsOf(sample).toList()) {
+            Map<?, ?> original = typed.next();
+            level.keySet().removeIf(field -> level.get(field) == null && original.get(field) != null);
+        }
+        if (request.containsKey("masters") && !sample.containsKey("masters")) {
+            sample.remove("masters_at_once");
+        }
         return sample;
     }
 
@@ -247,8 +279,13 @@ public final class Template {
 
     /** Whether what follows that text is read as a regular expression. */
     private boolean isInPattern(String before, Position position) {
-        String type = request.get("tgt_type") + " " + request.get("expr_form");
-        return position.path().get(0).equals("tgt")
+        Map<?, ?> own = levelOf(position);
+        Stream<Map<?, ?>> users = own.equals(request)
+                ? levelsOf(request).filter(level -> level.equals(request) || !level.containsKey("tgt"))
+                : Stream.of(own.containsKey("tgt_type") ? own : request, own);
+        String type = users.map(level -> level.get("tgt_type") + " " + level.get("expr_form"))
+                .collect(Collectors.joining(" "));
+        return position.inBatch().get(0).equals("tgt")
                 && (type.contains("pcre")
                         || (type.contains("compound") && before.matches("(?s)(.*\\s)?[EPJ]\\S?@\\S*")));
     }

@@ -11,7 +11,7 @@ import dev.saltbatch.definition.Named;
 import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.request.Request;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.security.LauncherRoles;
@@ -19,7 +19,6 @@ import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.submission.BatchSubmissions;
-import dev.saltbatch.submission.RequestRights;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -41,6 +40,9 @@ public class Templates extends Definitions implements LauncherRoles {
     /** Who stored a version, and when. */
     @Schema(name = "TemplateVersion")
     public record Version(long version, String updatedBy, Instant updatedAt) {}
+
+    /** Those of a request's batch, or of each of its phases. */
+    public record Specs(List<BatchSpec> all) {}
 
     private final TemplateRepository templates;
     private final SealedJson json;
@@ -95,7 +97,8 @@ public class Templates extends Definitions implements LauncherRoles {
     @Override
     protected void checkAlone(Map<String, ?> definition, Catalog catalog) {
         Template.of(definition, catalog).checkNew();
-        if (specOf(definition, catalog).controls().ignorePools() != null) {
+        if (specsOf(definition, catalog).stream()
+                .anyMatch(spec -> spec.controls().ignorePools() != null)) {
             throw new BadRequest(
                     "request.ignore_pools",
                     "a template cannot have it, since each use needs a person who answers for it. Leave it out.");
@@ -104,15 +107,17 @@ public class Templates extends Definitions implements LauncherRoles {
 
     @Override
     protected void checkInPlace(Stored template, Catalog catalog) {
-        BatchSpec spec = specOf(template.definition(), catalog);
-        inRequest(() -> calendars.hoursFor(spec.controls(), catalog));
+        specsOf(template.definition(), catalog)
+                .forEach(spec -> inRequest(() -> calendars.hoursFor(spec.controls(), catalog)));
     }
 
-    private BatchSpec specOf(Map<String, ?> definition, Catalog catalog) {
-        return catalog.once(definition, BatchSpec.class, unused -> {
-            Map<String, Object> sample = Template.of(definition, catalog).sample();
-            return inRequest(() -> submissions.check(BatchRequest.read(sample)));
-        });
+    private List<BatchSpec> specsOf(Map<String, ?> definition, Catalog catalog) {
+        return catalog.once(definition, Specs.class, unused -> {
+                    Map<String, Object> sample =
+                            Template.of(definition, catalog).sample();
+                    return new Specs(inRequest(() -> submissions.specsOf(Request.read(sample))));
+                })
+                .all();
     }
 
     private static <T extends @Nullable Object> T inRequest(Supplier<T> check) {
@@ -153,9 +158,10 @@ public class Templates extends Definitions implements LauncherRoles {
             return true;
         }
         try {
-            BatchRequest sample = BatchRequest.readAccepted(
-                    Template.of(template.definition(), catalog).sample());
-            RequestRights.require(by, sample, submissions.check(sample));
+            submissions.requireRights(
+                    by,
+                    Request.readAccepted(
+                            Template.of(template.definition(), catalog).sample()));
             return true;
         } catch (RequestRefused | BadRequest no) {
             return false;

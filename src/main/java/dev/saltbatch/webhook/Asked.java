@@ -22,7 +22,13 @@ record Asked(
         String target,
         boolean dryRun,
         String createdBy,
-        @Nullable Launch launch) {
+        @Nullable Launch launch,
+        @Nullable String phase,
+        @Nullable Whole whole) {
+
+    /** Of a rollout with phases or masters. */
+    record Whole(List<String> phases, List<String> masters, boolean dryRun) {}
+
     /** What a receiver's globs are tried on: the name, with and without a schedule's date. */
     List<String> names() {
         return Stream.of(requireNonNullElse(name, ""), launch == null ? null : launch.series())
@@ -35,12 +41,26 @@ record Asked(
         return launch == null ? null : launch.template();
     }
 
+    /** Whether its whole rollout is one. */
+    boolean isDryRun() {
+        return whole == null ? dryRun : whole.dryRun();
+    }
+
+    private String work() {
+        if (whole == null) {
+            return quoted(fun) + " on " + quoted(target.replace("\"", ""));
+        }
+        return (whole.phases().isEmpty() ? quoted(fun) : "The phases " + quoted(String.join(", ", whole.phases())))
+                + " on " + (whole.masters().size() == 1 ? "master " : "the masters ")
+                + quoted(String.join(", ", whole.masters()));
+    }
+
     String title() {
-        return (name == null ? jid : quoted(name)) + (dryRun ? " (a dry run)" : "");
+        return (name == null ? jid : quoted(name)) + (isDryRun() ? " (a dry run)" : "");
     }
 
     String sentence(List<String> approvedBy) {
-        return quoted(fun) + " on " + quoted(target.replace("\"", "")) + ", launched by " + quoted(createdBy)
+        return work() + ", launched by " + quoted(createdBy)
                 + (launch == null
                         ? ""
                         : " from template " + quoted(launch.template()) + ", version " + launch.version())

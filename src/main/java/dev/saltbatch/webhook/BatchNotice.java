@@ -4,6 +4,7 @@ import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.events.BatchEvent;
+import dev.saltbatch.request.Phase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,8 @@ record BatchNotice(
     /** The rollout's own lines say that a retry or a rollback begins, and how all has ended. Catch-ups are too many to tell of each. */
     private boolean isInStory() {
         return switch (line.kind()) {
-            case STARTED -> kind == BatchKind.FIRST;
+            case STARTED -> batch.jid().equals(first.jid());
+            case HELD -> false;
             case FINISHED -> endIsUntold;
             case GATE_CLOSED, WINDOW_CLOSED -> kind != BatchKind.CATCH_UP;
             default -> true;
@@ -58,6 +60,7 @@ record BatchNotice(
                 .put("rollout", first.jid())
                 .put("kind", Text.word(kind))
                 .put("name", batch.name())
+                .put("phase", batch.phase())
                 .put("master", batch.master())
                 .put("state", status.state())
                 .put("reason", status.reason())
@@ -74,14 +77,17 @@ record BatchNotice(
     public List<String> chatLines() {
         boolean hasEnded = line.kind() == HistoryEntry.Kind.FINISHED;
         String subject = switch (kind) {
-            case FIRST -> hasEnded ? "Batch " : "Rollout ";
+            case FIRST ->
+                hasEnded || (batch.whole() != null && line.kind() == HistoryEntry.Kind.STARTED && !isInStory())
+                        ? "Batch "
+                        : "Rollout ";
             case RETRY -> "A retry of rollout ";
             case CATCH_UP -> "A catch-up of rollout ";
             case ROLLBACK -> "The rollback of rollout ";
         };
         String news = switch (line.kind()) {
             case STARTED -> "has started";
-            case PAUSED -> "is paused";
+            case PAUSED, HELD -> "is paused";
             case AWAITING_APPROVAL -> "waits for approval";
             case FINISHED -> "has ended: *" + status.state() + "*";
             default -> "waits";
@@ -89,7 +95,11 @@ record BatchNotice(
         var lines = new ArrayList<>(List.of(subject + first.title() + " " + news + ".", batch.sentence(approvedBy)));
         String why = hasEnded || line.by() != null ? status.reason() : line.text();
         if (why != null) {
-            lines.add(ChatText.withComment(why, line.comment()));
+            lines.add(ChatText.withComment(
+                    batch.whole() == null
+                            ? why
+                            : "This is " + Phase.titleOf(batch.phase(), batch.master()) + ". " + why,
+                    line.comment()));
         }
         Map<String, Integer> counts = status.counts();
         if (hasEnded) {

@@ -88,8 +88,12 @@ class Notices {
     }
 
     private static Asked asked(JdbcClient jdbc, String jid) {
-        return jdbc.sql(
-                        "SELECT name, master, fun, left(tgt, 200) AS target, dry_run, created_by, launch FROM batch WHERE jid = ?")
+        return jdbc.sql("""
+                SELECT name, batch.master, fun, left(tgt, 200) AS target, batch.dry_run, created_by, launch, phase, masters, rollout.dry_run AS all_dry,
+                       ARRAY(SELECT one.name FROM rollout_phase AS one WHERE one.rollout = rollout.id AND one.name IS NOT NULL
+                             GROUP BY one.name ORDER BY min(one.number)) AS phases
+                FROM batch LEFT JOIN rollout ON rollout.id = batch.rollout WHERE jid = ?
+                """)
                 .param(jid)
                 .query((row, index) -> new Asked(
                         jid,
@@ -99,9 +103,12 @@ class Notices {
                         row.getString("target"),
                         row.getBoolean("dry_run"),
                         row.getString("created_by"),
-                        row.getString("launch") == null
+                        row.getString("launch") == null ? null : StoredJson.read(row.getString("launch"), Launch.class),
+                        row.getString("phase"),
+                        row.getArray("masters") == null
                                 ? null
-                                : StoredJson.read(row.getString("launch"), Launch.class)))
+                                : new Asked.Whole(
+                                        texts(row, "phases"), texts(row, "masters"), row.getBoolean("all_dry"))))
                 .single();
     }
 

@@ -12,6 +12,8 @@ public record Receivers(List<Receiver> all) {
             "batch.started",
             HistoryEntry.Kind.PAUSED,
             "batch.paused",
+            HistoryEntry.Kind.HELD,
+            "batch.paused",
             HistoryEntry.Kind.AWAITING_APPROVAL,
             "batch.awaiting_approval",
             HistoryEntry.Kind.FINISHED,

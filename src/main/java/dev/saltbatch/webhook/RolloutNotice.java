@@ -40,7 +40,7 @@ record RolloutNotice(Asked first, Asked latest, String kind, int number, Rollout
                 .put("comment", facts.comment())
                 .put("batch", facts.batch())
                 .put("template", first.template())
-                .put("dry_run", first.dryRun())
+                .put("dry_run", first.isDryRun())
                 .put("created_by", first.createdBy())
                 .putPOJO("approved_by", facts.approvedBy())
                 .put("awaited", facts.awaited())

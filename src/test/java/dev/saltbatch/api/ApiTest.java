@@ -296,7 +296,7 @@ class ApiTest {
         {order: ['web3', 'web1', 'web2'], down: ['typo'], outside_subset: [], max_failures: 0, expected_seconds: null,
          stages: [{window: 1, minions: ['web3']}, {window: 3, minions: ['web1', 'web2']}],
          groups: [{name: 'r1', minions: ['web3', 'web1']}, {name: null, minions: ['web2']}],
-         notes: ['Minions without the group_by grain form one group: 1 of 3.'], minion_steps: [], windows: [], windows_needed: null, gates: [], pools: []}"""));
+         notes: ['Minions without the group_by grain form one group: 1 of 3.'], minion_steps: [], windows: [], windows_needed: null, gates: [], pools: [], phases: []}"""));
         assertThat(salt.callsOf("previewed.job")).isEmpty();
         assertThat(database.count("batch WHERE fun = 'previewed.job'")).isZero();
         assertThat(api.post(Api.BATCHES + "/preview?wait_timeout=3600", Json.fields(JOB + ", master: 'away'"))

@@ -4,7 +4,9 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.LabelMatcher;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.WindowSize;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
+import dev.saltbatch.request.PhasedRequest;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.Value;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -109,10 +111,42 @@ final class BodySchemas {
         if (saysWhatIsRequired && !required.isEmpty()) {
             schema.put("required", required);
         }
+        if (record == PhasedRequest.Own.class) {
+            addPhases(properties);
+        }
         if (said != null && !said.description().isEmpty()) {
             schema.put("description", said.description());
         }
         return schema;
+    }
+
+    /** The top level and each phase may have any of a batch's fields, and need none by themselves. */
+    private void addPhases(Map<String, Object> top) {
+        var own = new TreeMap<String, Object>();
+        RequestReader.fieldsOf(BatchRequest.class).forEach((name, component) -> own.put(name, field(component)));
+        top.putAll(own);
+        own.remove("dry_run");
+        own.put("name", Map.of("type", "string", "description", "It differs from each other phase's."));
+        named.put(
+                "PhaseRequest",
+                Map.of(
+                        "type",
+                        "object",
+                        "properties",
+                        own,
+                        "required",
+                        List.of("name"),
+                        "additionalProperties",
+                        false));
+        top.put(
+                "phases",
+                Map.of(
+                        "type",
+                        "array",
+                        "items",
+                        Map.of("$ref", "#/components/schemas/PhaseRequest"),
+                        "description",
+                        ((Map<?, ?>) top.get("phases")).get("description")));
     }
 
     private Map<String, Object> field(RecordComponent component) {

@@ -9,6 +9,7 @@ import dev.saltbatch.pool.PoolRequest;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
 import dev.saltbatch.request.Param;
+import dev.saltbatch.request.PhasedRequest;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.Restricts;
 import dev.saltbatch.request.Value;
@@ -77,7 +78,7 @@ final class FileSchemaWriter {
                 map("$schema", "http://json-schema.org/draft-07/schema#", "title", "Saltbatch " + name);
         schema.putAll(
                 switch (name) {
-                    case "request" -> writer.object(BatchRequest.class, false);
+                    case "request" -> writer.request(false);
                     case "apply" -> writer.anyKind();
                     default -> writer.definition(name);
                 });
@@ -85,6 +86,32 @@ final class FileSchemaWriter {
             schema.put("definitions", writer.definitions);
         }
         return schema;
+    }
+
+    /** The top level and each phase may have any of a batch's fields. With phases, the top level needs none. */
+    private Map<String, Object> request(boolean inTemplate) {
+        Map<String, Object> request = object(BatchRequest.class, inTemplate);
+        var fields = new LinkedHashMap<Object, Object>((Map<?, ?>) request.get("properties"));
+        var own = new LinkedHashMap<>(fields);
+        own.remove("dry_run");
+        own.put("name", map("description", "It differs from each other phase's.", "type", "string"));
+        definitions.put(
+                "Phase",
+                map("type", "object", "properties", own, "additionalProperties", false, "required", List.of("name")));
+        fields.putAll((Map<?, ?>) object(PhasedRequest.Own.class, inTemplate).get("properties"));
+        fields.put(
+                "phases",
+                map(
+                        "description",
+                        ((Map<?, ?>) fields.get("phases")).get("description"),
+                        "type",
+                        "array",
+                        "items",
+                        map("$ref", "#/definitions/Phase")));
+        request.put("properties", fields);
+        request.put("if", map("required", List.of("phases")));
+        request.put("else", map("required", request.remove("required")));
+        return request;
     }
 
     private Map<String, Object> anyKind() {
@@ -107,7 +134,7 @@ final class FileSchemaWriter {
                 "version", map("type", "integer", "description", "Store it only if this is still the stored version."));
         ((Map<?, ?>) schema.get("properties")).forEach((name, field) -> fields.put((String) name, field));
         if (kind.equals("template")) {
-            fields.put("request", object(BatchRequest.class, true));
+            fields.put("request", request(true));
             fields.put("parameters", map("type", List.of("object", "null"), "additionalProperties", parameter()));
         }
         schema.put("properties", fields);

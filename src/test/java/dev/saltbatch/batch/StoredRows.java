@@ -97,12 +97,13 @@ public final class StoredRows {
         promise(6, !before.state().isFinished() || before.state() == status.state(), "the verdict changed");
         promise(
                 6,
-                announcements.containsKey(Announcement.Kind.START) == (status.startedAt() != null),
+                announcements.containsKey(Announcement.Kind.START)
+                        == (origin.announces() && status.startedAt() != null),
                 "start does not match");
         promise(
                 6,
                 announcements.containsKey(Announcement.Kind.DONE)
-                        == status.state().isFinished(),
+                        == (origin.announces() && status.state().isFinished()),
                 "done does not match");
         promise(
                 5,

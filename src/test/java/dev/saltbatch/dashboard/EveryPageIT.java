@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Json;
 import java.io.IOException;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -84,6 +85,17 @@ class EveryPageIT extends InBrowser {
                         + LocalDateTime.parse(inHours(6)).getHour() + " * * *'");
         String dry = submit(api, web + "fun: 'state.apply', dry_run: true, batch: 6");
         api.ended(dry);
+        String phases =
+                "name: 'release', masters: ['default'], batch: 2, batch_delay: 0, phases: [{name: 'migrate', tgt: 'web1', fun: 'db.migrate', rollback: [{fun: 'db.undo'}]}, {name: 'app', tgt: 'web[1-3]', fun: 'state.apply'}, {name: 'reload', tgt: 'lb1', fun: 'service.reload'}]";
+        String inPhases = api.post(Api.ROLLOUTS + "?wait=finished", Json.fields(phases))
+                .expect(202)
+                .get("id")
+                .asString();
+        String toApprove = bob.post(Api.ROLLOUTS, Json.fields(phases + ", approval: true"))
+                .expect(202)
+                .get("id")
+                .asString();
+        api.awaitRollout(toApprove, "/state", "paused");
         String running = submit(api, fleet("node", 300) + "fun: 'test.sleep', batch: 2");
         api.awaitValue(running, "/counts/running", 2);
         store(
@@ -98,6 +110,8 @@ class EveryPageIT extends InBrowser {
 
         for (String line : """
                 rollout /rollouts/FAILED
+                phases /rollouts/PHASES
+                approve-phases /rollouts/TO_APPROVE/confirm/approve
                 batch /batches/FAILED
                 batch-large /batches/RUNNING
                 summary /batches/FAILED/summary
@@ -132,6 +146,8 @@ class EveryPageIT extends InBrowser {
                 .replace("RUNNING", running)
                 .replace("WAITING", waiting)
                 .replace("DRY", dry)
+                .replace("PHASES", inPhases)
+                .replace("TO_APPROVE", toApprove)
                 .lines()
                 .toList()) {
             inspect(line.replaceFirst(" .*", ""), line.replaceFirst(".* ", ""));

@@ -204,7 +204,7 @@ class RolloutPagesTest {
                 .post("/api/v1/rollouts/" + id + "/retry", Json.fields("not_before: '2999-01-01T00:00:00Z'"))
                 .expect(202);
         Page busy = fresh.click("confirm");
-        assertThat(busy.text()).contains("that click did nothing", "by bea", "one batch at a time");
+        assertThat(busy.text()).contains("that click did nothing", "by bea", "The rollout is at work");
         assertThat(busy.ids()).doesNotContain("confirm");
         assertThat(ranOn("c")).hasSize(3);
     }

@@ -40,6 +40,7 @@ class ShownPlanTest {
                 null,
                 List.of(),
                 new PoolOutlook(List.of(), List.of()),
+                false,
                 Instant.EPOCH);
 
         assertThat(new ShownPlan(plan)

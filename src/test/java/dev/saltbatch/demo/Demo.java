@@ -70,7 +70,7 @@ public final class Demo implements AutoCloseable {
                 For the command line and docs/tutorial.md, paste this into another terminal. It needs the jar: ./mvnw -q package -DskipTests
                 %4$s
 
-                The dashboard has a template to launch, a calendar and a schedule. Ctrl-C stops everything.
+                The dashboard has two templates to launch, one of them with phases, a calendar and a schedule. Ctrl-C stops everything.
                 """, demo.service.url(), demo.token, SAMPLE, demo.exportLine());
         Thread.currentThread().join();
     }
@@ -158,7 +158,7 @@ public final class Demo implements AutoCloseable {
                 + batch.get("reason").asString(""));
     }
 
-    /** Stores a calendar, a template and a schedule to try. */
+    /** Stores a calendar, two templates and a schedule to try. */
     public static JsonNode storeSamples(Api api) {
         List<?> documents = YamlDocument.all(Scratch.read(Path.of("src/test/resources/demo.yaml"))).stream()
                 .map(document -> document.fields(

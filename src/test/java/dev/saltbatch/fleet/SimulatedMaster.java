@@ -273,6 +273,12 @@ public final class SimulatedMaster {
         }
     }
 
+    /** Ends the minion's running jobs now, with that result. */
+    public void finish(String id, Result result) {
+        SimulatedMinion minion = minions.get(id);
+        List.copyOf(minion.running.values()).forEach(job -> send(minion.running.remove(job.jid()), minion, result));
+    }
+
     public void fire(Event event) {
         bus.forEach(listener -> listener.accept(event));
     }

@@ -81,6 +81,16 @@ class GatewayTest {
         assertThatThrownBy(() -> specOf(call("limit_to: null"))).hasMessageStartingWith("limit_to: is empty");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        masters         | ['eu', 'us']
+        masters_at_once | 2
+        phases          | [{name: 'app'}]""")
+    void whatOnlyARolloutCanDoIsRefusedAndNotIgnored(String field, String value) {
+        assertThatThrownBy(() -> call("client: 'local_batch', tgt: '*', fun: 'a.b', " + field + ": " + value))
+                .hasMessageContainingAll(field, "/api/v1/rollouts");
+    }
+
     @Test
     void aRebootEndsWithItsReturnAsInSalt() {
         assertThat(specOf(call("fun: 'system.reboot'")).steps()).singleElement().matches(step -> !step.restarts());

@@ -72,7 +72,7 @@ public final class LabOptions {
         return set("users", Map.of("least", rights));
     }
 
-    /** Puts the modules in {@code machine} in the place of Salt's own, so that minions can be sent a reboot or an upgrade. */
+    /** Puts the modules in {@code machine} in the place of Salt's own, so that minions can be sent a reboot, an upgrade or a reload. */
     public LabOptions withStandInMachines() {
         return set(
                 "minions",
@@ -81,7 +81,17 @@ public final class LabOptions {
                                 List.of(
                                         Lab.SOURCE.resolve("machine").toString(),
                                         Lab.SOURCE.resolve("modules").toString()),
-                        "disable_modules", List.of("aptpkg", "yumpkg", "zypperpkg", "pacmanpkg")));
+                        "disable_modules",
+                                List.of(
+                                        "aptpkg",
+                                        "yumpkg",
+                                        "zypperpkg",
+                                        "pacmanpkg",
+                                        "systemd_service",
+                                        "debian_service",
+                                        "rh_service",
+                                        "upstart_service",
+                                        "linux_service")));
     }
 
     /** Keeps the master's job cache in a real PostgreSQL, through Salt's {@code postgres} returner. */

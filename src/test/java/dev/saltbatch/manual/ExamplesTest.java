@@ -74,7 +74,7 @@ class ExamplesTest {
         assertThat(requests)
                 .hasSizeGreaterThanOrEqualTo(11)
                 .allSatisfy(request -> api.post(
-                                Api.BATCHES + "/preview",
+                                Api.ROLLOUTS + "/preview",
                                 Json.merged(Json.yaml(request), Json.fields("batch_presence_ping_timeout: 1")))
                         .expect(200));
     }

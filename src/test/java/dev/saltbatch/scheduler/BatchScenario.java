@@ -15,6 +15,7 @@ import dev.saltbatch.salt.JidSource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -323,9 +324,10 @@ final class BatchScenario implements Scenario {
         return step;
     }
 
+    /** Only a rollout with phases holds a batch and releases it. */
     private void steer() {
         Command.Kind kind = oneIn(2)
-                ? world.pick(List.of(Command.Kind.values()))
+                ? world.pick(List.copyOf(EnumSet.complementOf(EnumSet.of(Command.Kind.HOLD, Command.Kind.RELEASE))))
                 : oneIn(2) ? Command.Kind.PAUSE : Command.Kind.RESUME;
         String field = world.pick(List.of("batch", "batch_delay", "batch_wait", "max_failures"));
         Tuning tuning = kind == Command.Kind.CHANGE

@@ -54,8 +54,8 @@ final class ControlsReferee {
         rows.promise(1, kept, breach);
     }
 
-    /** Writes the changes, and checks that each minion that they start was allowed to. */
-    void write(StoredRows rows, Changes changes) {
+    /** Writes the changes, and checks that each minion that they start was allowed to. Returns those minions. */
+    List<MinionRecord> write(StoredRows rows, Changes changes) {
         List<MinionRecord> admitted = changes.minions().stream()
                 .filter(minion -> minion.state() == MinionState.RUNNING)
                 .filter(minion -> !rows.minions.containsKey(minion.id())
@@ -88,6 +88,7 @@ final class ControlsReferee {
             checkGroups(rows);
             checkOrder(rows, admitted);
         }
+        return admitted;
     }
 
     /** Unless it was stopped, the last stage was watched and every name in limit_to is accounted for. */
@@ -102,15 +103,18 @@ final class ControlsReferee {
             return;
         }
         Monitoring monitoring = rows.spec.controls().monitoring();
-        Instant watched = last.plus(monitoring.stageWait());
-        rows.promise(9, !rows.status.finishedAt().isBefore(watched), "it ended within the last stage_wait");
+        Instant watched = last.plus(monitoring.lastWait());
+        rows.promise(
+                9, !rows.status.finishedAt().isBefore(watched), "it ended within the last stage_wait or wait_after");
         rows.promise(
                 9,
                 monitoring.gates().isEmpty() || passesOf(monitoring).stream().anyMatch(pass -> !pass.isBefore(watched)),
                 "it ended without a pass after its last minion");
         rows.promise(
                 5,
-                rows.spec.limitTo() == null || rows.minions.keySet().containsAll(rows.spec.limitTo()),
+                rows.spec.limitTo() == null
+                        || rows.spec.sharesLimit()
+                        || rows.minions.keySet().containsAll(rows.spec.limitTo()),
                 "a name in limit_to was dropped");
     }
 
@@ -296,10 +300,14 @@ final class ControlsReferee {
                 .map(HistoryEntry::kind)
                 .orElse(null);
         boolean cameApproved = last == null
-                && world.rollouts
-                        .of(rows.jid)
-                        .filter(rollout -> rollout.batch(rows.jid).followsByItself())
-                        .isPresent();
+                && (world.rollouts
+                                .of(rows.jid)
+                                .filter(rollout -> rollout.batch(rows.jid).followsByItself())
+                                .isPresent()
+                        || world.phases
+                                .batch(rows.jid)
+                                .filter(batch -> batch.place().approved())
+                                .isPresent()); // their own referees judge that
         require(
                 rows,
                 !controls.approval() || cameApproved || last == HistoryEntry.Kind.APPROVED,

@@ -8,6 +8,7 @@ import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Place;
@@ -48,6 +49,9 @@ final class Referee {
 
     StoredRows senderOf(SimulatedMaster.Job job) {
         var asked = new Jid(job.arg().get(0).toString());
+        if (asked.equals(world.phases.id)) { // each of its batches has one job
+            return world.database.batches.get(new Jid(job.jid())).rows();
+        }
         return world.rollouts
                 .of(asked)
                 .map(rollout -> rollout.senderOf(job).rows())
@@ -212,7 +216,9 @@ final class Referee {
         return switch (row.reason().code()) {
             // The ping itself can be lost in a restart of the master; the manual names this limit.
             case NO_ANSWER ->
-                minion.wasBrokenSince(batch.createdAt()) || !minion.lastUnreachable.isBefore(batch.createdAt());
+                hasMissedAPhase(batch.rows(), row)
+                        || minion.wasBrokenSince(batch.createdAt())
+                        || !minion.lastUnreachable.isBefore(batch.createdAt());
             case LOST -> minion.wasBrokenSince(row.startedAt() == null ? batch.createdAt() : row.startedAt());
             case KILLED -> changes.status().checkpoint().controls().kill();
             case SSH_TIMEOUT -> minion.isHost && hasPassed.test(sshTimeOf(step));
@@ -233,6 +239,12 @@ final class Referee {
             case RESTORED -> declaredRestored.contains(batch.rows().jid);
             default -> false;
         };
+    }
+
+    /** {@link PhaseReferee} checks that it really has. */
+    private boolean hasMissedAPhase(StoredRows rows, MinionRecord row) {
+        return world.phases.batch(rows.jid).isPresent()
+                && requireNonNullElse(rows.spec.countAsDown(), Set.of()).contains(row.id());
     }
 
     private boolean wasDelivered(StoredRows rows, MinionRecord row) {
@@ -313,7 +325,9 @@ final class Referee {
         return world.database.unsent.isEmpty()
                 && world.database.commands.isEmpty()
                 && world.database.batches.values().stream()
-                        .allMatch(batch -> announced.contains(batch.rows().jid + "DONE"));
+                        .allMatch(batch -> batch.rows().origin == Origin.PREVIEW
+                                ? batch.rows().status.state().isFinished()
+                                : announced.contains(batch.rows().jid + "DONE"));
     }
 
     private static Duration sshTimeOf(Step step) {

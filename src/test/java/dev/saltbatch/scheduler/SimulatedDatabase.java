@@ -78,7 +78,7 @@ final class SimulatedDatabase {
             world.referee.beforeWrite(row, changes);
             world.rollouts.beforeWrite(changes);
             boolean hadEnded = row.rows().status.state().isFinished();
-            world.controls.write(row.rows(), changes);
+            world.phases.written(changes, world.controls.write(row.rows(), changes));
             world.rollouts.written(changes, hadEnded);
         }
         commands.removeIf(command -> commit.commandsApplied().contains(command.id()));
@@ -148,13 +148,18 @@ final class SimulatedDatabase {
 
         @Override
         public Map<Jid, Wait> waits(String master, Map<Jid, Wait> known) {
-            return statement(() -> world.rollouts.waits(master, known));
+            return statement(() -> {
+                Map<Jid, Wait> waits = world.rollouts.waits(master, known);
+                waits.putAll(world.phases.waits(master));
+                return waits;
+            });
         }
 
         @Override
         public void cameBack(String master, Set<MinionId> minions) {
             statement(() -> {
                 world.rollouts.cameBack(master, minions);
+                world.phases.cameBack(master, minions);
                 return null;
             });
         }

@@ -87,6 +87,7 @@ final class SimulatedReplica {
             world.time.after(LeaseKeeper.INTERVAL.toMillis(), () -> run(this::keepLeases));
             unlessDatabaseIsAway(keeper::tick);
             unlessDatabaseIsAway(() -> world.rollouts.decideAll(this));
+            unlessDatabaseIsAway(() -> world.phases.decideIfDue(this));
         }
     }
 

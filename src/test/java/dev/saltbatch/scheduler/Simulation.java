@@ -37,6 +37,7 @@ final class Simulation {
     final List<SimulatedReplica> replicas = new ArrayList<>();
     final SimulatedDatabase database = new SimulatedDatabase(this);
     final SimulatedRollouts rollouts = new SimulatedRollouts(this);
+    final SimulatedPhases phases = new SimulatedPhases(this);
     final Referee referee = new Referee(this);
     final ControlsReferee controls = new ControlsReferee(this);
     final Faults faults;
@@ -93,6 +94,7 @@ final class Simulation {
 
     private boolean isOver() {
         return rollouts.allHaveEnded()
+                && phases.hasEnded()
                 && scenario.isOver()
                 && referee.allHaveEnded()
                 && replicas.stream().allMatch(Simulation::holdsNoBatch);
@@ -129,7 +131,7 @@ final class Simulation {
                                         + batch.rows().minions.values()))
                 .collect(Collectors.joining(
                         "\n",
-                        "At " + time.instant() + ":\n",
+                        "At " + time.instant() + ":\n" + phases,
                         sites.values().stream().map(site -> "\n" + site.pools).collect(Collectors.joining())));
     }
 }

@@ -393,7 +393,7 @@ class DelegationTest {
         api.get(ROOT + "/calendars/lost").expect(404);
 
         assertThat(Demo.storeSamples(api).findValuesAsString("change"))
-                .containsExactly("created", "created", "created");
+                .containsExactly("created", "created", "created", "created");
         assertThat(Demo.storeSamples(api).findValuesAsString("change")).containsOnly("unchanged");
         api.send("DELETE", ROOT + "/schedules/greetings", null);
     }

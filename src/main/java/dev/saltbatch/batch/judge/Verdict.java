@@ -7,6 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** How a batch ended. */
 public record Verdict(BatchState state, @Nullable Reason reason) {
+    public static final Verdict PASSED_OVER = new Verdict(
+            BatchState.SUCCEEDED,
+            Reason.Code.PASSED_OVER.because("limit_to names none of its minions, so it is passed over."));
+
     /** {@code isUnchanged} says whether the work was passed over on each minion that succeeded. */
     public static Verdict of(Counts counts, @Nullable Reason stop, boolean isLimited, boolean isUnchanged) {
         if (stop != null) {

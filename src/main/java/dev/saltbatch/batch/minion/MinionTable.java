@@ -33,6 +33,7 @@ public final class MinionTable {
 
     private @Nullable Instant startedAt;
     private int answered;
+    private boolean anyOutsideLimit;
 
     public MinionTable(BatchSpec spec, BatchStatus stored, List<MinionRecord> records, BatchTime time) {
         this.spec = spec;
@@ -51,6 +52,18 @@ public final class MinionTable {
 
     public @Nullable Minion find(MinionId id) {
         return minions.get(id);
+    }
+
+    /** Whether {@code limit_to} lets a minion count that the target names. */
+    public boolean admits(MinionId id) {
+        boolean admitted = spec.admits(id);
+        anyOutsideLimit |= !admitted;
+        return admitted;
+    }
+
+    /** Whether the target names minions, and a limit that other batches share has left none of them. */
+    public boolean isPassedOver() {
+        return minions.isEmpty() && anyOutsideLimit && spec.sharesLimit();
     }
 
     /** The minion of that name, added as pinging if it is new. */

@@ -35,6 +35,7 @@ public record Reason(Code code, String text) {
         GATE_FAILED,
         STAGE_WAIT,
         PAUSED,
+        HELD,
         AWAITING_APPROVAL,
         CREDENTIALS_EXPIRED,
         RETRY_DELAY,

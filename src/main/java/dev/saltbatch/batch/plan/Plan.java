@@ -3,6 +3,7 @@ package dev.saltbatch.batch.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  * @param order the minions that would run, as they are queued
  * @param windows the calendar's next few
  * @param notInTarget those of {@code down} that {@code limit_to} names and the target lacks
+ * @param passedOver whether a {@code limit_to} that it shares with other batches leaves it no minion
  * @param obstacle why no minion would start
  * @param stages the last is the sliding window
  * @param expectedTime from earlier batches, without waits for approval, groups or other batches
@@ -59,6 +61,7 @@ public record Plan(
         @Nullable String freeze,
         List<GateReading> gates,
         PoolOutlook pools,
+        boolean passedOver,
         Instant madeAt) {
     private static final int WINDOWS_SHOWN = 5;
 
@@ -145,6 +148,7 @@ public record Plan(
                 freeze,
                 gates,
                 pools,
+                all.isEmpty() && preview.status().state() == BatchState.SUCCEEDED,
                 now);
     }
 
@@ -166,7 +170,7 @@ public record Plan(
                 .filter(stage -> !stage.minions().isEmpty())
                 .count();
         return schedule.lengthWithin(pools, remaining, spec.pacing())
-                .plus(spec.controls().monitoring().stageWait().multipliedBy(watched));
+                .plus(spec.controls().monitoring().waitsOf(watched));
     }
 
     /** What a person should know before starting it. */
@@ -191,7 +195,10 @@ public record Plan(
                     .forEach(minion -> notes.add(minion + " would fail: its id cannot stand in a step's arguments."));
         }
         if (order.isEmpty()) {
-            notes.add(down.isEmpty() ? "The target matches no minion." : "No targeted minion answered.");
+            notes.add(
+                    passedOver
+                            ? "limit_to names none of its minions, so it would be passed over."
+                            : down.isEmpty() ? "The target matches no minion." : "No targeted minion answered.");
         }
         groups.stream()
                 .filter(group -> group.name() == null)

@@ -126,7 +126,7 @@ public final class HostPing {
 
     private void takeIn(MinionId name, HostResult.Answer answer) {
         Minion minion = minions.find(name);
-        boolean mayJoin = minions.startedAt() == null && !approval.fixesMinions() && spec.admits(name);
+        boolean mayJoin = minions.startedAt() == null && !approval.fixesMinions() && minions.admits(name);
         if (minion == null ? !mayJoin : !mayBeHost(minion)) {
             return;
         }

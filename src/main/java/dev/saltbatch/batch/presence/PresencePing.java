@@ -56,7 +56,7 @@ public final class PresencePing {
             "It answered the question for its group with an error, as it does in minion_blackout. Without its group it cannot start.");
 
     private static final Reason COUNTED_DOWN = Reason.Code.NO_ANSWER.because(
-            "It was down at the preview or the dry run, so the batch was started without it.");
+            "It was down at the preview, in the dry run or in an earlier phase, so the batch was started without it.");
 
     private static final Reason NOT_IN_TARGET = Reason.Code.NOT_IN_TARGET.because(
             "It is named in limit_to, but the target matches no minion of this name.");
@@ -180,7 +180,10 @@ public final class PresencePing {
     /** A name in {@code limit_to} that the target lacks is down, so that no mistyped host passes unseen. With no match at all, the verdict says so. */
     public void enrolUnmatched() {
         Set<MinionId> named = spec.limitTo();
-        if (named != null && !spec.hasFirstRules() && !minions.all().isEmpty()) {
+        if (named != null
+                && !spec.sharesLimit()
+                && !spec.hasFirstRules()
+                && !minions.all().isEmpty()) {
             named.stream()
                     .filter(name -> minions.find(name) == null)
                     .sorted()
@@ -209,7 +212,7 @@ public final class PresencePing {
     /** Names in a list are targeted whatever becomes of the ping. */
     public void enrolListed() {
         if (!resolved && spec.target().isList()) {
-            spec.target().names().stream().filter(spec::admits).forEach(minions::enrol);
+            spec.target().names().stream().filter(minions::admits).forEach(minions::enrol);
             resolved = true;
         }
         // A catch-up comes approved, so no ping may add to it. Only those that the target matches will answer.
@@ -321,12 +324,12 @@ public final class PresencePing {
             link.setPingJid(ping.jid());
         }
         if (minions.startedAt() == null && !approval.fixesMinions()) {
-            accepted.minions().stream().filter(spec::admits).forEach(minions::enrol);
+            accepted.minions().stream().filter(minions::admits).forEach(minions::enrol);
         }
         if (!syndic) {
             Set<MinionId> known = new HashSet<>(accepted.minions());
             ping.target().names().stream()
-                    .filter(name -> spec.admits(name) && !known.contains(name))
+                    .filter(name -> minions.admits(name) && !known.contains(name))
                     .forEach(this::markUnknown);
         }
         for (MinionId name : countedDown) {
@@ -377,14 +380,14 @@ public final class PresencePing {
         Minion minion = open
                         && syndic
                         && !approval.fixesMinions()
-                        && spec.admits(name)
+                        && minions.admits(name)
                         && !spec.target().isList()
                 ? minions.enrol(name)
                 : minions.find(name);
         if (minion == null) {
             if (!resolved || (repliesAwaited > 0 && minions.startedAt() == null)) {
                 early.put(name, answer);
-            } else if (!syndic && spec.admits(name) && !approval.fixesMinions()) {
+            } else if (!syndic && minions.admits(name) && !approval.fixesMinions()) {
                 pending.warn(
                         name
                                 + " answered the ping although the master did not list it, so it is not in the batch. The master's copy of its grains or pillar may be stale; for minions behind a syndic, set syndic: true.");

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param rules the version of the rules that it was stored under, and ends by
  * @param falseFails whether the request leans on each verdict, so that a bare false is a failure
  * @param leftOut for people: what a dry run leaves out of its request
+ * @param limitIsShared if true, it is no mistake that the target lacks some of {@code limitTo}, or all
  */
 public record BatchSpec(
         @Nullable String name,
@@ -51,7 +52,8 @@ public record BatchSpec(
         @Nullable List<Step> rollback,
         int rules,
         boolean falseFails,
-        @Nullable List<String> leftOut) {
+        @Nullable List<String> leftOut,
+        @Nullable Boolean limitIsShared) {
 
     /** They take Salt's word for a success, and know nothing of what came with {@link #RULES}. CHANGELOG.md has the differences. */
     public static final int FIRST_RULES = 0;
@@ -158,7 +160,35 @@ public record BatchSpec(
                 rollback,
                 rules,
                 falseFails,
-                leftOut);
+                leftOut,
+                limitIsShared);
+    }
+
+    /** The same, with a {@code limit_to} that is meant for other batches too. */
+    public BatchSpec sharingLimit() {
+        return new BatchSpec(
+                name,
+                target,
+                limitTo,
+                countAsDown,
+                delimiter,
+                steps,
+                pacing,
+                controls,
+                timeouts,
+                lateMinionsJoin,
+                metadata,
+                saltOptions,
+                fromStep,
+                rollback,
+                rules,
+                falseFails,
+                leftOut,
+                true);
+    }
+
+    public boolean sharesLimit() {
+        return Boolean.TRUE.equals(limitIsShared);
     }
 
     /** Everything that running it can publish, apart from pings and {@code find_job}: what its caller must be allowed. */

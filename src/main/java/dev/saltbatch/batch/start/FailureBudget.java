@@ -74,7 +74,7 @@ public final class FailureBudget implements StartRule {
                 Text.minions(count) + " failed or timed out; max_failures is " + most() + ".");
         if (!policy.pauses()) {
             steering.stopBecause(tripped);
-        } else if (steering.firstHold() == null || steering.firstHold() == Steering.Hold.PERSON) {
+        } else if (steering.firstHold() == null || steering.firstHold().compareTo(Steering.Hold.PERSON) >= 0) {
             Reason pause = steering.hold(Steering.Hold.BUDGET, tripped.text() + " Resume to forgive them and go on.");
             pending.note(HistoryEntry.Kind.PAUSED, pause.text());
         }

@@ -172,6 +172,6 @@ public final class Forecast {
             policy.queue.roughlyInOrder().forEach(minion -> remaining.put(minion.id(), times.applyAsLong(minion)));
         }
         return schedule.lengthWithin(pools, remaining, steering.pacing())
-                .plus(spec.controls().monitoring().stageWait().multipliedBy(waits));
+                .plus(spec.controls().monitoring().waitsOf(waits));
     }
 }

@@ -63,11 +63,11 @@ public final class GateKeeper implements StartRule {
     }
 
     private boolean isInUse() {
-        return !monitoring.gates().isEmpty() || !monitoring.stageWait().isZero();
+        return !monitoring.gates().isEmpty() || !monitoring.lastWait().isZero();
     }
 
     void stageEnded() {
-        watchUntil = isInUse() ? time.now().plus(monitoring.stageWait()) : null;
+        watchUntil = isInUse() ? time.now().plus(afterLast ? monitoring.lastWait() : monitoring.stageWait()) : null;
     }
 
     /** No minion is left. Begins the watch after the last stage, once, and returns whether it still goes on. */
@@ -118,7 +118,7 @@ public final class GateKeeper implements StartRule {
         }
         wanted = steering.stop() == null
                 && !steering.isHeldBy(Steering.Hold.GATE)
-                && !steering.isHeldBy(Steering.Hold.PERSON)
+                && !steering.isPaused()
                 && (watchUntil != null || !heldOtherwise)
                 && (afterLast || anyUnstarted.getAsBoolean());
         closedSince = wanted ? closedSince : null;

@@ -25,7 +25,9 @@ public final class Steering implements StartRule {
         APPROVAL(Reason.Code.AWAITING_APPROVAL),
         BUDGET(Reason.Code.MAX_FAILURES),
         GATE(Reason.Code.GATE_FAILED),
-        PERSON(Reason.Code.PAUSED);
+        PERSON(Reason.Code.PAUSED),
+        /** No resume of the batch releases this. */
+        ROLLOUT(Reason.Code.HELD);
 
         private final Reason.Code code;
 
@@ -83,6 +85,11 @@ public final class Steering implements StartRule {
 
     public boolean isHeldBy(Hold hold) {
         return holds.containsKey(hold);
+    }
+
+    /** Whether somebody wants it to stand still, here or elsewhere in its rollout. */
+    boolean isPaused() {
+        return isHeldBy(Hold.PERSON) || isHeldBy(Hold.ROLLOUT);
     }
 
     public @Nullable Hold firstHold() {

@@ -42,4 +42,12 @@ public record Changes(
     public boolean isEmpty() {
         return !statusChanged && minions.isEmpty() && attempts.isEmpty() && history.isEmpty();
     }
+
+    /** Whether the batch has been stopped, held or let go on, which concerns the other batches of its rollout. */
+    public boolean showsSteering() {
+        return history.stream().anyMatch(line -> switch (line.kind()) {
+            case PAUSED, HELD, RESUMED, APPROVED, CANCELLED, STOPPED -> true;
+            default -> false;
+        });
+    }
 }

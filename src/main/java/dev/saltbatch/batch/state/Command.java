@@ -40,6 +40,10 @@ public record Command(
         CANCEL,
         /** Cancel, and stop the running jobs. */
         KILL,
+        /** Not an operator's: its rollout holds it back, and the comment says why. */
+        HOLD,
+        /** Ends that hold. */
+        RELEASE,
         /** Not an operator's: the service found that the database has come from a backup. */
         RESTORED;
 
@@ -48,7 +52,7 @@ public record Command(
                     && switch (this) {
                         case PAUSE -> state != BatchState.PAUSED && state != BatchState.STOPPING;
                         case RESUME, APPROVE, REFUSE -> state == BatchState.PAUSED;
-                        case CHANGE -> state != BatchState.STOPPING;
+                        case CHANGE, HOLD, RELEASE -> state != BatchState.STOPPING;
                         case CANCEL, KILL, RESTORED -> true;
                     };
         }

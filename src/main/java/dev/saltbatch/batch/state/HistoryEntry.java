@@ -22,6 +22,7 @@ public record HistoryEntry(
         STAGE_ENDED,
         AWAITING_APPROVAL,
         PAUSED,
+        HELD,
         RESUMED,
         APPROVED,
         CHANGED,

@@ -89,7 +89,7 @@ final class BatchWatcher {
         event.path("history")
                 .valueStream()
                 .filter(line -> quiet
-                        ? line.path("kind").asString().matches("paused|awaiting_approval")
+                        ? line.path("kind").asString().matches("paused|held|awaiting_approval")
                         : !line.path("kind").asString().equals("finished"))
                 .forEach(line -> output.tell(Reports.historyLine(line)));
         if (waits) {

@@ -39,7 +39,7 @@ final class RealRunOptions {
         return forReal;
     }
 
-    /** Returns the first batch of the real run. {@code times} are the fields of {@code --set}. */
+    /** Returns the first batch of the real run, or its rollout if that has phases or masters. {@code times} are the fields of {@code --set}. */
     JsonNode start(Map<String, String> times, Submitter submitter, Client client, Terminal terminal) {
         String path = "/rollouts/" + Client.encode(String.valueOf(dryRun));
         int untested = client.get(path).at("/counts/pending").asInt();
@@ -55,6 +55,8 @@ final class RealRunOptions {
                     + " of its minions, so the real run starts without them. To list them: saltbatch report " + dryRun
                     + " --standing pending");
         }
-        return client.get("/batches/" + rollout.path("id").asString());
+        return RolloutReports.hasPhases(rollout)
+                ? rollout
+                : client.get("/batches/" + rollout.path("id").asString());
     }
 }

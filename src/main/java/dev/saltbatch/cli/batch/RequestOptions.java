@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -57,8 +58,15 @@ final class RequestOptions {
             description = "As for salt. Arguments that begin with - go after --.")
     List<String> words = new ArrayList<>();
 
+    /** Only a request with phases or masters is answered with its rollout, since programs expect the fields of a batch. */
+    static String route(Map<String, ?> request) {
+        return Stream.of("phases", "masters", "masters_at_once").anyMatch(request::containsKey)
+                ? "/rollouts"
+                : "/batches";
+    }
+
     /** Posts the request. */
-    JsonNode send(Function<Object, JsonNode> post) {
+    JsonNode send(Function<Map<String, ?>, JsonNode> post) {
         RequestFile file = fileName == null ? null : RequestFile.read(fileName);
         if (file == null ? words.size() < 2 : words.size() > 1) {
             throw Exit.badInput("Give a target and a function, as in: saltbatch run -b 10% 'web*' state.apply nginx\n"

@@ -43,6 +43,11 @@ public final class RetryCommand extends CommentedCommand implements Callable<Int
             description = "Only the minions that ended as this one did: its group in the summary.")
     private @Nullable String like;
 
+    @Option(
+            names = "--forgive",
+            description = "With phases or masters: go on although the minions that have failed stay so.")
+    private @Nullable Boolean forgive;
+
     @Mixin
     SaltUserOptions user = new SaltUserOptions();
 
@@ -54,7 +59,17 @@ public final class RetryCommand extends CommentedCommand implements Callable<Int
 
     @Override
     public Integer call() throws InterruptedException {
-        var body = commented("states", states, "like", like, "from_step", fromStep, "credentials", user.credentials());
+        var body = commented(
+                "states",
+                states,
+                "like",
+                like,
+                "from_step",
+                fromStep,
+                "forgive",
+                forgive,
+                "credentials",
+                user.credentials());
         body.putAll(times);
         if (times.containsKey("calendar")
                 && (noCalendar || times.get("calendar").isBlank())) {

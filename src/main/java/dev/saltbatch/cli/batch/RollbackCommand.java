@@ -19,6 +19,12 @@ public final class RollbackCommand extends CommentedCommand implements Callable<
             description = "Default: succeeded,failed. Timed-out minions go only when named.")
     private @Nullable List<String> states;
 
+    @Option(
+            names = "--forgive",
+            description =
+                    "With phases or masters: undo the earlier phases although the rollback of a later one has failed.")
+    private @Nullable Boolean forgive;
+
     @Mixin
     SaltUserOptions user = new SaltUserOptions();
 
@@ -29,7 +35,9 @@ public final class RollbackCommand extends CommentedCommand implements Callable<
     public Integer call() throws InterruptedException {
         List<String> earlier = client().get(rolloutPath("")).path("batches").findValuesAsString("jid");
         JsonNode batch = client().send(
-                        "POST", path("/rollback"), commented("states", states, "credentials", user.credentials()));
+                        "POST",
+                        path("/rollback"),
+                        commented("states", states, "forgive", forgive, "credentials", user.credentials()));
         if (batch.hasNonNull("finished_at")
                 && earlier.contains(batch.path("jid").asString())) {
             terminal()

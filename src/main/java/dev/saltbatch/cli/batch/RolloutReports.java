@@ -5,6 +5,7 @@ import dev.saltbatch.cli.common.Terminal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,7 +22,40 @@ final class RolloutReports {
 
     /** Whether the rollout has only that batch, and is in the same state. */
     static boolean isJust(JsonNode rollout, JsonNode batch) {
-        return rollout.path("batches").size() == 1 && rollout.path("state").equals(batch.path("state"));
+        return !hasPhases(rollout)
+                && rollout.path("batches").size() == 1
+                && rollout.path("state").equals(batch.path("state"));
+    }
+
+    static boolean hasPhases(JsonNode rollout) {
+        return !rollout.path("phases").isEmpty();
+    }
+
+    /** Such as "app on eu". {@code holder} has the master. */
+    static String placeOf(JsonNode phase, JsonNode holder) {
+        return (phase.isString() ? Terminal.cell(phase) + " on " : "") + Terminal.cell(holder.path("master"));
+    }
+
+    /** What stands above the returns of a phase's batch. */
+    static String heading(JsonNode rollout, JsonNode batch) {
+        List<String> places = rollout.path("phases")
+                .valueStream()
+                .map(phase -> placeOf(phase.path("name"), phase))
+                .toList();
+        String place = placeOf(batch.path("phase"), batch);
+        String kind = batch.path("kind").asString().replace('_', '-');
+        return "== " + place + " (" + (places.indexOf(place) + 1) + " of " + places.size()
+                + (kind.equals("first") ? "" : ", " + kind) + "): batch "
+                + batch.path("jid").asString();
+    }
+
+    /** A further line for each phase on each master. */
+    static String phases(JsonNode rollout) {
+        return rollout.path("phases")
+                .valueStream()
+                .map(phase ->
+                        "\n  " + placeOf(phase.path("name"), phase) + ": " + Reports.stateAndCounts(phase, STANDINGS))
+                .collect(Collectors.joining());
     }
 
     static Optional<JsonNode> unfinishedBatch(JsonNode rollout) {
@@ -65,7 +99,7 @@ final class RolloutReports {
 
     static String details(JsonNode rollout, JsonNode history) {
         var lines = new ArrayList<>(List.of(
-                summary(rollout),
+                summary(rollout) + phases(rollout),
                 Reports.field(
                         "asked by",
                         Terminal.cell(rollout.path("created_by")) + " at "
@@ -76,18 +110,21 @@ final class RolloutReports {
                     "approved by",
                     Terminal.cell(approval.path("by")) + " at " + Reports.time(approval.path("at")) + comment));
         }
-        if (rollout.hasNonNull("pause_id") && unfinishedBatch(rollout).isEmpty()) {
+        if (rollout.hasNonNull("pause_id")
+                && (hasPhases(rollout) || unfinishedBatch(rollout).isEmpty())) {
             lines.add(Reports.field("pause id", Terminal.cell(rollout.get("pause_id"))));
         }
         for (JsonNode batch : rollout.path("batches")) {
             String kind = batch.path("kind")
                     .asString()
-                    .replace("first", "first batch")
+                    .replace("first", hasPhases(rollout) ? "batch" : "first batch")
                     .replace('_', '-');
             lines.add(Reports.field(
                     kind,
-                    batch.path("jid").asString() + "  " + Reports.stateAndCounts(batch) + ", by "
-                            + Terminal.cell(batch.path("created_by")) + approvers(batch)));
+                    batch.path("jid").asString() + "  "
+                            + (hasPhases(rollout) ? placeOf(batch.path("phase"), batch) + ": " : "")
+                            + Reports.stateAndCounts(batch) + ", by " + Terminal.cell(batch.path("created_by"))
+                            + approvers(batch)));
         }
         history.valueStream()
                 .filter(line -> !line.hasNonNull("batch"))

@@ -7,10 +7,13 @@ import dev.saltbatch.cli.common.Reports;
 import dev.saltbatch.cli.common.Terminal;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Follows a rollout from one of its batches on: each batch in turn, and what happens between them. */
@@ -27,9 +30,10 @@ final class RolloutWatcher {
     private final WatchOptions options;
     private final Polling polling;
     private final JsonNode start;
-    private final Until until;
+    private final Until asked;
     private final String id;
     private final List<EndReport> ended = new ArrayList<>();
+    private boolean hasPhases;
     private int linesRead;
     private @Nullable JsonNode lastSeen;
 
@@ -39,7 +43,7 @@ final class RolloutWatcher {
         this.options = options;
         this.polling = new Polling(output.terminal);
         this.start = batch;
-        this.until = until;
+        this.asked = until;
         this.id = batch.path("rollout").asString();
     }
 
@@ -49,7 +53,9 @@ final class RolloutWatcher {
         if (options.verbose || options.showJid) {
             output.tell((options.verbose ? "Executing job with jid " : "jid: ") + jid);
         }
-        if (start.path("dry_run").asBoolean()) {
+        JsonNode atFirst = polling.until(() -> Optional.of(client.get("/rollouts/" + id)));
+        hasPhases = RolloutReports.hasPhases(atFirst);
+        if (atFirst.path("dry_run").asBoolean()) {
             output.tell("This is a dry run: nothing is changed.");
         }
         String goesOn = "The rollout goes on.\n  Watch it again: saltbatch watch " + jid
@@ -57,10 +63,18 @@ final class RolloutWatcher {
         var onInterrupt = new Thread(() -> output.terminal.remark("Detached. " + goesOn));
         Runtime.getRuntime().addShutdownHook(onInterrupt);
         try {
-            JsonNode rollout = follow();
+            JsonNode rollout = follow(atFirst);
             printEnd(rollout);
-            return Exit.of(until == Until.ROLLOUT_ENDS ? rollout : ended.get(0).batch())
-                    .orElseThrow();
+            boolean isUndoneAsAsked = hasPhases
+                    && RolloutReports.undoes(start)
+                    && rollout.path("state").asString().equals("rolled_back");
+            return isUndoneAsAsked
+                    ? Exit.SUCCEEDED
+                    : Exit.of(
+                                    until() == Until.ROLLOUT_ENDS
+                                            ? rollout
+                                            : ended.get(0).batch())
+                            .orElseThrow();
         } catch (Exit.Now e) {
             throw e.code == Exit.NO_SERVICE ? new Exit.Now(e.code, e.getMessage() + " " + goesOn) : e;
         } finally {
@@ -68,21 +82,30 @@ final class RolloutWatcher {
         }
     }
 
+    /** With phases or masters, a retry and a rollback have many batches too. */
+    private Until until() {
+        return hasPhases ? Until.ROLLOUT_ENDS : asked;
+    }
+
     /** Returns the rollout as it stands when there is nothing more to follow. */
-    private JsonNode follow() throws InterruptedException {
+    private JsonNode follow(JsonNode atFirst) throws InterruptedException {
         JsonNode batch = start;
+        JsonNode rollout = atFirst;
         while (true) {
+            if (hasPhases) {
+                output.tell((output.isData() ? "" : "\n") + RolloutReports.heading(rollout, batch));
+            }
             // A program must not take the returns of a rollback for those of the job that it has asked for.
             boolean withReturns = !output.isData() || RolloutReports.undoes(batch) == RolloutReports.undoes(start);
             var watcher = new BatchWatcher(
-                    client, output, options, polling, start.path("dry_run").asBoolean(), withReturns);
+                    client, output, options, polling, atFirst.path("dry_run").asBoolean(), withReturns);
             var report = new EndReport(
                     client, output, options, watcher.follow(batch.path("jid").asString()), withReturns);
             ended.add(report);
             report.print();
-            JsonNode rollout = polling.until(this::whatFollows);
+            rollout = polling.until(this::whatFollows);
             Optional<JsonNode> next =
-                    nextIn(rollout).filter(later -> until == Until.ROLLOUT_ENDS || RolloutReports.undoes(later));
+                    nextIn(rollout).filter(later -> until() == Until.ROLLOUT_ENDS || RolloutReports.undoes(later));
             if (next.isEmpty()) {
                 return rollout;
             }
@@ -99,7 +122,7 @@ final class RolloutWatcher {
         }
         lastSeen = rollout;
         boolean waits = rollout.path("state").asString().matches("waiting_for_down|paused");
-        if (next.isPresent() || rollout.hasNonNull("finished_at") || (waits && until == Until.BATCH_ENDS)) {
+        if (next.isPresent() || rollout.hasNonNull("finished_at") || (waits && until() == Until.BATCH_ENDS)) {
             return Optional.of(rollout);
         }
         if (waits && !output.isData()) {
@@ -129,7 +152,7 @@ final class RolloutWatcher {
         linesRead += lines.size();
         lines.stream()
                 .filter(line -> timeOf(line, "at").isAfter(timeOf(start, "created_at")))
-                .filter(line -> !line.path("kind").asString().equals("ended"))
+                .filter(line -> !line.path("kind").asString().matches("ended|phase_started"))
                 .forEach(line -> output.tell((output.isData() ? "" : "\n") + Reports.historyLine(line)));
     }
 
@@ -148,7 +171,8 @@ final class RolloutWatcher {
         }
         if (!RolloutReports.isJust(rollout, ended.get(0).batch())
                 || (!output.isJson() && !rollout.path("approved_by").isEmpty())) {
-            output.tell("\n" + RolloutReports.summary(rollout) + "\n" + RolloutReports.people(rollout));
+            output.tell("\n" + RolloutReports.summary(rollout) + RolloutReports.phases(rollout) + "\n"
+                    + RolloutReports.people(rollout));
         }
         if (output.isJson()) {
             output.print(asJson(rollout), JsonNode::toString);
@@ -157,6 +181,17 @@ final class RolloutWatcher {
 
     /** One value, however many batches there were. */
     private JsonNode asJson(JsonNode rollout) {
+        if (options.atTheEnd && hasPhases) {
+            ObjectNode byPhase = JsonMapper.shared().createObjectNode();
+            ended.stream()
+                    .filter(EndReport::withReturns)
+                    .collect(Collectors.groupingBy(
+                            report -> RolloutReports.placeOf(report.batch().path("phase"), report.batch()),
+                            LinkedHashMap::new,
+                            Collectors.toList()))
+                    .forEach((place, reports) -> byPhase.set(place, EndReport.latestReturns(reports)));
+            return byPhase;
+        }
         if (options.atTheEnd) {
             return EndReport.latestReturns(
                     ended.stream().filter(EndReport::withReturns).toList());

@@ -24,7 +24,7 @@ public final class RunCommand extends Subcommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         JsonNode batch = realRun.isGiven()
                 ? realRun.start(request.onlySet(), submitter, client(), terminal())
-                : request.send(body -> submitter.submit(client(), terminal(), "/batches", body));
+                : request.send(body -> submitter.submit(client(), terminal(), RequestOptions.route(body), body));
         return start.follow(batch, RolloutWatcher.Until.ROLLOUT_ENDS, client(), output());
     }
 }

@@ -6,10 +6,10 @@ import dev.saltbatch.cli.common.Reports;
 import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
-/** A command to a live rollout. The JID of a later batch means that batch alone. */
+/** A command to a live rollout. The JID of a later batch means that batch alone, unless the rollout has phases or masters. */
 abstract class SteeringCommand extends CommentedCommand {
     void steer(String route, Map<String, ?> body) {
-        if (!isRolloutId()) {
+        if (!isRolloutId() && !RolloutReports.hasPhases(client().get(rolloutPath("")))) {
             steerBatch(jid, route, body);
             return;
         }
@@ -28,9 +28,21 @@ abstract class SteeringCommand extends CommentedCommand {
 
     /** Only a batch has a window and a budget, so for a rollout this changes the one that is under way. */
     void change(Map<String, ?> body) {
+        JsonNode rollout = client().get(rolloutPath(""));
+        boolean isAtWork = !get("").hasNonNull("finished_at");
+        if (isRolloutId()
+                && !isAtWork
+                && rollout.path("batches")
+                                .valueStream()
+                                .filter(one -> !one.hasNonNull("finished_at"))
+                                .count()
+                        > 1) {
+            throw Exit.badInput("Rollout " + jid
+                    + " has a batch under way on several masters. Give the JID of one, as show prints it.");
+        }
         String batch = !isRolloutId()
                 ? jid
-                : RolloutReports.unfinishedBatch(client().get(rolloutPath("")))
+                : RolloutReports.unfinishedBatch(rollout)
                         .orElseThrow(() -> Exit.badInput(
                                 "Rollout " + jid + " has no batch under way, so there is nothing to change."))
                         .path("jid")

@@ -17,7 +17,7 @@ public final class Reports {
     private static final Set<String> SHOWN_WITH_BATCH = Set.of("tgt", "name", "fun", "master");
 
     private static final String DETAILS =
-            "name fun master window failures_left next_opening expected_end retry_of rollback_of template template_version schedule pause_id warning";
+            "name fun phase master window failures_left next_opening expected_end retry_of rollback_of template template_version schedule pause_id warning";
 
     private Reports() {}
 
@@ -57,7 +57,7 @@ public final class Reports {
         return stateAndCounts(batch, COUNTED);
     }
 
-    private static String stateAndCounts(JsonNode run, List<String> counted) {
+    public static String stateAndCounts(JsonNode run, List<String> counted) {
         String counts = counts(run.path("counts"), counted);
         return run.path("state").asString() + (counts.isEmpty() ? "" : " (" + counts + ")");
     }
@@ -74,7 +74,9 @@ public final class Reports {
                         state,
                         ended + "/" + run.at("/counts/targeted").asInt(),
                         Terminal.cell(run.path("created_by")),
-                        Terminal.cell(run.path("master")),
+                        run.has("masters")
+                                ? names(run.get("masters")).replace(", ", ",")
+                                : Terminal.cell(run.path("master")),
                         run.path("dry_run").asBoolean() ? "dry run of " : "",
                         Terminal.cell(run.path("fun")),
                         target(run),
@@ -92,6 +94,9 @@ public final class Reports {
     }
 
     private static String target(JsonNode batch) {
+        if (batch.at("/phases/0").hasNonNull("name")) {
+            return "the targets of its phases";
+        }
         JsonNode tgt = batch.path("tgt");
         return tgt.isArray() && tgt.size() > 3
                 ? tgt.size() + " listed minions"
@@ -137,6 +142,29 @@ public final class Reports {
     }
 
     public static String plan(JsonNode plan) {
+        return plan.path("phases").isEmpty() ? planOfBatch(plan) : planOfPhases(plan);
+    }
+
+    private static String planOfPhases(JsonNode plan) {
+        var lines = new ArrayList<String>();
+        for (JsonNode phase : plan.path("phases")) {
+            String kind = phase.path("kind").asString();
+            lines.add(
+                    (phase.hasNonNull("name") ? "Phase " + Terminal.cell(phase.get("name")) + " on master " : "Master ")
+                            + Terminal.cell(phase.path("master"))
+                            + (kind.equals("first") ? "" : ", " + kind) + ": " + Terminal.cell(phase.path("fun"))
+                            + (phase.path("approval").asBoolean() ? ". It waits for an approval of its own." : ""));
+            lines.add(planOfBatch(phase).indent(2).stripTrailing());
+        }
+        if (plan.hasNonNull("expected_seconds")) {
+            lines.add("All of it should take about "
+                    + Math.round(plan.get("expected_seconds").asDouble()) + " s.");
+        }
+        plan.path("notes").forEach(note -> lines.add(Terminal.cell(note)));
+        return String.join("\n", lines);
+    }
+
+    private static String planOfBatch(JsonNode plan) {
         var lines = new ArrayList<>(
                 List.of("Would run on " + plan.path("order").size() + ": " + names(plan.path("order"))));
         int number = 0;

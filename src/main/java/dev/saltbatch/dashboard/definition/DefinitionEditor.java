@@ -12,6 +12,7 @@ import dev.saltbatch.definition.Named;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.RolloutPreviews;
 import dev.saltbatch.salt.format.YamlWriter;
 import dev.saltbatch.security.Account;
 import java.util.LinkedHashMap;
@@ -29,7 +30,7 @@ import reactor.core.publisher.Mono;
 
 /** Edits a calendar, a template, a schedule or a pool as YAML. */
 @Controller
-record DefinitionEditor(DefinitionTexts texts, DefinitionSaves saves, DefinitionEdits edits, BatchQueries queries) {
+record DefinitionEditor(DefinitionTexts texts, DefinitionSaves saves, DefinitionEdits edits, RolloutPreviews requests) {
     private static final Map<String, String> EXAMPLES =
             Map.of("calendars", """
           zone: Europe/Berlin
@@ -77,7 +78,7 @@ record DefinitionEditor(DefinitionTexts texts, DefinitionSaves saves, Definition
         }
         Mono<String> draft = from == null
                 ? Mono.just(requireNonNull(EXAMPLES.get(kinds)))
-                : queries.typedRequest(BatchQueries.jid(from), caller).map(DefinitionEditor::templateOf);
+                : requests.typedRequest(BatchQueries.jid(from), caller, false).map(DefinitionEditor::templateOf);
         return draft.map(text -> page(kind, Map.of("definition", text)).build());
     }
 

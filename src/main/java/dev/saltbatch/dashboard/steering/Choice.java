@@ -25,6 +25,14 @@ public record Choice(String name, String label, boolean ticked) {
                 .toList();
     }
 
+    /** With phases, there can be something to do although no box is offered, or although failures are only to be forgiven. */
+    static boolean needsNone(Map<String, String> form) {
+        String offered = form.getOrDefault("offered", "any");
+        return Stream.of(End.values()).map(Text::word).noneMatch(form::containsKey)
+                && (offered.equals("[]")
+                        || (form.containsKey("forgive") && offered.matches("\\[((failed|timed_out)(, )?)+]")));
+    }
+
     static List<String> ticked(Map<String, String> form) {
         List<String> states = Stream.of(End.values())
                 .map(Text::word)

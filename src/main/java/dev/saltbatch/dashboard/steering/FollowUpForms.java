@@ -11,12 +11,14 @@ import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.Retries;
 import dev.saltbatch.rollout.Rollbacks;
+import dev.saltbatch.rollout.RolloutPreviews;
 import dev.saltbatch.rollout.RolloutQueries;
 import dev.saltbatch.rollout.RolloutView;
 import dev.saltbatch.rollout.rules.End;
 import dev.saltbatch.rollout.rules.RetryRequest;
 import dev.saltbatch.rollout.rules.RollbackRequest;
 import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.salt.format.YamlWriter;
 import dev.saltbatch.security.Account;
 import java.util.Map;
 import java.util.Objects;
@@ -37,7 +39,8 @@ import reactor.core.publisher.Mono;
  * its minions were counted in, and starts nothing at another.
  */
 @Controller
-record FollowUpForms(BatchQueries queries, RolloutQueries rollouts, Retries retries, Rollbacks rollbacks) {
+record FollowUpForms(
+        BatchQueries queries, RolloutQueries rollouts, Retries retries, Rollbacks rollbacks, RolloutPreviews requests) {
     private static final String ACTION = "{action:retry|rollback}";
 
     /** What a form is about. {@code batch} is the one whose page it came from, or the first if that was the rollout's page. */
@@ -55,14 +58,17 @@ record FollowUpForms(BatchQueries queries, RolloutQueries rollouts, Retries retr
     private Mono<Subject> subject(String jid, String action, Account caller, ServerWebExchange exchange) {
         Jid id = BatchQueries.jid(jid);
         boolean ofBatch = exchange.getRequest().getPath().value().startsWith("/batches/");
-        return queries.getToOperate(id, caller)
+        return rollouts.batchToOperate(id, caller)
                 .zipWhen(
                         batch -> rollouts.get(id),
                         (batch, rollout) -> new Subject(
                                 rollout,
                                 ofBatch ? batch : rollout.first(),
                                 ofBatch ? "/batches/" + id : "/rollouts/" + rollout.id(),
-                                action.equals("retry")));
+                                action.equals("retry")
+                                        && !(ofBatch
+                                                && batch.phaseNumber() != null
+                                                && batch.kind() == BatchKind.ROLLBACK)));
     }
 
     @GetMapping({"/batches/{jid}/confirm/" + ACTION, "/rollouts/{jid}/confirm/" + ACTION})
@@ -84,14 +90,16 @@ record FollowUpForms(BatchQueries queries, RolloutQueries rollouts, Retries retr
         Mono<Map<End, Integer>> counts = !rollout.isIdle()
                 ? Mono.just(Map.of())
                 : subject.retries() ? retries.choices(jid, form.get("like"), caller) : rollbacks.choices(jid, caller);
-        Mono<ShownSteps> steps = queries.work(subject.repeated(), caller)
-                .map(work -> subject.undoes() && subject.repeated().kind() != BatchKind.ROLLBACK
-                        ? ShownSteps.ofRollback(work)
-                        : ShownSteps.of(work.spec(), work.mask()::over));
+        Mono<?> steps = subject.rollout().phased() != null
+                ? requests.request(subject.rollout(), caller).map(YamlWriter::write)
+                : queries.work(subject.repeated(), caller)
+                        .map(work -> subject.undoes() && subject.repeated().kind() != BatchKind.ROLLBACK
+                                ? ShownSteps.ofRollback(work)
+                                : ShownSteps.of(work.spec(), work.mask()::over));
         return counts.zipWith(
                 steps,
                 (counted, shown) -> Rendering.view("follow-up")
-                        .modelAttribute("steps", shown)
+                        .modelAttribute(shown instanceof String ? "request" : "steps", shown)
                         .modelAttribute("rollout", rollout)
                         .modelAttribute("batch", subject.repeated())
                         .modelAttribute("here", subject.page())
@@ -110,10 +118,12 @@ record FollowUpForms(BatchQueries queries, RolloutQueries rollouts, Retries retr
         return end -> mixed && end == End.FAILED ? "failed, in the change or in its rollback" : Choice.inRollout(end);
     }
 
-    /** A retry keeps to the calendar that the same work has had last. */
+    /** A retry keeps to the calendar that the same work has had last. Each phase keeps its own. */
     private static Optional<String> calendarOf(Subject subject) {
         return subject.rollout().batches().stream()
-                .filter(batch -> subject.retries() && (batch.kind() == BatchKind.ROLLBACK) == subject.undoes())
+                .filter(batch -> batch.phaseNumber() == null
+                        && subject.retries()
+                        && (batch.kind() == BatchKind.ROLLBACK) == subject.undoes())
                 .map(BatchView::calendar)
                 .filter(Objects::nonNull)
                 .reduce((earlier, later) -> later);
@@ -128,7 +138,7 @@ record FollowUpForms(BatchQueries queries, RolloutQueries rollouts, Retries retr
         Mono<Subject> read = subject(jid, action, caller, exchange);
         return Forms.of(exchange)
                 .flatMap(form -> read.flatMap(subject -> start(subject, form, caller))
-                        .map(started -> Forms.goTo(started.jid()))
+                        .map(started -> Forms.goTo(started))
                         .onErrorResume(
                                 RequestRefused::isForCaller,
                                 error -> read.flatMap(subject -> show(subject, form, caller))
@@ -139,7 +149,10 @@ record FollowUpForms(BatchQueries queries, RolloutQueries rollouts, Retries retr
         Jid jid = subject.batch().jid();
         String revision = form.getOrDefault("revision", "none");
         Map<String, Object> body = Forms.commentAndCredentials(form);
-        body.put("states", Choice.ticked(form));
+        body.putAll(Forms.only(form, "forgive"));
+        if (!Choice.needsNone(form)) {
+            body.put("states", Choice.ticked(form));
+        }
         if (!subject.retries()) {
             return rollbacks.rollBackAt(revision, jid, RequestReader.read(body, RollbackRequest.class), caller);
         }

@@ -11,6 +11,7 @@ import dev.saltbatch.query.Glob;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.RolloutFilter;
+import dev.saltbatch.rollout.RolloutPreviews;
 import dev.saltbatch.rollout.RolloutQueries;
 import dev.saltbatch.rollout.RolloutView;
 import dev.saltbatch.salt.format.SecretMask;
@@ -38,7 +39,7 @@ public record LastApproval(RolloutView rollout, @Nullable Diff diff, List<String
 
     /** Finds that run. */
     @Component
-    record Finder(BatchQueries queries, RolloutQueries rollouts) {
+    record Finder(BatchQueries queries, RolloutQueries rollouts, RolloutPreviews requests) {
         /** Empty if there is none. A dry run is no measure for a real one. */
         Mono<LastApproval> before(BatchView batch, Account caller) {
             Launch launch = batch.launch();
@@ -48,7 +49,7 @@ public record LastApproval(RolloutView rollout, @Nullable Diff diff, List<String
             var filter = new RolloutFilter(BatchFilter.ALL, Set.of(), launch.template(), new Glob("*"), Map.of(), null);
             return rollouts.list(filter, null, 50)
                     .flatMapIterable(found -> found)
-                    .filter(earlier -> !earlier.id().equals(batch.jid())
+                    .filter(earlier -> !earlier.id().equals(batch.rollout())
                             && earlier.first().dryRun() == batch.dryRun()
                             && !earlier.approvedBy(earlier.first()).isEmpty())
                     .next()
@@ -57,9 +58,10 @@ public record LastApproval(RolloutView rollout, @Nullable Diff diff, List<String
 
         private Mono<LastApproval> compare(RolloutView earlier, BatchView batch, Account caller) {
             Mono<Optional<Diff>> diff = Mono.zip(
-                            queries.typedRequest(earlier.id(), caller), queries.typedRequest(batch.jid(), caller),
-                            queries.typedRequest(earlier.id(), caller, true),
-                                    queries.typedRequest(batch.jid(), caller, true))
+                            requests.typedRequest(earlier.id(), caller, false),
+                                    requests.typedRequest(batch.jid(), caller, false),
+                            requests.typedRequest(earlier.id(), caller, true),
+                                    requests.typedRequest(batch.jid(), caller, true))
                     .map(read -> Diff.of(
                             YamlWriter.write(read.getT1()),
                             YamlWriter.write(requireNonNull(marked(read.getT2(), read.getT3(), read.getT4())))))
@@ -96,6 +98,12 @@ public record LastApproval(RolloutView rollout, @Nullable Diff diff, List<String
         }
 
         private Mono<Set<String>> namesOf(BatchView batch) {
+            if (batch.phaseNumber() != null) {
+                return rollouts.get(batch.jid())
+                        .flatMapMany(rollout -> rollouts.minions(rollout, Set.of()))
+                        .map(minion -> minion.id().value())
+                        .collect(Collectors.toSet());
+            }
             return queries.minions(batch, Set.of(), null, Integer.MAX_VALUE)
                     .map(all -> all.stream().map(minion -> minion.id().value()).collect(Collectors.toSet()));
         }

@@ -11,6 +11,7 @@ import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.RealRunRequest;
 import dev.saltbatch.rollout.RealRuns;
 import dev.saltbatch.rollout.RolloutQueries;
+import dev.saltbatch.salt.format.YamlWriter;
 import dev.saltbatch.security.Account;
 import java.util.Map;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
@@ -33,14 +34,16 @@ record RealRunForm(RolloutQueries rollouts, RealRuns realRuns) {
     private Mono<Rendering.Builder<?>> show(Jid id, Map<String, String> form, Account caller) {
         return rollouts.get(id)
                 .flatMap(rollout -> realRuns.minions(id, caller)
-                        .zipWhen(
-                                minions -> realRuns.work(rollout.id(), caller),
-                                (minions, work) -> Rendering.view("for-real")
-                                        .modelAttribute("rollout", new ShownRollout(rollout))
-                                        .modelAttribute("batch", rollout.first())
-                                        .modelAttribute("minions", minions)
-                                        .modelAttribute("steps", ShownSteps.of(work))
-                                        .modelAttribute("form", form)));
+                        .map(minions -> Rendering.view("for-real")
+                                .modelAttribute("rollout", new ShownRollout(rollout))
+                                .modelAttribute("batch", rollout.first())
+                                .modelAttribute("minions", minions)
+                                .modelAttribute("form", form))
+                        .flatMap(page -> rollout.phased() == null
+                                ? realRuns.work(rollout.id(), caller)
+                                        .map(work -> page.modelAttribute("steps", ShownSteps.of(work)))
+                                : realRuns.request(rollout.id(), caller)
+                                        .map(request -> page.modelAttribute("request", YamlWriter.write(request)))));
     }
 
     @PostMapping("/rollouts/{jid}/for-real")
@@ -58,7 +61,7 @@ record RealRunForm(RolloutQueries rollouts, RealRuns realRuns) {
                                     Forms.only(form, "not_before", "not_after"), ReaderZone.of(exchange)));
                             return realRuns.start(id, RequestReader.read(body, RealRunRequest.class), caller);
                         })
-                        .map(started -> Forms.goTo(started.batch().jid()))
+                        .map(started -> Forms.goTo(started.batch()))
                         .onErrorResume(
                                 RequestRefused::isForCaller,
                                 error -> show(id, form, caller)

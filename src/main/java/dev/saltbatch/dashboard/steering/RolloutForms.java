@@ -88,7 +88,7 @@ record RolloutForms(RolloutQueries rollouts, RolloutSteering steering, TooLate t
 
     private Mono<ShownRollout> toHalt(Jid id, Account caller) {
         return rollouts.get(id)
-                .doOnNext(rollout -> rollout.first().requireMayBeHaltedBy(caller))
+                .doOnNext(rollout -> rollout.requireMayBeHaltedBy(caller))
                 .map(ShownRollout::new);
     }
 

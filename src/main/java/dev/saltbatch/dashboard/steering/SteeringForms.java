@@ -56,7 +56,11 @@ record SteeringForms(
             @AuthenticationPrincipal Account caller,
             ServerWebExchange exchange) {
         var click = new Click(BatchQueries.jid(jid), action, Map.of(), caller, ReaderZone.of(exchange));
-        return show(click).map(Rendering.Builder::build).defaultIfEmpty(Forms.goTo(click.jid()));
+        return queries.get(click.jid())
+                .flatMap(batch -> action.equals("approve") && batch.approvesWithItsRollout()
+                        ? Mono.just(Rendering.redirectTo("/rollouts/" + batch.rollout() + "/confirm/approve")
+                                .build())
+                        : show(click).map(Rendering.Builder::build).defaultIfEmpty(Forms.goTo(click.jid())));
     }
 
     /** Empty if the batch is past that action. */

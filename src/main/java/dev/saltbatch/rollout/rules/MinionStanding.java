@@ -1,5 +1,6 @@
 package dev.saltbatch.rollout.rules;
 
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
@@ -38,6 +39,16 @@ public record MinionStanding(MinionId id, Standing standing, List<Run> runs) {
         return runs.stream().map(Run::outcome).toList();
     }
 
+    /** Whether it has no part of the change, and no failure either. */
+    boolean isBehind() {
+        return Standing.BEHIND.contains(standing);
+    }
+
+    /** Whether its last batch missed it for being down. A catch-up may also have been cut short. */
+    boolean wasDown() {
+        return latestRun().state() == MinionState.DOWN || latestRun().outcome().kind() == BatchKind.CATCH_UP;
+    }
+
     public boolean mayBeChanged() {
         return Standing.mayBeChanged(outcomes(runs));
     }
@@ -57,6 +68,17 @@ public record MinionStanding(MinionId id, Standing standing, List<Run> runs) {
         return wasMissed && why != null
                 ? why.code().because("The rollback did not reach it, so it still has the change. " + why.text())
                 : decidingRun().reason();
+    }
+
+    /** For a minion that only the approver's preview has met. */
+    public MinionStanding beforeItsPhase() {
+        Run seen = latestRun();
+        Reason why = Reason.Code.MINIONS_LEFT.because("Its phase has not begun.");
+        return new MinionStanding(
+                id,
+                standing,
+                List.of(new Run(
+                        id, seen.batch(), seen.outcome(), why, null, seen.group(), seen.expected(), null, null)));
     }
 
     public Run latestRun() {

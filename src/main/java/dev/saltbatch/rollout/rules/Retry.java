@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the minions of a retry by their standing, and makes its request. */
 record Retry(Tries tries) {
     /** Timed-out minions may have run, so they go only when named. */
-    private static final Set<End> USUAL = EnumSet.of(End.FAILED, End.DOWN, End.SKIPPED, End.ROLLED_BACK);
+    static final Set<End> USUAL = EnumSet.of(End.FAILED, End.DOWN, End.SKIPPED, End.ROLLED_BACK);
 
     /** {@code summaryOf} is the batch whose summary {@code like} refers to, if the caller has named one. */
     List<MinionStanding> choose(@Nullable Collection<End> states, @Nullable String like, @Nullable Jid summaryOf) {
@@ -85,7 +85,7 @@ record Retry(Tries tries) {
 
     /** Throws {@link RequestRefused} if it would take nobody. The batch that the caller has named gives the calendar too. */
     BatchRequest request(RetryRequest asked, @Nullable Jid summaryOf, Instant now) {
-        List<MinionStanding> chosen = choose(asked.states(), asked.like(), summaryOf);
+        List<MinionStanding> chosen = choose(asked.ends(), asked.like(), summaryOf);
         if (chosen.isEmpty()) {
             throw nobodyToRetry(asked);
         }
@@ -103,9 +103,7 @@ record Retry(Tries tries) {
             changes.put(
                     "max_down", maxDown.outOf(tries.first().status().counts().targeted()));
         }
-        Share budget = tries.tuning().maxFailures() != null
-                ? tries.tuning().maxFailures()
-                : tries.spec().controls().failures().most();
+        Share budget = tries.budget();
         if (budget != null
                 && budget.outOf(tries.answered()) > 0
                 && tries.answered() > 0) { // likewise, and one failure could then roll all back
@@ -115,13 +113,7 @@ record Retry(Tries tries) {
         if (end != null && !now.isBefore(end)) {
             changes.put("not_after", null);
         }
-        Stream.of("not_before", "not_after", "calendar")
-                .filter(asked.sent()::has)
-                .forEach(field -> changes.put(field, asked.sent().get(field).json()));
-        if (asked.sent().has("calendar") && asked.calendar() == null) {
-            changes.put("calendar", null);
-            changes.put("reserve", null);
-        }
+        asked.setTimes(changes);
         if (asked.fromStep() != null) {
             changes.put("from_step", new FirstSteps(tries).of(chosen, asked.fromStep(), tries.request(changes)));
         }

@@ -7,6 +7,8 @@ import dev.saltbatch.steering.SaltUser;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks for another try on some minions of a rollout. */
@@ -30,5 +32,28 @@ public record RetryRequest(
         @Schema(description = "Another calendar. An empty text means none.") @Nullable
         String calendar,
 
+        @Schema(description = "With phases or masters: the minions that have failed so far hold no further phase back.")
+        boolean forgive,
+
         @Schema(implementation = SaltUser.Login.class) Value credentials,
-        @Nullable String comment) {}
+        @Nullable String comment) {
+
+    /** None for the usual ones. A failure that is forgiven is not tried again, unless it is named. */
+    @Nullable
+    List<End> ends() {
+        return states == null && forgive
+                ? Retry.USUAL.stream().filter(end -> end != End.FAILED).toList()
+                : states;
+    }
+
+    /** Puts the times and the calendar that it gives among the changes to a request. */
+    void setTimes(Map<String, @Nullable Object> changes) {
+        Stream.of("not_before", "not_after", "calendar")
+                .filter(sent::has)
+                .forEach(field -> changes.put(field, sent.get(field).json()));
+        if (sent.has("calendar") && calendar == null) {
+            changes.put("calendar", null);
+            changes.put("reserve", null);
+        }
+    }
+}

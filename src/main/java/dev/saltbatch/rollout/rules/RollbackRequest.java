@@ -1,5 +1,6 @@
 package dev.saltbatch.rollout.rules;
 
+import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.Restricts;
 import dev.saltbatch.request.Value;
 import dev.saltbatch.steering.SaltUser;
@@ -11,8 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks to undo a rollout. */
 public record RollbackRequest(
+        Fields sent,
         @Restricts @Nullable List<Changed> states,
         @Nullable String comment,
+
+        @Schema(
+                description =
+                        "With phases or masters: the minions that a rollback has failed on hold no earlier phase back.")
+        boolean forgive,
+
         @Schema(implementation = SaltUser.Login.class) Value credentials) {
 
     /** How a minion that has the change can have ended. */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
@@ -24,6 +25,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +34,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One rollout, for the length of one transaction under its lock. Tell it who {@link #cameBack}, {@link #advance} it, let it take at
  * most one person's request, and store its {@link #decide decision}. It has one unfinished batch at a time, which is how the window,
- * and "once", hold across its batches.
+ * and "once", hold across its batches. With phases or masters, it is one phase on one master, and {@link PhasedRollout} puts it to work.
  */
-public final class Rollout {
+public final class Rollout implements RolloutRules {
     private final StoredRollout stored;
     private final StoredRollout.Source source;
     private final List<RolloutBatch> batches;
@@ -59,17 +62,13 @@ public final class Rollout {
         chain = new BatchChain(stored);
     }
 
-    /** Returns itself if it is still as a person saw it when they confirmed their request. Throws {@link RequestRefused}. */
+    @Override
     public Rollout at(String revision) {
-        if (!revision.equals(RolloutStatus.revision(
-                batches.stream().map(RolloutBatch::status).toList()))) {
-            throw new RequestRefused(
-                    RequestRefused.Kind.NEWER_PAUSE, "Rollout " + stored.id() + " has changed since it was shown.");
-        }
+        RolloutStatus.requireRevision(revision, stored.id(), batches);
         return this;
     }
 
-    /** Whether that request has made this batch. */
+    @Override
     public boolean isSameRetry(Jid batch, @Nullable Jid of, RetryRequest asked) {
         return chain.isSameRetry(batch, of, asked);
     }
@@ -80,22 +79,34 @@ public final class Rollout {
 
     /** Does what follows by itself. If that has made a batch, the decision must be stored before a person's request is taken. */
     public boolean advance() {
+        takeInEnds(ended -> {
+            for (RolloutBatch batch : ended) {
+                waitAfter(batch, any -> true);
+                wait.keepPauseOf(batch);
+            }
+            ended.stream().filter(RolloutBatch::rollbackDue).forEach(this::rollBackIfTripped);
+        });
+        catchUp();
+        return next != null;
+    }
+
+    /** A phase starts nothing by itself, and a pause is its rollout's. */
+    void advanceAsPhase(Predicate<MinionId> mayBeAwaited) {
+        takeInEnds(ended -> ended.forEach(batch -> waitAfter(batch, mayBeAwaited)));
+    }
+
+    private void takeInEnds(Consumer<List<RolloutBatch>> takeIn) {
         boolean isIdle = chain.unfinished().isEmpty();
         if (isIdle) {
             List<RolloutBatch> ended = batches.subList(decided, batches.size());
             decided = batches.size();
-            ended.forEach(this::waitAfter);
-            ended.stream().filter(RolloutBatch::rollbackDue).forEach(this::rollBackIfTripped);
+            takeIn.accept(ended);
         }
         boolean isCatchingUp = !isIdle && chain.latest().kind() == BatchKind.CATCH_UP;
         if (stored.replacedBy() != null && (wait.count() > 0 || isCatchingUp)) {
             wait.end(replaced());
         }
         wait.endIfTimeIsUp();
-        if (isIdle && next == null) {
-            catchUp();
-        }
-        return next != null;
     }
 
     private Reason replaced() {
@@ -103,7 +114,7 @@ public final class Rollout {
                 "Rollout " + stored.replacedBy() + " of the same template has replaced its wait.");
     }
 
-    private void waitAfter(RolloutBatch batch) {
+    private void waitAfter(RolloutBatch batch, Predicate<MinionId> mayBeAwaited) {
         if (!wait.isAskedFor() || batch.undoes()) {
             return;
         }
@@ -117,7 +128,9 @@ public final class Rollout {
 
             wait.batchEnded(
                     batch,
-                    chain.runsOf(batch),
+                    chain.runsOf(batch).stream()
+                            .filter(run -> run.state() != MinionState.DOWN || mayBeAwaited.test(run.minion()))
+                            .toList(),
                     batch.stop() == null ? chain.tries().notAfterOf(batch) : null);
         } catch (SetupException lostKey) {
             giveUpCatchUps(lostKey);
@@ -164,8 +177,11 @@ public final class Rollout {
         }
     }
 
-    private void catchUp() {
-        if (wait.count() == 0 || wait.isPaused()) {
+    void catchUp() {
+        if (wait.count() == 0
+                || wait.isPaused()
+                || next != null
+                || !chain.unfinished().isEmpty()) {
             return;
         }
         try {
@@ -202,6 +218,10 @@ public final class Rollout {
         history.note(RolloutDecision.Kind.CATCHING_UP, why + " The catch-up is batch " + jid + ".");
     }
 
+    void stopWaiting(Reason why) {
+        wait.end(why);
+    }
+
     private void giveUpCatchUps(RuntimeException cause) {
         wait.end(Reason.Code.WAIT_OVER.because("No catch-up can be started. " + cause.getMessage()));
     }
@@ -211,7 +231,20 @@ public final class Rollout {
      *
      * @param of the batch that the caller has named, if any; a retry of a rollback tries the rollback again
      */
+    @Override
     public Jid retry(@Nullable Jid of, RetryRequest asked, String by) {
+        refuseToForgive(asked.forgive());
+        return retry(of, asked, by, now);
+    }
+
+    private static void refuseToForgive(boolean forgives) {
+        if (forgives) {
+            throw new BadRequest("forgive", "has no effect on a rollout without phases or masters. Leave it out.");
+        }
+    }
+
+    /** A {@code not_after} that had passed when it was {@code askedAt} no longer holds. */
+    Jid retry(@Nullable Jid of, RetryRequest asked, String by, Instant askedAt) {
         for (RolloutBatch busy : chain.unfinished()) {
             if (chain.isSameRetry(busy.jid(), of, asked)) {
                 return busy.jid();
@@ -219,7 +252,7 @@ public final class Rollout {
         }
         chain.requireIdle("retry", "Wait for it, or cancel it.");
         Tries retried = chain.triesOf(of, batches.size());
-        BatchRequest request = new Retry(retried).request(asked, of, now);
+        BatchRequest request = new Retry(retried).request(asked, of, askedAt);
         boolean undoes = retried.first().undoes();
         Jid jid = start(
                 place(undoes ? BatchKind.ROLLBACK : BatchKind.RETRY, requireNonNullElse(of, stored.id()), null),
@@ -239,22 +272,28 @@ public final class Rollout {
     }
 
     /** Returns the rollback. That is the latest one if it is under way, or has left nobody to roll back. Throws {@link RequestRefused}. */
+    @Override
     public Jid rollBack(Jid of, RollbackRequest asked, String by) {
+        refuseToForgive(asked.forgive());
+        return rollBack(of, asked.ends(), by, asked.comment());
+    }
+
+    Jid rollBack(Jid of, Set<End> states, String by, @Nullable String comment) {
         Rollback rollback = chain.rollback();
         if (chain.unfinished().equals(List.of(chain.latest()))
                 && chain.latest().undoes()
-                && chain.isCoveredBy(chain.latest(), rollback.choose(asked.ends()))) {
+                && chain.isCoveredBy(chain.latest(), rollback.choose(states))) {
             return chain.latest().jid();
         }
         chain.requireIdle("roll back", "Cancel it, and let it end.");
-        List<MinionId> minions = rollback.choose(asked.ends());
+        List<MinionId> minions = rollback.choose(states);
         if (minions.isEmpty() && chain.latest().undoes()) {
             return chain.latest().jid();
         }
         if (minions.isEmpty()) {
             throw nobodyToRollBack();
         }
-        return startRollback(place(BatchKind.ROLLBACK, null, of), minions, by, asked.comment());
+        return startRollback(place(BatchKind.ROLLBACK, null, of), minions, by, comment);
     }
 
     private RequestRefused nobodyToRollBack() {
@@ -276,7 +315,7 @@ public final class Rollout {
 
     /** For a batch that a person asks for. */
     private FollowUp place(BatchKind kind, @Nullable Jid retryOf, @Nullable Jid rollbackOf) {
-        return new FollowUp(stored.id(), batches.size() + 1, kind, retryOf, rollbackOf, false, List.of());
+        return new FollowUp(stored.id(), batches.size() + 1, kind, retryOf, rollbackOf, false, List.of(), null);
     }
 
     /** For a batch that follows that one by itself. */
@@ -289,7 +328,8 @@ public final class Rollout {
                 null,
                 rollbackOf,
                 changedBy.isEmpty() && !needsApproval,
-                changedBy);
+                changedBy,
+                null);
     }
 
     private Jid start(FollowUp place, BatchRequest request, boolean byItself, @Nullable String comment) {
@@ -344,13 +384,7 @@ public final class Rollout {
         // A migration leaves the counts of a finished rollout to be worked out, and that is no news to anybody.
         boolean isMigrated = before.finishedAt() != null && before.counts() == null;
         if (finishedAt != null && verdict.state() != before.state() && !isMigrated) {
-            String news = (before.finishedAt() == null ? "Ended " : "A late return has made it ")
-                    + Text.word(verdict.state()) + ".";
-            history.note(
-                    RolloutDecision.Kind.ENDED,
-                    verdict.reason() == null
-                            ? news
-                            : news + " " + verdict.reason().text());
+            history.noteEnd(before, verdict);
         }
         var status = new RolloutStatus(
                 verdict.state(),

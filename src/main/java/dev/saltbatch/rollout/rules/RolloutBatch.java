@@ -1,6 +1,7 @@
 package dev.saltbatch.rollout.rules;
 
 import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
@@ -42,14 +43,36 @@ public record RolloutBatch(
         return stop != null && stop.code() == Reason.Code.NOT_AFTER && kind == BatchKind.CATCH_UP ? null : stop;
     }
 
-    /** What still held it at its end, apart from an approval: the next batch asks for that by itself. */
+    /** What holds it, or still did at its end. An approval does not count, since the next batch asks for that by itself, nor does its rollout's own hold. */
     @Nullable
     Reason pause() {
-        Checkpoint.Steered steered = status.checkpoint().controls();
-        return Stream.concat(Stream.ofNullable(steered.pause()), steered.furtherHolds().stream())
-                .filter(hold -> hold.code() != Reason.Code.AWAITING_APPROVAL)
+        return holds().filter(hold -> hold.code() != Reason.Code.AWAITING_APPROVAL && hold.code() != Reason.Code.HELD)
                 .findFirst()
                 .orElse(null);
+    }
+
+    private Stream<Reason> holds() {
+        Checkpoint.Steered steered = status.checkpoint().controls();
+        return Stream.concat(Stream.ofNullable(steered.pause()), steered.furtherHolds().stream());
+    }
+
+    boolean isHeldBy(Reason.Code code) {
+        return holds().anyMatch(hold -> hold.code() == code);
+    }
+
+    /** For one that needs approval. It asks as soon as it knows any minion. */
+    boolean hasBeenApproved() {
+        return hasRunAnybody()
+                || status.counts().running() > 0
+                || (status.checkpoint().approval() != null
+                        && status.counts().targeted() > 0
+                        && stop() == null
+                        && !isHeldBy(Reason.Code.AWAITING_APPROVAL));
+    }
+
+    /** Whether a {@code limit_to} that it shares with other batches has left it no minion. */
+    boolean isPassedOver() {
+        return status.state() == BatchState.SUCCEEDED && status.counts().targeted() == 0;
     }
 
     boolean hasRunAnybody() {

@@ -46,6 +46,8 @@ public record RolloutDecision(
 
     /** What a line tells. */
     public enum Kind {
+        PHASE_STARTED,
+        STOPPED,
         WAITING_FOR_DOWN,
         CATCHING_UP,
         RETRYING,

@@ -1,5 +1,6 @@
 package dev.saltbatch.rollout.rules;
 
+import dev.saltbatch.batch.model.Text;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +23,14 @@ final class RolloutHistory {
 
     void note(RolloutDecision.Kind kind, String text, @Nullable String by, @Nullable String comment) {
         lines.add(new RolloutDecision.Line(length() + 1, now, by, kind, text, comment));
+    }
+
+    void noteEnd(RolloutStatus before, RolloutVerdict verdict) {
+        String news = (before.finishedAt() == null ? "Ended " : "A late return has made it ")
+                + Text.word(verdict.state()) + ".";
+        note(
+                RolloutDecision.Kind.ENDED,
+                verdict.reason() == null ? news : news + " " + verdict.reason().text());
     }
 
     int length() {

@@ -1,8 +1,10 @@
 package dev.saltbatch.rollout.rules;
 
+import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.request.RequestRefused;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +45,11 @@ public record RolloutStatus(
             Set<MinionId> awaited,
             Set<MinionId> back,
             @Nullable String pause,
-            @Nullable Reason stop) {}
+            @Nullable Reason stop) {
+        public int count() {
+            return awaited.size() + back.size();
+        }
+    }
 
     /** Changes with each new batch and each return, and so whenever a retry or a rollback would take other minions than before. */
     public static String revision(List<BatchStatus> batches) {
@@ -52,6 +58,13 @@ public record RolloutStatus(
                         .mapToInt(batch ->
                                 batch.counts().succeeded() + batch.counts().failed())
                         .sum();
+    }
+
+    static void requireRevision(String seen, Jid rollout, List<RolloutBatch> batches) {
+        if (!seen.equals(revision(batches.stream().map(RolloutBatch::status).toList()))) {
+            throw new RequestRefused(
+                    RequestRefused.Kind.NEWER_PAUSE, "Rollout " + rollout + " has changed since it was shown.");
+        }
     }
 
     /** Names the pause of a rollout that has no unfinished batch. */

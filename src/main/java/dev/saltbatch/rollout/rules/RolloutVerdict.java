@@ -2,10 +2,8 @@ package dev.saltbatch.rollout.rules;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import java.util.List;
@@ -55,7 +53,9 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
                     stopped.code() == Reason.Code.CANCELLED ? RolloutState.CANCELLED : RolloutState.FAILED, stopped);
         }
         return minions.isEmpty()
-                ? new RolloutVerdict(RolloutState.FAILED, latest.status().reason())
+                ? new RolloutVerdict(
+                        latest.isPassedOver() ? RolloutState.SUCCEEDED : RolloutState.FAILED,
+                        latest.status().reason())
                 : ofStandings(minions, counts, through);
     }
 
@@ -89,7 +89,7 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
     }
 
     /** A gate can fail after the last minion. That stands until a later batch has run somebody, and so has asked the gates again. */
-    private static @Nullable Reason failedGate(List<RolloutBatch> batches) {
+    static @Nullable Reason failedGate(List<RolloutBatch> batches) {
         return batches.stream()
                 .filter(batch -> batch.hasRunAnybody() || batch.wasStoppedBy(Reason.Code.GATE_FAILED))
                 .reduce((earlier, later) -> later)
@@ -109,9 +109,7 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
                     failed + " failed and " + unknown + " timed out, of " + minions.size() + " targeted.");
         }
         long down = minions.stream()
-                .filter(minion -> minion.standing() == Standing.PENDING || minion.standing() == Standing.ROLLED_BACK)
-                .filter(minion -> minion.latestRun().state() == MinionState.DOWN
-                        || minion.latestRun().outcome().kind() == BatchKind.CATCH_UP)
+                .filter(minion -> minion.isBehind() && minion.wasDown())
                 .count();
         if (down < left) {
             return failed(

@@ -2,10 +2,12 @@ package dev.saltbatch.rollout.rules;
 
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What is true of one machine after all its runs in a rollout. */
@@ -18,6 +20,24 @@ public enum Standing {
     UNKNOWN,
     ROLLED_BACK,
     ROLLBACK_FAILED;
+
+    /** Those of a minion that the change has still to reach. */
+    public static final Set<Standing> BEHIND = Set.of(PENDING, ROLLED_BACK);
+
+    public static final Set<Standing> FAILURES = Set.of(FAILED, UNKNOWN, ROLLBACK_FAILED);
+
+    /** How many have one of those standings. */
+    public static int count(Map<Standing, Integer> counts, Set<Standing> standings) {
+        return standings.stream()
+                .mapToInt(standing -> counts.getOrDefault(standing, 0))
+                .sum();
+    }
+
+    public static Map<Standing, Integer> sum(Stream<Map<Standing, Integer>> counts) {
+        var sum = new EnumMap<Standing, Integer>(Standing.class);
+        counts.forEach(some -> some.forEach((standing, count) -> sum.merge(standing, count, Integer::sum)));
+        return sum;
+    }
 
     /** The runs are oldest first. Empty for a minion that the rollout is not meant for. */
     public static Optional<Standing> after(List<Outcome> runs) {

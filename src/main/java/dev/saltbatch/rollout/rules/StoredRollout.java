@@ -36,6 +36,13 @@ public record StoredRollout(
             return MinionStanding.count(MinionStanding.allOf(runs()));
         }
 
+        /** Likewise, a store may read just these few. */
+        default List<MinionStanding> behind() {
+            return MinionStanding.allOf(runs()).stream()
+                    .filter(MinionStanding::isBehind)
+                    .toList();
+        }
+
         BatchSpec spec(Jid batch);
 
         Fields request(Jid batch);

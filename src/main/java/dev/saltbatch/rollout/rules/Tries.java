@@ -5,6 +5,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.batch.spec.WindowSize;
 import dev.saltbatch.request.BatchRequest;
@@ -75,6 +76,14 @@ record Tries(List<RolloutBatch> batches, List<MinionStanding> minions, StoredRol
                 .mapToInt(batch -> batch.status().checkpoint().answered())
                 .max()
                 .orElse(0);
+    }
+
+    /** {@code max_failures}, as it was last set. */
+    @Nullable
+    Share budget() {
+        return tuning().maxFailures() != null
+                ? tuning().maxFailures()
+                : spec().controls().failures().most();
     }
 
     int window() {

@@ -51,7 +51,7 @@ final class WaitForDown {
         }
     }
 
-    /** After a stop, nothing may go on to further machines by itself. A pause that outlasts the batch holds the catch-ups too. */
+    /** After a stop, nothing may go on to further machines by itself. */
     void batchEnded(RolloutBatch batch, List<Run> itsRuns, @Nullable Instant notAfter) {
         if (batch.stop() != null) {
             end(batch.stop());
@@ -75,6 +75,10 @@ final class WaitForDown {
                     RolloutDecision.Kind.WAITING_FOR_DOWN,
                     "Waiting for " + Text.minions(count()) + " to come back, until " + deadline() + ".");
         }
+    }
+
+    /** A pause that outlasts the batch holds the catch-ups too. */
+    void keepPauseOf(RolloutBatch batch) {
         Reason hold = batch.pause();
         if (hold != null && count() > 0) {
             pause = hold.text();

@@ -50,7 +50,8 @@ final class ApproverMask {
         String whole = JsonMapper.shared().writeValueAsString(request);
         hasJinja = whole.contains("{{") || whole.contains("{%");
         isOneJob = request.get("fun") instanceof String
-                && Stream.of("onlyif", "unless", "rescue", "always", "rollback").noneMatch(request::containsKey);
+                && Stream.of("onlyif", "unless", "rescue", "always", "rollback", "phases")
+                        .noneMatch(request::containsKey);
     }
 
     private static boolean isSecret(String name, @Nullable Object value) {

@@ -44,8 +44,16 @@ public final class RequestMask {
 
     public Map<String, @Nullable Object> overRequest() {
         var masked = SecretMask.overFields(withoutParameters, guess);
-        masked.computeIfPresent("metadata", (field, labels) -> SecretMask.overValue(labels)); // it is never run
-        return masked;
+        masked.computeIfPresent(
+                "phases",
+                (field, phases) -> ((List<?>) phases)
+                        .stream().map(phase -> overLabels((Map<?, ?>) phase)).toList());
+        return overLabels(masked);
+    }
+
+    /** They are never run. */
+    private static Map<String, @Nullable Object> overLabels(Map<?, ?> fields) {
+        return changed(fields, (field, value) -> field.equals("metadata") ? SecretMask.overValue(value) : value);
     }
 
     /** One of the request's jobs, without its secrets. */

@@ -47,7 +47,12 @@ public final class SecretMask {
                 request,
                 (field, value) -> WITHOUT_SECRETS.contains(field)
                         ? value
-                        : ((Map<?, ?>) requireNonNull(guess.apply(Collections.singletonMap(field, value)))).get(field));
+                        : field.equals("phases") && value instanceof List<?> phases
+                                ? phases.stream()
+                                        .map(phase -> phase instanceof Map<?, ?> own ? overFields(own, guess) : phase)
+                                        .toList()
+                                : ((Map<?, ?>) requireNonNull(guess.apply(Collections.singletonMap(field, value))))
+                                        .get(field));
     }
 
     static @Nullable Object overValue(@Nullable Object value) {
@@ -120,8 +125,14 @@ public final class SecretMask {
 
     /** Whether the request seems to have been read back. A secret parameter's mask can be anywhere, so only its length tells it from a banner. */
     public static boolean isOver(Map<?, ?> request) {
-        return request.entrySet().stream()
-                .anyMatch(field -> !WITHOUT_SECRETS.contains(field.getKey())
-                        && ONE_MASK.matcher(String.valueOf(field.getValue())).find());
+        return request.entrySet().stream().anyMatch(field -> isOver(field.getKey(), field.getValue()));
+    }
+
+    private static boolean isOver(Object field, @Nullable Object value) {
+        if (field.equals("phases") && value instanceof List<?> phases) {
+            return phases.stream().anyMatch(phase -> phase instanceof Map<?, ?> own && isOver(own));
+        }
+        return !WITHOUT_SECRETS.contains(field)
+                && ONE_MASK.matcher(String.valueOf(value)).find();
     }
 }

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -100,17 +101,20 @@ final class CommitWriter {
                 """));
     }
 
-    /** A batch's end, and each late return after it, gives its rollout something to decide. */
+    /** A batch's end, and each late return after it, gives its rollout something to decide. With phases, so does all that concerns its other batches. */
     private void news(String master, List<Changes> changes) {
-        List<Changes> ended = changes.stream()
-                .filter(one -> one.statusChanged() && one.status().finishedAt() != null)
-                .toList();
-        statements.add(
-                new Columns<>(ended)
-                        .add("jid", Changes::batch)
-                        .update(
-                                "INSERT INTO rollout_news (rollout) SELECT rollout FROM batch WHERE jid = ANY (:jid::text[]) AND rollout IS NOT NULL"));
-        statements.add(jdbc -> Sql.signal(jdbc, Signals.Topic.NEWS, ended.isEmpty() ? List.of() : List.of(master)));
+        Predicate<Changes> hasEnded = one -> one.statusChanged() && one.status().finishedAt() != null;
+        List<Changes> told =
+                changes.stream().filter(hasEnded.or(Changes::showsSteering)).toList();
+        statements.add(new Columns<>(told)
+                .add("jid", Changes::batch)
+                .add("has_ended::boolean", hasEnded::test)
+                .update("""
+                INSERT INTO rollout_news (rollout, phase)
+                SELECT rollout, phase_number FROM (:rows) AS new JOIN batch ON batch.jid = new.jid
+                WHERE rollout IS NOT NULL AND (has_ended OR phase_number IS NOT NULL)
+                """));
+        statements.add(jdbc -> Sql.signal(jdbc, Signals.Topic.NEWS, told.isEmpty() ? List.of() : List.of(master)));
     }
 
     private void minions(List<Row<MinionRecord>> rows) {

@@ -58,13 +58,13 @@ final class EarlierRuns {
      */
     private static List<String[]> alike(JdbcClient jdbc, Jid batch, String expression, String indexed) {
         return jdbc.sql("""
-                        SELECT earlier.jids FROM (SELECT %1$s AS wanted, master, dry_run FROM batch WHERE jid = ?) AS this, LATERAL (
+                        SELECT earlier.jids FROM (SELECT %1$s AS wanted, master, dry_run, phase FROM batch WHERE jid = ?) AS this, LATERAL (
                             SELECT jid, jids FROM batch, LATERAL (
                                 SELECT array_agg(part.jid) AS jids FROM batch AS part
                                 WHERE part.rollout = batch.rollout AND part.succeeded > 0
-                                  AND (part.jid = batch.jid OR (batch.kind = 'first' AND part.kind = 'catch_up'))) AS parts
+                                  AND (part.jid = batch.jid OR (batch.kind = 'first' AND part.kind = 'catch_up' AND part.phase_number IS NOT DISTINCT FROM batch.phase_number))) AS parts
                             WHERE left(%1$s, 100) = left(wanted, 100) AND %1$s = wanted AND %2$s AND master = this.master
-                              AND dry_run = this.dry_run AND kind <> 'catch_up' AND jids IS NOT NULL
+                              AND dry_run = this.dry_run AND phase IS NOT DISTINCT FROM this.phase AND kind <> 'catch_up' AND jids IS NOT NULL
                             ORDER BY jid DESC LIMIT ?) AS earlier
                         WHERE wanted <> '' ORDER BY earlier.jid DESC
                         """.formatted(expression, indexed))

@@ -118,9 +118,14 @@ class PostgresOwnerStore implements OwnerStore {
         var waits = new HashMap<Jid, Wait>();
         return sql.run(jdbc -> {
             jdbc.sql("""
-                    SELECT id, version, waits_until, CASE WHEN id || '/' || version <> ALL (?) THEN awaited END AS awaited
-                    FROM rollout WHERE master = ? AND finished_at IS NULL AND awaited <> '{}'
-                    """).params(versions, master).query(row -> {
+                    SELECT id, version, waits_until, CASE WHEN id || '/' || version <> ALL (:versions) THEN awaited END AS awaited
+                    FROM (SELECT id, version, waits_until, awaited FROM rollout
+                          WHERE master = :master AND finished_at IS NULL AND awaited <> '{}' AND masters IS NULL
+                          UNION ALL
+                          SELECT (SELECT min(jid) FROM batch WHERE (batch.rollout, phase_number) = (phase.rollout, phase.number)),
+                                 version, waits_until, awaited
+                          FROM rollout_phase AS phase WHERE master = :master AND awaited <> '{}') AS wait
+                    """).params(Map.of("versions", versions, "master", master)).query(row -> {
                 var id = new Jid(row.getString("id"));
                 waits.put(
                         id,
@@ -140,11 +145,18 @@ class PostgresOwnerStore implements OwnerStore {
         sql.inTransaction(jdbc -> {
             Sql.signal(jdbc, Signals.Topic.NEWS, List.of(master));
             return jdbc.sql("""
-                    INSERT INTO rollout_news (rollout, minion)
-                    SELECT id, minion FROM rollout, unnest(awaited) AS minion
-                    WHERE master = ? AND finished_at IS NULL AND minion IN (SELECT unnest(?))
+                    INSERT INTO rollout_news (rollout, phase, minion)
+                    SELECT id, NULL, minion FROM rollout, unnest(awaited) AS minion
+                    WHERE master = :master AND finished_at IS NULL AND masters IS NULL AND minion IN (SELECT unnest(:back))
+                    UNION ALL
+                    SELECT rollout, number, minion FROM rollout_phase, unnest(awaited) AS minion
+                    WHERE master = :master AND awaited <> '{}' AND minion IN (SELECT unnest(:back))
                     """)
-                    .params(master, minions.stream().map(MinionId::value).toArray(String[]::new))
+                    .params(Map.of(
+                            "master",
+                            master,
+                            "back",
+                            minions.stream().map(MinionId::value).toArray(String[]::new)))
                     .update();
         });
     }

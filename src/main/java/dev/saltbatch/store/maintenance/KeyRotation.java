@@ -15,7 +15,11 @@ public class KeyRotation implements Housekeeping.Chore {
     private record Column(String table, String name) {
         /** The SQL for what a value is sealed for. */
         String owner() {
-            return table.equals("batch") ? "jid" : "'" + table + " ' || name";
+            return switch (table) {
+                case "batch" -> "jid";
+                case "phased_rollout" -> "id";
+                default -> "'" + table + " ' || name";
+            };
         }
 
         String fingerprint() {
@@ -53,7 +57,8 @@ public class KeyRotation implements Housekeeping.Chore {
     private static List<Column> columns(JdbcClient jdbc) {
         return jdbc.sql("""
                 SELECT attrelid::regclass, attname FROM pg_attribute
-                WHERE attrelid IN (to_regclass('batch'), to_regclass('template'), to_regclass('schedule'), to_regclass('pool'))
+                WHERE attrelid IN (to_regclass('batch'), to_regclass('template'), to_regclass('schedule'), to_regclass('pool'),
+                                   to_regclass('phased_rollout'))
                     AND atttypid = 'bytea'::regtype ORDER BY attrelid DESC, attnum DESC
                 """)
                 .query((row, number) -> new Column(row.getString(1), row.getString(2)))

@@ -50,7 +50,8 @@ class Retention implements Housekeeping.Chore {
                 news AS (DELETE FROM rollout_news WHERE rollout IN (TABLE old))
                 UPDATE batch SET expired = true, idempotency_key = NULL, rollout = NULL
                 WHERE rollout = ANY (ARRAY(TABLE old))
-                   OR (rollout IS NULL AND NOT expired AND finished_at < now() - least(:kept::interval, :previews::interval))
+                   OR (rollout IS NULL AND NOT expired AND finished_at < now() - least(:kept::interval, :previews::interval)
+                            AND NOT EXISTS (SELECT FROM rollout_phase WHERE preview = batch.jid))
                 """)
                 .param("kept", Objects.toString(kept, null))
                 .param("previews", PREVIEWS.toString())

@@ -5,20 +5,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.salt.format.SecretPlaces;
 import dev.saltbatch.salt.format.SecretValues;
+import dev.saltbatch.store.crypto.BatchCipher;
 import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 
-/** Finds the values that must be taken out of a batch's returns. {@code requests} gives a batch's request, decrypted. Every method blocks. */
-record BatchSecrets(Sql sql, Function<String, byte[]> requests) {
+/** Finds the values that must be taken out of a batch's returns. Every method blocks. */
+record BatchSecrets(Sql sql, BatchCipher cipher) {
     private static final int FORMER_LAUNCHES = 10;
     private static final int SHORTEST_FORMER = 8;
 
-    record Launched(String jid, String launch) {}
+    /** {@code whole} says that it is a rollout with phases or masters, and not that rollout's first batch. */
+    record Launched(String jid, String launch, boolean whole) {}
 
-    /** A rollback's request lacks the secrets of the steps that it undoes, and may well print them. So its first batch's count too. */
+    /** A rollback's request lacks the secrets of the steps that it undoes, and may well print them. So its first batch's count too, and those of all phases. */
     SecretValues of(String batch) {
         var values = new ArrayList<Object>();
         launches("SELECT :jid UNION SELECT rollout FROM batch WHERE jid = :jid", batch)
@@ -41,17 +42,32 @@ record BatchSecrets(Sql sql, Function<String, byte[]> requests) {
     }
 
     private List<Launched> launches(String jids, String batch) {
-        return sql.run(
-                jdbc -> jdbc.sql("SELECT jid, launch FROM batch WHERE jid IN (" + jids + ") AND launch IS NOT NULL")
-                        .param("jid", batch)
-                        .query(Launched.class)
-                        .list());
+        return sql.run(jdbc -> jdbc.sql("""
+                        SELECT jid, launch, false AS whole FROM batch WHERE jid IN (%1$s) AND launch IS NOT NULL
+                        UNION ALL
+                        SELECT id, launch, true FROM phased_rollout WHERE id IN (%1$s) AND launch IS NOT NULL
+                        """.formatted(jids))
+                .param("jid", batch)
+                .query(Launched.class)
+                .list());
     }
 
     private List<Object> valuesOf(Launched batch) {
         SecretPlaces places = Launch.secretsOf(StoredJson.read(batch.launch(), Launch.class));
         return places.paths().isEmpty()
                 ? List.of()
-                : places.valuesIn(StoredJson.readObject(new String(requests.apply(batch.jid()), UTF_8)));
+                : places.valuesIn(StoredJson.readObject(new String(requestOf(batch), UTF_8)));
+    }
+
+    private byte[] requestOf(Launched batch) {
+        String query = batch.whole()
+                ? "SELECT request FROM phased_rollout WHERE id = ?"
+                : "SELECT request FROM batch WHERE jid = ?";
+        return cipher.open(
+                batch.jid(),
+                sql.run(jdbc -> jdbc.sql(query)
+                        .param(batch.jid())
+                        .query((row, number) -> row.getBytes(1))
+                        .single()));
     }
 }

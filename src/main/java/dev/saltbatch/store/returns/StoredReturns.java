@@ -27,7 +27,7 @@ public class StoredReturns {
         Compression.requireLibrary();
         this.sql = sql;
         this.cipher = cipher;
-        this.secrets = new ConcurrentLruCache<>(REMEMBERED, new BatchSecrets(sql, this::request)::of);
+        this.secrets = new ConcurrentLruCache<>(REMEMBERED, new BatchSecrets(sql, cipher)::of);
     }
 
     /** Empty if a key that the batch needs is missing, or the batch has gone. */
