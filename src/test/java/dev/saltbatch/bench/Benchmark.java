@@ -41,6 +41,11 @@ public class Benchmark {
         parts.put("executor", new Part("Two steps on one executor for each stand-in", races::stepsOnAnExecutor));
         parts.put("refill", new Part("One slot, simulated master", load::refill));
         parts.put("scale", new Part("Window 5,000 and instant jobs, simulated master", load::scale));
+        var phases = new Phases(report, Integer.getInteger("runs", 3));
+        parts.put(
+                "phases",
+                new Part("From a phase's last return to the next phase's ping, simulated masters", phases::gap));
+        parts.put("masters", new Part("Instant jobs on many simulated masters at once", phases::manyMasters));
         parts.put("many", new Part("Many small batches, simulated master", load::manyBatches));
         parts.put(
                 "reads",
