@@ -45,7 +45,8 @@ final class MaskedItems {
                 pairs.add(new Pair(
                         at,
                         from,
-                        2 * likeness(given.get(at), shown.get(from)) + (sameLength && at.equals(from) ? 1 : 0)))));
+                        2 * likenessOfItems(given.get(at), shown.get(from))
+                                + (sameLength && at.equals(from) ? 1 : 0)))));
         while (!pairs.isEmpty()) {
             Pair best = Collections.max(pairs, Comparator.comparingLong(Pair::likeness));
             if (pairs.stream().noneMatch(best::competesWith)) {
@@ -60,6 +61,15 @@ final class MaskedItems {
         return IntStream.range(0, items.size())
                 .filter(at -> String.valueOf(items.get(at)).contains(SecretMask.MASK))
                 .boxed();
+    }
+
+    /** A phase is known by its name, even if another has its steps now. */
+    private static long likenessOfItems(@Nullable Object one, @Nullable Object other) {
+        boolean sameName = one instanceof Map<?, ?> map
+                && other instanceof Map<?, ?> others
+                && map.get("name") instanceof String name
+                && name.equals(others.get("name"));
+        return likeness(one, other) + (sameName ? 1L << 40 : 0);
     }
 
     /** How many values they have in the same places. A step's name outweighs all others. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.saltbatch.lab.Json;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -36,6 +37,19 @@ class MasksTest {
             })
     void aSecretFollowsItsStep(String edited) {
         assertThat(lifted("DB, LDAP", edited)).isEqualTo(template(edited));
+    }
+
+    @Test
+    void aPhaseIsKnownByItsNameWhenItsStepsBecomeThoseOfAnother() {
+        BiFunction<String, String, Map<String, Object>> phases = (beforeDb, beforeApp) -> Json.yaml(
+                "request: {phases: [{name: db, steps: [%s {name: rotate, fun: a.b, kwarg: {password: one}}]}, {name: app, steps: [%s {name: rotate, fun: a.b, kwarg: {password: two}}]}]}"
+                        .formatted(beforeDb, beforeApp));
+        String drain = "{name: drain, fun: a.b},";
+        Map<String, Object> stored = phases.apply("", drain);
+        Map<String, Object> edited = phases.apply(drain, "{name: notify, fun: a.b}," + drain);
+
+        assertThat(Masks.lift(Masks.overTemplate(edited), Masks.overTemplate(stored), stored))
+                .isEqualTo(edited);
     }
 
     @Test
