@@ -52,11 +52,11 @@ record BatchStart(
 
     /** Returns whether there is anything to approve. */
     private boolean askForApproval() {
-        policy.approval.minionsKnown(minions.counts().targeted());
         if (spec.controls().subset() != null) { // drawn now, so that the approver sees it
             presence.conclude();
             allocator.keepSubset();
         }
+        policy.approval.minionsKnown(minions.counts().targeted());
         presence.restart();
         return steering.isHalted();
     }
@@ -64,6 +64,7 @@ record BatchStart(
     private void start(boolean isWanted) {
         presence.conclude();
         int up = minions.count(MinionState.QUEUED);
+        int notAsked = minions.count(MinionState.SKIPPED);
         if (!policy.approval.fixesMinions()) {
             allocator.keepSubset();
         }
@@ -72,7 +73,7 @@ record BatchStart(
         if (isWanted) {
             pending.note(
                     HistoryEntry.Kind.STARTED,
-                    up + " of " + minions.counts().targeted() + " minions answered the ping."
+                    up + " of " + (minions.counts().targeted() - notAsked) + " minions answered the ping."
                             + spec.whatIsLeftOut().map(" "::concat).orElse(""));
             policy.pools.noteIfIgnored();
         }
