@@ -55,6 +55,13 @@ final class StartForm {
         if (request.containsKey("masters")) {
             typed.remove("master"); // the list always has one chosen
         }
+        if (typed.containsKey("tgt")
+                && request.get("phases") instanceof List<?> phases
+                && phases.stream().allMatch(phase -> phase instanceof Map<?, ?> own && own.containsKey("tgt"))) {
+            throw new BadRequest(
+                    "tgt",
+                    "has no effect, since each phase has a target of its own. To run on fewer minions, give limit_to.");
+        }
         if (form.containsKey("batch")) {
             typed.put("batch", List.of(form.get("batch").strip().split(" *, *", -1)));
         }

@@ -29,6 +29,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The manual's release on two real masters, through the command line, judged by what the states write down. */
 class PhasesIT {
@@ -189,6 +191,15 @@ class PhasesIT {
                                         "eu db-01 schema.previous"))
                         .toList());
         assertThat(reloadsOf("us")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"web-00, has a target of its own", "--batch=5, has its own batch", "--set=arg=other, has its own arg"})
+    void aFlagThatAPhaseWouldNotHeedIsRefused(String flag, String problem) {
+        Shell.Result result = saltbatch(Api.OPERATOR, "run", "-f", release, flag);
+
+        assertThat(result.exitCode()).isEqualTo(2);
+        assertThat(result.output()).contains("Phase migrate " + problem);
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,9 @@ import tools.jackson.databind.JsonNode;
 
 /** A request from the command line, with the flags of {@code salt}. They override a file's fields. */
 final class RequestOptions {
+    /** A phase's own value for one of these does not replace the request's. */
+    private static final Set<String> OF_THE_WHOLE = Set.of("name", "master", "approval", "limit_to", "metadata");
+
     @Mixin
     FieldFlags fieldFlags = new FieldFlags();
 
@@ -79,6 +83,9 @@ final class RequestOptions {
             request.put("transport", "ssh");
         }
         others.forEach((path, value) -> set(request, List.of(path.split("\\.", -1)), valueFor(path, value)));
+        Stream.of(flags.keySet(), others.keySet(), ssh ? Set.of("transport") : Set.<String>of())
+                .flatMap(Set::stream)
+                .forEach(path -> requireHeeded(path.split("\\.", -1)[0], request.get("phases")));
         if (flags.containsKey("subset")) {
             request.putIfAbsent("order", "shuffle");
             request.putIfAbsent("batch", "100%");
@@ -96,6 +103,22 @@ final class RequestOptions {
             throw file == null || flags.containsKey(complaint.field) || others.containsKey(complaint.field)
                     ? complaint
                     : file.locate(complaint, 0);
+        }
+    }
+
+    /** A flag only sets the phases' default, so a phase with a value of its own would run as if it had not been given. */
+    private static void requireHeeded(String field, @Nullable Object phases) {
+        if (phases instanceof List<?> all && !OF_THE_WHOLE.contains(field)) {
+            for (Object phase : all) {
+                if (phase instanceof Map<?, ?> own && own.containsKey(field.equals("tgt_type") ? "tgt" : field)) {
+                    throw Exit.badInput(
+                            field.startsWith("tgt")
+                                    ? "Phase " + own.get("name")
+                                            + " has a target of its own, so give none. To run on fewer minions, give --set limit_to=NAME,NAME."
+                                    : "Phase " + own.get("name") + " has its own " + field
+                                            + ", which a flag does not replace. Change it in the file.");
+                }
+            }
         }
     }
 

@@ -30,13 +30,12 @@ abstract class SteeringCommand extends CommentedCommand {
     void change(Map<String, ?> body) {
         JsonNode rollout = client().get(rolloutPath(""));
         boolean isAtWork = !get("").hasNonNull("finished_at");
-        if (isRolloutId()
-                && !isAtWork
-                && rollout.path("batches")
-                                .valueStream()
-                                .filter(one -> !one.hasNonNull("finished_at"))
-                                .count()
-                        > 1) {
+        boolean hasSeveral = rollout.path("batches")
+                        .valueStream()
+                        .filter(one -> !one.hasNonNull("finished_at"))
+                        .count()
+                > 1;
+        if (isRolloutId() && !isAtWork && hasSeveral) {
             throw Exit.badInput("Rollout " + jid
                     + " has a batch under way on several masters. Give the JID of one, as show prints it.");
         }
@@ -48,6 +47,11 @@ abstract class SteeringCommand extends CommentedCommand {
                         .path("jid")
                         .asString();
         steerBatch(batch, "/change", body);
+        if (hasSeveral) {
+            terminal()
+                    .remark("Only batch " + batch
+                            + " is changed. Its rollout has batches under way on other masters too, which show lists.");
+        }
     }
 
     private boolean isRolloutId() {
