@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -88,9 +89,27 @@ record MachineRows(Sql sql) {
                     byMachine.merge(machine, MachineStatus.of(machine, rollout, minion), MachineStatus::withOtherPhase);
                 }
             }
-            statuses.addAll(byMachine.values());
+            Set<String> unfinished = mastersWithPhasesLeft(rollout);
+            byMachine.forEach((machine, status) ->
+                    statuses.add(unfinished.contains(machine.master()) ? status.withoutSuccess() : status));
         }
         return statuses;
+    }
+
+    /** Nobody knows which machines a phase is for before it has begun. */
+    private Set<String> mastersWithPhasesLeft(CountedRollout rollout) {
+        if (rollout.batches().get(0).phase() == 0) {
+            return Set.of();
+        }
+        Integer[] begun = rollout.batches().stream()
+                .filter(batch -> batch.targeted() > 0)
+                .map(BatchOutline::phase)
+                .toArray(Integer[]::new);
+        return sql.run(jdbc -> jdbc.sql(
+                        "SELECT master FROM rollout_phase WHERE rollout = ? AND number <> ALL (?) AND NOT (status::json ->> 'passed_over')::boolean")
+                .params(rollout.id().value(), begun)
+                .query((row, number) -> row.getString(1))
+                .set());
     }
 
     private List<Run> runsIn(List<BatchOutline> batches, @Nullable Collection<Machine> only) {

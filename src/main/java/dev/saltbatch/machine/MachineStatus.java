@@ -49,12 +49,22 @@ public record MachineStatus(
         return new MachineStatus(machine, last, succeeded ? shown.apply(minion.decidingRun()) : null);
     }
 
-    /** A rollout has succeeded on a machine only if each of its phases there has. */
+    /** A rollout has succeeded on a machine only if each of its phases there has, and a later phase hides no failure. */
     MachineStatus withOtherPhase(MachineStatus other) {
         return new MachineStatus(
                 machine,
-                later(lastRun, other.lastRun),
+                hasFailed() == other.hasFailed()
+                        ? later(lastRun, other.lastRun)
+                        : hasFailed() ? lastRun : other.lastRun,
                 lastSuccess == null || other.lastSuccess == null ? null : later(lastSuccess, other.lastSuccess));
+    }
+
+    private boolean hasFailed() {
+        return lastRun != null && Standing.FAILURES.contains(lastRun.standing());
+    }
+
+    MachineStatus withoutSuccess() {
+        return new MachineStatus(machine, lastRun, null);
     }
 
     MachineStatus with(MachineStatus other) {
