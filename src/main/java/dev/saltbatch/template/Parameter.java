@@ -189,13 +189,20 @@ final class Parameter {
 
     /** A value that it may have, if the schema shows one. */
     Optional<Object> example() {
+        return exampleIn(keywords);
+    }
+
+    private static Optional<Object> exampleIn(Map<?, ?> keywords) {
         return Stream.of("default", "const", "enum", "examples")
                 .map(keyword -> keywords.get(keyword) instanceof List<?> values && keyword.matches("enum|examples")
                         ? (values.isEmpty() ? null : values.get(0))
                         : keywords.get(keyword))
                 .filter(Objects::nonNull)
                 .map(Object.class::cast)
-                .findFirst();
+                .findFirst()
+                .or(() -> keywords.get("items") instanceof Map<?, ?> items
+                        ? exampleIn(items).map(List::of)
+                        : Optional.empty());
     }
 
     /** A value of its type, to check a template with. */

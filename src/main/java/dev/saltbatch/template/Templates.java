@@ -13,6 +13,7 @@ import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Request;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.salt.Masters;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.security.LauncherRoles;
 import dev.saltbatch.store.DatabaseThreads;
@@ -48,12 +49,14 @@ public class Templates extends Definitions implements LauncherRoles {
     private final SealedJson json;
     private final BatchSubmissions submissions;
     private final Calendars calendars;
+    private final Masters masters;
 
     Templates(
             TemplateRepository templates,
             BatchCipher cipher,
             BatchSubmissions submissions,
             Calendars calendars,
+            Masters masters,
             DatabaseThreads database,
             InstantSource clock) {
         super("template", database, clock);
@@ -61,6 +64,7 @@ public class Templates extends Definitions implements LauncherRoles {
         this.json = new SealedJson(cipher, "template");
         this.submissions = submissions;
         this.calendars = calendars;
+        this.masters = masters;
     }
 
     @Override
@@ -115,6 +119,13 @@ public class Templates extends Definitions implements LauncherRoles {
         return catalog.once(definition, Specs.class, unused -> {
                     Map<String, Object> sample =
                             Template.of(definition, catalog).sample();
+                    if (definition.get("request") instanceof Map<?, ?> typed
+                            && Stream.of("master", "masters")
+                                    .anyMatch(field -> typed.containsKey(field) && !sample.containsKey(field))) {
+                        masters.names().stream()
+                                .findFirst()
+                                .ifPresent(any -> sample.put("master", any)); // a launch names it
+                    }
                     return new Specs(inRequest(() -> submissions.specsOf(Request.read(sample))));
                 })
                 .all();
