@@ -82,7 +82,10 @@ final class Lifecycle {
         boolean anyRan = counts.succeeded() + counts.failed() + counts.timedOut() > 0;
         if (counts.running() + counts.queued() + counts.pinging() > 0) {
             policy.gates.workRemains();
-        } else if (!anyRan || steering.stop() != null || spec.hasFirstRules() || !policy.gates.watchLastStage()) {
+        } else if (!(anyRan || spec.owesWatch())
+                || steering.stop() != null
+                || spec.hasFirstRules()
+                || !policy.gates.watchLastStage()) {
             finish();
         }
     }
@@ -97,9 +100,11 @@ final class Lifecycle {
         }
         boolean isUnchanged =
                 minions.in(MinionState.SUCCEEDED).stream().allMatch(minion -> Reason.UNCHANGED.equals(minion.reason()));
-        verdict = steering.stop() == null && minions.isPassedOver()
-                ? Verdict.PASSED_OVER
-                : Verdict.of(minions.counts(), steering.stop(), spec.limitTo() != null, isUnchanged);
+        if (steering.stop() == null && (spec.onlyWatches() || minions.isPassedOver())) {
+            verdict = spec.onlyWatches() ? Verdict.WATCHED : Verdict.PASSED_OVER;
+        } else {
+            verdict = Verdict.of(minions.counts(), steering.stop(), spec.limitTo() != null, isUnchanged);
+        }
         finishedAt = time.now();
         announcements.announce(Announcement.Kind.DONE);
         String why = verdict.reason() == null ? "" : " " + verdict.reason().text();

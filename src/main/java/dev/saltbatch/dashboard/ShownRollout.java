@@ -49,20 +49,13 @@ public record ShownRollout(RolloutView view) {
         return !isIdle() && view.latest().kind() == BatchKind.ROLLBACK;
     }
 
-    /** Whether a retry would go on to a phase that has not begun. */
+    /** Whether a retry would go on to a phase that has not begun, or has still to be watched. */
     public boolean hasPhasesLeft() {
         return view.phases().stream()
                 .anyMatch(one -> !one.status().passedOver()
                         && (one.batches().isEmpty()
+                                || one.status().lacksOnlyWatch()
                                 || Standing.count(one.counts(), EnumSet.allOf(Standing.class)) == 0));
-    }
-
-    /** Whether the approval that it waits for is a second person's. */
-    public boolean awaitsSecondPerson() {
-        return view.awaitsApproval()
-                && view.unfinished().stream()
-                        .anyMatch(batch ->
-                                batch.requester() != null && batch.status().awaitsApproval());
     }
 
     /** One phase, on each of the rollout's masters. It has no entry where it does not run. */

@@ -112,9 +112,17 @@ public class BatchQueries {
         return get(jid).doOnNext(batch -> batch.requireOpenTo(by));
     }
 
-    /** The batch, for an account that may steer it. */
+    /** The batch, for an account that may steer it and all the other phases and masters of its rollout, which follow from it. */
     public Mono<BatchView> getToOperate(Jid jid, Account by) {
-        return get(jid).doOnNext(batch -> by.requireOperator(batch.master(), batch.fun()));
+        return database.run(() -> {
+            BatchView batch = require(jid);
+            by.requireOperator(batch.master(), batch.fun());
+            if (batch.phaseNumber() != null && batch.rollout() != null) {
+                batches.findPhases(batch.rollout().value())
+                        .forEach(phase -> by.requireOperator(phase.master(), phase.fun()));
+            }
+            return batch;
+        });
     }
 
     /** Runs blocking work that reads the batch's request, whose key may have been lost. */

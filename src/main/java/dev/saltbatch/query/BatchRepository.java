@@ -14,6 +14,11 @@ interface BatchRepository extends Repository<BatchEntity, String>, JpaSpecificat
             "select b.jid, b.facts, b.progress, b.shortTgt from Batch b where cast(sql('? = any (?)', b.jid, :jids) as Boolean) and not b.expired")
     List<BatchSummary> findSummaries(String[] jids);
 
+    record PhaseWork(String master, String fun) {}
+
+    @Query("select distinct p.master, p.fun from RolloutPhase p where p.rollout = :rollout")
+    List<PhaseWork> findPhases(String rollout);
+
     @Query("select b.tgt from Batch b where b.jid = :jid")
     Optional<String> findTarget(String jid);
 

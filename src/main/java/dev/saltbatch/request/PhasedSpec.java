@@ -12,17 +12,21 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A request with phases or masters that has been checked as a whole.
  *
  * @param specs of each phase that runs, by its place. They are the first master's, and the others differ only in their timeouts.
- * @param leftOut a sentence on each phase that does not run
+ * @param leftOut the phases that do not run
  */
 public record PhasedSpec(
-        PhasedRequest request, List<Phase> phases, Map<Integer, BatchSpec> specs, List<String> leftOut) {
+        PhasedRequest request, List<Phase> phases, Map<Integer, BatchSpec> specs, List<LeftOut> leftOut) {
+    /** {@code spec} is what it would run otherwise, and {@code why} a sentence for people. */
+    public record LeftOut(List<String> masters, BatchSpec spec, String why) {}
 
     /** Resolves a batch's request, or throws {@link BadRequest}. */
     public interface Check {
@@ -33,7 +37,7 @@ public record PhasedSpec(
     public static PhasedSpec of(PhasedRequest request, Check check, Consumer<String> requireMaster) {
         requireMasters(request, requireMaster);
         var specs = new TreeMap<Integer, BatchSpec>();
-        var leftOut = new ArrayList<String>();
+        var leftOut = new ArrayList<LeftOut>();
         for (PhaseRequest phase : request.phases()) {
             phase.explaining(() -> resolve(request, phase, check, leftOut))
                     .ifPresent(spec -> specs.put(phase.place(), spec));
@@ -42,9 +46,11 @@ public record PhasedSpec(
             throw request.sent()
                     .bad(
                             request.sent().get("dry_run").flag() ? "dry_run" : "limit_to",
-                            "it leaves none of the phases to run. " + leftOut.get(0));
+                            "it leaves none of the phases to run. "
+                                    + leftOut.get(0).why());
         }
         requireOneKindOfRun(request, specs);
+        requireTestKept(request);
         if (request.phases().stream().anyMatch(PhaseRequest::rollsBack)
                 && request.phases().stream().noneMatch(phase -> phase.fields().containsKey("rollback"))) {
             PhaseRequest phase = request.phases().stream()
@@ -69,12 +75,16 @@ public record PhasedSpec(
 
     /** A phase that is left out is checked all the same. */
     private static Optional<BatchSpec> resolve(
-            PhasedRequest request, PhaseRequest phase, Check check, List<String> leftOut) {
-        String master = requireNonNullElse(phase.ownMaster(), request.masters().get(0));
+            PhasedRequest request, PhaseRequest phase, Check check, List<LeftOut> leftOut) {
+        String own = phase.ownMaster();
+        List<String> masters = own == null ? request.masters() : List.of(own);
+        String master = masters.get(0);
         if (phase.isOutsideLimit()) {
-            check.apply(phase.on(master, Collections.singletonMap("limit_to", null)));
-            leftOut.add("Phase " + phase.name()
-                    + " is left out, since its limit_to and the request's have no name in common.");
+            leftOut.add(new LeftOut(
+                    masters,
+                    check.apply(phase.on(master, Collections.singletonMap("limit_to", null))),
+                    "Phase " + phase.name()
+                            + " is left out, since its limit_to and the request's have no name in common."));
             return Optional.empty();
         }
         BatchRequest batch = phase.on(master, Map.of());
@@ -84,8 +94,10 @@ public record PhasedSpec(
             if (!e.field().equals("dry_run") || !Boolean.TRUE.equals(batch.dryRun()) || phase.name() == null) {
                 throw e;
             }
-            check.apply(batch.with("dry_run", false));
-            leftOut.add("This dry run leaves out phase " + phase.name() + ", since only a state run can be tested.");
+            leftOut.add(new LeftOut(
+                    masters,
+                    check.apply(batch.with("dry_run", false)),
+                    "This dry run leaves out phase " + phase.name() + ", since only a state run can be tested."));
             return Optional.empty();
         }
     }
@@ -103,6 +115,22 @@ public record PhasedSpec(
                     "dry_run",
                     "is missing. Phase " + first.apply(true) + " has test=True, but phase " + first.apply(false)
                             + " would run for real. Give dry_run: true to change nothing, or dry_run: false to run the phases as they are.");
+        }
+    }
+
+    /** A phase's {@code kwarg} replaces the default whole, and with it a {@code test} that may be meant for all. */
+    private static void requireTestKept(PhasedRequest request) {
+        Predicate<Fields> hasTest = fields -> fields.get("kwarg").object().containsKey("test");
+        if (!request.sent().has("dry_run") && hasTest.test(request.sent())) {
+            for (PhaseRequest phase : request.phases()) {
+                if (phase.own().has("kwarg") && !hasTest.test(phase.own())) {
+                    throw phase.own()
+                            .bad(
+                                    "kwarg",
+                                    "replaces the one with test in it, so phase " + phase.name()
+                                            + " would run for real. Give dry_run: true to change nothing, or dry_run: false to run the phases as they are.");
+                }
+            }
         }
     }
 
@@ -138,6 +166,12 @@ public record PhasedSpec(
 
     public BatchSpec specOf(Phase phase) {
         return requireNonNull(specs.get(phase.place()));
+    }
+
+    /** Also of the phases that are left out. */
+    public List<BatchSpec> allSpecs() {
+        return Stream.concat(specs.values().stream(), leftOut.stream().map(LeftOut::spec))
+                .toList();
     }
 
     public boolean isDryRun() {

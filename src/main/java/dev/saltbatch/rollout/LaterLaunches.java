@@ -60,21 +60,21 @@ record LaterLaunches(StoredBatches requests, PhasesLoader phases, BatchSubmissio
         refuseIfAny(later, first.jid(), undoes);
     }
 
-    /** The same for a rollout with phases or masters. Any machine that it has targeted counts, since each phase depends on the others. */
-    void requireNoneOnPhases(JdbcClient jdbc, Jid id, boolean undoes) {
+    /** The same for a rollout with phases or masters. Any machine that it has targeted counts, since each phase depends on the others. So does any of the masters {@code ahead}, where it has still to find its minions. */
+    void requireNoneOnPhases(JdbcClient jdbc, Jid id, boolean undoes, List<String> ahead) {
         String query = """
                 SELECT rollout.id AS rollout, min(minion.id) AS minion, count(DISTINCT minion.id) AS minions
                 FROM rollout JOIN batch ON batch.rollout = rollout.id JOIN minion ON minion.batch = batch.jid
                 WHERE rollout.template = (SELECT template FROM rollout WHERE id = :id) AND rollout.id > :id
                   AND NOT rollout.dry_run AND rollout.state <> 'rolled_back'
-                  AND (batch.master, minion.id) IN (
-                      SELECT own.master, its.id FROM batch AS own JOIN minion AS its ON its.batch = own.jid WHERE own.rollout = :id)
+                  AND (batch.master = ANY (:ahead) OR (batch.master, minion.id) IN (
+                      SELECT own.master, its.id FROM batch AS own JOIN minion AS its ON its.batch = own.jid WHERE own.rollout = :id))
                   AND minion.state IN ('running', 'succeeded', 'failed', 'timed_out') AND NOT (:undoes AND minion.untouched)
                 GROUP BY rollout.id ORDER BY rollout.id DESC
                 """;
         refuseIfAny(
                 sql.withoutNestedLoops(() -> jdbc.sql(query)
-                        .params(Map.of("id", id.value(), "undoes", undoes))
+                        .params(Map.of("id", id.value(), "undoes", undoes, "ahead", ahead.toArray(String[]::new)))
                         .query(Overlap.class)
                         .list()),
                 id,

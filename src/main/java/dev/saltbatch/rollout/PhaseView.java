@@ -119,6 +119,11 @@ public record PhaseView(
         if (latest == null) {
             return status.passedOver() ? requireNonNull(preview).status().reason() : status.obstacle();
         }
-        return decided != null ? decided.reason() : latest.status().reason();
+        if (decided == null) {
+            return latest.status().reason();
+        }
+        return decided.state() == RolloutState.SUCCEEDED && status.obstacle() != null
+                ? status.obstacle()
+                : decided.reason();
     }
 }

@@ -31,6 +31,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -101,8 +102,17 @@ record PhasesWriter(
         if (loaded.whole().launchJson() != null
                 && !loaded.stored().phases().stream()
                         .allMatch(one -> one.phase().dryRun())) {
+            List<String> ahead = Stream.concat(
+                            decision.batches().stream()
+                                    .filter(next -> next.place().kind() == BatchKind.FIRST)
+                                    .map(next -> next.request().masterName()),
+                            upcoming.stream()
+                                    .filter(later -> later.kind() == BatchKind.FIRST)
+                                    .map(later -> later.phase().master()))
+                    .distinct()
+                    .toList();
             laterLaunches.requireNoneOnPhases(
-                    jdbc, loaded.stored().id(), decision.round().undoes());
+                    jdbc, loaded.stored().id(), decision.round().undoes(), ahead);
         }
     }
 

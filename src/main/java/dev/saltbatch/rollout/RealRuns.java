@@ -12,6 +12,7 @@ import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
 import dev.saltbatch.request.Launch;
+import dev.saltbatch.request.Phase;
 import dev.saltbatch.request.PhasedRequest;
 import dev.saltbatch.request.PhasedSpec;
 import dev.saltbatch.request.Request;
@@ -26,6 +27,7 @@ import dev.saltbatch.security.Account;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.submission.RequestRights;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -98,7 +100,7 @@ public class RealRuns {
 
     /** The same for a dry run with phases or masters, as the masked request. */
     public Mono<Map<String, @Nullable Object>> request(Jid dryRun, Account by) {
-        return queries.withRequest(rollouts.batchToOperate(dryRun, by), dry -> {
+        return queries.withRequest(queries.getToOperate(dryRun, by), dry -> {
             PhasedRealRun real = phasesWithoutTests(dryRun, RequestReader.read(Map.of(), RealRunRequest.class));
             return new RequestMask(real.request().sent().json(), new SecretPlaces(real.secrets()), false).overRequest();
         });
@@ -180,7 +182,7 @@ public class RealRuns {
                         submission, spec, SUBMITTER, by.identity().text()));
     }
 
-    /** A phase that the dry run has left out runs on its target. */
+    /** A phase that the dry run has left out runs on its target, without the minions that were down in the others. */
     private Started startPhases(RolloutView dry, List<MinionStanding> minions, RealRunRequest body, Account by) {
         PhasedRealRun real = phasesWithoutTests(dry.id(), body);
         PhasedSpec spec = submissions.check(real.request());
@@ -188,6 +190,7 @@ public class RealRuns {
         Map<Jid, List<MinionStanding>> byBatch = minions.stream()
                 .collect(Collectors.groupingBy(minion -> minion.runs().get(0).batch()));
         var tested = new HashMap<String, Map<String, @Nullable Object>>();
+        var untested = new HashMap<String, List<MinionStanding>>();
         for (PhaseView one : dry.phases()) {
             List<MinionStanding> own = one.batches().stream()
                     .flatMap(batch -> byBatch.getOrDefault(batch.jid(), List.of()).stream())
@@ -197,7 +200,15 @@ public class RealRuns {
                     one.status().passedOver()
                             ? Map.of("limit_to", List.of())
                             : boundsOf(one.batches().get(0), own));
+            untested.computeIfAbsent(one.phase().master(), master -> new ArrayList<>())
+                    .addAll(own.stream()
+                            .filter(minion -> !one.phase().hasSubset() && !RealRunRequest.wasTested(minion))
+                            .toList());
         }
+        spec.phases()
+                .forEach(phase -> tested.computeIfAbsent(
+                        phase.title(),
+                        title -> boundsOfLeftOut(dry.id(), phase, untested.getOrDefault(phase.master(), List.of()))));
         Submission submission = submissionOf(dry.first(), real.request(), real.secrets(), body, by);
         return startOnce(
                 dry.first(),
@@ -207,9 +218,28 @@ public class RealRuns {
                 () -> phased.insert(
                         submission,
                         spec,
-                        phase -> tested.getOrDefault(phase.title(), Map.of()),
+                        phase -> requireNonNull(tested.get(phase.title())),
                         SUBMITTER,
                         by.identity().text()));
+    }
+
+    /** A machine must not get some of its phases without the others, and no field keeps a skipped one out of an open target. */
+    private static Map<String, @Nullable Object> boundsOfLeftOut(
+            Jid dryRun, Phase phase, List<MinionStanding> untested) {
+        untested.stream().filter(minion -> !minion.wasDown()).findFirst().ifPresent(skipped -> {
+            throw refusal(
+                    dryRun,
+                    "it has not tested " + skipped.id() + ", which " + phase.title()
+                            + " could reach all the same. Retry it first.");
+        });
+        return untested.isEmpty()
+                ? Map.of()
+                : Map.of(
+                        "count_as_down",
+                        untested.stream()
+                                .map(minion -> minion.id().value())
+                                .distinct()
+                                .toList());
     }
 
     private Map<String, @Nullable Object> boundsOf(BatchView dry, List<MinionStanding> minions) {

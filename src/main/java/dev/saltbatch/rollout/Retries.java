@@ -18,11 +18,11 @@ import reactor.core.publisher.Mono;
 public class Retries {
     private final BatchQueries queries;
     private final BatchSubmissions submissions;
-    private final RolloutQueries rollouts;
+
     private final RolloutLocks locks;
 
-    Retries(BatchQueries queries, BatchSubmissions submissions, RolloutQueries rollouts, RolloutLocks locks) {
-        this.rollouts = rollouts;
+    Retries(BatchQueries queries, BatchSubmissions submissions, RolloutLocks locks) {
+
         this.queries = queries;
         this.submissions = submissions;
         this.locks = locks;
@@ -43,7 +43,7 @@ public class Retries {
     }
 
     private Mono<BatchView> retry(Jid jid, @Nullable Jid named, RetryRequest body, Account by, @Nullable String key) {
-        return queries.withRequest(rollouts.batchToOperate(jid, by), batch -> {
+        return queries.withRequest(queries.getToOperate(jid, by), batch -> {
             var asker = Asker.of(by, batch, body.credentials(), key);
             return queries.require(locks.change(
                     batch.requireRollout(),
@@ -57,7 +57,7 @@ public class Retries {
 
     /** Retries only if the rollout is still at that {@link RolloutView#revision}. */
     public Mono<BatchView> retryAt(String revision, Jid jid, RetryRequest body, Account by) {
-        return queries.withRequest(rollouts.batchToOperate(jid, by), batch -> {
+        return queries.withRequest(queries.getToOperate(jid, by), batch -> {
             var asker = Asker.of(by, batch, body.credentials(), null);
             return queries.require(locks.change(
                     batch.requireRollout(),
@@ -69,7 +69,7 @@ public class Retries {
     /** How many minions a retry of that batch would take, for each state that it may name. */
     public Mono<Map<End, Integer>> choices(Jid jid, @Nullable String like, Account by) {
         return queries.withRequest(
-                rollouts.batchToOperate(jid, by),
+                queries.getToOperate(jid, by),
                 batch -> batch.phaseNumber() == null
                         ? locks.ask(batch.requireRollout(), chain -> chain.retryChoices(jid, like))
                         : locks.askPhases(

@@ -17,11 +17,11 @@ import reactor.core.publisher.Mono;
 @Service
 public class Rollbacks {
     private final BatchQueries queries;
-    private final RolloutQueries rollouts;
+
     private final RolloutLocks locks;
 
-    Rollbacks(BatchQueries queries, RolloutQueries rollouts, RolloutLocks locks) {
-        this.rollouts = rollouts;
+    Rollbacks(BatchQueries queries, RolloutLocks locks) {
+
         this.queries = queries;
         this.locks = locks;
     }
@@ -54,6 +54,6 @@ public class Rollbacks {
     }
 
     private Mono<BatchView> firstOfRollout(Jid jid, Account by) {
-        return rollouts.batchToOperate(jid, by).flatMap(batch -> queries.getToOperate(batch.requireRollout(), by));
+        return queries.getToOperate(jid, by).flatMap(batch -> queries.getToOperate(batch.requireRollout(), by));
     }
 }

@@ -47,7 +47,10 @@ class RolloutAnnouncer {
 
     private RolloutFacts factsOf(RolloutView rollout, RolloutStatus status, RolloutDecision.Line line) {
         List<String> failed = views.page(rollout, Standing.FAILURES, null, RolloutFacts.NAMED).stream()
-                .map(minion -> minion.id().value())
+                .map(minion -> minion.id().value()
+                        + (rollout.masters().size() > 1
+                                ? " on " + rollout.batchOf(minion.latestRun()).master()
+                                : ""))
                 .toList();
         return new RolloutFacts(
                 line.by(),

@@ -36,6 +36,7 @@ public record RolloutPlan(List<Entry> phases, int mastersAtOnce, List<String> re
             return plan.obstacle() != null
                     || (plan.order().isEmpty()
                             && !plan.passedOver()
+                            && !plan.spec().onlyWatches()
                             && (plan.down().isEmpty() || plan.spec().controls().waitForDown() == null));
         }
 
@@ -87,6 +88,10 @@ public record RolloutPlan(List<Entry> phases, int mastersAtOnce, List<String> re
                             ? "A failure"
                             : "A failure in " + names(changing.stream().filter(Phase::rollsBack)))
                     + " rolls everything back, the last phase and master first.");
+        }
+        if (phases.stream()
+                .anyMatch(one -> !one.phase().hasSubset() && !one.plan().down().isEmpty())) {
+            notes.add("A minion that is down now takes part if it is back when its phase begins.");
         }
         long unknown = phases.stream()
                 .filter(one ->

@@ -26,6 +26,7 @@ import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.submission.Previews;
+import dev.saltbatch.submission.RequestRights;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -137,7 +138,9 @@ public class RolloutPreviews {
 
     private BatchSpec specOf(PhasedSpec whole, Phase phase, BatchRequest request) {
         BatchSpec spec = submissions.check(request);
-        return whole.request().sharesLimit(whole.request().phases().get(phase.place())) ? spec.sharingLimit() : spec;
+        return whole.request().sharesLimit(whole.request().phases().get(phase.place()))
+                ? spec.as(BatchSpec.Role.SHARES_LIMIT)
+                : spec;
     }
 
     private static List<String> remarksOn(PhasedSpec spec, List<RolloutPlan.Entry> entries) {
@@ -148,7 +151,7 @@ public class RolloutPreviews {
                 .flatMap(List::stream)
                 .forEach(unmatched::remove);
         return Stream.concat(
-                        spec.leftOut().stream(),
+                        spec.leftOut().stream().map(PhasedSpec.LeftOut::why),
                         unmatched.stream()
                                 .limit(MOST_NAMED)
                                 .map(name -> name + " is named in limit_to, but no phase's target matches it."))
@@ -192,9 +195,7 @@ public class RolloutPreviews {
                                 entries,
                                 phased.mastersAtOnce(),
                                 remarksOnWaiting(rollout, entries),
-                                maskOf(
-                                        rollout,
-                                        by.auditor() || rollout.objectionTo(by).isEmpty()))));
+                                maskOf(rollout, by, rollout.isReadAsApprover(by)))));
     }
 
     private List<String> remarksOnWaiting(RolloutView rollout, List<RolloutPlan.Entry> entries) {
@@ -211,11 +212,7 @@ public class RolloutPreviews {
     public Mono<Map<String, @Nullable Object>> request(RolloutView rollout, Account by) {
         return rollout.phased() == null
                 ? queries.maskedRequest(rollout.id(), by)
-                : wholeRequest(
-                        rollout,
-                        by,
-                        rollout.awaitsApproval()
-                                && (by.auditor() || rollout.objectionTo(by).isEmpty()));
+                : wholeRequest(rollout, by, rollout.isReadAsApprover(by));
     }
 
     /** That of a batch as it was typed, or for a phase's batch that of its rollout. With {@code asApprover} it may be compared, but not shown. */
@@ -229,13 +226,15 @@ public class RolloutPreviews {
     private Mono<Map<String, @Nullable Object>> wholeRequest(RolloutView rollout, Account by, boolean asApprover) {
         return queries.withRequest(
                 Mono.just(rollout.first()).doOnNext(first -> rollout.requireOpenTo(by)),
-                first -> maskOf(rollout, asApprover).overRequest());
+                first -> maskOf(rollout, by, asApprover).overRequest());
     }
 
-    private RequestMask maskOf(RolloutView rollout, boolean asApprover) {
+    private RequestMask maskOf(RolloutView rollout, Account by, boolean asApprover) {
+        Map<String, Object> request = loader.request(rollout.id()).orElseThrow();
+        if (!by.auditor() && !by.isUnlimited() && !rollout.isLaunchableBy(by)) {
+            RequestRights.requireForLeftOut(by, submissions.check(PhasedRequest.readAccepted(request)));
+        }
         return new RequestMask(
-                loader.request(rollout.id()).orElseThrow(),
-                Launch.secretsOf(loader.whole(rollout.id()).launch()),
-                asApprover);
+                request, Launch.secretsOf(loader.whole(rollout.id()).launch()), asApprover);
     }
 }

@@ -13,7 +13,6 @@ import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.Standing;
-import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.GracefulShutdown;
 import dev.saltbatch.store.DatabaseThreads;
 import java.time.Duration;
@@ -77,14 +76,6 @@ public class RolloutQueries {
     /** The JID of any of its batches will do. */
     public Mono<RolloutView> get(Jid batch) {
         return database.run(() -> require(batch));
-    }
-
-    /** The batch, for an account that may steer it and all the other phases and masters of its rollout. */
-    public Mono<BatchView> batchToOperate(Jid batch, Account by) {
-        return batches.getToOperate(batch, by)
-                .delayUntil(found -> found.phaseNumber() == null
-                        ? Mono.empty()
-                        : get(batch).doOnNext(rollout -> rollout.requireOperator(by)));
     }
 
     /** Empty for a preview. */

@@ -130,8 +130,12 @@ public record RolloutView(
 
     /** Whether that account may pause and cancel it. */
     public boolean mayBeHaltedBy(Account account) {
+        return objectionTo(account).isEmpty() || isLaunchableBy(account);
+    }
+
+    boolean isLaunchableBy(Account account) {
         Launch launch = first().launch();
-        return objectionTo(account).isEmpty() || (launch != null && account.launches(launch.template()));
+        return launch != null && account.launches(launch.template());
     }
 
     public void requireMayBeHaltedBy(Account account) {
@@ -149,6 +153,20 @@ public record RolloutView(
         if (!isOpenTo(account)) {
             requireOperator(account);
         }
+    }
+
+    /** Whether the approval that it waits for is a second person's. */
+    public boolean awaitsSecondPerson() {
+        return awaitsApproval
+                && unfinished().stream()
+                        .anyMatch(batch ->
+                                batch.requester() != null && batch.status().awaitsApproval());
+    }
+
+    /** An auditor reads what the approvers read. */
+    boolean isReadAsApprover(Account account) {
+        return awaitsSecondPerson()
+                && (account.auditor() || objectionTo(account).isEmpty());
     }
 
     /** Why that account may not approve what it waits with. */

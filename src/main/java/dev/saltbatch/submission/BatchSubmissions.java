@@ -28,6 +28,7 @@ import dev.saltbatch.security.Account;
 import dev.saltbatch.store.DatabaseThreads;
 import dev.saltbatch.store.sql.Signals;
 import dev.saltbatch.store.sql.Sql;
+import jakarta.persistence.EntityManager;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +53,7 @@ public class BatchSubmissions {
     private final Monitors monitors;
     private final Pools pools;
     private final SubmissionRepository batches;
+    private final EntityManager entities;
     private final Sql sql;
     private final InstantSource clock;
 
@@ -66,6 +68,7 @@ public class BatchSubmissions {
             Monitors monitors,
             Pools pools,
             SubmissionRepository batches,
+            EntityManager entities,
             Sql sql,
             InstantSource clock) {
         this.monitors = monitors;
@@ -78,6 +81,7 @@ public class BatchSubmissions {
         this.jids = jids;
         this.limits = limits;
         this.batches = batches;
+        this.entities = entities;
         this.sql = sql;
         this.clock = clock;
     }
@@ -165,7 +169,7 @@ public class BatchSubmissions {
     /** Checks any request, and gives the spec of its batch, or of each of its phases. */
     public List<BatchSpec> specsOf(Request request) {
         return request instanceof PhasedRequest phased
-                ? List.copyOf(check(phased).specs().values())
+                ? check(phased).allSpecs()
                 : List.of(check((BatchRequest) request));
     }
 
@@ -240,7 +244,8 @@ public class BatchSubmissions {
             JdbcClient jdbc, Jid jid, Submission submission, BatchSpec spec, String submitter, String requester) {
         String master = submission.batch().masterName();
         Function<Object, byte[]> encrypt = secret -> requests.encrypt(jid, secret);
-        batches.saveAndFlush(new BatchEntity(
+        // Each flush goes through all that the transaction holds, and a rollout may store thousands in one.
+        entities.detach(batches.saveAndFlush(new BatchEntity(
                 jid,
                 master,
                 submission,
@@ -249,7 +254,7 @@ public class BatchSubmissions {
                 requester,
                 clock.instant(),
                 encrypt,
-                requests.newReturnKey(jid)));
+                requests.newReturnKey(jid))));
         if (submission.origin() != Origin.PREVIEW) {
             pools.noteIfIgnored(master, jid, spec, submission.by());
         }

@@ -17,6 +17,14 @@ public final class RequestRights {
     /** Throws {@link RequestRefused}. */
     public static void require(Account by, PhasedSpec spec) {
         spec.phases().forEach(phase -> require(by, phase.master(), spec.specOf(phase)));
+        requireForLeftOut(by, spec);
+    }
+
+    /** They do not run, but whoever reads the request reads theirs too. Throws {@link RequestRefused}. */
+    public static void requireForLeftOut(Account by, PhasedSpec spec) {
+        spec.leftOut()
+                .forEach(one -> one.masters()
+                        .forEach(master -> by.requireOperator(master, one.spec().fun())));
     }
 
     /** Throws {@link RequestRefused}. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -53,6 +54,7 @@ class PhaseRequestsTest extends TwoRegions {
             master: 'eu', order: 'given', phases: [{name: 'a'}]         | order                 | This is in phase "a".
             master: 'eu', dry_run: true, phases: [{name: 'a'}]          | dry_run               | leaves none of the phases
             master: 'eu', phases: [{name: 'a', fun: 'state.apply', arg: ['test=True']}, {name: 'b'}] | dry_run | Phase a has test=True, but phase b would run for real
+        master: 'eu', fun: 'state.apply', kwarg: {test: true}, phases: [{name: 'a', kwarg: {mods: 'x'}}] | phases[0].kwarg | phase a would run for real
             """)
     void aMistakeIsRefusedWithItsPlaceBeforeAnythingIsStored(String fields, String field, String problem) {
         int stored = database.count("rollout");
@@ -131,6 +133,91 @@ class PhaseRequestsTest extends TwoRegions {
             limited.get(Api.ROLLOUTS + "/" + id + "/request").expect(403);
         }
         assertThat(RAN).hasSize(2);
+    }
+
+    @Test
+    void theRightsToOneBatchPauseTheWholeButLetNothingGoOn() {
+        SLOW.add("eu db1 db.migrate");
+        String id = submit(RELEASE);
+        awaitJob("eu db1 db.migrate");
+        Api europe = as("europe");
+
+        europe.steer(id, "pause").expect(200);
+
+        europe.steer(id, "resume").expect(403);
+        europe.post(Api.BATCHES + "/" + id + "/change", Json.fields("max_failures: 9"))
+                .expect(403);
+        tell(api, id, "cancel", "");
+        finish("eu db1 db.migrate");
+        api.ended(id);
+    }
+
+    @Test
+    void aPhaseThatIsLeftOutNeedsItsRightsToo() {
+        String dryRun = QUICK
+                + "master: 'eu', dry_run: true, tgt: 'lb1', phases: [{name: 'a', fun: 'state.apply'}, {name: 'b', master: 'us', fun: 'a.b'}]";
+        String id = submit(dryRun);
+        api.ended(id);
+
+        as("europe").post(Api.ROLLOUTS, Json.fields(dryRun)).expect(403);
+        as("europe").get(Api.ROLLOUTS + "/" + id + "/request").expect(403);
+    }
+
+    @Test
+    void aStagesPauseShowsNoSecretWhereNoSecondPersonIsNeeded() {
+        String id = submit(
+                "master: 'eu', tgt: 'web*', batch: [1, 1], approve_stages: true, phases: [{name: 'a', fun: 'cmd.run', arg: ['mysql --password=hunter2']}]");
+        api.awaitRollout(id, "/reason_code", "awaiting_approval");
+
+        assertThat(ada.get(Api.ROLLOUTS + "/" + id + "/request").expect(200).toString())
+                .contains("********")
+                .doesNotContain("hunter2");
+        tell(api, id, "cancel", "");
+        api.ended(id);
+    }
+
+    @Test
+    void noRetryGoesOnToAMasterThatANewerLaunchHasReached() {
+        api.send(
+                        "PUT",
+                        ROOT + "/templates/versions",
+                        Json.fields(
+                                "parameters: {v: {type: 'integer'}, on: {type: 'array', items: {enum: ['eu', 'us']}}}, request: {"
+                                        + QUICK
+                                        + "masters: '${params.on}', tgt: 'lb1', fun: 'app.deploy', arg: ['${params.v}']}"))
+                .expect(200);
+        UnaryOperator<String> launch = values -> api.post(
+                        ROOT + "/templates/versions/launch?wait=finished", Json.fields("parameters: {" + values + "}"))
+                .expect(202)
+                .get("id")
+                .asString();
+        BROKEN.add("eu lb1 app.deploy");
+        String older = launch.apply("v: 1, on: ['eu', 'us']");
+        String newer = launch.apply("v: 2, on: ['us']");
+
+        assertThat(tell(api, older, "retry", "").expect(409).get("detail").asString())
+                .contains(newer, "lb1");
+    }
+
+    @Test
+    void aPhaseThatADryRunLeavesOutReachesNoMachineThatItHasNotTested() {
+        BROKEN.add("eu web1 state.apply");
+        SALT.get("eu").with(master -> master.kill(master.add("web3")));
+        String id = submit(
+                QUICK
+                        + "lost_after: 5, master: 'eu', tgt: 'web*', dry_run: true, phases: [{name: 'stop', fun: 'app.stop'}, {name: 'deploy', fun: 'state.apply'}]");
+        api.ended(id);
+        assertThat(tell(api, id, "for-real", "").expect(409).get("detail").asString())
+                .contains("has not tested web2", "phase stop");
+        BROKEN.clear();
+        after(id, "retry", "");
+        setUp("eu", "web3", true);
+        RAN.clear();
+
+        tell(api, id, "for-real?wait=finished", "").expect(202);
+
+        assertThat(RAN)
+                .containsExactly("eu web1 app.stop", "eu web2 app.stop", "eu web1 state.apply", "eu web2 state.apply");
     }
 
     @Test
@@ -283,6 +370,56 @@ class PhaseRequestsTest extends TwoRegions {
                         .get("field")
                         .asString())
                 .isEqualTo(field);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        masters | type: 'array', items: {type: 'string', pattern: '^[a-z]{2}$'}
+        master  | type: 'string', pattern: '^[a-z]{2}$'
+        """)
+    void aTemplateMayLeaveItsMastersToTheLaunchWhereNoneIsCalledDefault(String field, String schema) {
+        api.send(
+                        "PUT",
+                        ROOT + "/templates/anywhere",
+                        Json.fields("parameters: {where: {" + schema + "}}, request: {" + QUICK + field
+                                + ": '${params.where}', tgt: 'lb1', fun: 'a.b'}"))
+                .expect(200);
+
+        api.post(
+                        ROOT + "/templates/anywhere/launch?wait=finished",
+                        Map.of("parameters", Map.of("where", field.equals("master") ? "us" : List.of("us"))))
+                .expect(202);
+
+        assertThat(RAN).containsExactly("us lb1 a.b");
+    }
+
+    @Test
+    void aNewerLaunchStopsARolloutThatIsCatchingUp() {
+        api.send(
+                        "PUT",
+                        ROOT + "/templates/patient",
+                        Json.fields("request: {" + QUICK + "lost_after: 5, master: 'eu', wait_for_down: 600, phases: ["
+                                + APP + ", " + RELOAD + "]}"))
+                .expect(200);
+        Supplier<String> launch = () -> api.post(ROOT + "/templates/patient/launch", null)
+                .expect(202)
+                .get("id")
+                .asString();
+        setUp("eu", "web2", false);
+        SLOW.add("eu web2 app.deploy");
+        String older = launch.get();
+        api.awaitRollout(older, "/state", "waiting_for_down");
+        setUp("eu", "web2", true);
+        awaitJob("eu web2 app.deploy");
+        SLOW.clear();
+
+        String newer = launch.get();
+        api.awaitRollout(older, "/state", "stopping");
+        finish("eu web2 app.deploy");
+
+        assertThat(Api.outcome(api.ended(older))).isEqualTo("failed/replaced");
+        api.ended(newer);
+        assertThat(RAN).containsOnlyOnce("eu lb1 lb.reload");
     }
 
     @Test

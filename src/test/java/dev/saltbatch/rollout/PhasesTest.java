@@ -13,9 +13,11 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** Phases and masters through the API: their order, their controls and their undoing, judged by the jobs that the machines get. */
@@ -160,7 +162,7 @@ class PhasesTest extends TwoRegions {
         assertThat(Api.outcome(rollout)).isEqualTo("rolled_back/rolled_back");
         assertThat(rollout.get("reason").asString())
                 .contains(
-                        "These have no rollback, and stay as they are: phase reload on master eu (1 minion).",
+                        "These have no rollback, and stay as they are: phase reload on master eu (lb1).",
                         "Phase app on master us: 1 minion failed");
         Patience.until(() -> CHAT.stream().anyMatch(text -> text.contains("has ended")));
         assertThat(CHAT)
@@ -181,7 +183,7 @@ class PhasesTest extends TwoRegions {
         assertThat(after(id, "rollback", "")).isEqualTo("rollback_failed/rollback_failed");
         assertThat(RAN).containsExactly("us web2 app.undo", "us web1 app.undo", "eu web2 app.undo", "eu web1 app.undo");
         assertThat(api.rollout(id).get("reason").asString())
-                .contains("Not undone: phase migrate on master eu (1 minion); phase app on master eu (1 minion).");
+                .contains("Not undone: phase migrate on master eu (db1); phase app on master eu (web1).");
 
         assertThat(after(id, "rollback", "forgive: true")).isEqualTo("rollback_failed/rollback_failed");
         assertThat(RAN).containsExactly("eu db1 db.undo");
@@ -380,11 +382,10 @@ class PhasesTest extends TwoRegions {
                                 + "master: 'eu', tgt: 'mq*', max_failures: 1, phases: [{name: 'upgrade', fun: 'app.deploy'}, {name: 'report', fun: 'app.report'}]"));
 
         assertThat(Api.outcome(rollout) + RAN).isEqualTo("failed/minions_failed[eu mq1 app.deploy, eu mq1 app.report]");
-        assertThat(api.get(ROOT + "/minions?id=mq1")
-                        .expect(200)
-                        .at("/items/0/last_success")
-                        .isNull())
-                .isTrue();
+        JsonNode machine = api.get(ROOT + "/minions?id=mq1").expect(200).at("/items/0");
+        assertThat(machine.get("last_success") + " "
+                        + machine.at("/last_run/standing").asString())
+                .isEqualTo("null failed");
         assertThat(api.get(ROOT + "/pools/queue")
                         .expect(200)
                         .at("/members/0/state")
@@ -403,6 +404,105 @@ class PhasesTest extends TwoRegions {
                 .asString());
         assertThat(Instant.parse(rollout.at("/batches/1/created_at").asString()))
                 .isAfterOrEqualTo(lastReturn.plusMillis(1500));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, false", "true, false", "false, true"})
+    void noRetryGetsPastAGateThatFailsAfterThePhasesLastMinion(boolean oneIsDown, boolean approval) {
+        setUp("eu", "web2", !oneIsDown);
+        String last = oneIsDown ? "eu web1 app.deploy" : "eu web2 app.deploy";
+        SLOW.add(last);
+        String gated = APP.replace(
+                "tgt",
+                "gates: [{monitor: 'metrics', query: 'errors', max: 1}], gate_interval: 1, gate_timeout: 2, tgt");
+        String id = submit(
+                QUICK + SOON_DOWN + "master: 'eu', phases: [" + gated + ", " + RELOAD + "], approval: " + approval);
+        if (approval) {
+            approve(id);
+        }
+        awaitJob(last);
+        ERRORS.set(9);
+        finish(last);
+        assertThat(Api.outcome(api.ended(id))).isEqualTo("failed/gate_failed");
+
+        assertThat(after(id, "retry", "") + RAN).isEqualTo("failed/gate_failed[]");
+        ERRORS.set(0);
+        tell(api, id, "retry", "").expect(202);
+        if (approval) {
+            approve(id);
+        }
+
+        JsonNode rollout = api.ended(id);
+        assertThat(RAN).containsExactly("eu lb1 lb.reload");
+        assertThat(List.of(
+                        rollout.get("state").asString(),
+                        rollout.at("/phases/0/state").asString()))
+                .containsOnly(oneIsDown ? "partial" : "succeeded");
+    }
+
+    @Test
+    void aRetryWaitsAnewAfterACancelHasCutTheWaitShort() {
+        String id = submit(
+                QUICK + "master: 'eu', phases: [" + APP.replace("tgt", "wait_after: 600, tgt") + ", " + RELOAD + "]");
+        api.awaitRollout(id, "/reason_code", "stage_wait");
+        tell(api, id, "cancel", "");
+        assertThat(api.ended(id).at("/phases/0/reason").asString()).contains("A retry watches anew");
+
+        tell(api, id, "retry", "").expect(202);
+
+        assertThat(batchesOf(api.awaitRollout(id, "/reason_code", "stage_wait")))
+                .containsExactly("app eu first cancelled", "app eu retry running");
+        assertThat(RAN).containsExactly("eu web1 app.deploy", "eu web2 app.deploy");
+        assertThat(tell(api, id, "cancel", "").expect(200).get("state").asString())
+                .isIn("stopping", "cancelled");
+        api.ended(id);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"phases: [" + MIGRATE + "]", "master: 'eu', tgt: 'db*', subset: 1, fun: 'db.migrate'"})
+    void aRetryTakesTheDrawnMinionThatWasDownAfterTheApproval(String work) {
+        String id = submit(QUICK + SOON_DOWN + "approval: true, " + work);
+        api.awaitRollout(id, "/reason_code", "awaiting_approval");
+        setUp("eu", "db1", false);
+        approve(id);
+        assertThat(Api.outcome(api.ended(id))).isEqualTo("failed/nobody_answered");
+        setUp("eu", "db1", true);
+
+        tell(api, id, "retry", "").expect(202);
+        approve(id);
+
+        assertThat(Api.outcome(api.ended(id)) + RAN).isEqualTo("succeeded[eu db1 db.migrate]");
+    }
+
+    @Test
+    void aForgivenMachineIsSparedUntilTheRestIsDone() {
+        BROKEN.addAll(List.of("eu web2 app.deploy", "us web1 app.deploy"));
+        String id = submit(RELEASE);
+        api.ended(id);
+        assertThat(after(id, "retry", "forgive: true")).isEqualTo("failed/max_failures");
+        BROKEN.remove("us web1 app.deploy");
+
+        assertThat(after(id, "retry", "") + RAN)
+                .isEqualTo("failed/minions_failed[us web1 app.deploy, us web2 app.deploy, us lb1 lb.reload]");
+        BROKEN.clear();
+        assertThat(after(id, "retry", "") + RAN).isEqualTo("succeeded[eu web2 app.deploy]");
+    }
+
+    @Test
+    void aMachineHasHadNoSuccessWhileAPhaseOfItsMasterHasNotBegun() {
+        SALT.get("eu").with(master -> master.add("app1"));
+        BROKEN.add("eu lb1 lb.reload");
+        String id = submit(QUICK + "master: 'eu', tgt: 'app1', phases: [{name: 'install', fun: 'app.install'}, "
+                + RELOAD + ", {name: 'activate', fun: 'app.activate'}]");
+        Supplier<JsonNode> success =
+                () -> api.get(ROOT + "/minions?id=app1").expect(200).at("/items/0/last_success");
+        api.ended(id);
+        assertThat(success.get().isNull()).isTrue();
+
+        BROKEN.clear();
+        after(id, "retry", "");
+
+        assertThat(success.get().get("rollout").asString()).isEqualTo(id);
     }
 
     @Test

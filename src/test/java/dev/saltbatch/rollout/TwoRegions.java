@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -40,6 +41,9 @@ abstract class TwoRegions {
     static final Set<String> SLOW = ConcurrentHashMap.newKeySet();
 
     static final List<String> CHAT = new CopyOnWriteArrayList<>();
+    /** What the monitor answers to any query. */
+    static final AtomicInteger ERRORS = new AtomicInteger();
+
     static final String MIGRATE =
             "{name: 'migrate', master: 'eu', tgt: 'db*', subset: 1, fun: 'db.migrate', rollback: [{fun: 'db.undo'}]}";
     static final String APP = "{name: 'app', tgt: 'web*', fun: 'app.deploy', rollback: [{fun: 'app.undo'}]}";
@@ -70,6 +74,16 @@ abstract class TwoRegions {
                     .get("text")
                     .asString());
             call.sendResponseHeaders(200, -1);
+            call.close();
+        });
+        chat.createContext("/api/v1/query", call -> {
+            byte[] answer =
+                    "{\"status\": \"success\", \"data\": {\"resultType\": \"vector\", \"result\": [{\"metric\": {}, \"value\": [0, \"%d\"]}]}}"
+                            .formatted(ERRORS.get())
+                            .getBytes(UTF_8);
+            call.getResponseHeaders().set("Content-Type", "application/json");
+            call.sendResponseHeaders(200, answer.length);
+            call.getResponseBody().write(answer);
             call.close();
         });
         chat.start();
@@ -103,6 +117,10 @@ abstract class TwoRegions {
                 "slack",
                 "saltbatch.webhooks.chat.names",
                 "told"));
+        settings.put("saltbatch.monitors.metrics.type", "prometheus");
+        settings.put(
+                "saltbatch.monitors.metrics.url",
+                "http://127.0.0.1:" + chat.getAddress().getPort());
         database = TestDatabase.create();
         service = new ServiceInJvm(database, settings);
         api = service.api();
@@ -121,6 +139,7 @@ abstract class TwoRegions {
         RAN.clear();
         BROKEN.clear();
         SLOW.clear();
+        ERRORS.set(0);
         SALT.values()
                 .forEach(salt -> salt.with(master -> {
                     master.minions.clear();

@@ -8,6 +8,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.fleet.SimulatedMaster;
@@ -201,6 +202,16 @@ final class PhaseReferee {
                                 .anyMatch(machine ->
                                         lastRun(earlier, machine, null).isPresent()),
                 breach + " has run anybody");
+        boolean isWatched = true;
+        for (SimulatedPhases.Batch batch : its) {
+            BatchStatus status = batch.rows().status;
+            Checkpoint.Gates gates = status.checkpoint().gates();
+            if (gates != null && batch.hasEnded() && batch.kind() != BatchKind.ROLLBACK) {
+                boolean hasPassed = gates.afterLast() && gates.watchUntil() == null;
+                isWatched = hasPassed || (isWatched && status.counts().succeeded() == 0);
+            }
+        }
+        rollout.promise(8, isWatched, breach + " has been watched");
         long failures =
                 machines.stream().filter(machine -> hasFailed(earlier, machine)).count();
         rollout.promise(

@@ -12,11 +12,13 @@ import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.setup.SetupException;
+import dev.saltbatch.store.maintenance.Housekeeping;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;
 
@@ -68,10 +70,7 @@ class DataTest {
             database.jdbc()
                     .sql("UPDATE rollout SET finished_at = batch.finished_at FROM batch WHERE jid = id")
                     .update();
-            String firstKey = database.jdbc()
-                    .sql("SELECT DISTINCT substring(request FOR 4)::text FROM batch")
-                    .query(String.class)
-                    .single();
+            String firstKey = keyOfBatches();
             var settings = Json.merged(
                     salt.settings("default"), Map.of("saltbatch.encryption-key", NEW_KEY, "saltbatch.retention", "7d"));
 
@@ -104,6 +103,65 @@ class DataTest {
                         .doesNotContain(recent);
             }
         }
+    }
+
+    @Test
+    void phasesThatWaitForAnApprovalOutlastRetentionAndAKeyAndGoWholeOnceTheyAreOld() {
+        try (var salt = new SimulatedSaltApi(List.of("db1", "web1"))) {
+            var settings = Json.merged(
+                    salt.settings("default"),
+                    Map.of("saltbatch.tokens.ada.secret", "ada", "saltbatch.tokens.ada.role", "operator"));
+            String id;
+            try (var service = new ServiceInJvm(database, settings)) {
+                id = service.api()
+                        .post(
+                                Api.ROLLOUTS,
+                                Json.fields(
+                                        "fun: 'a.b', batch: 1, approval: true, phases: [{name: 'db', tgt: 'db*'}, {name: 'app', tgt: 'web*', arg: ['kept']}]"))
+                        .expect(202)
+                        .get("id")
+                        .asString();
+                service.api().awaitRollout(id, "/reason_code", "awaiting_approval");
+            }
+            database.jdbc()
+                    .sql("UPDATE batch SET finished_at = finished_at - interval '8 days'")
+                    .update();
+            String underFirstKey = " WHERE substring(request FOR 4) = '" + keyOfBatches() + "'";
+            var later = Json.merged(settings, Map.of("saltbatch.encryption-key", NEW_KEY, "saltbatch.retention", "7d"));
+            try (var service = new ServiceInJvm(
+                    database, Json.merged(later, Map.of("saltbatch.other-encryption-keys", TestDatabase.KEY)))) {
+                Patience.until(
+                        () -> database.count("batch" + underFirstKey) + database.count("phased_rollout" + underFirstKey)
+                                == 0);
+                Patience.until(() ->
+                        !service.bean("retention", Housekeeping.Chore.class).doPiece());
+            }
+
+            try (var service = new ServiceInJvm(database, later)) {
+                new Api(service.url(), "ada")
+                        .post(Api.ROLLOUTS + "/" + id + "/approve", null)
+                        .expect(200);
+                assertThat(Api.outcome(service.api().ended(id))).isEqualTo("succeeded");
+                assertThat(salt.callsOf("a.b"))
+                        .extracting(call -> call.at("/arg/0").asString(""))
+                        .containsExactly("", "kept");
+
+                database.jdbc()
+                        .sql("UPDATE rollout SET finished_at = now() - interval '8 days'")
+                        .update();
+                Patience.until(() ->
+                        !service.bean("retention", Housekeeping.Chore.class).doPiece()
+                                && Stream.of("batch", "minion", "phased_rollout", "rollout_phase")
+                                        .allMatch(table -> database.count(table) == 0));
+            }
+        }
+    }
+
+    private String keyOfBatches() {
+        return database.jdbc()
+                .sql("SELECT DISTINCT substring(request FOR 4)::text FROM batch")
+                .query(String.class)
+                .single();
     }
 
     @Test

@@ -11,6 +11,10 @@ public record Verdict(BatchState state, @Nullable Reason reason) {
             BatchState.SUCCEEDED,
             Reason.Code.PASSED_OVER.because("limit_to names none of its minions, so it is passed over."));
 
+    public static final Verdict WATCHED = new Verdict(
+            BatchState.SUCCEEDED,
+            Reason.Code.PASSED_OVER.because("No minion was left to run, and the watch has passed."));
+
     /** {@code isUnchanged} says whether the work was passed over on each minion that succeeded. */
     public static Verdict of(Counts counts, @Nullable Reason stop, boolean isLimited, boolean isUnchanged) {
         if (stop != null) {

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param rules the version of the rules that it was stored under, and ends by
  * @param falseFails whether the request leans on each verdict, so that a bare false is a failure
  * @param leftOut for people: what a dry run leaves out of its request
- * @param limitIsShared if true, it is no mistake that the target lacks some of {@code limitTo}, or all
+ * @param role what it does for other batches, if anything
  */
 public record BatchSpec(
         @Nullable String name,
@@ -53,7 +53,17 @@ public record BatchSpec(
         int rules,
         boolean falseFails,
         @Nullable List<String> leftOut,
-        @Nullable Boolean limitIsShared) {
+        @Nullable Role role) {
+
+    /** No request can ask for one. */
+    public enum Role {
+        /** It is no mistake that the target lacks some of {@code limitTo}, or all. */
+        SHARES_LIMIT,
+        /** It makes up for a watch that was cut short, and so watches even if no minion runs. */
+        ALSO_WATCHES,
+        /** The same, and it runs no minion. */
+        ONLY_WATCHES
+    }
 
     /** They take Salt's word for a success, and know nothing of what came with {@link #RULES}. CHANGELOG.md has the differences. */
     public static final int FIRST_RULES = 0;
@@ -143,10 +153,18 @@ public record BatchSpec(
     }
 
     public BatchSpec withSteps(List<Step> others) {
+        return with(limitTo, others, role);
+    }
+
+    public BatchSpec as(Role part) {
+        return with(part == Role.ONLY_WATCHES ? Set.of() : limitTo, steps, part);
+    }
+
+    private BatchSpec with(@Nullable Set<MinionId> limit, List<Step> others, @Nullable Role part) {
         return new BatchSpec(
                 name,
                 target,
-                limitTo,
+                limit,
                 countAsDown,
                 delimiter,
                 others,
@@ -161,34 +179,19 @@ public record BatchSpec(
                 rules,
                 falseFails,
                 leftOut,
-                limitIsShared);
-    }
-
-    /** The same, with a {@code limit_to} that is meant for other batches too. */
-    public BatchSpec sharingLimit() {
-        return new BatchSpec(
-                name,
-                target,
-                limitTo,
-                countAsDown,
-                delimiter,
-                steps,
-                pacing,
-                controls,
-                timeouts,
-                lateMinionsJoin,
-                metadata,
-                saltOptions,
-                fromStep,
-                rollback,
-                rules,
-                falseFails,
-                leftOut,
-                true);
+                part);
     }
 
     public boolean sharesLimit() {
-        return Boolean.TRUE.equals(limitIsShared);
+        return role == Role.SHARES_LIMIT;
+    }
+
+    public boolean onlyWatches() {
+        return role == Role.ONLY_WATCHES;
+    }
+
+    public boolean owesWatch() {
+        return role == Role.ALSO_WATCHES || onlyWatches();
     }
 
     /** Everything that running it can publish, apart from pings and {@code find_job}: what its caller must be allowed. */

@@ -58,7 +58,7 @@ record FollowUpForms(
     private Mono<Subject> subject(String jid, String action, Account caller, ServerWebExchange exchange) {
         Jid id = BatchQueries.jid(jid);
         boolean ofBatch = exchange.getRequest().getPath().value().startsWith("/batches/");
-        return rollouts.batchToOperate(id, caller)
+        return queries.getToOperate(id, caller)
                 .zipWhen(
                         batch -> rollouts.get(id),
                         (batch, rollout) -> new Subject(

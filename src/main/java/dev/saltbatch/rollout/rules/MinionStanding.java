@@ -45,7 +45,7 @@ public record MinionStanding(MinionId id, Standing standing, List<Run> runs) {
     }
 
     /** Whether its last batch missed it for being down. A catch-up may also have been cut short. */
-    boolean wasDown() {
+    public boolean wasDown() {
         return latestRun().state() == MinionState.DOWN || latestRun().outcome().kind() == BatchKind.CATCH_UP;
     }
 

@@ -67,9 +67,10 @@ final class PhaseBatches {
                             .choose(asked.ends())
                             .isEmpty();
         }
-        if (!phase.hasBegun()) {
-            return true;
-        }
+        return !phase.hasBegun() || phase.status().lacksOnlyWatch() || hasMinionsToRetry(phase, round);
+    }
+
+    private static boolean hasMinionsToRetry(PhaseProgress phase, Round round) {
         RetryRequest asked = round.asked().retry();
         boolean mayHaveAny = asked.states() != null
                 || asked.like() != null
@@ -122,7 +123,11 @@ final class PhaseBatches {
                     round.undoes() ? first : null,
                     approved,
                     changedBy);
-            take(phase, round, withoutThoseBehind(phase, next.jid(), place, next.request(), next.spec(), round));
+            BatchSpec spec =
+                    !round.undoes() && phase.owesWatch() && !next.spec().onlyWatches()
+                            ? next.spec().as(BatchSpec.Role.ALSO_WATCHES)
+                            : next.spec();
+            take(phase, withoutThoseBehind(phase, next.jid(), place, next.request(), spec, round));
             phase.apply(decision);
             warnings.putAll(decision.warnings());
         } else {
@@ -140,6 +145,8 @@ final class PhaseBatches {
         return phase.draft(rules -> {
             if (round.undoes()) {
                 rules.rollBack(first, round.asked().rollback().ends(), by, null);
+            } else if (!hasMinionsToRetry(phase, round)) {
+                rules.watch(round.asked().retry());
             } else {
                 rules.retry(
                         namedIn(phase, round),
@@ -177,7 +184,6 @@ final class PhaseBatches {
         FollowUp place = place(phase, BatchKind.FIRST, null, null, isBound && isCovered(phase, round), List.of());
         take(
                 phase,
-                round,
                 withoutThoseBehind(
                         phase, jid, place, request, isBound ? checks.check(request) : specOf(phase, request), round));
         phase.begin();
@@ -219,7 +225,7 @@ final class PhaseBatches {
         PhasedRequest whole = stored.source().request();
         boolean sharesLimit = whole.sharesLimit(whole.phases().get(phase.phase.place()))
                 && !stored.source().bounds(phase.phase).containsKey("limit_to");
-        return sharesLimit ? checks.check(request).sharingLimit() : checks.check(request);
+        return sharesLimit ? checks.check(request).as(BatchSpec.Role.SHARES_LIMIT) : checks.check(request);
     }
 
     /** A machine goes through its phases in their order. A subset was never meant for those that it has missed. */
@@ -247,13 +253,9 @@ final class PhaseBatches {
         down.addAll(requireNonNullElse(spec.countAsDown(), Set.of()));
         BatchRequest narrow =
                 request.with("count_as_down", down.stream().map(MinionId::value).toList());
+        BatchSpec checked = checks.check(narrow);
         return new RolloutDecision.NextBatch(
-                jid,
-                place,
-                narrow,
-                spec.sharesLimit() ? checks.check(narrow).sharingLimit() : checks.check(narrow),
-                byItself,
-                comment);
+                jid, place, narrow, spec.role() == null ? checked : checked.as(spec.role()), byItself, comment);
     }
 
     private FollowUp place(
@@ -274,12 +276,14 @@ final class PhaseBatches {
                 phase.phase);
     }
 
-    private void take(PhaseProgress phase, Round round, RolloutDecision.NextBatch next) {
+    private void take(PhaseProgress phase, RolloutDecision.NextBatch next) {
         batches.add(next);
         phase.setTurn(PhaseStatus.Turn.TAKEN);
-        String what = round.undoes()
-                ? "It is rolled back"
-                : next.place().kind() == BatchKind.RETRY ? "It is tried again" : "Its turn has come";
+        String what = switch (next.place().kind()) {
+            case ROLLBACK -> "It is rolled back";
+            case RETRY -> next.spec().onlyWatches() ? "It is watched anew" : "It is tried again";
+            default -> "Its turn has come";
+        };
         history.note(RolloutDecision.Kind.PHASE_STARTED, phase.phase.says(what + ", in batch " + next.jid() + "."));
     }
 

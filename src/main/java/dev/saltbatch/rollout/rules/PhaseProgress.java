@@ -217,13 +217,27 @@ final class PhaseProgress {
             return Reason.Code.MINIONS_LEFT.because("The change has still to reach " + Text.minions(skipped) + ".");
         }
         if (failures + Standing.count(counts(), Set.of(Standing.DONE, Standing.UNCHANGED)) > 0) {
-            return null;
+            return owesWatch() ? PhaseStatus.UNWATCHED : null;
         }
         return behind().isEmpty()
                 ? requireNonNullElse(
                         latest().orElseThrow().status().reason(),
                         Reason.Code.NO_MATCH.because("The target matched no minion."))
                 : Reason.Code.NOBODY_ANSWERED.because("No targeted minion answered.");
+    }
+
+    /** No stop lets the next phase past the gates or {@code wait_after}. */
+    boolean owesWatch() {
+        return stored.batches().stream()
+                .filter(batch -> !batch.undoes() && (batch.leavesWatchOwed() || batch.hasBegunWatch()))
+                .reduce((earlier, later) -> later)
+                .filter(RolloutBatch::leavesWatchOwed)
+                .isPresent();
+    }
+
+    /** Whether it is through only because somebody has forgiven its failures. */
+    boolean isForgiven() {
+        return forgiven > 0 && obstacle == null;
     }
 
     private int allowedFailures() {

@@ -17,11 +17,18 @@ public record PhaseStatus(
         Turn turn, @Nullable RolloutStatus tries, @Nullable Reason obstacle, int forgiven, boolean passedOver) {
     public static final PhaseStatus OWED = new PhaseStatus(Turn.OWED, null, null, 0, false);
 
+    static final Reason UNWATCHED =
+            Reason.Code.STAGE_WAIT.because("The watch after its last minion has not passed. A retry watches anew.");
+
     /** Its part in the present round. */
     public enum Turn {
         NONE,
         OWED,
         TAKEN
+    }
+
+    public boolean lacksOnlyWatch() {
+        return obstacle != null && obstacle.code() == UNWATCHED.code();
     }
 
     public RolloutStatus.Waiting waiting() {

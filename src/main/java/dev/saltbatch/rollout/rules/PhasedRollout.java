@@ -83,7 +83,8 @@ public final class PhasedRollout implements RolloutRules {
     public boolean advance() {
         controls.takeInBatches();
         for (PhaseProgress phase : phases) {
-            boolean waited = phase.isWaiting();
+            boolean waited = phase.isWaiting()
+                    || phase.undecided().stream().anyMatch(batch -> batch.kind() == BatchKind.CATCH_UP);
             Supplier<Set<MinionId>> behind = SingletonSupplier.of(() -> batches.behindAt(phase));
             phase.advance(minion -> !behind.get().contains(minion));
             if (waited && phase.stored.replacedBy() != null && phases.stream().noneMatch(this::carriesTheRound)) {
@@ -182,9 +183,7 @@ public final class PhasedRollout implements RolloutRules {
             return false;
         }
         for (PhaseProgress phase : phases) {
-            if (hasRoom()
-                    && !phase.isAtWork()
-                    && !phase.status().waiting().back().isEmpty()) {
+            if (!phase.status().waiting().back().isEmpty() && !phase.isAtWork() && hasRoom()) {
                 batches.catchUp(phase);
             }
         }
@@ -258,11 +257,19 @@ public final class PhasedRollout implements RolloutRules {
                 undoes ? RolloutDecision.Kind.ROLLING_BACK : RolloutDecision.Kind.RETRYING,
                 undoes
                         ? "The phases are rolled back, the last one first."
-                        : "It goes on with what is left of its phases.",
+                        : "It goes on with what is left of its phases."
+                                + (asked.retry().forgive() ? " The failures so far are forgiven." : ""),
                 asked.by(),
                 asked.comment());
-        phases.forEach(
-                phase -> phase.setTurn(batches.isOwed(phase, round()) ? PhaseStatus.Turn.OWED : PhaseStatus.Turn.NONE));
+        // A machine that is known to be broken must not stop each further retry before that gets to the rest.
+        boolean sparesForgiven = !undoes
+                && !asked.retry().forgive()
+                && asked.retry().states() == null
+                && asked.retry().like() == null
+                && phases.stream().anyMatch(phase -> !phase.hasBegun() || phase.obstacle() != null);
+        phases.stream()
+                .filter(phase -> !(sparesForgiven && phase.isForgiven()) && batches.isOwed(phase, round()))
+                .forEach(phase -> phase.setTurn(PhaseStatus.Turn.OWED));
     }
 
     /** For a round that a person asks for. A batch that cannot be made refuses the request. */

@@ -12,12 +12,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a rollout with phases or masters has ended. It follows from the standings, so a late return can still correct it. */
 record PhasesVerdict(StoredPhases stored, List<PhaseProgress> phases) {
     private static final int MOST_NAMED = 10;
+    private static final int MOST_MINIONS_NAMED = 3;
 
     RolloutVerdict of(Round round) {
         Reason stop = round.stop();
@@ -40,13 +42,17 @@ record PhasesVerdict(StoredPhases stored, List<PhaseProgress> phases) {
         if (isThrough && failures + behind == 0 && gate == null) {
             return ofSuccess(counts);
         }
-        String notBegun = naming(phase -> !phase.hasBegun())
-                .map(names -> " Not begun: " + names + ".")
-                .orElse("");
+        String left =
+                naming(phase -> phase.obstacle() != null && phase.obstacle().code() == Reason.Code.MINIONS_LEFT)
+                                .map(names -> " Cut short: " + names + ".")
+                                .orElse("")
+                        + naming(phase -> !phase.hasBegun())
+                                .map(names -> " Not begun: " + names + ".")
+                                .orElse("");
         if (stop != null && !(isThrough && stop.code() == Reason.Code.REPLACED)) {
             return new RolloutVerdict(
                     stop.code() == Reason.Code.CANCELLED ? RolloutState.CANCELLED : RolloutState.FAILED,
-                    stop.code().because(stop.text() + notBegun));
+                    stop.code().because(stop.text() + left));
         }
         if (gate != null) {
             return new RolloutVerdict(RolloutState.FAILED, gate);
@@ -57,13 +63,13 @@ record PhasesVerdict(StoredPhases stored, List<PhaseProgress> phases) {
             return new RolloutVerdict(
                     RolloutState.FAILED,
                     Reason.Code.MINIONS_FAILED.because(
-                            Text.minions(failures) + " failed or timed out, in " + where + "." + notBegun));
+                            Text.minions(failures) + " failed or timed out, in " + where + "." + left));
         }
         if (!isThrough) {
             return new RolloutVerdict(
                     RolloutState.FAILED,
                     Reason.Code.MINIONS_LEFT.because(
-                            "Some minions do not have the change. A retry takes them." + notBegun));
+                            "Some minions do not have the change. A retry takes them." + left));
         }
         String where = naming(phase -> Standing.count(phase.counts(), Standing.BEHIND) > 0)
                 .orElseThrow();
@@ -142,7 +148,16 @@ record PhasesVerdict(StoredPhases stored, List<PhaseProgress> phases) {
         return listing(phases.stream()
                 .filter(wanted)
                 .filter(phase -> phase.changed() > 0)
-                .map(phase -> phase.phase.title() + " (" + Text.minions(phase.changed()) + ")"));
+                .map(phase -> phase.phase.title() + " (" + changedIn(phase) + ")"));
+    }
+
+    private static String changedIn(PhaseProgress phase) {
+        return phase.changed() > MOST_MINIONS_NAMED
+                ? Text.minions(phase.changed())
+                : phase.minions().stream()
+                        .filter(MinionStanding::mayBeChanged)
+                        .map(minion -> minion.id().value())
+                        .collect(Collectors.joining(", "));
     }
 
     private Optional<String> naming(Predicate<PhaseProgress> wanted) {

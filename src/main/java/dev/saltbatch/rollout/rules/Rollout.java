@@ -237,6 +237,21 @@ public final class Rollout implements RolloutRules {
         return retry(of, asked, by, now);
     }
 
+    /** Makes a retry that runs nobody. */
+    void watch(RetryRequest asked) {
+        var changes = new LinkedHashMap<String, @Nullable Object>();
+        Stream.of("approval", "subset", "calendar", "reserve", "not_after").forEach(field -> changes.put(field, null));
+        changes.put("not_before", Objects.toString(asked.notBefore(), null));
+        BatchRequest request = chain.tries().request(changes);
+        next = new RolloutDecision.NextBatch(
+                source.freshJid(),
+                place(BatchKind.RETRY, stored.id(), null),
+                request,
+                source.check(request).as(BatchSpec.Role.ONLY_WATCHES),
+                false,
+                null);
+    }
+
     private static void refuseToForgive(boolean forgives) {
         if (forgives) {
             throw new BadRequest("forgive", "has no effect on a rollout without phases or masters. Leave it out.");

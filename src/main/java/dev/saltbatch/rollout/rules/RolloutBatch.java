@@ -80,6 +80,17 @@ public record RolloutBatch(
         return counts.succeeded() + counts.failed() + counts.timedOut() > 0;
     }
 
+    /** Whether it has come as far as the watch after its last minion, which only a batch with gates or a wait has. */
+    boolean hasBegunWatch() {
+        Checkpoint.Gates gates = status.checkpoint().gates();
+        return gates != null && gates.afterLast();
+    }
+
+    /** Whether it has changed minions, or begun to watch them, and was stopped before that watch had passed. */
+    boolean leavesWatchOwed() {
+        return stop() != null && status.checkpoint().gates() != null && (hasRunAnybody() || hasBegunWatch());
+    }
+
     boolean wasStoppedBy(Reason.Code code) {
         Reason stop = stop();
         return stop != null && stop.code() == code;

@@ -88,10 +88,12 @@ record RolloutVerdict(RolloutState state, @Nullable Reason reason) {
         return of(batches.subList(0, batches.size() - 1), MinionStanding.allOf(before), null);
     }
 
-    /** A gate can fail after the last minion. That stands until a later batch has run somebody, and so has asked the gates again. */
+    /** A gate can fail after the last minion. That stands until a later batch has run somebody or watched, and so has asked the gates again. */
     static @Nullable Reason failedGate(List<RolloutBatch> batches) {
         return batches.stream()
-                .filter(batch -> batch.hasRunAnybody() || batch.wasStoppedBy(Reason.Code.GATE_FAILED))
+                .filter(batch -> batch.hasRunAnybody()
+                        || (batch.hasBegunWatch() && batch.stop() == null)
+                        || batch.wasStoppedBy(Reason.Code.GATE_FAILED))
                 .reduce((earlier, later) -> later)
                 .filter(batch -> batch.wasStoppedBy(Reason.Code.GATE_FAILED))
                 .map(RolloutBatch::stop)

@@ -53,7 +53,7 @@ public record ShownState(
             Round round,
             List<AtWork> batches,
             List<AtWork> previews) {
-        if (round.stop() != null && !round.undoes() && !batches.isEmpty() && stored != RolloutState.PAUSED) {
+        if (round.stop() != null && !round.undoes() && !stored.isFinished() && stored != RolloutState.PAUSED) {
             return new ShownState(RolloutState.STOPPING, round.stop(), null, false);
         }
         List<AtWork> paused =
