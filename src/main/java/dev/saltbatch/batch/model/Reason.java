@@ -4,6 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Why something waits, or ended as it did. The text never holds arguments or returns: viewers read it. */
 public record Reason(Code code, String text) {
+    /** Stored, and a retry knows by it whom to take. */
+    public static final Reason SILENT_SINCE_DRAWN =
+            Code.NO_ANSWER.because("It was drawn for the subset, and then gave no answer to the presence ping.");
+
     public static final Reason WINDOW_FULL = Code.WINDOW_FULL.because("Waiting for a free slot.");
     public static final Reason PINGING = Code.PINGING.because("Waiting for an answer to the presence ping.");
 

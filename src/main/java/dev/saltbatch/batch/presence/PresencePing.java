@@ -170,13 +170,10 @@ public final class PresencePing {
     /** Calls everyone who has not answered down. */
     public void conclude() {
         restart();
-        String text = "No answer to the presence ping within "
-                + Text.seconds(spec.timeouts().presence()) + ".";
-        // A retry takes those that were drawn, and none that was down before the draw.
-        boolean wereDrawn = isSubsetDrawn() || (spec.controls().subset() != null && minions.startedAt() != null);
-        Reason silence = wereDrawn
-                ? Reason.Code.LOST.because("It was drawn, and has stopped answering since. " + text)
-                : Reason.Code.NO_ANSWER.because(text);
+        Reason silence = isSubsetDrawn() || (spec.controls().subset() != null && minions.startedAt() != null)
+                ? Reason.SILENT_SINCE_DRAWN
+                : Reason.Code.NO_ANSWER.because("No answer to the presence ping within "
+                        + Text.seconds(spec.timeouts().presence()) + ".");
         for (Minion minion : minions.in(MinionState.PINGING)) {
             minion.markDown(silence);
         }

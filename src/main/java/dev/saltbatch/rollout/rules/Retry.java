@@ -78,9 +78,11 @@ record Retry(Tries tries) {
                                 run.batch().equals(batch.jid()) && run.outcome().outsideSubset());
     }
 
-    /** A minion that was down at the ping had no chance of being chosen. */
+    /** A minion that was down at the first ping had no chance of being chosen. */
     private static boolean wasDrawn(Run run) {
-        return run.state() != MinionState.DOWN || run.hasReason(Reason.Code.LOST);
+        return run.state() != MinionState.DOWN
+                || run.hasReason(Reason.Code.LOST)
+                || Reason.SILENT_SINCE_DRAWN.equals(run.reason());
     }
 
     /** Throws {@link RequestRefused} if it would take nobody. The batch that the caller has named gives the calendar too. */
