@@ -30,13 +30,16 @@ class BatchSteps {
         }
         var key = new Key(batch.jid(), batch.isReadAsApprover(reader));
         return Mono.justOrEmpty(ofLarge.get(key))
-                .switchIfEmpty(queries.work(batch, reader).map(ShownSteps::of).doOnNext(steps -> {
-                    if (batch.status().counts().targeted() > Overviews.SMALL) {
-                        if (ofLarge.size() >= MOST_KEPT) {
-                            ofLarge.clear();
-                        }
-                        ofLarge.put(key, steps);
-                    }
-                }));
+                .switchIfEmpty(queries.work(batch, reader)
+                        .map(ShownSteps::of)
+                        .map(steps -> batch.phaseNumber() == null ? steps : steps.inPhase())
+                        .doOnNext(steps -> {
+                            if (batch.status().counts().targeted() > Overviews.SMALL) {
+                                if (ofLarge.size() >= MOST_KEPT) {
+                                    ofLarge.clear();
+                                }
+                                ofLarge.put(key, steps);
+                            }
+                        }));
     }
 }

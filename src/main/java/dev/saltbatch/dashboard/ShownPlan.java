@@ -32,10 +32,11 @@ public record ShownPlan(
         Plan plan,
         UnaryOperator<Step> mask,
         List<MinionId> late,
-        @Nullable BatchStatus submitted) {
+        @Nullable BatchStatus submitted,
+        boolean isPhase) {
     /** Of a request that the viewer has just typed. Those that are down stay so, unless the batch starts later, lets late ones join, or is to wait for them. */
     ShownPlan(Plan plan, UnaryOperator<Step> mask) {
-        this(plan, mask, lateOnes(plan, startsLater(plan)), null);
+        this(plan, mask, lateOnes(plan, startsLater(plan)), null, false);
     }
 
     ShownPlan(Plan plan) {
@@ -48,12 +49,13 @@ public record ShownPlan(
                 preview.plan(),
                 preview.mask()::over,
                 lateOnes(preview.plan(), batch.status().startedAt() == null),
-                batch.status());
+                batch.status(),
+                batch.phaseNumber() != null);
     }
 
     /** Of a phase, which pings anew when its turn comes. */
     static ShownPlan ofPhase(Plan plan, UnaryOperator<Step> mask) {
-        return new ShownPlan(plan, mask, lateOnes(plan, true), null);
+        return new ShownPlan(plan, mask, lateOnes(plan, true), null, true);
     }
 
     private static boolean startsLater(Plan plan) {
@@ -101,7 +103,8 @@ public record ShownPlan(
     }
 
     public ShownSteps steps() {
-        return ShownSteps.of(plan.spec(), mask);
+        ShownSteps steps = ShownSteps.of(plan.spec(), mask);
+        return isPhase ? steps.inPhase() : steps;
     }
 
     /** The request, limited to the minions that were shown. */

@@ -28,6 +28,7 @@ public record ShownSteps(List<Part> parts, Map<String, String> settings) {
             Set.of("fun", "arg", "kwarg", "expect", "steps", "rescue", "always", "rollback");
 
     private static final int MOST_NAMES = 20;
+    private static final String ROLLBACK_ON_REQUEST = "Rollback, only if somebody asks for it";
 
     public record Part(String title, List<Shown> steps) {}
 
@@ -43,7 +44,7 @@ public record ShownSteps(List<Part> parts, Map<String, String> settings) {
             parts.add(part(
                     spec.controls().failures().rollsBack()
                             ? "Rollback, which starts by itself if more minions fail than are allowed, or a gate fails"
-                            : "Rollback, only if somebody asks for it",
+                            : ROLLBACK_ON_REQUEST,
                     spec.rollback(),
                     mask));
         }
@@ -52,6 +53,16 @@ public record ShownSteps(List<Part> parts, Map<String, String> settings) {
 
     public static ShownSteps of(BatchQueries.Work work) {
         return new ShownSteps(of(work.spec(), work.mask()::over).parts(), settingsOf(work.mask()));
+    }
+
+    /** A phase's batch does not know whether its rollout rolls back by itself. */
+    ShownSteps inPhase() {
+        return new ShownSteps(
+                parts.stream()
+                        .map(part ->
+                                part.title().equals(ROLLBACK_ON_REQUEST) ? new Part("Rollback", part.steps()) : part)
+                        .toList(),
+                settings);
     }
 
     public static ShownSteps ofRollback(BatchQueries.Work work) {

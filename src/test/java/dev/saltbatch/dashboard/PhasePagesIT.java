@@ -66,7 +66,7 @@ class PhasePagesIT extends InBrowser {
         fleet("blogdb", 1);
         fleet("blogweb", 2);
         jobs((job, minion) -> SimulatedMaster.Work.taking(job.fun().equals("blog.migrate") ? 3_600_000 : 0, "out", 0));
-        String id = bob.post(Api.ROLLOUTS, Json.yaml(phases("blog") + "batch: 1\napproval: true"))
+        String id = bob.post(Api.ROLLOUTS, Json.yaml(phases("blog") + "batch: 1\napproval: true\non_failure: rollback"))
                 .expect(202)
                 .get("id")
                 .asString();
@@ -74,7 +74,13 @@ class PhasePagesIT extends InBrowser {
 
         browser.open("/batches/" + id + "/confirm/approve");
         assertThat(browser.text("main"))
-                .contains("Approve this rollout?", "Asked for by bob", "blogweb1, blogweb2", "blog.reload");
+                .contains(
+                        "Approve this rollout?",
+                        "Asked for by bob",
+                        "blogweb1, blogweb2",
+                        "blog.reload",
+                        "A failure rolls everything back")
+                .doesNotContain("only if somebody asks");
         browser.follow("#confirm");
         browser.awaitText("#phase-1", "1 running");
         browser.follow("#pause");
