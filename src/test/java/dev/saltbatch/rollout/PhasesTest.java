@@ -414,7 +414,8 @@ class PhasesTest extends TwoRegions {
         SLOW.add(last);
         String gated = APP.replace(
                 "tgt",
-                "gates: [{monitor: 'metrics', query: 'errors', max: 1}], gate_interval: 1, gate_timeout: 2, tgt");
+                "gates: [{monitor: 'metrics', query: 'errors_" + oneIsDown + approval
+                        + "', max: 1}], gate_timeout: 0, tgt");
         String id = submit(
                 QUICK + SOON_DOWN + "master: 'eu', phases: [" + gated + ", " + RELOAD + "], approval: " + approval);
         if (approval) {
@@ -425,14 +426,27 @@ class PhasesTest extends TwoRegions {
         finish(last);
         assertThat(Api.outcome(api.ended(id))).isEqualTo("failed/gate_failed");
 
-        assertThat(after(id, "retry", "") + RAN).isEqualTo("failed/gate_failed[]");
+        Supplier<JsonNode> retried = () -> {
+            tell(api, id, "retry", "").expect(202);
+            if (approval) {
+                assertThat(api.awaitRollout(id, "/reason_code", "awaiting_approval")
+                                .at("/phases/0/state")
+                                .asString())
+                        .isEqualTo("paused");
+                assertThat(ada.get(Api.ROLLOUTS + "/" + id + "/preview")
+                                .expect(200)
+                                .toString())
+                        .contains("only makes up for the watch")
+                        .doesNotContain("would stop");
+                approve(id);
+            }
+            return api.ended(id);
+        };
+        RAN.clear();
+        assertThat(Api.outcome(retried.get()) + RAN).isEqualTo("failed/gate_failed[]");
         ERRORS.set(0);
-        tell(api, id, "retry", "").expect(202);
-        if (approval) {
-            approve(id);
-        }
 
-        JsonNode rollout = api.ended(id);
+        JsonNode rollout = retried.get();
         assertThat(RAN).containsExactly("eu lb1 lb.reload");
         assertThat(List.of(
                         rollout.get("state").asString(),

@@ -194,7 +194,9 @@ public record Plan(
                     .limit(10)
                     .forEach(minion -> notes.add(minion + " would fail: its id cannot stand in a step's arguments."));
         }
-        if (order.isEmpty()) {
+        if (spec.onlyWatches()) {
+            notes.add("No minion is left to run. It only makes up for the watch after the last one.");
+        } else if (order.isEmpty()) {
             notes.add(
                     passedOver
                             ? "limit_to names none of its minions, so it would be passed over."

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Holds a batch with {@code approval} for a second person: once its minions are known, after each change, and with {@code approve_stages} after each stage. */
 public final class Approval {
     private final boolean required;
+    private final boolean onlyWatches;
     private final Steering steering;
     private final PendingEffects pending;
     private Checkpoint.@Nullable Approval state;
@@ -23,6 +24,7 @@ public final class Approval {
         this.steering = steering;
         this.pending = pending;
         this.required = stored.spec().controls().approval() && stored.origin() != Origin.PREVIEW;
+        this.onlyWatches = stored.spec().onlyWatches();
         this.state = stored.status().checkpoint().approval();
     }
 
@@ -43,6 +45,8 @@ public final class Approval {
         state = new Checkpoint.Approval(List.of());
         if (count > 0) {
             await("It targets " + Text.minions(count) + ".");
+        } else if (onlyWatches) { // afterwards, what follows would start on a pass as old as the wait for the approver
+            await("It only watches.");
         }
     }
 

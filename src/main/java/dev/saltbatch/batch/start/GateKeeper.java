@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.decision.Effect;
 import dev.saltbatch.batch.decision.PendingEffects;
+import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
@@ -33,6 +34,10 @@ public final class GateKeeper implements StartRule {
 
     private final Monitoring monitoring;
     private final boolean pauses;
+
+    /** A retry is asked for because something has been mended, which an answer from before it cannot show. */
+    private final boolean isRetry;
+
     private final Steering steering;
     private final PendingEffects pending;
     private final BatchTime time;
@@ -56,6 +61,7 @@ public final class GateKeeper implements StartRule {
                 ? Monitoring.NONE
                 : batch.spec().controls().monitoring();
         this.pauses = batch.spec().controls().failures().pauses();
+        this.isRetry = batch.kind() == BatchKind.RETRY;
         this.readings = stored == null ? List.of() : stored.readings();
         this.watchUntil = stored == null ? null : stored.watchUntil();
         this.afterLast = stored != null && stored.afterLast();
@@ -137,9 +143,10 @@ public final class GateKeeper implements StartRule {
     public void decide() {
         if (wanted && !asking && !time.now().isBefore(nextAsk())) {
             asking = true;
+            Duration age = isRetry && readings.isEmpty() ? Duration.ZERO : monitoring.interval();
             pending.add(new Effect.AskGates(
                     monitoring.gates(),
-                    Collections.max(List.of(nextAsk(), time.now().minus(monitoring.interval())))));
+                    Collections.max(List.of(nextAsk(), time.now().minus(age)))));
         }
     }
 

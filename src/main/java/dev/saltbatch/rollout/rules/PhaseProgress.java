@@ -210,7 +210,8 @@ final class PhaseProgress {
         }
         if (failures > forgiven && failures > forgiven + allowedFailures()) {
             return Reason.Code.MINIONS_FAILED.because(
-                    Text.minions(failures) + " failed or timed out, which is more than max_failures allows.");
+                    Text.minions(failures)
+                            + " failed or timed out, which is more than max_failures allows. To retry timed-out minions, name them in states. To go on without those that failed, give forgive.");
         }
         long skipped = behind().stream().filter(minion -> !minion.wasDown()).count();
         if (skipped > 0) {

@@ -343,11 +343,7 @@ public final class PhasedRollout implements RolloutRules {
                     "from_step",
                     "a step's name or number needs a retry of exactly one of the phases. Give from_step: failed, or leave it out.");
         }
-        return startRound()
-                .orElseThrow(
-                        () -> nothingTo(
-                                "retry",
-                                "To take timed-out minions, name them in states. To go on without those that failed, give forgive."));
+        return startRound().orElseThrow(() -> nothingTo("retry", ""));
     }
 
     private RollbackRequest retriedRollback(Jid of, RetryRequest asked) {
@@ -413,7 +409,7 @@ public final class PhasedRollout implements RolloutRules {
     private RequestRefused nothingTo(String verb, String remedy) {
         String why = phases.stream()
                 .flatMap(phase -> Stream.ofNullable(obstacleOf(phase))
-                        .map(obstacle -> " " + phase.phase.says(obstacle.text()) + " " + remedy))
+                        .map(obstacle -> (" " + phase.phase.says(obstacle.text()) + " " + remedy).stripTrailing()))
                 .findFirst()
                 .orElse(
                         phases.stream().anyMatch(PhaseProgress::isWaiting)

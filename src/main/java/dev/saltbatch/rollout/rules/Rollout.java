@@ -240,7 +240,7 @@ public final class Rollout implements RolloutRules {
     /** Makes a retry that runs nobody. */
     void watch(RetryRequest asked) {
         var changes = new LinkedHashMap<String, @Nullable Object>();
-        Stream.of("approval", "subset", "calendar", "reserve", "not_after").forEach(field -> changes.put(field, null));
+        Stream.of("subset", "calendar", "reserve", "not_after").forEach(field -> changes.put(field, null));
         changes.put("not_before", Objects.toString(asked.notBefore(), null));
         BatchRequest request = chain.tries().request(changes);
         next = new RolloutDecision.NextBatch(

@@ -63,6 +63,7 @@ public record RolloutBatch(
     /** For one that needs approval. It asks as soon as it knows any minion. */
     boolean hasBeenApproved() {
         return hasRunAnybody()
+                || hasBegunWatch()
                 || status.counts().running() > 0
                 || (status.checkpoint().approval() != null
                         && status.counts().targeted() > 0
