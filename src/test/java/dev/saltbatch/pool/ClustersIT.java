@@ -126,9 +126,10 @@ class ClustersIT {
         batches.forEach(jid -> awaitHeld(jid, "Pool etcd may have 1 of 3 unavailable: web-02 does not answer"));
         service.kill();
         service.start();
-        assertThat(command("pool", "show", "etcd"))
-                .containsPattern("web-02 +down +since 2")
-                .contains("Batch " + batches.get(0) + " waits");
+        assertThat(Patience.until(
+                        () -> command("pool", "show", "etcd"),
+                        shown -> shown.contains("Batch " + batches.get(0) + " waits")))
+                .containsPattern("web-02 +down +since 2");
 
         lab.revive("web-02");
         batches.forEach(jid -> awaitHeld(jid, "web-02 is not healthy (exit code 1)"));
