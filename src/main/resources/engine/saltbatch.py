@@ -14,6 +14,7 @@ from __future__ import annotations
 import base64
 import collections
 import contextlib
+import hashlib
 import itertools
 import json
 import logging
@@ -28,6 +29,7 @@ from collections.abc import Callable, Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import TYPE_CHECKING, Any
 
+import psutil
 import salt.auth
 import salt.client
 import salt.exceptions
@@ -56,13 +58,15 @@ MOST_REMEMBERED = 10_000
 PATIENCE = 30
 
 JID = re.compile(r"[0-9]{20}")
-JOB_TAG = re.compile(r"salt/job/[0-9]{20}/(new|ret/.+)", re.DOTALL)
+JOB_TAG = re.compile(r"salt/job/[0-9]{20}/(new|start/.+|ret/.+)", re.DOTALL)
 SIGN_IN_TAG = re.compile(r"salt/auth|salt/minion/.+/start")
 OWN_TAG = re.compile(r"salt/batch/[0-9]{20}/(start|done)|saltbatch/doctor")
 TRIMMED = "VALUE_TRIMMED"
 RESULT_FIELDS = ("return", "retcode", "success")
 # The other keys of a publish could change who the master thinks is asking.
-PUBLISH_OPTIONS = ("metadata", "delimiter", "ret_config", "ret_kwargs", "module_executors", "executor_opts")
+PUBLISH_OPTIONS = (
+    "metadata", "delimiter", "ret_config", "ret_kwargs", "module_executors", "executor_opts", "start_event",
+)  # fmt: skip
 
 
 class Refused(Exception):
@@ -99,6 +103,8 @@ def reduced(tag: str, data: dict[str, Any]) -> dict[str, Any] | None:
     if job[1] == "new":
         kept = pick(data, "id", "fun", *(["minions"] if data.get("fun") == "test.ping" else []))
         return {**kept, "tgt": data["tgt"][:1]} if isinstance(data.get("tgt"), list) else kept
+    if job[1].startswith("start/"):
+        return pick(data, "id")
     kept = pick(data, "id", "fun", *RESULT_FIELDS)
     answer, job_fields = kept.get("return"), ("jid", "fun", "pid", "queued")
     if kept.get("fun") == "saltutil.find_job" and isinstance(answer, dict):
@@ -110,11 +116,18 @@ def reduced(tag: str, data: dict[str, Any]) -> dict[str, Any] | None:
     return kept
 
 
+def new_run() -> str:
+    """Tells this start of the engine from every other. What comes before the _ changes only when the master restarts."""
+    master = psutil.Process(os.getppid())
+    ticks = round(master.create_time() - psutil.boot_time(), 1)  # a clock that is set changes both
+    return hashlib.sha256(f"{master.pid} {ticks}".encode()).hexdigest()[:8] + "_" + secrets.token_hex(8)
+
+
 class Journal:
     """The latest events, numbered, in memory alone. No reader holds up the writer: a slow one has a gap."""
 
     def __init__(self, capacity: int) -> None:
-        self.run = secrets.token_hex(8)  # tells this start of the engine from every other
+        self.run = new_run()
         self.last = 0
         self._capacity = capacity
         self._size = 0

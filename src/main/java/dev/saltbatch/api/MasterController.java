@@ -6,6 +6,7 @@ import dev.saltbatch.calendar.Freezes;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.MasterStatus;
 import dev.saltbatch.request.Comment;
+import dev.saltbatch.salt.PeerStatus;
 import dev.saltbatch.security.Account;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -33,7 +34,10 @@ record MasterController(BatchQueries queries, Freezes freezes) {
             @Nullable String stream,
             @Nullable String problem,
             @Nullable String owner,
-            @Nullable FreezeJson freeze) {
+            @Nullable FreezeJson freeze,
+
+            @Schema(description = "The Salt masters that serve its minions. Without the setting peers, there is one.")
+            List<PeerJson> peers) {
         static MasterJson of(MasterStatus one, List<Freeze> frozen) {
             FreezeJson freeze = frozen.stream()
                     .filter(any -> any.master().equals(one.master()))
@@ -41,7 +45,24 @@ record MasterController(BatchQueries queries, Freezes freezes) {
                     .map(its -> new FreezeJson(its.number(), its.comment(), its.by(), its.at()))
                     .orElse(null);
             return new MasterJson(
-                    one.master(), one.problem() == null, one.stream(), one.problem(), one.owner(), freeze);
+                    one.master(),
+                    one.problem() == null,
+                    one.stream(),
+                    one.problem(),
+                    one.owner(),
+                    freeze,
+                    one.peers().stream().map(PeerJson::of).toList());
+        }
+    }
+
+    @Schema(name = "Peer")
+    record PeerJson(
+            String name,
+            boolean connected,
+            @Nullable String stream,
+            @Nullable String problem) {
+        static PeerJson of(PeerStatus peer) {
+            return new PeerJson(peer.name(), peer.problem() == null, peer.stream(), peer.problem());
         }
     }
 
@@ -64,7 +85,9 @@ record MasterController(BatchQueries queries, Freezes freezes) {
     }
 
     @GetMapping("/api/v1/masters")
-    @Operation(summary = "List the masters: whether each is connected and by what, and which replica owns it")
+    @Operation(
+            summary =
+                    "List the masters: whether each, and each of its peers, is connected and by what, and which replica owns it")
     Mono<Page<MasterJson>> listMasters() {
         return all().collectList().map(all -> new Page<>(all, null));
     }

@@ -1,5 +1,6 @@
 package dev.saltbatch.api;
 
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.machine.HistoryFilter;
@@ -9,7 +10,6 @@ import dev.saltbatch.machine.MachineHistory;
 import dev.saltbatch.machine.MachineRun;
 import dev.saltbatch.machine.Machines;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.Glob;
 import dev.saltbatch.security.Account;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;

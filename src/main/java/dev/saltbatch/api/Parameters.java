@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.Glob;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Value;
 import java.time.Instant;

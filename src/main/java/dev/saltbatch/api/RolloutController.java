@@ -2,9 +2,9 @@ package dev.saltbatch.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.Glob;
 import dev.saltbatch.request.PhasedRequest;
 import dev.saltbatch.request.Request;
 import dev.saltbatch.request.Submission;

@@ -32,7 +32,7 @@ record Announcements(
 
     void announce(Announcement.Kind kind) {
         if (origin.announces()) {
-            pending.announce(new Announcement(batch, kind, data(kind)));
+            pending.announce(new Announcement(batch, kind, data(kind), link.callersPeer()));
         }
     }
 

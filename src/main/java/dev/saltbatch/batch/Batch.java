@@ -44,7 +44,6 @@ import dev.saltbatch.batch.time.BatchTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,14 +93,14 @@ public final class Batch {
         time = new BatchTime(now);
         pending = new PendingEffects(status.checkpoint().notes(), time::now);
         minions = new MinionTable(spec, status, stored.minions(), time);
-        link = new MasterLink(stored, shared.master(), shared.freshJids(), shared.random(), time);
+        link = new MasterLink(stored, shared.master(), shared.routes(), shared.freshJids(), shared.random(), time);
         hostLine = new HostLine(jid, shared.callLedger(), link, time);
         deadlines = new Deadlines(minions, link, pending, time);
         outages = new OutageNotes(pending, time);
 
         steering = new Steering(stored, pending);
         policy = new StartPolicy(
-                stored, minions, steering, slotLedger, shared.poolLedger(), this::obstacle, pending, time);
+                stored, minions, steering, slotLedger, shared.poolLedger(), link, this::obstacle, pending, time);
         var allocator = new SlotAllocator(spec.controls(), minions, steering, policy);
         forecast = new Forecast(spec, minions, steering, policy, pending, time);
         presence =
@@ -109,8 +108,8 @@ public final class Batch {
 
         var monitor = new ProbeMonitor(spec.timeouts(), steering, link, deadlines, pending, time);
         var steps = new StepProgress(stored, minions, steering, allocator, monitor::release, pending, time);
-        slices = new OpenSlices(status.checkpoint().slices().count(), steering, link, monitor, steps, pending, time);
-        probes = new Probes(monitor, slices, steps, link, pending, time);
+        slices = new OpenSlices(stored, steering, link, monitor, steps, pending, time);
+        probes = new Probes(minions, monitor, slices, steps, link, pending, time);
         restoreGuard = new RestoreGuard(jid, minions, steering, presence, allocator, steps, time);
         cacheReader = new JobCacheReader(minions, link, monitor, slices, restoreGuard, pending, time);
         var sender = new JobSender(spec, link, probes, slices, pending);
@@ -146,6 +145,10 @@ public final class Batch {
         } else if (input instanceof Input.Echoed echo) {
             restoreGuard.echoed(echo.jid(), echo.firstName());
             runners.echoed(echo.jid(), echo.firstName());
+        } else if (input instanceof Input.Started started) {
+            probes.started(started.jid(), started.minion());
+        } else if (input instanceof Input.PublishLookedUp lookUp) {
+            slices.lookedUp(lookUp.query(), lookUp.answer());
         } else if (input instanceof Input.HostsAnswered hosts) {
             hostsAnswered(hosts.call(), hosts.result());
         } else if (input instanceof Input.CacheAnswered cache) {
@@ -160,6 +163,7 @@ public final class Batch {
             concerned.forEach(minion -> probes.otherStateRunEnded(minion, run.minion()));
         } else if (input instanceof Input.Gap gap) {
             link.doubt();
+            link.noteTrouble();
             listenAnew(false);
             cacheReader.catchUp(gap.readCache() ? runners.awaitedOnBus() : List.of());
         } else if (input instanceof Input.Replayed) {
@@ -193,8 +197,10 @@ public final class Batch {
     }
 
     private void returned(Jid under, MinionId name, JobReturn value) {
-        if (presence.owns(under)) {
-            slices.mayHaveRestarted(name);
+        probes.heard(under, name);
+        if (policy.cutOff.answered(under, name)) {
+            link.vouchFor(name);
+        } else if (presence.owns(under)) {
             if (!isFinished()) {
                 presence.answered(under, name, value);
             }
@@ -206,8 +212,12 @@ public final class Batch {
     private void published(Publish publish, PublishResult result) {
         switch (publish.purpose()) {
             case PING -> presence.published(publish, result);
-            case JOB -> slices.published(publish.jid(), result);
-            case PROBE -> probes.published(publish, result);
+            case JOB -> slices.published(publish, result);
+            case PROBE -> {
+                if (!policy.cutOff.published(publish)) {
+                    probes.published(publish, result);
+                }
+            }
             case MARKER -> deadlines.markerPublished(publish, result);
         }
         if (result instanceof CallFailure failure) {
@@ -232,8 +242,9 @@ public final class Batch {
         if (targets(name)) {
             link.doubt();
             presence.reconnected();
-            slices.mayHaveRestarted(name);
-            Optional.ofNullable(minions.find(name)).ifPresent(probes::hurry);
+            link.noteTrouble();
+            probes.signedIn(name);
+            policy.cutOff.signedIn(name);
         }
     }
 
@@ -249,6 +260,7 @@ public final class Batch {
         presence.listenAnew(callFailed);
         probes.listenAnew(callFailed);
         slices.listenAnew();
+        cacheReader.listenAnew();
         deadlines.forgetMarker();
     }
 
@@ -301,6 +313,7 @@ public final class Batch {
                 slices.decide();
             }
             policy.pools.decide();
+            policy.cutOff.decide();
             runners.decide(minion -> !checksForRestore()
                     && !silences.holdsBack(minion)
                     && !policy.holds(minion)
@@ -349,6 +362,7 @@ public final class Batch {
                         cacheReader.problem(),
                         hostLine.problem(),
                         slices.problem(),
+                        probes.problem(),
                         restoreGuard.freezes() ? restoreGuard.obstacle() : null)
                 .filter(Objects::nonNull)
                 .findFirst()

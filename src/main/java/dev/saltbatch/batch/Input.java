@@ -6,6 +6,7 @@ import dev.saltbatch.batch.master.CacheResult;
 import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.HostResult;
 import dev.saltbatch.batch.master.Publish;
+import dev.saltbatch.batch.master.PublishQuery;
 import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Credentials;
@@ -45,6 +46,9 @@ public sealed interface Input {
     /** The master announced a publish. */
     record Echoed(Jid jid, MinionId firstName) implements Input {}
 
+    /** A minion has confirmed that it got a job. */
+    record Started(Jid jid, MinionId minion) implements Input {}
+
     /** The echo of the {@link Batch#adoptablePing} was heard, and no event since has been missed. */
     record PingOverheard(List<MinionId> listed, StreamStatus stream) implements Input {}
 
@@ -71,6 +75,8 @@ public sealed interface Input {
     record HostsAnswered(HostCall call, HostResult result) implements Input {}
 
     record CacheAnswered(CacheRead read, CacheResult result) implements Input {}
+
+    record PublishLookedUp(PublishQuery query, PublishQuery.Answer answer) implements Input {}
 
     record TimesFound(Map<MinionId, Duration> times) implements Input {}
 

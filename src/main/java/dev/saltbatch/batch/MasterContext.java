@@ -2,10 +2,12 @@ package dev.saltbatch.batch;
 
 import dev.saltbatch.batch.link.CallLedger;
 import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.master.Routes;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.pool.PoolLedger;
 import dev.saltbatch.batch.start.SlotLedger;
 import dev.saltbatch.batch.state.StoredBatch;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -17,15 +19,17 @@ public record MasterContext(
         RandomGenerator random,
         SlotLedger slotLedger,
         PoolLedger poolLedger,
-        CallLedger callLedger) {
-    public MasterContext(MasterProfile master, Supplier<Jid> freshJids, RandomGenerator random) {
+        CallLedger callLedger,
+        Routes routes) {
+    public MasterContext(MasterProfile master, List<String> peers, Supplier<Jid> freshJids, RandomGenerator random) {
         this(
                 master,
                 freshJids,
                 random,
                 new SlotLedger(master.maxRunning()),
                 new PoolLedger(master, freshJids, random),
-                new CallLedger(master.ssh().maxCalls()));
+                new CallLedger(master.ssh().maxCalls()),
+                new Routes(peers));
     }
 
     /** For a batch that may turn out not to run: its running minions count all the same. */

@@ -4,7 +4,7 @@ import dev.saltbatch.cli.common.Reports;
 import dev.saltbatch.cli.common.Subcommand;
 import picocli.CommandLine.Command;
 
-@Command(name = "masters", description = "List the masters, and whether each is connected or frozen.")
+@Command(name = "masters", description = "List the masters with their peers, and whether each is connected or frozen.")
 final class MastersCommand extends Subcommand implements Runnable {
     @Override
     public void run() {

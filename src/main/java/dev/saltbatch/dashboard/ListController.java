@@ -2,11 +2,11 @@ package dev.saltbatch.dashboard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.Glob;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.RequestRefused;

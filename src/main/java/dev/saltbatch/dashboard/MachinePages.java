@@ -1,5 +1,6 @@
 package dev.saltbatch.dashboard;
 
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.machine.HistoryFilter;
 import dev.saltbatch.machine.Machine;
@@ -9,7 +10,6 @@ import dev.saltbatch.machine.MachineRun;
 import dev.saltbatch.machine.MachineStatus;
 import dev.saltbatch.machine.Machines;
 import dev.saltbatch.query.BatchQueries;
-import dev.saltbatch.query.Glob;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.security.Account;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.saltbatch.doctor;
 
 import dev.saltbatch.monitor.HttpMonitors;
-import dev.saltbatch.salt.setup.MasterCheckup;
+import dev.saltbatch.salt.setup.SaltCheckup;
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.Finding;
 import dev.saltbatch.setup.Findings;
@@ -28,7 +28,7 @@ public final class Doctor {
             var database = new DatabaseSettings(environment, context.getBean(DataFolder.class));
             new DatabaseCheckup(database, about.apply("database")).run();
             SslBundles bundles = context.getBean(SslBundles.class);
-            boolean anyMaster = MasterCheckup.examine(environment, bundles, InstantSource.system(), target, about);
+            boolean anyMaster = SaltCheckup.examine(environment, bundles, InstantSource.system(), target, about);
             HttpMonitors.examine(environment, bundles, InstantSource.system(), about);
             if (!anyMaster) {
                 String text = "None is set up. Set saltbatch.masters.default.url, .username, .password and .eauth.";

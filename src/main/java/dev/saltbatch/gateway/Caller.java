@@ -1,13 +1,18 @@
 package dev.saltbatch.gateway;
 
 import dev.saltbatch.batch.model.Credentials;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.salt.SaltApis;
 import io.netty.handler.codec.http.cookie.Cookie;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServerRequest;
@@ -16,12 +21,16 @@ import reactor.netty.http.server.HttpServerRequest;
 final class Caller {
     private static final List<String> CREDENTIALS = List.of("username", "password", "eauth", "token");
 
-    private final HttpClient salt;
+    private static final Duration OTHERS_ANSWER_WITHIN = Duration.ofSeconds(5);
+
+    private final SaltApis.SaltApi api;
+    private final GatewayPeers peers;
     private final boolean sessionless;
     private final @Nullable String session;
 
-    Caller(HttpClient salt, HttpServerRequest request, boolean sessionless) {
-        this.salt = salt;
+    Caller(SaltApis.SaltApi api, GatewayPeers peers, HttpServerRequest request, boolean sessionless) {
+        this.api = api;
+        this.peers = peers;
         this.sessionless = sessionless;
         String cookie = request.cookies().values().stream()
                 .flatMap(Set::stream)
@@ -37,11 +46,30 @@ final class Caller {
         CREDENTIALS.stream()
                 .filter(name -> sessionless && lowstate.get(name) != null)
                 .forEach(name -> fields.put(name, String.valueOf(lowstate.get(name))));
-        return new Credentials(session, fields);
+        return new Credentials(session, fields, peers.hasPeers() ? api.peer() : null);
+    }
+
+    /** Who published a job through the caller's peer. Blocks. */
+    Optional<String> publisherOf(Jid jid) {
+        return api.publisherOf().apply(jid);
+    }
+
+    /** The replies of the caller's peer, and then of each other that answers. With failover, each knows a part of the fleet. */
+    Flux<List<?>> callEveryPeer(Map<String, ?> lowstate) {
+        List<SaltApis.SaltApi> others = credentialsIn(lowstate).workOnOnePeer() ? List.of() : peers.besides(api);
+        return call(lowstate)
+                .concatWith(Flux.fromIterable(others)
+                        .flatMapSequential(other -> call(other.client(), lowstate)
+                                .timeout(OTHERS_ANSWER_WITHIN)
+                                .onErrorComplete()));
     }
 
     /** The items of the reply's {@code return}. Anything but a 200 ends the request with salt-api's own answer. */
     Mono<List<?>> call(Map<String, ?> lowstate) {
+        return call(api.client(), lowstate);
+    }
+
+    private Mono<List<?>> call(HttpClient salt, Map<String, ?> lowstate) {
         byte[] body = Lowstates.json(List.of(lowstate));
         return salt.headers(headers -> {
                     headers.set("Content-Type", Lowstates.JSON)

@@ -10,8 +10,6 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.salt.JidSource;
-import dev.saltbatch.salt.SaltApis;
-import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.steering.SaltUser;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.submission.RequestRights;
@@ -48,9 +46,9 @@ final class GatewaySubmitter {
     record Submitted(Jid jid, List<?> minions) {}
 
     private final BatchSubmissions submissions;
-    private final SaltApis apis;
+
     private final JidSource jids;
-    private final SaltMaster master;
+
     private final InstantSource clock;
 
     /** What is known of recent callers, under a digest: the secrets themselves are not kept. */
@@ -62,12 +60,11 @@ final class GatewaySubmitter {
         volatile @Nullable String name;
     }
 
-    GatewaySubmitter(
-            BatchSubmissions submissions, SaltApis apis, JidSource jids, SaltMaster master, InstantSource clock) {
+    GatewaySubmitter(BatchSubmissions submissions, JidSource jids, InstantSource clock) {
         this.submissions = submissions;
-        this.apis = apis;
+
         this.jids = jids;
-        this.master = master;
+
         this.clock = clock;
     }
 
@@ -83,14 +80,14 @@ final class GatewaySubmitter {
                 .concatMap(needed -> checkPermission(needed, caller, credentials, known))
                 .thenMany(Flux.fromIterable(
                         spec.target().isList() ? Target.inPieces(spec.target().names()) : List.of(spec.target())))
-                .concatMap(
-                        piece -> caller.call(publish(credentials, piece, Call.of(Call.PING), pingOptions(spec, ping))))
+                .concatMap(piece ->
+                        caller.callEveryPeer(publish(credentials, piece, Call.of(Call.PING), pingOptions(spec, ping))))
                 .map(replies -> replies.isEmpty() ? Map.of() : replies.get(0))
                 .filter(reply -> !Map.of().equals(reply))
                 .map(GatewaySubmitter::minionsIn)
                 .reduce((some, more) ->
-                        Stream.concat(some.stream(), more.stream()).toList())
-                .flatMap(minions -> nameOf(credentials, known, ping)
+                        Stream.concat(some.stream(), more.stream()).distinct().toList())
+                .flatMap(minions -> nameOf(caller, credentials, known, ping)
                         .map(name -> new Submission(
                                 call.request(), name, null, origin, credentials, ping, null, null, null, null))
                         .flatMap(submission -> submissions.store(submission, spec))
@@ -135,10 +132,10 @@ final class GatewaySubmitter {
     }
 
     /** A token does not say whose it is; the master's record of the ping does. */
-    private Mono<String> nameOf(Credentials credentials, Known known, Jid ping) {
+    private Mono<String> nameOf(Caller caller, Credentials credentials, Known known, Jid ping) {
         return Mono.justOrEmpty(credentials.username())
                 .switchIfEmpty(Mono.justOrEmpty(known.name))
-                .switchIfEmpty(Mono.defer(() -> Mono.justOrEmpty(apis.publisherOf(master.name(), ping)))
+                .switchIfEmpty(Mono.defer(() -> Mono.justOrEmpty(caller.publisherOf(ping)))
                         .subscribeOn(Schedulers.boundedElastic())
                         .doOnNext(name -> known.name = name))
                 .map(name -> Text.clip(name, 255))

@@ -17,6 +17,7 @@ import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.salt.format.TooMuch;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.submission.BatchSubmissions;
+import dev.saltbatch.submission.GatewayPeerChoices;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -29,27 +30,28 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
+import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServerRequest;
 import reactor.netty.http.server.HttpServerResponse;
 
 /** Finds the batched calls in a request. A request without one passes through untouched. */
 @Component
 @ConditionalOnProperty("saltbatch.gateway.port")
-class Router {
+class Router implements DisposableBean {
     /** The paths at which salt-api runs the calls in a body. */
     private static final Set<String> TAKES_CALLS = Set.of("", "index", "jobs", "run", "minions");
 
     private static final Logger log = LoggerFactory.getLogger(Router.class);
 
     private final SaltMaster master;
-    private final HttpClient salt;
-    private final PassThrough passThrough;
+    private final GatewayPeers peers;
+    private final Disposable watching;
     private final BatchSubmissions submissions;
     private final BatchReplies replies;
     private final GatewaySubmitter submitter;
@@ -60,6 +62,7 @@ class Router {
             GatewaySettings settings,
             Masters masters,
             SaltApis apis,
+            GatewayPeerChoices choices,
             BatchSubmissions submissions,
             BatchQueries queries,
             BatchResults results,
@@ -70,30 +73,40 @@ class Router {
                 .orElseThrow(() -> new SetupException("saltbatch.gateway.master: there is no master \""
                         + settings.master() + "\". Set saltbatch.masters." + settings.master() + ".url, or name one of "
                         + masters.names() + "."));
-        this.salt = apis.client(master.name());
-        this.passThrough = new PassThrough(salt, apis.pathPrefix(master.name()));
+        this.peers = new GatewayPeers(master.name(), apis.of(master.name()), choices, clock);
         this.submissions = submissions;
         this.replies = new BatchReplies(queries, results);
-        this.submitter = new GatewaySubmitter(submissions, apis, jids, master, clock);
+        this.submitter = new GatewaySubmitter(submissions, jids, clock);
         this.threshold = settings.threshold();
         this.bodies = bodies;
+        this.watching = peers.watch();
+    }
+
+    @Override
+    public void destroy() {
+        watching.dispose();
     }
 
     Mono<Void> route(HttpServerRequest request, HttpServerResponse response) {
-        return Mono.defer(() -> dispatch(request, response))
+        return peers.choose()
+                .flatMap(api -> dispatch(api, request, response))
                 .onErrorResume(error -> response.hasSentHeaders()
                         ? Mono.fromRunnable(() -> request.withConnection(connection -> connection.dispose()))
                         : errorOf(error).sendTo(allowOrigin(request, response)));
     }
 
-    private Mono<Void> dispatch(HttpServerRequest request, HttpServerResponse response) {
+    private Mono<Void> dispatch(SaltApis.SaltApi api, HttpServerRequest request, HttpServerResponse response) {
+        var passThrough = new PassThrough(api.client(), api.pathPrefix());
         if (!request.uri().startsWith("/")) { // or the gateway would be a proxy to anywhere
             throw GatewayError.of(HttpStatus.BAD_REQUEST, "Ask for a path, not a whole address.");
         }
         if (request.requestHeaders().containsValue("Upgrade", "websocket", true)) {
-            return passThrough.websocket(request, response);
+            return passThrough.websocket(request, response).or(peers.whenLeft(api));
         }
         String path = new QueryStringDecoder(passThrough.uriOf(request)).path().replace("/", "");
+        if (path.equals("events")) {
+            return passThrough.forward(request, null, response).or(peers.whenLeft(api));
+        }
         if (!request.method().equals(HttpMethod.POST) || !TAKES_CALLS.contains(path)) {
             return passThrough.forward(request, null, response);
         }
@@ -105,7 +118,7 @@ class Router {
                 calls.ifPresent(all -> all.forEach(call -> call.put("client", "local_async")));
             }
             if (calls.isPresent() && calls.get().stream().anyMatch(BatchedCall::isOne)) {
-                return answer(calls.get(), path, request, response);
+                return answer(api, calls.get(), path, request, response);
             }
             if (calls.isEmpty()
                     && new String(body, ISO_8859_1).contains("batch")) { // if Salt can read it, it runs it all at once
@@ -119,8 +132,12 @@ class Router {
 
     /** All calls are checked before any is made. Then they run in order, and the first error ends the request. */
     private Mono<Void> answer(
-            List<Map<String, Object>> calls, String path, HttpServerRequest request, HttpServerResponse response) {
-        var caller = new Caller(salt, request, path.equals("run"));
+            SaltApis.SaltApi api,
+            List<Map<String, Object>> calls,
+            String path,
+            HttpServerRequest request,
+            HttpServerResponse response) {
+        var caller = new Caller(api, peers, request, path.equals("run"));
         List<Mono<Flux<Optional<?>>>> steps =
                 calls.stream().map(call -> prepare(call, caller)).toList();
         String type = Lowstates.replyType(request.requestHeaders().get("Accept", ""));

@@ -1,6 +1,6 @@
 package dev.saltbatch.machine;
 
-import dev.saltbatch.query.Glob;
+import dev.saltbatch.batch.model.Glob;
 import java.time.Instant;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;

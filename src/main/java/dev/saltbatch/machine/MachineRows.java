@@ -3,12 +3,12 @@ package dev.saltbatch.machine;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.query.Glob;
 import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.Outcome;
 import dev.saltbatch.rollout.rules.Run;

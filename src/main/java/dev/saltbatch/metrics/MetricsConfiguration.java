@@ -17,7 +17,7 @@ class MetricsConfiguration {
 
     @Bean
     LoopMetrics.Source metricsByMaster(Masters masters, Sql sql, DatabaseSettings database, MeterRegistry registry) {
-        new StoredGauges(sql, database, masters.names(), registry).register();
+        new StoredGauges(sql, database, masters, registry).register();
         Map<String, LoopMetrics> metricsByMaster = masters.names().stream()
                 .collect(Collectors.toMap(name -> name, name -> new MasterMetrics(registry, name)));
         return master -> requireNonNull(metricsByMaster.get(master));

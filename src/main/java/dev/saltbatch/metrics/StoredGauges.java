@@ -9,8 +9,12 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.pool.HeldBatch;
 import dev.saltbatch.rollout.rules.RolloutState;
+import dev.saltbatch.salt.Masters;
+import dev.saltbatch.salt.PeerStatus;
+import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.store.DatabaseSettings;
 import dev.saltbatch.store.DiskRoom;
+import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Sql;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -24,6 +28,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
@@ -34,7 +39,7 @@ final class StoredGauges {
 
     /** One row of figures about a master and its unfinished batches. */
     private static final String OF_MASTER = """
-            WITH held AS (SELECT problem FROM lease WHERE master = :master AND owner IS NOT NULL AND expires_at > now())
+            WITH held AS (SELECT problem, peers FROM lease WHERE master = :master AND owner IS NOT NULL AND expires_at > now())
             SELECT now(), sum(pinging) AS pinging, sum(queued) AS queued, sum(running) AS running, sum(succeeded) AS succeeded,
                    sum(failed) AS failed, sum(timed_out) AS timed_out, sum(down) AS down, sum(skipped) AS skipped,
                    count(*) FILTER (WHERE reason_code = 'internal_error') AS set_aside,
@@ -43,7 +48,7 @@ final class StoredGauges {
                    (SELECT extract(epoch FROM now() - min(created_at)) FROM outbox
                     WHERE master = :master AND data IS NOT NULL) AS outbox_age,
                    (SELECT count(*) FROM master_freeze WHERE master = :master) AS frozen,
-                   (SELECT count(*) FROM held) AS owned,
+                   (SELECT count(*) FROM held) AS owned, (SELECT peers FROM held) AS peers,
                    (SELECT count(*) FROM held WHERE problem IS NULL) AS up
             FROM batch WHERE master = :master AND finished_at IS NULL
             """;
@@ -63,14 +68,16 @@ final class StoredGauges {
     private final Sql sql;
     private final DatabaseSettings database;
     private final List<String> masters;
+    private final List<SaltMaster> withPeers;
     private final MeterRegistry registry;
     private @Nullable Snapshot snapshot;
     private long readAt = System.nanoTime() - FRESH.toNanos();
 
-    StoredGauges(Sql sql, DatabaseSettings database, List<String> masters, MeterRegistry registry) {
+    StoredGauges(Sql sql, DatabaseSettings database, Masters masters, MeterRegistry registry) {
         this.sql = sql;
         this.database = database;
-        this.masters = masters;
+        this.masters = masters.names();
+        this.withPeers = masters.all();
         this.registry = registry;
     }
 
@@ -124,6 +131,14 @@ final class StoredGauges {
         gauge("pool.hold.seconds", "pool_hold", "How long pools have held a batch that has no minion at work");
         gauge("master.owned", "owned", "1 if some replica holds the master's lease");
         gauge("master.up", "up", "1 if the owner hears the master and its calls are answered");
+        withPeers.forEach(master -> master.peerNames()
+                .forEach(peer -> gauge(
+                        List.of(master.name()),
+                        "peer.up",
+                        "peer " + peer,
+                        "1 if the owner hears that peer and its calls are answered",
+                        "peer",
+                        peer)));
     }
 
     private void ofDisk(String name, Function<DiskRoom, @Nullable Number> figure, String description) {
@@ -147,7 +162,11 @@ final class StoredGauges {
 
     /** A figure for which there are no rows is 0. */
     private void gauge(String name, String figure, String description, String... labels) {
-        masters.forEach(master -> Gauge.builder(
+        gauge(masters, name, figure, description, labels);
+    }
+
+    private void gauge(List<String> some, String name, String figure, String description, String... labels) {
+        some.forEach(master -> Gauge.builder(
                         "saltbatch." + name,
                         () -> current()
                                 .map(now -> now.byMaster().get(master))
@@ -181,6 +200,11 @@ final class StoredGauges {
         jdbc.sql(BY_STATE).param(master).query(row -> {
             figures.put("batches " + row.getString(1), row.getLong(2));
         });
+        if (figures.get("peers") instanceof String json) {
+            Stream.of(StoredJson.read(json, PeerStatus[].class))
+                    .forEach(
+                            peer -> figures.put("peer " + peer.name(), peer.problem() == null ? figures.get("up") : 0));
+        }
         List<HeldBatch> held = HeldBatch.allOn(jdbc, master);
         Instant now = ((Timestamp) requireNonNull(figures.get("now"))).toInstant();
         figures.put("at_pool", held.size());

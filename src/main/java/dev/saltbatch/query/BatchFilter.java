@@ -1,6 +1,7 @@
 package dev.saltbatch.query;
 
 import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.batch.model.Jid;
 import java.time.Instant;
 import java.util.Set;

@@ -11,6 +11,7 @@ import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.salt.Masters;
+import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.salt.format.RequestMask;
 import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.GracefulShutdown;
@@ -21,6 +22,7 @@ import dev.saltbatch.store.returns.StoredReturns;
 import dev.saltbatch.store.sql.Signals;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -240,9 +242,11 @@ public class BatchQueries {
     }
 
     public Mono<List<MasterStatus>> masters() {
-        return database.run(() -> masters.names().stream()
-                .map(master -> leases.findIfOwned(master)
-                        .orElse(new MasterStatus(master, "No replica is running its batches.", null, null)))
+        return database.run(() -> masters.all().stream()
+                .sorted(Comparator.comparing(SaltMaster::name))
+                .map(master -> leases.findIfOwned(master.name())
+                        .map(lease -> lease.toStatus(master.peerNames()))
+                        .orElseGet(() -> MasterStatus.unowned(master)))
                 .toList());
     }
 

@@ -3,6 +3,7 @@ package dev.saltbatch.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.BatchState;
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Origin;
 import jakarta.persistence.criteria.CriteriaBuilder;

@@ -5,7 +5,6 @@ import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
 interface LeaseRepository extends Repository<LeaseEntity, String> {
-    @Query(
-            "select l.master, l.problem, l.stream, l.owner from Lease l where l.master = :master and l.owner is not null and l.expiresAt > instant")
-    Optional<MasterStatus> findIfOwned(String master);
+    @Query("select l from Lease l where l.master = :master and l.owner is not null and l.expiresAt > instant")
+    Optional<LeaseEntity> findIfOwned(String master);
 }

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.SlotUse;
+import dev.saltbatch.batch.state.Delivery;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.store.format.StoredJson;
 import jakarta.persistence.Column;
@@ -53,6 +54,7 @@ class MinionEntity {
     private @Nullable Instant since;
     private @Nullable Boolean seenRunning;
     private @Nullable String incarnation;
+    private @Nullable String delivery;
     private @Nullable String course;
     private boolean rescued;
     private boolean untouched;
@@ -73,7 +75,8 @@ class MinionEntity {
                         requireNonNull(slice),
                         requireNonNull(since),
                         requireNonNull(seenRunning),
-                        incarnation == null ? null : StoredJson.read(incarnation, ProcessIdentity.class));
+                        incarnation == null ? null : StoredJson.read(incarnation, ProcessIdentity.class),
+                        delivery == null ? null : StoredJson.read(delivery, Delivery.class));
         return new MinionRecord(
                 new MinionId(name),
                 state,

@@ -1,8 +1,8 @@
 package dev.saltbatch.rollout;
 
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.query.BatchFilter;
-import dev.saltbatch.query.Glob;
 import dev.saltbatch.rollout.rules.RolloutState;
 import java.util.Map;
 import java.util.Set;

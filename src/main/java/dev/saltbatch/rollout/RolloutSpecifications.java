@@ -2,13 +2,13 @@ package dev.saltbatch.rollout;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.query.BatchEntity;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchSpecifications;
-import dev.saltbatch.query.Glob;
 import dev.saltbatch.query.HistoryEntity;
 import dev.saltbatch.rollout.rules.RolloutState;
 import jakarta.persistence.criteria.Predicate;

@@ -13,8 +13,10 @@ public sealed interface BusEvent {
      * From here on, every event on the bus will come, by {@code websocket}, {@code sse} or {@code engine}.
      *
      * @param replayed whether every event since the cursor has come already
+     * @param run tells this start of the engine from every other
      */
-    public record Opened(String stream, boolean replayed) implements BusEvent {}
+    public record Opened(
+            String stream, boolean replayed, @Nullable String run) implements BusEvent {}
 
     /** A stream that is opened with this cursor begins with the events after those that have come. */
     public record Position(String cursor) implements BusEvent {}
@@ -29,6 +31,9 @@ public sealed interface BusEvent {
     /** A minion answered; {@code bytes} is the size of the event. */
     public record Returned(Jid jid, MinionId minion, JobReturn value, boolean ofStateRun, int bytes)
             implements BusEvent {}
+
+    /** A minion has confirmed that it got a job which asked for a {@code start_event}. */
+    public record Started(Jid jid, MinionId minion) implements BusEvent {}
 
     /** A minion signed in to the master, or said that it has started. */
     public record Reconnected(MinionId minion) implements BusEvent {}

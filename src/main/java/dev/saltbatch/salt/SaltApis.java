@@ -1,17 +1,27 @@
 package dev.saltbatch.salt;
 
 import dev.saltbatch.batch.model.Jid;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import reactor.netty.http.client.HttpClient;
 
 /** Direct ways to a master's salt-api, for the gateway. */
 public interface SaltApis {
-    /** A client with the master's address and TLS settings, no credentials and no timeouts. */
-    HttpClient client(String master);
+    /**
+     * One peer's salt-api.
+     *
+     * @param client has its address and TLS settings, no credentials and no timeouts
+     * @param pathPrefix the path of its address, such as its {@code root_prefix}, or an empty text
+     * @param publisherOf who published a job, by its job cache; this blocks
+     */
+    record SaltApi(
+            String peer,
+            HttpClient client,
+            String pathPrefix,
+            Heartbeat heartbeat,
+            Function<Jid, Optional<String>> publisherOf) {}
 
-    /** The path of the master's address, such as its {@code root_prefix}, or an empty text. */
-    String pathPrefix(String master);
-
-    /** Who published a job, by the master's job cache. Blocks. */
-    Optional<String> publisherOf(String master, Jid jid);
+    /** In the order of the settings. */
+    List<SaltApi> of(String master);
 }

@@ -2,21 +2,18 @@ package dev.saltbatch.salt;
 
 import dev.saltbatch.batch.master.MasterProfile;
 import java.time.Duration;
+import java.util.List;
 
 /**
- * One Salt master, as its ports. No method of a port blocks; each call answers through its consumer exactly once, on any
- * thread. A call with a {@code permit} asks it at the last moment, and sends nothing if it says no.
+ * One master as batches see it: one name, one lease and one set of slots.
  *
  * @param publishSpacing the least time from one publish to the next
  * @param deafAfter how long a stream may be silent, when an event is known to be on the bus, before it counts as deaf
+ * @param peers the Salt masters that serve its minions; mostly there is one
  */
 public record SaltMaster(
-        String name,
-        MasterProfile profile,
-        Duration publishSpacing,
-        Duration deafAfter,
-        Publisher publisher,
-        EventSource events,
-        JobCache cache,
-        HostCaller hosts,
-        Announcer announcer) {}
+        String name, MasterProfile profile, Duration publishSpacing, Duration deafAfter, List<SaltPeer> peers) {
+    public List<String> peerNames() {
+        return peers.stream().map(SaltPeer::name).toList();
+    }
+}

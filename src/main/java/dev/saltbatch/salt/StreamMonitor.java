@@ -25,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one event stream open for a master's owner, and tells it whether the stream is live, has a gap, or is down.
+ * Keeps one event stream open for one peer of a master, and tells the owner whether the stream is live, has a gap, or is down.
  * The bus has no heartbeat, so through salt-api and through the engine alike the only measure is the echo of our own
  * publishes. That is why publishes and cache reads pass through here. It has no thread: its methods are called on the
  * owner's, and its replies come there.
@@ -67,6 +67,8 @@ public final class StreamMonitor implements Publisher, JobCache {
 
         void published(BusEvent.Published published);
 
+        void started(BusEvent.Started started);
+
         void reconnected(MinionId minion);
 
         void gap(boolean readCache);
@@ -79,7 +81,10 @@ public final class StreamMonitor implements Publisher, JobCache {
 
     private record Expected(Instant sentAt, @Nullable Instant repliedAt) {}
 
-    private final SaltMaster master;
+    private final String title;
+    private final SaltPeer peer;
+    private final Duration deafAfter;
+    private @Nullable String run;
     private final Inbox inbox;
     private final InstantSource clock;
     private final Listener listener;
@@ -100,13 +105,16 @@ public final class StreamMonitor implements Publisher, JobCache {
 
     public StreamMonitor(
             SaltMaster master,
+            SaltPeer peer,
             Inbox inbox,
             InstantSource clock,
             RandomGenerator random,
             Listener listener,
             Metrics metrics) {
         this.metrics = metrics;
-        this.master = master;
+        this.title = master.name() + (master.peers().size() > 1 ? " at " + peer.name() : "");
+        this.peer = peer;
+        this.deafAfter = master.deafAfter();
         this.inbox = inbox;
         this.clock = clock;
         this.listener = listener;
@@ -126,6 +134,11 @@ public final class StreamMonitor implements Publisher, JobCache {
         return streamKind;
     }
 
+    /** The run of the engine that the latest stream came from. */
+    public @Nullable String run() {
+        return run;
+    }
+
     /** Opens, or gives up on, the stream. The first one begins at the stored cursor. Returns when to look again. */
     public Instant tick(Instant now, Supplier<@Nullable String> storedCursor) {
         if (stream == 0) {
@@ -137,7 +150,7 @@ public final class StreamMonitor implements Publisher, JobCache {
         if (closeStream == null && reopening.allows(now)) {
             int number = ++stream;
             lastFrame = now;
-            closeStream = master.events().listen(cursor, event -> post(number, event));
+            closeStream = peer.events().listen(cursor, event -> post(number, event));
         }
         return closeStream == null ? reopening.retryAt() : giveUpAt();
     }
@@ -148,7 +161,7 @@ public final class StreamMonitor implements Publisher, JobCache {
         }
         for (Expected echo : expected.values()) {
             if (echo.repliedAt != null) {
-                return (echo.repliedAt.isAfter(lastFrame) ? echo.repliedAt : lastFrame).plus(master.deafAfter());
+                return (echo.repliedAt.isAfter(lastFrame) ? echo.repliedAt : lastFrame).plus(deafAfter);
             }
         }
         return Instant.MAX;
@@ -176,7 +189,8 @@ public final class StreamMonitor implements Publisher, JobCache {
         lastFrame = clock.instant();
         if (event instanceof BusEvent.Opened opened) {
             streamKind = opened.stream();
-            log.info("Listening to master {}.", master.name());
+            run = opened.run();
+            log.info("Listening to master {}.", title);
             problem = null;
             if (opened.replayed()) {
                 expected.clear();
@@ -203,6 +217,8 @@ public final class StreamMonitor implements Publisher, JobCache {
             } else if (event instanceof BusEvent.Published published) {
                 echoed(new Echo(published.jid(), published.firstName()));
                 listener.published(published);
+            } else if (event instanceof BusEvent.Started started) {
+                listener.started(started);
             } else if (event instanceof BusEvent.Reconnected reconnected) {
                 listener.reconnected(reconnected.minion());
             }
@@ -240,7 +256,7 @@ public final class StreamMonitor implements Publisher, JobCache {
 
     private void closed(Reason reason) {
         if (!reason.equals(problem)) {
-            log.warn("Master {}: {}", master.name(), reason.text());
+            log.warn("Master {}: {}", title, reason.text());
         }
         metrics.streamReplaced();
         close();
@@ -259,7 +275,7 @@ public final class StreamMonitor implements Publisher, JobCache {
     public void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply) {
         var echo = new Echo(publish.jid(), publish.firstName());
         expected.put(echo, new Expected(clock.instant(), null));
-        master.publisher().publish(publish, permit, inbox.carrying(result -> {
+        peer.publisher().publish(publish, permit, inbox.carrying(result -> {
             replied(echo, publish.target(), result);
             reply.accept(result);
         }));
@@ -285,7 +301,7 @@ public final class StreamMonitor implements Publisher, JobCache {
     @Override
     public void readCache(CacheRead read, Consumer<CacheResult> reply) {
         cacheReads++;
-        master.cache().readCache(read, inbox.carrying(result -> {
+        peer.cache().readCache(read, inbox.carrying(result -> {
             cacheReads--;
             lastCacheRead = clock.instant();
             reply.accept(result);

@@ -24,6 +24,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -167,6 +168,12 @@ final class LiveBatches implements StreamMonitor.Listener {
         } else if (first != null) {
             tell(live, new Input.Echoed(published.jid(), first));
         }
+    }
+
+    @Override
+    public void started(BusEvent.Started started) {
+        Optional.ofNullable(byJid.get(started.jid()))
+                .ifPresent(live -> tell(live, new Input.Started(started.jid(), started.minion())));
     }
 
     @Override

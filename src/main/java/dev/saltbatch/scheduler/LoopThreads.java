@@ -108,7 +108,7 @@ class LoopThreads implements SmartLifecycle, Vital {
 
     private void own(HeldLease heldLease) {
         SaltMaster master = masters.named(heldLease.lease().master()).orElseThrow();
-        var context = new MasterContext(master.profile(), jids, new Random());
+        var context = new MasterContext(master.profile(), master.peerNames(), jids, new Random());
         Executor background = Schedulers.boundedElastic()::schedule;
         LoopMetrics metrics = metricsByMaster.of(master.name());
         var loop = new MasterLoop(heldLease, master, store, clock, context, background, monitors, metrics);

@@ -10,7 +10,7 @@ import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.salt.SaltMaster;
-import dev.saltbatch.salt.StreamMonitor;
+import dev.saltbatch.salt.peers.Peers;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -42,7 +42,7 @@ final class MasterCalls {
 
     private final SaltMaster master;
     private final HeldLease heldLease;
-    private final StreamMonitor streamMonitor;
+    private final Peers peers;
     private final InstantSource clock;
     private final LoopMetrics metrics;
     private final Deque<Outgoing> jobs = new ArrayDeque<>();
@@ -53,17 +53,12 @@ final class MasterCalls {
     private Instant nextPublish = Instant.EPOCH;
     private boolean lastWasJob;
 
-    MasterCalls(
-            SaltMaster master,
-            HeldLease heldLease,
-            StreamMonitor streamMonitor,
-            InstantSource clock,
-            LoopMetrics metrics) {
+    MasterCalls(SaltMaster master, HeldLease heldLease, Peers peers, InstantSource clock, LoopMetrics metrics) {
         this.clock = clock;
         this.metrics = metrics;
         this.master = master;
         this.heldLease = heldLease;
-        this.streamMonitor = streamMonitor;
+        this.peers = peers;
     }
 
     /** {@code returnedAt} is when the return arrived that led to it, if one did. */
@@ -72,7 +67,7 @@ final class MasterCalls {
     }
 
     void read(CacheRead read, Consumer<CacheResult> reply) {
-        reads.add(() -> streamMonitor.readCache(read, result -> {
+        reads.add(() -> peers.readCache(read, result -> {
             reading--;
             metrics.cacheRead(!(result instanceof CallFailure));
             reply.accept(result);
@@ -87,7 +82,7 @@ final class MasterCalls {
             lastWasJob = call.isJob();
             var sent = new Sent(call, now);
             inFlight.add(sent);
-            streamMonitor.publish(call.publish, () -> mayLeave(call), result -> replied(sent, result));
+            peers.publish(call.publish, () -> mayLeave(call), result -> replied(sent, result));
         }
         while (reading < READS_AT_ONCE && !reads.isEmpty()) {
             reading++;
@@ -97,14 +92,18 @@ final class MasterCalls {
     }
 
     private boolean hasOneToSend() {
-        return inFlight.size() < PUBLISHES_AT_ONCE && !(jobs.isEmpty() && others.isEmpty());
+        return inFlight.size() < PUBLISHES_AT_ONCE && (!others.isEmpty() || hasJobToSend());
+    }
+
+    private boolean hasJobToSend() {
+        return !jobs.isEmpty() && peers.isReadyFor(jobs.element().publish);
     }
 
     /** Jobs go first, but never keep pings and probes out: they leave them room and, under a cap, every second turn. */
     private Deque<Outgoing> nextLine() {
         boolean yields = jobsInFlight() >= PUBLISHES_AT_ONCE - 2
                 || (lastWasJob && !master.publishSpacing().isZero());
-        return others.isEmpty() || (!jobs.isEmpty() && !yields) ? jobs : others;
+        return others.isEmpty() || (!yields && hasJobToSend()) ? jobs : others;
     }
 
     /** Asked on another thread, just before the publish is written to the socket. */
@@ -156,6 +155,6 @@ final class MasterCalls {
 
     /** These wait in no line here: the batches share {@code max-ssh-calls} before they store a job as sent. */
     void callHosts(HostCall call, Consumer<HostResult> reply) {
-        master.hosts().callHosts(call, heldLease::isValid, heldLease.inbox().carrying(reply));
+        peers.callHosts(call, heldLease::isValid, reply);
     }
 }

@@ -13,7 +13,7 @@ import dev.saltbatch.batch.time.Backoff;
 import dev.saltbatch.logging.BatchLog;
 import dev.saltbatch.monitor.Monitors;
 import dev.saltbatch.salt.SaltMaster;
-import dev.saltbatch.salt.StreamMonitor;
+import dev.saltbatch.salt.peers.Peers;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -22,9 +22,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -51,7 +49,7 @@ final class MasterLoop {
     private final SetAsideBatches setAsideBatches;
     private final BatchLoader loader;
     private final LiveBatches batches;
-    private final StreamMonitor streamMonitor;
+    private final Peers peers;
     private final MasterCalls calls;
     private final Outbox outbox;
     private final AwaitedMinions awaited;
@@ -62,7 +60,7 @@ final class MasterLoop {
     private final CommitBuffer commitBuffer;
     private final Warnings warnings = new Warnings();
     private boolean databaseAway;
-    private @Nullable Reason reported = HANDING_OVER;
+    private OwnerStore.Report reported = new OwnerStore.Report(HANDING_OVER, null, List.of());
 
     MasterLoop(
             HeldLease heldLease,
@@ -86,9 +84,9 @@ final class MasterLoop {
         loader = new BatchLoader(master, store, masterContext, setAsideBatches);
         awaited = new AwaitedMinions(master.name(), store, masterContext.freshJids(), clock);
         batches = new LiveBatches(clock, masterContext, setAsideBatches, warnings, awaited, loader::stray);
-        streamMonitor = new StreamMonitor(master, inbox, clock, masterContext.random(), batches, metrics);
-        calls = new MasterCalls(master, heldLease, streamMonitor, clock, metrics);
-        outbox = new Outbox(master, store, heldLease, clock, masterContext.random());
+        peers = new Peers(master, masterContext.routes(), inbox, clock, masterContext.random(), batches, metrics);
+        calls = new MasterCalls(master, heldLease, peers, clock, metrics);
+        outbox = new Outbox(master, peers, store, heldLease, clock, masterContext.random());
         timeLookups = new TimeLookups(store, background, inbox, clock);
         database = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(2), masterContext.random());
     }
@@ -134,7 +132,7 @@ final class MasterLoop {
     private Instant work(boolean handingOver) {
         if (databaseAway) {
             // Until this works, inputs stay in the inbox, which is bounded.
-            store.report(lease, reported, streamMonitor.streamKind());
+            store.report(lease, reported);
         }
         commitAndAct();
         pools.setTime(clock.instant());
@@ -147,15 +145,15 @@ final class MasterLoop {
             loader.poll(batches, now);
         }
         // Only now are the batches there to hear a replay.
-        Instant streamDue = streamMonitor.tick(now, () -> store.cursor(lease.master()));
-        StreamStatus stream = streamMonitor.status(calls.stall(now));
+        Instant streamDue = peers.tick(now, batches.isEmpty(), () -> store.cursor(lease.master()));
+        StreamStatus stream = peers.status(calls.stall(now));
         pools.advance(handingOver ? NOT_LISTENING : stream);
         var turn = new Turn(
                 batches.decide(handingOver ? NOT_LISTENING : stream, now),
                 List.of(),
                 loader.takeApplied(),
                 outbox.takeDone(),
-                batches.anyChecksForRestore() ? null : streamMonitor.cursor());
+                batches.anyChecksForRestore() ? null : peers.cursor());
         turn.decided().forEach(this::askAtOnce);
         if (handingOver || setAsideBatches.hasNews() || !commitBuffer.keep(turn, now)) {
             uncommitted.add(commitBuffer.join(turn));
@@ -187,9 +185,10 @@ final class MasterLoop {
 
     private void report(StreamStatus streamStatus) {
         Reason problem = streamStatus.problem() != null ? streamStatus.problem() : streamStatus.stall();
-        if (!Objects.equals(problem, reported)) {
-            store.report(lease, problem, streamMonitor.streamKind());
-            reported = problem;
+        var report = new OwnerStore.Report(problem, problem == null ? peers.streamKind() : null, peers.eachStatus());
+        if (!report.equals(reported)) {
+            store.report(lease, report);
+            reported = report;
         }
     }
 
@@ -264,6 +263,10 @@ final class MasterLoop {
                         hosts.call(), result -> batches.tell(live, new Input.HostsAnswered(hosts.call(), result)));
             } else if (effect instanceof Effect.ReadCache cache) {
                 calls.read(cache.read(), result -> batches.tell(live, new Input.CacheAnswered(cache.read(), result)));
+            } else if (effect instanceof Effect.LookUpPublish lookUp) {
+                peers.lookUp(
+                        lookUp.query(),
+                        answer -> batches.tell(live, new Input.PublishLookedUp(lookUp.query(), answer)));
             } else if (effect instanceof Effect.Silence silence) {
                 monitors.silence(live.jid, silence, inbox.carrying(result -> silenced(live, silence, result)));
             } else if (effect instanceof Effect.EndSilence end) {
@@ -287,7 +290,7 @@ final class MasterLoop {
     }
 
     void close() {
-        streamMonitor.close();
+        peers.close();
     }
 
     private static Instant earliest(Instant... times) {

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.time.Backoff;
 import dev.saltbatch.logging.BatchLog;
+import dev.saltbatch.salt.Announcer;
 import dev.saltbatch.salt.SaltMaster;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,8 +16,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -33,6 +32,7 @@ final class Outbox {
     private static final Logger log = LoggerFactory.getLogger(Outbox.class);
 
     private final SaltMaster master;
+    private final Announcer announcer;
     private final OwnerStore store;
     private final HeldLease heldLease;
     private final InstantSource clock;
@@ -44,8 +44,15 @@ final class Outbox {
     private int errors;
     private @Nullable Instant yieldsUntil;
 
-    Outbox(SaltMaster master, OwnerStore store, HeldLease heldLease, InstantSource clock, RandomGenerator random) {
+    Outbox(
+            SaltMaster master,
+            Announcer announcer,
+            OwnerStore store,
+            HeldLease heldLease,
+            InstantSource clock,
+            RandomGenerator random) {
         this.master = master;
+        this.announcer = announcer;
         this.store = store;
         this.heldLease = heldLease;
         this.clock = clock;
@@ -80,8 +87,7 @@ final class Outbox {
         }
         yieldsUntil = null;
         sending = true;
-        Consumer<Optional<CallFailure>> reply = heldLease.inbox().carrying(failure -> replied(failure.orElse(null)));
-        master.announcer().announce(page.element(), heldLease::isValid, reply);
+        announcer.announce(page.element(), heldLease::isValid, failure -> replied(failure.orElse(null)));
         return Instant.MAX;
     }
 

@@ -14,6 +14,7 @@ import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.pool.StoredPools;
 import dev.saltbatch.request.StandInRequest;
+import dev.saltbatch.salt.PeerStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -53,6 +54,9 @@ public interface OwnerStore {
 
     /** The minions that a rollout waits for. Its {@code version} changes whenever they may have. */
     record Wait(int version, Instant until, Set<MinionId> minions) {}
+
+    /** What is wrong with the master, and how it is heard. */
+    record Report(@Nullable Reason problem, @Nullable String stream, List<PeerStatus> peers) {}
 
     PendingWork pendingWork(String master);
 
@@ -95,6 +99,6 @@ public interface OwnerStore {
     /** Adds to a batch's warning, under the same condition. A text that is there already, or finds it full, is left out. */
     void warn(Lease lease, Jid batch, Collection<String> texts);
 
-    /** Records what is wrong with the master, and how it is heard, for every replica to show. */
-    void report(Lease lease, @Nullable Reason problem, @Nullable String stream);
+    /** Records it for every replica to show. */
+    void report(Lease lease, Report report);
 }

@@ -1,6 +1,6 @@
 package dev.saltbatch.webhook;
 
-import dev.saltbatch.query.Glob;
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.security.Hmac;
 import dev.saltbatch.setup.SetupException;
 import java.net.URI;

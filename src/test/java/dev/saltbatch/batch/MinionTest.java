@@ -10,6 +10,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.BatchStatus;
+import dev.saltbatch.batch.state.Delivery;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.time.BatchTime;
 import java.util.List;
@@ -24,11 +25,13 @@ class MinionTest {
     @Test
     void aJobIsSentOnlyFromASlotAndOnlyOnce() {
         minion.answerPing(null);
-        assertThatThrownBy(() -> minion.job().send(Story.JID, 1, null)).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(() -> minion.job().send(Story.JID, 1, Delivery.NONE, null))
+                .isInstanceOf(IllegalStateException.class);
 
         minion.takeSlot();
-        minion.job().send(Story.JID, 1, null);
-        assertThatThrownBy(() -> minion.job().send(Story.JID, 2, null)).isInstanceOf(IllegalStateException.class);
+        minion.job().send(Story.JID, 1, Delivery.NONE, null);
+        assertThatThrownBy(() -> minion.job().send(Story.JID, 2, Delivery.NONE, null))
+                .isInstanceOf(IllegalStateException.class);
         assertThatThrownBy(() -> minion.giveSlotBack(MinionState.QUEUED, null))
                 .isInstanceOf(IllegalStateException.class);
         assertThat(minion.job().slice()).isOne();

@@ -183,7 +183,8 @@ final class Story {
     void serviceRestarts() {
         replies.clear();
         stream.clear();
-        var shared = new MasterContext(master, () -> new Jid("2026010100" + (1_000_000_000 + jids++)), new Random(1));
+        var shared = new MasterContext(
+                master, List.of("master"), () -> new Jid("2026010100" + (1_000_000_000 + jids++)), new Random(1));
         slots = shared.slotLedger();
         heldByOthers.forEach(minion -> slots.take(OTHER, new MinionId(minion), Set.of()));
         batch = new Batch(rows.load(), shared, now);
@@ -479,7 +480,10 @@ final class Story {
                         size,
                         new CacheResult.Witness(
                                 read.witness() != null, Call.FIND_JOB.equals(recordedFunctions.get(read.witness()))))
-                : read.witness() != null ? new CacheResult.NeverPublished() : new CacheResult.NoRecord();
+                : read.witness() != null
+                        ? new CacheResult.NeverPublished(new CacheResult.Witness(
+                                true, Call.FIND_JOB.equals(recordedFunctions.get(read.witness()))))
+                        : new CacheResult.NoRecord();
         CacheResult result = requireNonNullElse(cacheFault.apply(read), truth);
         replies.add(() -> batch.take(new Input.CacheAnswered(read, result), now));
     }

@@ -56,6 +56,10 @@ final class SaltFormats {
                     ? null
                     : frame("salt/job/" + job.jid() + "/ret/" + returned.minion(), data);
         }
+        if (event instanceof SimulatedMaster.Started started) {
+            return frame(
+                    "salt/job/" + started.job().jid() + "/start/" + started.minion(), Map.of("id", started.minion()));
+        }
         if (event instanceof SimulatedMaster.Custom custom) {
             return custom.data() instanceof byte[] ? null : frame(custom.tag(), custom.data());
         }

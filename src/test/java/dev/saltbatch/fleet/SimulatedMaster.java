@@ -2,10 +2,14 @@ package dev.saltbatch.fleet;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -45,6 +49,8 @@ public final class SimulatedMaster {
 
     public record Returned(Job job, String minion, Result result) implements Event {}
 
+    public record Started(Job job, String minion) implements Event {}
+
     public record SignedIn(String minion) implements Event {}
 
     public record Custom(String tag, Object data) implements Event {}
@@ -55,8 +61,19 @@ public final class SimulatedMaster {
         public final Map<String, Result> results = new LinkedHashMap<>();
     }
 
-    public final Map<String, SimulatedMinion> minions = new LinkedHashMap<>();
-    public final Map<String, Entry> cache = new HashMap<>();
+    /** How two masters share their minions. In the cluster each minion knows one of them, as there is no balancer. */
+    public enum Layout {
+        ACTIVE,
+        FAILOVER,
+        CLUSTER
+    }
+
+    public final Map<String, SimulatedMinion> minions;
+    public final Map<String, Entry> cache;
+
+    /** The JIDs whose jobs have asked for a {@code start_event}. */
+    public final Set<String> confirmed;
+
     public final List<Consumer<Event>> bus = new CopyOnWriteArrayList<>();
     public BiFunction<Job, String, Work> work = (job, minion) -> Work.taking(0, true, 0);
     public boolean hasCache = true;
@@ -77,8 +94,60 @@ public final class SimulatedMaster {
     private boolean up = true;
     private int starts;
 
+    /** The minions of a cluster that know only the other master. */
+    private final Set<SimulatedMinion> strangers = new HashSet<>();
+
+    private final List<SimulatedMaster> peers;
+    private Layout layout;
+
     public SimulatedMaster(Timeline timeline) {
         this.timeline = timeline;
+        this.minions = new LinkedHashMap<>();
+        this.cache = new HashMap<>();
+        this.confirmed = new HashSet<>();
+        this.peers = new ArrayList<>(List.of(this));
+    }
+
+    private SimulatedMaster(SimulatedMaster first) {
+        timeline = first.timeline;
+        minions = first.minions;
+        confirmed = first.confirmed;
+        peers = first.peers;
+        layout = first.layout;
+        cache = layout == Layout.CLUSTER ? first.cache : new HashMap<>();
+        hasCache = first.hasCache;
+        cachesReturns = first.cachesReturns;
+        listsUncached = first.listsUncached;
+        keepsFirstPublish = first.keepsFirstPublish;
+        work = (job, minion) -> first.work.apply(job, minion);
+        killedBySignal = minion -> first.killedBySignal.accept(minion);
+    }
+
+    /** A second master with the same settings and keys. Unless both are active, every other minion is connected to it alone. */
+    public SimulatedMaster addPeer(Layout how) {
+        layout = how;
+        var second = new SimulatedMaster(this);
+        peers.add(second);
+        int place = 0;
+        for (SimulatedMinion minion : minions.values()) {
+            if (how != Layout.ACTIVE) {
+                minion.unconnected.add(peers.get(1 - place++ % 2));
+            }
+            if (how == Layout.CLUSTER) {
+                (minion.unconnected.contains(this) ? this : second).strangers.add(minion);
+            }
+        }
+        return second;
+    }
+
+    private boolean isConnected(SimulatedMinion minion) {
+        return !minion.unconnected.contains(this);
+    }
+
+    /** The master through which a publish of this one reaches the minion. */
+    private Optional<SimulatedMaster> wayTo(SimulatedMinion minion) {
+        return (layout == Layout.CLUSTER ? peers : List.of(this))
+                .stream().filter(peer -> peer.isConnected(minion)).findFirst();
     }
 
     public SimulatedMinion add(String id) {
@@ -146,9 +215,10 @@ public final class SimulatedMaster {
             if (isByGrain(job.tgt()) && !hasGrain(minion, job.tgt())) {
                 continue;
             }
-            if (minion.up && minion.connected) {
-                run(job, minion);
-            } else {
+            Optional<SimulatedMaster> way = wayTo(minion);
+            if (minion.up && way.isPresent()) {
+                way.get().run(job, minion);
+            } else if (!minion.up || minion.unconnected.size() == peers.size() || layout == Layout.ACTIVE) {
                 minion.lastUnreachable = timeline.instant();
             }
         }
@@ -157,7 +227,7 @@ public final class SimulatedMaster {
 
     private void run(Job job, SimulatedMinion minion) {
         if (job.fun().toString().endsWith("\n")) { // no minion has such a function
-            if (minion.seenJids.add(job.jid())) {
+            if (minion.learns(job.jid())) {
                 timeline.after(1, () -> send(job, minion, new Result("It is not available.", 254)));
             }
             return;
@@ -170,7 +240,7 @@ public final class SimulatedMaster {
                 () -> minion.running.values().stream()
                         .map(other -> Map.of("jid", other.jid(), "fun", other.fun()))
                         .toList();
-            case "saltutil.find_cached_job" -> () -> keptReturn(minion.kept.get(subject));
+            case "saltutil.find_cached_job" -> () -> keptReturn(minion, subject);
             case "saltutil.term_job", "saltutil.kill_job" -> () -> signal(minion, subject);
             case "config.get" -> () -> subject.equals("multiprocessing") && !minion.threaded;
             case "grains.get" -> () -> subject.equals("pid") ? minion.pid : minion.grains.getOrDefault(subject, "");
@@ -182,8 +252,11 @@ public final class SimulatedMaster {
                         Duration.between(minion.lastBoot, timeline.instant()).toSeconds());
             default -> null;
         };
-        if (question != null && !minion.seenJids.add(job.jid())) {
+        if (!minion.learns(job.jid()) && question != null) {
             return;
+        }
+        if (confirmed.contains(job.jid())) {
+            fire(new Started(job, minion.id));
         }
         if (minion.blackout && question != null) {
             timeline.after(1, () -> send(job, minion, new Result("Minion in blackout mode.", 1)));
@@ -196,9 +269,10 @@ public final class SimulatedMaster {
         }
     }
 
-    private static Object keptReturn(Result kept) {
+    private static Object keptReturn(SimulatedMinion minion, String jid) {
+        Result kept = minion.kept.get(jid);
         if (kept == null) {
-            return "Local jobs cache directory not found";
+            return "Local jobs cache directory " + (minion.keepsReturns ? "/cache/" + jid + " " : "") + "not found";
         }
         return kept.value() instanceof byte[]
                 ? kept.value()
@@ -228,6 +302,9 @@ public final class SimulatedMaster {
     }
 
     private void answer(Job job, SimulatedMinion minion, Object value) {
+        if (minion.keepsReturns) {
+            minion.kept.put(job.jid(), new Result(value, 0));
+        }
         timeline.after(1, () -> send(job, minion, new Result(value, 0)));
     }
 
@@ -256,10 +333,10 @@ public final class SimulatedMaster {
 
     private void send(Job job, SimulatedMinion minion, Result result) {
         Instant first = timeline.instant();
-        if (!minion.up || !minion.connected) {
+        if (!minion.up || !isConnected(minion)) {
             minion.lastUnreachable = first;
         }
-        if (minion.up && !minion.connected) {
+        if (minion.up && !isConnected(minion)) {
             minion.unsentReturns.add(() -> {
                 if (timeline.instant().isBefore(first.plus(RETURNS_RETRIED_FOR))) {
                     send(job, minion, result);
@@ -280,7 +357,10 @@ public final class SimulatedMaster {
     }
 
     public void fire(Event event) {
-        bus.forEach(listener -> listener.accept(event));
+        (layout == Layout.CLUSTER ? peers : List.of(this))
+                .stream()
+                        .filter(peer -> peer.up || peers.size() == 1)
+                        .forEach(peer -> peer.bus.forEach(listener -> listener.accept(event)));
     }
 
     public void kill(SimulatedMinion minion) {
@@ -288,19 +368,20 @@ public final class SimulatedMaster {
         minion.up = false;
         minion.lastUnreachable = timeline.instant();
         minion.running.clear();
-        minion.seenJids.clear();
+        minion.forgetJids();
         minion.unsentReturns.clear();
     }
 
     /** As when a network heals: it answers again, and no event says so. */
     public void reviveUnheard(SimulatedMinion minion) {
-        boolean connected = minion.connected;
-        minion.connected = false;
-        revive(minion);
-        minion.connected = connected;
+        revive(minion, List.of());
     }
 
     public void revive(SimulatedMinion minion) {
+        revive(minion, peers);
+    }
+
+    private void revive(SimulatedMinion minion, List<SimulatedMaster> told) {
         if (!minion.up) {
             minion.up = true;
             minion.pid++;
@@ -308,16 +389,21 @@ public final class SimulatedMaster {
             minion.lastStart = timeline.instant();
             startQueued(minion);
             minion.lastUnreachable = timeline.instant();
-            if (minion.connected) {
-                fire(new SignedIn(minion.id));
-            }
+            told.stream().filter(peer -> peer.isConnected(minion)).forEach(peer -> peer.fire(new SignedIn(minion.id)));
         }
     }
 
     public void crash() {
         up = false;
         starts++;
-        minions.values().forEach(minion -> minion.connected = false);
+        minions.values().forEach(minion -> minion.unconnected.add(this));
+        if (layout == Layout.FAILOVER) {
+            SimulatedMaster other = peers.get(1 - peers.indexOf(this));
+            long wait = 0;
+            for (SimulatedMinion minion : minions.values()) {
+                timeline.after(500 + (wait += 700) % 3000, () -> other.reconnect(minion));
+            }
+        }
     }
 
     /** The master takes publishes at once; each minion is back after its own delay. */
@@ -334,7 +420,12 @@ public final class SimulatedMaster {
     }
 
     private void reconnect(SimulatedMinion minion) {
-        minion.connected = true;
+        if (!up
+                || strangers.contains(minion)
+                || (layout == Layout.FAILOVER && minion.unconnected.size() < peers.size())) {
+            return;
+        }
+        minion.unconnected.remove(this);
         if (minion.up) {
             fire(new SignedIn(minion.id));
         }

@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,8 +22,8 @@ public final class SimulatedMinion {
 
     public boolean up = true;
 
-    /** False from a master's crash until the minion has found its way back. */
-    public boolean connected = true;
+    /** The masters that it has no connection to: after a crash until it has found its way back, or because it uses another. */
+    final Set<SimulatedMaster> unconnected = new HashSet<>();
 
     /** When it last missed a publish, or lost an answer, through no fault of the service. */
     public Instant lastUnreachable = Instant.EPOCH;
@@ -46,7 +47,7 @@ public final class SimulatedMinion {
     /** The state runs that wait behind another. Salt does not list them, and keeps them on disk. */
     final Deque<SimulatedMaster.Job> queued = new ArrayDeque<>();
 
-    final Set<String> seenJids = new HashSet<>();
+    private final Set<String> seenJids = new LinkedHashSet<>();
     final Map<String, SimulatedMaster.Result> kept = new HashMap<>();
     final Map<String, SimulatedMaster.Job> running = new LinkedHashMap<>();
     final List<Runnable> unsentReturns = new ArrayList<>();
@@ -54,6 +55,19 @@ public final class SimulatedMinion {
 
     SimulatedMinion(String id) {
         this.id = id;
+    }
+
+    /** Returns whether the JID is new to it. It remembers the last 100. */
+    boolean learns(String jid) {
+        boolean isNew = seenJids.add(jid);
+        if (seenJids.size() > 100) {
+            seenJids.remove(seenJids.iterator().next());
+        }
+        return isNew;
+    }
+
+    void forgetJids() {
+        seenJids.clear();
     }
 
     public boolean wasBrokenSince(Instant time) {

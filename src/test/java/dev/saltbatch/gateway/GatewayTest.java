@@ -32,7 +32,7 @@ import tools.jackson.databind.JsonNode;
 /** What does not need real Salt to be shown: TLS, the threshold, and how calls are read. */
 class GatewayTest {
     private static final SaltMaster MASTER =
-            new SaltMaster("default", MasterProfile.USUAL, Duration.ZERO, Duration.ZERO, null, null, null, null, null);
+            new SaltMaster("default", MasterProfile.USUAL, Duration.ZERO, Duration.ZERO, List.of());
 
     private static BatchedCall call(String fields) {
         return BatchedCall.of(

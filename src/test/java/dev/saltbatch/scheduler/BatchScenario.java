@@ -126,6 +126,10 @@ final class BatchScenario implements Scenario {
             new Clusters(world, site).draw();
         }
         site.drawRestrictions(world);
+        site.confirmsStarts = oneIn(2);
+        if (!hasHosts) {
+            site.drawPeer(world);
+        }
         site.publishSpacing = Duration.ofMillis(oneIn(5) ? 200 : 0);
         return site;
     }

@@ -45,6 +45,7 @@ final class ControlsReferee {
 
     final Set<List<?>> silencesTried = new HashSet<>();
     private final Simulation world;
+    private final Set<List<Object>> inDoubt = new HashSet<>();
 
     ControlsReferee(Simulation world) {
         this.world = world;
@@ -481,7 +482,11 @@ final class ControlsReferee {
                 .orElse(null);
     }
 
-    private static void checkExecutors(StoredRows rows) {
+    /** A job whose publish is in doubt, and that its executor has said it does not run, gives its place there to others. */
+    private void checkExecutors(StoredRows rows) {
+        running(rows)
+                .filter(minion -> minion.hasReason(Reason.Code.SETTLING_PUBLISH))
+                .forEach(minion -> inDoubt.add(List.of(rows.jid, minion.work().slice())));
         require(
                 rows,
                 rows.status.counts().running() < 2
@@ -490,7 +495,8 @@ final class ControlsReferee {
                 "an executor did not have the window to itself");
         running(rows)
                 .filter(minion -> minion.work().jid() != null
-                        && rows.spec.placeOf(minion.work().step()).executor() != null)
+                        && rows.spec.placeOf(minion.work().step()).executor() != null
+                        && !inDoubt.contains(List.of(rows.jid, minion.work().slice())))
                 .map(minion -> rows.spec.steps().get(minion.work().step() - 1))
                 .collect(Collectors.groupingBy(Step::executor))
                 .values()

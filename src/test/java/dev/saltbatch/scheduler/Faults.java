@@ -1,5 +1,6 @@
 package dev.saltbatch.scheduler;
 
+import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedMinion;
 import java.time.Instant;
 import java.util.List;
@@ -43,6 +44,13 @@ final class Faults {
 
     void plan() {
         long end = world.faultPeriod();
+        for (Site site : world.sites.values()) {
+            if (site.layout != null && end > 0 && random.nextBoolean()) {
+                int lasting = 200 + random.nextInt(30_000);
+                world.time.after(
+                        random.nextInt(world.faultPeriod()), () -> crashMaster(site, world.pick(site.peers), lasting));
+            }
+        }
         for (int faults = random.nextInt(Math.min(9, world.faultPeriod())); faults > 0; faults--) {
             int at = random.nextInt(world.faultPeriod());
             int lasting = random.nextInt(3000) == 0 ? HOUR : 200 + random.nextInt(random.nextBoolean() ? 3000 : 15_000);
@@ -56,6 +64,7 @@ final class Faults {
     private void strike(int lasting) {
         SimulatedReplica replica = world.pick(world.replicas);
         Site site = world.pick(List.copyOf(world.sites.values()));
+        SimulatedPeer peer = world.pick(site.peers);
         Instant until = world.time.instant().plusMillis(lasting);
         switch (random.nextInt(12)) {
             case 0, 1 -> replica.crashAfter(random.nextInt(40));
@@ -64,15 +73,15 @@ final class Faults {
             case 4 -> replica.session.cutUntil = until;
             case 5 -> world.database.awayUntil = until;
             case 6 -> {
-                site.apiAwayUntil = until;
-                List.copyOf(site.streams).forEach(stream -> stream.breakDown(false));
+                peer.apiAwayUntil = until;
+                peer.breakStreams(() -> false);
             }
-            case 7 -> List.copyOf(site.streams).forEach(stream -> stream.breakDown(random.nextBoolean()));
+            case 7 -> peer.breakStreams(random::nextBoolean);
             case 8 -> {
                 site.lagsUntil = until;
                 site.lagMillis = random.nextInt(15_000);
             }
-            case 9 -> crashMaster(site, lasting);
+            case 9 -> crashMaster(site, peer, lasting);
             case 10 -> blackOut(world.pick(List.copyOf(site.master.minions.values())), lasting);
             default -> {
                 SimulatedMinion minion = world.pick(List.copyOf(site.master.minions.values()));
@@ -92,18 +101,22 @@ final class Faults {
     }
 
     /** Twice at most: more could keep a minion away for longer than {@code lost_after}, the promises' own bound. */
-    private void crashMaster(Site site, int lasting) {
-        if (site.master.isUp() && masterCrashes++ < 2) {
-            site.master.crash();
-            site.journal.clear();
-            site.starts++;
+    private void crashMaster(Site site, SimulatedPeer peer, int lasting) {
+        if (peer.master.isUp() && masterCrashes++ < 2) {
+            peer.crash();
             if (site.hasEngine) {
-                List.copyOf(site.streams).forEach(stream -> stream.breakDown(false));
+                peer.breakStreams(() -> false);
             }
-            List.copyOf(site.streams).stream()
+            List.copyOf(peer.streams).stream()
                     .filter(stream -> random.nextBoolean())
                     .forEach(stream -> stream.breakDown(true));
-            world.time.after(lasting, () -> site.master.restart(() -> random.nextInt(2000)));
+            peer.isGoneForGood = site.layout != null
+                    && site.layout != SimulatedMaster.Layout.CLUSTER
+                    && site.peers.stream().noneMatch(any -> any.isGoneForGood)
+                    && random.nextBoolean();
+            if (!peer.isGoneForGood) {
+                world.time.after(lasting, () -> peer.master.restart(() -> random.nextInt(2000)));
+            }
         }
     }
 }

@@ -265,9 +265,13 @@ final class Referee {
                             || !minion.lastBoot.isBefore(row.startedAt()),
                     attempt.minion() + " never booted");
         }
-        SimulatedMaster.Entry entry = site.master.cache.get(attempt.jid().value());
-        SimulatedMaster.Result truth =
-                entry == null ? null : entry.results.get(workerOf(rows, attempt.minion(), attempt.step()));
+        SimulatedMaster.Result truth = site.peers.stream()
+                .flatMap(peer ->
+                        Stream.ofNullable(peer.master.cache.get(attempt.jid().value())))
+                .flatMap(
+                        entry -> Stream.ofNullable(entry.results.get(workerOf(rows, attempt.minion(), attempt.step()))))
+                .findFirst()
+                .orElse(null);
         if (truth == null || site.refusesRunners) {
             return;
         }

@@ -70,6 +70,8 @@ final class RolloutScenario implements Scenario {
             new Clusters(world, site).draw();
         }
         site.drawRestrictions(world);
+        site.confirmsStarts = world.oneIn(2);
+        site.drawPeer(world);
         return List.of(site);
     }
 
@@ -136,7 +138,7 @@ final class RolloutScenario implements Scenario {
 
     private void switchOn(SimulatedMinion minion) {
         if (!world.faults.healed && world.oneIn(4)) {
-            List.copyOf(site.streams).forEach(stream -> stream.breakDown(random.nextBoolean()));
+            world.pick(site.peers).breakStreams(random::nextBoolean);
         }
         if (world.oneIn(3)) {
             site.master.reviveUnheard(minion);

@@ -42,7 +42,7 @@ class RolloutStoriesTest {
         assertThat(story.upToDate()).containsExactly("up", "heard", "unheard");
 
         story.pass(Duration.ofDays(3));
-        long publishes = story.site.journal.stream()
+        long publishes = story.site.peers.get(0).journal.stream()
                 .filter(SimulatedMaster.Published.class::isInstance)
                 .count();
         assertThat(rollout.shownState()).isEqualTo(RolloutState.PARTIAL);

@@ -266,7 +266,7 @@ final class SimulatedDatabase {
         }
 
         @Override
-        public void report(Lease lease, Reason problem, String stream) {
+        public void report(Lease lease, OwnerStore.Report report) {
             statement(() -> null);
         }
 

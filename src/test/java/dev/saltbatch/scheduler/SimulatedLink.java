@@ -8,6 +8,7 @@ import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.HostResult;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.master.Publish;
+import dev.saltbatch.batch.master.PublishQuery;
 import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
@@ -18,10 +19,13 @@ import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.salt.Announcer;
 import dev.saltbatch.salt.BusEvent;
 import dev.saltbatch.salt.EventSource;
+import dev.saltbatch.salt.Heartbeat;
 import dev.saltbatch.salt.HostCaller;
 import dev.saltbatch.salt.JobCache;
+import dev.saltbatch.salt.PublishLog;
 import dev.saltbatch.salt.Publisher;
 import dev.saltbatch.salt.SaltMaster;
+import dev.saltbatch.salt.SaltPeer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -36,8 +40,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** The way from one owner to one master, on which calls and events are delayed, lost and repeated. */
-final class SimulatedLink implements Publisher, EventSource, JobCache, HostCaller, Announcer {
+/** The way from one owner to one peer of a master, on which calls and events are delayed, lost and repeated. */
+final class SimulatedLink implements Heartbeat, PublishLog, Publisher, EventSource, JobCache, HostCaller, Announcer {
     static final Duration GRACE = Duration.ofSeconds(10);
     private static final long REQUEST_TIMEOUT = 7000;
     private static final Reason AWAY = Reason.Code.MASTER_UNREACHABLE.because("Away.");
@@ -48,15 +52,17 @@ final class SimulatedLink implements Publisher, EventSource, JobCache, HostCalle
 
     private final Simulation world;
     private final Site site;
+    private final SimulatedPeer peer;
     private Instant lastPublish = Instant.EPOCH;
     private final SimulatedReplica replica;
     private final Lease lease;
     private EventStream current;
     private int hostCalls;
 
-    SimulatedLink(Simulation world, Site site, SimulatedReplica replica, Lease lease) {
+    private SimulatedLink(Simulation world, Site site, SimulatedPeer peer, SimulatedReplica replica, Lease lease) {
         this.world = world;
         this.site = site;
+        this.peer = peer;
         this.replica = replica;
         this.lease = lease;
     }
@@ -72,9 +78,18 @@ final class SimulatedLink implements Publisher, EventSource, JobCache, HostCalle
                 new MasterProfile.SshLimits(site.maxSshCalls, Duration.ofSeconds(30), Duration.ofSeconds(5)));
     }
 
-    SaltMaster ports() {
+    static SaltMaster to(Site site, Simulation world, SimulatedReplica replica, Lease lease) {
         return new SaltMaster(
-                site.name, profileOf(site), site.publishSpacing, Duration.ofSeconds(3), this, this, this, this, this);
+                site.name,
+                profileOf(site),
+                site.publishSpacing,
+                Duration.ofSeconds(3),
+                site.peers.stream()
+                        .map(peer -> {
+                            var link = new SimulatedLink(world, site, peer, replica, lease);
+                            return new SaltPeer(peer.name, link, link, link, link, link, link, link);
+                        })
+                        .toList());
     }
 
     final class EventStream {
@@ -109,6 +124,8 @@ final class SimulatedLink implements Publisher, EventSource, JobCache, HostCalle
                         && !world.faults.strikes(world.faults.eventRate)) {
                     push(echoOf(published.job()));
                 }
+            } else if (event instanceof SimulatedMaster.Started started) {
+                push(new BusEvent.Started(new Jid(started.job().jid()), new MinionId(started.minion())));
             } else {
                 push(
                         event instanceof SimulatedMaster.SignedIn signedIn
@@ -125,12 +142,12 @@ final class SimulatedLink implements Publisher, EventSource, JobCache, HostCalle
 
         void position() {
             if (site.hasEngine) {
-                push(new BusEvent.Position(site.starts + "-" + site.journal.size()));
+                push(new BusEvent.Position(peer.starts + "-" + peer.journal.size()));
             }
         }
 
         void breakDown(boolean silently) {
-            if (site.streams.remove(this) && !silently) {
+            if (peer.streams.remove(this) && !silently) {
                 push(new BusEvent.Closed(AWAY));
             }
         }
@@ -159,24 +176,25 @@ final class SimulatedLink implements Publisher, EventSource, JobCache, HostCalle
     public Runnable listen(String cursor, Consumer<BusEvent> events) {
         var stream = new EventStream(events);
         current = stream;
-        if (isApiAway() || !site.master.isUp()) {
+        if (isApiAway() || !peer.master.isUp()) {
             stream.push(new BusEvent.Closed(AWAY));
         } else {
-            site.streams.add(stream);
-            boolean replays = site.hasEngine && cursor != null && cursor.startsWith(site.starts + "-");
+            peer.streams.add(stream);
+            boolean replays = site.hasEngine && cursor != null && cursor.startsWith(peer.starts + "-");
             if (replays) {
-                site.journal.stream()
+                peer.journal.stream()
                         .skip(Integer.parseInt(cursor.replaceFirst(".*-", "")))
                         .forEach(stream::carry);
             }
-            stream.push(new BusEvent.Opened(site.hasEngine ? "engine" : "sse", replays));
+            stream.push(new BusEvent.Opened(
+                    site.hasEngine ? "engine" : "sse", replays, site.hasEngine ? peer.run() : null));
             stream.position();
         }
-        return () -> site.streams.remove(stream);
+        return () -> peer.streams.remove(stream);
     }
 
     private boolean isApiAway() {
-        return world.time.instant().isBefore(site.apiAwayUntil);
+        return world.time.instant().isBefore(peer.apiAwayUntil);
     }
 
     @Override
@@ -200,14 +218,40 @@ final class SimulatedLink implements Publisher, EventSource, JobCache, HostCalle
             if (world.sabotage == Simulation.Sabotage.DEADLINE_IGNORES_STREAM && current != null) {
                 replica.run(() -> current.events.accept(echoOf(job))); // ahead of whatever the stream still holds
             }
-            List<String> minions = site.master.publish(job);
+            if (site.hasEngine
+                    && publish.id() != null
+                    && peer.outcomes.putIfAbsent(publish.id(), PublishQuery.Answer.TAKEN) != null) {
+                return NOT_SENT;
+            }
+            if (publish.options().containsKey("start_event") && site.confirmsStarts) {
+                peer.master.confirmed.add(job.jid());
+            } else {
+                peer.master.confirmed.remove(job.jid());
+            }
+            List<String> minions = peer.master.publish(job);
             if (!minions.isEmpty() && world.faults.strikes(world.faults.callRate)) {
-                site.master.fire(new SimulatedMaster.Published(job, minions)); // a slow master repeats itself
+                peer.master.fire(new SimulatedMaster.Published(job, minions)); // a slow master repeats itself
             }
             return new PublishResult.Accepted(
                     minions.stream().map(MinionId::new).toList(), !minions.isEmpty());
         };
         call(permit, effect, failure -> failure, reply);
+    }
+
+    @Override
+    public void lookUp(PublishQuery query, Consumer<PublishQuery.Answer> reply) {
+        call(
+                null,
+                () -> query.run().equals(peer.run())
+                        ? peer.outcomes.computeIfAbsent(query.id(), id -> PublishQuery.Answer.NEVER_SENT)
+                        : PublishQuery.Answer.UNKNOWN,
+                failure -> PublishQuery.Answer.NONE,
+                reply);
+    }
+
+    @Override
+    public void beat(Consumer<Optional<CallFailure>> reply) {
+        call(null, Optional::empty, Optional::of, reply);
     }
 
     @Override
@@ -238,16 +282,21 @@ final class SimulatedLink implements Publisher, EventSource, JobCache, HostCalle
     }
 
     private CacheResult lookUp(CacheRead read) {
-        SimulatedMaster.Entry entry = site.master.cache.get(read.jid().value());
+        SimulatedMaster.Entry entry = peer.master.cache.get(read.jid().value());
+        SimulatedMaster.Entry witness = read.witness() == null
+                ? null
+                : peer.master.cache.get(read.witness().value());
+        var witnessed = witness == null
+                ? CacheResult.Witness.NONE
+                : new CacheResult.Witness(
+                        !witness.results.isEmpty(), witness.recorded.fun().equals(Call.FIND_JOB));
         if (entry == null) {
-            boolean reachesBack = read.witness() != null
-                    && site.master.cache.containsKey(read.witness().value());
-            return reachesBack ? new CacheResult.NeverPublished() : new CacheResult.NoRecord();
+            return witness != null ? new CacheResult.NeverPublished(witnessed) : new CacheResult.NoRecord();
         }
         var returns = new LinkedHashMap<MinionId, JobReturn>();
         entry.results.forEach((minion, result) -> {
             if (result.value() instanceof byte[]) {
-                List.copyOf(site.streams).forEach(stream -> stream.breakDown(world.random.nextBoolean()));
+                List.copyOf(peer.streams).forEach(stream -> stream.breakDown(world.random.nextBoolean()));
             }
             if (read.minions().contains(new MinionId(minion))) {
                 returns.put(new MinionId(minion), valueOf(entry.recorded, result));
@@ -256,18 +305,8 @@ final class SimulatedLink implements Publisher, EventSource, JobCache, HostCalle
         Set<MinionId> target = ((List<?>) entry.recorded.tgt())
                 .stream().map(name -> new MinionId(name.toString())).collect(Collectors.toSet());
         world.referee.cacheRead(read, returns.keySet());
-        SimulatedMaster.Entry witness = read.witness() == null
-                ? null
-                : site.master.cache.get(read.witness().value());
-        return new CacheResult.Found(
-                target,
-                returns,
-                entry.results.size(),
-                witness == null
-                        ? CacheResult.Witness.NONE
-                        : new CacheResult.Witness(
-                                !witness.results.isEmpty(),
-                                witness.recorded.fun().equals(Call.FIND_JOB)));
+
+        return new CacheResult.Found(target, returns, entry.results.size(), witnessed);
     }
 
     @Override
@@ -291,7 +330,9 @@ final class SimulatedLink implements Publisher, EventSource, JobCache, HostCalle
         world.time.after(
                 world.random.nextInt(5),
                 () -> replica.run(() -> {
-                    if (isApiAway() || (permit != null && !permit.getAsBoolean())) {
+                    if (isApiAway()
+                            || (site.hasEngine && !peer.master.isUp())
+                            || (permit != null && !permit.getAsBoolean())) {
                         answer.accept(failed.apply(NOT_SENT));
                         return;
                     }
@@ -307,17 +348,18 @@ final class SimulatedLink implements Publisher, EventSource, JobCache, HostCalle
                                 () -> answer.accept(failed.apply(UNKNOWN)));
                     }
                     world.time.after(REQUEST_TIMEOUT, () -> answer.accept(failed.apply(UNKNOWN)));
-                    world.time.after(travel, () -> arrive(graceEnd, () -> answer.accept(effect.get())));
+                    int start = peer.starts;
+                    world.time.after(travel, () -> arrive(graceEnd, start, () -> answer.accept(effect.get())));
                 }));
     }
 
-    /** salt-api keeps trying while the master is down. */
-    private void arrive(long graceEnd, Runnable effect) {
-        if (world.time.millis() < graceEnd) {
-            if (site.master.isUp()) {
+    /** salt-api keeps trying while the master is down. A call to the engine ends with its master. */
+    private void arrive(long graceEnd, int start, Runnable effect) {
+        if (world.time.millis() < graceEnd && (!site.hasEngine || start == peer.starts)) {
+            if (peer.master.isUp()) {
                 effect.run();
             } else {
-                world.time.after(400, () -> arrive(graceEnd, effect));
+                world.time.after(400, () -> arrive(graceEnd, start, effect));
             }
         }
     }

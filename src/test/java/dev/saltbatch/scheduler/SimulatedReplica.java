@@ -93,14 +93,13 @@ final class SimulatedReplica {
 
     private void own(HeldLease heldLease) {
         var owner = new Owner(heldLease);
-        var link =
-                new SimulatedLink(world, world.sites.get(heldLease.lease().master()), this, heldLease.lease()).ports();
+        var link = SimulatedLink.to(world.sites.get(heldLease.lease().master()), world, this, heldLease.lease());
         owner.loop = new MasterLoop(
                 heldLease,
                 link,
                 session,
                 world.time,
-                new MasterContext(link.profile(), jids, world.random),
+                new MasterContext(link.profile(), link.peerNames(), jids, world.random),
                 work -> world.time.after(world.random.nextInt(20), () -> run(work)),
                 new SimulatedMonitors(world, this),
                 new LoopMetrics() {});

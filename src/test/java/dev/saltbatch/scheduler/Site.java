@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.random.RandomGenerator;
 
-/** One simulated master with its salt-api, and the faults that all replicas see there. */
+/** One simulated master, with its peers and its settings. */
 final class Site {
     Restrictions restrictions = Restrictions.NONE;
     /** Since when every reading by an owner has shown a freeze. */
@@ -35,8 +35,12 @@ final class Site {
     /** None on a master without pools. */
     Clusters clusters;
 
-    final List<SimulatedLink.EventStream> streams = new ArrayList<>();
-    Instant apiAwayUntil = Instant.EPOCH;
+    /** The first has {@link #master}. */
+    final List<SimulatedPeer> peers = new ArrayList<>();
+
+    /** None without peers. */
+    SimulatedMaster.Layout layout;
+
     Instant lagsUntil = Instant.EPOCH;
     long lagMillis;
     boolean refusesRunners;
@@ -46,23 +50,28 @@ final class Site {
     int maxRunning = Integer.MAX_VALUE;
     int maxSshCalls = 1;
 
-    /** With the engine, every event since the master last started, and how often it has. */
     boolean hasEngine;
 
-    final List<SimulatedMaster.Event> journal = new ArrayList<>();
-    int starts;
+    /** Whether its minions know {@code start_event}. */
+    boolean confirmsStarts;
 
     Site(String name, SimulatedMaster master) {
         this.name = name;
         this.pools = new SimulatedPools(name);
         this.master = master;
-        master.bus.add(event -> {
-            journal.add(event);
-            List.copyOf(streams).forEach(stream -> {
-                stream.carry(event);
-                stream.position();
-            });
-        });
+        peers.add(new SimulatedPeer("first", master));
+    }
+
+    /** At times gives it a second master. Its minions and settings must be complete. */
+    void drawPeer(Simulation world) {
+        if (world.oneIn(3)) {
+            addPeer(world.pick(List.of(SimulatedMaster.Layout.values())));
+        }
+    }
+
+    void addPeer(SimulatedMaster.Layout how) {
+        layout = how;
+        peers.add(new SimulatedPeer("second", master.addPeer(how)));
     }
 
     SimulatedMinion add(Machine machine) {

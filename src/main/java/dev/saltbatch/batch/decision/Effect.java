@@ -3,6 +3,7 @@ package dev.saltbatch.batch.decision;
 import dev.saltbatch.batch.master.CacheRead;
 import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.Publish;
+import dev.saltbatch.batch.master.PublishQuery;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.spec.Gate;
@@ -29,6 +30,9 @@ public sealed interface Effect {
 
     /** The reply is {@code CacheAnswered}. */
     record ReadCache(CacheRead read) implements Effect {}
+
+    /** The reply is {@code PublishLookedUp}. */
+    record LookUpPublish(PublishQuery query) implements Effect {}
 
     /** Asks how long these minions took in earlier batches. The reply is {@code TimesFound}. */
     record LookUpTimes(List<MinionId> minions) implements Effect {

@@ -22,7 +22,12 @@ import java.util.Objects;
  * <p>A state run that waits behind another has no process, and Salt does not list it. The minion starts it as soon as no
  * state run is at work. So it is gone only once the minion has had none for a while.
  */
-record JobAnswers(ProbeMonitor probeMonitor, ProbeSender probeSender, Timeouts timeouts, BatchTime time) {
+record JobAnswers(
+        ProbeMonitor probeMonitor,
+        ProbeSender probeSender,
+        WitnessCheck witnessCheck,
+        Timeouts timeouts,
+        BatchTime time) {
     private static final Duration SOON = Duration.ofSeconds(1);
 
     /** Longer than a minion takes from the end of one queued state run to the start of the next. */
@@ -57,7 +62,7 @@ record JobAnswers(ProbeMonitor probeMonitor, ProbeSender probeSender, Timeouts t
         }
         if (busy) {
             waiting(watch, probe, WAITS);
-        } else {
+        } else if (!asksForReturn(watch)) {
             absent(watch, probe, true);
         }
         return false;
@@ -65,8 +70,15 @@ record JobAnswers(ProbeMonitor probeMonitor, ProbeSender probeSender, Timeouts t
 
     private void notFound(Watch watch, ProbeSender.Probe probe) {
         Reason refusal = probeMonitor.refusalOf(Question.Kind.RUNNING_JOBS);
+        if (asksForReturn(watch)) {
+            return;
+        }
         if (watch.unsure) {
-            askAgain(watch, probe, watch.answers < RestartCheck.ANSWERS);
+            watch.isNotAtWorkSoFar = ++watch.timesGone >= 2 || watch.isNotAtWorkSoFar;
+            if (watch.isNotAtWorkSoFar && watch.job.mayBeStopped()) {
+                watch.job.explainWork(OpenSlices.SETTLING);
+            }
+            askAgain(watch, probe, !watch.isNotAtWorkSoFar);
         } else if (refusal == null && watch.step.call().mayWaitOnMinion()) {
             probeSender.ask(watch, Question.Kind.RUNNING_JOBS);
         } else if (refusal != null
@@ -81,6 +93,20 @@ record JobAnswers(ProbeMonitor probeMonitor, ProbeSender probeSender, Timeouts t
         }
     }
 
+    /** If the return may have been lost, the minion's own copy is the quickest end to the wait. */
+    private boolean asksForReturn(Watch watch) {
+        if (watch.wasAskedForReturn
+                || !watch.job.isInDoubt()
+                || watch.isStopping()
+                || watch.restarted
+                || probeMonitor.refusalOf(Question.Kind.KEPT_SO_FAR) != null) {
+            return false;
+        }
+        watch.wasAskedForReturn = true;
+        probeSender.ask(watch, Question.Kind.KEPT_SO_FAR);
+        return true;
+    }
+
     private boolean mayWaitUnseen(Watch watch) {
         return watch.step.call().asksToQueue()
                 && watch.signalledAt == null
@@ -92,6 +118,10 @@ record JobAnswers(ProbeMonitor probeMonitor, ProbeSender probeSender, Timeouts t
         minion.job().seeRunning();
         boolean waited = watch.waitsOnMinion;
         stillThere(watch, false);
+        if (watch.seeksJob) {
+            probeMonitor.conclude(watch);
+            return;
+        }
         if (watch.isStopping()) {
             minion.job().explainWork(StopReasons.of(watch));
             signal(watch, probe, waited);
@@ -101,6 +131,10 @@ record JobAnswers(ProbeMonitor probeMonitor, ProbeSender probeSender, Timeouts t
             minion.job().explainWork(null);
         }
         watch.next = Question.Kind.FIND_JOB;
+        if (watch.polls) {
+            probeSender.askAfter(watch, probe.sentAt());
+            return;
+        }
         Duration pause = timeouts.probeInterval().multipliedBy(1L << Math.min(watch.timesRunning++, 10));
         probeSender.askFrom(watch, probe.sentAt().plus(Collections.min(List.of(pause, timeouts.lostAfter()))));
     }
@@ -146,6 +180,9 @@ record JobAnswers(ProbeMonitor probeMonitor, ProbeSender probeSender, Timeouts t
 
     private void stillThere(Watch watch, boolean waits) {
         probeMonitor.acquit(watch);
+        watch.dropCheck();
+        watch.wasAskedForReturn = false;
+        watch.isNotAtWorkSoFar = false;
         watch.timesGone = 0;
         watch.recounts = 0;
         watch.waitsOnMinion = waits;
@@ -156,12 +193,14 @@ record JobAnswers(ProbeMonitor probeMonitor, ProbeSender probeSender, Timeouts t
         boolean settled = !mayWait || !probe.sentAt().isBefore(watch.busyAt.plus(QUEUE_MOVES_WITHIN));
         if (++watch.timesGone >= (mayWait ? 3 : 2) && settled) {
             Reason reason = watch.isStopping() ? StopReasons.of(watch) : whyNoReturn(watch);
-            probeMonitor.suspect(
-                    watch,
-                    mayWaitUnseen(watch)
-                            ? reason.and("It may still be waiting on the minion, and run later.")
-                            : reason);
-            watch.jobGone = true;
+            witnessCheck.begin(watch, () -> {
+                probeMonitor.suspect(
+                        watch,
+                        mayWaitUnseen(watch)
+                                ? reason.and("It may still be waiting on the minion, and run later.")
+                                : reason);
+                watch.jobGone = true;
+            });
         } else {
             askAgain(watch, probe, watch.isStopping() || watch.restarted);
         }
@@ -208,7 +247,7 @@ record JobAnswers(ProbeMonitor probeMonitor, ProbeSender probeSender, Timeouts t
         if (soon) {
             probeSender.askAt(watch, time.now().plus(SOON));
         } else {
-            probeSender.askFrom(watch, probe.sentAt().plus(timeouts.probeInterval()));
+            probeSender.askAfter(watch, probe.sentAt());
         }
     }
 }

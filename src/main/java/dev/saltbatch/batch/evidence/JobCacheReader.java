@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,11 @@ public final class JobCacheReader {
 
     /** A read under way, with the conclusions that it may draw: those whose other evidence was in when it began. */
     private record Reading(
-            CacheRead read, List<Watch> suspects, boolean settlesSlice, boolean fillsGap, int guardRound) {}
+            CacheRead read,
+            List<Watch> suspects,
+            OpenSlices.@Nullable Read ofSlice,
+            boolean fillsGap,
+            int guardRound) {}
 
     private final MinionTable minions;
     private final MasterLink link;
@@ -50,6 +55,7 @@ public final class JobCacheReader {
     private @Nullable Reading reading;
     private Instant nextRead = Instant.EPOCH;
     private int errors;
+    private boolean heardSinceRead;
     private @Nullable Reason problem;
 
     public JobCacheReader(
@@ -78,6 +84,11 @@ public final class JobCacheReader {
         gaps.addAll(jids);
     }
 
+    /** Events may have been missed since the current read began. */
+    public void listenAnew() {
+        heardSinceRead = false;
+    }
+
     public void caughtUp() {
         gaps.clear();
     }
@@ -90,8 +101,10 @@ public final class JobCacheReader {
         if (restoreGuard.obstacle() != null && reading == null) {
             gaps.add(restoreGuard.jid());
         }
-        Jid overdue = slices.overdue();
-        Jid jid = overdue != null ? overdue : gaps.stream().findFirst().orElseGet(this::firstSuspected);
+        OpenSlices.Read ofSlice = slices.wantedRead();
+        Jid jid = ofSlice != null
+                ? ofSlice.slice().jid
+                : gaps.stream().findFirst().orElseGet(this::firstSuspected);
         if (jid == null
                 || reading != null
                 || !link.mayCall()
@@ -109,19 +122,34 @@ public final class JobCacheReader {
         if (jid.equals(restoreGuard.jid())) {
             restoreGuard.unaccounted().forEach(minion -> wanted.add(minion.id()));
         }
-        List<Watch> suspects = probeMonitor.suspects().stream()
+        List<Watch> ofJid = probeMonitor.suspects().stream()
                 .filter(watch -> jid.equals(watch.job.jid()))
                 .toList();
-        Jid witness = overdue != null
-                ? link.pingJid()
-                : suspects.stream()
-                        .filter(watch -> watch.restarted)
-                        .findFirst()
-                        .map(watch -> watch.lastAnswered)
-                        .orElse(null);
-        var read = new CacheRead(jid, wanted, witness);
-        reading = new Reading(read, suspects, overdue != null, gaps.remove(jid), restoreGuard.round());
+        String peer = ofSlice != null
+                ? ofSlice.slice().peer
+                : ofJid.isEmpty() ? null : ofJid.get(0).job.delivery().peer();
+        List<Watch> suspects = ofSlice != null
+                ? List.of()
+                : ofJid.stream()
+                        .filter(watch ->
+                                Objects.equals(peer, watch.job.delivery().peer()))
+                        .toList();
+        var read = new CacheRead(jid, wanted, ofSlice != null ? ofSlice.slice().witness() : witnessOf(suspects), peer);
+        reading = new Reading(read, suspects, ofSlice, gaps.remove(jid), restoreGuard.round());
+        heardSinceRead = true;
         pending.add(new Effect.ReadCache(read));
+    }
+
+    /** The JID whose record shows what the job cache keeps: each publish, or returns. */
+    private static @Nullable Jid witnessOf(List<Watch> suspects) {
+        return Stream.concat(
+                        suspects.stream()
+                                .filter(watch -> watch.masterRecord == MasterRecord.LISTS_ANOTHER)
+                                .map(watch -> watch.job.delivery().witness()),
+                        suspects.stream().filter(watch -> watch.restarted).map(watch -> watch.lastAnswered))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     private Stream<Instant> wakeTimes() {
@@ -153,13 +181,13 @@ public final class JobCacheReader {
         allowance.spend(result instanceof CacheResult.Found found ? found.size() : 0);
         retries.reset();
         nextRead = time.now().plus(BETWEEN_READS);
-        slices.cacheRead(jid, result, done.settlesSlice() && jid.equals(slices.overdue()));
+        slices.cacheRead(jid, result, done.ofSlice(), heardSinceRead);
         if (jid.equals(restoreGuard.jid())) {
             restoreGuard.read(result, done.guardRound());
         }
         for (Watch watch : done.suspects()) {
             if (probeMonitor.suspects().contains(watch)) {
-                conclude(watch, result);
+                conclude(watch, result, done.read());
             }
         }
     }
@@ -172,8 +200,14 @@ public final class JobCacheReader {
         };
     }
 
-    private void conclude(Watch watch, CacheResult result) {
-        watch.cacheKeepsReturns = result instanceof CacheResult.Found found
+    private void conclude(Watch watch, CacheResult result, CacheRead read) {
+        boolean recordsEachPublish =
+                result instanceof CacheResult.Found found && found.witness().ofProbe();
+        if (watch.masterRecord == MasterRecord.LISTS_ANOTHER && !recordsEachPublish) {
+            watch.masterRecord = MasterRecord.NO_HELP;
+        }
+        watch.cacheKeepsReturns = !link.routes().isAway(read.peer())
+                && result instanceof CacheResult.Found found
                 && (found.size() > 0 || found.witness().hasReturns());
         if (!watch.job.hasReturned()) {
             String cache =
@@ -189,7 +223,7 @@ public final class JobCacheReader {
 
     /** Why a read that the batch waits for is not getting through. */
     public @Nullable Reason problem() {
-        return reading == null && gaps.isEmpty() && probeMonitor.suspects().isEmpty() && slices.overdue() == null
+        return reading == null && gaps.isEmpty() && probeMonitor.suspects().isEmpty() && slices.wantedRead() == null
                 ? null
                 : problem;
     }

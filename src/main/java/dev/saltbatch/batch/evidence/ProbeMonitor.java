@@ -29,11 +29,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Watches the minions that hold a slot, has them asked in time, and draws the conclusions from their silence. */
 public final class ProbeMonitor {
     private static final int RECOUNTS = 2;
+    private static final Duration AFTER_SIGN_IN = Duration.ofSeconds(1);
 
     final Timeouts timeouts;
     final ProbeSender sender;
@@ -66,6 +68,20 @@ public final class ProbeMonitor {
         this.sender = new ProbeSender(timeouts, link, pending, time);
     }
 
+    /** Why a minion at work is waited for, if no live peer reaches one. */
+    @Nullable
+    Reason whyCutOff() {
+        return !link.routes().anyAway()
+                ? null
+                : watches.values().stream()
+                        .filter(watch -> watch.isCutOff && link.routes().isCutOff(watch.job.worker()))
+                        .findFirst()
+                        .map(watch ->
+                                Reason.Code.PEER_AWAY.because(link.routes().whoIsAway() + ", and no other reaches "
+                                        + watch.job.worker() + ". Its slot is kept until it answers."))
+                        .orElse(null);
+    }
+
     Watch watch(Minion minion) {
         return schedule(begin(minion, false));
     }
@@ -88,11 +104,14 @@ public final class ProbeMonitor {
 
     private Watch schedule(Watch watch) {
         Minion minion = watch.minion;
+        watch.polls |= link.routes().isCutOff(watch.job.worker())
+                || (minion.isAtWork()
+                        && link.routes().isAway(watch.job.delivery().peer()));
         if (watch.unsure || watch.isFetching() || minion.slotUse() != SlotUse.SENT) {
             sender.askAt(watch, time.now());
             return watch;
         }
-        if (watch.wait.isShortened()) {
+        if (watch.wait.isShortened() || watch.polls) {
             sender.askAt(watch, time.now());
         } else {
             sender.askFrom(watch, minion.job().since().plus(timeouts.firstProbe()));
@@ -150,6 +169,7 @@ public final class ProbeMonitor {
             if (callFailed || (watch.timesGone > 0 && watch.recounts++ < RECOUNTS)) {
                 watch.timesGone = 0;
             }
+            watch.dropCheck();
             watch.silence = Duration.ZERO;
             watch.overdue &= watch.wait.isShortened();
             stopWaiting(watch);
@@ -197,6 +217,23 @@ public final class ProbeMonitor {
         }
     }
 
+    /** Its worker has signed in, perhaps at another peer. It takes jobs a moment later. */
+    void signedIn(Watch watch) {
+
+        boolean wasChecking = watch.check != null;
+        watch.dropCheck();
+        if ((watch.polls || wasChecking) && isCurrent(watch) && !suspects.contains(watch)) {
+            sender.askAt(watch, time.now().plus(AFTER_SIGN_IN));
+        }
+    }
+
+    /** A minion that should have restarted, and has not, may never have got the job. */
+    void seekJob(Watch watch) {
+        watch.seeksJob = true;
+        deadlines.clear(Deadlines.Kind.RESTART, watch.minion);
+        sender.ask(watch, Question.Kind.FIND_JOB);
+    }
+
     void restarted(Watch watch) {
         watch.restarted = true;
         acquit(watch);
@@ -242,6 +279,14 @@ public final class ProbeMonitor {
         if (suspects.contains(watch)) {
             return;
         }
+        if (link.routes().isCutOff(watch.job.worker()) && !steering.kills() && !watch.hasAnswered(probe.jid())) {
+            watch.isCutOff = probe.jid().equals(watch.lastAsked)
+                    ? watch.isCutOff
+                    : watch.lastAsked != null && !watch.hasAnswered(watch.lastAsked);
+            watch.lastAsked = probe.jid();
+            sender.askAfter(watch, time.now()); // that is our outage, so its silence does not count
+            return;
+        }
         if (watch.overdue && watch.awaitsRestart() && !deadlines.isSet(Deadlines.Kind.RESTART, minion)) {
             deadlines.set(Deadlines.Kind.RESTART, minion, time.now().plus(watch.wait.of(timeouts.probeInterval())));
         }
@@ -249,26 +294,30 @@ public final class ProbeMonitor {
             return;
         }
         watch.wait.asked(time.now());
-        sender.askFrom(watch, time.now().plus(timeouts.probeInterval()));
+        sender.askAfter(watch, time.now());
         if (watch.awaitsRestart()) {
             return;
         }
         Duration patience = watch.isFetching() ? timeouts.probeInterval().multipliedBy(2) : timeouts.lostAfter();
         Duration left = watch.wait.of(patience).minus(watch.silence);
-        watch.silence = watch.silence.plus(timeouts.probeInterval());
+        watch.silence = watch.silence.plus(sender.intervalOf(watch));
         if (!watch.unsure
-                && left.compareTo(timeouts.probeInterval()) <= 0
+                && left.compareTo(sender.intervalOf(watch)) <= 0
                 && !deadlines.isSet(Deadlines.Kind.ANSWER, minion)) {
             deadlines.set(Deadlines.Kind.ANSWER, minion, time.now().plus(left));
         }
     }
 
     private void refused(Watch watch, Question.Kind question, Reason why, BiConsumer<Minion, Reason> unaskable) {
-        refusals.put(question, why);
+        (question.asksForKept()
+                        ? Stream.of(Question.Kind.values()).filter(Question.Kind::asksForKept)
+                        : Stream.of(question))
+                .forEach(kind -> refusals.put(kind, why));
         switch (question) {
             case MULTIPROCESSING, TERM, KILL -> cannotStop(watch.minion, why);
             case KEPT_RETURN -> conclude(watch);
-            case RUNNING_JOBS -> sender.ask(watch, Question.Kind.FIND_JOB);
+            case KEPT_WITNESS -> sender.ask(watch, watch.check == null ? Question.Kind.FIND_JOB : Question.Kind.PING);
+            case RUNNING_JOBS, KEPT_SO_FAR -> sender.ask(watch, Question.Kind.FIND_JOB);
             case GRAINS_CACHE -> sender.ask(watch, Question.Kind.UPTIME);
             default -> {
                 steering.stopBecause(why);
@@ -301,6 +350,7 @@ public final class ProbeMonitor {
         watch.answers++;
         watch.silence = Duration.ZERO;
         watch.answeredError = false;
+        watch.isCutOff = false;
         watch.wait.reset();
         deadlines.clear(Deadlines.Kind.ANSWER, watch.minion);
     }
@@ -317,7 +367,11 @@ public final class ProbeMonitor {
                             watch.answeredError
                                     ? "For " + length
                                             + " the minion answered probes only with errors, as it does in minion_blackout. The job may still be running."
-                                    : "The minion answered no probe for " + length + "."));
+                                    : "The minion answered no probe for " + length + "."
+                                            + (link.routes().isCutOff(watch.job.worker())
+                                                    ? " " + link.routes().whoIsAway()
+                                                            + ", and after a kill nobody waits for that. The job may still be running."
+                                                    : "")));
         }
     }
 
@@ -328,6 +382,7 @@ public final class ProbeMonitor {
     }
 
     void suspect(Watch watch, Reason suspicion) {
+        watch.dropCheck();
         watch.suspicion = suspicion;
         suspects.add(watch);
         sender.stopAsking(watch);
@@ -345,6 +400,7 @@ public final class ProbeMonitor {
 
     /** The last place to look for a return is the minion itself. */
     void fetch(Watch watch) {
+        watch.dropCheck();
         suspects.remove(watch);
         stopWaiting(watch);
         watch.next = Question.Kind.KEPT_RETURN;
@@ -370,7 +426,7 @@ public final class ProbeMonitor {
         return taken;
     }
 
-    private boolean isCurrent(Watch watch) {
+    boolean isCurrent(Watch watch) {
         return watch.equals(watches.get(watch.minion)) && !concluded.contains(watch);
     }
 

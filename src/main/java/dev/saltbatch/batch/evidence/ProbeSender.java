@@ -15,7 +15,9 @@ import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.Timeouts;
 import dev.saltbatch.batch.time.BatchTime;
 import dev.saltbatch.batch.time.Timers;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +35,8 @@ final class ProbeSender {
             Instant sentAt,
             boolean inRound,
             Map<MinionId, JobReturn> pids) {}
+
+    private static final Duration POLL = Duration.ofSeconds(4);
 
     private final Timeouts timeouts;
     private final MasterLink link;
@@ -63,6 +67,26 @@ final class ProbeSender {
     void askAt(Watch watch, Instant at) {
         inRounds.clear(watch);
         outOfTurn.set(watch, at);
+    }
+
+    /** How long after one probe it gets the next. */
+    Duration intervalOf(Watch watch) {
+        return watch.polls ? Collections.min(List.of(timeouts.probeInterval(), POLL)) : timeouts.probeInterval();
+    }
+
+    /** Asks once that interval has passed since {@code last}. */
+    void askAfter(Watch watch, Instant last) {
+        Instant at = last.plus(intervalOf(watch));
+        if (watch.polls) {
+            askAt(watch, at);
+        } else {
+            askFrom(watch, at);
+        }
+    }
+
+    /** The JID of an earlier probe is used again, so it must not be forgotten. */
+    void keepListeningTo(Jid jid) {
+        expiries.clear(jid);
     }
 
     void ask(Watch watch, Question.Kind question) {
@@ -123,8 +147,15 @@ final class ProbeSender {
             Jid jid = link.freshJid();
             open.put(jid, new Probe(jid, question, asked, time.now(), inRound, new HashMap<>()));
             for (Target piece : Target.inPieces(List.copyOf(asked.keySet()))) {
-                pending.publish(
-                        new Publish(Publish.Purpose.PROBE, jid, piece, question.call(), question.options(), null));
+                pending.publish(new Publish(
+                        Publish.Purpose.PROBE,
+                        jid,
+                        piece,
+                        question.call(),
+                        question.options(),
+                        null,
+                        question.kind() == Question.Kind.PING ? link.callersPeer() : null,
+                        null));
                 repliesAwaited++;
             }
         });

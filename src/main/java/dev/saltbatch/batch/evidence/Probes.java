@@ -11,6 +11,7 @@ import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.master.Question;
 import dev.saltbatch.batch.minion.Minion;
+import dev.saltbatch.batch.minion.MinionTable;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
@@ -21,6 +22,7 @@ import dev.saltbatch.batch.time.BatchTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Draws the conclusions from what minions on the bus answer, return, or leave unanswered. */
@@ -34,8 +36,12 @@ public final class Probes {
     private final ProbeSender sender;
     private final RestartAnswers restarts;
     private final JobAnswers jobs;
+    private final WitnessCheck witnessCheck;
+    private final MinionTable minions;
+    private final MasterLink link;
 
     public Probes(
+            MinionTable minions,
             ProbeMonitor monitor,
             OpenSlices slices,
             StepProgress steps,
@@ -47,15 +53,36 @@ public final class Probes {
         this.steps = steps;
         this.sender = monitor.sender;
         this.restarts = new RestartAnswers(monitor, steps, link, pending, time);
-        this.jobs = new JobAnswers(monitor, sender, monitor.timeouts, time);
+        this.minions = minions;
+        this.link = link;
+        this.witnessCheck = new WitnessCheck(minions, monitor, link, pending, time);
+        this.jobs = new JobAnswers(monitor, sender, witnessCheck, monitor.timeouts, time);
     }
 
     public void watch(Minion minion) {
         monitor.watch(minion);
     }
 
-    public void hurry(Minion minion) {
-        monitor.hurry(minion);
+    public void signedIn(MinionId worker) {
+        for (Minion minion : minions.atWorkOn(worker)) {
+            minion.job().workerSignedIn();
+            Optional.ofNullable(monitor.find(minion)).ifPresent(monitor::signedIn);
+            monitor.hurry(minion);
+        }
+    }
+
+    /** The worker has confirmed that it got that job. */
+    public void started(Jid jid, MinionId worker) {
+        for (Minion minion : minions.atWorkOn(worker)) {
+            if (jid.equals(minion.job().jid())) {
+                minion.job().seeRunning();
+                slices.evidenceFrom(minion, jid, false);
+            }
+        }
+    }
+
+    public @Nullable Reason problem() {
+        return monitor.whyCutOff();
     }
 
     public void listenAnew(boolean callFailed) {
@@ -63,14 +90,12 @@ public final class Probes {
     }
 
     public void decide() {
+        witnessCheck.decide();
         sender.decide();
     }
 
-    /** A {@link RestartCheck} is the one probe that is sent under the JID of the ping. */
     public void published(Publish piece, PublishResult result) {
-        if (sender.find(piece.jid()) == null) {
-            slices.checkPublished(piece, result);
-        } else {
+        if (!witnessCheck.published(piece, result)) {
             monitor.published(piece, result, steps::abandon);
         }
     }
@@ -81,6 +106,11 @@ public final class Probes {
         return failure.kind() == CallFailure.Kind.REFUSED
                 && probe != null
                 && probe.question().kind().isOptional();
+    }
+
+    /** Is told of every answer first, since any ping may be a witness. */
+    public void heard(Jid jid, MinionId name) {
+        witnessCheck.heard(jid, name);
     }
 
     /** Returns whether that JID is a probe's. */
@@ -107,23 +137,45 @@ public final class Probes {
         }
         monitor.answered(watch, probe);
         switch (question) {
-            case PING -> monitor.checked(watch.minion);
+            case PING -> {
+                if (watch.minion.slotUse() == SlotUse.CHECKING) {
+                    link.answeredPing(name, probe.jid());
+                    monitor.checked(watch.minion);
+                } else {
+                    witnessCheck.answered(watch, probe, null);
+                }
+            }
+            case KEPT_WITNESS -> witnessCheck.answered(watch, probe, answer.value());
+            case KEPT_SO_FAR -> keptSoFar(watch, answer.value());
             case PID -> restarts.pid(watch, probe, answer.value());
             case UPTIME -> restarts.uptime(watch, probe, answer.value());
             case GRAINS_CACHE -> restarts.grainsCache(watch, answer.value());
             case FIND_JOB, RUNNING_JOBS -> {
                 if (jobs.weigh(watch, probe, requireNonNull(answer.value()))) {
-                    slices.evidenceFrom(watch.minion, requireNonNull(watch.job.jid()));
+                    slices.evidenceFrom(watch.minion, requireNonNull(watch.job.jid()), false);
                 }
             }
             case MULTIPROCESSING -> multiprocessing(watch, answer.value());
             case TERM, KILL -> jobs.signalled(watch, question, !"".equals(answer.value()));
             case KEPT_RETURN -> {
                 monitor.conclude(watch); // unless the return below ends the attempt first
+                // Without cache_jobs, Salt's text names no folder.
+                watch.keepsNoReturn =
+                        answer.value() instanceof String text && text.contains(watch.job.jid() + " not found");
                 if (answer.value() instanceof JobReturn kept && !watch.job.hasReturned()) {
                     take(watch.minion, kept);
                 }
             }
+        }
+    }
+
+    /** A return that the bus has cut short is left to the job cache, which may have the whole. */
+    private void keptSoFar(Watch watch, @Nullable Object answer) {
+        if (answer instanceof JobReturn kept && !kept.trimmed() && !watch.job.hasReturned()) {
+            returned(watch.minion, kept, false);
+        }
+        if (monitor.isCurrent(watch) && watch.next == Question.Kind.KEPT_SO_FAR) {
+            sender.ask(watch, Question.Kind.FIND_JOB);
         }
     }
 
@@ -154,7 +206,7 @@ public final class Probes {
 
     /** Returns false if the return is held back, because the job cache cut it short and the minion may have kept the whole. */
     public boolean returned(Minion minion, JobReturn returned, boolean fromCache) {
-        slices.evidenceFrom(minion, requireNonNull(minion.job().jid()));
+        slices.evidenceFrom(minion, requireNonNull(minion.job().jid()), false);
         if (fromCache && returned.trimmed() && !minion.job().step().restarts()) {
             slices.leave(minion);
             monitor.fetchWhole(minion, returned);
@@ -175,7 +227,13 @@ public final class Probes {
         for (Watch watch : monitor.takeConcluded()) {
             if (watch.trimmed != null) {
                 take(watch.minion, watch.trimmed);
-            } else if (watch.restarted && watch.jobGone && (watch.cacheKeepsReturns || watch.job.heardThroughout())) {
+            } else if (watch.hasNeverBegun() && (watch.masterLacksJob() || OpenSlices.mayBeSentAgain(watch.minion))) {
+                slices.sendAgain(watch.minion, watch.masterLacksJob());
+            } else if (watch.seeksJob) {
+                monitor.watch(watch.minion).hasSoughtJob = true;
+            } else if (watch.restarted
+                    && watch.jobGone
+                    && (watch.cacheKeepsReturns || watch.keepsNoReturn || watch.job.heardThroughout())) {
                 steps.succeeded(watch.minion, null);
             } else {
                 steps.timedOut(watch.minion, requireNonNull(watch.suspicion));

@@ -124,7 +124,9 @@ final class RestartAnswers {
 
     private void unchanged(Watch watch, ProbeSender.Probe probe) {
         watch.next = Question.Kind.PID;
-        if (probe.sentAt().isBefore(watch.job.since().plus(requireNonNull(watch.step.restartTimeout())))) {
+        if (watch.job.mayBeLost() && !watch.hasSoughtJob) {
+            probeMonitor.seekJob(watch);
+        } else if (probe.sentAt().isBefore(watch.job.since().plus(requireNonNull(watch.step.restartTimeout())))) {
             probeMonitor.sender.askFrom(watch, probe.sentAt().plus(probeMonitor.timeouts.probeInterval()));
         } else {
             probeMonitor.notRestarted(watch);
@@ -138,6 +140,7 @@ final class RestartAnswers {
             return;
         }
         link.vouchFor(watch.job.worker());
+        link.restarted(watch.job.worker());
         probeMonitor.restarted(watch);
         if (watch.job.hasReturned()) {
             stepProgress.succeeded(watch.minion, null);

@@ -29,6 +29,9 @@ final class Watch {
     @Nullable
     Jid lastAnswered;
 
+    @Nullable
+    Jid lastAsked;
+
     int answers;
 
     /** Grows only with probes that the master took, so that no outage of the master adds to it. */
@@ -81,6 +84,38 @@ final class Watch {
     @Nullable
     JobReturn trimmed;
 
+    /** The peer that took its job has been away, so its return may never come, and only probes tell of its end. */
+    boolean polls;
+
+    /** Whether it has left a probe unanswered while a peer that may be its way to us was away. */
+    boolean isCutOff;
+
+    /** Whether it has been asked for a kept return since the job was last seen. */
+    boolean wasAskedForReturn;
+
+    /** Its publish is in doubt, and it has said more than once that it does not run the job. */
+    boolean isNotAtWorkSoFar;
+
+    /** Its step restarts it, and it is asked whether it has the job at all. That is done once. */
+    boolean seeksJob;
+
+    boolean hasSoughtJob;
+
+    MasterRecord masterRecord = MasterRecord.NO_HELP;
+
+    WitnessCheck.@Nullable Progress check;
+
+    int checks;
+
+    /** It is the process that the job was sent to, and would drop a JID that it has had since. */
+    boolean remembersWitness;
+
+    /** Its own job cache still has the return of the witness. */
+    boolean keepsWitness;
+
+    /** It has {@code cache_jobs}, and has said that it has nothing under the job's JID. */
+    boolean keepsNoReturn;
+
     Watch(Minion minion, boolean unsure, Duration lostAfter, Instant now) {
         this.minion = minion;
         this.job = minion.job();
@@ -97,7 +132,30 @@ final class Watch {
     }
 
     Question question() {
-        return Question.about(next, job.jid());
+        return Question.about(next, job.jid(), check == null ? null : check.witness);
+    }
+
+    void dropCheck() {
+        next = check == null ? next : Question.Kind.FIND_JOB;
+        check = null;
+    }
+
+    /** Whether the master is known not to have published its job. */
+    boolean masterLacksJob() {
+        return masterRecord != MasterRecord.NO_HELP;
+    }
+
+    /**
+     * Whether its job, which it is not running, has never begun. That takes two of three: the master has not published it, the process
+     * is the same, and the minion keeps returns and has none. Each of them alone can mislead.
+     */
+    boolean hasNeverBegun() {
+        return jobGone
+                && job.mayBeLost()
+                && !restarted
+                && (remembersWitness
+                        ? masterLacksJob() || (keepsWitness && keepsNoReturn)
+                        : masterRecord == MasterRecord.NEVER_PUBLISHED && keepsNoReturn);
     }
 
     boolean isStopping() {
@@ -106,7 +164,7 @@ final class Watch {
 
     /** Its step restarts it, so silence is expected, and only a new process is news. */
     boolean awaitsRestart() {
-        return step.restarts() && minion.slotUse() == SlotUse.SENT && !unsure && !restarted;
+        return step.restarts() && minion.slotUse() == SlotUse.SENT && !unsure && !restarted && !seeksJob;
     }
 
     /** Its job has ended, and it is asked for the return that it may have kept. */

@@ -2,17 +2,21 @@ package dev.saltbatch.batch.link;
 
 import dev.saltbatch.batch.master.CallFailure;
 import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.master.Routes;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.state.Delivery;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.batch.time.Backoff;
 import dev.saltbatch.batch.time.BatchTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
@@ -28,7 +32,16 @@ public final class MasterLink {
     /** How often in a row a working master may answer a call with an error before that counts as a refusal. */
     public static final int MOST_ERRORS = 3;
 
+    /** A minion remembers 100 JIDs. After this many jobs it is pinged anew, which leaves room for probes and for others' jobs. */
+    private static final int JOBS_PER_WITNESS = 20;
+
+    private record Witness(Jid ping, int jobsSince) {}
+
     private final MasterProfile master;
+    private final Routes routes;
+    private final Map<MinionId, Witness> witnesses = new HashMap<>();
+    private @Nullable String callersPeer;
+    private Instant shakyUntil = Instant.EPOCH;
     private final Supplier<Jid> freshJids;
     private final RandomGenerator random;
     private final BatchTime time;
@@ -43,15 +56,21 @@ public final class MasterLink {
     private @Nullable Credentials credentials;
 
     public MasterLink(
-            StoredBatch stored, MasterProfile master, Supplier<Jid> freshJids, RandomGenerator random, BatchTime time) {
+            StoredBatch stored,
+            MasterProfile master,
+            Routes routes,
+            Supplier<Jid> freshJids,
+            RandomGenerator random,
+            BatchTime time) {
         this.master = master;
+        this.routes = routes;
         this.freshJids = freshJids;
         this.random = random;
         this.time = time;
         this.lostAfter = stored.spec().timeouts().lostAfter();
         this.outages = backoff(Duration.ofMillis(500), Duration.ofSeconds(10));
         this.refusals = backoff(Duration.ofSeconds(30), Duration.ofMinutes(15));
-        this.credentials = stored.credentials();
+        setCredentials(stored.credentials());
         String ping = stored.status().checkpoint().pingJid();
         this.pingJid = ping == null ? null : new Jid(ping);
         time.wakeAt(() -> Stream.of(retryAt()));
@@ -92,6 +111,43 @@ public final class MasterLink {
 
     public void setCredentials(@Nullable Credentials fresh) {
         credentials = fresh;
+        callersPeer = fresh == null || fresh.peer() == null ? callersPeer : fresh.peer();
+    }
+
+    public Routes routes() {
+        return routes;
+    }
+
+    /** The peer on whose bus the gateway's caller listens. */
+    public @Nullable String callersPeer() {
+        return callersPeer;
+    }
+
+    /** The peer for the next job of a minion that it {@link #trusts}. */
+    public @Nullable String peerFor(MinionId worker) {
+        boolean isBound = credentials != null && credentials.workOnOnePeer() && !routes.isAway(callersPeer);
+        return isBound ? callersPeer : routes.peerFor(worker, callersPeer);
+    }
+
+    /** What is stored with a job as it is sent. The engine does not publish for callers, and behind a syndic no witness holds. */
+    public Delivery deliveryTo(MinionId worker, int repeats) {
+        String peer = peerFor(worker);
+        Witness witness = witnesses.computeIfPresent(worker, (name, old) -> new Witness(old.ping, old.jobsSince + 1));
+        return new Delivery(
+                peer,
+                credentials == null ? routes.runOf(peer) : null,
+                master.syndic() ? null : witness == null ? pingJid : witness.ping,
+                false,
+                repeats);
+    }
+
+    /** Something has broken, and more may. */
+    public void noteTrouble() {
+        shakyUntil = time.now().plus(lostAfter);
+    }
+
+    public boolean isShaky() {
+        return !time.hasPassed(shakyUntil);
     }
 
     /** Whether the master may be called now. Without a stream, nobody would hear the answers. */
@@ -114,6 +170,7 @@ public final class MasterLink {
             problem = failure.reason();
             (failure.kind() == CallFailure.Kind.REFUSED ? refusals : outages).failed(time.now());
             doubt();
+            noteTrouble();
         }
     }
 
@@ -134,11 +191,23 @@ public final class MasterLink {
         answeredSinceDoubt.add(minion);
     }
 
+    public void answeredPing(MinionId minion, Jid ping) {
+        witnesses.put(minion, new Witness(ping, 0));
+    }
+
+    /** It has forgotten every JID, so it is pinged before its next job. */
+    public void restarted(MinionId minion) {
+        witnesses.computeIfPresent(minion, (name, old) -> new Witness(old.ping, JOBS_PER_WITNESS));
+    }
+
     public void distrust(MinionId minion) {
         answeredSinceDoubt.remove(minion);
     }
 
     public boolean trusts(MinionId minion) {
-        return answeredSinceDoubt.contains(minion) || (problem == null && time.hasPassed(doubtUntil));
+        Witness witness = witnesses.get(minion);
+        return routes.knowsWayTo(minion)
+                && (witness == null || witness.jobsSince < JOBS_PER_WITNESS)
+                && (answeredSinceDoubt.contains(minion) || (problem == null && time.hasPassed(doubtUntil)));
     }
 }

@@ -26,7 +26,7 @@ public sealed interface CacheResult
     /**
      * What the record of the read's witness shows.
      *
-     * @param ofProbe whether it records a probe. The ping's record does so after a {@code RestartCheck}, but only in a job
+     * @param ofProbe whether it records a probe. The ping's record does so after a {@code WitnessCheck}, but only in a job
      *     cache that replaces a record with each publish.
      */
     record Witness(boolean hasReturns, boolean ofProbe) {
@@ -34,7 +34,7 @@ public sealed interface CacheResult
     }
 
     /** The cache holds the witness and not the JID. */
-    record NeverPublished() implements CacheResult {}
+    record NeverPublished(Witness witness) implements CacheResult {}
 
     /** The cache does not know the JID, which proves nothing: it may be off, or have dropped it. */
     record NoRecord() implements CacheResult {}

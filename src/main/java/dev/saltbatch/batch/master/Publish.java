@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param options further keys for Salt, such as {@code metadata}
  * @param as whose credentials publish it; none for the service's own
+ * @param peer a job goes through this peer alone, and anything else through this one first
+ * @param id under which the engine records what became of it
  */
 public record Publish(
         Purpose purpose,
@@ -21,7 +23,14 @@ public record Publish(
         Target target,
         Call call,
         Map<String, ?> options,
-        @Nullable Credentials as) {
+        @Nullable Credentials as,
+        @Nullable String peer,
+        @Nullable String id) {
+    public Publish(
+            Purpose purpose, Jid jid, Target target, Call call, Map<String, ?> options, @Nullable Credentials as) {
+        this(purpose, jid, target, call, options, as, as == null ? null : as.peer(), null);
+    }
+
     public Publish(Purpose purpose, Jid jid, Target target, Call call) {
         this(purpose, jid, target, call, Map.of(), null);
     }

@@ -28,6 +28,10 @@ public record Question(Kind kind, @Nullable Jid job) {
         KILL,
         /** The return that a minion with {@code cache_jobs} has kept. */
         KEPT_RETURN,
+        /** The same, while the job may yet turn up, so that only a return is news. */
+        KEPT_SO_FAR,
+        /** What it has kept under the JID of the job's witness. */
+        KEPT_WITNESS,
         /** Whether the minion keeps its grains on disk, which makes its pid grain stale. */
         GRAINS_CACHE;
 
@@ -36,13 +40,23 @@ public record Question(Kind kind, @Nullable Jid job) {
             return compareTo(RUNNING_JOBS) >= 0;
         }
 
+        public boolean asksForKept() {
+            return this == KEPT_RETURN || this == KEPT_SO_FAR || this == KEPT_WITNESS;
+        }
+
         public boolean isSignal() {
             return this == TERM || this == KILL;
         }
     }
 
-    public static Question about(Kind kind, @Nullable Jid job) {
-        return new Question(kind, kind == Kind.FIND_JOB || kind == Kind.KEPT_RETURN || kind.isSignal() ? job : null);
+    public static Question about(Kind kind, @Nullable Jid job, @Nullable Jid witness) {
+        return new Question(
+                kind,
+                switch (kind) {
+                    case FIND_JOB, KEPT_RETURN, KEPT_SO_FAR, TERM, KILL -> job;
+                    case KEPT_WITNESS -> witness;
+                    default -> null;
+                });
     }
 
     public Call call() {
@@ -56,7 +70,7 @@ public record Question(Kind kind, @Nullable Jid job) {
             case GRAINS_CACHE -> Call.of(Call.GET_CONFIG, "grains_cache");
             case TERM -> aboutJob(Call.TERM_JOB);
             case KILL -> aboutJob(Call.KILL_JOB);
-            case KEPT_RETURN -> aboutJob(Call.FIND_CACHED_JOB);
+            case KEPT_RETURN, KEPT_SO_FAR, KEPT_WITNESS -> aboutJob(Call.FIND_CACHED_JOB);
         };
     }
 

@@ -10,6 +10,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.state.Delivery;
 import dev.saltbatch.batch.state.MinionRecord;
 import java.time.Instant;
 import java.util.Objects;
@@ -29,6 +30,10 @@ public final class Job {
     private boolean seenRunning;
     private @Nullable ProcessIdentity before;
     private boolean isLate;
+    private Delivery delivery = Delivery.NONE;
+
+    /** Whether its worker has signed in since it was published, as after a restart of the master. This is not stored. */
+    private boolean workerSignedIn;
 
     /** Whether the service has heard the bus without a break since it was published. This is not stored. */
     private boolean heardThroughout;
@@ -49,11 +54,12 @@ public final class Job {
         since = work.since();
         seenRunning = work.seenRunning();
         before = work.before();
+        delivery = requireNonNullElse(work.delivery(), Delivery.NONE);
         retcode = itsRetcode;
     }
 
     void begin(int nextNumber, int nextAttempt, Instant from) {
-        recall(new MinionRecord.Work(SlotUse.NONE, nextNumber, nextAttempt, null, 0, from, false, null), null);
+        recall(new MinionRecord.Work(SlotUse.NONE, nextNumber, nextAttempt, null, 0, from, false, null, null), null);
     }
 
     /** If the minion ends here, its row is to name that job, as one that succeeded. */
@@ -87,8 +93,10 @@ public final class Job {
         minion.useSlot(SlotUse.READY, null);
     }
 
-    public void send(Jid as, int inSlice, @Nullable Reason why) {
+    public void send(Jid as, int inSlice, Delivery how, @Nullable Reason why) {
         minion.require(SlotUse.READY);
+        delivery = how;
+        workerSignedIn = false;
         jid = as;
         slice = inSlice;
         since = minion.table.time.now();
@@ -104,9 +112,10 @@ public final class Job {
         since = minion.slotUse() == SlotUse.SENT ? minion.table.time.now() : since;
     }
 
-    /** The publish is known not to have reached the minion. */
-    public void takeBack() {
+    /** The publish is known not to have reached the minion. It {@code wasLost} if that took more than its reply to find out. */
+    public void takeBack(boolean wasLost) {
         minion.check(minion.isAtWork());
+        delivery = delivery.takenBack(wasLost);
         jid = null;
         before = null;
         minion.useSlot(SlotUse.READY, null);
@@ -129,6 +138,30 @@ public final class Job {
             seenRunning = true;
             minion.changed();
         }
+    }
+
+    public void noteWitness(@Nullable Jid witness, boolean asked) {
+        minion.check(minion.isAtWork());
+        delivery = delivery.withWitness(witness, asked);
+        minion.changed();
+    }
+
+    public void workerSignedIn() {
+        workerSignedIn = true;
+    }
+
+    /** Whether anything has happened that could have cost it its publish or its return. */
+    public boolean isInDoubt() {
+        return !heardThroughout || workerSignedIn;
+    }
+
+    /** Whether it may never have arrived, and nothing has shown that it did. */
+    public boolean mayBeLost() {
+        return isInDoubt() && minion.slotUse() == SlotUse.SENT && !seenRunning && !hasReturned();
+    }
+
+    public Delivery delivery() {
+        return delivery;
     }
 
     public void mayHaveMissedEvents() {
@@ -228,6 +261,15 @@ public final class Job {
     }
 
     MinionRecord.Work toRecord(SlotUse slotUse) {
-        return new MinionRecord.Work(slotUse, number, attempt, jid, slice, since, seenRunning, before);
+        return new MinionRecord.Work(
+                slotUse,
+                number,
+                attempt,
+                jid,
+                slice,
+                since,
+                seenRunning,
+                before,
+                slotUse == SlotUse.NONE || delivery.equals(Delivery.NONE) ? null : delivery);
     }
 }

@@ -115,7 +115,7 @@ public final class Minion {
         require(MinionState.PINGING, MinionState.SKIPPED);
         startedAt = table.time.now();
         finishedAt = startedAt;
-        job.recall(new MinionRecord.Work(SlotUse.NONE, 1, 1, as, 0, startedAt, false, null), null);
+        job.recall(new MinionRecord.Work(SlotUse.NONE, 1, 1, as, 0, startedAt, false, null, null), null);
         become(MinionState.TIMED_OUT, why);
     }
 

@@ -16,12 +16,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The minions of a batch. Each reports every change of its own here, so the counts add up and no changed row is missed. */
 public final class MinionTable {
     final BatchSpec spec;
     final BatchTime time;
+    private final Set<MinionId> executors;
 
     private final Map<MinionId, Minion> minions = new LinkedHashMap<>();
     private final Map<MinionState, Integer> counts = new EnumMap<>(MinionState.class);
@@ -38,6 +40,7 @@ public final class MinionTable {
     public MinionTable(BatchSpec spec, BatchStatus stored, List<MinionRecord> records, BatchTime time) {
         this.spec = spec;
         this.time = time;
+        this.executors = spec.executors();
         this.startedAt = stored.startedAt();
         this.answered = stored.checkpoint().answered();
         for (MinionState state : MinionState.values()) {
@@ -160,6 +163,14 @@ public final class MinionTable {
 
     public List<Minion> holders() {
         return List.copyOf(holders);
+    }
+
+    /** The minions whose current jobs that minion runs, or may run. */
+    public List<Minion> atWorkOn(MinionId worker) {
+        Stream<Minion> candidates = executors.contains(worker) ? holders.stream() : Stream.ofNullable(find(worker));
+        return candidates
+                .filter(minion -> minion.isAtWork() && minion.job().worker().equals(worker))
+                .toList();
     }
 
     /** Whether it has slots, and no job out in any. */

@@ -49,6 +49,7 @@ public record Reason(Code code, String text) {
         PUBLISHING,
         CHECKING,
         SETTLING_PUBLISH,
+        PEER_AWAY,
         MASTER_UNREACHABLE,
         STREAM_DOWN,
         LOGIN_REFUSED,

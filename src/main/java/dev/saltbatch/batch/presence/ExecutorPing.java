@@ -65,14 +65,18 @@ final class ExecutorPing {
 
     void accepted(Publish ping, PublishResult.Accepted accepted) {
         for (MinionId name : ping.target().names()) {
-            if (!link.master().syndic() && !accepted.minions().contains(name) && silent.remove(name)) {
+            if (!link.master().syndic()
+                    && !link.routes().anyAway()
+                    && !accepted.minions().contains(name)
+                    && silent.remove(name)) {
                 unknown.add(name);
             }
         }
     }
 
-    void answered(MinionId name, JobReturn answer) {
+    void answered(Jid ping, MinionId name, JobReturn answer) {
         if (answer.retcode() == 0) {
+            link.answeredPing(name, ping);
             silent.remove(name);
         }
     }
@@ -89,6 +93,8 @@ final class ExecutorPing {
                 .collect(Collectors.joining(" "));
         return text.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Reason.Code.EXECUTOR_DOWN.because(text + " No minion is started."));
+                : Optional.of(Reason.Code.EXECUTOR_DOWN.because(
+                        text + (link.routes().anyAway() ? " " + link.routes().whoIsAway() + "." : "")
+                                + " No minion is started."));
     }
 }

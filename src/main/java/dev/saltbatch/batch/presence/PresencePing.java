@@ -40,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The presence ping: finds out whom the target names, and which of them are up. */
@@ -78,6 +79,7 @@ public final class PresencePing {
     private final Set<MinionId> countedDown;
     private final ExecutorPing executors;
     private final HostPing hosts;
+    private final PingWithPeers peers;
     private final WaitAcrossGaps wait;
     private final Set<Jid> pings = new HashSet<>();
 
@@ -122,6 +124,7 @@ public final class PresencePing {
         this.syndic = link.master().syndic() && spec.controls().reachesMinions();
         this.resolved = minions.startedAt() != null;
         this.hosts = new HostPing(spec, minions, steering, approval, link, this::hostAnswered);
+        this.peers = new PingWithPeers(spec, link, pending);
         this.executors = new ExecutorPing(spec, link, pending);
         Optional.ofNullable(link.pingJid()).ifPresent(pings::add);
     }
@@ -175,8 +178,13 @@ public final class PresencePing {
                 : Reason.Code.NO_ANSWER.because("No answer to the presence ping within "
                         + Text.seconds(spec.timeouts().presence()) + ".");
         for (Minion minion : minions.in(MinionState.PINGING)) {
-            minion.markDown(silence);
+            if (peers.awaits(minion)) {
+                allocator.enqueue(minion, null);
+            } else {
+                peers.markDown(minion, silence);
+            }
         }
+        peers.warnIfAnyMayBeMissing();
     }
 
     /** A name in {@code limit_to} that the target lacks is down, so that no mistyped host passes unseen. With no match at all, the verdict says so. */
@@ -296,7 +304,12 @@ public final class PresencePing {
     /** The stored ping, if it went out in one piece and no answer to it has been taken yet. */
     public @Nullable Jid adoptable() {
         boolean whole = spec.target().names().size() <= Target.PIECE;
-        return whole && minions.startedAt() == null && minions.all().isEmpty() ? link.pingJid() : null;
+        return whole
+                        && !link.routes().hasPeers()
+                        && minions.startedAt() == null
+                        && minions.all().isEmpty()
+                ? link.pingJid()
+                : null;
     }
 
     public void published(Publish ping, PublishResult result) {
@@ -326,12 +339,14 @@ public final class PresencePing {
             link.setPingJid(ping.jid());
         }
         if (minions.startedAt() == null && !approval.fixesMinions()) {
-            accepted.minions().stream().filter(minions::admits).forEach(minions::enrol);
+            Stream.concat(accepted.minions().stream(), peers.unlisted())
+                    .filter(minions::admits)
+                    .forEach(minions::enrol);
         }
         if (!syndic) {
             Set<MinionId> known = new HashSet<>(accepted.minions());
             ping.target().names().stream()
-                    .filter(name -> minions.admits(name) && !known.contains(name))
+                    .filter(name -> minions.admits(name) && !known.contains(name) && !peers.mayKnow(name))
                     .forEach(this::markUnknown);
         }
         for (MinionId name : countedDown) {
@@ -372,7 +387,7 @@ public final class PresencePing {
 
     public void answered(Jid ping, MinionId name, JobReturn answer) {
         if (executors.owns(ping)) {
-            executors.answered(name, answer);
+            executors.answered(ping, name, answer);
             return;
         }
         if (countedDown.contains(name)) {
@@ -403,6 +418,7 @@ public final class PresencePing {
             allocator.enqueue(minion, groupIn(answer));
             answersSinceLull = time.now().isBefore(lullAt) ? answersSinceLull + 1 : 1;
             lullAt = time.now().plus(LULL);
+            link.answeredPing(name, ping);
             if (ping.equals(round)) {
                 link.vouchFor(name);
             }

@@ -25,10 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs a minion's job on another minion. Each is a slice by itself, under a JID of its own, and holds up no other. None is ever sent
- * again: an executor's memory of JIDs is soon used up, so nothing can show that it has not run.
- */
+/** Runs a minion's job on another minion. Each is a slice by itself, under a JID of its own, and holds up no other. */
 final class ExecutorRunner implements JobRunner {
     private final MinionTable minions;
     private final JobSender sender;
@@ -36,6 +33,11 @@ final class ExecutorRunner implements JobRunner {
 
     /** The jobs whose return has not come, and the minions that they are for. */
     private final Map<Jid, Minion> subjects = new TreeMap<>();
+
+    /** The latest job that each minion was sent. If it is taken back it keeps its JID, so that the executor would drop a second copy. */
+    private final Map<Minion, Sent> latest = new HashMap<>();
+
+    private record Sent(int job, int attempt, Jid jid) {}
 
     ExecutorRunner(MinionTable minions, JobSender sender) {
         this.minions = minions;
@@ -46,7 +48,8 @@ final class ExecutorRunner implements JobRunner {
             if (runs(minion) && minion.isAtWork()) {
                 Jid jid = requireNonNull(minion.job().jid());
                 subjects.put(jid, minion);
-                slices.resume(List.of(minion), false, () -> forget(jid));
+                latest.put(minion, new Sent(minion.job().number(), minion.job().attempt(), jid));
+                slices.resume(List.of(minion), true);
             } else if (runs(minion)) {
                 sender.resume(minion);
             }
@@ -68,7 +71,7 @@ final class ExecutorRunner implements JobRunner {
         return minion.job().step().executor() != null;
     }
 
-    /** Each executor takes minions in their order, up to {@code run_on_limit} and one state run at a time. */
+    /** Each executor takes minions in their order, up to {@code run_on_limit} and one state run at a time. A job in doubt that it does not run takes no place. */
     @Override
     public void decide(Supplier<List<Minion>> due) {
         if (!sender.link().mayCall()) {
@@ -76,6 +79,7 @@ final class ExecutorRunner implements JobRunner {
         }
         Map<MinionId, List<Job>> busy = minions.holders().stream()
                 .filter(minion -> runs(minion) && (minion.isAtWork() || minion.slotUse() == SlotUse.CHECKING))
+                .filter(minion -> !slices.isNotAtWorkSoFar(minion))
                 .map(Minion::job)
                 .collect(Collectors.groupingBy(Job::worker, HashMap::new, Collectors.toCollection(ArrayList::new)));
         var full = new HashSet<MinionId>();
@@ -101,11 +105,15 @@ final class ExecutorRunner implements JobRunner {
     }
 
     private void send(Minion minion) {
-        Jid jid = sender.link().freshJid();
+        Job job = minion.job();
+        Sent before = latest.get(minion);
+        Jid jid = before != null && before.job == job.number() && before.attempt == job.attempt()
+                ? before.jid
+                : sender.link().freshJid();
+        latest.put(minion, new Sent(job.number(), job.attempt(), jid));
         subjects.put(jid, minion);
-        slices.open(jid, List.of(minion), false, () -> forget(jid));
         sender.publish(
-                jid,
+                slices.open(jid, List.of(minion)),
                 List.of(minion),
                 Placeholders.fill(
                         minion.job().step().call(), minion.id(), minion.course().grains()));
@@ -136,6 +144,7 @@ final class ExecutorRunner implements JobRunner {
     public void returned(Minion minion, JobReturn returned, boolean fromCache) {
         Jid jid = requireNonNull(minion.job().jid());
         if (sender.probes().returned(minion, returned, fromCache)) {
+            latest.remove(minion);
             forget(jid);
         }
     }

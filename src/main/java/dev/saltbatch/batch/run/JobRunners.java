@@ -125,7 +125,7 @@ public final class JobRunners {
 
     public void echoed(Jid jid, MinionId firstName) {
         Optional.ofNullable(subjectOf(jid, firstName))
-                .ifPresent(minion -> sender.slices().evidenceFrom(minion, jid));
+                .ifPresent(minion -> sender.slices().evidenceFrom(minion, jid, true));
     }
 
     public void foundInCache(Jid jid, CacheResult result) {

@@ -3,12 +3,12 @@ package dev.saltbatch.batch.run;
 import dev.saltbatch.batch.decision.PendingEffects;
 import dev.saltbatch.batch.evidence.OpenSlices;
 import dev.saltbatch.batch.evidence.Probes;
+import dev.saltbatch.batch.evidence.Slice;
 import dev.saltbatch.batch.link.MasterLink;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.minion.Job;
 import dev.saltbatch.batch.minion.Minion;
 import dev.saltbatch.batch.model.Call;
-import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.model.Target;
@@ -40,13 +40,18 @@ public record JobSender(BatchSpec spec, MasterLink link, Probes probes, OpenSlic
         }
     }
 
-    void publish(Jid jid, List<Minion> minions, Call call) {
+    /** Asked for a {@code start_event}, a minion does not begin until the master has taken that. So it is asked only after trouble. */
+    void publish(Slice slice, List<Minion> minions, Call call) {
         var options = new LinkedHashMap<String, Object>(spec.saltOptions());
         if (!spec.metadata().isEmpty()) {
             options.put("metadata", spec.metadata());
         }
+        if (link.isShaky()) {
+            options.put("start_event", true);
+        }
         Target target = Target.listing(
                 minions.stream().map(minion -> minion.job().worker()).toList());
-        pending.publish(new Publish(Publish.Purpose.JOB, jid, target, call, options, link.credentials()));
+        pending.publish(new Publish(
+                Publish.Purpose.JOB, slice.jid(), target, call, options, link.credentials(), slice.peer(), slice.id()));
     }
 }

@@ -26,6 +26,7 @@ import dev.saltbatch.batch.presence.HostPing;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Step;
 import dev.saltbatch.batch.start.Steering;
+import dev.saltbatch.batch.state.Delivery;
 import dev.saltbatch.batch.state.Ending;
 import dev.saltbatch.batch.step.StepProgress;
 import dev.saltbatch.batch.time.BatchTime;
@@ -215,7 +216,7 @@ final class SshRunner implements JobRunner {
             ask(pursue(host, Next.BOOT_ID));
         } else {
             Jid jid = link.freshJid();
-            host.job().send(jid, 0, step.restarts() ? RESTARTING : null);
+            host.job().send(jid, 0, Delivery.NONE, step.restarts() ? RESTARTING : null);
             call(pursue(host, Next.JOB), HostCall.Purpose.JOB, jid, step.call(), timeOf(host));
         }
     }
@@ -275,7 +276,7 @@ final class SshRunner implements JobRunner {
         Minion host = pursuit.host;
         boolean refused = failure.kind() == CallFailure.Kind.REFUSED;
         if (pursuit.next == Next.JOB && (refused || failure.kind() == CallFailure.Kind.NOT_SENT)) {
-            host.job().takeBack();
+            host.job().takeBack(false);
         }
         if (refused && !host.isAtWork()) {
             steering.refused(failure.reason());
@@ -293,7 +294,7 @@ final class SshRunner implements JobRunner {
             return;
         }
         if (answer instanceof HostResult.Unreached unreached && !host.job().hasReturned()) {
-            host.job().takeBack();
+            host.job().takeBack(false);
             stepProgress.unreachable(host, unreached.reason());
         } else if (answer instanceof HostResult.Returned done
                 && !host.job().hasReturned()

@@ -15,6 +15,7 @@ import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.spec.WindowSize;
 import dev.saltbatch.batch.state.StoredBatch;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue. It offers the first minion whose group has room, that no other batch is using and that no pool holds, unless {@code order: given} or
+ * The queue. It offers the first minion whose group has room, that a peer reaches, that no other batch is using and that no pool holds, unless {@code order: given} or
  * {@code group_order} forbids it to go ahead of another.
  */
 public final class SlotQueue implements StartRule {
@@ -63,6 +64,7 @@ public final class SlotQueue implements StartRule {
     private final MinionTable minions;
     private final SlotLedger ledger;
     private final PoolClaim pools;
+    private final CutOffMinions cutOff;
     private final boolean undoes;
     private final Comparator<Minion> order;
     private final @Nullable WindowSize limit;
@@ -70,7 +72,7 @@ public final class SlotQueue implements StartRule {
     private final Map<String, Group> groups = new HashMap<>();
     private final TreeSet<Group> withRoom;
 
-    /** Queued minions that wait for another batch or for a pool. */
+    /** Queued minions that wait for another batch, a pool or a peer. */
     private final Set<Minion> setAside = new LinkedHashSet<>();
 
     private final boolean orderBinds;
@@ -82,7 +84,8 @@ public final class SlotQueue implements StartRule {
     private @Nullable Minion next;
     private @Nullable Group turn;
 
-    SlotQueue(StoredBatch stored, MinionTable minions, SlotLedger ledger, PoolClaim pools) {
+    SlotQueue(StoredBatch stored, MinionTable minions, SlotLedger ledger, PoolClaim pools, CutOffMinions cutOff) {
+        this.cutOff = cutOff;
         this.pools = pools;
         this.undoes = stored.kind() == BatchKind.ROLLBACK;
         this.minions = minions;
@@ -174,9 +177,10 @@ public final class SlotQueue implements StartRule {
         return Stream.concat(groups.values().stream().flatMap(group -> group.queue.stream()), setAside.stream());
     }
 
-    /** Takes back the minions that other batches have finished with, and those whose pool has changed. */
+    /** Takes back the minions that other batches have finished with, those whose pool has changed, and those that a peer has reached. */
     void refresh() {
-        for (MinionId name : Stream.concat(ledger.takeFreed(batch).stream(), pools.takeOffered().stream())
+        for (MinionId name : Stream.of(ledger.takeFreed(batch), pools.takeOffered(), cutOff.takeReached())
+                .<MinionId>flatMap(Collection::stream)
                 .toList()) {
             Minion minion = minions.find(name);
             if (minion != null && setAside.contains(minion)) {
@@ -199,7 +203,11 @@ public final class SlotQueue implements StartRule {
         }
         next = undoes && minions.count(MinionState.RUNNING) == 0 ? brokenMember() : null;
         boolean isForSetAside = objection.equals(IN_OTHER_BATCHES) || objection.equals(FULL_OR_IN_OTHER_BATCHES);
-        return next != null ? null : isForSetAside ? requireNonNullElse(pools.whyHeld(), objection) : objection;
+        return next != null
+                ? null
+                : isForSetAside
+                        ? requireNonNullElse(pools.whyHeld(), requireNonNullElse(cutOff.whyHeld(), objection))
+                        : objection;
     }
 
     /** A rollback's order gives way to a member that holds the pool, since only its own rollback may mend it. */
@@ -207,7 +215,9 @@ public final class SlotQueue implements StartRule {
         return pools.troubledMembers().stream()
                 .map(minions::find)
                 .filter(minion -> minion != null && minion.state() == MinionState.QUEUED)
-                .filter(minion -> userOf(minion) == null && pools.ask(minion.id()) == PoolClaim.Answer.ROOM)
+                .filter(minion -> !cutOff.holds(minion)
+                        && userOf(minion) == null
+                        && pools.ask(minion.id()) == PoolClaim.Answer.ROOM)
                 .findFirst()
                 .orElse(null);
     }
@@ -224,8 +234,9 @@ public final class SlotQueue implements StartRule {
             if (wait != null) {
                 return wait;
             }
-            Jid other = userOf(minion);
-            PoolClaim.Answer answer = other == null ? pools.ask(minion.id()) : PoolClaim.Answer.HELD;
+            boolean isCutOff = cutOff.holds(minion);
+            Jid other = isCutOff ? null : userOf(minion);
+            PoolClaim.Answer answer = other == null && !isCutOff ? pools.ask(minion.id()) : PoolClaim.Answer.HELD;
             if (answer != PoolClaim.Answer.HELD) {
                 next = answer == PoolClaim.Answer.ROOM ? minion : null;
                 return next == null ? PoolRule.FINDING_MEMBERS : null;
@@ -235,10 +246,12 @@ public final class SlotQueue implements StartRule {
             group.setAside++;
             if (minion.reason() == null) { // written once: it stays true however many other batches come first
                 minion.explainWait(
-                        other == null
-                                ? POOL_WAS_FULL
-                                : Reason.Code.EXCLUSIVE.because("It was in use by batch " + other
-                                        + " when its turn came. It starts once it is free and has a slot."));
+                        isCutOff
+                                ? CutOffMinions.WAS_CUT_OFF
+                                : other == null
+                                        ? POOL_WAS_FULL
+                                        : Reason.Code.EXCLUSIVE.because("It was in use by batch " + other
+                                                + " when its turn came. It starts once it is free and has a slot."));
             }
         }
         return whyNobody();

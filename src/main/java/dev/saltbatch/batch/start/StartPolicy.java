@@ -1,6 +1,7 @@
 package dev.saltbatch.batch.start;
 
 import dev.saltbatch.batch.decision.PendingEffects;
+import dev.saltbatch.batch.link.MasterLink;
 import dev.saltbatch.batch.minion.Minion;
 import dev.saltbatch.batch.minion.MinionTable;
 import dev.saltbatch.batch.model.MinionState;
@@ -45,6 +46,7 @@ public final class StartPolicy {
     public final FailureBudget budget;
     public final MaxDown maxDown;
     public final PoolRule pools;
+    public final CutOffMinions cutOff;
     public final SlotQueue queue;
 
     private final MinionTable minions;
@@ -66,6 +68,7 @@ public final class StartPolicy {
             Steering steering,
             SlotLedger ledger,
             PoolLedger poolLedger,
+            MasterLink link,
             Supplier<@Nullable Reason> obstacle,
             PendingEffects pending,
             BatchTime time) {
@@ -84,7 +87,8 @@ public final class StartPolicy {
         maxDown = new MaxDown(spec.controls().maxDown(), minions, steering);
         otherBatches = new OtherBatches(stored, minions, ledger);
         pools = new PoolRule(stored, minions, poolLedger, pending, time);
-        queue = new SlotQueue(stored, minions, ledger, pools.claim());
+        cutOff = new CutOffMinions(spec.timeouts(), minions, link, pending, time);
+        queue = new SlotQueue(stored, minions, ledger, pools.claim(), cutOff);
         rules = List.of(
                 new Entry(Reach.PUBLISH, steering),
                 new Entry(Reach.PUBLISH, freeze),
@@ -96,6 +100,8 @@ public final class StartPolicy {
                 new Entry(Reach.FIRST_JOB, gates),
                 new Entry(Reach.FIRST_JOB, otherBatches),
                 new Entry(Reach.FIRST_JOB, pools),
+                new Entry(Reach.FIRST_JOB, cutOff),
+                new Entry(Reach.SLOT, StartRule.of(cutOff::whyAllWait)),
                 new Entry(Reach.SLOT, StartRule.of(obstacle)),
                 new Entry(Reach.SLOT, stages),
                 new Entry(Reach.SLOT, budget),

@@ -77,7 +77,7 @@ public record Checkpoint(
                 Objects.toString(ping, null),
                 0,
                 0,
-                new Slices(0, 0, Map.of(), false),
+                new Slices(0, 0, Map.of(), null),
                 new Steered(null, false, null, List.of(), Tuning.NONE, 0),
                 new Stage(1, 1, 0),
                 new Budget(0, null),
@@ -92,11 +92,15 @@ public record Checkpoint(
     /**
      * The job's publishes.
      *
-     * @param open the slice that the master is not known to have taken, or 0
+     * @param open the first slice on the bus that the master is not known to have taken, or 0
      * @param jids the JID of each later attempt, under {@code step.attempt}
-     * @param restartChecked whether the open slice has had its one {@code RestartCheck}
+     * @param last the latest slice on the bus, while one is open
      */
-    public record Slices(int count, int open, Map<String, String> jids, boolean restartChecked) {}
+    public record Slices(
+            int count,
+            int open,
+            Map<String, String> jids,
+            @Nullable Integer last) {}
 
     /**
      * Where operators and policies have set the batch.

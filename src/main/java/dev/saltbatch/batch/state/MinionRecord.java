@@ -61,6 +61,7 @@ public record MinionRecord(
      * @param jid set once the attempt may have been published
      * @param seenRunning whether a probe has found the job on the minion
      * @param before for a step that restarts the minion: the process that is to be replaced
+     * @param delivery only while the minion holds its slot
      */
     public record Work(
             SlotUse slotUse,
@@ -70,7 +71,8 @@ public record MinionRecord(
             int slice,
             Instant since,
             boolean seenRunning,
-            @Nullable ProcessIdentity before) {}
+            @Nullable ProcessIdentity before,
+            @Nullable Delivery delivery) {}
 
     public boolean hasReason(Reason.Code code) {
         return reason != null && reason.code() == code;

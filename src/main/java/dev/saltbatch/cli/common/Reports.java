@@ -216,10 +216,22 @@ public final class Reports {
                         ? ": connected by " + master.path("stream").asString("its stream") + ", run by "
                                 + Terminal.cell(master.path("owner"))
                         : ": not connected. " + Terminal.cell(master.path("problem")))
+                + peers(master.path("peers"))
                 + (master.hasNonNull("freeze")
                         ? "\n  Frozen by " + Terminal.cell(master.at("/freeze/by")) + ": "
                                 + Terminal.cell(master.at("/freeze/comment"))
                         : "");
+    }
+
+    private static String peers(JsonNode peers) {
+        return peers.size() < 2
+                ? ""
+                : peers.valueStream()
+                        .map(peer -> "\n  Peer " + Terminal.cell(peer.path("name"))
+                                + (peer.path("connected").asBoolean()
+                                        ? ": connected by " + Terminal.cell(peer.path("stream"))
+                                        : ": away. " + Terminal.cell(peer.path("problem"))))
+                        .collect(Collectors.joining());
     }
 
     /** Such as {@code rescue 1, undrain (cmd.run) on lb-01}. */

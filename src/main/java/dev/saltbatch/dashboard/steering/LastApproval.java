@@ -3,11 +3,11 @@ package dev.saltbatch.dashboard.steering;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.dashboard.Diff;
 import dev.saltbatch.query.BatchFilter;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchView;
-import dev.saltbatch.query.Glob;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.RolloutFilter;

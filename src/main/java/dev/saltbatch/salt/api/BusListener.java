@@ -111,7 +111,7 @@ public final class BusListener extends HttpEventSource {
                             .then()
                             .then(greeted.asMono().timeout(GREETS_WITHIN))
                             .delayElement(JOINING)
-                            .doOnNext(done -> events.accept(new BusEvent.Opened("websocket", false)))
+                            .doOnNext(done -> events.accept(new BusEvent.Opened("websocket", false, null)))
                             .then(Mono.never());
                     return Mono.firstWithSignal(frames, opening);
                 })
@@ -129,7 +129,7 @@ public final class BusListener extends HttpEventSource {
         return chunks(token, Map.of("Accept", "text/event-stream"))
                 .doOnNext(chunk -> {
                     if (!opened.getAndSet(true)) { // the first line is written once salt-api is on the bus
-                        events.accept(new BusEvent.Opened("sse", false));
+                        events.accept(new BusEvent.Opened("sse", false, null));
                     }
                     lines.accept(chunk);
                 })

@@ -21,7 +21,7 @@ import tools.jackson.core.JsonToken;
 /** Turns one frame of either kind of stream into a {@link BusEvent}. It never throws, and keeps no raw text. */
 final class EventParser {
     private static final byte[] PREFIX = "data:".getBytes(UTF_8);
-    private static final Pattern JOB = Pattern.compile("salt/job/(\\d{20})/(?:new|ret/(.+))", Pattern.DOTALL);
+    private static final Pattern JOB = Pattern.compile("salt/job/(\\d{20})/(?:new|(ret|start)/(.+))", Pattern.DOTALL);
     private static final String AUTH = "salt/auth";
     private static final Pattern STARTED = Pattern.compile("salt/minion/.+/start");
     private static final BusEvent NOISE = new BusEvent.Noise();
@@ -54,7 +54,7 @@ final class EventParser {
             Matcher job = JOB.matcher(tag);
             if (job.matches()) {
                 return read(json, "data", EventParser::keepData)
-                        .jobEvent(new Jid(job.group(1)), job.group(2), frame.length);
+                        .jobEvent(new Jid(job.group(1)), "start".equals(job.group(2)), job.group(3), frame.length);
             }
             return tag.equals(AUTH) || STARTED.matcher(tag).matches()
                     ? read(json, "data", EventParser::keepData).signIn()
@@ -96,13 +96,16 @@ final class EventParser {
     }
 
     /** A minion can fire events under any tag, but the master sets their {@code id}. */
-    private BusEvent jobEvent(Jid jid, @Nullable String returner, int bytes) {
+    private BusEvent jobEvent(Jid jid, boolean isStart, @Nullable String returner, int bytes) {
         if (returner == null) {
             MinionId first = listed == null || listed.isEmpty() ? null : listed.get(0);
             List<MinionId> pinged = Call.PING.equals(texts.get("fun")) ? matched : null;
             return texts.containsKey("id") ? NOISE : new BusEvent.Published(jid, first, pinged);
         }
         MinionId minion = minion("id");
+        if (isStart) {
+            return minion != null && minion.value().equals(returner) ? new BusEvent.Started(jid, minion) : NOISE;
+        }
         JobReturn value = returned.result(texts.get("fun"));
         return sshFailed || minion == null || value == null || !minion.value().equals(returner)
                 ? NOISE

@@ -48,13 +48,13 @@ public final class Login {
         }
         SaltHttp.Reply<JsonNode> reply;
         try {
-            var request =
-                    new SaltHttp.Request("/login", http.peer.login(credentials), SaltHttp.JSON, timeout, () -> true);
+            var request = new SaltHttp.Request(
+                    "/login", http.endpoint.login(credentials), SaltHttp.JSON, timeout, () -> true);
             reply = http.post(request, null, SaltJson.JSON::readTree);
         } catch (CallFailed e) {
             throw CallFailed.notSent(e.failure().reason().text()).causedBy(e.connectionFault());
         }
-        http.peer.checkLoginReply(http.server(), reply.status());
+        http.endpoint.checkLoginReply(http.server(), reply.status());
         if (reply.status() == 401 || reply.status() == 403) {
             refusals.failed(clock.instant());
             throw refused();
@@ -62,9 +62,11 @@ public final class Login {
         String fresh =
                 reply.body() == null ? "" : reply.body().at("/return/0/token").asString("");
         if (!fresh.matches("[\\w-]+")) {
-            String hint = reply.status() >= 500 ? "The master may be down." : "Check " + http.peer.prefix + ".url.";
+            String hint = reply.status() >= 500
+                    ? "The master may be down."
+                    : "Check " + http.endpoint.addressPrefix + ".url.";
             throw CallFailed.notSent(
-                    http.peer.name() + " answered the login with " + reply.status() + " and no token. " + hint);
+                    http.endpoint.name() + " answered the login with " + reply.status() + " and no token. " + hint);
         }
         refusals.reset();
         token.set(fresh);
@@ -72,8 +74,8 @@ public final class Login {
     }
 
     private CallFailed refused() {
-        String text = "The master refused the login of " + credentials.get("username") + ". Check " + http.peer.prefix
-                + ".username, .password and .eauth against " + http.peer.userLists() + ".";
+        String text = "The master refused the login of " + credentials.get("username") + ". Check "
+                + http.endpoint.prefix + ".username, .password and .eauth against " + http.endpoint.userLists() + ".";
         return new CallFailed(CallFailure.Kind.NOT_SENT, Reason.Code.LOGIN_REFUSED, text);
     }
 

@@ -76,12 +76,12 @@ public final class Runners implements JobCache, Announcer {
             var witnessed = ofWitness instanceof CacheResult.Found shown ? shown.witness() : CacheResult.Witness.NONE;
             return new CacheResult.Found(found.latestTarget(), found.returns(), found.size(), witnessed);
         }
-        return ofWitness instanceof CacheResult.Found ? new CacheResult.NeverPublished() : result;
+        return ofWitness instanceof CacheResult.Found shown ? new CacheResult.NeverPublished(shown.witness()) : result;
     }
 
     /** One binary return makes the whole record unwritable as JSON. YAML can carry it, and is far slower. */
     private CacheResult listJob(Jid jid, Set<MinionId> wanted) {
-        Map<String, ?> arguments = client.http.peer.listJob(jid, wanted);
+        Map<String, ?> arguments = client.http.endpoint.listJob(jid, wanted);
         Duration patience = client.timeout.multipliedBy(2); // the record holds every result of the JID
         try {
             return run(

@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.logging.Redacted;
+import dev.saltbatch.salt.Heartbeat;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -26,7 +27,7 @@ import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /** Makes salt-api calls, and works out what each kind of "no" means. Every call blocks. */
-public final class SaltClient {
+public final class SaltClient implements Heartbeat {
     /** Every ACL allows this, and as it matches nobody it puts nothing on the bus: a test of the token and the master. */
     private static final Map<String, ?> HARMLESS =
             Call.of(Call.FIND_JOB, "0").lowstateFor(Target.listing(List.of(new MinionId("saltbatch-no-such-minion"))));
@@ -59,7 +60,7 @@ public final class SaltClient {
             } catch (CallFailed e) {
                 result = ifFailed.apply(e.failure());
             } catch (RuntimeException e) {
-                log.error("A call to master {} failed unexpectedly.", http.peer.master, Redacted.of(e));
+                log.error("A call to master {} failed unexpectedly.", http.endpoint.master, Redacted.of(e));
                 Reason reason = Reason.Code.INTERNAL_ERROR.because("A call failed; see the service's log.");
                 result = ifFailed.apply(new CallFailure(CallFailure.Kind.ERROR, reason));
             }
@@ -120,7 +121,7 @@ public final class SaltClient {
                         + " here. Allow it in external_auth, and check publisher_acl_blacklist.");
             }
             if (test != 401) {
-                throw CallFailed.notSent(http.peer.name() + " refused a call, then stopped answering.");
+                throw CallFailed.notSent(http.endpoint.name() + " refused a call, then stopped answering.");
             }
             if (caller != null) {
                 String text =
@@ -137,6 +138,17 @@ public final class SaltClient {
 
     private <T> SaltHttp.Reply<T> post(SaltHttp.Request request, Credentials as, Function<InputStream, T> reader) {
         return http.post(as.session() == null ? request.withCredentials(as.fields()) : request, as.session(), reader);
+    }
+
+    @Override
+    public void beat(Consumer<Optional<CallFailure>> reply) {
+        inBackground(
+                () -> {
+                    call(HARMLESS, Call.FIND_JOB);
+                    return Optional.<CallFailure>empty();
+                },
+                Optional::of,
+                reply);
     }
 
     boolean masterAnswers() {
@@ -160,21 +172,21 @@ public final class SaltClient {
             return new CallFailed(CallFailure.Kind.REFUSED, Reason.Code.CLIENT_DISABLED, text);
         }
         if (status == 400 || status == 403 || status == 413) {
-            return CallFailed.refused(http.peer.name() + " refused " + permission + " with " + status + ". "
-                            + http.peer.adviceOnRefusedBody())
+            return CallFailed.refused(http.endpoint.name() + " refused " + permission + " with " + status + ". "
+                            + http.endpoint.adviceOnRefusedBody())
                     .ofOneRequest();
         }
         if (status == 503 && reply.errorPage().contains("Salt Master is not available")) {
             return CallFailed.notSent("salt-api says that the master is not running.");
         }
         if (status >= 400 && status < 500) {
-            return CallFailed.notSent(http.peer.name() + ", or a proxy before it, answered " + status + ".");
+            return CallFailed.notSent(http.endpoint.name() + ", or a proxy before it, answered " + status + ".");
         }
         String what = status == 200 ? "an error in place of a result" : Integer.toString(status);
         boolean ownFault = (status == 200 || status == 500)
                 && (reply.errorPage().contains("Could not serialize") || test(as) == 200);
         return CallFailed.unreachable(
                 ownFault ? CallFailure.Kind.ERROR : CallFailure.Kind.UNKNOWN,
-                http.peer.name() + " answered " + permission + " with " + what + ".");
+                http.endpoint.name() + " answered " + permission + " with " + what + ".");
     }
 }

@@ -64,18 +64,18 @@ public final class SaltHttp {
     /** For long-lived responses, each on a connection of its own. */
     final HttpClient streams;
 
-    public final Peer peer;
+    public final Endpoint endpoint;
     private volatile String server = "";
 
-    public SaltHttp(Peer peer, @Nullable SslBundle bundle) {
-        this.peer = peer;
+    public SaltHttp(Endpoint endpoint, @Nullable SslBundle bundle) {
+        this.endpoint = endpoint;
         var pool = ConnectionProvider.builder("salt")
                 .maxConnections(1000)
                 .maxIdleTime(IDLE)
                 .lifo()
                 .build();
-        this.client = configure(HttpClient.create(pool), peer.address, bundle);
-        this.streams = configure(HttpClient.newConnection(), peer.address, bundle);
+        this.client = configure(HttpClient.create(pool), endpoint.address, bundle);
+        this.streams = configure(HttpClient.newConnection(), endpoint.address, bundle);
     }
 
     private static HttpClient configure(HttpClient client, String address, @Nullable SslBundle bundle) {
@@ -86,7 +86,7 @@ public final class SaltHttp {
 
     /** Whether salt-api speaks TLS itself, by its last reply: most proxies put their own name in {@code Server}. */
     boolean isOwnTls() {
-        return peer.address.startsWith("https:") && server.startsWith("CherryPy");
+        return endpoint.address.startsWith("https:") && server.startsWith("CherryPy");
     }
 
     /** Blocks. The reader runs while the body streams in. */
@@ -146,7 +146,7 @@ public final class SaltHttp {
     }
 
     String describe(Throwable error) {
-        return peer.advice(ConnectionFault.of(error));
+        return endpoint.advice(ConnectionFault.of(error));
     }
 
     /** The {@code Server} of the last reply. */

@@ -4,16 +4,17 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.salt.api.CallFailed;
 import dev.saltbatch.salt.api.ConnectionFault;
-import dev.saltbatch.salt.api.Peer;
+import dev.saltbatch.salt.api.Endpoint;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** The engine as a peer: its protocol, and what to say when it cannot be used. */
-public final class Engine extends Peer {
+/** The engine as an endpoint: its protocol, and what to say when it cannot be used. */
+public final class Engine extends Endpoint {
     public static final int PROTOCOL = 1;
 
     /** A return is in memory many times over while it is stored, so a small heap gets less than the engine's 64 MiB. */
@@ -21,10 +22,16 @@ public final class Engine extends Peer {
             (int) Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 24);
 
     /** Its protocol, and what tells this start of it from every other. */
-    static final Pattern SERVER = Pattern.compile("saltbatch-engine/(\\d{1,9}) (\\w+)");
+    private static final Pattern SERVER = Pattern.compile("saltbatch-engine/(\\d{1,9}) (\\w+)");
 
-    public Engine(String master, String address) {
-        super(master, address);
+    public Engine(String master, String addressPrefix, String address) {
+        super(master, addressPrefix, address);
+    }
+
+    /** A token is good for one run, so the last reply to a call names the run of a stream that has opened since. */
+    static @Nullable String runIn(String server) {
+        Matcher engine = SERVER.matcher(server);
+        return engine.matches() ? engine.group(2) : null;
     }
 
     @Override
@@ -49,7 +56,7 @@ public final class Engine extends Peer {
         }
         if (!isEngine && status < 500) {
             throw CallFailed.notSent(
-                    "What answers at " + prefix + ".engine-url is not the engine. Give the engine's own port.");
+                    "What answers at " + addressPrefix + ".engine-url is not the engine. Give the engine's own port.");
         }
     }
 
@@ -73,14 +80,14 @@ public final class Engine extends Peer {
     public String advice(ConnectionFault fault) {
         return switch (fault) {
             case UNTRUSTED ->
-                "The engine's TLS certificate is not accepted. It must name the host in " + prefix
+                "The engine's TLS certificate is not accepted. It must name the host in " + addressPrefix
                         + ".engine-url. For a private CA, set " + prefix + ".ssl-bundle.";
-            case NO_TLS -> "The engine does not speak TLS on this port. Check " + prefix + ".engine-url.";
+            case NO_TLS -> "The engine does not speak TLS on this port. Check " + addressPrefix + ".engine-url.";
             case TIMEOUT -> "The engine did not answer in time; the master may be down.";
-            case UNKNOWN_HOST -> "The host in " + prefix + ".engine-url does not resolve.";
+            case UNKNOWN_HOST -> "The host in " + addressPrefix + ".engine-url does not resolve.";
             case REFUSED, OTHER ->
                 "The engine cannot be reached. Check that the master runs, that its log has no error of the saltbatch engine, and "
-                        + prefix
+                        + addressPrefix
                         + ".engine-url. It does not start if the master's user cannot read its ssl_key and ssl_crt, or if a file in master.d"
                         + " has replaced the engines of /etc/salt/master.";
         };

@@ -17,11 +17,14 @@ public final class EngineEvents extends HttpEventSource {
     /** The engine writes a line every five seconds, and a full inbox can hold the reading up for half a minute. */
     private static final Duration SILENCE = Duration.ofMinutes(1);
 
+    private final SaltClient client;
+
     public EngineEvents(SaltClient client) {
         super(
                 client,
                 "The engine's event stream closed; opening a new one.",
                 "The engine answered the request for its events with %s.");
+        this.client = client;
     }
 
     @Override
@@ -30,7 +33,8 @@ public final class EngineEvents extends HttpEventSource {
             if (line.startsWith("id: ")) {
                 events.accept(new BusEvent.Position(line.substring("id: ".length())));
             } else if (line.startsWith("open: ")) {
-                events.accept(new BusEvent.Opened("engine", line.endsWith("replayed")));
+                events.accept(
+                        new BusEvent.Opened("engine", line.endsWith("replayed"), Engine.runIn(client.http.server())));
             } else if (line.equals("missed")) {
                 events.accept(new BusEvent.Missed());
             }

@@ -3,7 +3,7 @@ package dev.saltbatch.salt.setup;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.salt.api.CallFailed;
 import dev.saltbatch.salt.api.ConnectionFault;
-import dev.saltbatch.salt.api.Peer;
+import dev.saltbatch.salt.api.Endpoint;
 import dev.saltbatch.salt.api.SaltClient;
 import dev.saltbatch.salt.api.SaltHttp;
 import dev.saltbatch.salt.engine.Engine;
@@ -19,50 +19,50 @@ record LoginCheckup(MasterSettings settings, Findings report) {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     boolean logsIn(SaltClient client) {
-        Peer peer = client.http.peer;
-        boolean engine = peer instanceof Engine;
+        Endpoint endpoint = client.http.endpoint;
+        boolean engine = endpoint instanceof Engine;
         try {
             client.login.token();
         } catch (CallFailed e) {
-            explain(e, peer);
+            explain(e, endpoint);
             return false;
         }
-        if (peer.address.startsWith("https:")) {
+        if (endpoint.address.startsWith("https:")) {
             report.ok("TLS", engine ? "The engine's certificate is trusted." : "The certificate is trusted.");
-        } else if (peer.address.matches("http://(localhost|127\\.[\\d.]+|\\[::1])([:/].*)?")) {
+        } else if (endpoint.address.matches("http://(localhost|127\\.[\\d.]+|\\[::1])([:/].*)?")) {
             report.ok("TLS", "Not needed on loopback.");
         } else {
             String where = engine ? "for the engine" : "under rest_cherrypy";
-            String remedy = "Set ssl_crt and ssl_key " + where + ", and https:// in " + urlSetting(peer) + ".";
+            String remedy = "Set ssl_crt and ssl_key " + where + ", and https:// in " + urlSetting(endpoint) + ".";
             report.warning("TLS", "The password crosses the network in the clear. " + remedy);
         }
         report.ok("login", "Logged in as " + settings.username() + (engine ? " at the engine." : "."));
         return true;
     }
 
-    private static String urlSetting(Peer peer) {
-        return peer.prefix + (peer instanceof Engine ? ".engine-url" : ".url");
+    private static String urlSetting(Endpoint endpoint) {
+        return endpoint.addressPrefix + (endpoint instanceof Engine ? ".engine-url" : ".url");
     }
 
-    private void explain(CallFailed failed, Peer peer) {
+    private void explain(CallFailed failed, Endpoint endpoint) {
         ConnectionFault fault = failed.connectionFault();
         boolean unexplained = fault == null || fault == ConnectionFault.OTHER;
         if (failed.failure().reason().code() == Reason.Code.LOGIN_REFUSED) {
             report.fault(
                     "login",
                     failed.getMessage() + " " + causesOfRefusal()
-                            + (peer instanceof Engine
+                            + (endpoint instanceof Engine
                                     ? " Or the engine's users do not list " + settings.username() + " under "
                                             + settings.eauth() + "."
                                     : "")
                             + REPLACED);
-        } else if (peer.address.startsWith("http:") && unexplained && speaksTls(peer)) {
-            String remedy = "Write https:// in place of http:// in " + urlSetting(peer) + ".";
-            report.fault("TLS", peer.name() + " speaks TLS on this port. " + remedy);
+        } else if (endpoint.address.startsWith("http:") && unexplained && speaksTls(endpoint)) {
+            String remedy = "Write https:// in place of http:// in " + urlSetting(endpoint) + ".";
+            report.fault("TLS", endpoint.name() + " speaks TLS on this port. " + remedy);
         } else if (fault == null) {
             report.fault("connection", failed.getMessage());
         } else {
-            report.fault(fault.concernsTls() ? "TLS" : "connection", peer.advice(fault));
+            report.fault(fault.concernsTls() ? "TLS" : "connection", endpoint.advice(fault));
         }
     }
 
@@ -79,8 +79,9 @@ record LoginCheckup(MasterSettings settings, Findings report) {
     }
 
     /** It sends no credentials. A certificate that is not trusted is an answer too. */
-    private boolean speaksTls(Peer plain) {
-        var secure = new SaltHttp(new Peer(plain.master, plain.address.replaceFirst("^http:", "https:")), null);
+    private boolean speaksTls(Endpoint plain) {
+        var secure = new SaltHttp(
+                new Endpoint(plain.master, plain.addressPrefix, plain.address.replaceFirst("^http:", "https:")), null);
         try {
             secure.post(new SaltHttp.Request("/", Map.of(), SaltHttp.JSON, PATIENCE, () -> true), null, body -> "");
             return true;

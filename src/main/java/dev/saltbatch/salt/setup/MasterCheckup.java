@@ -19,71 +19,42 @@ import dev.saltbatch.salt.api.CallFailed;
 import dev.saltbatch.salt.api.Runners;
 import dev.saltbatch.setup.Finding;
 import dev.saltbatch.setup.Findings;
-import dev.saltbatch.setup.FractionalSeconds;
-import dev.saltbatch.setup.SetupException;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.boot.convert.ApplicationConversionService;
-import org.springframework.boot.ssl.SslBundles;
-import org.springframework.core.env.Environment;
 
-/** One master's part of {@code saltbatch doctor}. It pings the minions, and reads some settings of a few. */
-public final class MasterCheckup {
+/** One Salt master's part of {@code saltbatch doctor}. It pings the minions, and reads some settings of a few. */
+final class MasterCheckup {
     private static final String ON_MASTER = " In the master's configuration, then restart salt-master and salt-api: ";
 
-    private final ConfiguredMaster master;
+    private final ConfiguredPeer master;
     private final Findings report;
 
-    private MasterCheckup(ConfiguredMaster master, Findings report) {
+    private MasterCheckup(ConfiguredPeer master, Findings report) {
         this.master = master;
         this.report = report;
     }
 
-    /** Checks each master in the settings, and pings the glob {@code target}. Returns whether there is any. */
-    public static boolean examine(
-            Environment environment,
-            SslBundles bundles,
-            InstantSource clock,
-            String target,
-            Function<String, Findings> about) {
-        var conversions = new ApplicationConversionService();
-        conversions.addConverter(new FractionalSeconds());
-        var placeholders = new PropertySourcesPlaceholdersResolver(environment);
-        var binder = new Binder(ConfigurationPropertySources.get(environment), placeholders, conversions);
-        var masters = binder.bindOrCreate("saltbatch", SaltConfiguration.Settings.class)
-                .masters();
-        new TreeMap<>(masters).forEach((name, settings) -> {
-            Findings findings = about.apply("master " + name);
-            try {
-                new MasterCheckup(new ConfiguredMaster(name, settings, bundles, clock, new JidSource(clock)), findings)
-                        .run(target);
-            } catch (SetupException e) {
-                findings.fault("settings", e.getMessage());
-            }
-        });
-        return !masters.isEmpty();
+    /** Returns what it has seen of the minions, unless a fault came first or nothing is to be compared. */
+    static Optional<Fleet> run(ConfiguredPeer peer, Findings report, String target, boolean isCompared) {
+        return new MasterCheckup(peer, report).run(target, isCompared);
     }
 
-    private void run(String target) {
+    private Optional<Fleet> run(String target, boolean isCompared) {
         var login = new LoginCheckup(master.settings, report);
-
         if (!login.logsIn(master.main)
                 || (master.hasEngine() && master.api != null && !login.logsIn(master.api))
                 || !mayPublish()) {
-            return;
+            return Optional.empty();
         }
         boolean mayReadCache = mayUseRunners();
+        Optional<Fleet> fleet;
         try (var stream = new StreamTrial(master, report)) {
             List<BusEvent.Returned> answers = stream.ping(target);
             if (!answers.isEmpty()) {
@@ -92,8 +63,10 @@ public final class MasterCheckup {
                     lookUp(answers.get(0));
                 }
             }
+            fleet = isCompared ? Optional.of(Fleet.of(master, stream, answers)) : Optional.empty();
         }
         pingHosts(target);
+        return fleet;
     }
 
     private boolean mayPublish() {
@@ -176,16 +149,15 @@ public final class MasterCheckup {
         Call harmless = Call.of(Call.FIND_JOB, "0");
         String jid = master.publishNow(harmless, Target.listing(List.of(minion)));
         var marker = new MinionId("saltbatch-doctor");
-        Map<String, Object> again = harmless.lowstateFor(Target.listing(List.of(minion, marker)));
+
         if (Jid.isValid(jid)) {
-            again.put("jid", jid);
-            master.main.call(again, Call.FIND_JOB);
+            master.publishNow(harmless, Target.listing(List.of(minion, marker)), jid);
             if (!(master.runners.read(new CacheRead(new Jid(jid), Set.of(), null)) instanceof CacheResult.Found found
                     && found.latestTarget() != null
                     && found.latestTarget().contains(marker))) {
                 report.warning(
                         "job cache",
-                        "It does not record each publish of a JID, as is usual for master_job_cache in SQL. A slice that is lost on its way to the master is not sent again, and its minions end timed_out.");
+                        "It does not record each publish of a JID, as is usual for master_job_cache in SQL. A slice that is lost on its way to the master is sent again only to minions with cache_jobs: True, and the others end timed_out.");
             }
         }
     }
@@ -206,7 +178,7 @@ public final class MasterCheckup {
     private void pingHosts(String target) {
         Jid jid = new JidSource(master.main.clock).get();
         Target glob = Target.matching("glob", target);
-        Duration timeout = master.ports.profile().ssh().pingTimeout();
+        Duration timeout = master.profile.ssh().pingTimeout();
         var ping = new HostCall(HostCall.Purpose.QUESTION, jid, glob, Call.of(Call.PING), timeout);
         try {
             var hosts = new TreeMap<>(((HostResult.Answers) master.callHostsNow(ping)).byHost());

@@ -4,10 +4,13 @@ import static dev.saltbatch.setup.FractionalSeconds.positive;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.master.MasterProfile;
+import dev.saltbatch.batch.master.Routes;
 import dev.saltbatch.salt.api.BusListener;
 import dev.saltbatch.setup.SetupException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -17,6 +20,7 @@ import org.springframework.boot.convert.DurationUnit;
 record MasterSettings(
         @Nullable String url,
         @Nullable String engineUrl,
+        @DefaultValue List<Addresses> peers,
         @Nullable String username,
         @Nullable String password,
         @DefaultValue("pam") String eauth,
@@ -70,28 +74,25 @@ record MasterSettings(
                 : Duration.ofNanos(Math.round(1e9 / maxPublishesPerSecond));
     }
 
-    /** salt-api's address without a closing slash. With an engine it may be left out. */
-    @Nullable
-    String address(String prefix) {
-        return engineAddress(prefix) != null && (url == null || url.isBlank())
-                ? null
-                : checked(prefix + ".url", url, "a salt-api address", 8000);
-    }
-
-    @Nullable
-    String engineAddress(String prefix) {
-        return engineUrl == null || engineUrl.isBlank()
-                ? null
-                : checked(prefix + ".engine-url", engineUrl, "an engine's address", 8001);
-    }
-
-    private static String checked(String setting, @Nullable String given, String what, int port) {
-        String address = required(setting, given).strip().replaceAll("/+$", "");
-        if (!address.matches("https?://[^/@?#\\s]+(/[^?#\\s]*)?")) {
-            throw new SetupException(setting + " is not " + what + ". Give one such as https://salt.example.com:" + port
-                    + ", with no user name in it.");
+    /** The master's own addresses, and then each peer's, under the prefix of their settings. */
+    Map<String, Addresses> addresses(String prefix) {
+        if (peers.size() >= Routes.MOST_PEERS) {
+            throw new SetupException(
+                    prefix + ".peers has " + peers.size() + " entries. Give at most " + (Routes.MOST_PEERS - 1) + ".");
         }
-        return address;
+        var all = new LinkedHashMap<String, Addresses>(Map.of(prefix, new Addresses(url, engineUrl).checked(prefix)));
+        for (Addresses peer : peers) {
+            String own = prefix + ".peers[" + (all.size() - 1) + "]";
+            Addresses checked = peer.checked(own);
+            all.forEach((earlier, other) -> {
+                if (other.overlaps(checked)) {
+                    throw new SetupException(
+                            own + " has the same address as " + earlier + ". Give each peer's own address, once.");
+                }
+            });
+            all.put(own, checked);
+        }
+        return all;
     }
 
     Map<String, String> credentials(String prefix) {

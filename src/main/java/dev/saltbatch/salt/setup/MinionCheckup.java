@@ -59,7 +59,8 @@ final class MinionCheckup {
             if (forgetful.isEmpty()) {
                 report.ok("cache_jobs", "The minions keep their returns.");
             } else {
-                String lost = "A return that meets an outage of the master is lost, and its minion ends timed_out.";
+                String lost =
+                        "A job or a return that meets an outage of the master is lost, and its minion ends timed_out.";
                 report.warning("cache_jobs", lost + " Set cache_jobs: True on " + forgetful + ".");
             }
             String whole =

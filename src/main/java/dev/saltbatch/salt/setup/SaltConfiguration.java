@@ -2,14 +2,14 @@ package dev.saltbatch.salt.setup;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.salt.JidSource;
 import dev.saltbatch.salt.Masters;
 import dev.saltbatch.salt.SaltApis;
+import dev.saltbatch.salt.api.SaltClient;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -17,7 +17,6 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import reactor.netty.http.client.HttpClient;
 
 @Configuration(proxyBeanMethods = false)
 class SaltConfiguration implements SaltApis {
@@ -35,26 +34,29 @@ class SaltConfiguration implements SaltApis {
         }
 
         settings.masters()
-                .forEach((name, one) -> masters.put(name, new ConfiguredMaster(name, one, bundles, clock, jids)));
+                .forEach((name, one) -> masters.put(name, ConfiguredMaster.of(name, one, bundles, clock, jids)));
     }
 
     @Bean
     Masters masters() {
-        return new Masters(masters.values().stream().map(master -> master.ports).toList());
+        return new Masters(
+                masters.values().stream().map(ConfiguredMaster::ports).toList());
     }
 
     @Override
-    public HttpClient client(String master) {
-        return requireNonNull(masters.get(master)).forGateway().client;
+    public List<SaltApi> of(String master) {
+        return requireNonNull(masters.get(master)).peers().stream()
+                .map(SaltConfiguration::apiOf)
+                .toList();
     }
 
-    @Override
-    public String pathPrefix(String master) {
-        return requireNonNull(masters.get(master)).forGateway().peer.address.replaceFirst("^https?://[^/]*", "");
-    }
-
-    @Override
-    public Optional<String> publisherOf(String master, Jid jid) {
-        return requireNonNull(masters.get(master)).runners.publisherOf(jid);
+    private static SaltApi apiOf(ConfiguredPeer peer) {
+        SaltClient api = peer.forGateway();
+        return new SaltApi(
+                peer.ports.name(),
+                api.http.client,
+                api.http.endpoint.address.replaceFirst("^https?://[^/]*", ""),
+                api,
+                peer.runners::publisherOf);
     }
 }

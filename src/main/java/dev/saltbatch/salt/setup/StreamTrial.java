@@ -1,5 +1,7 @@
 package dev.saltbatch.salt.setup;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Target;
@@ -11,10 +13,12 @@ import dev.saltbatch.setup.Findings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingDeque;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** For {@code saltbatch doctor}: opens the event stream as the service does, and asks minions through it. */
@@ -28,12 +32,13 @@ final class StreamTrial implements AutoCloseable {
     private static final Duration BETWEEN_ANSWERS = Duration.ofSeconds(2);
     private static final int MOST_MINIONS = 20;
 
-    private final ConfiguredMaster master;
+    private final ConfiguredPeer master;
     private final Findings report;
     private BlockingDeque<BusEvent> events = new LinkedBlockingDeque<>();
     private Runnable close = () -> {};
+    private ConfiguredPeer.Sent ping = new ConfiguredPeer.Sent("", List.of());
 
-    StreamTrial(ConfiguredMaster master, Findings report) {
+    StreamTrial(ConfiguredPeer master, Findings report) {
         this.master = master;
         this.report = report;
     }
@@ -50,11 +55,12 @@ final class StreamTrial implements AutoCloseable {
                 if (!(last instanceof BusEvent.Opened)) {
                     continue;
                 }
-                String jid = master.publishNow(Call.of(Call.PING), Target.matching("glob", target));
+                ping = master.publishNow(Call.of(Call.PING), Target.matching("glob", target), null);
+                String jid = ping.jid();
                 if (jid.isEmpty()) {
                     return unanswered("matches no minion");
                 }
-                Duration patience = master.ports.deafAfter().multipliedBy(3);
+                Duration patience = master.deafAfter.multipliedBy(3);
                 last = next(event -> event instanceof BusEvent.Closed || concerns(event, jid), patience);
                 if (last != null && concerns(last, jid)) {
                     if (stream > 1) {
@@ -70,6 +76,35 @@ final class StreamTrial implements AutoCloseable {
             report.fault("ping", e.getMessage() + " For an account that is limited to some minions, give --tgt.");
         }
         return List.of();
+    }
+
+    ConfiguredPeer.Sent lastPing() {
+        return ping;
+    }
+
+    /**
+     * Those of the minions that answer here, and drop a ping under the JID of one that they have answered elsewhere. Only the same
+     * process knows that JID, so a machine of the same name in another fleet does not count.
+     */
+    List<MinionId> dropping(String jid, List<MinionId> minions) {
+        if (minions.isEmpty() || !(open() instanceof BusEvent.Opened)) {
+            return List.of();
+        }
+        master.publishNow(Call.of(Call.PING), Target.listing(minions), jid);
+        String fresh = master.publishNow(Call.of(Call.PING), Target.listing(minions));
+        Map<Boolean, List<MinionId>> answers = answers(
+                        event -> isAnswer(event, jid) || isAnswer(event, fresh),
+                        Integer.MAX_VALUE,
+                        BETWEEN_ANSWERS.multipliedBy(2))
+                .stream()
+                .collect(Collectors.partitioningBy(
+                        answer -> answer.jid().value().equals(jid),
+                        Collectors.mapping(BusEvent.Returned::minion, Collectors.toList())));
+        return requireNonNull(answers.get(false)).stream()
+                .filter(minion -> !requireNonNull(answers.get(true)).contains(minion))
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** Replaces the stream. Returns that the new one has opened or closed, or null if it has done neither. */
@@ -133,9 +168,13 @@ final class StreamTrial implements AutoCloseable {
     }
 
     private List<BusEvent.Returned> answersTo(String jid, int most) {
+        return answers(event -> isAnswer(event, jid), most, PATIENCE);
+    }
+
+    private List<BusEvent.Returned> answers(Predicate<BusEvent> wanted, int most, Duration forTheFirst) {
         var answers = new ArrayList<BusEvent.Returned>();
         while (answers.stream().map(BusEvent.Returned::minion).distinct().count() < most
-                && next(event -> isAnswer(event, jid), answers.isEmpty() ? PATIENCE : BETWEEN_ANSWERS)
+                && next(wanted, answers.isEmpty() ? forTheFirst : BETWEEN_ANSWERS)
                         instanceof BusEvent.Returned answer) {
             answers.add(answer);
         }

@@ -137,6 +137,7 @@ final class CommitWriter {
                 .add("since::timestamptz", work, MinionRecord.Work::since)
                 .add("seen_running::boolean", work, MinionRecord.Work::seenRunning)
                 .add("incarnation", work, one -> one.before() == null ? null : StoredJson.write(one.before()))
+                .add("delivery", work, one -> one.delivery() == null ? null : StoredJson.write(one.delivery()))
                 .add("course", row -> row.value().course(), StoredJson::write)
                 .add("rescued::boolean", Row::value, MinionRecord::rescued)
                 .add("untouched::boolean", Row::value, MinionRecord::untouched)
@@ -146,11 +147,11 @@ final class CommitWriter {
                 INSERT INTO minion (:columns) :rows
                 ON CONFLICT (batch, id) DO UPDATE
                 SET (state, reason_code, reason, retcode, late, started_at, finished_at,
-                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis, course, rescued, untouched)
+                     phase, step, attempt, jid, slice, since, seen_running, incarnation, group_name, expected_millis, course, rescued, untouched, delivery)
                   = (excluded.state, excluded.reason_code, excluded.reason, excluded.retcode, excluded.late,
                      excluded.started_at, excluded.finished_at, excluded.phase, excluded.step, excluded.attempt,
                      excluded.jid, excluded.slice, excluded.since, excluded.seen_running, excluded.incarnation,
-                     excluded.group_name, excluded.expected_millis, excluded.course, excluded.rescued, excluded.untouched)
+                     excluded.group_name, excluded.expected_millis, excluded.course, excluded.rescued, excluded.untouched, excluded.delivery)
                 """));
     }
 
@@ -214,6 +215,7 @@ final class CommitWriter {
                 .add("batch", Row::batch)
                 .add("kind", Row::value, Announcement::kind)
                 .add("master", row -> master)
+                .add("peer", Row::value, Announcement::peer)
                 .add("data", Row::value, announcement -> StoredJson.write(announcement.data()));
         statements.add(columns.update("INSERT INTO outbox (:columns) :rows ON CONFLICT DO NOTHING"));
     }

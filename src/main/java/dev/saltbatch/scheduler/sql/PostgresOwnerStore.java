@@ -205,12 +205,13 @@ class PostgresOwnerStore implements OwnerStore {
     @Override
     public List<Announcement> outbox(String master, int limit) {
         return sql.run(jdbc -> jdbc.sql(
-                        "SELECT batch, kind, data FROM outbox WHERE master = ? AND data IS NOT NULL ORDER BY id LIMIT ?")
+                        "SELECT batch, kind, data, peer FROM outbox WHERE master = ? AND data IS NOT NULL ORDER BY id LIMIT ?")
                 .params(master, limit)
                 .query((row, number) -> new Announcement(
                         new Jid(row.getString("batch")),
                         Text.constant(Announcement.Kind.class, row.getString("kind")),
-                        StoredJson.readObject(row.getString("data"))))
+                        StoredJson.readObject(row.getString("data")),
+                        row.getString("peer")))
                 .list());
     }
 
@@ -243,10 +244,11 @@ class PostgresOwnerStore implements OwnerStore {
     }
 
     @Override
-    public void report(Lease lease, @Nullable Reason problem, @Nullable String stream) {
-        sql.run(jdbc -> jdbc.sql("UPDATE lease SET problem = ?, stream = ? WHERE master = ? AND epoch = ?")
-                .param(Reason.textOf(problem))
-                .param(problem == null ? stream : null)
+    public void report(Lease lease, Report report) {
+        sql.run(jdbc -> jdbc.sql("UPDATE lease SET problem = ?, stream = ?, peers = ? WHERE master = ? AND epoch = ?")
+                .param(Reason.textOf(report.problem()))
+                .param(report.stream())
+                .param(StoredJson.write(report.peers()))
                 .params(lease.master(), lease.epoch())
                 .update());
     }

@@ -32,12 +32,14 @@ class StreamTrialTest {
                 .bind("saltbatch.masters.default", MasterSettings.class)
                 .get();
         try (var trial = new StreamTrial(
-                new ConfiguredMaster(
-                        "default",
-                        bound,
-                        new DefaultSslBundleRegistry(),
-                        InstantSource.system(),
-                        new JidSource(InstantSource.system())),
+                ConfiguredMaster.of(
+                                "default",
+                                bound,
+                                new DefaultSslBundleRegistry(),
+                                InstantSource.system(),
+                                new JidSource(InstantSource.system()))
+                        .peers()
+                        .get(0),
                 finding -> findings.add(finding.level() + " " + finding.text()))) {
             return trial.ping("*");
         }

@@ -1,4 +1,4 @@
-package dev.saltbatch.query;
+package dev.saltbatch.batch.model;
 
 import java.util.List;
 import java.util.Map;

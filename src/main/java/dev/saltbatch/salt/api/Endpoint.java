@@ -6,15 +6,19 @@ import java.util.Map;
 import java.util.Set;
 
 /** What answers at an address: salt-api, unless a subclass says otherwise. */
-public class Peer {
+public class Endpoint {
     public final String master;
 
     /** Of the master's settings. */
     public final String prefix;
 
+    /** Of the settings that hold its address: the master's, or those of one of its peers. */
+    public final String addressPrefix;
+
     public final String address;
 
-    public Peer(String master, String address) {
+    public Endpoint(String master, String addressPrefix, String address) {
+        this.addressPrefix = addressPrefix;
         this.master = master;
         this.prefix = "saltbatch.masters." + master;
         this.address = address;
@@ -49,20 +53,20 @@ public class Peer {
     public String advice(ConnectionFault fault) {
         return switch (fault) {
             case UNTRUSTED ->
-                "salt-api's TLS certificate is not accepted. It must name the host in " + prefix
+                "salt-api's TLS certificate is not accepted. It must name the host in " + addressPrefix
                         + ".url. For a private CA, set " + prefix
                         + ".ssl-bundle=salt and spring.ssl.bundle.pem.salt.truststore.certificate=file:/path/to/ca.pem";
             case NO_TLS ->
                 "salt-api does not speak TLS on this port. If it is the port under rest_cherrypy, set ssl_crt and ssl_key there, or use http:// in "
-                        + prefix + ".url.";
+                        + addressPrefix + ".url.";
             case TIMEOUT -> "salt-api did not answer in time; the master may be down.";
             case REFUSED ->
-                "salt-api takes no connection. Check that it runs, and " + prefix
+                "salt-api takes no connection. Check that it runs, and " + addressPrefix
                         + ".url. It does not start if the master's user, salt in the packages, cannot read its ssl_key and ssl_crt.";
-            case UNKNOWN_HOST -> "The host in " + prefix + ".url does not resolve.";
+            case UNKNOWN_HOST -> "The host in " + addressPrefix + ".url does not resolve.";
             case OTHER ->
                 "The connection to salt-api broke off. salt-api may have stopped; if it has never answered, check "
-                        + prefix + ".url, and whether it needs https.";
+                        + addressPrefix + ".url, and whether it needs https.";
         };
     }
 }
