@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.StoredRows;
 import dev.saltbatch.batch.master.Announcement;
 import dev.saltbatch.batch.master.CacheRead;
+import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
@@ -292,8 +293,23 @@ final class Referee {
                             || STATED_TIMEOUTS.contains(attempt.reason().code()))
                     && soughtInVain.contains(
                             List.of(attempt.jid(), new MinionId(workerOf(rows, attempt.minion(), attempt.step()))));
-            rows.promise(4, cameLater, "the master has the result of " + attempt + " in " + changes.batch());
+            rows.promise(
+                    4,
+                    cameLater || isOutOfReach(site, rows, attempt, truth),
+                    "the master has the result of " + attempt + " in " + changes.batch());
         }
+    }
+
+    /** A result that only a peer has which is away is lost, and that must be said. A minion that can be asked for it must be. */
+    private boolean isOutOfReach(Site site, StoredRows rows, Attempt attempt, SimulatedMaster.Result truth) {
+        SimulatedMinion worker = site.master.minions.get(workerOf(rows, attempt.minion(), attempt.step()));
+        return site.layout != null
+                && attempt.reason() != null
+                && attempt.reason().text().contains(" is away")
+                && (!worker.keepsReturns
+                        || worker.wasBrokenSince(attempt.startedAt())
+                        || truth.value() instanceof byte[]
+                        || site.refusedFunctions.contains(Call.FIND_CACHED_JOB));
     }
 
     /** A silence may put a check before its one job. */

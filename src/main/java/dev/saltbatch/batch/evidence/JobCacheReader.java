@@ -210,8 +210,11 @@ public final class JobCacheReader {
                 && result instanceof CacheResult.Found found
                 && (found.size() > 0 || found.witness().hasReturns());
         if (!watch.job.hasReturned()) {
-            String cache =
-                    result instanceof CallFailure failure ? failure.reason().text() : "The job cache holds no return.";
+            String cache = result instanceof CallFailure failure
+                    ? failure.reason().text()
+                    : link.routes().isAway(read.peer())
+                            ? "Its peer " + read.peer() + " is away, and no other's job cache holds a return."
+                            : "The job cache holds no return.";
             watch.suspicion = requireNonNull(watch.suspicion).and(cache);
         }
         if (watch.jobGone && watch.signalledAt == null && !watch.job.hasReturned()) {

@@ -141,6 +141,9 @@ final class ProbeSender {
                     != null) {
                 turn++;
             }
+            if (watch.next == Question.Kind.KEPT_SO_FAR) {
+                watch.next = Question.Kind.FIND_JOB; // a binary return would break the stream each time
+            }
         }
         byQuestion.forEach((round, asked) -> {
             Question question = round.question();

@@ -63,6 +63,10 @@ public final class Probes {
         monitor.watch(minion);
     }
 
+    public void ping(Minion minion) {
+        monitor.watch(minion).next = Question.Kind.PING;
+    }
+
     public void signedIn(MinionId worker) {
         for (Minion minion : minions.atWorkOn(worker)) {
             minion.job().workerSignedIn();
@@ -174,7 +178,10 @@ public final class Probes {
         if (answer instanceof JobReturn kept && !kept.trimmed() && !watch.job.hasReturned()) {
             returned(watch.minion, kept, false);
         }
-        if (monitor.isCurrent(watch) && watch.next == Question.Kind.KEPT_SO_FAR) {
+        if (monitor.isCurrent(watch)
+                && watch.next == Question.Kind.FIND_JOB
+                && watch.suspicion == null
+                && watch.check == null) {
             sender.ask(watch, Question.Kind.FIND_JOB);
         }
     }

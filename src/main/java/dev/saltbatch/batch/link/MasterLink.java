@@ -200,14 +200,18 @@ public final class MasterLink {
         witnesses.computeIfPresent(minion, (name, old) -> new Witness(old.ping, JOBS_PER_WITNESS));
     }
 
+    /** Whether it may soon forget the last ping that it has answered. */
+    public boolean needsWitness(MinionId minion) {
+        Witness witness = witnesses.get(minion);
+        return witness != null && witness.jobsSince >= JOBS_PER_WITNESS;
+    }
+
     public void distrust(MinionId minion) {
         answeredSinceDoubt.remove(minion);
     }
 
     public boolean trusts(MinionId minion) {
-        Witness witness = witnesses.get(minion);
         return routes.knowsWayTo(minion)
-                && (witness == null || witness.jobsSince < JOBS_PER_WITNESS)
                 && (answeredSinceDoubt.contains(minion) || (problem == null && time.hasPassed(doubtUntil)));
     }
 }

@@ -25,6 +25,11 @@ public record JobSender(BatchSpec spec, MasterLink link, Probes probes, OpenSlic
     /** Begins the question that must come before the minion's job, and returns whether there is one. */
     boolean asksFirst(Minion minion) {
         Job job = minion.job();
+        if (link.needsWitness(job.worker())) {
+            job.beginCheck(CHECKING);
+            probes.ping(minion);
+            return true;
+        }
         if (!job.needsIdentity() && link.trusts(job.worker())) {
             return false;
         }
