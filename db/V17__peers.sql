@@ -9,3 +9,6 @@ ALTER TABLE outbox ADD COLUMN peer text;
 ALTER TABLE lease
     ADD COLUMN peers        text, -- JSON: each peer, as the owner sees it
     ADD COLUMN gateway_peer text; -- the one that the gateway of every replica passes its calls to
+
+-- The first minions whose clean-up is not known to have run.
+ALTER TABLE rollout ADD COLUMN drained text[] NOT NULL DEFAULT '{}';

@@ -27,6 +27,12 @@ record RolloutJson(
         @Nullable String reasonCode,
         @Nullable String pauseId,
         @Nullable String warning,
+
+        @Schema(
+                description =
+                        "Up to 100 minions whose clean-up is not known to have run. A retry with cleanup runs it.")
+        List<String> mayBeDrained,
+
         Map<String, Integer> counts,
         List<Part> batches,
 
@@ -128,6 +134,7 @@ record RolloutJson(
                 Reason.codeOf(rollout.reason()),
                 rollout.pauseId(),
                 rollout.warning(),
+                rollout.drained(),
                 Standing.byName(rollout.counts()),
                 rollout.batches().stream().map(batch -> Part.of(rollout, batch)).toList(),
                 rollout.phases().stream().map(PhaseJson::of).toList(),

@@ -103,8 +103,7 @@ public final class Batch {
                 stored, minions, steering, slotLedger, shared.poolLedger(), link, this::obstacle, pending, time);
         var allocator = new SlotAllocator(spec.controls(), minions, steering, policy);
         forecast = new Forecast(spec, minions, steering, policy, pending, time);
-        presence =
-                new PresencePing(stored, minions, steering, policy.approval, allocator, link, deadlines, pending, time);
+        presence = new PresencePing(stored, minions, steering, policy, allocator, link, deadlines, pending, time);
 
         var monitor = new ProbeMonitor(spec.timeouts(), steering, link, deadlines, pending, time);
         var steps = new StepProgress(stored, minions, steering, allocator, monitor::release, pending, time);
@@ -363,6 +362,7 @@ public final class Batch {
                         hostLine.problem(),
                         slices.problem(),
                         probes.problem(),
+                        lifecycle.isPinging() ? policy.cutOff.whyHeld() : null,
                         restoreGuard.freezes() ? restoreGuard.obstacle() : null)
                 .filter(Objects::nonNull)
                 .findFirst()

@@ -28,6 +28,7 @@ public record ShownRollout(RolloutView view) {
 
     public boolean isJustItsBatch() {
         return view.phased() == null
+                && view.drained().isEmpty()
                 && view.batches().size() == 1
                 && view.awaited() == 0
                 && (view.state().followsBatch()
@@ -111,6 +112,10 @@ public record ShownRollout(RolloutView view) {
                 && view.batches().stream()
                         .dropWhile(earlier -> !earlier.jid().equals(batch.jid()))
                         .allMatch(later -> later.kind() == BatchKind.ROLLBACK);
+    }
+
+    public boolean offersCleanup() {
+        return isIdle() && !view.drained().isEmpty() && view.state() != RolloutState.ROLLED_BACK;
     }
 
     public boolean offersRollback() {

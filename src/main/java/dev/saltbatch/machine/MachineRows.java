@@ -134,9 +134,6 @@ record MachineRows(Sql sql) {
                 batch.jid(),
                 outcome,
                 reason,
-                null,
-                null,
-                null,
                 Rows.time(row, "started_at"),
                 Rows.time(row, "finished_at"));
     }

@@ -98,9 +98,9 @@ final class StepLists {
         if (given instanceof Map<?, ?> byMinion) {
             var numbers = new TreeMap<String, Integer>();
             byMinion.forEach((minion, step) -> numbers.put(String.valueOf(minion), numberOf(step, jobs)));
-            return new FromStep(1, numbers);
+            return new FromStep(1, numbers, null);
         }
-        return given == null ? null : new FromStep(numberOf(given, jobs), Map.of());
+        return given == null ? null : new FromStep(numberOf(given, jobs), Map.of(), null);
     }
 
     private int numberOf(@Nullable Object step, List<Step> jobs) {

@@ -37,6 +37,7 @@ class RolloutEntity {
     private @Nullable String reason;
     private @Nullable String counts;
     private int notes;
+    private String[] drained;
     private @Nullable Instant waitsUntil;
     private @Nullable Instant finishedAt;
 
@@ -81,7 +82,8 @@ class RolloutEntity {
                 approvals,
                 waitsFor,
                 waitsFor == 0 ? null : waitsUntil,
-                finishedAt);
+                finishedAt,
+                List.of(drained));
     }
 
     private ShownState shownWith(RolloutState stored, @Nullable Reason why, BatchStatus latest) {

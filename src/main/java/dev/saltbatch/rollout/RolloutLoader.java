@@ -96,7 +96,8 @@ class RolloutLoader {
                 row.getInt("decided"),
                 row.getInt("notes"),
                 Rows.time(row, "due_at"),
-                Rows.time(row, "finished_at"));
+                Rows.time(row, "finished_at"),
+                Rows.minions(row, "drained").stream().sorted().toList());
     }
 
     static RolloutBatch forRules(BatchView batch, boolean rollbackDue) {

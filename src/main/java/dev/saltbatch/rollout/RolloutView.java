@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param batches oldest first
  * @param phased none unless its request has phases or masters
  * @param awaited how many minions were down, and are still to get the job
+ * @param drained the first minions whose clean-up is not known to have run
  */
 public record RolloutView(
         Jid id,
@@ -42,7 +43,8 @@ public record RolloutView(
         List<Approval> approvals,
         int awaited,
         @Nullable Instant waitsUntil,
-        @Nullable Instant finishedAt) {
+        @Nullable Instant finishedAt,
+        List<String> drained) {
 
     /** A second person's approval of one of its batches. */
     public record Approval(

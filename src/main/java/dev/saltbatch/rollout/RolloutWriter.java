@@ -19,6 +19,7 @@ import dev.saltbatch.submission.RequestRights;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -78,7 +79,8 @@ class RolloutWriter {
                 UPDATE rollout
                 SET state = :state, reason_code = :reason_code, reason = :reason, counts = :counts, decided = :decided, notes = :notes,
                     waits_until = :waits_until::timestamptz, awaited = :awaited, back = :back, pause = :pause, stop_code = :stop_code,
-                    stop = :stop, due_at = :due_at::timestamptz, finished_at = :finished_at::timestamptz, version = version + 1
+                    stop = :stop, due_at = :due_at::timestamptz, finished_at = :finished_at::timestamptz, drained = :drained,
+                    version = version + 1
                 WHERE id = :id
                 """)
                 .param("id", id.value())
@@ -93,6 +95,12 @@ class RolloutWriter {
                         "awaited",
                         waiting.awaited().stream().map(MinionId::value).toArray(String[]::new))
                 .param("back", waiting.back().stream().map(MinionId::value).toArray(String[]::new))
+                .param(
+                        "drained",
+                        Stream.ofNullable(status.drained())
+                                .flatMap(List::stream)
+                                .map(MinionId::value)
+                                .toArray(String[]::new))
                 .param("pause", waiting.pause())
                 .param("stop_code", Reason.codeOf(waiting.stop()))
                 .param("stop", Reason.textOf(waiting.stop()))

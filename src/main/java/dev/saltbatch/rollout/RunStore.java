@@ -10,11 +10,13 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.Place;
+import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.Outcome;
 import dev.saltbatch.rollout.rules.Run;
 import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.store.format.StoredJson;
 import dev.saltbatch.store.sql.Rows;
 import dev.saltbatch.store.sql.Sql;
 import java.sql.ResultSet;
@@ -39,7 +41,7 @@ import org.springframework.stereotype.Component;
 class RunStore {
     private static final String RUNS = """
             SELECT minion.id, minion.batch, part.kind, state, untouched, reason_code, reason, step, group_name, expected_millis,
-                   started_at, finished_at
+                   started_at, finished_at, CASE WHEN troubled THEN course END AS course
             FROM unnest(:batches, :kinds) WITH ORDINALITY AS part (jid, kind, number) JOIN minion ON minion.batch = part.jid
             """;
 
@@ -190,6 +192,7 @@ class RunStore {
 
     private static Run run(ResultSet row, int number) throws SQLException {
         Reason reason = Rows.reason(row, "reason_code", "reason");
+        String course = row.getString("course");
         Long expected = row.getObject("expected_millis", Long.class);
         return new Run(
                 new MinionId(row.getString("id")),
@@ -204,6 +207,9 @@ class RunStore {
                 row.getString("group_name"),
                 expected == null ? null : Duration.ofMillis(expected),
                 Rows.time(row, "started_at"),
-                Rows.time(row, "finished_at"));
+                Rows.time(row, "finished_at"),
+                course == null
+                        ? null
+                        : StoredJson.read(course, MinionRecord.Course.class).owedCleanup());
     }
 }

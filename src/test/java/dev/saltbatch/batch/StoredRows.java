@@ -135,7 +135,10 @@ public final class StoredRows {
                         row.group(),
                         row.expected(),
                         row.startedAt(),
-                        row.finishedAt()))
+                        row.finishedAt(),
+                        row.course() == null || row.state() == MinionState.SUCCEEDED
+                                ? null
+                                : row.course().owedCleanup()))
                 .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.saltbatch.lab;
 
+import dev.saltbatch.batch.model.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,6 +44,9 @@ public final class Lab implements AutoCloseable {
         } else if (options.front != LabOptions.Front.OWN_TLS) {
             up.add("--plain");
         }
+        if (options.pair != null) {
+            up.addAll(List.of("--pair", Text.word(options.pair)));
+        }
         if (options.syndic) {
             up.add("--syndic");
         }
@@ -62,6 +66,11 @@ public final class Lab implements AutoCloseable {
 
     public String url() {
         return urlVia(port());
+    }
+
+    /** That of a pair's second salt-api. */
+    public String secondUrl() {
+        return urlVia(port + 4);
     }
 
     /** The address through a {@link TcpProxy} on that port. */
@@ -86,6 +95,12 @@ public final class Lab implements AutoCloseable {
         if (options.front == LabOptions.Front.ENGINE) {
             settings.put(prefix + ".engine-url", "https://127.0.0.1:" + enginePort());
         }
+        if (options.pair != null) {
+            settings.put(prefix + ".peers[0].url", secondUrl());
+        }
+        if (options.pair != null && options.front == LabOptions.Front.ENGINE) {
+            settings.put(prefix + ".peers[0].engine-url", "https://127.0.0.1:" + (port + 8));
+        }
         settings.put(prefix + ".username", user);
         settings.put(prefix + ".password", PASSWORD);
         settings.put(prefix + ".eauth", "sharedsecret");
@@ -102,7 +117,7 @@ public final class Lab implements AutoCloseable {
         return settings("default", "saltbatch");
     }
 
-    /** SIGKILL for {@code master}, {@code api} or a minion. */
+    /** SIGKILL for {@code master}, {@code api}, the same with a 2, or a minion. */
     public void kill(String name) {
         run("kill", root, name);
     }

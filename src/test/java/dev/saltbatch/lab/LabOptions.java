@@ -1,5 +1,6 @@
 package dev.saltbatch.lab;
 
+import dev.saltbatch.fleet.SimulatedMaster;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +22,10 @@ public final class LabOptions {
     public Front front = Boolean.getBoolean("engine") ? Front.ENGINE : Front.OWN_TLS;
     int sshHosts;
     boolean syndic;
+
+    /** None for one master. */
+    SimulatedMaster.Layout pair;
+
     int ghosts;
     final int minions;
     public final Map<String, Map<String, Object>> settings = new HashMap<>();
@@ -45,6 +50,12 @@ public final class LabOptions {
 
     public LabOptions front(Front front) {
         this.front = front;
+        return this;
+    }
+
+    /** A second master of the same minions, with {@code master2} and {@code api2}. None for no second one. */
+    public LabOptions pair(SimulatedMaster.Layout layout) {
+        pair = layout;
         return this;
     }
 

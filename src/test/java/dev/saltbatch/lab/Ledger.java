@@ -2,6 +2,8 @@ package dev.saltbatch.lab;
 
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -19,6 +21,38 @@ public final class Ledger implements AutoCloseable {
     /** A request's or a step's fields for {@code lab.work}, writing here, with further keyword arguments. */
     public String work(String kwarg) {
         return "fun: 'lab.work', kwarg: {ledger: '" + file + "', " + kwarg + "}";
+    }
+
+    /** A request's fields that drain each minion on that executor, work with those keyword arguments, and always undrain. */
+    public String drainedWork(String executor, String kwarg) {
+        String balance = "{name: '%1$s', run_on: '" + executor + "', fun: 'lab.balance', arg: ['" + file
+                + "', '${minion.id}', '%1$s']}";
+        return "steps: [" + balance.formatted("drain") + ", {" + work(kwarg) + "}], always: ["
+                + balance.formatted("undrain") + "]";
+    }
+
+    /** The labels of the jobs that have begun for that minion, in order. */
+    public List<String> jobsOf(String minion) {
+        return lines().stream()
+                .filter(line -> line.start() && line.minion().equals(minion))
+                .map(Line::label)
+                .toList();
+    }
+
+    /** The most minions that were between the start of their drain and the end of their last job at once. */
+    public int peakOfDrained() {
+        var lastJob = new HashMap<String, Line>();
+        lines().forEach(line -> lastJob.put(line.minion(), line));
+        var drained = new HashSet<String>();
+        int peak = 0;
+        for (Line line : lines()) {
+            drained.add(line.minion());
+            peak = Math.max(peak, drained.size());
+            if (line.equals(lastJob.get(line.minion()))) {
+                drained.remove(line.minion());
+            }
+        }
+        return peak;
     }
 
     /** The same work inside a state run with {@code queue: true}. */

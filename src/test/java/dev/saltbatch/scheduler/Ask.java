@@ -17,7 +17,17 @@ sealed interface Ask {
         /** All that can lack the change. */
         static final List<String> ALL_STATES = List.of("failed", "down", "skipped", "timed_out", "rolled_back");
 
+        /** In place of a step: just the clean-up. */
+        static final String CLEANUP = "cleanup";
+
+        boolean onlyCleansUp() {
+            return CLEANUP.equals(fromStep);
+        }
+
         RetryRequest body() {
+            if (onlyCleansUp()) {
+                return RequestReader.read(Map.of(CLEANUP, true), RetryRequest.class);
+            }
             var json = new HashMap<String, Object>();
             json.put("states", states);
             json.put("like", like);

@@ -2,6 +2,7 @@ package dev.saltbatch.scheduler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
@@ -26,18 +27,24 @@ import java.util.TreeMap;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Kills replicas, the master, salt-api and PostgreSQL, and cuts connections, while batches run on real Salt.
- * {@code -Dchaos.kills=N} sets how many kills, and {@code -Dchaos.seed=N} their order.
+ * Kills replicas, the masters, salt-api and PostgreSQL, and cuts connections, while minions are drained on an executor, worked on and
+ * undrained on real Salt. {@code -Dchaos.kills=N} sets how many kills each set-up gets, {@code -Dchaos.seed=N} their order, and
+ * {@code -Dchaos.only=REGEX} which set-ups run.
  */
 class ChaosIT {
     private static final int WINDOW = 2;
-    private static final boolean ENGINE = Boolean.getBoolean("engine");
     private static final List<String> MINIONS = List.of("db-01", "db-03", "web-00", "web-02");
+    private static final String BALANCER = "web-04";
+    private static final List<String> ALL_JOBS = List.of("drain", "work", "undrain");
 
     private enum Victim {
         OWNER,
@@ -51,50 +58,79 @@ class ChaosIT {
     private final Map<String, Ledger> batches = new LinkedHashMap<>();
     private final DataFolder data = new DataFolder(Scratch.folder().toString());
     private final int databasePort = Scratch.port();
+
+    @AutoClose
     private EmbeddedDatabase postgres;
+
+    @AutoClose
+    private TcpProxy toSalt;
+
+    @AutoClose
+    private TcpProxy toDatabase;
+
     private Lab lab;
+    private SimulatedMaster.Layout layout;
     private Replicas replicas;
+
+    @AfterEach
+    void stopTheReplicasFirst() {
+        if (replicas != null) {
+            replicas.close();
+        }
+    }
 
     @Test
     void nothingIsLostOrRepeatedIfTheOwnerAndThenPostgresAreKilled() throws IOException {
         lab = Lab.shared();
         runBatchesWhileKilling(List.of(Victim.OWNER, Victim.POSTGRES));
+        assertThat(judge()).containsKey("succeeded");
     }
 
-    @Test
+    static Stream<String> setUps() {
+        return Stream.of("SINGLE", "ACTIVE", "FAILOVER", "CLUSTER")
+                .flatMap(masters -> Stream.of(masters + " OWN_TLS", masters + " ENGINE"))
+                .filter(setUp -> setUp.matches(System.getProperty("chaos.only", ".*")));
+    }
+
     @Tag("matrix")
-    void nothingIsLostOrRepeated() throws IOException {
-        var victims = new ArrayList<>(IntStream.range(0, Integer.getInteger("chaos.kills", 4))
+    @ParameterizedTest
+    @MethodSource("setUps")
+    void nothingIsLostOrRepeatedAndNobodyIsLeftDrainedUnsaid(String setUp) throws IOException {
+        var victims = new ArrayList<>(IntStream.range(0, Integer.getInteger("chaos.kills", 5))
                 .mapToObj(i -> Victim.values()[i % Victim.values().length])
                 .toList());
         Collections.shuffle(victims, random);
-        try (Lab own = LabOptions.minions(MINIONS.size()).start()) {
+        String[] words = setUp.split(" ", -1);
+        layout = words[0].equals("SINGLE") ? null : SimulatedMaster.Layout.valueOf(words[0]);
+        try (Lab own = LabOptions.minions(MINIONS.size() + 1)
+                .pair(layout)
+                .front(LabOptions.Front.valueOf(words[1]))
+                .set("minions", "cache_jobs: true")
+                .start()) {
             lab = own;
             runBatchesWhileKilling(victims);
+            Map<String, Integer> outcomes = judge();
+            System.out.println("Chaos on " + setUp + ": " + victims.size() + " kills, " + batches.size()
+                    + " batches, minions " + outcomes);
+            assertThat(outcomes).containsKey("succeeded");
         }
     }
 
     private void runBatchesWhileKilling(List<Victim> victims) throws IOException {
         postgres = new EmbeddedDatabase(data, databasePort);
-        try (var toSalt = new TcpProxy(ENGINE ? lab.enginePort() : lab.port());
-                var toDatabase = new TcpProxy(databasePort)) {
-            var settings = lab.settings();
-            settings.put("saltbatch.masters.default." + (ENGINE ? "engine-url" : "url"), lab.urlVia(toSalt.port()));
-            settings.put("saltbatch.masters.default.delivery-grace", "20");
-            replicas = new Replicas(TestDatabase.of(postgres).via(toDatabase.port()), settings);
-            for (Victim victim : victims) {
-                awaitWork();
-                if (random.nextInt(3) == 0) {
-                    (random.nextBoolean() ? toSalt : toDatabase).cut();
-                }
-                kill(victim);
+        var settings = lab.settings();
+        boolean hasEngine = settings.containsKey("saltbatch.masters.default.engine-url");
+        toSalt = new TcpProxy(hasEngine ? lab.enginePort() : lab.port());
+        toDatabase = new TcpProxy(databasePort);
+        settings.put("saltbatch.masters.default." + (hasEngine ? "engine-url" : "url"), lab.urlVia(toSalt.port()));
+        settings.put("saltbatch.masters.default.delivery-grace", System.getProperty("chaos.grace", "20"));
+        replicas = new Replicas(TestDatabase.of(postgres).via(toDatabase.port()), settings);
+        for (Victim victim : victims) {
+            awaitWork();
+            if (random.nextInt(3) == 0) {
+                (random.nextBoolean() ? toSalt : toDatabase).cut();
             }
-            judge(victims.size());
-        } finally {
-            if (replicas != null) {
-                replicas.close();
-            }
-            postgres.close();
+            kill(victim);
         }
     }
 
@@ -130,7 +166,7 @@ class ChaosIT {
         var ledger = new Ledger();
         var request = Json.fields("tgt: " + Json.write(MINIONS) + ", batch: " + WINDOW
                 + ", batch_delay: 0, timeout: 2, gather_job_timeout: 3," + "batch_presence_ping_timeout: 20,"
-                + ledger.work("median: 1.5, sigma: 0.5, seed: " + batches.size()));
+                + ledger.drainedWork(BALANCER, "median: 1.5, sigma: 0.5, seed: " + batches.size()));
         var answer = Patience.until(
                 () -> api().with("Idempotency-Key", ledger.path()).post(Api.BATCHES, request),
                 sent -> sent.status() == 202);
@@ -146,7 +182,8 @@ class ChaosIT {
                 replica.start();
             }
             case MASTER, SALT_API -> {
-                String name = victim == Victim.MASTER ? "master" : "api";
+                String name = (victim == Victim.MASTER ? "master" : "api")
+                        + (layout != null && random.nextBoolean() ? "2" : "");
                 lab.kill(name);
                 lab.start(name);
             }
@@ -168,32 +205,43 @@ class ChaosIT {
         }
     }
 
-    private void judge(int kills) {
-        MINIONS.forEach(lab::awaitAnswer);
+    /** Goes by what the machines wrote down. Returns how many minions have ended in each way. */
+    private Map<String, Integer> judge() {
         var outcomes = new TreeMap<String, Integer>();
         batches.forEach((jid, ledger) -> {
-            api().finished(jid);
-            assertThat(ledger.started()).as("starts of " + jid).doesNotHaveDuplicates();
-            assertThat(ledger.peak()).as("peak of " + jid).isLessThanOrEqualTo(WINDOW);
-            JsonNode received = lab.call(Map.of("client", "runner", "fun", "jobs.list_job", "jid", jid))
-                    .get("Result");
+            JsonNode rollout = Patience.until(
+                            () -> api().get("/api/v1/rollouts/" + jid),
+                            read -> read.status() == 200 && read.json().hasNonNull("finished_at"))
+                    .json();
+            assertThat(ledger.peakOfDrained()).as("peak of " + jid).isLessThanOrEqualTo(WINDOW);
             for (String minion : MINIONS) {
                 JsonNode stored = api().minion(jid, minion);
-                outcomes.merge(Api.outcome(stored), 1, Integer::sum);
-                if (received.has(minion)) {
-                    assertThat(stored.get("return"))
-                            .as(jid + " " + stored)
-                            .isEqualTo(received.get(minion).get("return"));
+                List<String> jobs = ledger.jobsOf(minion);
+                String what = jid + " " + jobs + " " + stored;
+                boolean isDrained = jobs.contains("drain") && !jobs.contains("undrain");
+                outcomes.merge(Api.outcome(stored) + (isDrained ? " and left drained" : ""), 1, Integer::sum);
+                if (!Api.outcome(stored).equals("succeeded")) {
+                    System.out.println("Not succeeded: " + what);
                 }
+                assertThat(jobs).as(what).doesNotHaveDuplicates();
+                assertThat(!Api.outcome(stored).equals("succeeded") || jobs.equals(ALL_JOBS))
+                        .as(what)
+                        .isTrue();
+                assertThat(!isDrained
+                                || rollout.get("may_be_drained").toString().contains(minion))
+                        .as(what)
+                        .isTrue();
                 // A publish that a just-restarted master takes can reach nobody, a ping as well as a job.
                 assertThat(Api.outcome(stored))
-                        .as(jid + " " + stored)
-                        .isIn("succeeded", "down/no_answer", "timed_out/delivery_unknown", "timed_out/job_gone");
-                assertThat(!stored.has("return") || ledger.ended().contains(minion))
-                        .isTrue();
+                        .as(what)
+                        .isIn(
+                                "succeeded",
+                                "down/no_answer",
+                                "timed_out/delivery_unknown",
+                                "timed_out/job_gone",
+                                "timed_out/cleanup_failed");
             }
         });
-        System.out.println("Chaos: " + kills + " kills, " + batches.size() + " batches, minions " + outcomes);
-        assertThat(outcomes).containsKey("succeeded");
+        return outcomes;
     }
 }

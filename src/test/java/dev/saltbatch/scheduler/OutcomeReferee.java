@@ -1,6 +1,7 @@
 package dev.saltbatch.scheduler;
 
 import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
@@ -119,6 +120,16 @@ final class OutcomeReferee {
                 default -> null;
             };
             require(flaw == null, reads + ", but " + machine + " " + flaw);
+            Machine.Trace trace = rollout.traceOn(machine);
+            boolean isSaid = rollout.status.drained().contains(new MinionId(machine))
+                    && rollout.status.reason().text().matches("[^.]* may still be drained.*");
+            require(
+                    isSaid
+                            || !trace.drained
+                            || trace.beyondThePromise
+                            || !release.has("always")
+                            || LastRun.of(rollout, machine).undid(),
+                    machine + " is left drained, and that is not said first");
         }
         require(state != RolloutState.SUCCEEDED || !meant.isEmpty(), reads + " on no machine");
         RolloutRows.Batch latest = rollout.latest();

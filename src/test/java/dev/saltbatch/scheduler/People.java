@@ -97,6 +97,9 @@ final class People {
     }
 
     private Ask retry(RolloutRows rollout) {
+        if (world.oneIn(rollout.status.drained().isEmpty() ? 20 : 2)) {
+            return new Ask.Retry(null, null, null, Ask.Retry.CLEANUP);
+        }
         RolloutRows.Batch named = world.oneIn(3) ? world.pick(rollout.batches) : null;
         List<String> troubled = requireNonNullElse(named, rollout.first()).rows().minions.values().stream()
                 .filter(minion -> minion.state() != MinionState.SUCCEEDED

@@ -20,6 +20,7 @@ import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedMinion;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -146,7 +147,9 @@ final class Referee {
             rows.promise(
                     7,
                     switch (attempt.reason().code()) {
-                        case LOST -> worker.wasBrokenSince(batch.createdAt());
+                        case LOST ->
+                            worker.wasBrokenSince(batch.createdAt())
+                                    || isGivenUpBehindAPeer(batch, attempt.reason(), changes);
                         case KILLED -> changes.status().checkpoint().controls().kill();
                         case SSH_TIMEOUT -> worker.isHost && took.compareTo(sshTimeOf(step)) >= 0;
                         case JOB_TIMEOUT -> took.compareTo(step.jobTimeout()) >= 0;
@@ -219,8 +222,11 @@ final class Referee {
             case NO_ANSWER ->
                 hasMissedAPhase(batch.rows(), row)
                         || minion.wasBrokenSince(batch.createdAt())
-                        || !minion.lastUnreachable.isBefore(batch.createdAt());
-            case LOST -> minion.wasBrokenSince(row.startedAt() == null ? batch.createdAt() : row.startedAt());
+                        || !minion.lastUnreachable.isBefore(batch.createdAt())
+                        || mayBeBehindAPeer(batch, row);
+            case LOST ->
+                minion.wasBrokenSince(row.startedAt() == null ? batch.createdAt() : row.startedAt())
+                        || isGivenUpBehindAPeer(batch, row.reason(), changes);
             case KILLED -> changes.status().checkpoint().controls().kill();
             case SSH_TIMEOUT -> minion.isHost && hasPassed.test(sshTimeOf(step));
             case SSH_FAILED -> minion.isHost && minion.wasBrokenSince(batch.createdAt());
@@ -240,6 +246,23 @@ final class Referee {
             case RESTORED -> declaredRestored.contains(batch.rows().jid);
             default -> false;
         };
+    }
+
+    /** A minion that the owner has never heard cannot be told from a dead key while its only peer is away. The manual names this limit too. */
+    private boolean mayBeBehindAPeer(SimulatedDatabase.Row batch, MinionRecord row) {
+        SimulatedMaster.Layout layout = world.sites.get(batch.master()).layout;
+        return layout == SimulatedMaster.Layout.FAILOVER && row.reason().text().endsWith("it may be connected there.");
+    }
+
+    /** A kill waits for no peer. And a cluster may have passed a minion's answers on from a peer whose salt-api was already away. */
+    private boolean isGivenUpBehindAPeer(SimulatedDatabase.Row batch, Reason reason, Changes changes) {
+        Site site = world.sites.get(batch.master());
+        return reason.text().contains("it may be connected there.")
+                && (changes.status().checkpoint().controls().kill()
+                        || (site.layout == SimulatedMaster.Layout.CLUSTER
+                                && site.peers.stream()
+                                        .anyMatch(
+                                                peer -> peer.starts > 0 && peer.apiAwayUntil.isAfter(Instant.EPOCH))));
     }
 
     /** {@link PhaseReferee} checks that it really has. */

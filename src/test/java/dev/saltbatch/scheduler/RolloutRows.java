@@ -44,6 +44,10 @@ final class RolloutRows {
                             .contains(row.state()));
         }
 
+        boolean onlyCleansUp() {
+            return asked instanceof Ask.Retry retry && retry.onlyCleansUp();
+        }
+
         boolean followsByItself() {
             return asked == null && kind != BatchKind.FIRST;
         }

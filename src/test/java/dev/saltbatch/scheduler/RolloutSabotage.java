@@ -144,6 +144,14 @@ enum RolloutSabotage {
 
     private static RolloutStatus ended(RolloutStatus status, RolloutState state, Instant at) {
         return new RolloutStatus(
-                state, status.reason(), status.counts(), status.waiting(), status.decided(), status.notes(), null, at);
+                state,
+                status.reason(),
+                status.counts(),
+                status.waiting(),
+                status.decided(),
+                status.notes(),
+                null,
+                at,
+                status.drained());
     }
 }

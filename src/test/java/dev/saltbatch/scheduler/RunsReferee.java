@@ -98,6 +98,9 @@ final class RunsReferee {
     }
 
     private boolean isAskedFor(RolloutRows.Batch batch, String machine, LastRun last) {
+        if (batch.onlyCleansUp()) {
+            return last.isOneOf(List.of("failed", "timed_out")) && !last.undid();
+        }
         if (batch.asked() instanceof Ask.Retry retry) {
             List<String> states = retry.states() != null
                     ? retry.states()
@@ -129,7 +132,7 @@ final class RunsReferee {
         boolean owed = false;
         for (RolloutRows.Batch batch : rollout.batches) {
             MinionRecord row = batch.rowOf(machine);
-            if (row != null) {
+            if (row != null && !batch.onlyCleansUp()) {
                 owed = row.state() == MinionState.DOWN
                         && batch.kind() != BatchKind.ROLLBACK
                         && leaves.get(batch.jid()).get(machine).isAskedFor();
@@ -158,6 +161,10 @@ final class RunsReferee {
                 "a dry run has run " + task + " on " + machine.id);
         rollout.promise(9, release.dryRun() || !onlyTests, "a real run has only tested " + machine.id);
         rollout.promise(8, release.machines().contains(machine.id), machine.id + " is not in the target");
+        rollout.promise(
+                8,
+                !batch.onlyCleansUp() || task == Machine.Task.UNDRAIN,
+                "a clean-up has run " + task + " on " + machine.id);
         MinionRecord row = batch.rowOf(machine.id);
         if (task == Machine.Task.DEPLOY) {
             deployedIn.add(batch.jid());

@@ -357,9 +357,6 @@ final class SimulatedPhases {
                                 run.outcome(),
                                 run.reason(),
                                 null,
-                                null,
-                                null,
-                                null,
                                 null)));
     }
 

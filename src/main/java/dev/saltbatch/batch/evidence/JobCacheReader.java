@@ -39,7 +39,8 @@ public final class JobCacheReader {
             List<Watch> suspects,
             OpenSlices.@Nullable Read ofSlice,
             boolean fillsGap,
-            int guardRound) {}
+            int guardRound,
+            boolean peerWasAway) {}
 
     private final MinionTable minions;
     private final MasterLink link;
@@ -135,7 +136,13 @@ public final class JobCacheReader {
                                 Objects.equals(peer, watch.job.delivery().peer()))
                         .toList();
         var read = new CacheRead(jid, wanted, ofSlice != null ? ofSlice.slice().witness() : witnessOf(suspects), peer);
-        reading = new Reading(read, suspects, ofSlice, gaps.remove(jid), restoreGuard.round());
+        reading = new Reading(
+                read,
+                suspects,
+                ofSlice,
+                gaps.remove(jid),
+                restoreGuard.round(),
+                link.routes().isAway(peer));
         heardSinceRead = true;
         pending.add(new Effect.ReadCache(read));
     }
@@ -185,7 +192,9 @@ public final class JobCacheReader {
         if (jid.equals(restoreGuard.jid())) {
             restoreGuard.read(result, done.guardRound());
         }
-        for (Watch watch : done.suspects()) {
+        boolean peerIsBack =
+                done.peerWasAway() && !link.routes().isAway(done.read().peer());
+        for (Watch watch : peerIsBack ? List.<Watch>of() : done.suspects()) {
             if (probeMonitor.suspects().contains(watch)) {
                 conclude(watch, result, done.read());
             }

@@ -363,15 +363,11 @@ public final class ProbeMonitor {
             String length = Text.seconds(timeouts.lostAfter());
             suspect(
                     watch,
-                    Reason.Code.LOST.because(
+                    link.withPeersAway(Reason.Code.LOST.because(
                             watch.answeredError
                                     ? "For " + length
                                             + " the minion answered probes only with errors, as it does in minion_blackout. The job may still be running."
-                                    : "The minion answered no probe for " + length + "."
-                                            + (link.routes().isCutOff(watch.job.worker())
-                                                    ? " " + link.routes().whoIsAway()
-                                                            + ", and after a kill nobody waits for that. The job may still be running."
-                                                    : "")));
+                                    : "The minion answered no probe for " + length + ".")));
         }
     }
 

@@ -250,7 +250,9 @@ public final class Probes {
 
     public void deadlinePassed(Deadlines.Kind kind, Minion minion) {
         if (minion.slotUse() == SlotUse.CHECKING) {
-            steps.unreachable(minion, Reason.Code.LOST.because("It stopped answering before it was sent its job."));
+            steps.unreachable(
+                    minion,
+                    link.withPeersAway(Reason.Code.LOST.because("It stopped answering before it was sent its job.")));
         } else if (kind == Deadlines.Kind.ANSWER) {
             monitor.lost(minion);
         } else if (kind == Deadlines.Kind.RESTART) {

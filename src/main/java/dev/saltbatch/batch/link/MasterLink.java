@@ -118,6 +118,11 @@ public final class MasterLink {
         return routes;
     }
 
+    /** A cluster does not show which peer a minion is connected to, so one that is away is named beside any silence. */
+    public Reason withPeersAway(Reason silence) {
+        return routes.anyAway() ? silence.and(routes.whoIsAway() + ", and it may be connected there.") : silence;
+    }
+
     /** The peer on whose bus the gateway's caller listens. */
     public @Nullable String callersPeer() {
         return callersPeer;

@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.SlotUse;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.OwedCleanup;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.StepsRun;
 import dev.saltbatch.batch.spec.Transport;
@@ -77,11 +78,22 @@ public final class Course {
         minion.useSlot(SlotUse.READY, null);
     }
 
-    public void beginCleanup(MinionState outcome, @Nullable Reason why) {
+    /** After a time-out a job may be at work on the minion, unless a person has since asked for {@code owed}. */
+    public void beginCleanup(MinionState outcome, @Nullable Reason why, @Nullable OwedCleanup owed) {
         minion.check(minion.state() == MinionState.RUNNING && ending == null);
         Job job = minion.job();
-        boolean onlyElsewhere = outcome == MinionState.TIMED_OUT;
-        ending = new Ending(outcome, why, job.toRecord(SlotUse.NONE), job.retcode, onlyElsewhere, false, false, null);
+        boolean onlyElsewhere = outcome == MinionState.TIMED_OUT && owed == null;
+        BatchSpec spec = minion.table.spec;
+        ending = new Ending(
+                outcome,
+                why,
+                job.toRecord(SlotUse.NONE),
+                job.retcode,
+                onlyElsewhere,
+                false,
+                false,
+                null,
+                owed == null ? OwedCleanup.allOf(spec) : owed.jobsIn(spec));
         minion.changed();
     }
 

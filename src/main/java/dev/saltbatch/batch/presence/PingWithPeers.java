@@ -2,7 +2,6 @@ package dev.saltbatch.batch.presence;
 
 import dev.saltbatch.batch.decision.PendingEffects;
 import dev.saltbatch.batch.link.MasterLink;
-import dev.saltbatch.batch.master.Routes;
 import dev.saltbatch.batch.minion.Minion;
 import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Glob;
@@ -10,11 +9,13 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Controls;
+import dev.saltbatch.batch.start.CutOffMinions;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What it means for the presence ping that a peer is away: it may be the only one to have a minion's key, or its connection. */
-record PingWithPeers(BatchSpec spec, MasterLink link, PendingEffects pending) {
+record PingWithPeers(BatchSpec spec, MasterLink link, CutOffMinions cutOff, PendingEffects pending) {
     /** The minions that a glob names and that have gone away with a peer. The other peers may never have seen them. */
     Stream<MinionId> unlisted() {
         if (!link.routes().anyAway() || !spec.target().type().equals("glob")) {
@@ -46,17 +47,20 @@ record PingWithPeers(BatchSpec spec, MasterLink link, PendingEffects pending) {
                 && controls.maxDown() == null;
     }
 
+    /** Whether the ping has to go on, for a silent minion that has gone away with a peer and cannot be queued without its answer. */
+    boolean waitsFor(List<Minion> silent) {
+        return silent.stream()
+                        .filter(minion -> link.routes().wentAwayWithPeer(minion.id()) && !awaits(minion))
+                        .filter(cutOff::holds)
+                        .count()
+                > 0;
+    }
+
     void markDown(Minion minion, Reason silence) {
-        Routes routes = link.routes();
-        if (routes.anyAway()) {
-            minion.markDown(
-                    silence.equals(Reason.SILENT_SINCE_DRAWN)
-                            ? silence
-                            : silence.and(routes.whoIsAway() + ", and it may be connected there."));
-        } else {
-            routes.forget(minion.id());
-            minion.markDown(silence);
+        if (!link.routes().anyAway()) {
+            link.routes().forget(minion.id());
         }
+        minion.markDown(silence.equals(Reason.SILENT_SINCE_DRAWN) ? silence : link.withPeersAway(silence));
     }
 
     void warnIfAnyMayBeMissing() {

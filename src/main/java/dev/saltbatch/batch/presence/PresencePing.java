@@ -28,6 +28,7 @@ import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.start.Approval;
 import dev.saltbatch.batch.start.SlotAllocator;
+import dev.saltbatch.batch.start.StartPolicy;
 import dev.saltbatch.batch.start.Steering;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.batch.time.BatchTime;
@@ -103,7 +104,7 @@ public final class PresencePing {
             StoredBatch stored,
             MinionTable minions,
             Steering steering,
-            Approval approval,
+            StartPolicy policy,
             SlotAllocator allocator,
             MasterLink link,
             Deadlines deadlines,
@@ -111,7 +112,7 @@ public final class PresencePing {
             BatchTime time) {
         this.minions = minions;
         this.steering = steering;
-        this.approval = approval;
+        this.approval = policy.approval;
         this.allocator = allocator;
         this.link = link;
         this.deadlines = deadlines;
@@ -124,7 +125,7 @@ public final class PresencePing {
         this.syndic = link.master().syndic() && spec.controls().reachesMinions();
         this.resolved = minions.startedAt() != null;
         this.hosts = new HostPing(spec, minions, steering, approval, link, this::hostAnswered);
-        this.peers = new PingWithPeers(spec, link, pending);
+        this.peers = new PingWithPeers(spec, link, policy.cutOff, pending);
         this.executors = new ExecutorPing(spec, link, pending);
         Optional.ofNullable(link.pingJid()).ifPresent(pings::add);
     }
@@ -450,6 +451,8 @@ public final class PresencePing {
             round = null;
         } else if (anySilent && sawReconnect && !repeatedForReconnect) {
             repeatedForReconnect = true;
+            round = null;
+        } else if (anySilent && link.routes().anyAway() && peers.waitsFor(minions.in(MinionState.PINGING))) {
             round = null;
         } else {
             timeIsUp = true;

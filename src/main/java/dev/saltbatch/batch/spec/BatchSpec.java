@@ -153,14 +153,38 @@ public record BatchSpec(
     }
 
     public BatchSpec withSteps(List<Step> others) {
-        return with(limitTo, others, role);
+        return with(limitTo, others, fromStep, role);
     }
 
     public BatchSpec as(Role part) {
-        return with(part == Role.ONLY_WATCHES ? Set.of() : limitTo, steps, part);
+        return with(part == Role.ONLY_WATCHES ? Set.of() : limitTo, steps, fromStep, part);
     }
 
-    private BatchSpec with(@Nullable Set<MinionId> limit, List<Step> others, @Nullable Role part) {
+    /** The same batch, in which each of these minions goes from its checks straight to the clean-up that it is owed. */
+    public BatchSpec cleaningUp(Map<String, OwedCleanup> owed) {
+        int afterLastStep = 1
+                + steps.stream()
+                        .map(Step::place)
+                        .filter(Place::isWork)
+                        .mapToInt(Place::number)
+                        .max()
+                        .orElseThrow();
+        return with(limitTo, steps, new FromStep(afterLastStep, Map.of(), owed), role);
+    }
+
+    public boolean onlyCleansUp() {
+        return fromStep != null && fromStep.cleanups() != null;
+    }
+
+    /** Set for each minion of a batch that only cleans up. */
+    public @Nullable OwedCleanup cleanupOf(MinionId minion) {
+        return fromStep == null || fromStep.cleanups() == null
+                ? null
+                : fromStep.cleanups().get(minion.value());
+    }
+
+    private BatchSpec with(
+            @Nullable Set<MinionId> limit, List<Step> others, @Nullable FromStep start, @Nullable Role part) {
         return new BatchSpec(
                 name,
                 target,
@@ -174,7 +198,7 @@ public record BatchSpec(
                 lateMinionsJoin,
                 metadata,
                 saltOptions,
-                fromStep,
+                start,
                 rollback,
                 rules,
                 falseFails,

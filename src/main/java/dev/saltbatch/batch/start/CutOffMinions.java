@@ -66,7 +66,7 @@ public final class CutOffMinions implements StartRule {
     }
 
     /** Whether a waiting minion has to answer first. If so, it is pinged until it does. */
-    boolean holds(Minion minion) {
+    public boolean holds(Minion minion) {
         boolean isCutOff = !minion.isHost() && routes.isCutOff(minion.id());
         if (isCutOff) {
             silent.add(minion.id());
@@ -94,7 +94,12 @@ public final class CutOffMinions implements StartRule {
     }
 
     private void takeInAnswer(MinionId name) {
-        if (!routes.isCutOff(name) && silent.remove(name)) {
+        Minion minion = minions.find(name);
+        boolean waits = minion != null
+                && (minion.state() == MinionState.QUEUED
+                        || minion.state() == MinionState.PINGING
+                        || minion.isUntouched());
+        if ((!waits || !routes.isCutOff(name)) && silent.remove(name)) {
             reached.add(name);
         }
     }
@@ -117,7 +122,7 @@ public final class CutOffMinions implements StartRule {
     }
 
     @Nullable
-    Reason whyHeld() {
+    public Reason whyHeld() {
         return silent.isEmpty() || !routes.anyAway()
                 ? null
                 : Reason.Code.PEER_AWAY.because(routes.whoIsAway() + ", and no other has reached "

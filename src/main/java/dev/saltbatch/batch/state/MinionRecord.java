@@ -6,6 +6,7 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.ProcessIdentity;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.SlotUse;
+import dev.saltbatch.batch.spec.OwedCleanup;
 import dev.saltbatch.batch.spec.Transport;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,7 +54,11 @@ public record MinionRecord(
             @Nullable Ending ending,
             @Nullable Transport transport,
             List<Integer> passedOver,
-            int askedAgain) {}
+            int askedAgain) {
+        public @Nullable OwedCleanup owedCleanup() {
+            return ending == null ? null : ending.owedCleanup();
+        }
+    }
 
     /**
      * One attempt at one step, both counted from 1.

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.minion.Minion;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.OwedCleanup;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.start.SlotAllocator;
 import dev.saltbatch.batch.start.Steering;
@@ -22,10 +23,16 @@ record StepFlow(BatchSpec spec, Steering steering, SlotAllocator allocator, Pend
     /** The current job has succeeded, and those before {@code next} are done with. */
     void goOn(Minion minion, int next, @Nullable Reason remark) {
         Place.Part part = minion.job().place().part();
+        if (minion.course().ending() != null) {
+            noteDone(minion, next);
+        }
         if (begin(minion, part, next)) {
             return;
         }
-        if (part == Place.Part.STEPS) {
+        OwedCleanup owed = spec.cleanupOf(minion.id());
+        if (part == Place.Part.STEPS && owed != null) {
+            resumeCleanup(minion, owed);
+        } else if (part == Place.Part.STEPS) {
             stepsEnded(minion, MinionState.SUCCEEDED, remark);
         } else if (part == Place.Part.RESCUE) {
             minion.course().noteInCleanup(Ending::afterRescue);
@@ -33,6 +40,22 @@ record StepFlow(BatchSpec spec, Steering steering, SlotAllocator allocator, Pend
         } else {
             finish(minion, MinionState.FAILED);
         }
+    }
+
+    /** Of the current step, the jobs before {@code next} are owed no longer. */
+    private void noteDone(Minion minion, int next) {
+        int last = spec.steps().size();
+        Place current = minion.job().place();
+        minion.course()
+                .noteInCleanup(ending -> ending.after(
+                        back -> last - back < next && spec.placeOf(last - back).isSameStep(current)));
+    }
+
+    /** The minion ends as its steps had ended in the earlier run. */
+    private void resumeCleanup(Minion minion, OwedCleanup owed) {
+        allocator.stepsEnded(minion);
+        minion.course().beginCleanup(owed.state(), owed.reason(), owed);
+        cleanUp(minion, true);
     }
 
     /** The current job has failed or timed out for good, or cannot be sent. */
@@ -63,14 +86,18 @@ record StepFlow(BatchSpec spec, Steering steering, SlotAllocator allocator, Pend
             allocator.release(minion, state, reason);
             return;
         }
-        minion.course().beginCleanup(state, reason);
+        minion.course().beginCleanup(state, reason, null);
         if (fails) {
             steering.somethingNewToDecide();
         }
+        cleanUp(minion, fails);
+    }
+
+    private void cleanUp(Minion minion, boolean rescues) {
         if (!maySend()) {
             minion.course().noteInCleanup(ending -> ending.afterFailure("No clean-up step could be sent.", true));
             finish(minion, MinionState.FAILED);
-        } else if (!fails || !begin(minion, Place.Part.RESCUE, 1)) {
+        } else if (!rescues || !begin(minion, Place.Part.RESCUE, 1)) {
             always(minion);
         }
     }
@@ -89,10 +116,13 @@ record StepFlow(BatchSpec spec, Steering steering, SlotAllocator allocator, Pend
 
     /** Begins the first job of that part from {@code first} on that the minion is to run. Returns whether there is one. */
     private boolean begin(Minion minion, Place.Part part, int first) {
+        OwedCleanup owed = part == Place.Part.STEPS ? null : spec.cleanupOf(minion.id());
         int fromStep = part == Place.Part.STEPS ? spec.firstStepOf(minion.id()) : 1;
         for (int job = first; job <= spec.steps().size(); job++) {
             Place place = spec.placeOf(job);
-            if (place.part() != part || (place.kind() != Place.Kind.CHECK && place.number() < fromStep)) {
+            if (place.part() != part
+                    || (place.kind() != Place.Kind.CHECK && place.number() < fromStep)
+                    || (owed != null && !owed.needs(spec, job))) {
                 continue;
             }
             Ending ending = minion.course().ending();
@@ -123,7 +153,12 @@ record StepFlow(BatchSpec spec, Steering steering, SlotAllocator allocator, Pend
                             ? reason
                             : ending.leftOut()
                                     ? reason.and(LEFT_OUT)
-                                    : ending.rescued() ? reason.and("It was rescued.") : reason);
+                                    : ending.rescued()
+                                            ? reason.and("It was rescued.")
+                                            : spec.onlyCleansUp() ? reason.and("Its clean-up has run since.") : reason);
+            if (!ending.owedCleanup().isEmpty()) {
+                pending.warn("The clean-up of " + minion.id() + " was left out; it may be left drained.");
+            }
             return;
         }
         String before = succeeded ? "Its steps succeeded." : "Before that: " + Reason.textOf(ending.reason());

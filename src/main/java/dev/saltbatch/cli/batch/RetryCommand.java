@@ -48,6 +48,11 @@ public final class RetryCommand extends CommentedCommand implements Callable<Int
             description = "With phases or masters: go on although the minions that have failed stay so.")
     private @Nullable Boolean forgive;
 
+    @Option(
+            names = "--cleanup",
+            description = "Run just the clean-up that is not known to have run, on the minions that may be drained.")
+    private @Nullable Boolean cleanup;
+
     @Mixin
     SaltUserOptions user = new SaltUserOptions();
 
@@ -66,6 +71,8 @@ public final class RetryCommand extends CommentedCommand implements Callable<Int
                 like,
                 "from_step",
                 fromStep,
+                "cleanup",
+                cleanup,
                 "forgive",
                 forgive,
                 "credentials",

@@ -23,6 +23,7 @@ final class RolloutReports {
     /** Whether the rollout has only that batch, and is in the same state. */
     static boolean isJust(JsonNode rollout, JsonNode batch) {
         return !hasPhases(rollout)
+                && rollout.path("may_be_drained").isEmpty()
                 && rollout.path("batches").size() == 1
                 && rollout.path("state").equals(batch.path("state"));
     }
@@ -71,7 +72,11 @@ final class RolloutReports {
     }
 
     static String summary(JsonNode rollout) {
-        return Reports.summary("Rollout " + rollout.path("id").asString(), rollout, STANDINGS);
+        String id = rollout.path("id").asString();
+        boolean offersCleanup = !rollout.path("may_be_drained").isEmpty()
+                && !rollout.path("state").asString().equals("rolled_back");
+        return Reports.summary("Rollout " + id, rollout, STANDINGS)
+                + (offersCleanup ? "\nJust the clean-up: saltbatch retry " + id + " --cleanup" : "");
     }
 
     static String people(JsonNode rollout) {

@@ -35,16 +35,16 @@ import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
 /**
- * The forms that retry a rollout and roll it back, from its own page or from a batch's. Each holds the revision of the rollout that
+ * The forms that retry a rollout, run just its clean-up and roll it back, from its own page or from a batch's. Each holds the revision of the rollout that
  * its minions were counted in, and starts nothing at another.
  */
 @Controller
 record FollowUpForms(
         BatchQueries queries, RolloutQueries rollouts, Retries retries, Rollbacks rollbacks, RolloutPreviews requests) {
-    private static final String ACTION = "{action:retry|rollback}";
+    private static final String ACTION = "{action:retry|rollback|cleanup}";
 
     /** What a form is about. {@code batch} is the one whose page it came from, or the first if that was the rollout's page. */
-    private record Subject(RolloutView rollout, BatchView batch, String page, boolean retries) {
+    private record Subject(RolloutView rollout, BatchView batch, String page, boolean retries, boolean cleansUp) {
         boolean undoes() {
             return !retries || batch.kind() == BatchKind.ROLLBACK;
         }
@@ -57,7 +57,8 @@ record FollowUpForms(
 
     private Mono<Subject> subject(String jid, String action, Account caller, ServerWebExchange exchange) {
         Jid id = BatchQueries.jid(jid);
-        boolean ofBatch = exchange.getRequest().getPath().value().startsWith("/batches/");
+        boolean cleansUp = action.equals("cleanup");
+        boolean ofBatch = !cleansUp && exchange.getRequest().getPath().value().startsWith("/batches/");
         return queries.getToOperate(id, caller)
                 .zipWhen(
                         batch -> rollouts.get(id),
@@ -65,10 +66,11 @@ record FollowUpForms(
                                 rollout,
                                 ofBatch ? batch : rollout.first(),
                                 ofBatch ? "/batches/" + id : "/rollouts/" + rollout.id(),
-                                action.equals("retry")
+                                !action.equals("rollback")
                                         && !(ofBatch
                                                 && batch.phaseNumber() != null
-                                                && batch.kind() == BatchKind.ROLLBACK)));
+                                                && batch.kind() == BatchKind.ROLLBACK),
+                                cleansUp));
     }
 
     @GetMapping({"/batches/{jid}/confirm/" + ACTION, "/rollouts/{jid}/confirm/" + ACTION})
@@ -98,7 +100,7 @@ record FollowUpForms(
                                 : ShownSteps.of(work.spec(), work.mask()::over));
         return counts.zipWith(
                 steps,
-                (counted, shown) -> Rendering.view("follow-up")
+                (counted, shown) -> Rendering.view(subject.cleansUp() ? "cleanup" : "follow-up")
                         .modelAttribute(shown instanceof String ? "request" : "steps", shown)
                         .modelAttribute("rollout", rollout)
                         .modelAttribute("batch", subject.repeated())
@@ -150,7 +152,9 @@ record FollowUpForms(
         String revision = form.getOrDefault("revision", "none");
         Map<String, Object> body = Forms.commentAndCredentials(form);
         body.putAll(Forms.only(form, "forgive"));
-        if (!Choice.needsNone(form)) {
+        if (subject.cleansUp()) {
+            body.put("cleanup", true);
+        } else if (!Choice.needsNone(form)) {
             body.put("states", Choice.ticked(form));
         }
         if (!subject.retries()) {

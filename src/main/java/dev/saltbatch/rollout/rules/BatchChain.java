@@ -5,7 +5,9 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.RequestRefused;
+import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
@@ -58,13 +60,30 @@ public final class BatchChain {
             return false;
         }
         try {
-            return source.wasSentAs(
-                    batch,
-                    new Retry(triesOf(of, before))
-                            .request(asked, of, batches.get(before).createdAt()));
+            return asked.cleanup() == onlyCleansUp(batch)
+                    && source.wasSentAs(
+                            batch, retry(of, asked, before, batches.get(before).createdAt()));
         } catch (RequestRefused nobody) {
             return false;
         }
+    }
+
+    /** The request of a retry, going by the first {@code count} batches. Throws {@link RequestRefused} or {@link BadRequest}. */
+    BatchRequest retry(@Nullable Jid of, RetryRequest asked, int count, Instant at) {
+        asked.checkCleanup();
+        if (!asked.cleanup()) {
+            return new Retry(triesOf(of, count)).request(asked, of, at);
+        }
+        Tries change = triesOf(null, count);
+        return new Cleanups(batches, change.minions()).request(change, asked, at);
+    }
+
+    Cleanups cleanups() {
+        return new Cleanups(batches, tries.get().minions());
+    }
+
+    boolean onlyCleansUp(Jid batch) {
+        return source.spec(batch).onlyCleansUp();
     }
 
     /** What a retry of that batch tries again, going by the first {@code count} batches. */

@@ -101,7 +101,7 @@ final class FirstSteps {
         return minion.last(run -> run.outcome().hasBegun()
                         && (run.outcome().undoes()
                                 || run.state() == MinionState.SUCCEEDED
-                                || !run.outcome().untouched()))
+                                || (!run.outcome().untouched() && stepOf(run) > 0)))
                 .filter(run -> !run.outcome().undoes() && run.state() != MinionState.SUCCEEDED)
                 .map(this::stepOf)
                 .filter(step -> step > 0);

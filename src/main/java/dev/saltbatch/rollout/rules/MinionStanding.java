@@ -78,7 +78,7 @@ public record MinionStanding(MinionId id, Standing standing, List<Run> runs) {
                 id,
                 standing,
                 List.of(new Run(
-                        id, seen.batch(), seen.outcome(), why, null, seen.group(), seen.expected(), null, null)));
+                        id, seen.batch(), seen.outcome(), why, null, seen.group(), seen.expected(), null, null, null)));
     }
 
     public Run latestRun() {

@@ -67,6 +67,10 @@ final class PhaseBatches {
                             .choose(asked.ends())
                             .isEmpty();
         }
+        if (round.onlyCleansUp()) {
+            return !phase.drained().isEmpty()
+                    && !new BatchChain(phase.asRollout()).cleanups().choose().isEmpty();
+        }
         return !phase.hasBegun() || phase.status().lacksOnlyWatch() || hasMinionsToRetry(phase, round);
     }
 
@@ -145,7 +149,7 @@ final class PhaseBatches {
         return phase.draft(rules -> {
             if (round.undoes()) {
                 rules.rollBack(first, round.asked().rollback().ends(), by, null);
-            } else if (!hasMinionsToRetry(phase, round)) {
+            } else if (!round.onlyCleansUp() && !hasMinionsToRetry(phase, round)) {
                 rules.watch(round.asked().retry());
             } else {
                 rules.retry(
@@ -246,7 +250,7 @@ final class PhaseBatches {
                 stored.batches().size() + batches.size() == round.asked().after()
                         ? round.asked().comment()
                         : null;
-        Set<MinionId> down = round.undoes() ? Set.of() : behindAt(phase);
+        Set<MinionId> down = round.undoes() || round.onlyCleansUp() ? Set.of() : behindAt(phase);
         if (down.isEmpty()) {
             return new RolloutDecision.NextBatch(jid, place, request, spec, byItself, comment);
         }

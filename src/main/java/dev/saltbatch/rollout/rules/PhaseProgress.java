@@ -179,6 +179,10 @@ final class PhaseProgress {
         return tries == null || tries.counts() == null ? Map.of() : tries.counts();
     }
 
+    List<MinionId> drained() {
+        return tries == null || tries.drained() == null ? List.of() : tries.drained();
+    }
+
     boolean hasRunAnybody() {
         return stored.batches().stream().anyMatch(RolloutBatch::hasRunAnybody);
     }

@@ -137,7 +137,7 @@ public final class PhasedRollout implements RolloutRules {
     }
 
     private @Nullable Reason obstacleOf(PhaseProgress phase) {
-        if (phase.has(PhaseStatus.Turn.OWED) || carriesTheRound(phase)) {
+        if (phase.has(PhaseStatus.Turn.OWED) || carriesTheRound(phase) || round().onlyCleansUp()) {
             return null;
         }
         if (!round().undoes()) {
@@ -263,6 +263,7 @@ public final class PhasedRollout implements RolloutRules {
                 asked.comment());
         // A machine that is known to be broken must not stop each further retry before that gets to the rest.
         boolean sparesForgiven = !undoes
+                && !asked.retry().cleanup()
                 && !asked.retry().forgive()
                 && asked.retry().states() == null
                 && asked.retry().like() == null
@@ -313,7 +314,8 @@ public final class PhasedRollout implements RolloutRules {
     /** A retry of a rollback goes on with the rollback. */
     @Override
     public Jid retry(@Nullable Jid of, RetryRequest asked, String by) {
-        if (of != null && undoes(of)) {
+        asked.checkCleanup();
+        if (of != null && undoes(of) && !asked.cleanup()) {
             return rollBack(of, retriedRollback(of, asked), by);
         }
         if (isBusy()
@@ -343,7 +345,7 @@ public final class PhasedRollout implements RolloutRules {
                     "from_step",
                     "a step's name or number needs a retry of exactly one of the phases. Give from_step: failed, or leave it out.");
         }
-        return startRound().orElseThrow(() -> nothingTo("retry", ""));
+        return startRound().orElseThrow(() -> nothingTo(asked.cleanup() ? "clean up" : "retry", ""));
     }
 
     private RollbackRequest retriedRollback(Jid of, RetryRequest asked) {
@@ -464,7 +466,12 @@ public final class PhasedRollout implements RolloutRules {
     }
 
     public PhasesDecision decide() {
-        RolloutVerdict verdict = verdict();
+        List<MinionId> drained = phases.stream()
+                .flatMap(phase -> phase.drained().stream())
+                .distinct()
+                .limit(Cleanups.MOST_KEPT)
+                .toList();
+        RolloutVerdict verdict = isBusy() ? verdict() : Cleanups.saidFirst(drained, verdict());
         RolloutStatus before = stored.status();
         if (hasEnded && verdict.state() != before.state()) {
             history.noteEnd(before, verdict);
@@ -500,7 +507,8 @@ public final class PhasedRollout implements RolloutRules {
                         .filter(Objects::nonNull)
                         .min(Comparator.naturalOrder())
                         .orElse(null),
-                hasEnded ? requireNonNullElse(before.finishedAt(), now) : null);
+                hasEnded ? requireNonNullElse(before.finishedAt(), now) : null,
+                drained);
         var changed = new LinkedHashMap<Phase, PhaseStatus>();
         phases.stream()
                 .filter(phase -> !phase.status().equals(phase.stored.status()))

@@ -32,11 +32,29 @@ public record RetryRequest(
         @Schema(description = "Another calendar. An empty text means none.") @Nullable
         String calendar,
 
+        @Schema(
+                description =
+                        "Run just the clean-up that is not known to have run, on the minions that may be drained.")
+        @Restricts
+        boolean cleanup,
+
         @Schema(description = "With phases or masters: the minions that have failed so far hold no further phase back.")
         boolean forgive,
 
         @Schema(implementation = SaltUser.Login.class) Value credentials,
         @Nullable String comment) {
+
+    /** Throws {@link BadRequest}. */
+    void checkCleanup() {
+        if (cleanup) {
+            sent.refuse(
+                    "does not go with cleanup, which chooses its own minions and steps. Leave it out.",
+                    "states",
+                    "like",
+                    "from_step",
+                    "forgive");
+        }
+    }
 
     /** None for the usual ones. A failure that is forgiven is not tried again, unless it is named. */
     @Nullable

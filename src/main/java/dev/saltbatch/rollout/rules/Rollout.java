@@ -10,6 +10,7 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.OwedCleanup;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
@@ -125,7 +126,9 @@ public final class Rollout implements RolloutRules {
             return;
         }
         try {
-
+            if (batch.kind() == BatchKind.RETRY && chain.onlyCleansUp(batch.jid())) {
+                return; // a catch-up would run every step on a minion that it has found down
+            }
             wait.batchEnded(
                     batch,
                     chain.runsOf(batch).stream()
@@ -266,6 +269,9 @@ public final class Rollout implements RolloutRules {
             }
         }
         chain.requireIdle("retry", "Wait for it, or cancel it.");
+        if (asked.cleanup()) {
+            return cleanUp(asked, by, askedAt);
+        }
         Tries retried = chain.triesOf(of, batches.size());
         BatchRequest request = new Retry(retried).request(asked, of, askedAt);
         boolean undoes = retried.first().undoes();
@@ -281,6 +287,25 @@ public final class Rollout implements RolloutRules {
         history.note(
                 undoes ? RolloutDecision.Kind.ROLLING_BACK : RolloutDecision.Kind.RETRYING,
                 (undoes ? "The rollback is tried again in batch " : "The retry is batch ") + jid + ".",
+                by,
+                asked.comment());
+        return jid;
+    }
+
+    private Jid cleanUp(RetryRequest asked, String by, Instant askedAt) {
+        BatchRequest request = chain.retry(null, asked, batches.size(), askedAt);
+        Map<String, OwedCleanup> owed = chain.cleanups().owed();
+        Jid jid = source.freshJid();
+        next = new RolloutDecision.NextBatch(
+                jid,
+                place(BatchKind.RETRY, stored.id(), null),
+                request,
+                source.check(request).cleaningUp(owed),
+                false,
+                asked.comment());
+        history.note(
+                RolloutDecision.Kind.RETRYING,
+                "Batch " + jid + " runs just the clean-up of " + Text.minions(owed.size()) + ".",
                 by,
                 asked.comment());
         return jid;
@@ -394,7 +419,10 @@ public final class Rollout implements RolloutRules {
 
     public RolloutDecision decide() {
         RolloutStatus before = stored.status();
-        RolloutVerdict verdict = verdict();
+        boolean isAtRest = next == null && chain.unfinished().isEmpty();
+        List<MinionId> drained =
+                isAtRest && Cleanups.mayBeAny(chain.counts()) ? chain.cleanups().mayBeDrained() : List.of();
+        RolloutVerdict verdict = Cleanups.saidFirst(drained, verdict());
         Instant finishedAt = verdict.state().isFinished() ? requireNonNullElse(before.finishedAt(), now) : null;
         // A migration leaves the counts of a finished rollout to be worked out, and that is no news to anybody.
         boolean isMigrated = before.finishedAt() != null && before.counts() == null;
@@ -412,7 +440,8 @@ public final class Rollout implements RolloutRules {
                         .filter(Objects::nonNull)
                         .min(Comparator.naturalOrder())
                         .orElse(null),
-                finishedAt);
+                finishedAt,
+                drained);
         return new RolloutDecision(status, history.added(), next, commands, rollbacksDecided, warnings);
     }
 

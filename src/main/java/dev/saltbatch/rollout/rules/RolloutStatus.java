@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param decided how many of its batches' ends have been decided on
  * @param notes how many lines its history has
  * @param dueAt when there is something to decide even if no news comes
+ * @param drained the first minions whose clean-up is not known to have run; empty while a batch is unfinished
  */
 public record RolloutStatus(
         RolloutState state,
@@ -27,10 +28,19 @@ public record RolloutStatus(
         int decided,
         int notes,
         @Nullable Instant dueAt,
-        @Nullable Instant finishedAt) {
+        @Nullable Instant finishedAt,
+        @Nullable List<MinionId> drained) {
 
     public static final RolloutStatus BEGUN = new RolloutStatus(
-            RolloutState.RUNNING, null, null, new Waiting(null, Set.of(), Set.of(), null, null), 0, 0, null, null);
+            RolloutState.RUNNING,
+            null,
+            null,
+            new Waiting(null, Set.of(), Set.of(), null, null),
+            0,
+            0,
+            null,
+            null,
+            List.of());
 
     /**
      * Where {@code wait_for_down} stands.

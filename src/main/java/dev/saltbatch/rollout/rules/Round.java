@@ -84,6 +84,12 @@ public record Round(
                 next.kind() == BatchKind.ROLLBACK ? new Round(asked, approved, null, stop, false, null) : null);
     }
 
+    boolean onlyCleansUp() {
+        return asked.kind() == BatchKind.RETRY
+                && asked.body().containsKey("cleanup")
+                && asked.retry().cleanup();
+    }
+
     public boolean undoes() {
         return asked.kind() == BatchKind.ROLLBACK;
     }

@@ -1,6 +1,7 @@
 package dev.saltbatch.salt.peers;
 
 import dev.saltbatch.batch.master.Routes;
+import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.salt.BusEvent;
@@ -10,6 +11,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /** Passes the events of every peer on as one stream, and learns from them through which peer each minion answers. */
 final class PeerEvents {
@@ -23,12 +25,20 @@ final class PeerEvents {
     private final Routes routes;
     private final StreamMonitor.Listener listener;
     private final IntFunction<PeerLink> peers;
+    private final Supplier<Instant> lastChange;
     private final Map<Return, Heard> recent = new LinkedHashMap<>();
 
-    PeerEvents(Routes routes, StreamMonitor.Listener listener, IntFunction<PeerLink> peers) {
+    PeerEvents(
+            Routes routes, StreamMonitor.Listener listener, IntFunction<PeerLink> peers, Supplier<Instant> lastChange) {
+        this.lastChange = lastChange;
         this.routes = routes;
         this.listener = listener;
         this.peers = peers;
+    }
+
+    /** A replayed answer, or one from before a peer went away, may have come through that peer: a cluster has it on every bus. */
+    private boolean showsTheWay(StreamStatus stream) {
+        return stream.isOpen() && !(routes.anyAway() && stream.heardUpTo().isBefore(lastChange.get()));
     }
 
     private boolean isCopy(BusEvent.Returned returned, Heard heard) {
@@ -45,7 +55,9 @@ final class PeerEvents {
         return new StreamMonitor.Listener() {
             @Override
             public void returned(BusEvent.Returned returned, Instant arrivedAt) {
-                routes.answered(returned.minion(), peer);
+                if (routes.hasPeers() && showsTheWay(peers.apply(peer).stream.status(null))) {
+                    routes.answered(returned.minion(), peer);
+                }
                 peers.apply(peer).heardEvent(arrivedAt);
                 if (!routes.hasPeers() || !isCopy(returned, new Heard(peer, arrivedAt))) {
                     listener.returned(returned, arrivedAt);

@@ -69,7 +69,7 @@ public final class Peers implements Publisher, PublishLog, JobCache, HostCaller,
         this.inbox = inbox;
         this.clock = clock;
         this.listener = listener;
-        var events = new PeerEvents(routes, listener, peers::get);
+        var events = new PeerEvents(routes, listener, peers::get, () -> lastChange);
         for (SaltPeer peer : master.peers()) {
             int place = peers.size();
             var stream = new StreamMonitor(master, peer, inbox, clock, random, events.from(place), metrics);
