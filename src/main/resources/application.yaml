@@ -26,7 +26,7 @@ spring:
       criteria.plan_cache_enabled: true
   datasource.hikari:
     # Schema.VERSION. The database refuses the writes of a session that knows an older schema.
-    connection-init-sql: SET saltbatch.schema = 16
+    connection-init-sql: SET saltbatch.schema = 17
     maximum-pool-size: 12
     minimum-idle: 2
     # Without the database, callers get their 503 this soon.

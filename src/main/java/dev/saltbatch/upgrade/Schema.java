@@ -13,7 +13,7 @@ import org.springframework.jdbc.datasource.DelegatingDataSource;
 /** The schema that this release knows: the migrations in {@code db/}, and those in Java. */
 public final class Schema {
     /** That of the latest migration. The pool's connections have it from {@code application.yaml}. */
-    public static final int VERSION = 16;
+    public static final int VERSION = 17;
 
     private Schema() {}
 

@@ -51,7 +51,7 @@ class FaultStoriesTest {
         assertThat(batch.outcome()).isEqualTo("running/settling_publish");
         assertThat(batch.running()).containsExactly("m2");
 
-        batch.secondsPass(2); // the grace ends, and the minion shows that it has not restarted
+        batch.secondsPass(15); // the grace ends, and the minion shows that it has neither the job nor restarted
         assertThat(batch.starts).containsExactly("m1", "m2");
         assertThat(batch.sent(Publish.Purpose.JOB))
                 .allMatch(slice -> slice.jid().equals(Story.JID));
@@ -73,7 +73,7 @@ class FaultStoriesTest {
     void aSliceThatACrashLostIsSentAgain() {
         var batch = secondSlice((story, publish) -> UNKNOWN);
         batch.serviceRestarts();
-        batch.secondsPass(123);
+        batch.secondsPass(135);
 
         assertThat(batch.starts).containsExactly("m1", "m2");
     }

@@ -181,8 +181,10 @@ class PatchNightTest {
         assertThat(batch.outcome()).isEqualTo("running/settling_publish");
 
         batch.secondsPass(200);
-        assertThat(batch.outcomeOf("m1")).isEqualTo("timed_out/delivery_unknown");
-        assertThat(batch.timesAsked("c.d")).as("it is never sent again").isOne();
+        assertThat(batch.working)
+                .as("the master has never had it, and the executor has not restarted")
+                .containsKey("lb");
+        assertThat(batch.timesAsked("c.d")).isEqualTo(2);
     }
 
     @ParameterizedTest

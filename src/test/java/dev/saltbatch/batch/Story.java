@@ -15,7 +15,9 @@ import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.HostResult;
 import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.batch.master.Publish;
+import dev.saltbatch.batch.master.PublishQuery;
 import dev.saltbatch.batch.master.PublishResult;
+import dev.saltbatch.batch.master.Routes;
 import dev.saltbatch.batch.master.StreamStatus;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
@@ -88,6 +90,17 @@ final class Story {
 
     /** The returns that minions have kept themselves. */
     final Map<String, JobReturn> kept = new HashMap<>();
+
+    /** The minions with {@code cache_jobs}, which keep their answers too. */
+    final Set<String> keepsReturns = new HashSet<>();
+
+    /** The run of the engine, if there is one, and what it says of a publish. */
+    String engineRun;
+
+    PublishQuery.Answer engineSays = PublishQuery.Answer.UNKNOWN;
+    final List<PublishQuery> lookUps = new ArrayList<>();
+    Routes routes;
+    private final Map<String, JobReturn> keptAnswers = new HashMap<>();
 
     final List<String> warnings = new ArrayList<>();
 
@@ -186,6 +199,8 @@ final class Story {
         var shared = new MasterContext(
                 master, List.of("master"), () -> new Jid("2026010100" + (1_000_000_000 + jids++)), new Random(1));
         slots = shared.slotLedger();
+        routes = shared.routes();
+        routes.setRun(0, engineRun);
         heldByOthers.forEach(minion -> slots.take(OTHER, new MinionId(minion), Set.of()));
         batch = new Batch(rows.load(), shared, now);
         restrict(restrictions);
@@ -322,6 +337,9 @@ final class Story {
             publish(send.publish());
         } else if (effect instanceof Effect.ReadCache cache) {
             read(cache.read());
+        } else if (effect instanceof Effect.LookUpPublish lookUp) {
+            lookUps.add(lookUp.query());
+            replies.add(() -> batch.take(new Input.PublishLookedUp(lookUp.query(), engineSays), now));
         } else if (effect instanceof Effect.CallHosts hosts) {
             call(hosts.call());
         } else if (effect instanceof Effect.AskGates) {
@@ -433,6 +451,7 @@ final class Story {
         var answer = inBlackout.contains(minion)
                 ? new JobReturn("Blackout", 1, false, false)
                 : new JobReturn(answer(publish.call(), minion), 0, true, false);
+        keptAnswers.put(minion + publish.jid(), answer);
         onBus(() -> batch.take(new Input.Returned(publish.jid(), name, answer), now));
     }
 
@@ -450,7 +469,7 @@ final class Story {
                                 "jid",
                                 runs ? working.get(minion).value() : "1"))
                         : List.of();
-            case Call.FIND_CACHED_JOB -> kept.get(minion);
+            case Call.FIND_CACHED_JOB -> keptUnder(minion, call.arg().get(0));
             case Call.GET_CONFIG ->
                 call.arg().contains("grains_cache") ? cachesGrains.contains(minion) : !threaded.contains(minion);
             case "grains.get" ->
@@ -460,6 +479,14 @@ final class Story {
             case "status.uptime" -> uptime.apply(boots.getOrDefault(minion, START.minusSeconds(86_400)));
             default -> hasJob && (ignoresSignals || working.remove(minion) != null) ? "Signal sent" : "";
         };
+    }
+
+    private Object keptUnder(String minion, Object jid) {
+        JobReturn answer = keptAnswers.get(minion + jid);
+        Object ofJob = answer == null ? kept.get(minion) : null;
+        return ofJob != null || !keepsReturns.contains(minion)
+                ? ofJob
+                : requireNonNullElse(answer, "Local jobs cache directory /cache/" + jid + " not found");
     }
 
     long timesAsked(String function) {

@@ -57,7 +57,11 @@ class TrustTest {
                         story.publishFault = publish -> publish.purpose() == Publish.Purpose.JOB ? NO_REPLY : null)
                 .started();
         batch.publishFault = publish -> null;
-        batch.secondsPass(120.5);
+        batch.secondsPass(120);
+        while (batch.sent(Publish.Purpose.PROBE).stream()
+                .noneMatch(probe -> probe.call().arg().contains("0"))) {
+            batch.secondsPass(0.5);
+        }
         switch (meanwhile) {
             case "gap" -> batch.streamOpens();
             case "sign-in" -> batch.tell(new Input.Reconnected(new MinionId("m1")));

@@ -336,7 +336,7 @@ class CommandLineIT {
                     "lab.work",
                     "median=0",
                     "ledger=" + ledger.path()));
-            Patience.until(link::hasDroppedAReply);
+            Patience.until(link::hasDropped);
             link.cut();
             link.unblock();
 

@@ -1,16 +1,16 @@
 package dev.saltbatch.doctor;
 
+import static dev.saltbatch.lab.Checkup.assertFound;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.lab.Checkup;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
 import dev.saltbatch.lab.LabOptions;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceProcess;
-import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -20,26 +20,8 @@ import org.junit.jupiter.api.Test;
 /** {@code saltbatch doctor}, on a sound lab and on one that is broken in several ways. */
 class DoctorIT {
 
-    /** Each finding as {@code subject level check: text}. */
     private static List<String> doctor(int exitCode, Map<String, String> settings) {
-        var command = new ArrayList<Object>(List.of("bin/saltbatch", "doctor", "--out=json", "--tgt=web-00"));
-        settings.forEach((name, value) -> command.add("--" + name + "=" + value));
-        Shell.Result result = Shell.run(Map.of("JAVA_HOME", System.getProperty("java.home")), command.toArray());
-        assertThat(result.exitCode()).as(result.output()).isEqualTo(exitCode);
-        assertThat(result.output()).doesNotContain(Lab.PASSWORD, "wrong-password");
-        return result.output()
-                .lines()
-                .map(Json::strict)
-                .map(line -> "%s %s %s: %s"
-                        .formatted(Stream.of("subject", "level", "check", "text")
-                                .map(field -> line.get(field).asString())
-                                .toArray()))
-                .toList();
-    }
-
-    private static void assertFound(List<String> findings, String start, String... remedy) {
-        assertThat(findings)
-                .anySatisfy(finding -> assertThat(finding).startsWith(start).contains(remedy));
+        return Checkup.run(exitCode, "web-00", settings);
     }
 
     @Test

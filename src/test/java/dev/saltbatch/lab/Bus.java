@@ -13,9 +13,16 @@ public final class Bus implements AutoCloseable {
     private final Stream<String> lines;
     private final Lab lab;
 
+    private volatile boolean ended;
+
     public Bus(Lab lab) {
+        this(lab, lab.url());
+    }
+
+    /** Through another way to the lab, such as its second master or a gateway. */
+    public Bus(Lab lab, String url) {
         this.lab = lab;
-        var api = new Http(lab.url());
+        var api = new Http(url);
         String token = api.post("/login", Lab.credentials("admin"))
                 .json()
                 .at("/return/0/token")
@@ -30,8 +37,13 @@ public final class Bus implements AutoCloseable {
         try {
             lines.filter(line -> line.startsWith("data:")).forEach(line -> events.add(Json.tree(line.substring(5))));
         } catch (UncheckedIOException closed) {
-            // by close()
+            // by close(), or by the other end
         }
+        ended = true;
+    }
+
+    public boolean hasEnded() {
+        return ended;
     }
 
     /** The data of the events so far whose tag matches. */

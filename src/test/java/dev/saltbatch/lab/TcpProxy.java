@@ -8,6 +8,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 
 /** Passes TCP on loopback, until a test cuts it. */
 public final class TcpProxy implements AutoCloseable {
@@ -16,6 +17,7 @@ public final class TcpProxy implements AutoCloseable {
     private volatile boolean blocked;
     private volatile boolean muted;
     private volatile boolean dropped;
+    private volatile boolean swallows;
 
     public TcpProxy(int target) {
         try {
@@ -45,22 +47,22 @@ public final class TcpProxy implements AutoCloseable {
                 upstream.setTcpNoDelay(true);
                 inBackground(() -> {
                     try (client) {
-                        relayUnlessMuted(upstream, client);
+                        relay(upstream, client, () -> muted);
                     }
                 });
-                client.getInputStream().transferTo(upstream.getOutputStream());
+                relay(client, upstream, () -> swallows);
             }
         } finally {
             sockets.remove(client);
         }
     }
 
-    private void relayUnlessMuted(Socket from, Socket to) throws IOException {
+    private void relay(Socket from, Socket to, BooleanSupplier drops) throws IOException {
         byte[] buffer = new byte[16_384];
         for (int size = from.getInputStream().read(buffer);
                 size >= 0;
                 size = from.getInputStream().read(buffer)) {
-            if (muted) {
+            if (drops.getAsBoolean()) {
                 dropped = true;
             } else {
                 to.getOutputStream().write(buffer, 0, size);
@@ -68,14 +70,19 @@ public final class TcpProxy implements AutoCloseable {
         }
     }
 
-    /** Whether a reply has been dropped since {@link #mute}. */
-    public boolean hasDroppedAReply() {
+    /** Whether anything has been dropped since {@link #mute} or {@link #swallowRequests}. */
+    public boolean hasDropped() {
         return dropped;
     }
 
     /** Requests still arrive, and nothing comes back, until {@link #unblock}. */
     public void mute() {
         muted = true;
+    }
+
+    /** Open streams still bring events, and no request arrives, until {@link #unblock}. */
+    public void swallowRequests() {
+        swallows = true;
     }
 
     /** Closes every open connection. */
@@ -96,6 +103,7 @@ public final class TcpProxy implements AutoCloseable {
 
     public void unblock() {
         muted = false;
+        swallows = false;
         blocked = false;
     }
 

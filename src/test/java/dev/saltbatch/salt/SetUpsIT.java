@@ -2,6 +2,7 @@ package dev.saltbatch.salt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
@@ -31,6 +32,9 @@ class SetUpsIT {
         ONLY_THE_MINIONS_CACHE(lab -> lab.set("master", "job_cache: false").set("minions", "cache_jobs: true")),
         /** The syndic of 3008.4 fails by itself: after one return that it could not pass on in time, it passes on no more. */
         SYNDIC(lab -> lab.salt("3006.29").behindSyndic()),
+        ACTIVE_PAIR(lab -> lab.pair(SimulatedMaster.Layout.ACTIVE)),
+        FAILOVER_PAIR(lab -> lab.pair(SimulatedMaster.Layout.FAILOVER)),
+        CLUSTER(lab -> lab.pair(SimulatedMaster.Layout.CLUSTER)),
         ROOT_PREFIX(lab -> lab.set("api", "root_prefix: '/salt'")),
         THREADS(lab -> lab.set("minions", "multiprocessing: false")),
         ORDERED_AND_QUEUEING(lab -> lab.set("minions", "multifunc_ordered: true, state_queue: true")),

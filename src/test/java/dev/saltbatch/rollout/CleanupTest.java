@@ -1,0 +1,116 @@
+package dev.saltbatch.rollout;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Json;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+/** A machine whose clean-up is not known to have run, and the retry that runs just that. */
+class CleanupTest extends TwoRegions {
+    private static final String WORK = "tgt: 'web*', steps: [{fun: 'lb.drain', run_on: 'lb1'}, {fun: 'app.deploy'}],"
+            + " always: [{fun: 'app.tidy'}, {fun: 'app.start'}, {fun: 'lb.undrain', run_on: 'lb1'}]";
+
+    private static String leftDrained(String fields) {
+        BROKEN.add("eu web1 app.start");
+        String id = submit(QUICK + fields);
+        JsonNode rollout = api.ended(id);
+        assertThat(Json.texts(rollout.get("may_be_drained"))).containsExactly("web1");
+        assertThat(rollout.get("reason").asString()).startsWith("web1 may still be drained");
+        BROKEN.remove("eu web1 app.start");
+        return id;
+    }
+
+    @Test
+    void onlyWhatIsOwedRunsAndThenTheRolloutHasSucceeded() {
+        String id = leftDrained("master: 'eu', " + WORK);
+
+        assertThat(after(id, "retry", "cleanup: true")).isEqualTo("succeeded");
+        assertThat(RAN).containsExactly("eu web1 app.start", "eu lb1 lb.undrain");
+        assertThat(api.rollout(id).get("may_be_drained")).isEmpty();
+        assertThat(tell(api, id, "retry", "cleanup: true").expect(409).toString())
+                .contains("no clean-up left");
+    }
+
+    @Test
+    void aMinionWhoseStepsHaveFailedStaysFailedAndIsLaterRetriedFromThatStep() {
+        BROKEN.add("eu web1 app.deploy");
+        String id = leftDrained("master: 'eu', max_failures: 0, " + WORK);
+
+        assertThat(after(id, "retry", "cleanup: true")).isEqualTo("failed/minions_failed");
+        assertThat(RAN).containsExactly("eu web1 app.start", "eu lb1 lb.undrain");
+        assertThat(api.rollout(id).get("reason").asString()).doesNotContain("drained");
+
+        BROKEN.clear();
+        after(id, "retry", "states: ['failed'], from_step: 'failed'");
+        assertThat(RAN).startsWith("eu web1 app.deploy");
+    }
+
+    @Test
+    void aMinionThatIsDownStaysNamedAndGetsNoCatchUp() {
+        String id = leftDrained("master: 'eu', wait_for_down: 600, " + WORK);
+        setUp("eu", "web1", false);
+
+        assertThat(after(id, "retry", "cleanup: true")).startsWith("failed");
+        assertThat(RAN).isEmpty();
+        assertThat(Json.texts(api.rollout(id).get("may_be_drained"))).containsExactly("web1");
+    }
+
+    @Test
+    void itNeedsTheSecondPersonToo() {
+        BROKEN.add("eu web1 app.start");
+        String id = submit(QUICK + "master: 'eu', approval: true, " + WORK);
+        api.awaitRollout(id, "/reason_code", "awaiting_approval");
+        tell(ada, id, "approve", "");
+        api.ended(id);
+        BROKEN.clear();
+        RAN.clear();
+
+        tell(api, id, "retry", "cleanup: true").expect(202);
+        api.awaitRollout(id, "/reason_code", "awaiting_approval");
+        assertThat(RAN).isEmpty();
+        tell(ada, id, "approve", "");
+        assertThat(Api.outcome(api.ended(id))).isEqualTo("succeeded");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void withPhasesItStartsNoFurtherPhase(boolean stepsFail) {
+        if (stepsFail) {
+            BROKEN.add("eu web1 app.deploy");
+        }
+        String id = leftDrained("masters: ['eu', 'us'], phases: [{name: 'app', " + WORK + "}, " + RELOAD + "]");
+
+        assertThat(after(id, "retry", "cleanup: true"))
+                .isEqualTo(stepsFail ? "failed/minions_failed" : "failed/minions_left");
+        assertThat(RAN).containsExactly("eu web1 app.start", "eu lb1 lb.undrain");
+        assertThat(api.rollout(id).get("may_be_drained")).isEmpty();
+        BROKEN.clear();
+        assertThat(after(id, "retry", "")).isEqualTo("succeeded");
+    }
+
+    @Test
+    void aRollbackWithoutAnExecutorLeavesItToAPerson() {
+        String id = leftDrained("master: 'eu', rollback: [{fun: 'app.undo'}], " + WORK);
+
+        assertThat(after(id, "rollback", "")).isEqualTo("rolled_back/rolled_back");
+        assertThat(api.rollout(id).get("reason").asString())
+                .startsWith("web1 may still be drained")
+                .contains("by hand");
+        assertThat(tell(api, id, "retry", "cleanup: true").expect(409).toString())
+                .contains("by hand");
+    }
+
+    @Test
+    void itChoosesItsOwnMinions() {
+        String id = leftDrained("master: 'eu', " + WORK);
+
+        assertThat(tell(api, id, "retry", "cleanup: true, states: ['failed']")
+                        .expect(400)
+                        .toString())
+                .contains("does not go with cleanup");
+    }
+}
