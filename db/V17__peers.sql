@@ -10,5 +10,6 @@ ALTER TABLE lease
     ADD COLUMN peers        text, -- JSON: each peer, as the owner sees it
     ADD COLUMN gateway_peer text; -- the one that the gateway of every replica passes its calls to
 
--- The first minions whose clean-up is not known to have run.
-ALTER TABLE rollout ADD COLUMN drained text[] NOT NULL DEFAULT '{}';
+ALTER TABLE rollout
+    ADD COLUMN drained      text[]  NOT NULL DEFAULT '{}', -- the first minions that it may have left drained
+    ADD COLUMN cleanup_owed boolean NOT NULL DEFAULT false; -- whether a retry can run just their clean-up

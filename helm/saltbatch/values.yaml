@@ -34,6 +34,8 @@ masters: {}
 #    url: https://salt.example.com:8000
 #    # Optional. With it, url is needed only for the gateway and for salt-ssh.
 #    engineUrl: https://salt.example.com:8001
+#    # Further masters of the same minions, each with url and engineUrl.
+#    peers: [{url: "https://salt2.example.com:8000"}]
 #    username: saltbatch
 #    eauth: file    # pam unless given
 #    password: {name: saltbatch, key: salt-password}

@@ -22,6 +22,13 @@ groups:
         for: 5m
         labels: {severity: critical}
         annotations: {summary: "Master {{ $labels.master }} is not heard, or does not answer."}
+      - alert: SaltbatchPeerAway
+        expr: |
+          max by (namespace, job, master, peer) (saltbatch_peer_up) == 0
+            and on (namespace, job, master) max by (namespace, job, master) (saltbatch_master_up) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "The peer {{ $labels.peer }} of master {{ $labels.master }} is away."}
       - alert: SaltbatchPublishesFailing
         expr: |
           sum by (namespace, job, master) (rate(saltbatch_publish_failures_total[10m]))

@@ -30,6 +30,9 @@ saltbatch.masters.{{ $name }}:
   {{- if or $master.url (not $master.engineUrl) }}
   url: {{ required (printf "Set masters.%s.url to its salt-api, such as https://salt.example.com:8000." $name) $master.url | quote }}
   {{- end }}
+  {{- with $master.peers }}
+  peers: {{ toJson . | replace "\"engineUrl\":" "\"engine-url\":" }}
+  {{- end }}
   username: {{ required (printf "Set masters.%s.username to the service's account on that salt-api." $name) $master.username | quote }}
   password: {{ include "saltbatch.variable" (list "masters" $name "password") | printf "${%s}" }}
   eauth: {{ $master.eauth | default "pam" | quote }}

@@ -28,6 +28,13 @@ tests:
       - {eval_time: 30m, expr: *SaltbatchMasterUnreachable, exp_samples: [{labels: '{master="m"}', value: 1}]}
   - interval: 1m
     input_series:
+      - {series: 'saltbatch_peer_up{master="m", peer="a"}', values: 0x40}
+      - {series: 'saltbatch_master_up{master="m"}', values: 0x20 1x20}
+    promql_expr_test:
+      - {eval_time: 20m, expr: &SaltbatchPeerAway 'count by (master) (ALERTS{alertname="SaltbatchPeerAway", alertstate="firing"})'}
+      - {eval_time: 30m, expr: *SaltbatchPeerAway, exp_samples: [{labels: '{master="m"}', value: 1}]}
+  - interval: 1m
+    input_series:
       - {series: 'saltbatch_publishes_total{master="m"}', values: 0+100x70}
       - {series: 'saltbatch_publish_failures_total{master="m"}', values: 0+10x30 350+50x39}
     promql_expr_test:

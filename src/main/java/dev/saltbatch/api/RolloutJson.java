@@ -1,6 +1,7 @@
 package dev.saltbatch.api;
 
 import com.fasterxml.jackson.annotation.JsonRawValue;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.BatchStatus;
@@ -28,10 +29,11 @@ record RolloutJson(
         @Nullable String pauseId,
         @Nullable String warning,
 
-        @Schema(
-                description =
-                        "Up to 100 minions whose clean-up is not known to have run. A retry with cleanup runs it.")
+        @Schema(description = "Up to 100 minions that it may have left drained.")
         List<String> mayBeDrained,
+
+        @Schema(description = "Whether a retry with cleanup would run anything.")
+        boolean cleanupOwed,
 
         Map<String, Integer> counts,
         List<Part> batches,
@@ -134,7 +136,8 @@ record RolloutJson(
                 Reason.codeOf(rollout.reason()),
                 rollout.pauseId(),
                 rollout.warning(),
-                rollout.drained(),
+                rollout.drained().minions().stream().map(MinionId::value).toList(),
+                rollout.drained().hasCleanup(),
                 Standing.byName(rollout.counts()),
                 rollout.batches().stream().map(batch -> Part.of(rollout, batch)).toList(),
                 rollout.phases().stream().map(PhaseJson::of).toList(),

@@ -28,7 +28,7 @@ public record ShownRollout(RolloutView view) {
 
     public boolean isJustItsBatch() {
         return view.phased() == null
-                && view.drained().isEmpty()
+                && view.drained().minions().isEmpty()
                 && view.batches().size() == 1
                 && view.awaited() == 0
                 && (view.state().followsBatch()
@@ -115,7 +115,7 @@ public record ShownRollout(RolloutView view) {
     }
 
     public boolean offersCleanup() {
-        return isIdle() && !view.drained().isEmpty() && view.state() != RolloutState.ROLLED_BACK;
+        return isIdle() && view.drained().hasCleanup();
     }
 
     public boolean offersRollback() {

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.query.BatchView;
+import dev.saltbatch.rollout.rules.Drained;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.RolloutStatus;
 import dev.saltbatch.rollout.rules.ShownState;
@@ -18,6 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.hibernate.annotations.Formula;
 import org.hibernate.annotations.Immutable;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,7 @@ class RolloutEntity {
     private @Nullable String counts;
     private int notes;
     private String[] drained;
+    private boolean cleanupOwed;
     private @Nullable Instant waitsUntil;
     private @Nullable Instant finishedAt;
 
@@ -83,7 +87,7 @@ class RolloutEntity {
                 waitsFor,
                 waitsFor == 0 ? null : waitsUntil,
                 finishedAt,
-                List.of(drained));
+                new Drained(Stream.of(drained).map(MinionId::new).toList(), cleanupOwed));
     }
 
     private ShownState shownWith(RolloutState stored, @Nullable Reason why, BatchStatus latest) {

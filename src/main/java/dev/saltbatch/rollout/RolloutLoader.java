@@ -9,6 +9,7 @@ import dev.saltbatch.query.BatchView;
 import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.rollout.rules.Drained;
 import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.RolloutBatch;
 import dev.saltbatch.rollout.rules.RolloutState;
@@ -97,7 +98,7 @@ class RolloutLoader {
                 row.getInt("notes"),
                 Rows.time(row, "due_at"),
                 Rows.time(row, "finished_at"),
-                Rows.minions(row, "drained").stream().sorted().toList());
+                new Drained(Rows.minions(row, "drained").stream().sorted().toList(), row.getBoolean("cleanup_owed")));
     }
 
     static RolloutBatch forRules(BatchView batch, boolean rollbackDue) {

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.rules.Drained;
 import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.RolloutStatus;
@@ -28,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * @param batches oldest first
  * @param phased none unless its request has phases or masters
  * @param awaited how many minions were down, and are still to get the job
- * @param drained the first minions whose clean-up is not known to have run
  */
 public record RolloutView(
         Jid id,
@@ -44,7 +44,7 @@ public record RolloutView(
         int awaited,
         @Nullable Instant waitsUntil,
         @Nullable Instant finishedAt,
-        List<String> drained) {
+        Drained drained) {
 
     /** A second person's approval of one of its batches. */
     public record Approval(

@@ -1,5 +1,7 @@
 package dev.saltbatch.rollout;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
@@ -8,6 +10,7 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.request.Submission;
+import dev.saltbatch.rollout.rules.Drained;
 import dev.saltbatch.rollout.rules.RolloutDecision;
 import dev.saltbatch.rollout.rules.RolloutStatus;
 import dev.saltbatch.steering.BatchSteering;
@@ -19,7 +22,6 @@ import dev.saltbatch.submission.RequestRights;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -75,12 +77,13 @@ class RolloutWriter {
 
     static void status(JdbcClient jdbc, Jid id, RolloutStatus status) {
         RolloutStatus.Waiting waiting = status.waiting();
+        Drained drained = requireNonNullElse(status.drained(), Drained.NOBODY);
         jdbc.sql("""
                 UPDATE rollout
                 SET state = :state, reason_code = :reason_code, reason = :reason, counts = :counts, decided = :decided, notes = :notes,
                     waits_until = :waits_until::timestamptz, awaited = :awaited, back = :back, pause = :pause, stop_code = :stop_code,
                     stop = :stop, due_at = :due_at::timestamptz, finished_at = :finished_at::timestamptz, drained = :drained,
-                    version = version + 1
+                    cleanup_owed = :cleanup_owed, version = version + 1
                 WHERE id = :id
                 """)
                 .param("id", id.value())
@@ -97,10 +100,8 @@ class RolloutWriter {
                 .param("back", waiting.back().stream().map(MinionId::value).toArray(String[]::new))
                 .param(
                         "drained",
-                        Stream.ofNullable(status.drained())
-                                .flatMap(List::stream)
-                                .map(MinionId::value)
-                                .toArray(String[]::new))
+                        drained.minions().stream().map(MinionId::value).toArray(String[]::new))
+                .param("cleanup_owed", drained.hasCleanup())
                 .param("pause", waiting.pause())
                 .param("stop_code", Reason.codeOf(waiting.stop()))
                 .param("stop", Reason.textOf(waiting.stop()))

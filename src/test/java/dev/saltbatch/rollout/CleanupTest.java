@@ -113,4 +113,14 @@ class CleanupTest extends TwoRegions {
                         .toString())
                 .contains("does not go with cleanup");
     }
+
+    @Test
+    void aRunThatEndsBetweenItsDrainAndItsUndrainIsNamedThoughItHasNoCleanup() {
+        String id = leftDrained(
+                "master: 'eu', tgt: 'web*', steps: [{fun: 'lb.drain', run_on: 'lb1'}, {fun: 'app.start'}, {fun: 'lb.undrain', run_on: 'lb1'}]");
+        assertThat(api.rollout(id).get("cleanup_owed").asBoolean()).isFalse();
+
+        assertThat(after(id, "retry", "from_step: 'failed'")).isEqualTo("succeeded");
+        assertThat(api.rollout(id).get("may_be_drained")).isEmpty();
+    }
 }

@@ -149,7 +149,7 @@ class ChaosIT {
         IntSupplier lines = () -> batches.values().stream()
                 .mapToInt(ledger -> ledger.lines().size())
                 .sum();
-        int wanted = lines.getAsInt() + 1 + random.nextInt(2);
+        int wanted = lines.getAsInt() + 1 + random.nextInt(16);
         Patience.until(() -> {
             if (lines.getAsInt() >= wanted) {
                 return true;
@@ -165,7 +165,8 @@ class ChaosIT {
     private void submit() {
         var ledger = new Ledger();
         var request = Json.fields("tgt: " + Json.write(MINIONS) + ", batch: " + WINDOW
-                + ", batch_delay: 0, timeout: 2, gather_job_timeout: 3," + "batch_presence_ping_timeout: 20,"
+                + ", exclusive: false, batch_delay: 0, timeout: 2, gather_job_timeout: 3,"
+                + "batch_presence_ping_timeout: 20,"
                 + ledger.drainedWork(BALANCER, "median: 1.5, sigma: 0.5, seed: " + batches.size()));
         var answer = Patience.until(
                 () -> api().with("Idempotency-Key", ledger.path()).post(Api.BATCHES, request),

@@ -121,14 +121,10 @@ final class OutcomeReferee {
             };
             require(flaw == null, reads + ", but " + machine + " " + flaw);
             Machine.Trace trace = rollout.traceOn(machine);
-            boolean isSaid = rollout.status.drained().contains(new MinionId(machine))
+            boolean isSaid = rollout.status.drained().minions().contains(new MinionId(machine))
                     && rollout.status.reason().text().matches("[^.]* may still be drained.*");
             require(
-                    isSaid
-                            || !trace.drained
-                            || trace.beyondThePromise
-                            || !release.has("always")
-                            || LastRun.of(rollout, machine).undid(),
+                    isSaid || !trace.drained || trace.beyondThePromise || release.has("rescue"),
                     machine + " is left drained, and that is not said first");
         }
         require(state != RolloutState.SUCCEEDED || !meant.isEmpty(), reads + " on no machine");

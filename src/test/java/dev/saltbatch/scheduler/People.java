@@ -97,7 +97,7 @@ final class People {
     }
 
     private Ask retry(RolloutRows rollout) {
-        if (world.oneIn(rollout.status.drained().isEmpty() ? 20 : 2)) {
+        if (world.oneIn(rollout.status.drained().hasCleanup() ? 2 : 20)) {
             return new Ask.Retry(null, null, null, Ask.Retry.CLEANUP);
         }
         RolloutRows.Batch named = world.oneIn(3) ? world.pick(rollout.batches) : null;

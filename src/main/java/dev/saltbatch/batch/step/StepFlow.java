@@ -42,10 +42,15 @@ record StepFlow(BatchSpec spec, Steering steering, SlotAllocator allocator, Pend
         }
     }
 
-    /** Of the current step, the jobs before {@code next} are owed no longer. */
+    /** Of the current step, the jobs before {@code next} are owed no longer. One that is passed over for want of an earlier one still is. */
     private void noteDone(Minion minion, int next) {
         int last = spec.steps().size();
         Place current = minion.job().place();
+        boolean isPassedOver =
+                minion.course().stepsRun().passedOver().contains(minion.job().number());
+        if (isPassedOver && requireNonNull(minion.course().ending()).leftOut()) {
+            return;
+        }
         minion.course()
                 .noteInCleanup(ending -> ending.after(
                         back -> last - back < next && spec.placeOf(last - back).isSameStep(current)));

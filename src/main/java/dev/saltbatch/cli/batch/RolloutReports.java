@@ -73,8 +73,8 @@ final class RolloutReports {
 
     static String summary(JsonNode rollout) {
         String id = rollout.path("id").asString();
-        boolean offersCleanup = !rollout.path("may_be_drained").isEmpty()
-                && !rollout.path("state").asString().equals("rolled_back");
+        boolean offersCleanup = rollout.path("cleanup_owed").asBoolean()
+                && unfinishedBatch(rollout).isEmpty();
         return Reports.summary("Rollout " + id, rollout, STANDINGS)
                 + (offersCleanup ? "\nJust the clean-up: saltbatch retry " + id + " --cleanup" : "");
     }

@@ -1,12 +1,10 @@
 package dev.saltbatch.rollout.rules;
 
-import dev.saltbatch.batch.model.Jid;
-import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.OwedCleanup;
 import dev.saltbatch.batch.spec.Place;
 import dev.saltbatch.batch.spec.Step;
+import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.RequestRefused;
 import java.time.Instant;
@@ -14,44 +12,70 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The minions whose clean-up cannot be shown to have run, and the retry that runs just that. */
+/** Finds the minions that may be left drained, and makes the retry that runs just their clean-up. */
 record Cleanups(List<RolloutBatch> batches, List<MinionStanding> minions) {
-    /** A rollout's row names no more than this. */
-    static final int MOST_KEPT = 100;
-
-    private static final int MOST_NAMED = 5;
-
     /** Only a run that has failed or timed out can leave a clean-up owed, though a rollback may have followed it. */
     static boolean mayBeAny(Map<Standing, Integer> counts) {
         return Standing.count(counts, Standing.FAILURES) + counts.getOrDefault(Standing.ROLLED_BACK, 0) > 0;
     }
 
-    List<MinionId> mayBeDrained() {
-        return minions.stream()
-                .filter(minion -> owedTo(minion).isPresent())
-                .map(MinionStanding::id)
-                .limit(MOST_KEPT)
-                .toList();
+    Drained drained() {
+        return Drained.of(
+                minions.stream()
+                        .filter(minion ->
+                                lastWord(minion).filter(this::leavesDrained).isPresent())
+                        .map(MinionStanding::id),
+                !choose().isEmpty());
     }
 
-    /** A later run settles it if that comes to its own clean-up, or is a rollback that has succeeded with a step on an executor. */
     private Optional<OwedCleanup> owedTo(MinionStanding minion) {
-        return minion.last(run -> run.cleanup() != null
-                        || (run.state() == MinionState.SUCCEEDED
-                                && (!run.outcome().undoes() || usesAnExecutor(run.batch()))))
-                .map(Run::cleanup)
-                .filter(cleanup -> !cleanup.isEmpty());
+        return lastWord(minion).map(Run::cleanup).filter(cleanup -> !cleanup.isEmpty());
     }
 
-    private boolean usesAnExecutor(Jid jid) {
+    /** The last run that has drained the minion or put it back. A rollback can do that only with a step on an executor. */
+    private Optional<Run> lastWord(MinionStanding minion) {
+        return minion.last(run -> run.cleanup() != null
+                || leavesDrained(run)
+                || (run.state() == MinionState.SUCCEEDED
+                        && (!run.outcome().undoes() || !onExecutors(run).isEmpty())));
+    }
+
+    /** Without a clean-up, that is a run which has ended between its first step on an executor and its last. */
+    private boolean leavesDrained(Run run) {
+        if (run.cleanup() != null) {
+            return !run.cleanup().isEmpty();
+        }
+        if (run.job() == null || (run.state() != MinionState.FAILED && run.state() != MinionState.TIMED_OUT)) {
+            return false;
+        }
+        List<Integer> jobs = onExecutors(run);
+        List<StepTitle> all = jobsOf(run);
+        return !jobs.isEmpty()
+                && run.job() >= jobs.get(0)
+                && run.job() <= jobs.get(jobs.size() - 1)
+                && !all.get(jobs.get(0) - 1)
+                        .place()
+                        .isSameStep(all.get(jobs.get(jobs.size() - 1) - 1).place());
+    }
+
+    private List<StepTitle> jobsOf(Run run) {
         return batches.stream()
-                .filter(batch -> batch.jid().equals(jid))
-                .flatMap(batch -> batch.steps().stream())
-                .anyMatch(job -> job.place().executor() != null);
+                .filter(batch -> batch.jid().equals(run.batch()))
+                .findFirst()
+                .map(RolloutBatch::steps)
+                .orElse(List.of());
+    }
+
+    private List<Integer> onExecutors(Run run) {
+        List<StepTitle> all = jobsOf(run);
+        return IntStream.rangeClosed(1, all.size())
+                .filter(job -> all.get(job - 1).place().executor() != null)
+                .boxed()
+                .toList();
     }
 
     /** After a rollback, the clean-up would make the minion read as it did before, which is no longer true of it. */
@@ -72,10 +96,11 @@ record Cleanups(List<RolloutBatch> batches, List<MinionStanding> minions) {
     BatchRequest request(Tries tries, RetryRequest asked, Instant now) {
         List<MinionStanding> chosen = choose();
         if (chosen.isEmpty()) {
-            throw RequestRefused.wrongState("Rollout " + batches.get(0).jid() + " has no clean-up left to run."
-                    + (mayBeDrained().isEmpty()
-                            ? ""
-                            : " A rollback has run on the minions that may be drained, so check those by hand."));
+            throw RequestRefused.wrongState(
+                    "Rollout " + batches.get(0).jid() + " has no clean-up left to run."
+                            + (drained().minions().isEmpty()
+                                    ? ""
+                                    : " Check the minions that may be drained by hand: they have none, or a rollback has run there since."));
         }
         Map<String, @Nullable Object> changes = tries.changesFor(chosen, tries.first());
         Stream.of("subset", "max_down", "approve_stages", "failhard", "strict_failures", "group_order")
@@ -97,23 +122,5 @@ record Cleanups(List<RolloutBatch> batches, List<MinionStanding> minions) {
         }
         asked.setTimes(changes);
         return tries.request(changes);
-    }
-
-    /** The verdict, which now begins with those minions. */
-    static RolloutVerdict saidFirst(List<MinionId> drained, RolloutVerdict verdict) {
-        Reason reason = verdict.reason();
-        if (drained.isEmpty() || reason == null) {
-            return verdict;
-        }
-        String names = drained.stream().limit(MOST_NAMED).map(MinionId::value).collect(Collectors.joining(", "))
-                + (drained.size() > MOST_NAMED ? " and others" : "");
-        String remedy = verdict.state() == RolloutState.ROLLED_BACK
-                ? "Check that by hand. "
-                : "A retry with cleanup runs just that. ";
-        return new RolloutVerdict(
-                verdict.state(),
-                reason.code()
-                        .because(names + " may still be drained, since " + (drained.size() == 1 ? "its" : "their")
-                                + " clean-up is not known to have run. " + remedy + reason.text()));
     }
 }

@@ -68,8 +68,7 @@ final class PhaseBatches {
                             .isEmpty();
         }
         if (round.onlyCleansUp()) {
-            return !phase.drained().isEmpty()
-                    && !new BatchChain(phase.asRollout()).cleanups().choose().isEmpty();
+            return phase.drained().hasCleanup();
         }
         return !phase.hasBegun() || phase.status().lacksOnlyWatch() || hasMinionsToRetry(phase, round);
     }

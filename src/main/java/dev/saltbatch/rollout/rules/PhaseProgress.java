@@ -179,8 +179,8 @@ final class PhaseProgress {
         return tries == null || tries.counts() == null ? Map.of() : tries.counts();
     }
 
-    List<MinionId> drained() {
-        return tries == null || tries.drained() == null ? List.of() : tries.drained();
+    Drained drained() {
+        return tries == null || tries.drained() == null ? Drained.NOBODY : tries.drained();
     }
 
     boolean hasRunAnybody() {

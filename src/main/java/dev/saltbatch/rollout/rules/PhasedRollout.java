@@ -466,12 +466,9 @@ public final class PhasedRollout implements RolloutRules {
     }
 
     public PhasesDecision decide() {
-        List<MinionId> drained = phases.stream()
-                .flatMap(phase -> phase.drained().stream())
-                .distinct()
-                .limit(Cleanups.MOST_KEPT)
-                .toList();
-        RolloutVerdict verdict = isBusy() ? verdict() : Cleanups.saidFirst(drained, verdict());
+        Drained drained =
+                Drained.together(phases.stream().map(PhaseProgress::drained).toList());
+        RolloutVerdict verdict = isBusy() ? verdict() : drained.saidFirst(verdict());
         RolloutStatus before = stored.status();
         if (hasEnded && verdict.state() != before.state()) {
             history.noteEnd(before, verdict);

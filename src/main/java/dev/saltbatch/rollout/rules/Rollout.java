@@ -420,9 +420,9 @@ public final class Rollout implements RolloutRules {
     public RolloutDecision decide() {
         RolloutStatus before = stored.status();
         boolean isAtRest = next == null && chain.unfinished().isEmpty();
-        List<MinionId> drained =
-                isAtRest && Cleanups.mayBeAny(chain.counts()) ? chain.cleanups().mayBeDrained() : List.of();
-        RolloutVerdict verdict = Cleanups.saidFirst(drained, verdict());
+        Drained drained =
+                isAtRest && Cleanups.mayBeAny(chain.counts()) ? chain.cleanups().drained() : Drained.NOBODY;
+        RolloutVerdict verdict = drained.saidFirst(verdict());
         Instant finishedAt = verdict.state().isFinished() ? requireNonNullElse(before.finishedAt(), now) : null;
         // A migration leaves the counts of a finished rollout to be worked out, and that is no news to anybody.
         boolean isMigrated = before.finishedAt() != null && before.counts() == null;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param decided how many of its batches' ends have been decided on
  * @param notes how many lines its history has
  * @param dueAt when there is something to decide even if no news comes
- * @param drained the first minions whose clean-up is not known to have run; empty while a batch is unfinished
+ * @param drained nobody while a batch is unfinished
  */
 public record RolloutStatus(
         RolloutState state,
@@ -29,7 +29,7 @@ public record RolloutStatus(
         int notes,
         @Nullable Instant dueAt,
         @Nullable Instant finishedAt,
-        @Nullable List<MinionId> drained) {
+        @Nullable Drained drained) {
 
     public static final RolloutStatus BEGUN = new RolloutStatus(
             RolloutState.RUNNING,
@@ -40,7 +40,7 @@ public record RolloutStatus(
             0,
             null,
             null,
-            List.of());
+            Drained.NOBODY);
 
     /**
      * Where {@code wait_for_down} stands.

@@ -24,6 +24,7 @@ import dev.saltbatch.salt.Publisher;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.salt.SaltPeer;
 import dev.saltbatch.salt.StreamMonitor;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -72,9 +73,27 @@ public final class Peers implements Publisher, PublishLog, JobCache, HostCaller,
         var events = new PeerEvents(routes, listener, peers::get, () -> lastChange);
         for (SaltPeer peer : master.peers()) {
             int place = peers.size();
-            var stream = new StreamMonitor(master, peer, inbox, clock, random, events.from(place), metrics);
+            var stream = new StreamMonitor(
+                    master, peer, inbox, clock, random, events.from(place), unlessAway(place, metrics));
             peers.add(new PeerLink(master, peer, stream, inbox, clock, () -> changed(place)));
         }
+    }
+
+    /** The stream of a peer that is away fails to open again and again, which says nothing about the master's. */
+    private StreamMonitor.Metrics unlessAway(int place, StreamMonitor.Metrics metrics) {
+        return new StreamMonitor.Metrics() {
+            @Override
+            public void echoed(Duration lag) {
+                metrics.echoed(lag);
+            }
+
+            @Override
+            public void streamReplaced() {
+                if (!peers.get(place).isAway()) {
+                    metrics.streamReplaced();
+                }
+            }
+        };
     }
 
     private void changed(int place) {
