@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import threading
 import unittest
 from typing import Any
@@ -41,6 +42,10 @@ class ReducedTest(unittest.TestCase):
                 event = saltbatch.reduced(RETURN, {"fun": fun, "return": answer})
                 self.assertEqual(event, {"fun": fun, "return": kept})
 
+    def test_the_start_of_a_job_keeps_only_its_minion(self) -> None:
+        start = {"id": "web1", "jid": JID, "fun": "cmd.run", "user": "ann"}
+        self.assertEqual(saltbatch.reduced(f"salt/job/{JID}/start/web1", start), {"id": "web1"})
+
     def test_a_sign_in_loses_its_key(self) -> None:
         sign_in = {"id": "web1", "act": "accept"}
         self.assertEqual(saltbatch.reduced("salt/auth", {**sign_in, "pub": "key"}), sign_in)
@@ -55,6 +60,16 @@ class ReducedTest(unittest.TestCase):
         self.assertEqual(
             json.loads(saltbatch.encode(value)), {"binary": {"base64": "/w=="}, "set": [1], "(1, 2)": "\udc80é"}
         )
+
+
+class RunTest(unittest.TestCase):
+    def test_only_another_master_process_changes_its_first_part(self) -> None:
+        first, again = saltbatch.new_run().split("_"), saltbatch.new_run().split("_")
+        with mock.patch("os.getppid", os.getpid):
+            later = saltbatch.new_run().split("_")
+        self.assertEqual(first[0], again[0])
+        self.assertNotEqual(first[1], again[1])
+        self.assertNotEqual(first[0], later[0])
 
 
 class JournalTest(unittest.TestCase):

@@ -118,8 +118,9 @@ def reduced(tag: str, data: dict[str, Any]) -> dict[str, Any] | None:
 
 def new_run() -> str:
     """Tells this start of the engine from every other. What comes before the _ changes only when the master restarts."""
+    boot = psutil.boot_time()  # first, since psutil may keep it for the next line; a clock that is set changes both
     master = psutil.Process(os.getppid())
-    ticks = round(master.create_time() - psutil.boot_time(), 1)  # a clock that is set changes both
+    ticks = round(master.create_time() - boot, 1)
     return hashlib.sha256(f"{master.pid} {ticks}".encode()).hexdigest()[:8] + "_" + secrets.token_hex(8)
 
 

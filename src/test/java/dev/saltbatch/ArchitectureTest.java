@@ -55,10 +55,10 @@ class ArchitectureTest {
             webhook     BASICS store.. security query events
             submission  BASICS store.. security query calendar pool monitor steering
             rollout     BASICS store.. security query steering submission summary webhook
-            machine     BASICS store.. security query rollout.rules
+            machine     BASICS store.. security query rollout.rules rollout.standing
             template    BASICS store.. security query calendar definition submission
             schedule    BASICS store.. security definition calendar submission rollout template webhook
-            scheduler   BASICS store.. batch.. query calendar pool events monitor webhook upgrade
+            scheduler   BASICS salt.peers store.. batch.. query calendar pool events monitor webhook upgrade
             metrics     BASICS store.. scheduler pool rollout..
             api         BASICS security FEATURES
             dashboard   BASICS security FEATURES

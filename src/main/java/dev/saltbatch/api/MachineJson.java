@@ -7,7 +7,7 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.machine.MachineRun;
 import dev.saltbatch.machine.MachineStatus;
 import dev.saltbatch.query.BatchView;
-import dev.saltbatch.rollout.rules.Run;
+import dev.saltbatch.rollout.standing.Run;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.Launch;
 import dev.saltbatch.rollout.PhaseView;
 import dev.saltbatch.rollout.RolloutView;
-import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.rollout.standing.Standing;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.List;

@@ -12,7 +12,7 @@ import dev.saltbatch.batch.spec.StepTitle;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.rollout.RolloutView;
-import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.rollout.standing.Standing;
 import dev.saltbatch.salt.format.Highstate;
 import java.time.Duration;
 import java.time.Instant;

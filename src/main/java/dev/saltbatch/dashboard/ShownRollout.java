@@ -9,7 +9,7 @@ import dev.saltbatch.query.BatchView;
 import dev.saltbatch.rollout.PhaseView;
 import dev.saltbatch.rollout.RolloutView;
 import dev.saltbatch.rollout.rules.RolloutState;
-import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.rollout.standing.Standing;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;

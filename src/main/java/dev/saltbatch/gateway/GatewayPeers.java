@@ -15,12 +15,16 @@ import reactor.core.publisher.Sinks;
 /** Chooses the peer that calls are passed to. It stays with one until that fails, since callers have their sessions and streams there. */
 final class GatewayPeers {
     private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(2);
+    private static final Duration FIRST_CHECK_WITHIN = Duration.ofSeconds(5);
     private static final Logger log = LoggerFactory.getLogger(GatewayPeers.class);
 
     private final String master;
     private final List<Pulse> peers;
     private final GatewayPeerChoices choices;
     private final Sinks.Many<Pulse> chosen = Sinks.many().replay().latest();
+    /** Until then, this replica does not know which peer the others use. */
+    private final Sinks.Empty<Void> firstCheck = Sinks.empty();
+
     private volatile Pulse current;
 
     GatewayPeers(String master, List<SaltApis.SaltApi> apis, GatewayPeerChoices choices, InstantSource clock) {
@@ -38,9 +42,12 @@ final class GatewayPeers {
     Mono<SaltApis.SaltApi> choose() {
         return !hasPeers()
                 ? Mono.just(current.api)
-                : Flux.defer(() -> Flux.just(current)
+                : firstCheck
+                        .asMono()
+                        .timeout(FIRST_CHECK_WITHIN, Mono.empty())
+                        .thenMany(Flux.defer(() -> Flux.just(current)
                                 .concatWith(Flux.fromIterable(peers))
-                                .distinct())
+                                .distinct()))
                         .concatMap(peer -> peer.isAlive().filter(alive -> alive).map(alive -> peer), 0)
                         .next()
                         .doOnNext(this::moveTo)
@@ -73,7 +80,7 @@ final class GatewayPeers {
         return Flux.interval(Duration.ZERO, BETWEEN_CHECKS)
                 .takeWhile(tick -> hasPeers())
                 .onBackpressureDrop()
-                .concatMap(tick -> check().onErrorComplete(), 0)
+                .concatMap(tick -> check().onErrorComplete().doOnTerminate(firstCheck::tryEmitEmpty), 0)
                 .subscribe();
     }
 

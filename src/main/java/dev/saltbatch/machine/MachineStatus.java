@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionState;
-import dev.saltbatch.rollout.rules.MinionStanding;
-import dev.saltbatch.rollout.rules.Run;
-import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.rollout.standing.MinionStanding;
+import dev.saltbatch.rollout.standing.Run;
+import dev.saltbatch.rollout.standing.Standing;
 import java.time.Instant;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

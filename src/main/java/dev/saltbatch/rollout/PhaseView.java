@@ -11,7 +11,7 @@ import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.RolloutStatus;
 import dev.saltbatch.rollout.rules.Round;
 import dev.saltbatch.rollout.rules.ShownState;
-import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.rollout.standing.Standing;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.rollout.rules.RolloutDecision;
 import dev.saltbatch.rollout.rules.RolloutStatus;
-import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.rollout.standing.Standing;
 import dev.saltbatch.webhook.RolloutFacts;
 import dev.saltbatch.webhook.WebhookStore;
 import java.util.List;

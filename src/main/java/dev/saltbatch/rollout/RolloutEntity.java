@@ -13,7 +13,7 @@ import dev.saltbatch.rollout.rules.Drained;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.RolloutStatus;
 import dev.saltbatch.rollout.rules.ShownState;
-import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.rollout.standing.Standing;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import java.time.Instant;

@@ -1,7 +1,7 @@
 package dev.saltbatch.rollout;
 
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.rollout.standing.Standing;
 import dev.saltbatch.store.format.StoredJson;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -8,6 +8,7 @@ import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishQuery;
 import dev.saltbatch.batch.master.PublishResult;
 import dev.saltbatch.batch.model.Call;
+import dev.saltbatch.batch.model.JobReturn;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.Command;
@@ -211,5 +212,44 @@ class LostJobTest {
         assertThat(batch.sent(Publish.Purpose.PROBE))
                 .filteredOn(probe -> probe.call().toString().equals(Call.PING))
                 .hasSize(2);
+    }
+
+    /** The undrain of m1 has been found lost, and waits for its turn behind that of m2. */
+    private static Story lostUndrainInLine() {
+        var batch = killedAtTheUndrain(null);
+        batch.serviceRestarts();
+        batch.secondsPass(110);
+        batch.succeedsOn("m2");
+        batch.secondsPass(40);
+        assertThat(undrained(batch)).containsExactly("m2");
+        assertThat(batch.minion("m1").work().jid()).isNull();
+        return batch;
+    }
+
+    @Test
+    void aLostUndrainKeepsItsJidOverACrash() {
+        var batch = lostUndrainInLine();
+        batch.serviceRestarts();
+        batch.succeedsOn("lb");
+        assertThat(batch.working).containsEntry("lb", batch.line.get(0).jid());
+    }
+
+    @Test
+    void theReturnOfAJobThatWasGivenUpForLostSparesItsSecondCopy() {
+        var batch = lostUndrainInLine();
+        batch.arrives(batch.line.get(0).jid(), "lb", new JobReturn(true, 0, true, false));
+        batch.succeedsOn("lb");
+        assertThat(batch.outcome()).isEqualTo("succeeded");
+        assertThat(undrained(batch)).containsExactly("m2");
+    }
+
+    @Test
+    void aRestartForAnotherReasonIsNoSuccessOfAJobThatTheMasterNeverPublished() {
+        var batch = givenBatch("batch: 1, restarts: true").on(1).with(story -> loseNextJob(story, false));
+        batch.keepsReturns.add("m1");
+        batch.started().comesBack("m1");
+        batch.secondsPass(200);
+        assertThat(batch.starts).isEmpty();
+        assertThat(batch.outcomeOf("m1")).isEqualTo("timed_out/job_gone");
     }
 }

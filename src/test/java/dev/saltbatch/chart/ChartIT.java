@@ -13,6 +13,7 @@ import dev.saltbatch.lab.Lab;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -117,7 +118,8 @@ class ChartIT {
         TestDatabase database = TestDatabase.create();
         int port = Scratch.port();
         int gateway = Scratch.port();
-        try (var second = new SimulatedSaltApi(List.of("m1"), certificate.forServer())) {
+        try (var second = new SimulatedSaltApi(List.of("m1"), certificate.forServer());
+                var peer = new SimulatedSaltApi(List.of("m1"), certificate.forServer())) {
             var secret = Map.of(
                     "username",
                     database.username(),
@@ -156,6 +158,7 @@ class ChartIT {
                     "--set-literal=database.url=" + database.url(),
                     "--set=masters.default.url=" + Lab.shared().url(),
                     "--set=masters.far-east.url=" + second.url(),
+                    "--set=masters.far-east.peers[0].url=" + peer.url(),
                     "--set=listen.port=" + port,
                     "--set=gateway.port=" + gateway);
             JsonNode spec = cluster.get("deployment/real-saltbatch").at("/spec/template/spec");
@@ -177,6 +180,8 @@ class ChartIT {
                 assertThat(Api.outcome(
                                 api.finished(api.submit("master: 'far-east', tgt: '*', fun: 'test.echo', batch: 1"))))
                         .isEqualTo("succeeded");
+                assertThat(api.get("/api/v1/masters").json().toString())
+                        .contains(URI.create(peer.url()).getAuthority());
                 api.post(Api.BATCHES, Json.fields("tgt: '*', fun: 'cmd.run', batch: 1"))
                         .expect(403);
                 assertThat(Shell.check(

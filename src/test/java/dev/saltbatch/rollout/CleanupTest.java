@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -122,5 +123,32 @@ class CleanupTest extends TwoRegions {
 
         assertThat(after(id, "retry", "from_step: 'failed'")).isEqualTo("succeeded");
         assertThat(api.rollout(id).get("may_be_drained")).isEmpty();
+    }
+
+    @Test
+    void anAlwaysOnTheMinionItselfDoesNotShowThatItWasUndrained() {
+        String id = leftDrained(
+                "master: 'eu', tgt: 'web*', always: [{fun: 'app.tidy'}], steps: [{fun: 'lb.drain', run_on: 'lb1'}, {fun: 'app.start'}, {fun: 'lb.undrain', run_on: 'lb1'}]");
+        assertThat(api.rollout(id).get("cleanup_owed").asBoolean()).isFalse();
+    }
+
+    @Test
+    void aRescueThatAloneUndrainsIsOwedThoughAlwaysHasRun() {
+        BROKEN.add("eu lb1 lb.rescue");
+        String id = leftDrained(
+                "master: 'eu', tgt: 'web*', steps: [{fun: 'lb.drain', run_on: 'lb1'}, {fun: 'app.start'}], rescue: [{fun: 'lb.rescue', run_on: 'lb1'}], always: [{fun: 'app.tidy'}]");
+        BROKEN.clear();
+        assertThat(after(id, "retry", "cleanup: true")).isEqualTo("failed/minions_failed");
+        assertThat(RAN).containsExactly("eu lb1 lb.rescue");
+        assertThat(api.rollout(id).get("may_be_drained")).isEmpty();
+    }
+
+    @Test
+    void itStartsNoRollback() {
+        BROKEN.addAll(List.of("eu web1 app.deploy", "eu web1 app.start"));
+        String id = leftDrained(
+                "master: 'eu', max_failures: 1, on_failure: 'rollback', rollback: [{fun: 'app.undo'}], " + WORK);
+        assertThat(after(id, "retry", "cleanup: true")).isEqualTo("failed/minions_failed");
+        assertThat(RAN).containsExactly("eu web1 app.start", "eu lb1 lb.undrain");
     }
 }

@@ -5,8 +5,8 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.rollout.rules.MinionStanding;
 import dev.saltbatch.rollout.rules.RolloutState;
+import dev.saltbatch.rollout.standing.MinionStanding;
 import java.util.List;
 
 /** Holds what the service says of one rollout, its state and its minions' standings, against the machines. */

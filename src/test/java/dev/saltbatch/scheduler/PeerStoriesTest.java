@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.batch.StoredRows;
 import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.Command;
@@ -135,25 +136,51 @@ class PeerStoriesTest implements Scenario {
         assertThat(outcomes(batch)).isEqualTo("timed_out skipped skipped skipped");
     }
 
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {"batch: 4 | queued succeeded queued down", "batch: 4, max_down: 1 | pinging queued pinging pinging"
-            })
-    void aNewBatchWaitsForTheLostPeersMinionsAndNotForADeadKey(String fields, String meanwhile) {
+    private void loseFirstApiFor(int seconds) {
+        SimulatedPeer first = site.peers.get(0);
+        first.apiAwayUntil = world.time.instant().plusSeconds(seconds);
+        first.breakStreams(() -> false);
+    }
+
+    /** m4 is a dead key, and the service has heard each of the others. */
+    private void givenAnEarlierBatch() {
         given(SimulatedMaster.Layout.FAILOVER, false);
         site.master.kill(site.master.minions.get("m4"));
         batch("batch: 4");
         passSeconds(60);
-        SimulatedPeer first = site.peers.get(0);
-        first.apiAwayUntil = world.time.instant().plusSeconds(600);
-        first.breakStreams(() -> false);
-        StoredRows batch = batch(fields);
-        passSeconds(500);
-        assertThat(outcomes(batch)).isEqualTo(meanwhile);
-        assertThat(batch.status.reason().code()).isEqualTo(Reason.Code.PEER_AWAY);
+    }
 
+    @Test
+    void aNewBatchWaitsForTheLostPeersMinionsAndNotForADeadKey() {
+        givenAnEarlierBatch();
+        loseFirstApiFor(600);
+        StoredRows batch = batch("batch: 4");
+        passSeconds(500);
+        assertThat(outcomes(batch)).isEqualTo("queued succeeded queued down");
+        assertThat(batch.status.reason().code()).isEqualTo(Reason.Code.PEER_AWAY);
         passSeconds(200);
         assertThat(outcomes(batch)).isEqualTo("succeeded succeeded succeeded down");
+    }
+
+    @Test
+    void oneThatNeedsEachMinionsAnswerGoesOnWithoutThem() {
+        givenAnEarlierBatch();
+        loseFirstApiFor(600);
+        StoredRows batch = batch("batch: 4, max_down: 3");
+        passSeconds(200);
+        assertThat(outcomes(batch)).isEqualTo("down succeeded down down");
+        assertThat(batch.minions.get(new MinionId("m1")).reason().text()).contains("is away");
+    }
+
+    @Test
+    void theLossOfAPeerDoesNotBringBackADeletedKey() {
+        givenAnEarlierBatch();
+        site.master.minions.remove("m1");
+        batch("batch: 4");
+        passSeconds(60);
+        loseFirstApiFor(600);
+        StoredRows batch = batch("batch: 4");
+        passSeconds(200);
+        assertThat(batch.minions.keySet()).map(MinionId::value).containsExactly("m2", "m3", "m4");
     }
 }

@@ -15,7 +15,7 @@ import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.request.Phase;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.RolloutStatus;
-import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.rollout.standing.Standing;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;

@@ -11,7 +11,7 @@ import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.rollout.rules.RolloutState;
 import dev.saltbatch.rollout.rules.RolloutStatus;
-import dev.saltbatch.rollout.rules.Run;
+import dev.saltbatch.rollout.standing.Run;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;

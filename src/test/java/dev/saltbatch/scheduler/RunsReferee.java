@@ -9,7 +9,7 @@ import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.fleet.SimulatedMaster;
-import dev.saltbatch.rollout.rules.Run;
+import dev.saltbatch.rollout.standing.Run;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -14,7 +14,7 @@ import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.StoreUnavailable;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.pool.StoredPools;
-import dev.saltbatch.rollout.rules.Standing;
+import dev.saltbatch.rollout.standing.Standing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -104,9 +104,9 @@ public final class ProbeMonitor {
 
     private Watch schedule(Watch watch) {
         Minion minion = watch.minion;
-        watch.polls |= link.routes().isCutOff(watch.job.worker())
-                || (minion.isAtWork()
-                        && link.routes().isAway(watch.job.delivery().peer()));
+        watch.peerWasAway |=
+                minion.isAtWork() && link.routes().isAway(watch.job.delivery().peer());
+        watch.polls |= watch.peerWasAway || link.routes().isCutOff(watch.job.worker());
         if (watch.unsure || watch.isFetching() || minion.slotUse() != SlotUse.SENT) {
             sender.askAt(watch, time.now());
             return watch;

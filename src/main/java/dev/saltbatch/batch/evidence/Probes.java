@@ -240,6 +240,7 @@ public final class Probes {
                 monitor.watch(watch.minion).hasSoughtJob = true;
             } else if (watch.restarted
                     && watch.jobGone
+                    && !watch.masterLacksJob()
                     && (watch.cacheKeepsReturns || watch.keepsNoReturn || watch.job.heardThroughout())) {
                 steps.succeeded(watch.minion, null);
             } else {

@@ -84,8 +84,11 @@ final class Watch {
     @Nullable
     JobReturn trimmed;
 
-    /** The peer that took its job has been away, so its return may never come, and only probes tell of its end. */
+    /** A peer has been away, so its return may never come, and only probes tell of its end. */
     boolean polls;
+
+    /** The peer that was to take its job has been away. It may only be frozen, and publish the job when it wakes. */
+    boolean peerWasAway;
 
     /** Whether it has left a probe unanswered while a peer that may be its way to us was away. */
     boolean isCutOff;
@@ -153,9 +156,15 @@ final class Watch {
         return jobGone
                 && job.mayBeLost()
                 && !restarted
+                && !mayArriveAfterRestart()
                 && (remembersWitness
                         ? masterLacksJob() || (keepsWitness && keepsNoReturn)
                         : masterRecord == MasterRecord.NEVER_PUBLISHED && keepsNoReturn);
+    }
+
+    /** A second copy is safe only while the worker drops the first, and a restart ends that. */
+    private boolean mayArriveAfterRestart() {
+        return peerWasAway && !masterLacksJob() && job.restartsWorkerFromHereOn();
     }
 
     boolean isStopping() {

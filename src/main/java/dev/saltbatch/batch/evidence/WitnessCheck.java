@@ -45,6 +45,7 @@ final class WitnessCheck {
     /** A gap spoils a check, and a stream may keep breaking. */
     private static final int MOST_TRIES = 3;
 
+    private static final Call HARMLESS = Call.of(Call.FIND_JOB, "0");
     private static final Duration BETWEEN_PROBES = Duration.ofSeconds(1);
 
     /** One watch's check, while it is under way. */
@@ -120,7 +121,7 @@ final class WitnessCheck {
                 Publish.Purpose.PROBE,
                 witness,
                 Target.listing(watches.stream().map(watch -> watch.job.worker()).toList()),
-                Call.of(Call.FIND_JOB, "0"));
+                HARMLESS);
         for (Watch watch : watches) {
             Delivery delivery = watch.job.delivery();
             progressOf(watch).repeat = repeat;
@@ -143,7 +144,7 @@ final class WitnessCheck {
 
     /** Returns whether that was the repeat of a witness. */
     boolean published(Publish publish, PublishResult result) {
-        if (!publish.call().equals(Call.of(Call.FIND_JOB, "0"))) {
+        if (!publish.call().equals(HARMLESS)) {
             return false;
         }
         for (Watch watch : checked) {

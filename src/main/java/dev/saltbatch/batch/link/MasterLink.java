@@ -143,7 +143,8 @@ public final class MasterLink {
                 credentials == null ? routes.runOf(peer) : null,
                 master.syndic() ? null : witness == null ? pingJid : witness.ping,
                 false,
-                repeats);
+                repeats,
+                null);
     }
 
     /** Something has broken, and more may. */

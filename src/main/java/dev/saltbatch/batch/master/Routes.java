@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -127,6 +128,11 @@ public final class Routes {
     /** It is down through its own fault, so no later loss of a peer explains its silence. */
     public void forget(MinionId minion) {
         routes.remove(minion);
+    }
+
+    /** No peer has their keys any more. */
+    public void forgetAll(Predicate<MinionId> isDeleted) {
+        routes.keySet().removeIf(isDeleted);
     }
 
     /** A minion whose key that peer has. */

@@ -93,7 +93,7 @@ public final class Course {
                 false,
                 false,
                 null,
-                owed == null ? OwedCleanup.allOf(spec) : owed.jobsIn(spec));
+                owed == null ? OwedCleanup.allOf(spec, outcome) : owed.jobsIn(spec));
         minion.changed();
     }
 

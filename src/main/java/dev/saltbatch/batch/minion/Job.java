@@ -1,5 +1,6 @@
 package dev.saltbatch.batch.minion;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.model.Jid;
@@ -115,10 +116,23 @@ public final class Job {
     /** The publish is known not to have reached the minion. It {@code wasLost} if that took more than its reply to find out. */
     public void takeBack(boolean wasLost) {
         minion.check(minion.isAtWork());
-        delivery = delivery.takenBack(wasLost);
+        delivery = delivery.takenBack(requireNonNull(jid), wasLost);
         jid = null;
         before = null;
         minion.useSlot(SlotUse.READY, null);
+    }
+
+    /** Whether it waits to be sent again under that JID. */
+    public boolean wasLostAs(Jid earlier) {
+        return earlier.equals(delivery.lostAs())
+                && (minion.slotUse() == SlotUse.READY || minion.slotUse() == SlotUse.CHECKING);
+    }
+
+    /** The copy that was given up for lost has arrived, so there is to be no other. */
+    public void arriveAfterAll() {
+        minion.require(SlotUse.READY, SlotUse.CHECKING);
+        jid = requireNonNull(delivery.lostAs());
+        minion.useSlot(SlotUse.SENT, null);
     }
 
     public void explainWork(@Nullable Reason why) {
@@ -201,6 +215,12 @@ public final class Job {
     /** Whether it restarts the minion, and the process that it replaces has yet to be found out. */
     public boolean needsIdentity() {
         return step().restarts() && before == null;
+    }
+
+    public boolean restartsWorkerFromHereOn() {
+        return minion.table.spec.steps().stream()
+                .skip(number - 1L)
+                .anyMatch(step -> step.restarts() && worker().equals(requireNonNullElse(step.executor(), minion.id())));
     }
 
     public boolean isFirst() {

@@ -7,15 +7,17 @@ import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Glob;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
+import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Controls;
-import dev.saltbatch.batch.start.CutOffMinions;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What it means for the presence ping that a peer is away: it may be the only one to have a minion's key, or its connection. */
-record PingWithPeers(BatchSpec spec, MasterLink link, CutOffMinions cutOff, PendingEffects pending) {
+record PingWithPeers(BatchSpec spec, MasterLink link, PendingEffects pending) {
     /** The minions that a glob names and that have gone away with a peer. The other peers may never have seen them. */
     Stream<MinionId> unlisted() {
         if (!link.routes().anyAway() || !spec.target().type().equals("glob")) {
@@ -26,6 +28,23 @@ record PingWithPeers(BatchSpec spec, MasterLink link, CutOffMinions cutOff, Pend
                 .allThatWentAway()
                 .filter(minion -> glob.test(minion.value()))
                 .sorted();
+    }
+
+    /** Forgets the way to minions whose keys are gone, or the next loss of a peer would bring them back. */
+    void listed(Target target, List<MinionId> listed) {
+        Credentials caller = link.credentials();
+        if (!link.routes().hasPeers()
+                || link.routes().anyAway()
+                || link.master().syndic()
+                || (caller != null && caller.workOnOnePeer())) {
+            return;
+        }
+        Set<MinionId> known = new HashSet<>(listed);
+        if (target.type().equals("glob")) {
+            Predicate<String> glob = new Glob(target.expression()).matcher(false);
+            link.routes().forgetAll(name -> !known.contains(name) && glob.test(name.value()));
+        }
+        target.names().stream().filter(name -> !known.contains(name)).forEach(link.routes()::forget);
     }
 
     /** Whether a name that no live peer has a key for may still be a minion's. */
@@ -45,15 +64,6 @@ record PingWithPeers(BatchSpec spec, MasterLink link, CutOffMinions cutOff, Pend
                 && controls.groups() == null
                 && controls.subset() == null
                 && controls.maxDown() == null;
-    }
-
-    /** Whether the ping has to go on, for a silent minion that has gone away with a peer and cannot be queued without its answer. */
-    boolean waitsFor(List<Minion> silent) {
-        return silent.stream()
-                        .filter(minion -> link.routes().wentAwayWithPeer(minion.id()) && !awaits(minion))
-                        .filter(cutOff::holds)
-                        .count()
-                > 0;
     }
 
     void markDown(Minion minion, Reason silence) {

@@ -125,7 +125,7 @@ public final class PresencePing {
         this.syndic = link.master().syndic() && spec.controls().reachesMinions();
         this.resolved = minions.startedAt() != null;
         this.hosts = new HostPing(spec, minions, steering, approval, link, this::hostAnswered);
-        this.peers = new PingWithPeers(spec, link, policy.cutOff, pending);
+        this.peers = new PingWithPeers(spec, link, pending);
         this.executors = new ExecutorPing(spec, link, pending);
         Optional.ofNullable(link.pingJid()).ifPresent(pings::add);
     }
@@ -336,6 +336,7 @@ public final class PresencePing {
     private void takeIn(Publish ping, PublishResult.Accepted accepted) {
         errors = 0;
         resolved = true;
+        peers.listed(ping.target(), accepted.minions());
         if (accepted.onBus()) {
             link.setPingJid(ping.jid());
         }
@@ -452,8 +453,7 @@ public final class PresencePing {
         } else if (anySilent && sawReconnect && !repeatedForReconnect) {
             repeatedForReconnect = true;
             round = null;
-        } else if (anySilent && link.routes().anyAway() && peers.waitsFor(minions.in(MinionState.PINGING))) {
-            round = null;
+
         } else {
             timeIsUp = true;
         }

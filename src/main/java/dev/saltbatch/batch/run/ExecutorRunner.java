@@ -45,10 +45,13 @@ final class ExecutorRunner implements JobRunner {
         this.slices = sender.slices();
         minions.all().forEach(this::recall);
         for (Minion minion : minions.holders()) {
-            if (runs(minion) && minion.isAtWork()) {
-                Jid jid = requireNonNull(minion.job().jid());
+            Job job = minion.job();
+            Jid jid = minion.isAtWork() ? job.jid() : job.delivery().lostAs();
+            if (runs(minion) && jid != null) {
                 subjects.put(jid, minion);
-                latest.put(minion, new Sent(minion.job().number(), minion.job().attempt(), jid));
+                latest.put(minion, new Sent(job.number(), job.attempt(), jid));
+            }
+            if (runs(minion) && minion.isAtWork()) {
                 slices.resume(List.of(minion), true);
             } else if (runs(minion)) {
                 sender.resume(minion);

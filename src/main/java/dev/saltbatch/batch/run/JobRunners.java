@@ -32,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands each job that is due to its {@link JobRunner}, and each result to the minion that it is for. */
 public final class JobRunners {
+    private static final Reason RESTART_UNWATCHED = Reason.Code.DELIVERY_UNKNOWN.because(
+            "The job arrived after it had been given up for lost. It is not known whether the minion has restarted.");
+
     private final MinionTable minions;
     private final Steering steering;
     private final JobSender sender;
@@ -141,6 +144,13 @@ public final class JobRunners {
             return;
         }
         Job job = minion.job();
+        if (job.wasLostAs(jid) && worker.equals(job.worker())) {
+            job.arriveAfterAll();
+            if (job.step().restarts()) {
+                steps.timedOut(minion, RESTART_UNWATCHED);
+                return;
+            }
+        }
         if (minion.course().awaitsDuringCleanup(jid, worker)) {
             steps.returnedDuringCleanup(minion, returned);
         } else if (jid.equals(job.jid()) && worker.equals(job.worker()) && !job.hasReturned()) {

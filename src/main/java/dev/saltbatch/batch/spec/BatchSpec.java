@@ -162,14 +162,16 @@ public record BatchSpec(
 
     /** The same batch, in which each of these minions goes from its checks straight to the clean-up that it is owed. */
     public BatchSpec cleaningUp(Map<String, OwedCleanup> owed) {
-        int afterLastStep = 1
-                + steps.stream()
-                        .map(Step::place)
-                        .filter(Place::isWork)
-                        .mapToInt(Place::number)
-                        .max()
-                        .orElseThrow();
-        return with(limitTo, steps, new FromStep(afterLastStep, Map.of(), owed), role);
+        return with(limitTo, steps, new FromStep(lastWorkStep() + 1, Map.of(), owed), role);
+    }
+
+    public int lastWorkStep() {
+        return steps.stream()
+                .map(Step::place)
+                .filter(Place::isWork)
+                .mapToInt(Place::number)
+                .max()
+                .orElseThrow();
     }
 
     public boolean onlyCleansUp() {

@@ -66,7 +66,7 @@ public final class CutOffMinions implements StartRule {
     }
 
     /** Whether a waiting minion has to answer first. If so, it is pinged until it does. */
-    public boolean holds(Minion minion) {
+    boolean holds(Minion minion) {
         boolean isCutOff = !minion.isHost() && routes.isCutOff(minion.id());
         if (isCutOff) {
             silent.add(minion.id());
@@ -95,10 +95,8 @@ public final class CutOffMinions implements StartRule {
 
     private void takeInAnswer(MinionId name) {
         Minion minion = minions.find(name);
-        boolean waits = minion != null
-                && (minion.state() == MinionState.QUEUED
-                        || minion.state() == MinionState.PINGING
-                        || minion.isUntouched());
+        boolean waits = minion != null && (minion.state() == MinionState.QUEUED || minion.isUntouched());
+
         if ((!waits || !routes.isCutOff(name)) && silent.remove(name)) {
             reached.add(name);
         }

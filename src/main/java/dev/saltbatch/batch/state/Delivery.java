@@ -11,21 +11,24 @@ import org.jspecify.annotations.Nullable;
  * @param witness a ping that the worker has answered before. While it still drops that JID, it has not restarted.
  * @param witnessAsked whether that JID may have been sent again, which teaches it to a restarted minion too
  * @param repeats how many earlier publishes of this attempt were lost
+ * @param lostAs their JID, while the job waits to be sent again
  */
 public record Delivery(
         @Nullable String peer,
         @Nullable String run,
         @Nullable Jid witness,
         boolean witnessAsked,
-        int repeats) {
-    public static final Delivery NONE = new Delivery(null, null, null, false, 0);
+        int repeats,
+        @Nullable Jid lostAs) {
+    public static final Delivery NONE = new Delivery(null, null, null, false, 0, null);
 
     public Delivery withWitness(@Nullable Jid other, boolean asked) {
-        return new Delivery(peer, run, other, asked, repeats);
+        return new Delivery(peer, run, other, asked, repeats, lostAs);
     }
 
     /** For the next publish of the attempt. */
-    public Delivery takenBack(boolean wasLost) {
-        return new Delivery(null, null, null, false, repeats + (wasLost ? 1 : 0));
+    public Delivery takenBack(Jid jid, boolean wasLost) {
+        int lost = repeats + (wasLost ? 1 : 0);
+        return new Delivery(null, null, null, false, lost, lost > 0 ? jid : null);
     }
 }

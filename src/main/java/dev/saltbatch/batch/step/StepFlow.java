@@ -67,8 +67,11 @@ record StepFlow(BatchSpec spec, Steering steering, SlotAllocator allocator, Pend
     void failed(Minion minion, MinionState state, Reason reason) {
         Place place = minion.job().place();
         if (place.kind() == Place.Kind.CHECK) {
+            OwedCleanup owed =
+                    spec.cleanupOf(minion.id()); // as a mere failure, a job that may have run would be retried
             allocator.stepsEnded(minion);
-            allocator.release(minion, state, reason);
+            allocator.release(
+                    minion, owed != null && owed.state() == MinionState.TIMED_OUT ? owed.state() : state, reason);
             return;
         }
         if (minion.course().ending() == null) {

@@ -3,7 +3,7 @@ package dev.saltbatch.dashboard.steering;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.dashboard.Formats;
 import dev.saltbatch.request.RequestRefused;
-import dev.saltbatch.rollout.rules.End;
+import dev.saltbatch.rollout.standing.End;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

@@ -7,6 +7,9 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.standing.End;
+import dev.saltbatch.rollout.standing.Run;
+import dev.saltbatch.rollout.standing.Standing;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -75,7 +78,7 @@ public final class BatchChain {
             return new Retry(triesOf(of, count)).request(asked, of, at);
         }
         Tries change = triesOf(null, count);
-        return new Cleanups(batches, change.minions()).request(change, asked, at);
+        return new CleanupRetry(change, new Cleanups(batches, change.minions())).request(asked, at);
     }
 
     Cleanups cleanups() {

@@ -9,6 +9,8 @@ import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.state.Checkpoint;
 import dev.saltbatch.request.BatchRequest;
+import dev.saltbatch.rollout.standing.MinionStanding;
+import dev.saltbatch.rollout.standing.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

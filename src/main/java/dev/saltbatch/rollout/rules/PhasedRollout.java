@@ -15,6 +15,7 @@ import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Phase;
 import dev.saltbatch.request.RequestReader;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.standing.End;
 import dev.saltbatch.setup.SetupException;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.rollout.standing.MinionStanding;
+import dev.saltbatch.rollout.standing.Standing;
 import dev.saltbatch.setup.SetupException;
 import java.util.HashSet;
 import java.util.List;

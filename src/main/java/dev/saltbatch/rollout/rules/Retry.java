@@ -10,6 +10,10 @@ import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.Share;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.standing.End;
+import dev.saltbatch.rollout.standing.MinionStanding;
+import dev.saltbatch.rollout.standing.Run;
+import dev.saltbatch.rollout.standing.Standing;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -111,11 +115,7 @@ record Retry(Tries tries) {
                 && tries.answered() > 0) { // likewise, and one failure could then roll all back
             changes.put("max_failures", budget.outOf(tries.answered()));
         }
-        Instant end = tries.notAfterOf(timed);
-        if (end != null && !now.isBefore(end)) {
-            changes.put("not_after", null);
-        }
-        asked.setTimes(changes);
+        tries.setTimes(changes, timed, asked, now);
         if (asked.fromStep() != null) {
             changes.put("from_step", new FirstSteps(tries).of(chosen, asked.fromStep(), tries.request(changes)));
         }

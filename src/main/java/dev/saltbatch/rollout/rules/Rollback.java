@@ -12,6 +12,8 @@ import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.Launch;
+import dev.saltbatch.rollout.standing.End;
+import dev.saltbatch.rollout.standing.Run;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;

@@ -3,6 +3,7 @@ package dev.saltbatch.rollout.rules;
 import dev.saltbatch.request.Fields;
 import dev.saltbatch.request.Restricts;
 import dev.saltbatch.request.Value;
+import dev.saltbatch.rollout.standing.End;
 import dev.saltbatch.steering.SaltUser;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;

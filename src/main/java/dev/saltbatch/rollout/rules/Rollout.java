@@ -16,6 +16,8 @@ import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.FollowUp;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.standing.End;
+import dev.saltbatch.rollout.standing.MinionStanding;
 import dev.saltbatch.setup.SetupException;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -5,6 +5,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.request.RequestRefused;
+import dev.saltbatch.rollout.standing.Standing;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,8 @@
 package dev.saltbatch.rollout.rules;
 
 import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.rollout.standing.MinionStanding;
+import dev.saltbatch.rollout.standing.Standing;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -10,6 +10,8 @@ import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.batch.spec.WindowSize;
 import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.request.Field;
+import dev.saltbatch.rollout.standing.MinionStanding;
+import dev.saltbatch.rollout.standing.Run;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -129,6 +131,15 @@ record Tries(List<RolloutBatch> batches, List<MinionStanding> minions, StoredRol
         applyTuning(changes);
         changes.put("not_after", Objects.toString(notAfterOf(timed), null));
         return changes;
+    }
+
+    /** A {@code not_after} that has passed would let nobody start. */
+    void setTimes(Map<String, @Nullable Object> changes, RolloutBatch timed, RetryRequest asked, Instant now) {
+        Instant end = notAfterOf(timed);
+        if (end != null && !now.isBefore(end)) {
+            changes.put("not_after", null);
+        }
+        asked.setTimes(changes);
     }
 
     private static boolean changesMinions(BatchSpec spec) {

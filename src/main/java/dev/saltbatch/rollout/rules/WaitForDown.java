@@ -9,6 +9,8 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.rollout.standing.MinionStanding;
+import dev.saltbatch.rollout.standing.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -186,7 +187,14 @@ final class PeerLink {
     }
 
     void publish(Publish publish, BooleanSupplier permit, Consumer<PublishResult> reply) {
-        this.<PublishResult>call(once -> stream.publish(publish, permit, once), failure -> failure, reply);
+        var isAwaited = new AtomicBoolean(true); // once it is given up, it must not leave a line that it still waits in
+        this.<PublishResult>call(
+                once -> stream.publish(publish, () -> isAwaited.get() && permit.getAsBoolean(), once),
+                failure -> {
+                    isAwaited.set(false);
+                    return failure;
+                },
+                reply);
     }
 
     void readCache(CacheRead read, Consumer<CacheResult> reply) {

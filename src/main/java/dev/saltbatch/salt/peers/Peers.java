@@ -269,10 +269,19 @@ public final class Peers implements Publisher, PublishLog, JobCache, HostCaller,
                 reply);
     }
 
-    /** The call may outlast its peer's absence, and still bring the host's result. */
+    /** The call may outlast its peer's absence, and still bring the host's result. A peer's engine may outlive the salt-api that the call needs. */
     @Override
     public void callHosts(HostCall call, BooleanSupplier permit, Consumer<HostResult> reply) {
-        peers.get(usual).ports.hosts().callHosts(call, permit, inbox.carrying(reply));
+        int place = usual;
+        peers.get(place).ports.hosts().callHosts(call, permit, inbox.carrying(result -> {
+            if (place == usual
+                    && result instanceof CallFailure failure
+                    && failure.kind() == CallFailure.Kind.NOT_SENT) {
+                List<PeerLink> live = live();
+                usual = peers.indexOf(live.get((live.indexOf(peers.get(place)) + 1) % live.size()));
+            }
+            reply.accept(result);
+        }));
     }
 
     public void close() {

@@ -2,6 +2,7 @@ package dev.saltbatch.salt.setup;
 
 import static dev.saltbatch.setup.FractionalSeconds.positive;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.HostResult;
@@ -76,7 +77,9 @@ final class ConfiguredPeer {
         PublishLog log = hasEngine()
                 ? new EnginePublisher(main, jids)
                 : (query, reply) -> reply.accept(PublishQuery.Answer.UNKNOWN);
-        this.ports = new SaltPeer(addresses.name(), publisher(jids), log, events, runners, hosts, runners, main);
+        var heartbeat = new ApiBesideEngine(main, requireNonNullElse(api, main));
+        this.ports = new SaltPeer(
+                addresses.name(), publisher(jids, heartbeat), log, events, runners, hosts, runners, heartbeat);
     }
 
     boolean hasEngine() {
@@ -84,12 +87,21 @@ final class ConfiguredPeer {
     }
 
     /** Only salt-api publishes with a caller's credentials. */
-    private Publisher publisher(JidSource jids) {
+    private Publisher publisher(JidSource jids, ApiBesideEngine heartbeat) {
         Publisher forCallers = api != null
                 ? new ApiPublisher(api, jids)
                 : (publish, permit, reply) -> reply.accept(withoutApi().failure());
         Publisher own = hasEngine() ? new EnginePublisher(main, jids) : forCallers;
-        return (publish, permit, reply) -> (publish.as() == null ? own : forCallers).publish(publish, permit, reply);
+        return (publish, permit, reply) -> {
+            if (publish.as() == null) {
+                own.publish(publish, permit, reply);
+            } else {
+                forCallers.publish(publish, permit, result -> {
+                    heartbeat.note(result);
+                    reply.accept(result);
+                });
+            }
+        };
     }
 
     private CallFailed withoutApi() {

@@ -1,4 +1,4 @@
-package dev.saltbatch.rollout.rules;
+package dev.saltbatch.rollout.standing;
 
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Text;
@@ -59,7 +59,7 @@ public enum Standing {
     }
 
     /** Whether any part of the change may be on the machine. Only a rollback that succeeds takes it off. */
-    static boolean mayBeChanged(List<Outcome> runs) {
+    public static boolean mayBeChanged(List<Outcome> runs) {
         boolean changed = runs.get(0).undoes(); // retention has removed the batch that it undoes
         for (Outcome run : runs) {
             if (run.hasBegun()) {

@@ -1,4 +1,4 @@
-package dev.saltbatch.rollout.rules;
+package dev.saltbatch.rollout.standing;
 
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.MinionState;
@@ -24,7 +24,7 @@ public record Outcome(BatchKind kind, MinionState state, boolean untouched, bool
         };
     }
 
-    boolean undoes() {
+    public boolean undoes() {
         return kind == BatchKind.ROLLBACK;
     }
 }

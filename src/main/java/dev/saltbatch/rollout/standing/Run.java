@@ -1,4 +1,4 @@
-package dev.saltbatch.rollout.rules;
+package dev.saltbatch.rollout.standing;
 
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
@@ -42,12 +42,12 @@ public record Run(
         return outcome.state();
     }
 
-    boolean hasReason(Reason.Code code) {
+    public boolean hasReason(Reason.Code code) {
         return reason != null && reason.code() == code;
     }
 
     /** For a retry of a rollback, the rollback's steps are the work. */
-    Run asWork() {
+    public Run asWork() {
         var work = new Outcome(BatchKind.RETRY, state(), outcome.untouched(), false);
         return new Run(minion, batch, work, reason, job, group, expected, startedAt, finishedAt, cleanup);
     }

@@ -1,4 +1,4 @@
-package dev.saltbatch.rollout.rules;
+package dev.saltbatch.rollout.standing;
 
 import dev.saltbatch.batch.model.MinionState;
 
@@ -11,7 +11,7 @@ public enum End {
     SUCCEEDED,
     ROLLED_BACK;
 
-    static End of(MinionStanding minion) {
+    public static End of(MinionStanding minion) {
         return switch (minion.standing()) {
             case PENDING -> minion.latestRun().state() == MinionState.DOWN ? DOWN : SKIPPED;
             case DONE, UNCHANGED -> SUCCEEDED;

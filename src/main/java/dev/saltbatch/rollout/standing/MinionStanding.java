@@ -1,4 +1,4 @@
-package dev.saltbatch.rollout.rules;
+package dev.saltbatch.rollout.standing;
 
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Jid;
@@ -40,7 +40,7 @@ public record MinionStanding(MinionId id, Standing standing, List<Run> runs) {
     }
 
     /** Whether it has no part of the change, and no failure either. */
-    boolean isBehind() {
+    public boolean isBehind() {
         return Standing.BEHIND.contains(standing);
     }
 
@@ -85,11 +85,11 @@ public record MinionStanding(MinionId id, Standing standing, List<Run> runs) {
         return runs.get(runs.size() - 1);
     }
 
-    Optional<Run> last(Predicate<Run> wanted) {
+    public Optional<Run> last(Predicate<Run> wanted) {
         return runs.stream().filter(wanted).reduce((earlier, later) -> later);
     }
 
-    Optional<Run> runIn(Jid batch) {
+    public Optional<Run> runIn(Jid batch) {
         return last(run -> run.batch().equals(batch));
     }
 }
