@@ -413,16 +413,16 @@ class RolloutPagesTest {
 
     @Test
     void aMachineThatMayBeDrainedComesFirstAndItsCleanupIsOffered() {
-        salt.with(master -> master.add("drained1"));
-        FAILING.add("drained1 lb.join");
-        String id = submit("tgt: 'drained1', batch: 1, steps: [{fun: 'app.patch'}], always: [{fun: 'lb.join'}]");
-        assertThat(once(id, "failed").text()).contains("drained1 may still be drained");
+        salt.with(master -> master.add("stranded1"));
+        FAILING.add("stranded1 lb.join");
+        String id = submit("tgt: 'stranded1', batch: 1, steps: [{fun: 'app.patch'}], always: [{fun: 'lb.join'}]");
+        assertThat(once(id, "failed").text()).contains("stranded1 may still be drained");
         Page form = open("/batches/" + id).follow("cleanup");
-        assertThat(form.text()).contains("These minions may still be drained: drained1");
+        assertThat(form.text()).contains("These minions may still be drained: stranded1");
 
-        FAILING.remove("drained1 lb.join");
+        FAILING.remove("stranded1 lb.join");
         form.click("confirm");
         assertThat(once(id, "succeeded").text()).doesNotContain("Run just the clean-up");
-        assertThat(ranOn("drained1")).containsExactly("drained1 app.patch", "drained1 lb.join", "drained1 lb.join");
+        assertThat(ranOn("stranded1")).containsExactly("stranded1 app.patch", "stranded1 lb.join", "stranded1 lb.join");
     }
 }

@@ -183,7 +183,10 @@ final class PhaseScenario implements Scenario {
                     Command.Kind.KILL));
             if (world.oneIn(5)) {
                 followUp();
-            } else if (world.oneIn(5) && kind != Command.Kind.APPROVE && kind != Command.Kind.REFUSE) {
+            } else if (world.oneIn(5)
+                    && !world.phases.batches.isEmpty()
+                    && kind != Command.Kind.APPROVE
+                    && kind != Command.Kind.REFUSE) {
                 steerOneBatch(kind);
             } else {
                 steer(kind);

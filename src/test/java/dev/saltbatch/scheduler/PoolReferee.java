@@ -122,8 +122,8 @@ final class PoolReferee {
                         .anyMatch(outage -> isHeldAgainst(outage, minion, pool, asOf));
     }
 
-    /** A batch that began before the pool was known, or that ignores it, may have begun after the check. */
-    private static boolean isHeldAgainst(
+    /** A batch that began before the pool was known, or that ignores it, may have begun after the check. So may any on a member that had fallen ill by itself. */
+    private boolean isHeldAgainst(
             Clusters.Outage outage, SimulatedMinion minion, SimulatedPools.Rows pool, Instant asOf) {
         MinionRecord row = outage.batch().minions.get(new MinionId(minion.id));
         boolean isGivenUp = outage.batch().attempts.values().stream()
@@ -131,7 +131,9 @@ final class PoolReferee {
                 || row.state() == MinionState.TIMED_OUT;
         boolean wasBound = outage.batch().spec.controls().ignorePools() == null
                 && row.startedAt() != null
-                && row.startedAt().isAfter(pool.readAt);
+                && row.startedAt().isAfter(pool.readAt)
+                && !(pool.typed.containsKey("healthy")
+                        && clusters.node(minion.id).illSince.isBefore(row.startedAt()));
         return !isGivenUp
                 && row.startedAt() != null
                 && (wasBound || row.startedAt().isBefore(asOf));
