@@ -220,7 +220,10 @@ class PeersIT {
                     sound,
                     "master default ok fleet",
                     layout == SimulatedMaster.Layout.FAILOVER ? "fail over" : "reach the same minions");
-            assertFound(sound, "master default, peer " + lab.secondUrl().replace("https://", "") + " ok job cache");
+            assertFound(
+                    sound,
+                    "master default, peer " + lab.secondUrl().replace("https://", "") + " ok job cache",
+                    "job cache");
 
             Map<String, String> mixedUp = Json.merged(lab.settings(), database);
             mixedUp.put(KEY + "peers[0].url", namesakes.url());
