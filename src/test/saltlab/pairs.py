@@ -9,14 +9,16 @@ LAYOUTS = ("active", "failover", "cluster")
 ADDRESSES = ("127.0.0.1", "127.0.0.2")
 
 
-def of_master(root: Path, layout: str | None, place: int, port: int) -> dict[str, Any]:
+def of_master(folder: Path, layout: str | None, place: int, port: int) -> dict[str, Any]:
     own: dict[str, Any] = {"interface": ADDRESSES[place]}
     if layout == "cluster":
-        keys, cache = root / "cluster/keys", root / "cluster/cache"
+        keys, cache = folder.parent / "cluster/keys", folder.parent / "cluster/cache"
         keys.mkdir(parents=True, exist_ok=True)
         cache.mkdir(exist_ok=True)
+        folder.mkdir(exist_ok=True)
+        (folder / "cache").symlink_to(cache)  # as a setting, Salt would move it below each master's root_dir
         own["id"], own["cluster_peers"] = ADDRESSES[place], [ADDRESSES[1 - place]]
-        own.update(cluster_id="pair", cluster_pool_port=port + 3, cluster_pki_dir=str(keys), cachedir=str(cache))
+        own.update(cluster_id="pair", cluster_pool_port=port + 3, cluster_pki_dir=str(keys))
     return own
 
 

@@ -59,6 +59,11 @@ public final class LabOptions {
         return this;
     }
 
+    /** A killed master of a pair can be started again. In a cluster of two, one of 3008.4 often waits for ever for an election. */
+    public LabOptions pairThatRestarts(SimulatedMaster.Layout layout) {
+        return (layout == SimulatedMaster.Layout.CLUSTER ? salt("3007.16") : this).pair(layout);
+    }
+
     public LabOptions behindSyndic() {
         syndic = true;
         return this;

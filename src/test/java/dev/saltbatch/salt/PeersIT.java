@@ -45,7 +45,7 @@ class PeersIT {
 
     private static Lab pair(SimulatedMaster.Layout layout, LabOptions.Front front) {
         return LabOptions.minions(3)
-                .pair(layout)
+                .pairThatRestarts(layout)
                 .front(front)
                 .set("minions", Json.yaml(Manual.block(GUIDE, "yaml", "cache_jobs")))
                 .start();

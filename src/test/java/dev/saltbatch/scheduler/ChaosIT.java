@@ -103,7 +103,7 @@ class ChaosIT {
         String[] words = setUp.split(" ", -1);
         layout = words[0].equals("SINGLE") ? null : SimulatedMaster.Layout.valueOf(words[0]);
         try (Lab own = LabOptions.minions(MINIONS.size() + 1)
-                .pair(layout)
+                .pairThatRestarts(layout)
                 .front(LabOptions.Front.valueOf(words[1]))
                 .set("minions", "cache_jobs: true")
                 .start()) {
