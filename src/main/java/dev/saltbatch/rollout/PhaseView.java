@@ -3,6 +3,7 @@ package dev.saltbatch.rollout;
 import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.Phase;
@@ -106,6 +107,9 @@ public record PhaseView(
         RolloutStatus decided = decided();
         if (status.passedOver() || latest == null) {
             return status.passedOver() ? Idle.SKIPPED : Idle.PENDING;
+        }
+        if (decided != null && status.lacksOnlyWatch() && latest.kind() != BatchKind.ROLLBACK) {
+            return latest.status().state() == BatchState.CANCELLED ? RolloutState.CANCELLED : RolloutState.FAILED;
         }
         return decided != null
                 ? decided.state()

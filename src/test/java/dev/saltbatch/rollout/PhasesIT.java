@@ -194,7 +194,13 @@ class PhasesIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"web-00, has a target of its own", "--batch=5, has its own batch", "--set=arg=other, has its own arg"})
+    @CsvSource({
+        "web-00, has a target of its own",
+        "--batch=5, has its own batch",
+        "--set=arg=other, has its own arg",
+        "--set=steps=[], has its own fun",
+        "--set=wait_for_down=60, has its own subset"
+    })
     void aFlagThatAPhaseWouldNotHeedIsRefused(String flag, String problem) {
         Shell.Result result = saltbatch(Api.OPERATOR, "run", "-f", release, flag);
 

@@ -460,7 +460,9 @@ class PhasesTest extends TwoRegions {
                 QUICK + "master: 'eu', phases: [" + APP.replace("tgt", "wait_after: 600, tgt") + ", " + RELOAD + "]");
         api.awaitRollout(id, "/reason_code", "stage_wait");
         tell(api, id, "cancel", "");
-        assertThat(api.ended(id).at("/phases/0/reason").asString()).contains("A retry watches anew");
+        JsonNode phase = api.ended(id).at("/phases/0");
+        assertThat(phase.get("state").asString()).isEqualTo("cancelled");
+        assertThat(phase.get("reason").asString()).contains("A retry watches anew");
 
         tell(api, id, "retry", "").expect(202);
 

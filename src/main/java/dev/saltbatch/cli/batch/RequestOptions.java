@@ -26,6 +26,17 @@ final class RequestOptions {
     /** A phase's own value for one of these does not replace the request's. */
     private static final Set<String> OF_THE_WHOLE = Set.of("name", "master", "approval", "limit_to", "metadata");
 
+    /** The fields of a phase that take the place of a default, where that is not just the field of the same name. */
+    private static final Map<String, List<String>> REPLACED_BY = Map.of(
+            "tgt_type",
+            List.of("tgt", "tgt_type"),
+            "fun",
+            List.of("fun", "steps"),
+            "steps",
+            List.of("steps", "fun"),
+            "wait_for_down",
+            List.of("wait_for_down", "subset"));
+
     @Mixin
     FieldFlags fieldFlags = new FieldFlags();
 
@@ -110,13 +121,15 @@ final class RequestOptions {
     private static void requireHeeded(String field, @Nullable Object phases) {
         if (phases instanceof List<?> all && !OF_THE_WHOLE.contains(field)) {
             for (Object phase : all) {
-                if (phase instanceof Map<?, ?> own && own.containsKey(field.equals("tgt_type") ? "tgt" : field)) {
-                    throw Exit.badInput(
-                            field.startsWith("tgt")
-                                    ? "Phase " + own.get("name")
-                                            + " has a target of its own, so give none. To run on fewer minions, give --set limit_to=NAME,NAME."
-                                    : "Phase " + own.get("name") + " has its own " + field
-                                            + ", which a flag does not replace. Change it in the file.");
+                for (String rival : REPLACED_BY.getOrDefault(field, List.of(field))) {
+                    if (phase instanceof Map<?, ?> own && own.containsKey(rival)) {
+                        throw Exit.badInput(
+                                field.startsWith("tgt")
+                                        ? "Phase " + own.get("name")
+                                                + " has a target of its own, so give none. To run on fewer minions, give --set limit_to=NAME,NAME."
+                                        : "Phase " + own.get("name") + " has its own " + rival
+                                                + ", which a flag does not replace. Change it in the file.");
+                    }
                 }
             }
         }
