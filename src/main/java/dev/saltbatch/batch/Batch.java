@@ -96,7 +96,7 @@ public final class Batch {
         link = new MasterLink(stored, shared.master(), shared.routes(), shared.freshJids(), shared.random(), time);
         hostLine = new HostLine(jid, shared.callLedger(), link, time);
         deadlines = new Deadlines(minions, link, pending, time);
-        outages = new OutageNotes(pending, time);
+        outages = new OutageNotes(shared.routes(), pending, time);
 
         steering = new Steering(stored, pending);
         policy = new StartPolicy(
@@ -328,6 +328,9 @@ public final class Batch {
         if (!isFinished()) {
             policy.pools.observe(reason);
             outages.observe(lifecycle.state() == BatchState.SCHEDULED ? null : trouble);
+            if (lifecycle.state() != BatchState.SCHEDULED) {
+                outages.observePeers();
+            }
         }
         BatchStatus before = status;
         status = lifecycle.status(reason, checkpoint());

@@ -70,6 +70,13 @@ public record ShownSteps(List<Part> parts, Map<String, String> settings) {
         return new ShownSteps(jobs == null ? List.of() : List.of(part("Rollback", jobs, work.mask()::over)), Map.of());
     }
 
+    public static ShownSteps ofCleanup(BatchQueries.Work work) {
+        List<Step> jobs = work.spec().steps().stream()
+                .filter(job -> job.place().part() != Place.Part.STEPS)
+                .toList();
+        return new ShownSteps(partsOf(jobs, work.mask()::over), Map.of());
+    }
+
     /** What anybody may see. */
     static ShownSteps withoutArguments(BatchView batch) {
         List<Step> jobs = batch.steps().stream()

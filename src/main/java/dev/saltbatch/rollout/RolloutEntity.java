@@ -71,10 +71,13 @@ class RolloutEntity {
         ShownState shown = phased != null && finishedAt == null
                 ? phased.shown(stored, why, notes)
                 : shownWith(stored, why, batches.get(batches.size() - 1).status());
+        boolean isAtWork = finishedAt == null
+                && batches.stream().anyMatch(batch -> batch.status().finishedAt() == null);
+        var left = new Drained(Stream.of(drained).map(MinionId::new).toList(), cleanupOwed && !isAtWork);
         return new RolloutView(
                 new Jid(id),
                 shown.state(),
-                shown.reason(),
+                isAtWork ? left.saidBefore(shown.reason()) : shown.reason(),
                 shown.pauseId(),
                 shown.awaitsApproval(),
                 dryRun,
@@ -87,7 +90,7 @@ class RolloutEntity {
                 waitsFor,
                 waitsFor == 0 ? null : waitsUntil,
                 finishedAt,
-                new Drained(Stream.of(drained).map(MinionId::new).toList(), cleanupOwed));
+                left);
     }
 
     private ShownState shownWith(RolloutState stored, @Nullable Reason why, BatchStatus latest) {

@@ -1,5 +1,9 @@
 package dev.saltbatch.rollout;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.batch.model.BatchKind;
+import dev.saltbatch.batch.model.CleanupAlarm;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
@@ -17,9 +21,9 @@ import dev.saltbatch.security.Account;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -200,11 +204,20 @@ public record RolloutView(
                 .toList();
     }
 
-    /** The trouble of all its batches that did not change the outcome. */
+    /** The trouble of all its batches that did not change the outcome, without the clean-ups that a retry has made good. */
     public @Nullable String warning() {
-        String all = batches.stream()
-                .map(BatchView::warning)
-                .filter(Objects::nonNull)
+        int madeGood = IntStream.range(0, batches.size())
+                .filter(place -> batches.get(place).kind() == BatchKind.RETRY
+                        && batches.get(place).status().finishedAt() != null
+                        && drained.minions().isEmpty())
+                .max()
+                .orElse(0);
+        String all = IntStream.range(0, batches.size())
+                .mapToObj(place -> {
+                    String text = requireNonNullElse(batches.get(place).warning(), "");
+                    return place < madeGood ? CleanupAlarm.removeFrom(text) : text;
+                })
+                .filter(text -> !text.isEmpty())
                 .distinct()
                 .collect(Collectors.joining(" "));
         return all.isEmpty() ? null : Text.clip(all, 4000);

@@ -125,7 +125,7 @@ class PatchNightTest {
         batch.secondsPass(120);
         assertThat(batch.outcomeOf("m1")).isEqualTo("timed_out/cleanup_failed");
         assertThat(batch.warnings)
-                .containsExactly("The clean-up of m1 failed; it may be left drained or half changed.");
+                .containsExactly("The clean-up of m1 failed or timed out; it may be left drained or half changed.");
     }
 
     @ParameterizedTest

@@ -418,11 +418,12 @@ class RolloutPagesTest {
         String id = submit("tgt: 'stranded1', batch: 1, steps: [{fun: 'app.patch'}], always: [{fun: 'lb.join'}]");
         assertThat(once(id, "failed").text()).contains("stranded1 may still be drained");
         Page form = open("/batches/" + id).follow("cleanup");
-        assertThat(form.text()).contains("These minions may still be drained: stranded1");
+        assertThat(form.text())
+                .contains("These minions may still be drained: stranded1", "fit to serve. lb.join Comment");
 
         FAILING.remove("stranded1 lb.join");
         form.click("confirm");
-        assertThat(once(id, "succeeded").text()).doesNotContain("Run just the clean-up");
+        assertThat(once(id, "succeeded").text()).doesNotContain("Run just the clean-up", "drained");
         assertThat(ranOn("stranded1")).containsExactly("stranded1 app.patch", "stranded1 lb.join", "stranded1 lb.join");
     }
 }

@@ -32,8 +32,27 @@ class CleanupTest extends TwoRegions {
         assertThat(after(id, "retry", "cleanup: true")).isEqualTo("succeeded");
         assertThat(RAN).containsExactly("eu web1 app.start", "eu lb1 lb.undrain");
         assertThat(api.rollout(id).get("may_be_drained")).isEmpty();
+        assertThat(api.rollout(id).hasNonNull("warning")).isFalse();
         assertThat(tell(api, id, "retry", "cleanup: true").expect(409).toString())
                 .contains("no clean-up left");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {WORK, "phases: [{name: 'app', " + WORK + "}]"})
+    void itStaysNamedWhileItsCleanupIsHeld(String work) {
+        String id = leftDrained("master: 'eu', " + work);
+
+        tell(api, id, "retry", "cleanup: true, not_before: '2999-01-01T00:00:00Z'")
+                .expect(202);
+        api.awaitRollout(id, "/reason_code", "not_before");
+
+        JsonNode held = api.rollout(id);
+        assertThat(Json.texts(held.get("may_be_drained"))).containsExactly("web1");
+        assertThat(held.get("reason").asString()).startsWith("An earlier batch may have left web1 drained.");
+        assertThat(held.get("warning").asString()).contains("The clean-up of web1");
+        assertThat(held.get("cleanup_owed").asBoolean()).isFalse();
+        tell(api, id, "cancel", "");
+        assertThat(api.ended(id).get("cleanup_owed").asBoolean()).isTrue();
     }
 
     @Test

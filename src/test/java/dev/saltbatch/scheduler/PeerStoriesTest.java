@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.state.Command;
+import dev.saltbatch.batch.state.HistoryEntry;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.request.BatchRequest;
@@ -121,6 +122,11 @@ class PeerStoriesTest implements Scenario {
         site.master.restart(() -> 5000);
         passSeconds(60);
         assertThat(batch.status.state()).isEqualTo(BatchState.SUCCEEDED);
+        assertThat(batch.history.values())
+                .filteredOn(line -> line.kind() == HistoryEntry.Kind.OUTAGE)
+                .satisfiesExactly(
+                        line -> assertThat(line.text()).matches("The peer .+ is away."),
+                        line -> assertThat(line.text()).isEqualTo("Every peer is back."));
     }
 
     @Test

@@ -173,7 +173,12 @@ public final class MasterLink {
     /** A caller's expired credentials say nothing about the service's own calls. */
     public void failed(CallFailure failure) {
         if (failure.reason().code() != Reason.Code.CREDENTIALS_EXPIRED) {
-            problem = failure.reason();
+            problem = failure.reason().code() == Reason.Code.MASTER_UNREACHABLE
+                            && failure.isOutage()
+                            && routes.anyAway()
+                            && !routes.allAway()
+                    ? Reason.Code.PEER_AWAY.because(routes.whoIsAway() + ". The call is tried again through another.")
+                    : failure.reason();
             (failure.kind() == CallFailure.Kind.REFUSED ? refusals : outages).failed(time.now());
             doubt();
             noteTrouble();

@@ -81,6 +81,10 @@ public final class Routes {
         return away != 0;
     }
 
+    public boolean allAway() {
+        return anyAway() && names.stream().allMatch(this::isAway);
+    }
+
     /** To begin a sentence with. */
     public String whoIsAway() {
         List<String> gone = names.stream().filter(this::isAway).toList();

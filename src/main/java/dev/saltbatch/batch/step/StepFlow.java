@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.batch.decision.PendingEffects;
 import dev.saltbatch.batch.minion.Minion;
+import dev.saltbatch.batch.model.CleanupAlarm;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
@@ -165,7 +166,7 @@ record StepFlow(BatchSpec spec, Steering steering, SlotAllocator allocator, Pend
                                             ? reason.and("It was rescued.")
                                             : spec.onlyCleansUp() ? reason.and("Its clean-up has run since.") : reason);
             if (!ending.owedCleanup().isEmpty()) {
-                pending.warn("The clean-up of " + minion.id() + " was left out; it may be left drained.");
+                pending.warn(CleanupAlarm.leftOut(minion.id()));
             }
             return;
         }
@@ -175,7 +176,7 @@ record StepFlow(BatchSpec spec, Steering steering, SlotAllocator allocator, Pend
                 succeeded ? ifSpoiled : ending.state(),
                 Reason.Code.CLEANUP_FAILED.because(
                         "Its clean-up failed, so check the machine. " + trouble + " " + before));
-        String alarm = "The clean-up of " + minion.id() + " failed; it may be left drained or half changed.";
+        String alarm = CleanupAlarm.spoiled(minion.id());
         pending.warn(alarm);
         pending.note(HistoryEntry.Kind.CLEANUP_FAILED, alarm + " " + trouble);
     }

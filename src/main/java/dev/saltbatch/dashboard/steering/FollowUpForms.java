@@ -95,9 +95,11 @@ record FollowUpForms(
         Mono<?> steps = subject.rollout().phased() != null
                 ? requests.request(subject.rollout(), caller).map(YamlWriter::write)
                 : queries.work(subject.repeated(), caller)
-                        .map(work -> subject.undoes() && subject.repeated().kind() != BatchKind.ROLLBACK
-                                ? ShownSteps.ofRollback(work)
-                                : ShownSteps.of(work.spec(), work.mask()::over));
+                        .map(work -> subject.cleansUp()
+                                ? ShownSteps.ofCleanup(work)
+                                : subject.undoes() && subject.repeated().kind() != BatchKind.ROLLBACK
+                                        ? ShownSteps.ofRollback(work)
+                                        : ShownSteps.of(work.spec(), work.mask()::over));
         return counts.zipWith(
                 steps,
                 (counted, shown) -> Rendering.view(subject.cleansUp() ? "cleanup" : "follow-up")

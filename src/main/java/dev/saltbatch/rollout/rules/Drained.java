@@ -5,6 +5,7 @@ import dev.saltbatch.batch.model.Reason;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The minions that a rollout may have left drained.
@@ -34,12 +35,23 @@ public record Drained(List<MinionId> minions, boolean hasCleanup) {
         if (minions.isEmpty() || reason == null) {
             return verdict;
         }
-        String names = minions.stream().limit(MOST_NAMED).map(MinionId::value).collect(Collectors.joining(", "))
-                + (minions.size() > MOST_NAMED ? " and others" : "");
+
         String remedy = hasCleanup
                 ? "A retry with cleanup runs just the clean-up that is not known to have run. "
                 : "Check that by hand. ";
         return new RolloutVerdict(
-                verdict.state(), reason.code().because(names + " may still be drained. " + remedy + reason.text()));
+                verdict.state(), reason.code().because(names() + " may still be drained. " + remedy + reason.text()));
+    }
+
+    /** The same while a later batch is at work. That may have put them back, which is known only when it has ended. */
+    public @Nullable Reason saidBefore(@Nullable Reason ofWork) {
+        return minions.isEmpty() || ofWork == null
+                ? ofWork
+                : ofWork.code().because("An earlier batch may have left " + names() + " drained. " + ofWork.text());
+    }
+
+    private String names() {
+        return minions.stream().limit(MOST_NAMED).map(MinionId::value).collect(Collectors.joining(", "))
+                + (minions.size() > MOST_NAMED ? " and others" : "");
     }
 }

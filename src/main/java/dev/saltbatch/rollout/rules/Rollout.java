@@ -421,10 +421,11 @@ public final class Rollout implements RolloutRules {
 
     public RolloutDecision decide() {
         RolloutStatus before = stored.status();
-        boolean isAtRest = next == null && chain.unfinished().isEmpty();
-        Drained drained =
-                isAtRest && Cleanups.mayBeAny(chain.counts()) ? chain.cleanups().drained() : Drained.NOBODY;
-        RolloutVerdict verdict = drained.saidFirst(verdict());
+        boolean isIdle = chain.unfinished().isEmpty();
+        Drained drained = !isIdle
+                ? requireNonNullElse(before.drained(), Drained.NOBODY)
+                : Cleanups.mayBeAny(chain.counts()) ? chain.cleanups().drained() : Drained.NOBODY;
+        RolloutVerdict verdict = isIdle && next == null ? drained.saidFirst(verdict()) : verdict();
         Instant finishedAt = verdict.state().isFinished() ? requireNonNullElse(before.finishedAt(), now) : null;
         // A migration leaves the counts of a finished rollout to be worked out, and that is no news to anybody.
         boolean isMigrated = before.finishedAt() != null && before.counts() == null;

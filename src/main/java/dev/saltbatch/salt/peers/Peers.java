@@ -166,9 +166,11 @@ public final class Peers implements Publisher, PublishLog, JobCache, HostCaller,
 
     private @Nullable Reason problemOf(PeerLink peer) {
         Reason problem = peer.problem();
-        return problem == null || !peer.isAway()
+        return problem == null || !routes.hasPeers()
                 ? problem
-                : problem.code().because("Every peer is away. At " + peer.ports.name() + ": " + problem.text());
+                : problem.code()
+                        .because((peer.isAway() ? "Every peer is away. At " : "At the peer ") + peer.ports.name() + ": "
+                                + problem.text());
     }
 
     public List<PeerStatus> eachStatus() {
