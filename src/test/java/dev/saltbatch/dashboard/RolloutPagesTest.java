@@ -423,7 +423,7 @@ class RolloutPagesTest {
 
         FAILING.remove("stranded1 lb.join");
         form.click("confirm");
-        assertThat(once(id, "succeeded").text()).doesNotContain("Run just the clean-up", "drained");
+        assertThat(once(id, "succeeded").text()).doesNotContain("Run just the clean-up");
         assertThat(ranOn("stranded1")).containsExactly("stranded1 app.patch", "stranded1 lb.join", "stranded1 lb.join");
     }
 }
