@@ -19,14 +19,20 @@ public final class Routes {
     /** One bit for each. */
     public static final int MOST_PEERS = 16;
 
-    /** The peers on whose buses a minion has answered. Once {@code round} is over, its next answer replaces them. */
-    private record Route(int peers, int round) {}
+    /**
+     * Once {@code round} is over, a minion's next answer replaces its route.
+     *
+     * @param peers those on whose buses it has answered
+     * @param live those that were not away then
+     */
+    private record Route(int peers, int live, int round) {}
 
     private final List<String> names;
     private final Map<Integer, String> runs = new HashMap<>();
     private final Map<MinionId, Route> routes = new HashMap<>();
     private int away;
     private int round;
+    private boolean isCluster;
 
     public Routes(List<String> names) {
         this.names = List.copyOf(names);
@@ -52,13 +58,18 @@ public final class Routes {
         if (hasPeers()) {
             routes.merge(
                     minion,
-                    new Route(1 << peer, round),
-                    (old, fresh) -> old.round == round ? new Route(old.peers | fresh.peers, round) : fresh);
+                    new Route(1 << peer, ~away, round),
+                    (old, fresh) -> old.round == round ? new Route(old.peers | fresh.peers, ~away, round) : fresh);
         }
     }
 
+    /** One return has come on two buses. So the bus on which a minion is heard does not tell which peer it is connected to. */
+    public void heardOnTwoBuses() {
+        isCluster = true;
+    }
+
     public void signedIn(MinionId minion) {
-        routes.computeIfPresent(minion, (name, old) -> new Route(old.peers, round - 1));
+        routes.computeIfPresent(minion, (name, old) -> new Route(old.peers, old.live, round - 1));
     }
 
     /** Sign-ins may have been missed. */
@@ -122,7 +133,7 @@ public final class Routes {
     /** The same, but only for a minion that is known to have answered through such a peer. */
     public boolean wentAwayWithPeer(MinionId minion) {
         Route route = routes.get(minion);
-        return route != null && (route.peers & away) != 0;
+        return route != null && ((route.peers | (isCluster ? route.live : 0)) & away) != 0;
     }
 
     public Stream<MinionId> allThatWentAway() {

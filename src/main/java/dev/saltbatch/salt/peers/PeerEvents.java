@@ -59,7 +59,9 @@ final class PeerEvents {
                     routes.answered(returned.minion(), peer);
                 }
                 peers.apply(peer).heardEvent(arrivedAt);
-                if (!routes.hasPeers() || !isCopy(returned, new Heard(peer, arrivedAt))) {
+                if (routes.hasPeers() && isCopy(returned, new Heard(peer, arrivedAt))) {
+                    routes.heardOnTwoBuses();
+                } else {
                     listener.returned(returned, arrivedAt);
                 }
             }
