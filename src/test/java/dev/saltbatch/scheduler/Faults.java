@@ -59,6 +59,18 @@ final class Faults {
         }
         world.time.after(end, () -> healed = true);
         healedAt = world.time.instant().plusMillis(end);
+        Instant start = world.time.instant();
+        world.time.after(end + 600_000, () -> world.sites.values().forEach(site -> switchOnWhoIsAwaited(site, start)));
+    }
+
+    /** A minion that has died while its peer is gone for good is waited for, as it should be. So in the end a person switches it on. */
+    private static void switchOnWhoIsAwaited(Site site, Instant start) {
+        if (site.peers.stream().anyMatch(peer -> peer.isGoneForGood)) {
+            site.master.minions.values().stream()
+                    .filter(minion -> !minion.up && minion.downSince.isAfter(start))
+                    .toList()
+                    .forEach(site.master::revive);
+        }
     }
 
     private void strike(int lasting) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,15 +24,17 @@ public final class Routes {
      * Once {@code round} is over, a minion's next answer replaces its route.
      *
      * @param peers those on whose buses it has answered
-     * @param live those that were not away then
+     * @param losses how often a peer had gone away by then
      */
-    private record Route(int peers, int live, int round) {}
+    private record Route(int peers, int losses, int round) {}
 
     private final List<String> names;
     private final Map<Integer, String> runs = new HashMap<>();
     private final Map<MinionId, Route> routes = new HashMap<>();
     private int away;
     private int round;
+    private int losses;
+    private final int[] lostAs = new int[MOST_PEERS];
     private boolean isCluster;
 
     public Routes(List<String> names) {
@@ -45,6 +48,9 @@ public final class Routes {
     // What the peers report
 
     public void setAway(int peer, boolean isAway) {
+        if (isAway) {
+            lostAs[peer] = ++losses;
+        }
         away = isAway ? away | 1 << peer : away & ~(1 << peer);
         mayHaveMoved();
     }
@@ -58,8 +64,8 @@ public final class Routes {
         if (hasPeers()) {
             routes.merge(
                     minion,
-                    new Route(1 << peer, ~away, round),
-                    (old, fresh) -> old.round == round ? new Route(old.peers | fresh.peers, ~away, round) : fresh);
+                    new Route(1 << peer, losses, round),
+                    (old, fresh) -> old.round == round ? new Route(old.peers | fresh.peers, losses, round) : fresh);
         }
     }
 
@@ -69,7 +75,7 @@ public final class Routes {
     }
 
     public void signedIn(MinionId minion) {
-        routes.computeIfPresent(minion, (name, old) -> new Route(old.peers, old.live, round - 1));
+        routes.computeIfPresent(minion, (name, old) -> new Route(old.peers, old.losses, round - 1));
     }
 
     /** Sign-ins may have been missed. */
@@ -133,7 +139,12 @@ public final class Routes {
     /** The same, but only for a minion that is known to have answered through such a peer. */
     public boolean wentAwayWithPeer(MinionId minion) {
         Route route = routes.get(minion);
-        return route != null && ((route.peers | (isCluster ? route.live : 0)) & away) != 0;
+        return route != null && ((route.peers & away) != 0 || (isCluster && isAnyLostSince(route)));
+    }
+
+    private boolean isAnyLostSince(Route route) {
+        return IntStream.range(0, names.size())
+                .anyMatch(peer -> (away & 1 << peer) != 0 && lostAs[peer] > route.losses);
     }
 
     public Stream<MinionId> allThatWentAway() {

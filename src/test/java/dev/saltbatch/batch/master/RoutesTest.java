@@ -17,7 +17,9 @@ class RoutesTest {
         if (isCluster) {
             routes.heardOnTwoBuses();
         }
+        routes.setAway(1, true);
         routes.answered(minion, 0);
+        routes.setAway(1, false);
 
         routes.setAway(1, true);
         assertThat(routes.isCutOff(minion)).isEqualTo(isCluster);
