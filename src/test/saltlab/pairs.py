@@ -1,4 +1,4 @@
-"""The settings that make two masters serve the same minions. The second has the first one's ports, on another address."""
+"""Settings for two masters of the same minions. The second has the first one's ports, on another address."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def of_master(folder: Path, layout: str | None, place: int, port: int) -> dict[s
 
 
 def of_minion(layout: str | None, index: int) -> dict[str, Any]:
-    """Every other minion turns to the second master first. In the cluster it knows no other, as there is no balancer."""
+    """Every other minion turns to the second master first. In the cluster, with no balancer, it knows no other."""
     first, second = ADDRESSES[index % 2], ADDRESSES[1 - index % 2]
     if layout is None:
         return {}

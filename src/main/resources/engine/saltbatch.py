@@ -117,7 +117,7 @@ def reduced(tag: str, data: dict[str, Any]) -> dict[str, Any] | None:
 
 
 def new_run() -> str:
-    """Tells this start of the engine from every other. What comes before the _ changes only when the master restarts."""
+    """Tells this start of the engine from every other. The part before the _ changes only when the master restarts."""
     boot = psutil.boot_time()  # first, since psutil may keep it for the next line; a clock that is set changes both
     master = psutil.Process(os.getppid())
     ticks = round(master.create_time() - boot, 1)
