@@ -327,8 +327,10 @@ public final class Batch {
         Reason reason = lifecycle.reason(trouble);
         if (!isFinished()) {
             policy.pools.observe(reason);
-            outages.observe(lifecycle.state() == BatchState.SCHEDULED ? null : trouble);
-            if (lifecycle.state() != BatchState.SCHEDULED) {
+            if (lifecycle.state() == BatchState.SCHEDULED) {
+                outages.observe(null);
+            } else {
+                outages.observe(trouble);
                 outages.observePeers();
             }
         }

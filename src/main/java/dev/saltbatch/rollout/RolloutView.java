@@ -206,12 +206,7 @@ public record RolloutView(
 
     /** The trouble of all its batches that did not change the outcome, without the clean-ups that a retry has made good. */
     public @Nullable String warning() {
-        int madeGood = IntStream.range(0, batches.size())
-                .filter(place -> batches.get(place).kind() == BatchKind.RETRY
-                        && batches.get(place).status().finishedAt() != null
-                        && drained.minions().isEmpty())
-                .max()
-                .orElse(0);
+        int madeGood = drained.minions().isEmpty() ? placeOfLastEndedRetry() : 0;
         String all = IntStream.range(0, batches.size())
                 .mapToObj(place -> {
                     String text = requireNonNullElse(batches.get(place).warning(), "");
@@ -221,5 +216,13 @@ public record RolloutView(
                 .distinct()
                 .collect(Collectors.joining(" "));
         return all.isEmpty() ? null : Text.clip(all, 4000);
+    }
+
+    private int placeOfLastEndedRetry() {
+        return IntStream.range(0, batches.size())
+                .filter(place -> batches.get(place).kind() == BatchKind.RETRY
+                        && batches.get(place).status().finishedAt() != null)
+                .max()
+                .orElse(0);
     }
 }

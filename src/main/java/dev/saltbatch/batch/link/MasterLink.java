@@ -173,16 +173,19 @@ public final class MasterLink {
     /** A caller's expired credentials say nothing about the service's own calls. */
     public void failed(CallFailure failure) {
         if (failure.reason().code() != Reason.Code.CREDENTIALS_EXPIRED) {
-            problem = failure.reason().code() == Reason.Code.MASTER_UNREACHABLE
-                            && failure.isOutage()
-                            && routes.anyAway()
-                            && !routes.allAway()
-                    ? Reason.Code.PEER_AWAY.because(routes.whoIsAway() + ". The call is tried again through another.")
-                    : failure.reason();
+            problem = reasonFor(failure);
             (failure.kind() == CallFailure.Kind.REFUSED ? refusals : outages).failed(time.now());
             doubt();
             noteTrouble();
         }
+    }
+
+    /** While another peer lives, a call that found no master says only that its own peer is away. */
+    private Reason reasonFor(CallFailure failure) {
+        boolean foundNoMaster = failure.isOutage() && failure.reason().code() == Reason.Code.MASTER_UNREACHABLE;
+        return foundNoMaster && routes.anyAway() && !routes.allAway()
+                ? Reason.Code.PEER_AWAY.because(routes.whoIsAway() + ". The call is tried again through another.")
+                : failure.reason();
     }
 
     /** The master answers again, and its minions may only now be finding their way back. */

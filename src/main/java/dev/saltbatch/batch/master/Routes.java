@@ -34,7 +34,10 @@ public final class Routes {
     private int away;
     private int round;
     private int losses;
+
+    /** For each peer, what {@code losses} came to when it last went away. */
     private final int[] lostAs = new int[MOST_PEERS];
+
     private boolean isCluster;
 
     public Routes(List<String> names) {

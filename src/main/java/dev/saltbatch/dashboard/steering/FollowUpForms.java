@@ -53,6 +53,15 @@ record FollowUpForms(
         BatchView repeated() {
             return batch.kind() == BatchKind.ROLLBACK ? batch : rollout.first();
         }
+
+        ShownSteps stepsOf(BatchQueries.Work work) {
+            if (cleansUp) {
+                return ShownSteps.ofCleanup(work);
+            }
+            return undoes() && repeated().kind() != BatchKind.ROLLBACK
+                    ? ShownSteps.ofRollback(work)
+                    : ShownSteps.of(work.spec(), work.mask()::over);
+        }
     }
 
     private Mono<Subject> subject(String jid, String action, Account caller, ServerWebExchange exchange) {
@@ -94,12 +103,7 @@ record FollowUpForms(
                 : subject.retries() ? retries.choices(jid, form.get("like"), caller) : rollbacks.choices(jid, caller);
         Mono<?> steps = subject.rollout().phased() != null
                 ? requests.request(subject.rollout(), caller).map(YamlWriter::write)
-                : queries.work(subject.repeated(), caller)
-                        .map(work -> subject.cleansUp()
-                                ? ShownSteps.ofCleanup(work)
-                                : subject.undoes() && subject.repeated().kind() != BatchKind.ROLLBACK
-                                        ? ShownSteps.ofRollback(work)
-                                        : ShownSteps.of(work.spec(), work.mask()::over));
+                : queries.work(subject.repeated(), caller).map(subject::stepsOf);
         return counts.zipWith(
                 steps,
                 (counted, shown) -> Rendering.view(subject.cleansUp() ? "cleanup" : "follow-up")

@@ -85,6 +85,10 @@ public final class BatchChain {
         return new Cleanups(batches, tries.get().minions());
     }
 
+    Drained drained() {
+        return Cleanups.mayBeAny(counts()) ? cleanups().drained() : Drained.NOBODY;
+    }
+
     boolean onlyCleansUp(Jid batch) {
         return source.spec(batch).onlyCleansUp();
     }

@@ -422,9 +422,7 @@ public final class Rollout implements RolloutRules {
     public RolloutDecision decide() {
         RolloutStatus before = stored.status();
         boolean isIdle = chain.unfinished().isEmpty();
-        Drained drained = !isIdle
-                ? requireNonNullElse(before.drained(), Drained.NOBODY)
-                : Cleanups.mayBeAny(chain.counts()) ? chain.cleanups().drained() : Drained.NOBODY;
+        Drained drained = isIdle ? chain.drained() : requireNonNullElse(before.drained(), Drained.NOBODY);
         RolloutVerdict verdict = isIdle && next == null ? drained.saidFirst(verdict()) : verdict();
         Instant finishedAt = verdict.state().isFinished() ? requireNonNullElse(before.finishedAt(), now) : null;
         // A migration leaves the counts of a finished rollout to be worked out, and that is no news to anybody.
