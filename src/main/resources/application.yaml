@@ -27,13 +27,19 @@ spring:
   datasource.hikari:
     # Schema.VERSION. The database refuses the writes of a session that knows an older schema.
     connection-init-sql: SET saltbatch.schema = 17
-    maximum-pool-size: 12
+    maximum-pool-size: 18
     minimum-idle: 2
     # Without the database, callers get their 503 this soon.
     connection-timeout: 2000
     validation-timeout: 1000
     data-source-properties:
       ApplicationName: saltbatch
+      # Of several hosts in the URL, only the primary is used. One that does not answer is soon passed over.
+      targetServerType: primary
+      hostRecheckSeconds: 2
+      connectTimeout: 2
+      sslResponseTimeout: 2000
+      loginTimeout: 10
       socketTimeout: 60
       tcpKeepAlive: true
       # The server's detail text repeats the values of a refused row.

@@ -34,8 +34,11 @@ import reactor.core.publisher.Mono;
 record CalendarController(Calendars calendars, DefinitionEdits edits, InstantSource clock) {
     @GetMapping
     @Operation(summary = "List the calendars")
-    Mono<Page<Map<String, Object>>> listCalendars(@AuthenticationPrincipal Account caller) {
-        return calendars.all(caller).map(DefinitionJson::page);
+    Mono<Page<Map<String, Object>>> listCalendars(
+            @RequestParam(required = false) @Nullable String limit,
+            @RequestParam(required = false) @Nullable String cursor,
+            @AuthenticationPrincipal Account caller) {
+        return DefinitionJson.page(calendars, limit, cursor, caller);
     }
 
     @GetMapping("/{name}")

@@ -86,9 +86,12 @@ record PoolController(Pools pools, PoolMembers members, DefinitionEdits edits) {
 
     @GetMapping
     @Operation(summary = "List the pools, each with its groups and the batches that it holds")
-    Mono<Page<Map<String, Object>>> listPools(@AuthenticationPrincipal Account caller) {
-        return pools.views(caller)
-                .map(all -> new Page<>(all.stream().map(PoolController::brief).toList(), null));
+    Mono<Page<Map<String, Object>>> listPools(
+            @RequestParam(required = false) @Nullable String limit,
+            @RequestParam(required = false) @Nullable String cursor,
+            @AuthenticationPrincipal Account caller) {
+        return pools.views(DefinitionJson.part(limit, cursor), caller)
+                .map(some -> DefinitionJson.page(some, PoolController::brief));
     }
 
     @GetMapping("/{name}")

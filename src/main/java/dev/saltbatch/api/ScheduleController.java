@@ -28,8 +28,11 @@ import reactor.core.publisher.Mono;
 record ScheduleController(Schedules schedules, DefinitionEdits edits) {
     @GetMapping
     @Operation(summary = "List the schedules")
-    Mono<Page<Map<String, Object>>> listSchedules(@AuthenticationPrincipal Account caller) {
-        return schedules.all(caller).map(DefinitionJson::page);
+    Mono<Page<Map<String, Object>>> listSchedules(
+            @RequestParam(required = false) @Nullable String limit,
+            @RequestParam(required = false) @Nullable String cursor,
+            @AuthenticationPrincipal Account caller) {
+        return DefinitionJson.page(schedules, limit, cursor, caller);
     }
 
     @GetMapping("/{name}")

@@ -44,8 +44,11 @@ record TemplateController(
         BatchQueries queries) {
     @GetMapping
     @Operation(summary = "List the templates")
-    Mono<Page<Map<String, Object>>> listTemplates(@AuthenticationPrincipal Account caller) {
-        return templates.all(caller).map(DefinitionJson::page);
+    Mono<Page<Map<String, Object>>> listTemplates(
+            @RequestParam(required = false) @Nullable String limit,
+            @RequestParam(required = false) @Nullable String cursor,
+            @AuthenticationPrincipal Account caller) {
+        return DefinitionJson.page(templates, limit, cursor, caller);
     }
 
     @GetMapping("/{name}")

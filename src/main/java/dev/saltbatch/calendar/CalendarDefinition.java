@@ -23,6 +23,7 @@ import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -197,16 +198,28 @@ public final class CalendarDefinition {
                 ? Stream.of(span)
                 : Stream.concat(
                         weekly(span), events == null ? Stream.empty() : events.within(span, exactFrom).stream());
-        List<Window> windows = merged(open);
-        for (Window denial : merged(denied.stream().filter(days -> days.end().isAfter(span.start())))) {
-            windows = windows.stream()
-                    .flatMap(window -> Stream.of(
-                            new Window(window.start(), Collections.min(List.of(window.end(), denial.start()))),
-                            new Window(Collections.max(List.of(window.start(), denial.end())), window.end())))
-                    .filter(part -> part.start().isBefore(part.end()))
-                    .toList();
+        return new OpeningHours(without(
+                merged(open), merged(denied.stream().filter(days -> days.end().isAfter(span.start())))));
+    }
+
+    /** Both lists are in order. */
+    private static List<Window> without(List<Window> open, List<Window> closed) {
+        var left = new ArrayList<Window>();
+        var denials = new ArrayDeque<>(closed);
+        for (Window window : open) {
+            Instant start = window.start();
+            while (!denials.isEmpty() && denials.element().start().isBefore(window.end())) {
+                Window denial = denials.element();
+                left.add(new Window(start, denial.start()));
+                start = Collections.max(List.of(start, denial.end()));
+                if (start.isAfter(window.end())) {
+                    break; // it may reach into the next window
+                }
+                denials.remove();
+            }
+            left.add(new Window(start, window.end()));
         }
-        return new OpeningHours(windows);
+        return left.stream().filter(part -> part.start().isBefore(part.end())).toList();
     }
 
     private Stream<Window> weekly(Window span) {

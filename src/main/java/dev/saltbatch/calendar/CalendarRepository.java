@@ -2,12 +2,14 @@ package dev.saltbatch.calendar;
 
 import java.util.List;
 import java.util.Optional;
+import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 
 interface CalendarRepository extends Repository<CalendarEntity, String> {
-    List<CalendarEntity> findAllByOrderByName();
+    List<CalendarEntity> findByNameGreaterThanAndNameContainingIgnoreCaseOrderByName(
+            String after, String search, Limit most);
 
     Optional<CalendarEntity> findById(String name);
 

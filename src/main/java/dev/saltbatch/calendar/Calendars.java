@@ -8,6 +8,7 @@ import dev.saltbatch.calendar.ical.IcalEvents;
 import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Edit;
+import dev.saltbatch.definition.Part;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.Spelling;
@@ -22,9 +23,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
+import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -44,8 +47,12 @@ public class Calendars extends Definitions {
     }
 
     @Override
-    protected Stream<Stored> findAll() {
-        return calendars.findAllByOrderByName().stream().map(CalendarEntity::toView);
+    protected Stream<Stored> find(Part part) {
+        return calendars
+                .findByNameGreaterThanAndNameContainingIgnoreCaseOrderByName(
+                        part.after(), part.search(), Limit.of(part.most()))
+                .stream()
+                .map(CalendarEntity::toView);
     }
 
     @Override
@@ -124,15 +131,28 @@ public class Calendars extends Definitions {
 
     /** One that cannot be read is closed. */
     public Mono<OpeningHours> hours(String name, Instant from) {
-        return database.run(() -> {
+        return run(() -> {
             var catalog = new Catalog();
-            Stored calendar = require(name, catalog);
-            try {
-                return read(calendar.definition(), catalog).hoursFrom(from);
-            } catch (BadRequest e) {
-                return OpeningHours.NEVER;
-            }
+            return hoursOf(require(name, catalog), from, catalog);
         });
+    }
+
+    private static OpeningHours hoursOf(Stored calendar, Instant from, Catalog catalog) {
+        try {
+            return read(calendar.definition(), catalog).hoursFrom(from);
+        } catch (BadRequest e) {
+            return OpeningHours.NEVER;
+        }
+    }
+
+    /** A calendar with its windows from the time that was asked for. */
+    public record WithHours(Stored calendar, OpeningHours hours) {}
+
+    public Mono<Some<WithHours>> pageWithHours(Part part, Function<Stored, Instant> from, Account by) {
+        return page(
+                part,
+                one -> true,
+                (one, catalog) -> new WithHours(shownTo(by, one, catalog), hoursOf(one, from.apply(one), catalog)));
     }
 
     /** The windows of the request's calendar, if it has one. Throws {@link BadRequest} if no minion could ever start in them. Blocks. */

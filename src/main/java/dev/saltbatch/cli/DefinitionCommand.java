@@ -24,7 +24,7 @@ abstract class DefinitionCommand extends Subcommand {
 
     @Command(description = "List them.")
     void list() {
-        output().printList(client().get("/" + kind + "s").path("items"), "No " + kind + "s.", this::line);
+        output().printList(client().allItems("/" + kind + "s"), "No " + kind + "s.", this::line);
     }
 
     private String line(JsonNode one) {

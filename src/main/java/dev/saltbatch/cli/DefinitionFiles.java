@@ -67,7 +67,7 @@ final class DefinitionFiles {
     private @Nullable Object parametersOf(String template) {
         if (!parameters.containsKey(template) && !hasStoredTemplates) {
             hasStoredTemplates = true;
-            client.get("/templates").path("items").forEach(stored -> {
+            client.allItems("/templates").forEach(stored -> {
                 if (!parameters.containsKey(stored.path("name").asString())) {
                     parameters.put(
                             stored.path("name").asString(),

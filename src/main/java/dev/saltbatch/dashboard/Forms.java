@@ -4,6 +4,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.query.BatchView;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.rollout.RolloutView;
+import dev.saltbatch.setup.ParserThreads;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ public final class Forms {
 
     /** The fields that were filled in. */
     public static Mono<Map<String, String>> of(ServerWebExchange exchange) {
-        return exchange.getFormData().map(data -> filled(data.toSingleValueMap()));
+        return exchange.getFormData().flatMap(data -> ParserThreads.takeOver(filled(data.toSingleValueMap()), true));
     }
 
     /** A browser sends line breaks as CR LF. */

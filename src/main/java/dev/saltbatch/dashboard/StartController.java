@@ -20,7 +20,6 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.reactive.result.view.Rendering;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 
 /** The form for a new batch. */
 @Controller
@@ -64,18 +63,17 @@ record StartController(
     /** The form with the first mistake in its editor. What is wrong in the other fields is left to the preview. */
     private Mono<Rendering.Builder<?>> checkedForm(UUID key, Map<String, String> typed) {
         return Mono.<Rendering.Builder<?>>fromSupplier(() -> {
-                    Rendering.Builder<?> page = form(key, typed);
-                    try {
-                        submissions.specsOf(StartForm.unfinished(typed));
-                    } catch (BadRequest e) {
-                        Mistake mistake = Mistake.in(typed.getOrDefault("more", ""), e);
-                        if (mistake.line() > 0) {
-                            page.modelAttribute("mistake", mistake);
-                        }
-                    }
-                    return page;
-                })
-                .subscribeOn(Schedulers.boundedElastic());
+            Rendering.Builder<?> page = form(key, typed);
+            try {
+                submissions.specsOf(StartForm.unfinished(typed));
+            } catch (BadRequest e) {
+                Mistake mistake = Mistake.in(typed.getOrDefault("more", ""), e);
+                if (mistake.line() > 0) {
+                    page.modelAttribute("mistake", mistake);
+                }
+            }
+            return page;
+        });
     }
 
     /** The editor asks this as one types. */

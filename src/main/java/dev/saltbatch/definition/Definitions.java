@@ -6,13 +6,17 @@ import dev.saltbatch.security.Account;
 import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.store.DatabaseThreads;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /**
@@ -31,7 +35,11 @@ public abstract class Definitions {
         this.clock = clock;
     }
 
-    protected abstract Stream<Stored> findAll();
+    protected abstract Stream<Stored> find(Part part);
+
+    final Stream<Stored> findAll() {
+        return find(Part.ALL);
+    }
 
     protected abstract Optional<Stored> find(String name);
 
@@ -112,6 +120,34 @@ public abstract class Definitions {
         });
     }
 
+    /** One page of them. The next begins after the name {@code last}, which is null if none follows. */
+    public record Some<T>(List<T> items, @Nullable String last) {}
+
+    public Mono<Some<Stored>> page(Part part, Account by) {
+        return page(part, one -> true, (one, catalog) -> shownTo(by, one, catalog));
+    }
+
+    protected final <T> Mono<Some<T>> page(Part part, Predicate<Stored> wanted, BiFunction<Stored, Catalog, T> show) {
+        return run(() -> {
+            var rows = new ArrayList<Stored>();
+            List<Stored> read;
+            String from = part.after();
+            int most = part.most();
+            do {
+                read = find(new Part(from, part.search(), most + 1)).toList();
+                read.stream().filter(wanted).forEach(rows::add);
+                from = read.isEmpty() ? from : read.get(read.size() - 1).name();
+            } while (rows.size() <= most && read.size() > most);
+            var catalog = new Catalog();
+            return new Some<>(
+                    rows.stream()
+                            .limit(most)
+                            .map(one -> show.apply(one, catalog))
+                            .toList(),
+                    rows.size() > most ? rows.get(most - 1).name() : null);
+        });
+    }
+
     public Mono<Stored> get(String name, Account by) {
         return run(() -> {
             var catalog = new Catalog();
@@ -120,7 +156,7 @@ public abstract class Definitions {
     }
 
     public <T> Mono<T> run(Callable<T> work) {
-        return database.run(work)
+        return database.runOnInput(work)
                 .onErrorMap(
                         SetupException.class,
                         lostKey -> RequestRefused.wrongState("A " + kind + " cannot be read. " + lostKey.getMessage()));

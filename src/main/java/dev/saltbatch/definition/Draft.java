@@ -7,6 +7,7 @@ import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Value;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.security.Account;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,10 +29,12 @@ final class Draft {
             List.of("name", "version", "updated_by", "updated_at", "next", "history", "warning");
 
     private static final int USERS_NAMED = 10;
+    private static final Duration LONGEST_CHECK = Duration.ofSeconds(90);
 
     final Catalog catalog = new Catalog();
     private final List<Definitions> kinds;
     private final Account by;
+    private final long begunAt = System.nanoTime();
     private final List<Change> changes = new ArrayList<>();
     private final Map<Definitions, List<Edit>> edits = new HashMap<>();
 
@@ -45,7 +48,8 @@ final class Draft {
     void put(Named named, Map<String, ?> body, @Nullable String typed) {
         Definitions kind = named.kind();
         String name = named.name();
-        if (!name.matches("[A-Za-z0-9][\\w.-]{0,99}")) {
+        requireTimeLeft();
+        if (!Named.isValid(name)) {
             throw new BadRequest(
                     "name", BadRequest.show(name) + " will not do. Give up to 100 letters, digits and . _ -");
         }
@@ -74,6 +78,16 @@ final class Draft {
                 .add(new Edit(name, lifted, secrets, text, replaced, by));
         changes.add(new Change(
                 named, before == null ? Change.Effect.CREATED : Change.Effect.CHANGED, replaced, fields, null));
+    }
+
+    /** Each document's check has its own bound. This one is for thousands of them, since all other edits wait meanwhile. */
+    private void requireTimeLeft() {
+        if (System.nanoTime() - begunAt > LONGEST_CHECK.toNanos()) {
+            throw new BadRequest(
+                    "name",
+                    "the documents before this one took more than " + Text.seconds(LONGEST_CHECK)
+                            + " to check. Apply fewer at a time.");
+        }
     }
 
     /** With the stored secrets in place of their masks. */

@@ -5,8 +5,8 @@ import dev.saltbatch.batch.model.Target;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
-import dev.saltbatch.request.EmptyKeys;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.NewFields;
 import dev.saltbatch.request.PhasedRequest;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.salt.format.SaltArguments;
@@ -74,7 +74,7 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         request.keySet().retainAll(BatchRequest.FIELDS);
         var ours = new LinkedHashMap<>(request);
         ours.keySet().removeIf(BatchedCall::isSalts);
-        EmptyKeys.refuse(new Fields(ours), BatchRequest.class);
+        NewFields.check(new Fields(ours), BatchRequest.class);
         request.values().removeIf(Objects::isNull);
         if (!"minion".equals(request.getOrDefault("transport", "minion"))) {
             throw new BadRequest(

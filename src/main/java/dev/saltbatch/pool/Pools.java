@@ -11,6 +11,7 @@ import dev.saltbatch.batch.state.StoredPool;
 import dev.saltbatch.definition.Catalog;
 import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Edit;
+import dev.saltbatch.definition.Part;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.BatchRequest;
@@ -31,6 +32,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
+import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -67,8 +69,12 @@ public class Pools extends Definitions {
     }
 
     @Override
-    protected Stream<Stored> findAll() {
-        return pools.findAllByOrderByName().stream().map(row -> row.toView(stored.json));
+    protected Stream<Stored> find(Part part) {
+        return pools
+                .findByNameGreaterThanAndNameContainingIgnoreCaseOrderByName(
+                        part.after(), part.search(), Limit.of(part.most()))
+                .stream()
+                .map(row -> row.toView(stored.json));
     }
 
     @Override
@@ -157,10 +163,18 @@ public class Pools extends Definitions {
     }
 
     public Mono<List<PoolView>> views(Account by) {
-        return all(by).flatMap(all -> run(() -> {
+        return all(by).flatMap(this::viewsOf);
+    }
+
+    public Mono<Some<PoolView>> views(Part part, Account by) {
+        return page(part, by).flatMap(some -> viewsOf(some.items()).map(views -> new Some<>(views, some.last())));
+    }
+
+    private Mono<List<PoolView>> viewsOf(List<Stored> pools) {
+        return run(() -> {
             var held = new HashMap<String, List<HeldBatch>>();
-            return all.stream().flatMap(shown -> viewOf(shown, held).stream()).toList();
-        }));
+            return pools.stream().flatMap(shown -> viewOf(shown, held).stream()).toList();
+        });
     }
 
     public Mono<PoolView> view(String name, Account by) {

@@ -36,9 +36,9 @@ public record PhaseRequest(int place, @Nullable String name, Fields own, Fields 
         return name;
     }
 
-    void refuseEmptyKeys() {
+    void checkNew() {
         explaining(() -> {
-            EmptyKeys.refuse(new Fields(own.json()), BatchRequest.class);
+            NewFields.check(new Fields(own.json()), BatchRequest.class);
             return this;
         });
     }

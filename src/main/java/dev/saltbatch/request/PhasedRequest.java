@@ -92,10 +92,10 @@ public final class PhasedRequest implements Request {
     /** Throws {@link BadRequest}. The fields of each phase are checked by {@link PhasedSpec#of}. */
     public static PhasedRequest read(Map<?, ?> json) {
         var sent = new Fields(json);
-        EmptyKeys.refuse(sent, Own.class);
-        EmptyKeys.refuse(sent, BatchRequest.class);
+        NewFields.check(sent, Own.class);
+        NewFields.check(sent, BatchRequest.class);
         var request = new PhasedRequest(sent);
-        request.phases.forEach(PhaseRequest::refuseEmptyKeys);
+        request.phases.forEach(PhaseRequest::checkNew);
         return request;
     }
 

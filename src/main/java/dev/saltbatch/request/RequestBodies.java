@@ -1,6 +1,7 @@
 package dev.saltbatch.request;
 
 import dev.saltbatch.salt.format.ParseLimit;
+import dev.saltbatch.setup.ParserThreads;
 import io.netty.handler.timeout.ReadTimeoutException;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
@@ -8,7 +9,6 @@ import java.util.function.BiFunction;
 import org.springframework.stereotype.Component;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.server.HttpServer;
 
 /**
@@ -53,7 +53,7 @@ public class RequestBodies {
                                             RequestRefused.Kind.STALLED,
                                             "The rest of the request did not come in time."))
                             .then(Mono.fromSupplier(body::take))
-                            .publishOn(Schedulers.parallel())
+                            .flatMap(bytes -> ParserThreads.takeOver(bytes, bytes.length <= SMALL))
                             .flatMap(bytes -> work.apply(
                                     bytes,
                                     new ParseLimit(

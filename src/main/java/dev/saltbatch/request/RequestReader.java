@@ -56,7 +56,7 @@ public final class RequestReader {
     /** What a caller has sent. Throws {@link BadRequest}. */
     public static <T> T read(Map<?, ?> json, Class<T> type) {
         var sent = new Fields(json);
-        EmptyKeys.refuse(sent, type);
+        NewFields.check(sent, type);
         return read(sent, type);
     }
 

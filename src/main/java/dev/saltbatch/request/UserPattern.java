@@ -13,13 +13,29 @@ public final class UserPattern {
     private static final Pattern PART = Pattern.compile(
             "(?s)\\\\Q.*?(?:\\\\E|$)|\\\\.|\\[\\^?]?(?:\\[:\\^?[a-z]+:]|\\\\.|[^]])*]|\\{(?:\\d+,)?(\\d{1,9}),?}|.");
 
+    private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[msU]*i[imsU-]*[:)]");
+    private static final java.util.regex.Pattern CODE =
+            java.util.regex.Pattern.compile("\\\\x\\{0*(\\p{XDigit}{1,6})}");
+
+    /** Old Cyrillic letters, alone or within a range. RE2/J looks for their other cases without end. */
+    private static final Pattern WITHOUT_CASES =
+            Pattern.compile("(?s)[\\x{1C80}-\\x{1C88}]|^\\[.*[\\x00-\\x{1C7F}]-\\\\?[\\x{1C80}-\\x{10FFFF}]");
+
     private UserPattern() {}
+
+    public static boolean ignoresCase(String pattern) {
+        return IGNORES_CASE.matcher(pattern).find();
+    }
 
     /** Throws {@link IllegalArgumentException}, with a message for the author. */
     public static Pattern compile(String pattern) {
-        if (pattern.length() > LONGEST || isTooLarge(pattern)) {
+        if (pattern.length() > LONGEST || sizeOf(pattern) > LARGEST) {
             throw new IllegalArgumentException(
                     "it is too long, or repeats too much. Use + or *, and limit the length with maxLength.");
+        }
+        if (ignoresCase(pattern) && hasLetterWithoutCases(pattern)) {
+            throw new IllegalArgumentException(
+                    "it ignores case, and holds a letter from U+1C80 to U+1C88 or a range over those. Leave out (?i), or those letters.");
         }
         try {
             return Pattern.compile(pattern);
@@ -31,7 +47,21 @@ public final class UserPattern {
         }
     }
 
-    private static boolean isTooLarge(String pattern) {
+    private static boolean hasLetterWithoutCases(String pattern) {
+        String written = CODE.matcher(pattern).replaceAll(code -> {
+            int letter = Integer.parseInt(code.group(1), 16);
+            return letter > 0x7f && Character.isValidCodePoint(letter) ? Character.toString(letter) : "a";
+        });
+        for (var part = PART.matcher(written); part.find(); ) {
+            if (WITHOUT_CASES.matcher(part.group()).find()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** About the steps that matching can take for each character. */
+    public static long sizeOf(String pattern) {
         var groupStarts = new ArrayDeque<Long>();
         long size = 0;
         long last = 0;
@@ -49,6 +79,6 @@ public final class UserPattern {
                 size += last;
             }
         }
-        return size > LARGEST;
+        return size;
     }
 }

@@ -99,7 +99,7 @@ public class RolloutPreviews {
 
     /** The plan of those kept pings, which are in the order of the phases. Empty if one has gone, or was of another request. */
     public Mono<RolloutPlan> kept(List<Jid> pings, Submission asked) {
-        return database.run(() -> submissions.check((PhasedRequest) asked.request()))
+        return database.runOnInput(() -> submissions.check((PhasedRequest) asked.request()))
                 .filter(spec -> spec.phases().size() == pings.size())
                 .flatMap(spec -> planOf(asked, spec, phase -> {
                     Jid ping = pings.get(phase.number() - 1);

@@ -73,7 +73,7 @@ public class RolloutSubmissions {
 
     /** The same for a request with phases or masters. */
     public Mono<BatchView> submit(Submission submission, Bounds bounds, Account by) {
-        return database.run(() -> queries.require(insert(
+        return database.runOnInput(() -> queries.require(insert(
                 submission,
                 submissions.checkPhasesFor(submission, by),
                 bounds,

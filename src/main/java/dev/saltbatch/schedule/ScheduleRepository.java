@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
@@ -21,7 +22,8 @@ interface ScheduleRepository extends Repository<ScheduleEntity, String> {
             String editor,
             @Nullable Instant lostUntil) {}
 
-    List<ScheduleEntity> findAllByOrderByName();
+    List<ScheduleEntity> findByNameGreaterThanAndNameContainingIgnoreCaseOrderByName(
+            String after, String search, Limit most);
 
     Optional<ScheduleEntity> findById(String name);
 

@@ -6,11 +6,12 @@ import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Edit;
 import dev.saltbatch.definition.Masks;
 import dev.saltbatch.definition.Named;
+import dev.saltbatch.definition.Part;
 import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
-import dev.saltbatch.request.EmptyKeys;
 import dev.saltbatch.request.Fields;
+import dev.saltbatch.request.NewFields;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.salt.format.SecretMask;
 import dev.saltbatch.salt.format.SecretPlaces;
@@ -33,6 +34,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.springframework.core.annotation.Order;
+import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -72,8 +74,12 @@ public class Schedules extends Definitions {
     }
 
     @Override
-    protected Stream<Stored> findAll() {
-        return schedules.findAllByOrderByName().stream().map(row -> row.toView(json));
+    protected Stream<Stored> find(Part part) {
+        return schedules
+                .findByNameGreaterThanAndNameContainingIgnoreCaseOrderByName(
+                        part.after(), part.search(), Limit.of(part.most()))
+                .stream()
+                .map(row -> row.toView(json));
     }
 
     @Override
@@ -107,7 +113,7 @@ public class Schedules extends Definitions {
 
     @Override
     protected void checkAlone(Map<String, ?> definition, Catalog catalog) {
-        EmptyKeys.refuse(new Fields(definition), Schedule.Body.class);
+        NewFields.check(new Fields(definition), Schedule.Body.class);
         read(definition, catalog);
     }
 
@@ -236,7 +242,7 @@ public class Schedules extends Definitions {
 
     /** Of those that fire before that time, earliest first. */
     public Mono<List<Next>> firingBefore(Instant time) {
-        return run(() -> schedules.findDue(time).stream()
+        return database.run(() -> schedules.findDue(time).stream()
                 .map(due -> new Next(due.schedule(), due.at()))
                 .toList());
     }
@@ -246,7 +252,7 @@ public class Schedules extends Definitions {
 
     /** Of the schedules whose latest firing was one of those, and after that time. Newest first. */
     public Mono<List<Missed>> missedSince(Instant time) {
-        return run(() -> firings.findMissed(time));
+        return database.run(() -> firings.findMissed(time));
     }
 
     /** Newest first. */

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -39,12 +40,19 @@ public record DatabaseSettings(Environment environment, DataFolder folder) {
 
     /** The way to the database. An embedded one has it only while something runs it. */
     public Optional<DataSource> running() throws IOException {
-        return isEmbedded()
-                ? EmbeddedDatabase.running(folder)
-                : Optional.of(new DriverManagerDataSource(
-                        environment.getRequiredProperty("spring.datasource.url"),
-                        environment.getProperty("spring.datasource.username", ""),
-                        environment.getProperty("spring.datasource.password", "")));
+        return isEmbedded() ? EmbeddedDatabase.running(folder) : Optional.of(external());
+    }
+
+    /** Of several hosts, a standby is taken only if there is no primary. */
+    private DataSource external() {
+        var source = new DriverManagerDataSource(
+                environment.getRequiredProperty("spring.datasource.url"),
+                environment.getProperty("spring.datasource.username", ""),
+                environment.getProperty("spring.datasource.password", ""));
+        var defaults = new Properties();
+        defaults.put("targetServerType", "preferPrimary");
+        source.setConnectionProperties(defaults);
+        return source;
     }
 
     public EmbeddedDatabase startEmbedded() throws IOException {

@@ -1,8 +1,10 @@
 package dev.saltbatch.store;
 
 import dev.saltbatch.batch.state.StoreUnavailable;
+import dev.saltbatch.setup.HaltCalls;
 import dev.saltbatch.store.embedded.EmbeddedWatchdog;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
@@ -13,16 +15,21 @@ import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.web.server.ResponseStatusException;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
-/** Runs callers' blocking database work on a few threads of its own, so that it cannot starve the loops. */
+/**
+ * Runs callers' blocking database work on a few threads of its own, so that it cannot starve the loops. Work on users' input has other
+ * threads than reading has, and {@link HaltCalls} have theirs. Together they are fewer than the pool's connections.
+ */
 @Component
 public class DatabaseThreads implements DisposableBean {
-    private static final int THREADS = 6;
+
     private static final int WAITING_PER_THREAD = 350;
 
-    private final reactor.core.scheduler.Scheduler threads =
-            Schedulers.newBoundedElastic(THREADS, WAITING_PER_THREAD, "database");
+    private final Scheduler usual = Schedulers.newBoundedElastic(6, WAITING_PER_THREAD, "database");
+    private final Scheduler forInput = Schedulers.newBoundedElastic(4, WAITING_PER_THREAD, "input");
+    private final Scheduler forHalts = Schedulers.newBoundedElastic(2, WAITING_PER_THREAD, "halt");
 
     private final Optional<EmbeddedWatchdog> watchdog;
     private volatile @Nullable String lastingOutage;
@@ -32,8 +39,17 @@ public class DatabaseThreads implements DisposableBean {
     }
 
     public <T> Mono<T> run(Callable<T> work) {
-        return Mono.fromCallable(work)
-                .subscribeOn(threads)
+        return runOn(usual, work);
+    }
+
+    /** For work that reads or checks a request, a calendar, a template or a schedule, and so takes as long as its author makes it. */
+    public <T> Mono<T> runOnInput(Callable<T> work) {
+        return runOn(forInput, work);
+    }
+
+    private <T> Mono<T> runOn(Scheduler threads, Callable<T> work) {
+        return Mono.deferContextual(
+                        call -> Mono.fromCallable(work).subscribeOn(HaltCalls.isOne(call) ? forHalts : threads))
                 .onErrorMap(
                         RejectedExecutionException.class,
                         busy -> new StoreUnavailable("The database has too many requests waiting.", busy))
@@ -66,7 +82,7 @@ public class DatabaseThreads implements DisposableBean {
 
     @Override
     public void destroy() {
-        threads.dispose();
+        List.of(usual, forInput, forHalts).forEach(Scheduler::dispose);
     }
 
     /** Asks the database again and again, without a thread in between. Gives whether the condition came true in time. */

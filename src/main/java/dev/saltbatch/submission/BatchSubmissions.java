@@ -88,7 +88,7 @@ public class BatchSubmissions {
 
     /** Answers once the batch is committed. */
     public Mono<BatchView> submit(Submission submission, Account by) {
-        return database.run(() -> queries.require(insert(
+        return database.runOnInput(() -> queries.require(insert(
                 submission, checkFor(submission, by), by.id(), by.identity().text())));
     }
 
@@ -118,7 +118,8 @@ public class BatchSubmissions {
 
     /** Stores a batch for the gateway, whose callers the master judges. The spec is what {@link #check} made of the request. */
     public Mono<Jid> store(Submission submission, BatchSpec spec) {
-        return database.run(() -> insert(submission, spec, "salt:" + submission.by(), "salt:" + submission.by()));
+        return database.runOnInput(
+                () -> insert(submission, spec, "salt:" + submission.by(), "salt:" + submission.by()));
     }
 
     /** Whether a pool may count its minions, so that it must not go past Saltbatch. */

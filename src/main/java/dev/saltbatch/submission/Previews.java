@@ -83,7 +83,7 @@ public class Previews {
 
     /** With {@code keep}, it stays stored for a day, so that a batch can be started on exactly its minions. */
     public Mono<Preview> preview(Submission asked, Account by, Duration most, boolean keep) {
-        return database.run(() -> submissions.checkFor(asked, by))
+        return database.runOnInput(() -> submissions.checkFor(asked, by))
                 .flatMap(spec -> preview(asked, spec, by, most, keep));
     }
 

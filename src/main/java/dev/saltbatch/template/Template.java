@@ -35,6 +35,9 @@ public final class Template {
             Pattern.compile("\\$\\{\\s*+(?:param|parameter|parameters)\\.|\\$\\{\\s++params\\.");
     private static final int MOST_PARAMETERS = 50;
     private static final int MOST_CALENDARS = 1000;
+    private static final int MOST_USES = 10_000;
+    private static final int MOST_TEXT_BEFORE_USES = 10_000_000;
+    private static final int MOST_MEBIBYTES = 4;
 
     /** The fields of a template. Its request is checked as one only when the parameters are filled in. */
     @Schema(requiredProperties = "request")
@@ -66,6 +69,10 @@ public final class Template {
     private final Map<String, Parameter> parameters = new LinkedHashMap<>();
     private final Map<String, ?> request;
     private final List<String> launcherRoles;
+    /** The parameter of each placeholder. */
+    private final List<String> uses = new ArrayList<>();
+
+    private long textBeforeUses;
 
     /** Throws {@link BadRequest}. */
     public Template(Map<String, ?> definition) {
@@ -73,7 +80,8 @@ public final class Template {
         if (body.parameters().size() > MOST_PARAMETERS) {
             throw new BadRequest("parameters", "there are more than " + MOST_PARAMETERS + ".");
         }
-        body.parameters().forEach((name, schema) -> parameters.put(name, new Parameter(name, schema)));
+        var allowance = new CheckAllowance();
+        body.parameters().forEach((name, schema) -> parameters.put(name, new Parameter(name, schema, allowance)));
         request = body.request();
         if (request.isEmpty()) {
             throw new BadRequest("request", "is missing. Give a batch's fields, such as tgt, fun and batch.");
@@ -84,6 +92,7 @@ public final class Template {
         }
         launcherRoles = roles.stream().map(String::valueOf).toList();
         replaceAll((text, position) -> {
+            count(text, position);
             checkUses(text, position);
             return text;
         });
@@ -100,7 +109,8 @@ public final class Template {
 
     /** Throws {@link BadRequest} for the faults that keep it from being stored, but not from being read. */
     void checkNew() {
-        parameters.values().forEach(Parameter::checkNew);
+        var allowance = new CheckAllowance();
+        parameters.values().forEach(parameter -> parameter.checkNew(allowance));
     }
 
     /** The calendars that it names with those values, and with all that its other parameters offer. */
@@ -150,6 +160,31 @@ public final class Template {
         return parameters.containsKey(parameter) && !parameters.get(parameter).secret;
     }
 
+    /** Each placeholder is checked against the text before it. */
+    private void count(String text, Position position) {
+        for (Matcher use = PLACEHOLDER.matcher(text); use.find(); ) {
+            uses.add(use.group(1));
+            textBeforeUses += use.start();
+            if (uses.size() > MOST_USES || textBeforeUses > MOST_TEXT_BEFORE_USES) {
+                throw new BadRequest(
+                        position.field(),
+                        "the template has more than " + MOST_USES + " placeholders, or too many within long texts.");
+            }
+        }
+    }
+
+    private void requireRoomFor(Map<String, @Nullable Object> values) {
+        var lengths = new HashMap<String, Integer>();
+        long total = uses.stream()
+                .mapToLong(name -> lengths.computeIfAbsent(
+                        name, same -> String.valueOf(values.get(name)).length()))
+                .sum();
+        if (total > MOST_MEBIBYTES << 20) {
+            throw new BadRequest(
+                    "parameters", "in all their places, the values would take more than " + MOST_MEBIBYTES + " MiB.");
+        }
+    }
+
     private void checkUses(String text, Position position) {
         if (MISTYPED.matcher(text).find()) {
             throw new BadRequest(position.field(), "a parameter is written ${params.NAME}.");
@@ -189,13 +224,15 @@ public final class Template {
     Filled fill(Map<String, ?> given, Set<String> storedAsSecrets) {
         var fields = new Fields(given, "parameters.").only(parameters.keySet());
         var values = new HashMap<String, @Nullable Object>();
+        var allowance = new CheckAllowance();
         parameters.forEach((name, parameter) -> {
             if (!fields.has(name) && !parameter.hasDefault()) {
                 throw fields.bad(name, "is missing, and has no default.");
             }
             values.put(name, fields.has(name) ? given.get(name) : parameter.defaultValue());
-            parameter.check(values.get(name), "parameters." + name);
+            parameter.check(values.get(name), "parameters." + name, allowance);
         });
+        requireRoomFor(values);
         var secrets = new ArrayList<List<String>>();
         Map<String, Object> filled = replaceAll((text, position) -> {
             return replace(text, position, values, (parameter, path) -> {
@@ -218,6 +255,7 @@ public final class Template {
         var values = new HashMap<String, @Nullable Object>();
         parameters.forEach(
                 (name, parameter) -> values.put(name, parameter.example().orElse(parameter.standIn())));
+        requireRoomFor(values);
         Map<String, Object> sample = replaceAll((text, position) -> position.kind() == Param.UNGUESSED
                         && (isGuessed(text)
                                 || (position.inBatch().equals(List.of("reserve"))

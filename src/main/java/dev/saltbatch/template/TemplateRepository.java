@@ -2,6 +2,7 @@ package dev.saltbatch.template;
 
 import java.util.List;
 import java.util.Optional;
+import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
@@ -11,8 +12,9 @@ interface TemplateRepository extends Repository<TemplateEntity, TemplateEntity.K
 
     record LastVersion(String name, Long version) {}
 
-    @Query("select t from Template t where t.latest order by t.id.name")
-    List<TemplateEntity> findLatest();
+    @Query(
+            "select t from Template t where t.latest and t.id.name > :after and locate(lower(:search), lower(t.id.name)) > 0 order by t.id.name")
+    List<TemplateEntity> findLatest(String after, String search, Limit most);
 
     @Query("select t from Template t where t.latest and t.id.name = :name")
     Optional<TemplateEntity> findLatest(String name);

@@ -8,6 +8,7 @@ import dev.saltbatch.definition.Definitions;
 import dev.saltbatch.definition.Edit;
 import dev.saltbatch.definition.Masks;
 import dev.saltbatch.definition.Named;
+import dev.saltbatch.definition.Part;
 import dev.saltbatch.definition.SealedJson;
 import dev.saltbatch.definition.Stored;
 import dev.saltbatch.request.BadRequest;
@@ -31,6 +32,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
+import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Service;
 import reactor.core.publisher.Mono;
 
@@ -68,8 +70,9 @@ public class Templates extends Definitions implements LauncherRoles {
     }
 
     @Override
-    protected Stream<Stored> findAll() {
-        return templates.findLatest().stream().map(row -> row.toView(json));
+    protected Stream<Stored> find(Part part) {
+        return templates.findLatest(part.after(), part.search(), Limit.of(part.most())).stream()
+                .map(row -> row.toView(json));
     }
 
     @Override
@@ -177,6 +180,14 @@ public class Templates extends Definitions implements LauncherRoles {
         } catch (RequestRefused | BadRequest no) {
             return false;
         }
+    }
+
+    /** A launcher is offered only those that it may launch. */
+    public Mono<Some<Stored>> pageToOffer(Part part, Account by) {
+        return page(
+                part,
+                one -> !by.isLauncher() || by.auditor() || by.launches(one.name()),
+                (one, catalog) -> shownTo(by, one, catalog));
     }
 
     public Mono<Stored> get(String name, long version, Account by) {

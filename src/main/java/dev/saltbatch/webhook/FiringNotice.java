@@ -34,6 +34,6 @@ record FiringNotice(String outcome, Instant dueAt, Facts facts) implements Notic
 
     @Override
     public String page() {
-        return "/schedules";
+        return "/schedules?q=" + facts.schedule();
     }
 }

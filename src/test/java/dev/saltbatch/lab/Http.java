@@ -124,11 +124,21 @@ public class Http {
 
     /** Posts a form of the dashboard, with its CSRF token. */
     public Answer postForm(String path, String fields) {
+        return openForm().post(path, fields);
+    }
+
+    /** A form that has been opened, and is yet to be sent. */
+    public record Form(Http browser, String csrf) {
+        public Answer post(String path, String fields) {
+            return browser.post(path, fields + "&_csrf=" + csrf);
+        }
+    }
+
+    public Form openForm() {
         Answer form = get("/sign-in");
         String csrf = form.body().replaceFirst("(?s).*name=\"_csrf\" value=\"([^\"]+).*", "$1");
-        return withCookie(form.cookie("XSRF-TOKEN"))
-                .with("Content-Type", "application/x-www-form-urlencoded")
-                .post(path, fields + "&_csrf=" + csrf);
+        return new Form(
+                withCookie(form.cookie("XSRF-TOKEN")).with("Content-Type", "application/x-www-form-urlencoded"), csrf);
     }
 
     public Http withCookie(String cookie) {

@@ -9,8 +9,14 @@ import java.util.stream.Stream;
 
 /** What stands between a {@code BEGIN} and its {@code END}: a calendar, an event, a zone or a part of one. */
 record Component(String kind, Line begin, Map<String, List<Line>> byName, List<Component> parts) {
+    private static final int MOST_OF_ONE_NAME = 20;
+
     void add(Line line) {
-        byName.computeIfAbsent(line.name(), unused -> new ArrayList<>()).add(line);
+        List<Line> same = byName.computeIfAbsent(line.name(), unused -> new ArrayList<>());
+        same.add(line);
+        if (same.size() > MOST_OF_ONE_NAME && !line.name().endsWith("DATE")) {
+            throw line.bad("this " + kind + " has " + line.name() + " more than " + MOST_OF_ONE_NAME + " times.");
+        }
     }
 
     Stream<Line> all(String name) {

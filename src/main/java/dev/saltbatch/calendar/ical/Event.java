@@ -23,10 +23,11 @@ record Event(Component lines, Zones zones, boolean withdrawn) {
     /** The one that counts among the revisions of one event. */
     static Event latest(List<Event> revisions) {
         Event latest = revisions.stream().max(BY_AGE).orElseThrow();
+        List<String> timing = latest.timing();
         revisions.stream()
                 .filter(other -> BY_AGE.compare(other, latest) == 0
                         && (other.isCancelled() != latest.isCancelled()
-                                || !other.timing().equals(latest.timing())))
+                                || !other.timing().equals(timing)))
                 .findFirst()
                 .ifPresent(other -> {
                     throw other.lines()

@@ -17,10 +17,12 @@ import org.dmfs.rfc5545.recur.InvalidRecurrenceRuleException;
 import org.dmfs.rfc5545.recur.RecurrenceRule;
 import org.dmfs.rfc5545.recur.RecurrenceRuleIterator;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /** An {@code RRULE}. lib-recur follows it on a wall clock without a zone, so it needs none of the file's zones. */
 final class Rule {
     private static final int LONGEST = 2000;
+    private static final int STEPS_TO_BEGIN = 50;
 
     private final Line line;
     private final Time first;
@@ -46,6 +48,13 @@ final class Rule {
             parts.remove("COUNT", "-1"); // some programs' word for no count
         }
         check();
+        for (RulePart list : RulePart.values()) {
+            try {
+                parts.computeIfPresent(list.name(), (name, values) -> list.distinctValues(values));
+            } catch (IllegalArgumentException e) {
+                throw bad(String.valueOf(e.getMessage()));
+            }
+        }
         String last = parts.remove("UNTIL");
         until = last == null ? null : Time.read(line, last, isDate -> first.zone());
     }
@@ -64,6 +73,7 @@ final class Rule {
                     !parts.getOrDefault(number, "1").matches("0*[1-9]\\d{0,5}"),
                     number + " must be a whole number from 1 to 999999.");
         }
+        refuseIf(!parts.getOrDefault("WKST", "MO").matches(RulePart.WEEKDAY), "WKST must be a day such as MO or SU.");
         refuseIf(!part("RSCALE").matches("|GREGORIAN"), "only the Gregorian calendar is supported.");
         refuseIf(
                 part("FREQ").equals("YEARLY") && parts.containsKey("BYMONTHDAY") && !parts.containsKey("BYMONTH"),
@@ -101,6 +111,8 @@ final class Rule {
     /** Gives each start from the first up to {@code end}, in order. */
     void follow(Instant end, Allowance allowance, Consumer<Time> starts) {
         try {
+            allowance.use(
+                    STEPS_TO_BEGIN + (part("FREQ").equals("YEARLY") ? 366L : 31L) * (valuesIn("BYHOUR") - 1), line);
             RecurrenceRuleIterator dates = parsed().iterator(floating(first.local()));
             LocalDateTime before = first.local();
             while (dates.hasNext()) {
@@ -142,6 +154,12 @@ final class Rule {
         ChronoUnit step = part("FREQ").equals("HOURLY") || (choosesAmongAll && parts.containsKey("BYHOUR"))
                 ? ChronoUnit.HOURS
                 : part("FREQ").equals("DAILY") || choosesAmongAll ? ChronoUnit.DAYS : ChronoUnit.MONTHS;
-        return step.between(one, next);
+        int days = valuesIn("BYDAY") + valuesIn("BYMONTHDAY") + valuesIn("BYYEARDAY") + valuesIn("BYWEEKNO");
+        return step.between(one, next) * (1 + days / 20);
+    }
+
+    /** A part that is absent has the one value of the first date. */
+    private int valuesIn(String name) {
+        return 1 + StringUtils.countOccurrencesOf(part(name), ",");
     }
 }

@@ -74,6 +74,7 @@ final class Zones {
                                                 zone.getKey(), zone.getValue().begin())))
                         .flatMap(zones -> zones)
                 : Stream.of(time.zone());
+        allowance.use(10L * described.size(), line);
         return meant.map(time::localIn)
                 .filter(local -> local.toLocalTime().equals(LocalTime.MIDNIGHT))
                 .findFirst()

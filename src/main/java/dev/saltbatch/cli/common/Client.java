@@ -98,11 +98,11 @@ public final class Client {
         return send("GET", path, null);
     }
 
-    /** The items of all pages of a list. The path has a query already. */
+    /** The items of all pages of a list. */
     public JsonNode allItems(String path) {
         var items = JsonMapper.shared().createArrayNode();
         for (String cursor = ""; cursor != null; ) {
-            JsonNode page = get(path + "&limit=1000&cursor=" + cursor);
+            JsonNode page = get(path + (path.contains("?") ? "&" : "?") + "limit=1000&cursor=" + cursor);
             page.path("items").forEach(items::add);
             cursor = page.hasNonNull("next") ? page.get("next").asString() : null;
         }

@@ -2,11 +2,13 @@ package dev.saltbatch.dashboard.definition;
 
 import dev.saltbatch.calendar.Calendars;
 import dev.saltbatch.security.Account;
+import java.time.Instant;
 import java.time.InstantSource;
-import java.time.ZonedDateTime;
+import java.util.Map;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.reactive.result.view.Rendering;
 import reactor.core.publisher.Mono;
 
@@ -14,20 +16,26 @@ import reactor.core.publisher.Mono;
 @Controller
 record CalendarPages(Calendars calendars, InstantSource clock) {
 
+    private static final int PAGE = 10;
+
     @GetMapping("/calendars")
-    Mono<Rendering> list(@AuthenticationPrincipal Account caller) {
+    Mono<Rendering> list(@RequestParam Map<String, String> query, @AuthenticationPrincipal Account caller) {
+        var page = ListPage.of("calendars", query);
+        Instant now = clock.instant();
         return calendars
-                .all(caller)
-                .flatMapIterable(all -> all)
-                .concatMap(calendar -> {
-                    ZonedDateTime monday = CalendarPicture.startOf(calendar, clock.instant());
-                    return calendars
-                            .hours(calendar.name(), monday.toInstant())
-                            .map(hours -> CalendarPicture.of(calendar, monday, hours));
-                })
-                .collectList()
-                .map(pictures -> Rendering.view("calendars")
-                        .modelAttribute("pictures", pictures)
+                .pageWithHours(
+                        page.part(PAGE),
+                        one -> CalendarPicture.startOf(one, now).toInstant(),
+                        caller)
+                .map(some -> page.view(some)
+                        .modelAttribute(
+                                "pictures",
+                                some.items().stream()
+                                        .map(one -> CalendarPicture.of(
+                                                one.calendar(),
+                                                CalendarPicture.startOf(one.calendar(), now),
+                                                one.hours()))
+                                        .toList())
                         .build());
     }
 }

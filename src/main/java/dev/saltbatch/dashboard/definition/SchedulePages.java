@@ -11,10 +11,12 @@ import dev.saltbatch.request.Fields;
 import dev.saltbatch.schedule.Schedules;
 import dev.saltbatch.security.Account;
 import java.time.ZoneId;
+import java.util.Map;
 import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.reactive.result.view.Rendering;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
@@ -22,19 +24,24 @@ import reactor.core.publisher.Mono;
 /** The list of schedules, where each has a switch. */
 @Controller
 record SchedulePages(Schedules schedules, DefinitionEdits edits) {
+    private static final int PAGE = 20;
+
     /** A schedule, and the zone of its times. */
     public record Listed(Stored stored, ZoneId zone) {}
 
     @GetMapping("/schedules")
-    Mono<Rendering> list(@AuthenticationPrincipal Account caller) {
+    Mono<Rendering> list(@RequestParam Map<String, String> query, @AuthenticationPrincipal Account caller) {
+        var page = ListPage.of("schedules", query);
         return schedules
-                .all(caller)
-                .map(all -> all.stream()
-                        .map(one ->
-                                new Listed(one, CalendarDefinition.zoneOf(new Fields(one.definition()).get("zone"))))
-                        .toList())
-                .map(all -> Rendering.view("schedules")
-                        .modelAttribute("schedules", all)
+                .page(page.part(PAGE), caller)
+                .map(some -> page.view(some)
+                        .modelAttribute(
+                                "schedules",
+                                some.items().stream()
+                                        .map(one -> new Listed(
+                                                one,
+                                                CalendarDefinition.zoneOf(new Fields(one.definition()).get("zone"))))
+                                        .toList())
                         .build());
     }
 
@@ -50,7 +57,7 @@ record SchedulePages(Schedules schedules, DefinitionEdits edits) {
                     .doOnNext(fields -> fields.put("enabled", on))
                     .flatMap(fields -> edits.putAt(DefinitionSaves.revisionOf(form), named, fields, null, caller))
                     .map(change -> NextPageNote.goTo(
-                            "/schedules",
+                            ListPage.of("schedules", form).address(),
                             "The " + named + (on ? " is on." : " is off. What it has launched already goes on."),
                             exchange));
         });

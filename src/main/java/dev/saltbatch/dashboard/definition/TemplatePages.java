@@ -27,15 +27,15 @@ import reactor.core.publisher.Mono;
 /** The list of templates, and the form that launches a template. */
 @Controller
 record TemplatePages(Templates templates, Launches launches, PreviewedStart starts) {
+    private static final int PAGE = 50;
+
     @GetMapping("/templates")
-    Mono<Rendering> templates(@AuthenticationPrincipal Account caller) {
+    Mono<Rendering> templates(@RequestParam Map<String, String> query, @AuthenticationPrincipal Account caller) {
+        var page = ListPage.of("templates", query);
         return templates
-                .all(caller)
-                .flatMapIterable(all -> all)
-                .filter(one -> !caller.isLauncher() || caller.auditor() || caller.launches(one.name()))
-                .collectList()
-                .map(shown -> Rendering.view("templates")
-                        .modelAttribute("templates", shown)
+                .pageToOffer(page.part(PAGE), caller)
+                .map(some -> page.view(some)
+                        .modelAttribute("templates", some.items())
                         .modelAttribute("caller", caller)
                         .build());
     }

@@ -18,6 +18,12 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Builds maps and lists from JSON within a {@link ParseLimit}, and says what JSON cannot carry. */
 public final class JsonValues {
+    /** Python's numbers end here. Arithmetic on a larger exponent writes out all its digits. */
+    private static final int LARGEST_EXPONENT = 324;
+
+    public static final String FAR_OFF = "it has a number with an exponent beyond " + LARGEST_EXPONENT + " or -"
+            + LARGEST_EXPONENT + ", which Salt cannot hold. Put it in quotes to send a text.";
+
     /** A key that an object has twice. The parser is at the second. */
     public static final class RepeatedKey extends StreamReadException {
         private static final long serialVersionUID = 1;
@@ -70,14 +76,26 @@ public final class JsonValues {
         };
     }
 
-    /** Written out again, {@code 1.5e1} would be 15, which Python reads as an integer. */
     /** Equal for fields that JSON cannot tell apart, whichever classes hold their numbers. */
     public static JsonNode treeOf(Map<String, ?> fields) {
         return JsonMapper.shared().readTree(JsonMapper.shared().writeValueAsString(fields));
     }
 
+    /** Written out again, {@code 1.5e1} would be 15, which Python reads as an integer. */
     private static BigDecimal decimal(BigDecimal number) {
+        if (holdsFarOffNumber(number)) {
+            throw new TooMuch(FAR_OFF);
+        }
         return number.scale() == 0 ? number.setScale(1) : number;
+    }
+
+    /** None is read, but an earlier release may have stored one. */
+    public static boolean holdsFarOffNumber(@Nullable Object value) {
+        Object inner = value instanceof Map<?, ?> map ? map.values() : value;
+        return inner instanceof Collection<?> items
+                ? items.stream().anyMatch(JsonValues::holdsFarOffNumber)
+                : value instanceof BigDecimal number
+                        && Math.abs((long) number.precision() - number.scale() - 1) > LARGEST_EXPONENT;
     }
 
     private Map<String, @Nullable Object> object(int depth) {
@@ -112,6 +130,7 @@ public final class JsonValues {
             return Optional.of(
                     "it has an infinite number or NaN, which JSON cannot carry. Put it in quotes to send a text.");
         }
+
         return value == null || value instanceof Number || value instanceof Boolean
                 ? Optional.empty()
                 : Optional.of(

@@ -41,6 +41,7 @@ public class Signals implements SmartLifecycle {
     private final DataSource dataSource;
     private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
     private volatile boolean running;
+    private volatile boolean keepsConnection;
 
     Signals(DataSource dataSource) {
         this.dataSource = dataSource;
@@ -77,12 +78,18 @@ public class Signals implements SmartLifecycle {
         }
     }
 
+    /** For when the connection leads to a server on which no signal is sent any more. */
+    public void reconnect() {
+        keepsConnection = false;
+    }
+
     private void listen(PGConnection connection, Statement statement) throws SQLException {
-        while (running) {
+        keepsConnection = true;
+        while (running && keepsConnection) {
             for (Topic topic : Topic.values()) {
                 statement.execute("LISTEN " + channel(topic)); // repeated, it finds a connection that died in silence
             }
-            for (int waits = 0; running && waits < WAITS_BETWEEN_TESTS; waits++) {
+            for (int waits = 0; running && keepsConnection && waits < WAITS_BETWEEN_TESTS; waits++) {
                 for (PGNotification signal : connection.getNotifications(WAIT_MILLIS)) {
                     subscriptions.stream()
                             .filter(subscription -> subscription.channel().equals(signal.getName()))

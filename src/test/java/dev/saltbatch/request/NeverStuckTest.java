@@ -1,0 +1,147 @@
+package dev.saltbatch.request;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.saltbatch.fleet.SimulatedSaltApi;
+import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Http;
+import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Patience;
+import dev.saltbatch.lab.ServiceInJvm;
+import dev.saltbatch.lab.TestDatabase;
+import dev.saltbatch.setup.ParserThreads;
+import dev.saltbatch.store.DatabaseThreads;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import reactor.core.publisher.Mono;
+
+/** A few bytes cannot stop the service, and no amount of other work keeps out a pause or a cancel. */
+class NeverStuckTest {
+    private static final String ROOT = "/api/v1";
+    private static final String LATER = "tgt: '*', fun: 'a.b', batch: 1, not_before: '9999-12-31T00:00:00Z'";
+    private static SimulatedSaltApi salt;
+    private static ServiceInJvm service;
+    private static Api api;
+
+    @BeforeAll
+    static void start() {
+        salt = new SimulatedSaltApi(List.of("m1"));
+        service = new ServiceInJvm(TestDatabase.create(), salt.settings("default"));
+        api = service.api();
+        api.send("PUT", ROOT + "/templates/bounded", template("type: 'number', minimum: 0, maximum: 9"))
+                .expect(200);
+    }
+
+    @AfterAll
+    static void stop() {
+        service.close();
+        salt.close();
+    }
+
+    private static Map<String, Object> template(String schema) {
+        return Json.fields("parameters: {v: {" + schema
+                + "}}, request: {tgt: '*', batch: 1, fun: 'a.b', kwarg: {v: '${params.v}'}}");
+    }
+
+    private static Object[] event(String lines, String cause) {
+        String file =
+                "BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20270109T200000Z\n" + lines + "\nEND:VEVENT\nEND:VCALENDAR\n";
+        return new Object[] {"PUT", "/calendars/c", Map.of("zone", "UTC", "ical", file), cause};
+    }
+
+    static Stream<Object[]> smallInputs() {
+        String farOff = "'+999999999-01-01T00:00:00Z'";
+        String batch = "tgt: '*', fun: 'a.b', batch: 1, ";
+        return Stream.of(
+                new Object[] {
+                    "POST",
+                    "/templates/bounded/launch",
+                    "{\"parameters\": {\"v\": 1e-999999999}}",
+                    "exponent beyond 324"
+                },
+                new Object[] {
+                    "PUT",
+                    "/schedules/s",
+                    Json.fields("template: 'bounded', zone: 'UTC', cron: '0 0 L-40 * *'"),
+                    "day of the month"
+                },
+                new Object[] {"PUT", "/templates/t", template("type: 'string', pattern: '(?i)ᲀ'"), "U+1C80"},
+                new Object[] {"PUT", "/templates/t", template("type: 'string', pattern: '(?i)[a-中]'"), "U+1C80"},
+                event("BEGIN:X\n".repeat(20_000), "nested deeper than 10"),
+                event("RRULE:FREQ=DAILY;FREQ=SECONDLY;COUNT=2000000000", "given twice"),
+                event(
+                        "RRULE:FREQ=YEARLY;BYMONTH=" + "1,".repeat(3000) + "1;BYMONTHDAY=" + "1,".repeat(3000) + "1",
+                        "longer than 2000"),
+                event("RRULE:FREQ=WEEKLY;BYDAY=M", "cannot stand in BYDAY"),
+                new Object[] {"POST", "/batches", Json.fields(batch + "not_before: " + farOff), "years 1 to 9999"},
+                new Object[] {
+                    "POST",
+                    "/rollouts",
+                    Json.fields(batch + "phases: [{name: 'a', not_after: " + farOff + "}]"),
+                    "years 1 to 9999"
+                },
+                new Object[] {
+                    "POST",
+                    "/templates/bounded/launch",
+                    Json.fields("parameters: {v: 1}, not_before: " + farOff),
+                    "years 1 to 9999"
+                });
+    }
+
+    @ParameterizedTest(name = "{1}: {3}")
+    @MethodSource("smallInputs")
+    void isRefusedWithItsCause(String method, String path, Object body, String cause) {
+        assertThat(api.send(method, ROOT + path, body).expect(400).get("detail").asString())
+                .contains(cause);
+    }
+
+    /** Takes that many threads, until the semaphore is released. */
+    private static void occupy(int threads, Semaphore stuck, Function<Callable<Object>, Mono<?>> runner) {
+        int wanted = stuck.getQueueLength() + threads;
+        for (int call = 0; call < 2 * threads; call++) {
+            runner.apply(() -> {
+                        stuck.acquire();
+                        return stuck;
+                    })
+                    .subscribe();
+        }
+        Patience.until(() -> stuck.getQueueLength() == wanted);
+    }
+
+    @Test
+    void pauseCancelAndFreezeGoThroughWhileEveryOtherThreadIsTaken() {
+        List<String> jids = Stream.generate(() -> api.submit(LATER)).limit(3).toList();
+        Http.Form form = api.signedIn(Api.OPERATOR).openForm();
+        var database = service.bean(DatabaseThreads.class);
+        var stuck = new Semaphore(0);
+        try {
+            occupy(4, stuck, database::runOnInput);
+            occupy(4, stuck, work -> ParserThreads.takeOver(work, true).flatMap(Mono::fromCallable));
+            assertThat(api.batch(jids.get(0)).get("state").asString()).isEqualTo("scheduled");
+            occupy(6, stuck, database::run);
+
+            assertThat(List.of(
+                            api.steer(jids.get(0), "pause"),
+                            api.steer(jids.get(0), "cancel"),
+                            api.post(Api.ROLLOUTS + "/" + jids.get(1) + "/pause", null),
+                            api.post(Api.ROLLOUTS + "/" + jids.get(1) + "/cancel", null),
+                            api.send("PUT", ROOT + "/masters/default/freeze", Map.of("comment", "Stop.")),
+                            form.post("/batches/" + jids.get(2) + "/cancel", "comment=Stop.")))
+                    .allSatisfy(answer ->
+                            assertThat(answer.status()).as(answer.body()).isBetween(200, 303));
+        } finally {
+            stuck.release(1000);
+        }
+        assertThat(jids)
+                .allSatisfy(jid -> assertThat(Api.outcome(api.finished(jid))).isEqualTo("cancelled/cancelled"));
+    }
+}
