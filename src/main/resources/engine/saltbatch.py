@@ -66,6 +66,7 @@ RESULT_FIELDS = ("return", "retcode", "success")
 # The other keys of a publish could change who the master thinks is asking.
 PUBLISH_OPTIONS = (
     "metadata", "delimiter", "ret_config", "ret_kwargs", "module_executors", "executor_opts", "start_event",
+    "nocache",
 )  # fmt: skip
 
 
@@ -170,6 +171,14 @@ class JobCache:
         self._returners = salt.loader.returners(opts, {})
         self._lock = threading.Lock()
 
+    def _folder(self, jid: str) -> str:
+        return str(salt.utils.jid.jid_dir(jid, os.path.join(self._opts["cachedir"], "jobs"), self._opts["hash_type"]))
+
+    def _was_spared(self, jid: str) -> bool:
+        """Salt leaves a mark for a job sent with nocache. Like a return, it shows that the cache has not been wiped."""
+        stores_returns = self._opts["job_cache"] and self._name == "local_cache"
+        return bool(stores_returns) and os.path.exists(os.path.join(self._folder(jid), "nocache"))
+
     def _results(self, jid: str) -> dict[str, Callable[[], Any]]:
         """A loader for each return. A minion's id is only ever compared with these names."""
         if self._name != "local_cache":
@@ -186,7 +195,7 @@ class JobCache:
             return load
 
         # The returner's own get_jid would load every return of the job.
-        folder = salt.utils.jid.jid_dir(jid, os.path.join(self._opts["cachedir"], "jobs"), self._opts["hash_type"])
+        folder = self._folder(jid)
         paths = {name: os.path.join(folder, name, "return.p") for name in os.listdir(folder)}
         return {name: loader(path) for name, path in paths.items() if os.path.isfile(path)}
 
@@ -215,7 +224,8 @@ class JobCache:
                         room -= size
         if not load:
             return {"Error": "No such job.", "Result": results}
-        return {"Function": load.get("fun"), "Target": load.get("tgt"), "User": load.get("user"), "Result": results}
+        facts = {"Function": load.get("fun"), "Target": load.get("tgt"), "User": load.get("user")}
+        return {**facts, "Spared": self._was_spared(jid), "Result": results}
 
 
 class Publishes:

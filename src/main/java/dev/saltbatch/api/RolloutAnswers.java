@@ -34,8 +34,7 @@ record RolloutAnswers(RolloutQueries rollouts, BatchQueries batches, Previews of
     }
 
     Mono<RolloutJson> after(Wait wait, RolloutView rollout) {
-        Predicate<RolloutView> isThere =
-                now -> wait.isOver(now.latest().status().startedAt(), now.finishedAt());
+        Predicate<RolloutView> isThere = now -> wait.isOver(now.latest().status(), now.finishedAt());
         return (isThere.test(rollout) ? Mono.just(rollout) : rollouts.await(rollout.id(), isThere, wait.most()))
                 .flatMap(later -> RolloutJson.read(batches, later));
     }

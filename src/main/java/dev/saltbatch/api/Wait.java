@@ -21,12 +21,16 @@ record Wait(@Nullable String until, Duration most) {
         return new Wait(field.isGiven() ? field.choice("", List.of("started", "finished")) : null, most);
     }
 
-    boolean isOver(@Nullable Instant startedAt, @Nullable Instant finishedAt) {
-        return until == null || (until.equals("started") ? startedAt : finishedAt) != null;
+    /** A batch counts as started once its ping is over, even if work has begun before. */
+    boolean isOver(BatchStatus latest, @Nullable Instant finishedAt) {
+        return until == null
+                || (until.equals("started")
+                        ? latest.startedAt() != null && !latest.checkpoint().pingGoesOn()
+                        : finishedAt != null);
     }
 
     Mono<BatchView> on(BatchQueries queries, BatchView batch) {
-        Predicate<BatchStatus> isThere = status -> isOver(status.startedAt(), status.finishedAt());
+        Predicate<BatchStatus> isThere = status -> isOver(status, status.finishedAt());
         return isThere.test(batch.status()) ? Mono.just(batch) : queries.await(batch.jid(), isThere, most);
     }
 

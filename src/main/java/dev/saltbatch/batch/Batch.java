@@ -344,6 +344,7 @@ public final class Batch {
         return new Checkpoint(
                 Objects.toString(link.pingJid(), null),
                 minions.answered(),
+                minions.hasBegunEarly() ? true : null,
                 pending.historyLength(),
                 runners.checkpoint(),
                 steering.checkpoint(),

@@ -15,8 +15,9 @@ import dev.saltbatch.batch.start.StartPolicy;
 import dev.saltbatch.batch.start.Steering;
 import dev.saltbatch.batch.state.HistoryEntry;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
-/** Ends the presence ping, and starts the batch with the minions that have answered. */
+/** Ends the presence ping, and starts the batch with the minions that have answered. Work may begin before, if some are slow to answer. */
 record BatchStart(
         BatchSpec spec,
         MinionTable minions,
@@ -32,13 +33,22 @@ record BatchStart(
     boolean advance(BatchState state, BooleanSupplier knowsTheRest) {
         policy.timeLimits.stopIfTimeRanOut();
         Reason stop = steering.stop();
+        if (minions.hasBegunEarly()) {
+            countOnceKnown(stop);
+        }
         if (minions.startedAt() != null || (stop == null && state != BatchState.PINGING)) {
             return minions.startedAt() != null;
         }
         presence.enrolListed();
         if (stop != null) {
             allocator.skipWaiting(stop);
-        } else if (!presence.isComplete() || !knowsTheRest.getAsBoolean()) {
+        } else if (!presence.isComplete()) {
+            if (policy.silent.needsWholeList() || !presence.awaitsOnlyStragglers() || !knowsTheRest.getAsBoolean()) {
+                return false;
+            }
+            beginEarly();
+            return true;
+        } else if (!knowsTheRest.getAsBoolean()) {
             return false;
         } else {
             presence.enrolUnmatched();
@@ -48,6 +58,34 @@ record BatchStart(
         }
         start(stop == null);
         return true;
+    }
+
+    private void beginEarly() {
+        presence.enrolUnmatched();
+        minions.beginEarly();
+        policy.pools.noteIfIgnored();
+    }
+
+    /** After early failures it is still found out who is down. Any other stop ends the ping, as it does before the start. */
+    private void countOnceKnown(@Nullable Reason stop) {
+        if (!presence.isComplete()) {
+            if (stop == null || (stop.code() == Reason.Code.MAX_FAILURES && !steering.kills() && presence.canGoOn())) {
+                return;
+            }
+            allocator.skipWaiting(stop);
+        }
+        presence.conclude();
+        minions.start();
+        announcements.announce(Announcement.Kind.START);
+        pending.note(
+                HistoryEntry.Kind.STARTED,
+                howManyAnswered(minions.answered(), minions.counts().targeted())
+                        + " Work began on them while the others were waited for.");
+    }
+
+    private String howManyAnswered(int up, int asked) {
+        return up + " of " + asked + " minions answered the ping."
+                + spec.whatIsLeftOut().map(" "::concat).orElse("");
     }
 
     /** Returns whether there is anything to approve. */
@@ -73,8 +111,7 @@ record BatchStart(
         if (isWanted) {
             pending.note(
                     HistoryEntry.Kind.STARTED,
-                    up + " of " + (minions.counts().targeted() - notAsked) + " minions answered the ping."
-                            + spec.whatIsLeftOut().map(" "::concat).orElse(""));
+                    howManyAnswered(up, minions.counts().targeted() - notAsked));
             policy.pools.noteIfIgnored();
         }
         if (announcements.origin() == Origin.PREVIEW) {

@@ -33,7 +33,11 @@ record BatchStop(
         if (stop != null) {
             (steering.kills() || steering.isGivenUp() ? minions.holders() : minions.unsent())
                     .forEach(minion -> windDown(minion, stop));
-            allocator.skipWaiting(stop);
+            if (minions.hasBegunEarly()) {
+                allocator.skipQueued(stop); // BatchStart ends the ping
+            } else {
+                allocator.skipWaiting(stop);
+            }
         }
     }
 

@@ -87,6 +87,8 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         if (request.containsKey("fun")) {
             request.putIfAbsent("restarts", false); // the caller waits for the job's own return
         }
+        // A caller's jobs go through salt-api, also where there is an engine.
+        request.putIfAbsent("batch_delay", MasterProfile.USUAL.batchDelay().toSeconds());
         boolean waits = "local_batch".equals(lowstate.get("client"));
         if (waits) {
             request.putIfAbsent("batch", "10%");

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 
 /** Refuses the matchers of a gate that Alertmanager would refuse, and those that no alert can match: such a gate could never fail. */
 final class MatcherCheck {
-
+    private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[a-zA-Z-]*i[a-zA-Z-]*(?=[:)])");
     private static final Pattern CHOICE_OF_WORDS = Pattern.compile("\\^?(?:([\\w:/@ |-]*)|\\(([\\w:/@ |-]*)\\))\\$?");
 
     /** The last letter does not count if it may be left out or repeated. */
@@ -31,8 +31,8 @@ final class MatcherCheck {
     static void requireSound(String field, List<LabelMatcher> matchers) {
         for (LabelMatcher matcher : matchers) {
             try {
-                if (matcher.isRegex()) {
-                    UserPattern.compile(matcher.value());
+                if (matcher.isRegex()) { // Alertmanager can ignore the case of all letters, and RE2/J cannot
+                    UserPattern.compile(IGNORES_CASE.matcher(matcher.value()).replaceAll("(?s"));
                 }
             } catch (IllegalArgumentException e) {
                 throw new BadRequest(field, BadRequest.show(matcher.toString()) + " is broken: " + e.getMessage());
@@ -42,7 +42,8 @@ final class MatcherCheck {
 
     static void requireSatisfiable(String field, List<LabelMatcher> matchers) {
         matchers.stream()
-                .filter(matcher -> !(matcher.isRegex() && UserPattern.ignoresCase(matcher.value())))
+                .filter(matcher -> !(matcher.isRegex()
+                        && IGNORES_CASE.matcher(matcher.value()).find()))
                 .collect(Collectors.groupingBy(LabelMatcher::name))
                 .forEach((label, ofLabel) -> {
                     if (!mayMatch(label, ofLabel)) {

@@ -93,7 +93,8 @@ public record BatchRequest(
         @Field(keptBy = RERUN, param = SETTING, doc = "Run only the state runs, with test=True.") @Restricts @Nullable
         Boolean dryRun,
 
-        @Field(keptBy = ALL, param = SETTING, doc = "Wait before a refill. Unless given, 1.") @Nullable
+        @Field(keptBy = ALL, param = SETTING, doc = "Wait before a refill. Unless given, 1, or 0 through the engine.")
+        @Nullable
         Duration batchDelay,
 
         @Field(keptBy = ALL, param = SETTING, doc = "Each freed slot rests this long. Unless given, 0.")
@@ -250,7 +251,9 @@ public record BatchRequest(
                 jobs,
                 new Pacing(
                         batch.get(batch.size() - 1),
-                        requireNonNullElse(batchDelay, Duration.ofSeconds(1)),
+                        requireNonNullElse(
+                                batchDelay,
+                                (rules == BatchSpec.FIRST_RULES ? MasterProfile.USUAL : profile).batchDelay()),
                         requireNonNullElse(batchWait, Duration.ZERO)),
                 asked,
                 timeouts(profile),

@@ -23,17 +23,13 @@ public final class UserPattern {
 
     private UserPattern() {}
 
-    public static boolean ignoresCase(String pattern) {
-        return IGNORES_CASE.matcher(pattern).find();
-    }
-
     /** Throws {@link IllegalArgumentException}, with a message for the author. */
     public static Pattern compile(String pattern) {
         if (pattern.length() > LONGEST || sizeOf(pattern) > LARGEST) {
             throw new IllegalArgumentException(
                     "it is too long, or repeats too much. Use + or *, and limit the length with maxLength.");
         }
-        if (ignoresCase(pattern) && hasLetterWithoutCases(pattern)) {
+        if (IGNORES_CASE.matcher(pattern).find() && hasLetterWithoutCases(pattern)) {
             throw new IllegalArgumentException(
                     "it ignores case, and holds a letter from U+1C80 to U+1C88 or a range over those. Leave out (?i), or those letters.");
         }

@@ -29,7 +29,7 @@ class PresenceTest {
                 .withDeadKeys("gone")
                 .started();
         batch.secondsPass(3.9);
-        assertThat(batch.outcome()).isEqualTo("pinging");
+        assertThat(batch.in(MinionState.PINGING)).containsExactly("gone");
 
         batch.secondsPass(0.1);
         batch.succeedsOn("web1");
@@ -146,6 +146,7 @@ class PresenceTest {
                 usual.timeout(),
                 usual.gatherJobTimeout(),
                 usual.lostAfter(),
+                usual.batchDelay(),
                 usual.maxRunning(),
                 MasterProfile.SshLimits.USUAL);
     }

@@ -54,6 +54,7 @@ class StartPolicyTest {
                             usual.timeout(),
                             usual.gatherJobTimeout(),
                             usual.lostAfter(),
+                            usual.batchDelay(),
                             3,
                             usual.ssh());
                     story.heldByOthers.add("elsewhere");

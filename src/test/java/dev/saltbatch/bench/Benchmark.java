@@ -27,9 +27,10 @@ public class Benchmark {
         var load = new Load(report, Integer.getInteger("runs", 3));
         var parts = new LinkedHashMap<String, Part>();
         parts.put("fleet", new Part("1,000 stand-ins, window 100", races::fleet));
+        parts.put("dead-keys", new Part("The same with 10 dead keys in the target", races::deadKeys));
         parts.put(
                 "learning",
-                new Part("The same, with each job's time changing by sigma 0.3 from run to run", races::learning));
+                new Part("The 1,000, with each job's time changing by sigma 0.3 from run to run", races::learning));
         parts.put("instant", new Part("The same, with jobs of no length", races::instant));
         parts.put(
                 "pools",
@@ -38,6 +39,9 @@ public class Benchmark {
         parts.put("ssh", new Part("Hosts behind a private sshd", races::sshHosts));
         parts.put("real", new Part("12 real minions, window 3", races::realMinions));
         parts.put("slow-stream", new Part("5,000 stand-ins through salt-api's own TLS, one run", races::slowStream));
+        parts.put(
+                "sharing",
+                new Part("1,000 short jobs through salt-api's own TLS, and 56 batches of one", races::sharing));
         parts.put("executor", new Part("Two steps on one executor for each stand-in", races::stepsOnAnExecutor));
         parts.put("refill", new Part("One slot, simulated master", load::refill));
         parts.put("scale", new Part("Window 5,000 and instant jobs, simulated master", load::scale));
@@ -61,6 +65,8 @@ public class Benchmark {
                 new Part(
                         "3,004 calendars, templates and schedules through the command line",
                         new DefinitionFiles(report, Integer.getInteger("runs", 3))::measure));
+        parts.put("lists", new Part("200 calendars, 200 templates and 200 schedules", new Lists(report)::measure));
+        parts.put("switchover", new Part("A primary and its standby change places during a batch", load::switchover));
         parts.put("idle", new Part("A start on an existing database", load::startAndIdle));
         List<String> wanted = List.of(
                 System.getProperty("parts", String.join(",", parts.keySet())).split(",", -1));

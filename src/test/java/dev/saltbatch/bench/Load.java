@@ -2,6 +2,7 @@ package dev.saltbatch.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
@@ -11,6 +12,8 @@ import dev.saltbatch.lab.Metrics;
 import dev.saltbatch.lab.Patience;
 import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
+import dev.saltbatch.lab.Tools;
+import dev.saltbatch.store.Switchover;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,7 +27,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The jar on its embedded PostgreSQL, in a 512 MB heap, against a simulated master that shares the machine with them. */
@@ -62,15 +64,8 @@ final class Load {
                     + "], batch_delay: 0, exclusive: false");
         }
 
-        /** From the request to the end. */
         double seconds(String jid) {
-            JsonNode batch = api.finished(jid);
-            assertThat(Api.outcome(batch)).isEqualTo("succeeded");
-            return Duration.between(
-                                    Instant.parse(batch.get("created_at").asString()),
-                                    Instant.parse(batch.get("finished_at").asString()))
-                            .toMillis()
-                    / 1e3;
+            return secondsOf(api.finished(jid));
         }
 
         double run(String target, int minions, int window) {
@@ -96,6 +91,16 @@ final class Load {
     Load(Report report, int runs) {
         this.report = report;
         this.runs = runs;
+    }
+
+    /** From the request to the end. */
+    static double secondsOf(JsonNode batch) {
+        assertThat(Api.outcome(batch)).isEqualTo("succeeded");
+        return Duration.between(
+                                Instant.parse(batch.get("created_at").asString()),
+                                Instant.parse(batch.get("finished_at").asString()))
+                        .toMillis()
+                / 1e3;
     }
 
     /** Timed by the master, from firing a return to receiving the next publish; so both ways over loopback count. */
@@ -132,20 +137,24 @@ final class Load {
             report.line(
                     "- 100,000 minions: %.1f s %s, or %.0f results a second.%n- 10,000 minions: %.1f s %s.",
                     median, Report.each(large), 100_000 / median, Report.quantile(small, 0.5), Report.each(small));
-            String start = site.submit("'*'", 5000, 0);
-            double longest = 0;
-            while (site.api
-                            .get(Api.BATCHES + "/" + start)
-                            .expect(200)
-                            .at("/counts/succeeded")
-                            .asInt()
-                    == 0) {
-                longest = Math.max(longest, site.seconds(site.submit("['a1']", 1, 0)));
-            }
-            site.seconds(start);
+            List<Double> longest = IntStream.range(0, runs)
+                    .mapToObj(run -> longestBesideAStart(site))
+                    .toList();
             report.line(
-                    "- A batch of one, again and again while that of 100,000 starts, took at most %.2f s.", longest);
+                    "- A batch of one, again and again while that of 100,000 starts, took at most %.2f s %s.",
+                    Report.quantile(longest, 0.5), Report.each(longest));
         }
+    }
+
+    private static double longestBesideAStart(Site site) {
+        String large = site.submit("'*'", 5000, 0);
+        double longest = 0;
+        while (site.api.batch(large).at("/counts/succeeded").asInt() == 0) {
+            longest = Math.max(longest, site.seconds(site.submit("['a1']", 1, 0)));
+        }
+        site.seconds(large);
+        site.salt.with(master -> master.cache.clear());
+        return longest;
     }
 
     void manyBatches() {
@@ -206,7 +215,7 @@ final class Load {
                     Map.of("limit_to", names)));
             site.api.awaitValue(ended, "/counts/targeted", 100_000);
             site.api.finished(ended);
-            time(
+            report.time(
                     "The summary of 100,000 results",
                     () -> assertThat(site.api
                                     .get(Api.BATCHES + "/" + ended + "/summary")
@@ -221,30 +230,32 @@ final class Load {
             Http browser = site.api.signedIn(Api.OPERATOR);
             Map.of("ended", ended, "running", running).forEach((state, jid) -> {
                 Patience.until(() -> browser.get("/batches/" + jid).body().contains("class=\"map\""));
-                time(
+                report.time(
                         "The page of a batch of 100,000 that is " + state,
                         () -> assertThat(browser.get("/batches/" + jid).status())
                                 .isEqualTo(200));
             });
             site.api.steer(running, "cancel");
             site.api.ended(running);
-            time(
+            report.time(
                     "The first page, once the second is cancelled",
                     () -> assertThat(browser.get("/").body()).contains("Left behind"));
         }
     }
 
-    private void time(String what, Runnable call) {
-        List<Double> millis = Stream.generate(() -> {
-                    long start = System.nanoTime();
-                    call.run();
-                    return (System.nanoTime() - start) / 1e6;
-                })
-                .limit(30)
-                .toList();
-        report.line(
-                "- %s, 30 times: first %.0f ms, median %.0f ms, slowest %.0f ms.",
-                what, millis.get(0), Report.quantile(millis, 0.5), Collections.max(millis));
+    void switchover() {
+        for (Switchover.Way way : Switchover.Way.values()) {
+            List<Double> seconds = IntStream.range(0, runs)
+                    .mapToObj(run -> {
+                        try (var site = new Switchover(Tools.postgres())) {
+                            return site.during(way).toMillis() / 1e3;
+                        }
+                    })
+                    .toList();
+            report.line(
+                    "- The old primary is %s: the batch went on %.1f s after the promotion %s.",
+                    Text.word(way).replace('_', ' '), Report.quantile(seconds, 0.5), Report.each(seconds));
+        }
     }
 
     void startAndIdle() throws InterruptedException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.saltbatch.lab.LabOptions;
 import dev.saltbatch.lab.Scratch;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,8 @@ final class Races implements AutoCloseable {
         if (thousand == null || front != wanted) {
             close();
             front = wanted;
-            thousand = new Runners(0, 1000, wanted);
+            thousand =
+                    new Runners(LabOptions.minions(0).ghosts(1000).deadKeys(10).front(wanted));
         }
         return thousand;
     }
@@ -68,10 +70,45 @@ final class Races implements AutoCloseable {
         race(
                 "Saltbatch, salt-api's own TLS",
                 seed -> thousand(LabOptions.Front.OWN_TLS).saltbatch("auto", onThousand(usual(seed)), ""));
+        race(
+                ENGINE + ", the first batch of a new process",
+                seed -> thousand().inNewProcess().saltbatch("auto", onThousand(usual(seed)), ""));
         race(ENGINE, seed -> thousand().saltbatch("auto", onThousand(usual(seed)), ""));
+        race(
+                ENGINE + ", every setting at its default",
+                seed -> thousand().withDefaults("auto", onThousand(usual(seed)), ""));
         race(ASYNC, seed -> thousand().saltAsync(onThousand(usual(seed))));
         race(LOCAL_BATCH, seed -> thousand().localBatch(onThousand(usual(seed))));
         tabulate("fleet");
+    }
+
+    void deadKeys() {
+        IntFunction<Runners.Work> work = seed -> new Runners.Work("g*", 1000, 100, usual(seed));
+        race(ENGINE, seed -> thousand().saltbatch("auto", work.apply(seed), ""));
+        race(ASYNC, seed -> thousand().saltAsync(work.apply(seed)));
+        race(LOCAL_BATCH, seed -> thousand().localBatch(work.apply(seed)));
+        tabulate("dead-keys");
+    }
+
+    /** The small batches come at even times over the seconds that the large one takes alone. */
+    void sharing() {
+        IntFunction<Runners.Work> work = seed -> onThousand("median: 0.2, seed: " + seed);
+        var alone = new ArrayList<Double>();
+        var small = new ArrayList<Double>();
+        race("Saltbatch, alone", seed -> {
+            Run run = thousand(LabOptions.Front.OWN_TLS).saltbatch("auto", work.apply(seed), "");
+            alone.add(run.seconds());
+            return run;
+        });
+        race(
+                "Saltbatch, beside the small batches",
+                seed -> thousand(LabOptions.Front.OWN_TLS)
+                        .besideSmallBatches(work.apply(seed), 56, Report.quantile(alone, 0.5), small::add));
+        race(LOCAL_BATCH + ", alone", seed -> thousand(LabOptions.Front.OWN_TLS).localBatch(work.apply(seed)));
+        tabulate("sharing");
+        report.line(
+                "%nA small batch took %.1f s in the median, and at most %.1f s.",
+                Report.quantile(small, 0.5), Collections.max(small));
     }
 
     void learning() {

@@ -4,10 +4,12 @@ import dev.saltbatch.lab.Scratch;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Prints the figures, and keeps them in a file. */
 final class Report {
@@ -21,6 +23,19 @@ final class Report {
         System.out.println(line);
         Scratch.write(
                 FOLDER.resolve("report.md"), text.append(line).append('\n').toString());
+    }
+
+    void time(String what, Runnable call) {
+        List<Double> millis = Stream.generate(() -> {
+                    long start = System.nanoTime();
+                    call.run();
+                    return (System.nanoTime() - start) / 1e6;
+                })
+                .limit(30)
+                .toList();
+        line(
+                "- %s, 30 times: first %.0f ms, median %.0f ms, slowest %.0f ms.",
+                what, millis.get(0), Report.quantile(millis, 0.5), Collections.max(millis));
     }
 
     static <T> double median(List<T> runs, ToDoubleFunction<T> value) {

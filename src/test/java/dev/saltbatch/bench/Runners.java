@@ -17,6 +17,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 import tools.jackson.databind.JsonNode;
 
@@ -110,27 +114,44 @@ final class Runners implements AutoCloseable {
         return Report.now() - start;
     }
 
+    Runners inNewProcess() {
+        stopService();
+        return this;
+    }
+
+    /** {@code took} is told the seconds of each small batch. */
+    Run besideSmallBatches(Work work, int count, double withinSeconds, Consumer<Double> took) {
+        Api api = serviceWith("auto");
+        var ledger = new Ledger();
+        List<CompletableFuture<String>> small = IntStream.range(0, count)
+                .mapToObj(number -> CompletableFuture.supplyAsync(
+                        () -> api.submit("tgt: ['ghost-%05d'], batch: 1, exclusive: false, %s"
+                                .formatted(number, ledger.work("median: 0"))),
+                        CompletableFuture.delayedExecutor(
+                                Math.round(1000 * withinSeconds * number / count), TimeUnit.MILLISECONDS)))
+                .toList();
+        Run run = saltbatch("auto", work, "");
+        small.forEach(jid -> took.accept(Load.secondsOf(api.finished(jid.join()))));
+        assertThat(ledger.started()).hasSize(count).doesNotHaveDuplicates();
+        Patience.until(() -> Metrics.of(api).sum("outbox_age") == 0);
+        return run;
+    }
+
     Run saltbatch(String stream, Work work, String fields) {
+        return withDefaults(stream, work, "batch_delay: 0" + (fields.isEmpty() ? "" : ", " + fields));
+    }
+
+    Run withDefaults(String stream, Work work, String fields) {
         Api api = serviceWith(stream);
         var ledger = new Ledger();
         Metrics before = Metrics.of(api);
         double start = Report.now();
         String jid = api.submit(Json.merged(
                 Json.fields(fields),
-                Map.of(
-                        "tgt",
-                        work.target(),
-                        "fun",
-                        "lab.work",
-                        "kwarg",
-                        work.kwarg(ledger),
-                        "batch",
-                        work.window(),
-                        "batch_delay",
-                        0)));
+                Map.of("tgt", work.target(), "fun", "lab.work", "kwarg", work.kwarg(ledger), "batch", work.window())));
         JsonNode batch = api.get(Api.BATCHES + "/" + jid + "?wait=finished&wait_timeout=800")
                 .expect(200);
-        assertThat(Api.outcome(batch)).as(batch.toString()).isEqualTo("succeeded");
+        assertThat(batch.at("/counts/succeeded").asInt()).as(batch.toString()).isEqualTo(work.minions());
         Metrics after =
                 Patience.until(() -> Metrics.of(api), now -> now.sum("batches\\{") + now.sum("outbox_age") == 0);
         return new Run(start, ledger.lines(), work.minions(), work.window(), Run.Calls.between(before, after));

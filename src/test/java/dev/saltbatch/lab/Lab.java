@@ -34,7 +34,7 @@ public final class Lab implements AutoCloseable {
         this.options = options;
         this.salt = Tools.orSkip(() -> Venv.salt(options.version));
         Scratch.closeAtExit(this);
-        var up = new ArrayList<Object>(List.of("up", root, "--salt", salt, "--port", port, "--gone", 1));
+        var up = new ArrayList<Object>(List.of("up", root, "--salt", salt, "--port", port, "--gone", options.deadKeys));
         up.addAll(List.of(
                 "--minions", options.minions, "--ghosts", options.ghosts, "--set", Json.write(options.settings)));
         up.addAll(List.of("--certificate", Certificate.loopback().pem().getParent()));

@@ -27,6 +27,7 @@ public final class LabOptions {
     SimulatedMaster.Layout pair;
 
     int ghosts;
+    int deadKeys = 1;
     final int minions;
     public final Map<String, Map<String, Object>> settings = new HashMap<>();
 
@@ -40,6 +41,12 @@ public final class LabOptions {
 
     public LabOptions ghosts(int count) {
         ghosts = count;
+        return this;
+    }
+
+    /** They are named gone-00 and so on. */
+    public LabOptions deadKeys(int count) {
+        deadKeys = count;
         return this;
     }
 

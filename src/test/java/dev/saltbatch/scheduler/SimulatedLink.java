@@ -74,6 +74,7 @@ final class SimulatedLink implements Heartbeat, PublishLog, Publisher, EventSour
                 Duration.ofSeconds(1),
                 Duration.ofSeconds(1),
                 Duration.ofSeconds(8),
+                MasterProfile.USUAL.batchDelay(),
                 site.maxRunning,
                 new MasterProfile.SshLimits(site.maxSshCalls, Duration.ofSeconds(30), Duration.ofSeconds(5)));
     }

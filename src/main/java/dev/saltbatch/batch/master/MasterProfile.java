@@ -8,6 +8,7 @@ import java.time.Duration;
  * @param syndic whether minions may answer that the master does not list
  * @param deliveryGrace a publish reaches the bus within this time, or never
  * @param timeout the default of a request's {@code timeout}; the next two likewise
+ * @param batchDelay spares salt-api, for which each publish is costly
  * @param maxRunning the most slots that all its batches may hold together
  */
 public record MasterProfile(
@@ -16,6 +17,7 @@ public record MasterProfile(
         Duration timeout,
         Duration gatherJobTimeout,
         Duration lostAfter,
+        Duration batchDelay,
         int maxRunning,
         SshLimits ssh) {
     /**
@@ -34,6 +36,7 @@ public record MasterProfile(
             Duration.ofSeconds(5),
             Duration.ofSeconds(10),
             Duration.ofSeconds(60),
+            Duration.ofSeconds(1),
             Integer.MAX_VALUE,
             SshLimits.USUAL);
 }

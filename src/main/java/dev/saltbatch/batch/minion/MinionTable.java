@@ -35,6 +35,7 @@ public final class MinionTable {
 
     private @Nullable Instant startedAt;
     private int answered;
+    private boolean hasBegunEarly;
     private boolean anyOutsideLimit;
 
     public MinionTable(BatchSpec spec, BatchStatus stored, List<MinionRecord> records, BatchTime time) {
@@ -43,6 +44,7 @@ public final class MinionTable {
         this.executors = spec.executors();
         this.startedAt = stored.startedAt();
         this.answered = stored.checkpoint().answered();
+        this.hasBegunEarly = stored.checkpoint().pingGoesOn();
         for (MinionState state : MinionState.values()) {
             counts.put(state, stored.counts().of(state));
         }
@@ -87,6 +89,9 @@ public final class MinionTable {
             counts.merge(previous, -1, Integer::sum);
             counts.merge(minion.state(), 1, Integer::sum);
         }
+        if (hasBegunEarly && previous == MinionState.PINGING && minion.state() == MinionState.QUEUED) {
+            answered++;
+        }
         index(minion);
         changed.add(minion);
     }
@@ -106,10 +111,29 @@ public final class MinionTable {
         }
     }
 
+    /** The queued minions are to run, while others may still answer the ping. */
+    public void beginEarly() {
+        start();
+        hasBegunEarly = true;
+    }
+
     /** The ping is over, and the queued minions are to run. */
     public void start() {
-        startedAt = time.now();
-        answered = count(MinionState.QUEUED);
+        if (!hasBegunEarly) {
+            startedAt = time.now();
+            answered = count(MinionState.QUEUED);
+        }
+        hasBegunEarly = false;
+    }
+
+    /** Only until the ping is over. */
+    public boolean hasBegunEarly() {
+        return hasBegunEarly;
+    }
+
+    /** Whether the first ping is over. */
+    public boolean areCounted() {
+        return startedAt != null && !hasBegunEarly;
     }
 
     public @Nullable Instant startedAt() {

@@ -33,7 +33,6 @@ import dev.saltbatch.batch.start.Steering;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.batch.time.BatchTime;
 import dev.saltbatch.batch.time.WaitAcrossGaps;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -46,10 +45,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The presence ping: finds out whom the target names, and which of them are up. */
 public final class PresencePing {
-    /** This many answers, none further than {@link #LULL} from the last, are a master working through a backlog. */
-    private static final int FLOOD = 100;
-
-    private static final Duration LULL = Duration.ofSeconds(2);
 
     public static final Reason UNKNOWN_MINION =
             Reason.Code.UNKNOWN_MINION.because("The master has no accepted key of this name.");
@@ -82,6 +77,7 @@ public final class PresencePing {
     private final HostPing hosts;
     private final PingWithPeers peers;
     private final WaitAcrossGaps wait;
+    private final AnswerFlow flow;
     private final Set<Jid> pings = new HashSet<>();
 
     /** Answers that came before the reply which lists their minions. */
@@ -97,8 +93,6 @@ public final class PresencePing {
     private @Nullable Instant patientUntil;
     private Instant roundEnd = Instant.EPOCH;
     private int errors;
-    private Instant lullAt = Instant.EPOCH;
-    private int answersSinceLull;
 
     public PresencePing(
             StoredBatch stored,
@@ -127,7 +121,9 @@ public final class PresencePing {
         this.hosts = new HostPing(spec, minions, steering, approval, link, this::hostAnswered);
         this.peers = new PingWithPeers(spec, link, pending);
         this.executors = new ExecutorPing(spec, link, pending);
+        this.flow = new AnswerFlow(time);
         Optional.ofNullable(link.pingJid()).ifPresent(pings::add);
+        time.wakeAt(() -> Stream.ofNullable(minions.startedAt() == null ? flow.pausesAt() : null));
     }
 
     public boolean owns(Jid jid) {
@@ -136,6 +132,21 @@ public final class PresencePing {
 
     public boolean isComplete() {
         return areMinionsKnown() && hosts.isComplete();
+    }
+
+    /** Whether the whole target is known, and only some of its minions are silent, whose answers have stopped coming. */
+    public boolean awaitsOnlyStragglers() {
+        return resolved
+                && repliesAwaited == 0
+                && !syndic
+                && executors.trouble().isEmpty()
+                && link.mayCall()
+                && time.hasPassed(flow.pausesAt());
+    }
+
+    /** Whether the ping can come to its end by itself. */
+    public boolean canGoOn() {
+        return link.mayCall();
     }
 
     private boolean areMinionsKnown() {
@@ -174,7 +185,7 @@ public final class PresencePing {
     /** Calls everyone who has not answered down. */
     public void conclude() {
         restart();
-        Reason silence = isSubsetDrawn() || (spec.controls().subset() != null && minions.startedAt() != null)
+        Reason silence = isSubsetDrawn() || (spec.controls().subset() != null && minions.areCounted())
                 ? Reason.SILENT_SINCE_DRAWN
                 : Reason.Code.NO_ANSWER.because("No answer to the presence ping within "
                         + Text.seconds(spec.timeouts().presence()) + ".");
@@ -281,7 +292,7 @@ public final class PresencePing {
         if (!spec.controls().reachesMinions()) {
             return List.of();
         }
-        if (!target.isList() && minions.startedAt() == null) {
+        if (!target.isList() && !minions.areCounted()) {
             return List.of(target);
         }
         List<MinionId> silent = minions.in(MinionState.PINGING).stream()
@@ -315,7 +326,7 @@ public final class PresencePing {
 
     public void published(Publish ping, PublishResult result) {
         repliesAwaited--;
-        if (minions.startedAt() != null && minions.count(MinionState.PINGING) == 0) {
+        if (minions.areCounted() && minions.count(MinionState.PINGING) == 0) {
             return;
         }
         if (result instanceof PublishResult.Accepted accepted && executors.owns(ping.jid())) {
@@ -380,7 +391,7 @@ public final class PresencePing {
         if (minion.state() != MinionState.PINGING || minion.isHost()) {
             return;
         }
-        if (spec.controls().reachesHosts() && minions.startedAt() == null) {
+        if (spec.controls().reachesHosts() && !minions.areCounted()) {
             minion.becomeHost();
         } else {
             minion.markDown(UNKNOWN_MINION);
@@ -395,7 +406,7 @@ public final class PresencePing {
         if (countedDown.contains(name)) {
             return;
         }
-        boolean open = minions.startedAt() == null || (spec.lateMinionsJoin() && steering.stop() == null);
+        boolean open = !minions.areCounted() || (spec.lateMinionsJoin() && steering.stop() == null);
         Minion minion = open
                         && syndic
                         && !approval.fixesMinions()
@@ -404,7 +415,7 @@ public final class PresencePing {
                 ? minions.enrol(name)
                 : minions.find(name);
         if (minion == null) {
-            if (!resolved || (repliesAwaited > 0 && minions.startedAt() == null)) {
+            if (!resolved || (repliesAwaited > 0 && !minions.areCounted())) {
                 early.put(name, answer);
             } else if (!syndic && minions.admits(name) && !approval.fixesMinions()) {
                 pending.warn(
@@ -415,11 +426,10 @@ public final class PresencePing {
             if (minion.state() == MinionState.PINGING) {
                 minion.markDown(GROUP_UNKNOWN);
             }
-        } else if ((minion.state() == MinionState.PINGING && (minions.startedAt() == null || ping.equals(round)))
+        } else if ((minion.state() == MinionState.PINGING && (!minions.areCounted() || ping.equals(round)))
                 || (open && isSilent(minion) && !isSubsetDrawn())) {
             allocator.enqueue(minion, groupIn(answer));
-            answersSinceLull = time.now().isBefore(lullAt) ? answersSinceLull + 1 : 1;
-            lullAt = time.now().plus(LULL);
+            flow.answered();
             link.answeredPing(name, ping);
             if (ping.equals(round)) {
                 link.vouchFor(name);
@@ -446,8 +456,9 @@ public final class PresencePing {
     /** Waits on while answers still pour in, and pings again while minions may still be finding their way back to a restarted master. */
     public void deadlinePassed() {
         boolean anySilent = anySilent();
-        if (anySilent && answersSinceLull >= FLOOD && time.now().isBefore(lullAt)) {
-            deadlines.set(Deadlines.Kind.PRESENCE, null, lullAt);
+        Instant floodEnd = flow.floodsUntil();
+        if (anySilent && floodEnd != null) {
+            deadlines.set(Deadlines.Kind.PRESENCE, null, floodEnd);
         } else if (anySilent && patientUntil != null && roundEnd.isBefore(patientUntil)) {
             round = null;
         } else if (anySilent && sawReconnect && !repeatedForReconnect) {

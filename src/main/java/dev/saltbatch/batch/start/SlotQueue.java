@@ -302,6 +302,10 @@ public final class SlotQueue implements StartRule {
         return Reason.Code.GROUP_TURN.because("Waiting for " + name + " to finish.");
     }
 
+    Comparator<Minion> order() {
+        return order;
+    }
+
     boolean orderBinds() {
         return orderBinds;
     }

@@ -4,7 +4,6 @@ import dev.saltbatch.batch.decision.PendingEffects;
 import dev.saltbatch.batch.link.MasterLink;
 import dev.saltbatch.batch.minion.Minion;
 import dev.saltbatch.batch.minion.MinionTable;
-import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.pool.PoolLedger;
 import dev.saltbatch.batch.spec.BatchSpec;
@@ -48,6 +47,7 @@ public final class StartPolicy {
     public final PoolRule pools;
     public final CutOffMinions cutOff;
     public final SlotQueue queue;
+    public final SilentMinions silent;
 
     private final MinionTable minions;
     private final Steering steering;
@@ -89,14 +89,13 @@ public final class StartPolicy {
         pools = new PoolRule(stored, minions, poolLedger, pending, time);
         cutOff = new CutOffMinions(spec.timeouts(), minions, link, pending, time);
         queue = new SlotQueue(stored, minions, ledger, pools.claim(), cutOff);
+        silent = new SilentMinions(stored, minions, steering, stages, queue.order());
         rules = List.of(
                 new Entry(Reach.PUBLISH, steering),
                 new Entry(Reach.PUBLISH, freeze),
                 new Entry(Reach.PUBLISH, openings),
                 new Entry(Reach.SHOWN, StartRule.of(() -> heldMinion)),
-                new Entry(
-                        Reach.SHOWN,
-                        StartRule.of(() -> minions.count(MinionState.PINGING) > 0 ? Reason.PINGING : null)),
+                new Entry(Reach.SHOWN, silent),
                 new Entry(Reach.FIRST_JOB, gates),
                 new Entry(Reach.FIRST_JOB, otherBatches),
                 new Entry(Reach.FIRST_JOB, pools),

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pingJid the latest presence ping that the master took
  * @param answered the base of every percentage
+ * @param begunEarly true while minions run and the first ping has not ended
  * @param notes how many history entries exist
  * @param turn with {@code groups_in_turn}, the group whose turn it is
  * @param expectedEnd only for readers; none unless it is running, with something to go by
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record Checkpoint(
         @Nullable String pingJid,
         int answered,
+        @Nullable Boolean begunEarly,
         int notes,
         Slices slices,
         Steered controls,
@@ -33,6 +35,10 @@ public record Checkpoint(
         @Nullable Gates gates,
         @Nullable Approval approval,
         @Nullable Pools pools) {
+
+    public boolean pingGoesOn() {
+        return Boolean.TRUE.equals(begunEarly);
+    }
 
     /**
      * Where a batch stands that pools hold, or have held.
@@ -76,6 +82,7 @@ public record Checkpoint(
         return new Checkpoint(
                 Objects.toString(ping, null),
                 0,
+                null,
                 0,
                 new Slices(0, 0, Map.of(), null),
                 new Steered(null, false, null, List.of(), Tuning.NONE, 0),

@@ -22,6 +22,7 @@ final class CacheRecordParser {
     private @Nullable List<MinionId> target;
     private boolean isRecord;
     private boolean unknown;
+    private boolean wouldHoldReturns;
     private @Nullable String function;
     private int size;
 
@@ -47,6 +48,7 @@ final class CacheRecordParser {
     private void field(String name) {
         switch (name) {
             case "Error" -> unknown = true;
+            case "Spared" -> wouldHoldReturns = parser.getValueAsBoolean(); // the engine's word for a ping's record
             case "Function" -> function = parser.getValueAsString();
             case "Target" -> target = SaltJson.names(parser);
             case "Result" -> {
@@ -74,7 +76,7 @@ final class CacheRecordParser {
                 found.put(minion, returned);
             }
         });
-        var witness = new CacheResult.Witness(size > 0, Call.FIND_JOB.equals(function));
+        var witness = new CacheResult.Witness(size > 0 || wouldHoldReturns, Call.FIND_JOB.equals(function));
         return unknown && found.isEmpty()
                 ? new CacheResult.NoRecord()
                 : new CacheResult.Found(target == null ? null : new HashSet<>(target), found, size, witness);

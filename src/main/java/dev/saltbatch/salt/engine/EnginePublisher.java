@@ -23,6 +23,9 @@ public final class EnginePublisher extends ApiPublisher implements PublishLog {
         if (publish.id() != null) {
             call.put("id", publish.id());
         }
+        if (publish.purpose() == Publish.Purpose.PING) {
+            call.put("nocache", true); // most of what an answer costs the master is writing it to the job cache
+        }
         return super.send(publish, call, permit);
     }
 

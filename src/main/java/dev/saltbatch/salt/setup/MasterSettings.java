@@ -60,8 +60,13 @@ record MasterSettings(
                 positive(prefix + ".timeout", timeout, usual.timeout()),
                 positive(prefix + ".gather-job-timeout", gatherJobTimeout, usual.gatherJobTimeout()),
                 positive(prefix + ".lost-after", lostAfter, usual.lostAfter()),
+                hasEngines(prefix) ? Duration.ZERO : usual.batchDelay(),
                 requireNonNullElse(maxRunning, usual.maxRunning()),
                 ssh);
+    }
+
+    private boolean hasEngines(String prefix) {
+        return addresses(prefix).values().stream().allMatch(peer -> peer.engineUrl() != null);
     }
 
     Duration publishSpacing(String prefix) {
