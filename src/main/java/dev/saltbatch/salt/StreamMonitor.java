@@ -308,6 +308,11 @@ public final class StreamMonitor implements Publisher, JobCache {
         }));
     }
 
+    /** Whether the stream is open, and has yet to bring the echo of that publish. */
+    public boolean awaitsEchoOf(Publish publish) {
+        return problem == null && expected.containsKey(new Echo(publish.jid(), publish.firstName()));
+    }
+
     public @Nullable String cursor() {
         return cursor;
     }

@@ -7,6 +7,7 @@ import dev.saltbatch.batch.master.HostCall;
 import dev.saltbatch.batch.master.HostResult;
 import dev.saltbatch.batch.master.Publish;
 import dev.saltbatch.batch.master.PublishResult;
+import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.salt.SaltMaster;
@@ -15,9 +16,12 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +32,13 @@ final class MasterCalls {
     private static final int PUBLISHES_AT_ONCE = 8;
     private static final int READS_AT_ONCE = 2;
     private static final Duration OVERDUE = Duration.ofSeconds(5);
+    private static final Duration JOB_PRECEDENCE = Duration.ofMillis(500);
+    private static final Duration BEHIND_PRECEDENCE = Duration.ofSeconds(3);
     private static final Reason STALLED =
             Reason.Code.MASTER_UNREACHABLE.because("The master is not answering; it may be down or overloaded.");
 
     private record Outgoing(
-            Jid batch, Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
+            Jid batch, Publish publish, @Nullable Instant returnedAt, Instant since, Consumer<PublishResult> reply) {
         boolean isJob() {
             return publish.purpose() == Publish.Purpose.JOB;
         }
@@ -43,6 +49,7 @@ final class MasterCalls {
     private final SaltMaster master;
     private final HeldLease heldLease;
     private final Peers peers;
+    private final StreamPace pace;
     private final InstantSource clock;
     private final LoopMetrics metrics;
     private final Deque<Outgoing> jobs = new ArrayDeque<>();
@@ -59,11 +66,13 @@ final class MasterCalls {
         this.master = master;
         this.heldLease = heldLease;
         this.peers = peers;
+        this.pace = new StreamPace(peers::awaitsEchoOf);
     }
 
     /** {@code returnedAt} is when the return arrived that led to it, if one did. */
     void publish(Jid batch, Publish publish, @Nullable Instant returnedAt, Consumer<PublishResult> reply) {
-        (publish.purpose() == Publish.Purpose.JOB ? jobs : others).add(new Outgoing(batch, publish, returnedAt, reply));
+        (publish.purpose() == Publish.Purpose.JOB ? jobs : others)
+                .add(new Outgoing(batch, publish, returnedAt, clock.instant(), reply));
     }
 
     void read(CacheRead read, Consumer<CacheResult> reply) {
@@ -74,10 +83,13 @@ final class MasterCalls {
         }));
     }
 
-    /** Returns when to call again, if the cap on publishes holds one back. */
+    /** Returns when to call again, if the cap on publishes or a slow stream holds one back. */
     Instant send(Instant now) {
-        while (hasOneToSend() && !now.isBefore(nextPublish)) {
-            Outgoing call = nextLine().remove();
+        pace.catchUp(now);
+        Outgoing next = next(now);
+        for (; next != null && !now.isBefore(nextPublish); next = next(now)) {
+            Outgoing call = next;
+            (call.isJob() ? jobs : others).remove(call);
             nextPublish = now.plus(master.publishSpacing());
             lastWasJob = call.isJob();
             var sent = new Sent(call, now);
@@ -88,22 +100,35 @@ final class MasterCalls {
             reading++;
             reads.remove().run();
         }
-        return hasOneToSend() ? nextPublish : Instant.MAX;
+        return next != null
+                ? nextPublish
+                : Stream.concat(jobs.stream(), others.stream())
+                        .map(call -> pace.leavesAt(call.batch, call.since))
+                        .filter(now::isBefore)
+                        .min(Comparator.naturalOrder())
+                        .orElse(Instant.MAX);
     }
 
-    private boolean hasOneToSend() {
-        return inFlight.size() < PUBLISHES_AT_ONCE && (!others.isEmpty() || hasJobToSend());
-    }
-
-    private boolean hasJobToSend() {
-        return !jobs.isEmpty() && peers.isReadyFor(jobs.element().publish);
+    private Optional<Outgoing> firstDue(Deque<Outgoing> line, Instant now) {
+        return line.stream()
+                .filter(call -> !now.isBefore(pace.leavesAt(call.batch, call.since)))
+                .findFirst();
     }
 
     /** Jobs go first, but never keep pings and probes out: they leave them room and, under a cap, every second turn. */
-    private Deque<Outgoing> nextLine() {
+    private @Nullable Outgoing next(Instant now) {
+        if (inFlight.size() >= PUBLISHES_AT_ONCE) {
+            return null;
+        }
         boolean yields = jobsInFlight() >= PUBLISHES_AT_ONCE - 2
                 || (lastWasJob && !master.publishSpacing().isZero());
-        return others.isEmpty() || (!yields && hasJobToSend()) ? jobs : others;
+        Optional<Outgoing> other = firstDue(others, now);
+        return other.isPresent() && yields
+                ? other.get()
+                : firstDue(jobs, now)
+                        .filter(job -> peers.isReadyFor(job.publish))
+                        .or(() -> other)
+                        .orElse(null);
     }
 
     /** Asked on another thread, just before the publish is written to the socket. */
@@ -120,6 +145,7 @@ final class MasterCalls {
         if (result instanceof CallFailure failure && failure.isOutage()) {
             abandonWaiting(failure.reason());
         }
+        pace.taken(sent.call.batch, sent.call.publish, clock.instant());
         sent.call.reply.accept(result);
     }
 
@@ -138,6 +164,17 @@ final class MasterCalls {
             jobs.remove(call);
             call.reply.accept(CallFailure.WITHDRAWN);
         });
+    }
+
+    /** A batch that has ended need not ask whether its jobs still run. */
+    void dropProbesOf(Jid batch) {
+        others.removeIf(call ->
+                call.batch.equals(batch) && call.publish.call().toString().equals(Call.FIND_JOB));
+    }
+
+    /** How long a start or done event lets other calls go first. Its runner would slow them, and the stream. */
+    Duration precedence(Instant now) {
+        return pace.isBehind(now) ? BEHIND_PRECEDENCE : jobsInFlight() > 0 ? JOB_PRECEDENCE : Duration.ZERO;
     }
 
     long jobsInFlight() {

@@ -176,7 +176,7 @@ final class MasterLoop {
                 pools.nextWake(),
                 callsDue,
                 overdue,
-                outbox.send(now, calls.jobsInFlight() > 0),
+                outbox.send(now, calls.precedence(now)),
                 loader.nextPoll(),
                 timeLookups.start(now),
                 batches.nextWake());
@@ -282,6 +282,7 @@ final class MasterLoop {
         }
         if (decision.changes().status().state().isFinished()) {
             batches.drop(live);
+            calls.dropProbesOf(live.jid);
         }
     }
 

@@ -26,9 +26,6 @@ final class Outbox {
     private static final int PAGE = 16;
     private static final int MOST_ERRORS = 5;
 
-    /** How long an event lets job publishes go first: salt-api is one Python process, and the runner would slow them. */
-    private static final Duration YIELD = Duration.ofMillis(500);
-
     private static final Logger log = LoggerFactory.getLogger(Outbox.class);
 
     private final SaltMaster master;
@@ -42,7 +39,7 @@ final class Outbox {
     private boolean mayHaveMore = true;
     private boolean sending;
     private int errors;
-    private @Nullable Instant yieldsUntil;
+    private @Nullable Instant dueSince;
 
     Outbox(
             SaltMaster master,
@@ -68,7 +65,7 @@ final class Outbox {
     }
 
     /** Call only when all that {@link #takeDone} gave is committed. Returns when to call again. */
-    Instant send(Instant now, boolean jobOnItsWay) {
+    Instant send(Instant now, Duration yields) {
         if (page.isEmpty() && mayHaveMore) {
             page.addAll(store.outbox(master.name(), PAGE));
             mayHaveMore = page.size() == PAGE;
@@ -79,13 +76,11 @@ final class Outbox {
         if (!backoff.allows(now)) {
             return backoff.retryAt();
         }
-        if (jobOnItsWay) {
-            yieldsUntil = requireNonNullElse(yieldsUntil, now.plus(YIELD));
-            if (now.isBefore(yieldsUntil)) {
-                return yieldsUntil;
-            }
+        dueSince = requireNonNullElse(dueSince, now);
+        if (now.isBefore(dueSince.plus(yields))) {
+            return dueSince.plus(yields);
         }
-        yieldsUntil = null;
+        dueSince = null;
         sending = true;
         announcer.announce(page.element(), heldLease::isValid, failure -> replied(failure.orElse(null)));
         return Instant.MAX;

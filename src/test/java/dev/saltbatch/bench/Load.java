@@ -53,7 +53,7 @@ final class Load {
             });
             service = new ServiceProcess(
                             salt.settings("default"),
-                            List.of(("-Xmx512m " + System.getProperty("jvm", "")).split(" ", 0)))
+                            List.of(("-Xmx512m " + System.getProperty("service.options", "")).split(" ", 0)))
                     .start();
             api = service.api();
             Patience.until(() -> Metrics.of(api).sum("master_up") == 1);

@@ -187,6 +187,10 @@ public final class Peers implements Publisher, PublishLog, JobCache, HostCaller,
         return live().get(0).stream.streamKind();
     }
 
+    public boolean awaitsEchoOf(Publish publish) {
+        return live().stream().anyMatch(peer -> peer.stream.awaitsEchoOf(publish));
+    }
+
     /** Whether that job may leave now. If not, a reply will come to the inbox soon, or its peer will go away. */
     public boolean isReadyFor(Publish job) {
         return !named(job.peer()).orElseThrow().awaitsSignOfLife(clock.instant());
