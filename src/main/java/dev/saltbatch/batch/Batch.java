@@ -37,6 +37,7 @@ import dev.saltbatch.batch.start.Steering;
 import dev.saltbatch.batch.state.BatchStatus;
 import dev.saltbatch.batch.state.Changes;
 import dev.saltbatch.batch.state.Checkpoint;
+import dev.saltbatch.batch.state.MinionRecord;
 import dev.saltbatch.batch.state.Restrictions;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.batch.step.StepProgress;
@@ -334,9 +335,10 @@ public final class Batch {
                 outages.observePeers();
             }
         }
+        List<MinionRecord> rows = minions.unstored.take(start.isInFirstPing(lifecycle.state()));
         BatchStatus before = status;
         status = lifecycle.status(reason, checkpoint());
-        Changes changes = pending.takeChanges(jid, status, !status.equals(before), minions.takeChanged());
+        Changes changes = pending.takeChanges(jid, status, !status.equals(before), rows);
         return pending.takeDecision(changes, isFinished() ? null : time.nextWake(), deadlines.awaited());
     }
 

@@ -43,12 +43,15 @@ record BatchStart(
         if (stop != null) {
             allocator.skipWaiting(stop);
         } else if (!presence.isComplete()) {
-            if (policy.silent.needsWholeList() || !presence.awaitsOnlyStragglers() || !knowsTheRest.getAsBoolean()) {
+            if (policy.silent.needsWholeList()
+                    || !presence.awaitsOnlyStragglers()
+                    || !knowsTheRest.getAsBoolean()
+                    || storesPieces(state)) {
                 return false;
             }
             beginEarly();
             return true;
-        } else if (!knowsTheRest.getAsBoolean()) {
+        } else if (!knowsTheRest.getAsBoolean() || storesPieces(state)) {
             return false;
         } else {
             presence.enrolUnmatched();
@@ -58,6 +61,15 @@ record BatchStart(
         }
         start(stop == null);
         return true;
+    }
+
+    /** The minions of an approved batch are stored already, and another owner would go by those rows. */
+    boolean isInFirstPing(BatchState state) {
+        return state == BatchState.PINGING && !policy.approval.fixesMinions();
+    }
+
+    private boolean storesPieces(BatchState state) {
+        return isInFirstPing(state) && minions.unstored.storePieces();
     }
 
     private void beginEarly() {

@@ -118,7 +118,8 @@ final class Lifecycle {
 
     BatchStatus status(@Nullable Reason reason, Checkpoint checkpoint) {
         Integer window = minions.startedAt() == null ? null : policy.stages.window();
-        return new BatchStatus(state(), reason, window, minions.counts(), minions.startedAt(), finishedAt, checkpoint);
+        return new BatchStatus(
+                state(), reason, window, minions.unstored.storedCounts(), minions.startedAt(), finishedAt, checkpoint);
     }
 
     @Nullable

@@ -1,6 +1,6 @@
 package dev.saltbatch.scheduler;
 
-import dev.saltbatch.batch.model.MinionState;
+import dev.saltbatch.batch.minion.UnstoredRows;
 import dev.saltbatch.batch.pool.PoolLedger;
 import dev.saltbatch.batch.state.Changes;
 import java.time.Duration;
@@ -15,9 +15,6 @@ import java.util.List;
 final class CommitBuffer {
     private static final Duration WAIT = Duration.ofMillis(200);
 
-    /** Added for each minion that is being pinged, so that a large fleet's rows are written once, with their answers. */
-    private static final Duration WAIT_PER_PING = Duration.ofNanos(60_000);
-
     private final List<LiveBatches.Decided> decisions = new ArrayList<>();
     private final PoolLedger pools;
     private Instant dueAt = Instant.MAX;
@@ -28,7 +25,7 @@ final class CommitBuffer {
 
     /** Keeps the turn's decisions, and says so, if they can wait. */
     boolean keep(Turn turn, Instant now) {
-        if (!turn.isQuiet() || !now.isBefore(dueAt)) {
+        if (!turn.isQuiet() || !now.isBefore(dueAt) || holdsAPiece(turn)) {
             return false;
         }
         if (dueAt.equals(Instant.MAX) && pools.hasChanges()) {
@@ -37,14 +34,19 @@ final class CommitBuffer {
         for (LiveBatches.Decided one : turn.decided()) {
             Changes changes = one.decision().changes();
             if (!changes.isEmpty()) {
-                long pinged = changes.minions().stream()
-                        .filter(row -> row.state() == MinionState.PINGING)
-                        .count();
-                dueAt = (dueAt.equals(Instant.MAX) ? now.plus(WAIT) : dueAt).plus(WAIT_PER_PING.multipliedBy(pinged));
+                dueAt = dueAt.equals(Instant.MAX) ? now.plus(WAIT) : dueAt;
                 decisions.add(one);
             }
         }
         return true;
+    }
+
+    /** Of a large fleet's rows. Gathered again, they would hold up the other batches. */
+    private static boolean holdsAPiece(Turn turn) {
+        return turn.decided().stream()
+                .map(one -> one.decision().changes())
+                .anyMatch(changes -> changes.status().startedAt() == null
+                        && changes.minions().size() >= UnstoredRows.PIECE);
     }
 
     /** The turn, with the decisions that were held back and with what has changed in the pools. */

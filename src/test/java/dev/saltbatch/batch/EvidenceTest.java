@@ -164,7 +164,10 @@ class EvidenceTest {
     @ValueSource(
             strings = {"batch: 3", "batch: 3, restarts: true, restart_timeout: 100", "batch: 3, fun: 'state.apply'"})
     void aStreamThatBreaksEveryEightSecondsHoldsNoSlotForEverAndBlamesNoLiveMinion(String fields) {
-        var batch = givenBatch(fields).on(3).withDeadKeys("gone").started();
+        var batch = givenBatch(fields + ", max_down: 1")
+                .on(3)
+                .withDeadKeys("gone")
+                .started(); // it waits for the whole ping
         breakStream(batch, 20);
         assertThat(batch.running()).containsExactly("m1", "m2", "m3");
 
@@ -200,6 +203,7 @@ class EvidenceTest {
     /** The stream breaks after every ten returns. */
     private static double returnsReadFor(int minions) {
         var batch = givenBatch("batch: 10").on(minions).started();
+        batch.secondsPass(0.1);
         var read = new AtomicLong();
         batch.cacheFault = request -> {
             read.addAndGet(batch.cached.getOrDefault(Story.JID, Map.of()).size());

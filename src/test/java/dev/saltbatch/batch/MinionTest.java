@@ -39,14 +39,14 @@ class MinionTest {
 
     @Test
     void eachChangeMarksTheRowAndKeepsTheCounts() {
-        table.takeChanged();
+        table.unstored.take(false);
         minion.answerPing("r1");
 
-        assertThat(table.takeChanged())
+        assertThat(table.unstored.take(false))
                 .singleElement()
                 .extracting(MinionRecord::group)
                 .isEqualTo("r1");
-        assertThat(table.takeChanged()).isEmpty();
+        assertThat(table.unstored.take(false)).isEmpty();
         assertThat(table.counts()).isEqualTo(new Counts(0, 1, 0, 0, 0, 0, 0, 0));
     }
 }

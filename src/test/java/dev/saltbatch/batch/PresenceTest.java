@@ -49,6 +49,22 @@ class PresenceTest {
                                 batch.published.get(0).jid().value()));
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aLargeFleetIsStoredInPiecesBeforeItStartsAndARestartLosesNoneOfIt(boolean restarts) {
+        var batch = givenBatch("batch: 2").on(7000).started();
+        assertThat(batch.rows.status.counts().targeted()).isBetween(2000, 6000);
+        assertThat(batch.starts).isEmpty();
+
+        if (restarts) {
+            batch.serviceRestarts();
+        }
+        batch.secondsPass(0.1);
+
+        assertThat(batch.running()).containsExactly("m1", "m2");
+        assertThat(batch.in(MinionState.QUEUED)).hasSize(6998);
+    }
+
     @Test
     void answersMayComeBeforeTheReplyThatListsTheMinions() {
         var batch = givenBatch("batch: 1")

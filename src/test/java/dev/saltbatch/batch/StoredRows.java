@@ -9,6 +9,7 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Origin;
+import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.batch.state.Attempt;
 import dev.saltbatch.batch.state.BatchStatus;
@@ -19,7 +20,9 @@ import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.rollout.standing.Outcome;
 import dev.saltbatch.rollout.standing.Run;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +61,15 @@ public final class StoredRows {
         if (changes.statusChanged()) {
             status = changes.status();
         }
+        List<MinionRecord> begun = changes.minions().stream()
+                .filter(now -> now.state() == MinionState.RUNNING
+                        && (minions.get(now.id()) == null
+                                || minions.get(now.id()).startedAt() == null))
+                .toList();
         changes.minions().forEach(this::write);
+        if (status.checkpoint().pingGoesOn()) {
+            begun.forEach(this::checkEarlyStart);
+        }
         for (Attempt attempt : changes.attempts()) {
             List<Object> key = List.of(attempt.minion(), attempt.step(), attempt.attempt());
             Attempt old = attempts.get(key);
@@ -71,6 +82,9 @@ public final class StoredRows {
         for (Announcement announcement : changes.announcements()) {
             Announcement old = announcements.put(announcement.kind(), announcement);
             promise(6, old == null || old.equals(announcement), "an event was recorded twice");
+            if (old == null && announcement.kind() == Announcement.Kind.START) {
+                checkStartEvent(announcement.data());
+            }
         }
         changes.history().forEach(entry -> history.putIfAbsent(entry.number(), entry));
         check(before);
@@ -82,11 +96,48 @@ public final class StoredRows {
         promise(4, !settled || old.equals(minion), "a minion's outcome changed");
     }
 
+    private void checkEarlyStart(MinionRecord begun) {
+        promise(
+                8,
+                spec.controls().maxDown() == null
+                        && spec.controls().subset() == null
+                        && !spec.controls().approval(),
+                "it began before it knew its minions");
+        Comparator<MinionRecord> order = spec.order(jid, MinionRecord::id, MinionRecord::expected, MinionRecord::group);
+        long holding = minions.values().stream()
+                .filter(other -> other.state() == MinionState.RUNNING
+                        ? order.compare(other, begun) <= 0
+                        : other.state() == MinionState.PINGING && order.compare(other, begun) < 0)
+                .count();
+        promise(8, holding <= status.window(), "a silent minion has lost its place in the order");
+    }
+
+    private void checkStartEvent(Map<String, ?> event) {
+        var available = new HashSet<Object>((List<?>) event.get("available_minions"));
+        var down = new HashSet<Object>((List<?>) event.get("down_minions"));
+        for (MinionRecord minion : minions.values()) {
+            boolean wasSilent = minion.state() == MinionState.DOWN
+                    && minion.reason().code() == Reason.Code.NO_ANSWER
+                    && minion.startedAt() == null;
+            String name = minion.id().value();
+            promise(
+                    9,
+                    down.contains(name)
+                            ? minion.startedAt() == null || minion.state() == MinionState.DOWN
+                            : available.contains(name) && !wasSilent,
+                    "the start event is wrong about " + name);
+        }
+    }
+
     private void check(BatchStatus before) {
         Counts counts = status.counts();
         int[] counted = new int[MinionState.values().length];
         minions.values().forEach(minion -> counted[index(minion.state())]++);
         promise(5, counts.equals(Counts.from(state -> counted[index(state)])), "the counts do not match the rows");
+        promise(
+                6,
+                !status.checkpoint().pingGoesOn() || counts.pinging() > 0,
+                "the start event waits, though nobody is pinged");
         int window = requireNonNullElse(status.window(), 0);
         promise(
                 1,
@@ -98,7 +149,9 @@ public final class StoredRows {
         promise(
                 6,
                 announcements.containsKey(Announcement.Kind.START)
-                        == (origin.announces() && status.startedAt() != null),
+                        == (origin.announces()
+                                && status.startedAt() != null
+                                && !status.checkpoint().pingGoesOn()),
                 "start does not match");
         promise(
                 6,

@@ -91,6 +91,7 @@ class WindowTest {
                 IntStream.rangeClosed(1, 2100).mapToObj(number -> "m" + number).toList();
         var batch =
                 givenBatch("batch: '100%', tgt: " + Json.write(names)).on(2100).started();
+        batch.secondsPass(0.1);
 
         for (Publish.Purpose purpose : List.of(Publish.Purpose.PING, Publish.Purpose.JOB)) {
             assertThat(batch.sent(purpose))

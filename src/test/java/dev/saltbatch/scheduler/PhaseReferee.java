@@ -369,6 +369,7 @@ final class PhaseReferee {
                                 .isPresent()
                         && hasIt(phase, machine))
                 .count();
+        rollout.promise(9, tries == null || tries.counts() != null, phase.title() + " has ended without its counts");
         rollout.promise(
                 9,
                 (tries == null ? 0 : tries.counts().getOrDefault(Standing.DONE, 0)) == done,

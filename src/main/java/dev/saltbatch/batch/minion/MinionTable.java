@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The minions of a batch. Each reports every change of its own here, so the counts add up and no changed row is missed. */
 public final class MinionTable {
+    public final UnstoredRows unstored;
     final BatchSpec spec;
     final BatchTime time;
     private final Set<MinionId> executors;
@@ -31,7 +32,6 @@ public final class MinionTable {
     private final Set<Minion> unsent = new LinkedHashSet<>();
     private final Set<Minion> untouched = new HashSet<>();
     private final Set<Minion> failing = new HashSet<>();
-    private Set<Minion> changed = new LinkedHashSet<>();
 
     private @Nullable Instant startedAt;
     private int answered;
@@ -41,6 +41,7 @@ public final class MinionTable {
     public MinionTable(BatchSpec spec, BatchStatus stored, List<MinionRecord> records, BatchTime time) {
         this.spec = spec;
         this.time = time;
+        this.unstored = new UnstoredRows(stored.counts(), time);
         this.executors = spec.executors();
         this.startedAt = stored.startedAt();
         this.answered = stored.checkpoint().answered();
@@ -79,7 +80,7 @@ public final class MinionTable {
                             name, MinionState.PINGING, null, null, null, false, null, null, null, null, null, false),
                     this);
             counts.merge(minion.state(), 1, Integer::sum);
-            changed.add(minion);
+            unstored.add(minion, null);
             return minion;
         });
     }
@@ -93,7 +94,7 @@ public final class MinionTable {
             answered++;
         }
         index(minion);
-        changed.add(minion);
+        unstored.add(minion, previous);
     }
 
     private void index(Minion minion) {
@@ -205,14 +206,5 @@ public final class MinionTable {
     /** The holders whose next job has not been published. */
     public List<Minion> unsent() {
         return List.copyOf(unsent);
-    }
-
-    public List<MinionRecord> takeChanged() {
-        if (changed.isEmpty()) {
-            return List.of();
-        }
-        List<MinionRecord> records = changed.stream().map(Minion::toRecord).toList();
-        changed = new LinkedHashSet<>(); // clearing would cost its largest size every time
-        return records;
     }
 }

@@ -16,6 +16,7 @@ import java.util.Map;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encrypts what must not be readable in the database, with AES-256-GCM. A sealed value is the key's four-byte
@@ -23,6 +24,9 @@ import javax.crypto.spec.SecretKeySpec;
  */
 public final class BatchCipher {
     private static final int FINGERPRINT = 4;
+    /** Making one costs more than sealing a short return. */
+    private static final ThreadLocal<@Nullable Cipher> CIPHERS = new ThreadLocal<>();
+
     private static final int NONCE = 12;
 
     private final SecureRandom random = new SecureRandom();
@@ -99,7 +103,11 @@ public final class BatchCipher {
             throw new SetupException(
                     "It is not stored under saltbatch.encryption-key. Add its key to saltbatch.other-encryption-keys.");
         }
-        Cipher cipher = Cipher.getInstance("AES/GCM/NoPadding");
+        Cipher cipher = CIPHERS.get();
+        if (cipher == null) {
+            cipher = Cipher.getInstance("AES/GCM/NoPadding");
+            CIPHERS.set(cipher);
+        }
         cipher.init(mode, key, new GCMParameterSpec(128, nonce));
         cipher.updateAAD(owner.getBytes(UTF_8));
         return cipher;

@@ -1,7 +1,9 @@
 package dev.saltbatch.store.format;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.saltbatch.batch.model.MinionId;
+import dev.saltbatch.batch.state.Delivery;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.StreamReadConstraints;
@@ -22,6 +24,7 @@ public final class StoredJson {
                     .build())
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .addMixIn(MinionId.class, AsText.class)
+            .addMixIn(Delivery.class, Brief.class)
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();
 
@@ -29,6 +32,10 @@ public final class StoredJson {
         @JsonValue
         String value();
     }
+
+    /** For what each running minion's row holds: a row that outgrows its page costs new entries in its indexes. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    private interface Brief {}
 
     private StoredJson() {}
 

@@ -2,6 +2,7 @@ package dev.saltbatch.store.sql;
 
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
+import dev.saltbatch.store.format.StoredJson;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,13 +27,25 @@ public final class Columns<R> {
 
     /** Every column travels as text, and is cast to the type behind its name, as in {@code "step::int"}. */
     public Columns<R> add(String name, Function<R, @Nullable Object> column) {
+        return add(name, textsOf(column, Columns::textOf));
+    }
+
+    public Columns<R> addJson(String name, Function<R, @Nullable Object> column) {
+        return add(name, textsOf(column, StoredJson::write));
+    }
+
+    private @Nullable String[] textsOf(Function<R, @Nullable Object> column, Function<Object, String> write) {
         @Nullable String[] values = new String[rows.size()];
-        Object previous = null; // neighbours often share a value, and a time is slow to write out
+        Object previous = null; // neighbours often share a value, and times and JSON are slow to write out
         for (int i = 0; i < values.length; i++) {
             Object value = column.apply(rows.get(i));
-            values[i] = value == null ? null : value.equals(previous) ? values[i - 1] : textOf(value);
+            values[i] = value == null ? null : value.equals(previous) ? values[i - 1] : write.apply(value);
             previous = value;
         }
+        return values;
+    }
+
+    private Columns<R> add(String name, @Nullable String[] values) {
         String[] typed = (name + "::text").split("::", -1);
         arrays.put(typed[0], values);
         select.add("unnest(:" + typed[0] + "::" + typed[1] + "[]) AS " + typed[0]);
