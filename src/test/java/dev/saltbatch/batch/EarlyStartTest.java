@@ -34,7 +34,7 @@ class EarlyStartTest {
         assertThat(batch.running()).containsExactly("web1", "web3");
 
         batch.succeedsOn("web1", "web3", "web4");
-        assertThat(batch.outcome()).startsWith("running");
+        assertThat(batch.outcome()).isEqualTo("running/pinging");
         assertThat(batch.rows.announcements).isEmpty();
 
         batch.secondsPass(9);
@@ -69,6 +69,22 @@ class EarlyStartTest {
         batch.secondsPass(9);
 
         assertThat(batch.running()).containsExactly("web3", "web4");
+    }
+
+    @Test
+    void aMinionThatAnotherBatchHasFreedTakesNoKeptSlot() {
+        var batch = givenBatch("batch: 2")
+                .on("web1", "web3")
+                .withDeadKeys("web2")
+                .with(story -> story.heldByOthers.add("web1"))
+                .started();
+        batch.secondsPass(1);
+
+        batch.otherBatchFrees("web1");
+        assertThat(batch.running()).containsExactly("web3");
+
+        batch.secondsPass(9);
+        assertThat(batch.running()).containsExactly("web1", "web3");
     }
 
     @ParameterizedTest

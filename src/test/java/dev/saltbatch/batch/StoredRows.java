@@ -124,7 +124,7 @@ public final class StoredRows {
                     9,
                     down.contains(name)
                             ? minion.startedAt() == null || minion.state() == MinionState.DOWN
-                            : available.contains(name) && !wasSilent,
+                            : event.containsKey("truncated") || (available.contains(name) && !wasSilent),
                     "the start event is wrong about " + name);
         }
     }

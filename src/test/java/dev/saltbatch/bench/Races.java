@@ -86,7 +86,6 @@ final class Races implements AutoCloseable {
         IntFunction<Runners.Work> work = seed -> new Runners.Work("g*", 1000, 100, usual(seed));
         race(ENGINE, seed -> thousand().saltbatch("auto", work.apply(seed), ""));
         race(ASYNC, seed -> thousand().saltAsync(work.apply(seed)));
-        race(LOCAL_BATCH, seed -> thousand().localBatch(work.apply(seed)));
         tabulate("dead-keys");
     }
 

@@ -3,6 +3,10 @@ package dev.saltbatch.salt;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.saltbatch.batch.master.CacheRead;
+import dev.saltbatch.batch.master.CacheResult;
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.doctor.Doctor;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Certificate;
@@ -18,6 +22,7 @@ import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
+import dev.saltbatch.query.StoredBatches;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -26,7 +31,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
@@ -267,6 +275,38 @@ class EngineIT {
         assertThat(call(caller, ping + "id: 'late'").status()).isEqualTo(409);
         assertThat(call(caller, "client: 'settle', run: 'earlier', id: 'other'").status())
                 .isEqualTo(400);
+    }
+
+    @Test
+    void aPingsAnswersStayOutOfTheJobCacheAndItsRecordStillShowsThatTheCacheWasNotWiped() {
+        TestDatabase database = TestDatabase.create();
+        try (var service = new ServiceInJvm(database, settingsVia(port))) {
+            String jid = service.api().submit("tgt: ['web-00', 'db-01'], batch: 1, " + ledger.work("median: 0"));
+            assertThat(Api.outcome(service.api().finished(jid))).isEqualTo("succeeded");
+            StoredBatch stored = service.bean(StoredBatches.class).load(new Jid(jid));
+            var ping = new Jid(stored.status().checkpoint().pingJid());
+            JobCache cache = service.bean(Masters.class)
+                    .named("default")
+                    .orElseThrow()
+                    .peers()
+                    .get(0)
+                    .cache();
+            Supplier<CacheResult> ofUnsentJob = () -> {
+                var result = new CompletableFuture<CacheResult>();
+                cache.readCache(new CacheRead(new Jid("20200101000000000000"), Set.of(), ping, null), result::complete);
+                return result.join();
+            };
+
+            assertThat(stored.spec().pacing().delay()).isZero();
+            assertThat(lab.call(Map.of("client", "runner", "fun", "jobs.list_job", "jid", ping.value()))
+                            .get("Result"))
+                    .isEmpty();
+            assertThat(ofUnsentJob.get())
+                    .isEqualTo(new CacheResult.NeverPublished(new CacheResult.Witness(true, false)));
+
+            Shell.check("find", lab.root().resolve("master"), "-name", "nocache", "-delete");
+            assertThat(ofUnsentJob.get()).isEqualTo(new CacheResult.NeverPublished(CacheResult.Witness.NONE));
+        }
     }
 
     @Test

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Batches that share a master's {@code max-running}. */
+/** Batches that share a master. */
 class SharingTest {
     @Test
     void aBatchOfTenThousandDoesNotStarveABatchOfThree() {
@@ -44,6 +44,22 @@ class SharingTest {
                 assertThat(api.batch(big).at("/counts/queued").asInt()).isPositive();
                 assertThat(starts).contains("s1", "s2", "s3");
             }
+        }
+    }
+
+    @Test
+    void aCallerWhoWaitsForTheStartLearnsWhoIsDownThoughWorkHasBegunBefore() {
+        try (var salt = new SimulatedSaltApi(List.of("m1", "m2"));
+                var service = new ServiceInJvm(TestDatabase.create(), salt.settings("default"))) {
+            salt.with(master -> master.minions.get("m2").up = false);
+
+            var batch = service.api()
+                    .post(
+                            Api.BATCHES + "?wait=started",
+                            Json.fields("tgt: '*', fun: 'a.b', batch: 2, batch_presence_ping_timeout: 3"))
+                    .expect(202);
+
+            assertThat(batch.at("/counts/down").asInt()).isOne();
         }
     }
 

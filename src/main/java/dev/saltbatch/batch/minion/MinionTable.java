@@ -116,6 +116,8 @@ public final class MinionTable {
     public void beginEarly() {
         start();
         hasBegunEarly = true;
+        // With the times expected of them, so that the next owner has the same order.
+        in(MinionState.PINGING).forEach(minion -> unstored.add(minion, MinionState.PINGING));
     }
 
     /** The ping is over, and the queued minions are to run. */

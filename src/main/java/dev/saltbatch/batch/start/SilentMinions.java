@@ -28,7 +28,11 @@ public final class SilentMinions implements StartRule {
     private final boolean isPreview;
     private final Steering steering;
     private final Stages stages;
+    private final Comparator<Minion> order;
     private final TreeSet<Minion> silent;
+
+    /** The last in the order that has had a slot. One that had to wait for another batch may come after it, and takes no kept slot. */
+    private @Nullable Minion furthest;
 
     SilentMinions(StoredBatch stored, MinionTable minions, Steering steering, Stages stages, Comparator<Minion> order) {
         this.spec = stored.spec();
@@ -36,7 +40,9 @@ public final class SilentMinions implements StartRule {
         this.steering = steering;
         this.minions = minions;
         this.stages = stages;
+        this.order = order;
         this.silent = new TreeSet<>(order);
+        minions.holders().forEach(this::slotTaken);
     }
 
     /** Whether no minion may start before the ping is over. */
@@ -62,7 +68,9 @@ public final class SilentMinions implements StartRule {
 
     @Override
     public @Nullable Reason objection() {
-        return minions.count(MinionState.PINGING) > 0 && !minions.hasBegunEarly() ? Reason.PINGING : null;
+        boolean othersWork =
+                minions.hasBegunEarly() && minions.count(MinionState.QUEUED) + minions.count(MinionState.RUNNING) > 0;
+        return minions.count(MinionState.PINGING) > 0 && !othersWork ? Reason.PINGING : null;
     }
 
     @Override
@@ -75,12 +83,23 @@ public final class SilentMinions implements StartRule {
     }
 
     @Override
+    public void slotTaken(Minion minion) {
+        if (minions.hasBegunEarly()) {
+            furthest = orFurthest(minion);
+        }
+    }
+
+    private Minion orFurthest(Minion minion) {
+        return furthest != null && order.compare(furthest, minion) > 0 ? furthest : minion;
+    }
+
+    @Override
     public @Nullable Reason objectionTo(Minion next) {
         int free = stages.window() - minions.count(MinionState.RUNNING);
-        for (Iterator<Minion> earlier = silent.headSet(next).iterator(); earlier.hasNext(); ) {
+        for (Iterator<Minion> earlier = silent.headSet(orFurthest(next)).iterator(); earlier.hasNext(); ) {
             if (earlier.next().state() != MinionState.PINGING) {
                 earlier.remove();
-            } else if (--free == 0) {
+            } else if (--free <= 0) {
                 return SLOTS_KEPT;
             }
         }

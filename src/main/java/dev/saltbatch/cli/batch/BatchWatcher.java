@@ -79,7 +79,9 @@ final class BatchWatcher {
 
     private void show(JsonNode event) {
         boolean waits = event.path("reason_code").asString("").matches(WAITS);
-        if (waits || !event.path("state").asString().equals("pinging")) {
+        boolean pings = event.path("state").asString().equals("pinging")
+                || event.at("/counts/pinging").asInt(0) > 0;
+        if (waits || !pings) {
             slowPing.cancel(false);
         }
         boolean quiet = output.isJson();
