@@ -75,8 +75,7 @@ class AddressesTest {
                     .expect(200);
             String ended = api.submit("tgt: 'm1', fun: 'a.b', batch: 1, rollback: [{fun: 'a.undo'}]");
             api.ended(ended);
-            String scheduled =
-                    api.submit("tgt: 'm1', fun: 'a.b', batch: 1, not_before: '+999999999-12-31T23:00:00-10:00'");
+            String scheduled = api.submit("tgt: 'm1', fun: 'a.b', batch: 1, not_before: '9999-12-31T13:00:00-10:00'");
             Http browser = api.signedIn(Api.OPERATOR)
                     .with("Accept", "text/html")
                     .with("Content-Type", "application/x-www-form-urlencoded");

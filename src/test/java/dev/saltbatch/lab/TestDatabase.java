@@ -42,7 +42,7 @@ public record TestDatabase(String url, String username, String password) {
         }
         try {
             return of(Scratch.closeAtExit(
-                    new EmbeddedDatabase(new DataFolder(Scratch.folder().toString()), 0)));
+                    new EmbeddedDatabase(new DataFolder(Scratch.folder().toString()), Scratch.port())));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

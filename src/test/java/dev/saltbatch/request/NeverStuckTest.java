@@ -2,6 +2,7 @@ package dev.saltbatch.request;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.batch.master.MasterProfile;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Http;
@@ -102,6 +103,17 @@ class NeverStuckTest {
     void isRefusedWithItsCause(String method, String path, Object body, String cause) {
         assertThat(api.send(method, ROOT + path, body).expect(400).get("detail").asString())
                 .contains(cause);
+    }
+
+    @Test
+    void aFarOffTimeThatAnEarlierReleaseHasStoredIsStillRead() {
+        var stored = Json.fields("tgt: '*', fun: 'a.b', batch: 1, not_after: '+999999999-01-01T00:00:00Z'");
+
+        assertThat(BatchRequest.readAccepted(stored)
+                        .resolve(MasterProfile.USUAL)
+                        .controls()
+                        .notAfter())
+                .isAfter("9999-12-31T23:59:59Z");
     }
 
     /** Takes that many threads, until the semaphore is released. */

@@ -361,6 +361,7 @@ class PhasesTest extends TwoRegions {
                 QUICK + SOON_DOWN
                         + "master: 'eu', tgt: 'web*', phases: [{name: 'snapshot', fun: 'disk.snapshot'}, {name: 'upgrade', fun: 'app.deploy'}]");
         awaitJob("eu web1 disk.snapshot");
+        api.awaitValue(id, "/counts/down", 1);
         setUp("eu", "web2", true);
         finish("eu web1 disk.snapshot");
 
