@@ -47,7 +47,7 @@ record Announcements(
                     "done_minions",
                     minion -> minion.state() == MinionState.SUCCEEDED || minion.state() == MinionState.FAILED);
         }
-        lists.put("available_minions", minion -> minion.state() != MinionState.DOWN);
+        lists.put("available_minions", Minion::isAvailable);
 
         var data = new LinkedHashMap<String, Object>();
         List<Minion> byName =

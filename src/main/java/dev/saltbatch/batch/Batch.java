@@ -126,6 +126,7 @@ public final class Batch {
                 start::pingAgainIfDue,
                 restoreGuard::advance,
                 policy::advance,
+                start::endFirstPingIfDue,
                 new BatchStop(minions, steering, allocator, steps, monitor, time)::advance,
                 () -> policy.askAgain(steps::hold, steps::spare),
                 allocator::fill,

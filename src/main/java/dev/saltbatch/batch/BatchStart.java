@@ -15,7 +15,6 @@ import dev.saltbatch.batch.start.StartPolicy;
 import dev.saltbatch.batch.start.Steering;
 import dev.saltbatch.batch.state.HistoryEntry;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** Ends the presence ping, and starts the batch with the minions that have answered. Work may begin before, if some are slow to answer. */
 record BatchStart(
@@ -33,9 +32,7 @@ record BatchStart(
     boolean advance(BatchState state, BooleanSupplier knowsTheRest) {
         policy.timeLimits.stopIfTimeRanOut();
         Reason stop = steering.stop();
-        if (minions.hasBegunEarly()) {
-            countOnceKnown(stop);
-        }
+
         if (minions.startedAt() != null || (stop == null && state != BatchState.PINGING)) {
             return minions.startedAt() != null;
         }
@@ -78,10 +75,15 @@ record BatchStart(
         policy.pools.noteIfIgnored();
     }
 
-    /** After early failures it is still found out who is down. Any other stop ends the ping, as it does before the start. */
-    private void countOnceKnown(@Nullable Reason stop) {
+    /** After early failures it is still found out who is down, unless a rollback waits. Any other stop ends the ping, as it does before the start. */
+    void endFirstPingIfDue() {
+        if (!minions.hasBegunEarly()) {
+            return;
+        }
+        Reason stop = steering.stop();
         if (!presence.isComplete()) {
-            if (stop == null || (stop.code() == Reason.Code.MAX_FAILURES && !steering.kills() && presence.canGoOn())) {
+            boolean isUrgent = steering.kills() || spec.controls().failures().rollsBack();
+            if (stop == null || (stop.code() == Reason.Code.MAX_FAILURES && !isUrgent && presence.canGoOn())) {
                 return;
             }
             allocator.skipWaiting(stop);
@@ -143,7 +145,7 @@ record BatchStart(
             allocator.pingQueuedAgain();
             presence.restart();
         }
-        if (minions.count(MinionState.PINGING) > 0 && presence.isComplete()) {
+        if (minions.areCounted() && minions.count(MinionState.PINGING) > 0 && presence.isComplete()) {
             presence.conclude();
         }
     }

@@ -19,6 +19,7 @@ import dev.saltbatch.store.sql.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -29,12 +30,18 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.Order;
 import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Service;
+import org.springframework.util.ConcurrentReferenceHashMap;
 import reactor.core.publisher.Mono;
 
 /** Stores calendars, and works out their windows for callers. */
 @Service
 @Order(1)
 public class Calendars extends Definitions {
+    private record Edition(String name, String revision, Instant day) {}
+
+    /** It gives way when memory is short. */
+    private final Map<Edition, OpeningHours> workedOut = new ConcurrentReferenceHashMap<>();
+
     private final CalendarRepository calendars;
     private final Masters masters;
     private final Sql sql;
@@ -96,13 +103,13 @@ public class Calendars extends Definitions {
 
     @Override
     protected Optional<String> warning(Stored calendar, Catalog catalog) {
+        return warningOf(calendar, now -> read(calendar.definition(), catalog).hoursFrom(now));
+    }
+
+    private Optional<String> warningOf(Stored calendar, Function<Instant, OpeningHours> hours) {
         Instant now = clock.instant();
         try {
-            return read(calendar.definition(), catalog)
-                            .hoursFrom(now)
-                            .from(now)
-                            .findAny()
-                            .isPresent()
+            return hours.apply(now).from(now).findAny().isPresent()
                     ? Optional.empty()
                     : Optional.of("Calendar " + calendar.name() + " has no window in the coming year.");
         } catch (BadRequest e) {
@@ -117,7 +124,9 @@ public class Calendars extends Definitions {
 
     @Override
     protected Map<String, ?> status(Account by, Stored calendar, Catalog catalog) {
-        return warning(calendar, catalog).map(text -> Map.of("warning", text)).orElse(Map.of());
+        return warningOf(calendar, now -> storedHours(calendar, now, catalog))
+                .map(text -> Map.of("warning", text))
+                .orElse(Map.of());
     }
 
     @Override
@@ -137,9 +146,20 @@ public class Calendars extends Definitions {
         });
     }
 
-    private static OpeningHours hoursOf(Stored calendar, Instant from, Catalog catalog) {
+    /** A large file takes seconds to follow, and a list shows many. Throws {@link BadRequest}. */
+    private OpeningHours storedHours(Stored calendar, Instant from, Catalog catalog) {
+        var edition = new Edition(calendar.name(), calendar.revision(), from.truncatedTo(ChronoUnit.DAYS));
+        OpeningHours hours = workedOut.get(edition);
+        if (hours == null) {
+            hours = read(calendar.definition(), catalog).hoursFrom(from);
+            workedOut.put(edition, hours);
+        }
+        return hours;
+    }
+
+    private OpeningHours hoursOf(Stored calendar, Instant from, Catalog catalog) {
         try {
-            return read(calendar.definition(), catalog).hoursFrom(from);
+            return storedHours(calendar, from, catalog);
         } catch (BadRequest e) {
             return OpeningHours.NEVER;
         }

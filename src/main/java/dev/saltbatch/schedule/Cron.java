@@ -26,8 +26,6 @@ public final class Cron {
 
     private static final Pattern OF_MONTH = Pattern.compile("(L)(?:-([1-9]|[12]\\d|30))?|(L|[1-9]|[12]\\d|3[01])W");
 
-    private static final int LONGEST = 1000;
-
     /** A leap day can take forty years to fall on one weekday again. */
     private static final int MOST_YEARS = 41;
 
@@ -84,9 +82,7 @@ public final class Cron {
     }
 
     private static String[] partsOf(String typed) {
-        if (typed.length() > LONGEST) {
-            throw bad("it is longer than " + LONGEST + " characters.");
-        }
+
         String line = typed.toUpperCase(Locale.ROOT)
                 .replaceFirst("\\h#(?!\\d).*", "")
                 .replaceAll("\\b0+(?=\\d)", "")

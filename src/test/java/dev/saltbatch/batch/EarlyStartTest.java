@@ -51,6 +51,7 @@ class EarlyStartTest {
         batch.succeedsOn("web1");
         assertThat(batch.running()).isEmpty();
         assertThat(batch.outcome()).isEqualTo("running/pinging");
+        assertThat(batch.rows.status.checkpoint().expectedEnd()).isNull();
 
         answersLate(batch, "web2");
         batch.succeedsOn("web2", "web3", "web4");
@@ -129,7 +130,29 @@ class EarlyStartTest {
 
         assertThat(batch.outcome()).isEqualTo("cancelled/cancelled");
         assertThat(batch.in(MinionState.SKIPPED)).containsExactly("web3", "web4", "web9");
-        assertThat(batch.rows.announcements).containsOnlyKeys(Announcement.Kind.values());
+        assertThat(Announcement.Kind.values())
+                .allSatisfy(kind -> assertThat(batch.event(kind))
+                        .containsEntry("available_minions", List.of("web1", "web3", "web4"))
+                        .containsEntry("down_minions", List.of()));
+    }
+
+    @Test
+    void aRollbackDoesNotWaitForThePing() {
+        var batch = withSilent("web9", "batch: 1, failhard: true, on_failure: 'rollback', rollback: [{fun: 'a.undo'}]");
+
+        batch.failsOn("web1");
+
+        assertThat(batch.outcome()).isEqualTo("failed/max_failures");
+    }
+
+    @Test
+    void theNextOwnerBeginsOnThoseWhoHaveAnsweredTheLast() {
+        var batch = givenBatch("batch: 1").on("web1").withDeadKeys("web9").started();
+        batch.serviceRestarts();
+
+        batch.secondsPass(1);
+
+        assertThat(batch.starts).containsExactly("web1");
     }
 
     @Test

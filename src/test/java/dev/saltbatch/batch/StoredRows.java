@@ -3,6 +3,7 @@ package dev.saltbatch.batch;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.batch.master.Announcement;
+import dev.saltbatch.batch.minion.Minion;
 import dev.saltbatch.batch.model.BatchKind;
 import dev.saltbatch.batch.model.Counts;
 import dev.saltbatch.batch.model.Jid;
@@ -119,12 +120,15 @@ public final class StoredRows {
             boolean wasSilent = minion.state() == MinionState.DOWN
                     && minion.reason().code() == Reason.Code.NO_ANSWER
                     && minion.startedAt() == null;
+            boolean wasNeverHeard = minion.state() == MinionState.SKIPPED
+                    && minion.reason().text().endsWith(Minion.NEVER_HEARD);
             String name = minion.id().value();
             promise(
                     9,
                     down.contains(name)
                             ? minion.startedAt() == null || minion.state() == MinionState.DOWN
-                            : event.containsKey("truncated") || (available.contains(name) && !wasSilent),
+                            : event.containsKey("truncated")
+                                    || (available.contains(name) != wasNeverHeard && !wasSilent),
                     "the start event is wrong about " + name);
         }
     }

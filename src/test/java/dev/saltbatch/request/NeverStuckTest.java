@@ -67,7 +67,7 @@ class NeverStuckTest {
                     "POST",
                     "/templates/bounded/launch",
                     "{\"parameters\": {\"v\": 1e-999999999}}",
-                    "exponent beyond 324"
+                    "exponent below -324"
                 },
                 new Object[] {
                     "PUT",
@@ -77,6 +77,7 @@ class NeverStuckTest {
                 },
                 new Object[] {"PUT", "/templates/t", template("type: 'string', pattern: '(?i)ᲀ'"), "U+1C80"},
                 new Object[] {"PUT", "/templates/t", template("type: 'string', pattern: '(?i)[a-中]'"), "U+1C80"},
+                new Object[] {"POST", "/batches", "{\"arg\": [1e309]}", "above 1e308"},
                 event("BEGIN:X\n".repeat(20_000), "nested deeper than 10"),
                 event("RRULE:FREQ=DAILY;FREQ=SECONDLY;COUNT=2000000000", "given twice"),
                 event(

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * final. Only a late return changes {@code TIMED_OUT}.
  */
 public final class Minion {
+    /** Ends the reason of one that was skipped in the first ping. Its row has no other sign of that. */
+    public static final String NEVER_HEARD = "It had not answered the ping.";
+
     final MinionTable table;
     private final MinionId id;
     private final Job job;
@@ -205,6 +208,11 @@ public final class Minion {
 
     public @Nullable Duration expected() {
         return expected;
+    }
+
+    /** Whether it is known to have been up. */
+    public boolean isAvailable() {
+        return state != MinionState.DOWN && !(reason != null && reason.text().endsWith(NEVER_HEARD));
     }
 
     public @Nullable Instant startedAt() {

@@ -380,6 +380,9 @@ public final class PresencePing {
             if (patientUntil == null) {
                 patientUntil = link.stream().lastOutage().plus(spec.timeouts().lostAfter());
             }
+            if (minions.count(MinionState.QUEUED) > 0) {
+                flow.answered(); // those that have answered an earlier round are not counted again
+            }
             wait.asked(time.now());
             roundEnd = time.now().plus(wait.of(spec.timeouts().presence()));
             deadlines.set(Deadlines.Kind.PRESENCE, null, roundEnd);

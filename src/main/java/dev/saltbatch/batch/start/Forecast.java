@@ -102,7 +102,7 @@ public final class Forecast {
     /** Working it out visits every minion. So it is done only after a change, and less often for a larger batch. */
     public @Nullable Instant end(BatchState state, @Nullable Reason whyIdle) {
         Counts counts = minions.counts();
-        if (state != BatchState.RUNNING || policy.pools.holdsTheBatch()) {
+        if (state != BatchState.RUNNING || policy.pools.holdsTheBatch() || minions.hasBegunEarly()) {
             end = null;
             madeFor = Counts.NONE;
         } else if (!counts.equals(madeFor) && time.hasPassed(nextTime)) {

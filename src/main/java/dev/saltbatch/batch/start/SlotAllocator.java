@@ -54,7 +54,8 @@ public final class SlotAllocator {
     /** Skips the minions that are being pinged, too. */
     public void skipWaiting(Reason reason) {
         if (minions.count(MinionState.PINGING) > 0) {
-            minions.in(MinionState.PINGING).forEach(minion -> minion.skip(reason));
+            minions.in(MinionState.PINGING)
+                    .forEach(minion -> minion.skip(minions.areCounted() ? reason : reason.and(Minion.NEVER_HEARD)));
         }
         skipQueued(reason);
     }

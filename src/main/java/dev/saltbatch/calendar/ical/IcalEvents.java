@@ -61,7 +61,10 @@ public final class IcalEvents {
                         windows.add(window);
                     }
                     if (windows.size() > MOST_WINDOWS) {
-                        throw new BadRequest("ical", "there are more than " + MOST_WINDOWS + " occurrences in a year.");
+                        throw new BadRequest(
+                                "ical",
+                                "with it, the file has more than " + MOST_WINDOWS
+                                        + " occurrences in a year and five weeks.");
                     }
                 });
             } catch (BadRequest e) {

@@ -18,11 +18,11 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Builds maps and lists from JSON within a {@link ParseLimit}, and says what JSON cannot carry. */
 public final class JsonValues {
-    /** Python's numbers end here. Arithmetic on a larger exponent writes out all its digits. */
-    private static final int LARGEST_EXPONENT = 324;
+    /** Python's numbers end here. Arithmetic on a far smaller one writes out all its digits. */
+    private static final int SMALLEST_EXPONENT = -324;
 
-    public static final String FAR_OFF = "it has a number with an exponent beyond " + LARGEST_EXPONENT + " or -"
-            + LARGEST_EXPONENT + ", which Salt cannot hold. Put it in quotes to send a text.";
+    public static final String FAR_OFF = "it has a number above 1e308, or with an exponent below " + SMALLEST_EXPONENT
+            + ", which Salt cannot hold. Put it in quotes to send a text.";
 
     /** A key that an object has twice. The parser is at the second. */
     public static final class RepeatedKey extends StreamReadException {
@@ -95,7 +95,9 @@ public final class JsonValues {
         return inner instanceof Collection<?> items
                 ? items.stream().anyMatch(JsonValues::holdsFarOffNumber)
                 : value instanceof BigDecimal number
-                        && Math.abs((long) number.precision() - number.scale() - 1) > LARGEST_EXPONENT;
+                        && ((long) number.precision() - number.scale() - 1 < SMALLEST_EXPONENT
+                                || number.scale() < SMALLEST_EXPONENT
+                                || Double.isInfinite(number.doubleValue()));
     }
 
     private Map<String, @Nullable Object> object(int depth) {
