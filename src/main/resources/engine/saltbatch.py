@@ -225,7 +225,7 @@ class JobCache:
         if not load:
             return {"Error": "No such job.", "Result": results}
         facts = {"Function": load.get("fun"), "Target": load.get("tgt"), "User": load.get("user")}
-        return {**facts, "Spared": self._was_spared(jid), "Result": results}
+        return {**facts, **({"Spared": True} if self._was_spared(jid) else {}), "Result": results}
 
 
 class Publishes:

@@ -37,7 +37,7 @@ import reactor.core.publisher.Mono;
 @Service
 @Order(1)
 public class Calendars extends Definitions {
-    private record Edition(String name, String revision, Instant day) {}
+    private record Edition(Map<String, ?> definition, Instant day) {}
 
     /** It gives way when memory is short. */
     private final Map<Edition, OpeningHours> workedOut = new ConcurrentReferenceHashMap<>();
@@ -103,13 +103,10 @@ public class Calendars extends Definitions {
 
     @Override
     protected Optional<String> warning(Stored calendar, Catalog catalog) {
-        return warningOf(calendar, now -> read(calendar.definition(), catalog).hoursFrom(now));
-    }
 
-    private Optional<String> warningOf(Stored calendar, Function<Instant, OpeningHours> hours) {
         Instant now = clock.instant();
         try {
-            return hours.apply(now).from(now).findAny().isPresent()
+            return keptHours(calendar, now, catalog).from(now).findAny().isPresent()
                     ? Optional.empty()
                     : Optional.of("Calendar " + calendar.name() + " has no window in the coming year.");
         } catch (BadRequest e) {
@@ -124,9 +121,7 @@ public class Calendars extends Definitions {
 
     @Override
     protected Map<String, ?> status(Account by, Stored calendar, Catalog catalog) {
-        return warningOf(calendar, now -> storedHours(calendar, now, catalog))
-                .map(text -> Map.of("warning", text))
-                .orElse(Map.of());
+        return warning(calendar, catalog).map(text -> Map.of("warning", text)).orElse(Map.of());
     }
 
     @Override
@@ -147,8 +142,8 @@ public class Calendars extends Definitions {
     }
 
     /** A large file takes seconds to follow, and a list shows many. Throws {@link BadRequest}. */
-    private OpeningHours storedHours(Stored calendar, Instant from, Catalog catalog) {
-        var edition = new Edition(calendar.name(), calendar.revision(), from.truncatedTo(ChronoUnit.DAYS));
+    private OpeningHours keptHours(Stored calendar, Instant from, Catalog catalog) {
+        var edition = new Edition(calendar.definition(), from.truncatedTo(ChronoUnit.DAYS));
         OpeningHours hours = workedOut.get(edition);
         if (hours == null) {
             hours = read(calendar.definition(), catalog).hoursFrom(from);
@@ -159,7 +154,7 @@ public class Calendars extends Definitions {
 
     private OpeningHours hoursOf(Stored calendar, Instant from, Catalog catalog) {
         try {
-            return storedHours(calendar, from, catalog);
+            return keptHours(calendar, from, catalog);
         } catch (BadRequest e) {
             return OpeningHours.NEVER;
         }
@@ -195,7 +190,7 @@ public class Calendars extends Definitions {
                 Collections.max(List.of(clock.instant(), requireNonNullElse(controls.notBefore(), Instant.EPOCH)));
         OpeningHours hours;
         try {
-            hours = read(calendar.definition(), catalog).hoursFrom(from);
+            hours = keptHours(calendar, from, catalog);
         } catch (BadRequest e) {
             throw new BadRequest("calendar", closed(name, e));
         }
