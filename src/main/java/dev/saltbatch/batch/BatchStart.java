@@ -39,17 +39,11 @@ record BatchStart(
         presence.enrolListed();
         if (stop != null) {
             allocator.skipWaiting(stop);
+        } else if (!hasHeardEnough() || !knowsTheRest.getAsBoolean() || storesPieces(state)) {
+            return false;
         } else if (!presence.isComplete()) {
-            if (policy.silent.needsWholeList()
-                    || !presence.awaitsOnlyStragglers()
-                    || !knowsTheRest.getAsBoolean()
-                    || storesPieces(state)) {
-                return false;
-            }
             beginEarly();
             return true;
-        } else if (!knowsTheRest.getAsBoolean() || storesPieces(state)) {
-            return false;
         } else {
             presence.enrolUnmatched();
             if (policy.approval.needsMinions() && askForApproval()) {
@@ -58,6 +52,10 @@ record BatchStart(
         }
         start(stop == null);
         return true;
+    }
+
+    private boolean hasHeardEnough() {
+        return presence.isComplete() || (!policy.silent.needsWholeList() && presence.awaitsOnlyStragglers());
     }
 
     /** The minions of an approved batch are stored already, and another owner would go by those rows. */

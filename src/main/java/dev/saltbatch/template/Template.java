@@ -35,9 +35,6 @@ public final class Template {
             Pattern.compile("\\$\\{\\s*+(?:param|parameter|parameters)\\.|\\$\\{\\s++params\\.");
     private static final int MOST_PARAMETERS = 50;
     private static final int MOST_CALENDARS = 1000;
-    private static final int MOST_USES = 10_000;
-    private static final int MOST_TEXT_BEFORE_USES = 10_000_000;
-    private static final int MOST_MEBIBYTES = 4;
 
     /** The fields of a template. Its request is checked as one only when the parameters are filled in. */
     @Schema(requiredProperties = "request")
@@ -69,10 +66,7 @@ public final class Template {
     private final Map<String, Parameter> parameters = new LinkedHashMap<>();
     private final Map<String, ?> request;
     private final List<String> launcherRoles;
-    /** The parameter of each placeholder. */
-    private final List<String> uses = new ArrayList<>();
-
-    private long textBeforeUses;
+    private final PlaceholderCount placeholders = new PlaceholderCount();
 
     /** Throws {@link BadRequest}. */
     public Template(Map<String, ?> definition) {
@@ -92,7 +86,7 @@ public final class Template {
         }
         launcherRoles = roles.stream().map(String::valueOf).toList();
         replaceAll((text, position) -> {
-            count(text, position);
+            PLACEHOLDER.matcher(text).results().forEach(use -> placeholders.add(use, position));
             checkUses(text, position);
             return text;
         });
@@ -160,31 +154,6 @@ public final class Template {
         return parameters.containsKey(parameter) && !parameters.get(parameter).secret;
     }
 
-    /** Each placeholder is checked against the text before it. */
-    private void count(String text, Position position) {
-        for (Matcher use = PLACEHOLDER.matcher(text); use.find(); ) {
-            uses.add(use.group(1));
-            textBeforeUses += use.start();
-            if (uses.size() > MOST_USES || textBeforeUses > MOST_TEXT_BEFORE_USES) {
-                throw new BadRequest(
-                        position.field(),
-                        "the template has more than " + MOST_USES + " placeholders, or too many within long texts.");
-            }
-        }
-    }
-
-    private void requireRoomFor(Map<String, @Nullable Object> values) {
-        var lengths = new HashMap<String, Integer>();
-        long total = uses.stream()
-                .mapToLong(name -> lengths.computeIfAbsent(
-                        name, same -> String.valueOf(values.get(name)).length()))
-                .sum();
-        if (total > MOST_MEBIBYTES << 20) {
-            throw new BadRequest(
-                    "parameters", "in all their places, the values would take more than " + MOST_MEBIBYTES + " MiB.");
-        }
-    }
-
     private void checkUses(String text, Position position) {
         if (MISTYPED.matcher(text).find()) {
             throw new BadRequest(position.field(), "a parameter is written ${params.NAME}.");
@@ -232,7 +201,7 @@ public final class Template {
             values.put(name, fields.has(name) ? given.get(name) : parameter.defaultValue());
             parameter.check(values.get(name), "parameters." + name, allowance);
         });
-        requireRoomFor(values);
+        placeholders.requireRoomFor(values);
         var secrets = new ArrayList<List<String>>();
         Map<String, Object> filled = replaceAll((text, position) -> {
             return replace(text, position, values, (parameter, path) -> {
@@ -255,7 +224,7 @@ public final class Template {
         var values = new HashMap<String, @Nullable Object>();
         parameters.forEach(
                 (name, parameter) -> values.put(name, parameter.example().orElse(parameter.standIn())));
-        requireRoomFor(values);
+        placeholders.requireRoomFor(values);
         Map<String, Object> sample = replaceAll((text, position) -> position.kind() == Param.UNGUESSED
                         && (isGuessed(text)
                                 || (position.inBatch().equals(List.of("reserve"))
