@@ -25,7 +25,7 @@ record Wait(@Nullable String until, Duration most) {
     boolean isOver(BatchStatus latest, @Nullable Instant finishedAt) {
         return until == null
                 || (until.equals("started")
-                        ? latest.startedAt() != null && !latest.checkpoint().pingGoesOn()
+                        ? latest.startedAt() != null && !latest.checkpoint().hasBegunEarly()
                         : finishedAt != null);
     }
 

@@ -242,7 +242,7 @@ public final class Batch {
     private void reconnected(MinionId name) {
         if (targets(name)) {
             link.doubt();
-            presence.reconnected();
+            presence.rounds.reconnected();
             link.noteTrouble();
             probes.signedIn(name);
             policy.cutOff.signedIn(name);
@@ -258,7 +258,7 @@ public final class Batch {
     }
 
     private void listenAnew(boolean callFailed) {
-        presence.listenAnew(callFailed);
+        presence.rounds.listenAnew(callFailed);
         probes.listenAnew(callFailed);
         slices.listenAnew();
         cacheReader.listenAnew();

@@ -107,7 +107,7 @@ record BatchStart(
             allocator.keepSubset();
         }
         policy.approval.minionsKnown(minions.counts().targeted());
-        presence.restart();
+        presence.rounds.restart();
         return steering.isHalted();
     }
 
@@ -141,7 +141,7 @@ record BatchStart(
     void pingAgainIfDue() {
         if (policy.openings.advance()) {
             allocator.pingQueuedAgain();
-            presence.restart();
+            presence.rounds.restart();
         }
         if (minions.areCounted() && minions.count(MinionState.PINGING) > 0 && presence.isComplete()) {
             presence.conclude();

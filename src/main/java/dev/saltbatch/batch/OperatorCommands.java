@@ -59,7 +59,7 @@ record OperatorCommands(
         if (steering.isHeldBy(Steering.Hold.ROLLOUT)) {
             steering.release(Steering.Hold.ROLLOUT);
             link.doubt(); // the ping may be hours old
-            presence.restart();
+            presence.rounds.restart();
             pending.note(HistoryEntry.Kind.RESUMED, "Its rollout goes on.");
         }
     }
@@ -78,7 +78,7 @@ record OperatorCommands(
             policy.budget.forgive();
         }
         link.doubt(); // the ping may be hours old
-        presence.restart();
+        presence.rounds.restart();
         pending.note(
                 command,
                 HistoryEntry.Kind.RESUMED,
@@ -120,6 +120,6 @@ record OperatorCommands(
         if (minions.startedAt() == null) {
             allocator.pingQueuedAgain();
         }
-        presence.restart();
+        presence.rounds.restart();
     }
 }

@@ -68,7 +68,7 @@ public final class StoredRows {
                                 || minions.get(now.id()).startedAt() == null))
                 .toList();
         changes.minions().forEach(this::write);
-        if (status.checkpoint().pingGoesOn()) {
+        if (status.checkpoint().hasBegunEarly()) {
             begun.forEach(this::checkEarlyStart);
         }
         for (Attempt attempt : changes.attempts()) {
@@ -140,7 +140,7 @@ public final class StoredRows {
         promise(5, counts.equals(Counts.from(state -> counted[index(state)])), "the counts do not match the rows");
         promise(
                 6,
-                !status.checkpoint().pingGoesOn() || counts.pinging() > 0,
+                !status.checkpoint().hasBegunEarly() || counts.pinging() > 0,
                 "the start event waits, though nobody is pinged");
         int window = requireNonNullElse(status.window(), 0);
         promise(
@@ -155,7 +155,7 @@ public final class StoredRows {
                 announcements.containsKey(Announcement.Kind.START)
                         == (origin.announces()
                                 && status.startedAt() != null
-                                && !status.checkpoint().pingGoesOn()),
+                                && !status.checkpoint().hasBegunEarly()),
                 "start does not match");
         promise(
                 6,

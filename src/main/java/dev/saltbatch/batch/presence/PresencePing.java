@@ -32,8 +32,6 @@ import dev.saltbatch.batch.start.StartPolicy;
 import dev.saltbatch.batch.start.Steering;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.batch.time.BatchTime;
-import dev.saltbatch.batch.time.WaitAcrossGaps;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,6 +59,8 @@ public final class PresencePing {
     private static final Reason NOT_FOUND = Reason.Code.NOT_IN_TARGET.because(
             "It is named in limit_to, but did not answer the ping. Either it is off, or the target does not match it.");
 
+    public final PingRounds rounds;
+
     private final BatchSpec spec;
     private final Origin origin;
     private final MinionTable minions;
@@ -68,30 +68,18 @@ public final class PresencePing {
     private final Approval approval;
     private final SlotAllocator allocator;
     private final MasterLink link;
-    private final Deadlines deadlines;
     private final PendingEffects pending;
-    private final BatchTime time;
     private final boolean syndic;
     private final Set<MinionId> countedDown;
     private final ExecutorPing executors;
     private final HostPing hosts;
     private final PingWithPeers peers;
-    private final WaitAcrossGaps wait;
-    private final AnswerFlow flow;
-    private final Set<Jid> pings = new HashSet<>();
 
     /** Answers that came before the reply which lists their minions. */
     private final Map<MinionId, JobReturn> early = new LinkedHashMap<>();
 
-    private @Nullable Jid round;
-    private @Nullable Jid roundTaken;
-    private int repliesAwaited;
     private boolean resolved;
-    private boolean timeIsUp;
-    private boolean sawReconnect;
-    private boolean repeatedForReconnect;
-    private @Nullable Instant patientUntil;
-    private Instant roundEnd = Instant.EPOCH;
+
     private int errors;
 
     public PresencePing(
@@ -109,25 +97,22 @@ public final class PresencePing {
         this.approval = policy.approval;
         this.allocator = allocator;
         this.link = link;
-        this.deadlines = deadlines;
+
         this.pending = pending;
-        this.time = time;
+
         this.spec = stored.spec();
         this.countedDown = requireNonNullElse(spec.countAsDown(), Set.of());
         this.origin = stored.origin();
-        this.wait = new WaitAcrossGaps(spec.timeouts().lostAfter());
+        this.rounds = new PingRounds(spec, minions, link, deadlines, time);
         this.syndic = link.master().syndic() && spec.controls().reachesMinions();
         this.resolved = minions.startedAt() != null;
         this.hosts = new HostPing(spec, minions, steering, approval, link, this::hostAnswered);
         this.peers = new PingWithPeers(spec, link, pending);
         this.executors = new ExecutorPing(spec, link, pending);
-        this.flow = new AnswerFlow(time);
-        Optional.ofNullable(link.pingJid()).ifPresent(pings::add);
-        time.wakeAt(() -> Stream.ofNullable(minions.startedAt() == null ? flow.pausesAt() : null));
     }
 
     public boolean owns(Jid jid) {
-        return pings.contains(jid) || executors.owns(jid);
+        return rounds.owns(jid) || executors.owns(jid);
     }
 
     public boolean isComplete() {
@@ -137,11 +122,11 @@ public final class PresencePing {
     /** Whether the whole target is known, and only some of its minions are silent, whose answers have stopped coming. */
     public boolean awaitsOnlyStragglers() {
         return resolved
-                && repliesAwaited == 0
+                && !rounds.awaitReplies()
                 && !syndic
                 && executors.trouble().isEmpty()
                 && link.mayCall()
-                && time.hasPassed(flow.pausesAt());
+                && rounds.haveAnswersPaused();
     }
 
     /** Whether the ping can come to its end by itself. */
@@ -150,7 +135,7 @@ public final class PresencePing {
     }
 
     private boolean areMinionsKnown() {
-        return (resolved || !spec.controls().reachesMinions()) && (timeIsUp || (!syndic && !anySilent()));
+        return (resolved || !spec.controls().reachesMinions()) && (rounds.isTimeUp() || (!syndic && !anySilent()));
     }
 
     /** Returns whether that was the ping's call. */
@@ -184,7 +169,7 @@ public final class PresencePing {
 
     /** Calls everyone who has not answered down. */
     public void conclude() {
-        restart();
+        rounds.restart();
         Reason silence = isSubsetDrawn() || (spec.controls().subset() != null && minions.areCounted())
                 ? Reason.SILENT_SINCE_DRAWN
                 : Reason.Code.NO_ANSWER.because("No answer to the presence ping within "
@@ -211,24 +196,6 @@ public final class PresencePing {
                     .sorted()
                     .forEach(name -> minions.enrol(name).markDown(syndic ? NOT_FOUND : NOT_IN_TARGET));
         }
-    }
-
-    /** After a gap in the stream, or a failed call. */
-    public void listenAnew(boolean callFailed) {
-        if (callFailed) {
-            wait.reset();
-        } else {
-            wait.gap(time.now());
-        }
-        restart();
-    }
-
-    /** Answers may have been missed: the wait begins anew, with a new ping. */
-    public void restart() {
-        round = null;
-        timeIsUp = false;
-        patientUntil = null;
-        deadlines.clear(Deadlines.Kind.PRESENCE, null);
     }
 
     /** Names in a list are targeted whatever becomes of the ping. */
@@ -263,23 +230,23 @@ public final class PresencePing {
     }
 
     private void sendRound() {
-        if (round != null || repliesAwaited > 0 || !link.mayCall()) {
+        if (!rounds.isOneDue()) {
             return;
         }
-        repliesAwaited += minions.startedAt() == null && executors.send() ? 1 : 0;
+        if (minions.startedAt() == null && executors.send()) {
+            rounds.sent();
+        }
         Jid jid = link.freshJid();
-        round = jid;
-        pings.add(jid);
+        rounds.begin(jid);
         Map<String, ?> options =
                 spec.pingOptions(origin.isGateway() && spec.controls().groups() == null);
         List<Target> pieces = pieces();
         for (Target piece : pieces) {
             pending.publish(new Publish(Publish.Purpose.PING, jid, piece, question(), options, link.credentials()));
-            repliesAwaited++;
+            rounds.sent();
         }
         if (pieces.isEmpty()) {
-            roundTaken = jid;
-            beginWait();
+            rounds.taken(jid);
         }
     }
 
@@ -307,7 +274,7 @@ public final class PresencePing {
     public void adopt(List<MinionId> listed) {
         Jid ping = requireNonNull(adoptable());
         enrolListed();
-        round = ping;
+        rounds.begin(ping);
         takeIn(
                 new Publish(Publish.Purpose.PING, ping, spec.target(), question()),
                 new PublishResult.Accepted(listed, true));
@@ -325,13 +292,13 @@ public final class PresencePing {
     }
 
     public void published(Publish ping, PublishResult result) {
-        repliesAwaited--;
+        rounds.replied();
         if (minions.areCounted() && minions.count(MinionState.PINGING) == 0) {
             return;
         }
         if (result instanceof PublishResult.Accepted accepted && executors.owns(ping.jid())) {
             executors.accepted(ping, accepted);
-            beginWait();
+            rounds.beginWait();
         } else if (result instanceof PublishResult.Accepted accepted) {
             takeIn(ping, accepted);
         } else if (result instanceof CallFailure failure) {
@@ -371,22 +338,7 @@ public final class PresencePing {
         var answers = new LinkedHashMap<>(early);
         early.clear();
         answers.forEach((name, answer) -> answered(ping.jid(), name, answer));
-        roundTaken = ping.jid();
-        beginWait();
-    }
-
-    private void beginWait() {
-        if (repliesAwaited == 0 && round != null && round.equals(roundTaken)) {
-            if (patientUntil == null) {
-                patientUntil = link.stream().lastOutage().plus(spec.timeouts().lostAfter());
-            }
-            if (minions.count(MinionState.QUEUED) > 0) {
-                flow.answered(); // those that have answered an earlier round are not counted again
-            }
-            wait.asked(time.now());
-            roundEnd = time.now().plus(wait.of(spec.timeouts().presence()));
-            deadlines.set(Deadlines.Kind.PRESENCE, null, roundEnd);
-        }
+        rounds.taken(ping.jid());
     }
 
     private void markUnknown(MinionId name) {
@@ -418,7 +370,7 @@ public final class PresencePing {
                 ? minions.enrol(name)
                 : minions.find(name);
         if (minion == null) {
-            if (!resolved || (repliesAwaited > 0 && !minions.areCounted())) {
+            if (!resolved || (rounds.awaitReplies() && !minions.areCounted())) {
                 early.put(name, answer);
             } else if (!syndic && minions.admits(name) && !approval.fixesMinions()) {
                 pending.warn(
@@ -429,12 +381,12 @@ public final class PresencePing {
             if (minion.state() == MinionState.PINGING) {
                 minion.markDown(GROUP_UNKNOWN);
             }
-        } else if ((minion.state() == MinionState.PINGING && (!minions.areCounted() || ping.equals(round)))
+        } else if ((minion.state() == MinionState.PINGING && (!minions.areCounted() || rounds.isCurrent(ping)))
                 || (open && isSilent(minion) && !isSubsetDrawn())) {
             allocator.enqueue(minion, groupIn(answer));
-            flow.answered();
+            rounds.answered();
             link.answeredPing(name, ping);
-            if (ping.equals(round)) {
+            if (rounds.isCurrent(ping)) {
                 link.vouchFor(name);
             }
         }
@@ -451,25 +403,7 @@ public final class PresencePing {
                         || (syndic && minion.hasReason(Reason.Code.NOT_IN_TARGET) && !approval.fixesMinions()));
     }
 
-    /** A targeted minion has signed in anew, as all do after a master restart. The ping may have missed others. */
-    public void reconnected() {
-        sawReconnect = true;
-    }
-
-    /** Waits on while answers still pour in, and pings again while minions may still be finding their way back to a restarted master. */
     public void deadlinePassed() {
-        boolean anySilent = anySilent();
-        Instant floodEnd = flow.floodsUntil();
-        if (anySilent && floodEnd != null) {
-            deadlines.set(Deadlines.Kind.PRESENCE, null, floodEnd);
-        } else if (anySilent && patientUntil != null && roundEnd.isBefore(patientUntil)) {
-            round = null;
-        } else if (anySilent && sawReconnect && !repeatedForReconnect) {
-            repeatedForReconnect = true;
-            round = null;
-
-        } else {
-            timeIsUp = true;
-        }
+        rounds.deadlinePassed(anySilent());
     }
 }

@@ -36,7 +36,7 @@ public record Checkpoint(
         @Nullable Approval approval,
         @Nullable Pools pools) {
 
-    public boolean pingGoesOn() {
+    public boolean hasBegunEarly() {
         return Boolean.TRUE.equals(begunEarly);
     }
 
