@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 
 /** Refuses the matchers of a gate that Alertmanager would refuse, and those that no alert can match: such a gate could never fail. */
 final class MatcherCheck {
-    private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[a-zA-Z-]*i[a-zA-Z-]*(?=[:)])");
+
     private static final Pattern CHOICE_OF_WORDS = Pattern.compile("\\^?(?:([\\w:/@ |-]*)|\\(([\\w:/@ |-]*)\\))\\$?");
 
     /** The last letter does not count if it may be left out or repeated. */
@@ -32,7 +32,7 @@ final class MatcherCheck {
         for (LabelMatcher matcher : matchers) {
             try {
                 if (matcher.isRegex()) { // Alertmanager can ignore the case of all letters, and RE2/J cannot
-                    UserPattern.compile(IGNORES_CASE.matcher(matcher.value()).replaceAll("(?s"));
+                    UserPattern.compile(UserPattern.heedingCase(matcher.value()));
                 }
             } catch (IllegalArgumentException e) {
                 throw new BadRequest(field, BadRequest.show(matcher.toString()) + " is broken: " + e.getMessage());
@@ -42,8 +42,7 @@ final class MatcherCheck {
 
     static void requireSatisfiable(String field, List<LabelMatcher> matchers) {
         matchers.stream()
-                .filter(matcher -> !(matcher.isRegex()
-                        && IGNORES_CASE.matcher(matcher.value()).find()))
+                .filter(matcher -> !(matcher.isRegex() && UserPattern.ignoresCase(matcher.value())))
                 .collect(Collectors.groupingBy(LabelMatcher::name))
                 .forEach((label, ofLabel) -> {
                     if (!mayMatch(label, ofLabel)) {

@@ -13,7 +13,7 @@ public final class UserPattern {
     private static final Pattern PART = Pattern.compile(
             "(?s)\\\\Q.*?(?:\\\\E|$)|\\\\.|\\[\\^?]?(?:\\[:\\^?[a-z]+:]|\\\\.|[^]])*]|\\{(?:\\d+,)?(\\d{1,9}),?}|.");
 
-    private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[msU]*i[imsU-]*[:)]");
+    private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[msU]*i[imsU-]*([:)])");
     private static final java.util.regex.Pattern CODE =
             java.util.regex.Pattern.compile("\\\\x\\{0*(\\p{XDigit}{1,6})}");
 
@@ -29,7 +29,7 @@ public final class UserPattern {
             throw new IllegalArgumentException(
                     "it is too long, or repeats too much. Use + or *, and limit the length with maxLength.");
         }
-        if (IGNORES_CASE.matcher(pattern).find() && hasLetterWithoutCases(pattern)) {
+        if (ignoresCase(pattern) && hasLetterWithoutCases(pattern)) {
             throw new IllegalArgumentException(
                     "it ignores case, and holds a letter from U+1C80 to U+1C88 or a range over those. Leave out (?i), or those letters.");
         }
@@ -41,6 +41,15 @@ public final class UserPattern {
                             + "). Lookarounds and back references are not supported.",
                     e);
         }
+    }
+
+    public static boolean ignoresCase(String pattern) {
+        return IGNORES_CASE.matcher(pattern).find();
+    }
+
+    /** A pattern that is as well or as badly formed, and in which no part ignores case. */
+    public static String heedingCase(String pattern) {
+        return IGNORES_CASE.matcher(pattern).replaceAll("(?s$1");
     }
 
     private static boolean hasLetterWithoutCases(String pattern) {

@@ -89,7 +89,10 @@ public record Value(String field, @Nullable Object json) {
                 throw unfit(String.valueOf(e.getMessage()));
             }
         }
-        if (json != null && !(seconds >= 0 && seconds <= LONGEST_SECONDS)) {
+        if (seconds > LONGEST_SECONDS) {
+            throw unfit("is too long. Give at most 365 days.");
+        }
+        if (json != null && !(seconds >= 0)) {
             throw unfit("is not a duration. Give one such as 0.5, 90s or 2h, up to a year.");
         }
         return json == null ? Optional.empty() : Optional.of(Duration.ofMillis(Math.round(seconds * 1000)));
@@ -148,13 +151,13 @@ public record Value(String field, @Nullable Object json) {
     /** A count or a percentage, which may be zero. */
     Share share() {
         return Share.parse(String.valueOf(json))
-                .orElseThrow(() -> unfit("will not do. Give a count of 0 or more, or a share such as \"10%\"."));
+                .orElseThrow(() -> unfit(
+                        "will not do. Give a count from 0 to 999999999, or a share up to 100%, such as \"10%\"."));
     }
 
     WindowSize size() {
-        String remedy = " Give a count of 1 or more, or a share such as \"10%\".";
-        Share share = Share.parse(String.valueOf(json))
-                .orElseThrow(() -> unfit("is neither a whole count nor a share up to 100%." + remedy));
+        String remedy = " Give a count from 1 to 999999999, or a share up to 100%, such as \"10%\".";
+        Share share = Share.parse(String.valueOf(json)).orElseThrow(() -> unfit("will not do." + remedy));
         if (share.amount().signum() == 0) {
             throw unfit("would never start a minion." + remedy);
         }

@@ -48,7 +48,7 @@ class RequestReaderTest {
             job_timeout: '1h30'         | job_timeout: "1h30" is not a duration.
             job_timeout: '30m1h'        | job_timeout: "30m1h" is not a duration.
             job_timeout: '-5m'          | job_timeout: "-5m" is not a duration.
-            job_timeout: '53w'          | job_timeout: "53w" is not a duration.
+            job_timeout: '53w'          | job_timeout: "53w" is too long. Give at most 365 days.
             fun: null, steps: [{fun: 'a.b', onlyif: null}] | steps[0].onlyif: is empty
             arg: null                   | arg: is empty
             expect: null                | expect: is empty
@@ -56,7 +56,8 @@ class RequestReaderTest {
             fun: null, steps: [{fun: 'a.b', run_on: null}] | steps[0].run_on: is empty
             gates: [{monitor: 'm', query: 'q', min: 1, max: null}] | gates[0].max: is empty
             lost_after: 0               | lost_after: 0 leaves no time
-            job_timeout: 1e30           | job_timeout: 1.0E30 is not a duration.
+            job_timeout: 1e30           | job_timeout: 1.0E30 is too long.
+            subset: 2147483648          | subset: 2147483648 will not do. Give a count from 1 to 999999999
             late_minions: 'wait'        | late_minions: "wait" is not known. Give one of: skip, join.
             name: 'a\\u0000b'           | name: "a?b" will not do.
             module_executors: [1]       | module_executors: a list will not do.
