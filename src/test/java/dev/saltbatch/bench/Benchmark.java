@@ -66,6 +66,8 @@ public class Benchmark {
                         "3,004 calendars, templates and schedules through the command line",
                         new DefinitionFiles(report, Integer.getInteger("runs", 3))::measure));
         parts.put("lists", new Part("200 calendars, 200 templates and 200 schedules", new Lists(report)::measure));
+        parts.put(
+                "refusals", new Part("Inputs past a bound, once each in a new process", new Refusals(report)::measure));
         parts.put("switchover", new Part("A primary and its standby change places during a batch", load::switchover));
         parts.put("idle", new Part("A start on an existing database", load::startAndIdle));
         List<String> wanted = List.of(

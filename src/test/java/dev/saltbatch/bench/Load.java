@@ -143,6 +143,18 @@ final class Load {
             report.line(
                     "- A batch of one, again and again while that of 100,000 starts, took at most %.2f s %s.",
                     Report.quantile(longest, 0.5), Report.each(longest));
+            site.service.close();
+            try (var client = new BareClient(site.salt)) {
+                List<Double> least = IntStream.range(0, runs)
+                        .mapToObj(run -> {
+                            site.salt.with(master -> master.cache.clear());
+                            return client.oneMinionAfterAPingOfAll("a1");
+                        })
+                        .toList();
+                report.line(
+                        "- With Saltbatch stopped, a bare client's ping and job on one minion, after a ping of all, took %.2f s %s.",
+                        Report.quantile(least, 0.5), Report.each(least));
+            }
         }
     }
 
