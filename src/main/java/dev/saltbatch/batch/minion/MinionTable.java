@@ -45,7 +45,7 @@ public final class MinionTable {
         this.executors = spec.executors();
         this.startedAt = stored.startedAt();
         this.answered = stored.checkpoint().answered();
-        this.hasBegunEarly = stored.checkpoint().pingGoesOn();
+        this.hasBegunEarly = stored.checkpoint().hasBegunEarly();
         for (MinionState state : MinionState.values()) {
             counts.put(state, stored.counts().of(state));
         }

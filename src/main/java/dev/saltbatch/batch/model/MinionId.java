@@ -24,6 +24,9 @@ public record MinionId(String value) implements Comparable<MinionId> {
     public int compareTo(MinionId other) {
         String a = value;
         String b = other.value;
+        if (a.equals(b)) {
+            return 0;
+        }
         int i = 0;
         int j = 0;
         while (i < a.length() && j < b.length()) {

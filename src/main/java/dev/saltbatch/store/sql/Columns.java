@@ -3,6 +3,7 @@ package dev.saltbatch.store.sql;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.store.format.StoredJson;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,9 @@ import org.springframework.jdbc.core.simple.JdbcClient;
  * statement, {@code :columns} stands for their names, and {@code :rows} for {@code SELECT unnest(:name::type[]) AS name, ...}.
  */
 public final class Columns<R> {
+    /** Times travel as microseconds, which PostgreSQL reads several times as fast as dates. */
+    private static final String TIMES = "timestamptz 'epoch' + unnest(:%s::bigint[]) * interval '1 microsecond'";
+
     private final List<R> rows;
     private final Map<String, Object> arrays = new LinkedHashMap<>();
     private final StringJoiner select = new StringJoiner(", ", "SELECT ", "");
@@ -25,7 +29,7 @@ public final class Columns<R> {
         this.rows = rows;
     }
 
-    /** Every column travels as text, and is cast to the type behind its name, as in {@code "step::int"}. */
+    /** Every column travels as text, and is cast to the type behind its name, as in {@code "step::int"}. A {@code timestamptz} takes an {@link Instant}. */
     public Columns<R> add(String name, Function<R, @Nullable Object> column) {
         return add(name, textsOf(column, Columns::textOf));
     }
@@ -36,7 +40,7 @@ public final class Columns<R> {
 
     private @Nullable String[] textsOf(Function<R, @Nullable Object> column, Function<Object, String> write) {
         @Nullable String[] values = new String[rows.size()];
-        Object previous = null; // neighbours often share a value, and times and JSON are slow to write out
+        Object previous = null; // neighbours often share a value, and JSON is slow to write out
         for (int i = 0; i < values.length; i++) {
             Object value = column.apply(rows.get(i));
             values[i] = value == null ? null : value.equals(previous) ? values[i - 1] : write.apply(value);
@@ -48,11 +52,15 @@ public final class Columns<R> {
     private Columns<R> add(String name, @Nullable String[] values) {
         String[] typed = (name + "::text").split("::", -1);
         arrays.put(typed[0], values);
-        select.add("unnest(:" + typed[0] + "::" + typed[1] + "[]) AS " + typed[0]);
+        String array = typed[1].equals("timestamptz") ? TIMES : "unnest(:%s::" + typed[1] + "[])";
+        select.add(array.replace("%s", typed[0]) + " AS " + typed[0]);
         return this;
     }
 
     private static String textOf(Object value) {
+        if (value instanceof Instant time) {
+            return Long.toString(time.getEpochSecond() * 1_000_000 + (time.getNano() + 500) / 1000);
+        }
         return value instanceof Enum<?> word ? Text.word(word) : value.toString();
     }
 
