@@ -38,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 public record Value(String field, @Nullable Object json) {
     private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d{1,20}(\\.\\d{0,20})?|\\.\\d{1,20})");
     private static final double LONGEST_SECONDS = Duration.ofDays(365).toSeconds();
+    private static final int LARGEST_COUNT = 999_999_999;
     public static final int LONGEST_TEXT = 255;
 
     /** RFC 3339, and the offset without a colon that {@code date +%z} prints. */
@@ -148,16 +149,22 @@ public record Value(String field, @Nullable Object json) {
         }
     }
 
+    private Optional<Share> asShare() {
+        if (number() > LARGEST_COUNT) {
+            throw unfit("is too large. Give at most " + LARGEST_COUNT + ".");
+        }
+        return Share.parse(String.valueOf(json));
+    }
+
     /** A count or a percentage, which may be zero. */
     Share share() {
-        return Share.parse(String.valueOf(json))
-                .orElseThrow(() -> unfit(
-                        "will not do. Give a count from 0 to 999999999, or a share up to 100%, such as \"10%\"."));
+        return asShare()
+                .orElseThrow(() -> unfit("will not do. Give a count of 0 or more, or a share such as \"10%\"."));
     }
 
     WindowSize size() {
-        String remedy = " Give a count from 1 to 999999999, or a share up to 100%, such as \"10%\".";
-        Share share = Share.parse(String.valueOf(json)).orElseThrow(() -> unfit("will not do." + remedy));
+        String remedy = " Give a count of 1 or more, or a share such as \"10%\".";
+        Share share = asShare().orElseThrow(() -> unfit("is neither a whole count nor a share up to 100%." + remedy));
         if (share.amount().signum() == 0) {
             throw unfit("would never start a minion." + remedy);
         }

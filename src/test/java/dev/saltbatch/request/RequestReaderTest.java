@@ -57,7 +57,7 @@ class RequestReaderTest {
             gates: [{monitor: 'm', query: 'q', min: 1, max: null}] | gates[0].max: is empty
             lost_after: 0               | lost_after: 0 leaves no time
             job_timeout: 1e30           | job_timeout: 1.0E30 is too long.
-            subset: 2147483648          | subset: 2147483648 will not do. Give a count from 1 to 999999999
+            subset: 2147483648          | subset: 2147483648 is too large. Give at most 999999999.
             late_minions: 'wait'        | late_minions: "wait" is not known. Give one of: skip, join.
             name: 'a\\u0000b'           | name: "a?b" will not do.
             module_executors: [1]       | module_executors: a list will not do.
