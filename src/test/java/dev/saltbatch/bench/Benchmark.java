@@ -1,6 +1,7 @@
 package dev.saltbatch.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,8 +24,9 @@ public class Benchmark {
     @Test
     void measure() throws Throwable {
         var report = new Report();
-        var races = new Races(report, Integer.getInteger("runs", 3));
-        var load = new Load(report, Integer.getInteger("runs", 3));
+        int runs = Integer.getInteger("runs", 3);
+        var races = new Races(report, runs);
+        var load = new Load(report, runs);
         var parts = new LinkedHashMap<String, Part>();
         parts.put("fleet", new Part("1,000 stand-ins, window 100", races::fleet));
         parts.put("dead-keys", new Part("The same with 10 dead keys in the target", races::deadKeys));
@@ -44,8 +46,9 @@ public class Benchmark {
                 new Part("1,000 short jobs through salt-api's own TLS, and 56 batches of one", races::sharing));
         parts.put("executor", new Part("Two steps on one executor for each stand-in", races::stepsOnAnExecutor));
         parts.put("refill", new Part("One slot, simulated master", load::refill));
-        parts.put("scale", new Part("Window 5,000 and instant jobs, simulated master", load::scale));
-        var phases = new Phases(report, Integer.getInteger("runs", 3));
+        parts.put(
+                "scale", new Part("Window 5,000 and instant jobs, simulated master", new Scale(report, runs)::measure));
+        var phases = new Phases(report, runs);
         parts.put(
                 "phases",
                 new Part("From a phase's last return to the next phase's ping, simulated masters", phases::gap));
@@ -64,7 +67,7 @@ public class Benchmark {
                 "files",
                 new Part(
                         "3,004 calendars, templates and schedules through the command line",
-                        new DefinitionFiles(report, Integer.getInteger("runs", 3))::measure));
+                        new DefinitionFiles(report, runs)::measure));
         parts.put("lists", new Part("200 calendars, 200 templates and 200 schedules", new Lists(report)::measure));
         parts.put(
                 "refusals", new Part("Inputs past a bound, once each in a new process", new Refusals(report)::measure));
@@ -74,10 +77,11 @@ public class Benchmark {
                 System.getProperty("parts", String.join(",", parts.keySet())).split(",", -1));
         assertThat(parts.keySet()).containsAll(wanted);
         try (races) {
-            for (String name : wanted) {
+            // A part that fails does not cost the later ones.
+            assertAll(wanted.stream().map(name -> () -> {
                 report.line("%n### `%s`: %s%n", name, parts.get(name).title());
                 parts.get(name).work().execute();
-            }
+            }));
         }
     }
 }

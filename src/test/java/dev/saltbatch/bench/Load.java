@@ -125,50 +125,6 @@ final class Load {
         }
     }
 
-    void scale() {
-        try (var site = new Site(100_000)) {
-            var small = new ArrayList<Double>();
-            var large = new ArrayList<Double>();
-            for (int run = 0; run < runs; run++) {
-                large.add(site.run("'*'", 100_000, 5000));
-                small.add(site.run("'a*'", 10_000, 5000));
-            }
-            double median = Report.quantile(large, 0.5);
-            report.line(
-                    "- 100,000 minions: %.1f s %s, or %.0f results a second.%n- 10,000 minions: %.1f s %s.",
-                    median, Report.each(large), 100_000 / median, Report.quantile(small, 0.5), Report.each(small));
-            List<Double> longest = IntStream.range(0, runs)
-                    .mapToObj(run -> longestBesideAStart(site))
-                    .toList();
-            report.line(
-                    "- A batch of one, again and again while that of 100,000 starts, took at most %.2f s %s.",
-                    Report.quantile(longest, 0.5), Report.each(longest));
-            site.service.close();
-            try (var client = new BareClient(site.salt)) {
-                List<Double> least = IntStream.range(0, runs)
-                        .mapToObj(run -> {
-                            site.salt.with(master -> master.cache.clear());
-                            return client.oneMinionAfterAPingOfAll("a1");
-                        })
-                        .toList();
-                report.line(
-                        "- With Saltbatch stopped, a bare client's ping and job on one minion, after a ping of all, took %.2f s %s.",
-                        Report.quantile(least, 0.5), Report.each(least));
-            }
-        }
-    }
-
-    private static double longestBesideAStart(Site site) {
-        String large = site.submit("'*'", 5000, 0);
-        double longest = 0;
-        while (site.api.batch(large).at("/counts/succeeded").asInt() == 0) {
-            longest = Math.max(longest, site.seconds(site.submit("['a1']", 1, 0)));
-        }
-        site.seconds(large);
-        site.salt.with(master -> master.cache.clear());
-        return longest;
-    }
-
     void manyBatches() {
         try (var site = new Site(20)) {
             List<String> jids = IntStream.range(0, 500)

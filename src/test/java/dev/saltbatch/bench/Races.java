@@ -202,11 +202,13 @@ final class Races implements AutoCloseable {
     }
 
     private void tabulate(String part) {
+        var done = new LinkedHashMap<>(results);
+        results.clear();
         report.line(
                 "| runner | seconds | × ideal | first start | job publishes | pings | probes | cache reads | each run |%n|---|---|---|---|---|---|---|---|---|");
         boolean hasIdeal = !part.equals("instant"); // jobs of no length would ideally take no time
         var first = new LinkedHashMap<String, Run>();
-        results.forEach((runner, all) -> {
+        done.forEach((runner, all) -> {
             List<Run> sound = all.stream().filter(Run::counts).toList();
             assertThat(!runner.startsWith("Saltbatch") || sound.size() == all.size())
                     .as("the ledger of " + runner)
@@ -234,7 +236,6 @@ final class Races implements AutoCloseable {
             first.put(runner, all.get(0));
         });
         Scratch.write(Report.FOLDER.resolve(part + ".svg"), SlotPlot.of(first));
-        results.clear();
     }
 
     @Override

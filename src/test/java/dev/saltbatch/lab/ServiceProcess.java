@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The packaged jar, as a process. */
@@ -148,11 +149,19 @@ public final class ServiceProcess implements AutoCloseable {
 
     /** Stops the PostgreSQL that outlived a killed service with that working folder. */
     public static void stopPostgresIn(Path folder) {
-        Scratch.read(folder.resolve("saltbatch-data/postgres/postmaster.pid"))
+        postgresIn(folder).ifPresent(ProcessHandle::destroy);
+    }
+
+    /** The first process of the embedded database. */
+    public ProcessHandle postgres() {
+        return postgresIn(folder).orElseThrow();
+    }
+
+    private static Optional<ProcessHandle> postgresIn(Path folder) {
+        return Scratch.read(folder.resolve("saltbatch-data/postgres/postmaster.pid"))
                 .lines()
                 .findFirst()
                 .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)))
-                .filter(postgres -> postgres.info().commandLine().orElse("").contains(folder.toString()))
-                .ifPresent(ProcessHandle::destroy);
+                .filter(postgres -> postgres.info().commandLine().orElse("").contains(folder.toString()));
     }
 }
