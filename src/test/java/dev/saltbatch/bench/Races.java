@@ -108,6 +108,12 @@ final class Races implements AutoCloseable {
         report.line(
                 "%nA small batch took %.1f s in the median, and at most %.1f s.",
                 Report.quantile(small, 0.5), Collections.max(small));
+        List<Double> bare = IntStream.range(0, runs)
+                .mapToObj(run -> thousand(LabOptions.Front.OWN_TLS).barePublishes(2 * 56))
+                .toList();
+        report.line(
+                "Their pings and jobs are 112 publishes, which take an idle salt-api %.1f s %s.",
+                Report.quantile(bare, 0.5), Report.each(bare));
     }
 
     void learning() {

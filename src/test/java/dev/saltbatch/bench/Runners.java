@@ -3,6 +3,7 @@ package dev.saltbatch.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.lab.Api;
+import dev.saltbatch.lab.Http;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Lab;
 import dev.saltbatch.lab.LabOptions;
@@ -135,6 +136,28 @@ final class Runners implements AutoCloseable {
         assertThat(ledger.started()).hasSize(count).doesNotHaveDuplicates();
         Patience.until(() -> Metrics.of(api).sum("outbox_age") == 0);
         return run;
+    }
+
+    /** The seconds that an otherwise idle salt-api needs for that many publishes to one minion. */
+    double barePublishes(int count) {
+        stopService();
+        Http session = new Http(lab.url());
+        session = session.with(
+                "X-Auth-Token",
+                session.post("/login", Lab.credentials("admin"))
+                        .expect(200)
+                        .at("/return/0/token")
+                        .asString());
+        double start = Report.now();
+        for (int call = 0; call < count; call++) {
+            JsonNode reply = session.post(
+                            "/",
+                            List.of(Json.fields(
+                                    "client: 'local_async', tgt: ['ghost-00001'], tgt_type: 'list', fun: 'test.ping'")))
+                    .expect(200);
+            assertThat(reply.at("/return/0/minions")).hasSize(1);
+        }
+        return Report.now() - start;
     }
 
     Run saltbatch(String stream, Work work, String fields) {
