@@ -67,13 +67,45 @@ class StaleStatisticsTest {
                     .forEach(path -> assertThat(api.get(path).status()).as(path).isEqualTo(200));
         }
 
-        // A session reports what it has read at the latest when it ends.
-        Patience.until(() ->
-                database.count("pg_stat_activity WHERE datname = current_database() AND application_name = 'saltbatch'")
-                        == 0);
+        awaitCounters();
         assertThat(database.jdbc().sql("""
                         SELECT (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relname IN ('minion', 'attempt'))
                              + (SELECT sum(seq_tup_read) FROM pg_stat_user_tables WHERE relname IN ('minion', 'attempt'))
                         """).query(Long.class).single()).isBetween((long) MINIONS, 200L * MINIONS);
+    }
+
+    @Test
+    void aNewBatchLooksAtOnlyTheLatestOfThoseLikeIt() {
+        int stored = 3000;
+        String request = "tgt: '*', fun: 'a.b', batch: 1";
+        try (var salt = new SimulatedSaltApi(List.of("m1"));
+                var service = new ServiceInJvm(database, salt.settings("default"))) {
+            salt.with(master -> master.work = (job, minion) -> SimulatedMaster.Work.taking(0, true, 0));
+            Api api = service.api();
+            api.finished(api.submit(request + ", name: 'patch'"));
+            database.jdbc().sql("""
+                    WITH ids AS (SELECT '2020010100000000' || lpad(n::text, 4, '0') AS id FROM generate_series(1, ?) AS n),
+                         rollouts AS (INSERT INTO rollout (id, master, dry_run, state, finished_at) SELECT id, 'default', false, 'succeeded', now() FROM ids)
+                    INSERT INTO batch SELECT copy.* FROM batch, ids, jsonb_populate_record(batch, jsonb_build_object('jid', id, 'rollout', id)) AS copy
+                    """).param(stored).update();
+            database.jdbc().sql("ANALYZE batch, rollout").update();
+
+            api.finished(api.submit(request + ", order: 'slowest_first', name: 'patch'"));
+            api.finished(api.submit(request + ", order: 'slowest_first'"));
+        }
+
+        awaitCounters();
+        assertThat(database.jdbc()
+                        .sql("SELECT idx_scan FROM pg_stat_user_indexes WHERE indexrelname = 'batch_by_rollout'")
+                        .query(Long.class)
+                        .single())
+                .isBetween(1L, stored / 3L);
+    }
+
+    /** A session reports what it has read at the latest when it ends. */
+    private void awaitCounters() {
+        Patience.until(() ->
+                database.count("pg_stat_activity WHERE datname = current_database() AND application_name = 'saltbatch'")
+                        == 0);
     }
 }

@@ -55,6 +55,7 @@ final class EarlierRuns {
     /**
      * The master's latest batches that have a success and the same value of that expression. A first batch comes together with its
      * rollout's catch-ups, or many small ones would crowd out all else. {@code indexed} is the condition of the expression's index.
+     * The planner is kept from guessing at the other conditions: it would expect no match, and read every batch in place of the latest.
      */
     private static List<String[]> alike(JdbcClient jdbc, Jid batch, String expression, String indexed) {
         return jdbc.sql("""
@@ -63,8 +64,9 @@ final class EarlierRuns {
                                 SELECT array_agg(part.jid) AS jids FROM batch AS part
                                 WHERE part.rollout = batch.rollout AND part.succeeded > 0
                                   AND (part.jid = batch.jid OR (batch.kind = 'first' AND part.kind = 'catch_up' AND part.phase_number IS NOT DISTINCT FROM batch.phase_number))) AS parts
-                            WHERE left(%1$s, 100) = left(wanted, 100) AND %1$s = wanted AND %2$s AND master = this.master
-                              AND dry_run = this.dry_run AND phase IS NOT DISTINCT FROM this.phase AND kind <> 'catch_up' AND jids IS NOT NULL
+                            WHERE left(%1$s, 100) = left(wanted, 100) AND %2$s AND jids IS NOT NULL
+                              AND coalesce(%1$s = wanted AND master = this.master AND dry_run = this.dry_run
+                                           AND phase IS NOT DISTINCT FROM this.phase AND kind <> 'catch_up', false)
                             ORDER BY jid DESC LIMIT ?) AS earlier
                         WHERE wanted <> '' ORDER BY earlier.jid DESC
                         """.formatted(expression, indexed))
