@@ -50,7 +50,12 @@ public final class Lab implements AutoCloseable {
         if (options.syndic) {
             up.add("--syndic");
         }
-        run(up.toArray());
+        try {
+            run(up.toArray());
+        } catch (RuntimeException e) {
+            run("down", root); // or what has started would run beside all later tests
+            throw e;
+        }
         if (options.front == LabOptions.Front.TLS_PROXY) {
             proxy = TlsProxy.start(port(), port);
         }
