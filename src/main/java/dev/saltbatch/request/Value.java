@@ -91,7 +91,7 @@ public record Value(String field, @Nullable Object json) {
             }
         }
         if (seconds > LONGEST_SECONDS) {
-            throw unfit("is too long. Give at most 365 days.");
+            throw unfit("is too long. Give at most a year.");
         }
         if (json != null && !(seconds >= 0)) {
             throw unfit("is not a duration. Give one such as 0.5, 90s or 2h, up to a year.");

@@ -48,7 +48,7 @@ class RequestReaderTest {
             job_timeout: '1h30'         | job_timeout: "1h30" is not a duration.
             job_timeout: '30m1h'        | job_timeout: "30m1h" is not a duration.
             job_timeout: '-5m'          | job_timeout: "-5m" is not a duration.
-            job_timeout: '53w'          | job_timeout: "53w" is too long. Give at most 365 days.
+            job_timeout: '53w'          | job_timeout: "53w" is too long. Give at most a year.
             fun: null, steps: [{fun: 'a.b', onlyif: null}] | steps[0].onlyif: is empty
             arg: null                   | arg: is empty
             expect: null                | expect: is empty
