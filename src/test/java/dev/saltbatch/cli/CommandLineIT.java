@@ -259,14 +259,15 @@ class CommandLineIT {
         assertThat(output(2, "resize " + id + " 2")).contains("no batch under way");
         assertThat(output(0, "pause " + id)).startsWith("Rollout " + id + ": paused");
         assertThat(output(0, "cancel --comment Retired " + id)).contains("cancelled (2 done, 1 pending)");
-        assertThat(watched.join())
-                .containsSubsequence(
-                        "web-02: down",
-                        "Waiting for 2 minions",
-                        "1 minion came back",
-                        "web-02: succeeded",
-                        "(portal): Retired",
-                        "Rollout " + id + ": cancelled");
+        assertThat(List.of(watched.join(), output(4, "watch " + id)))
+                .allSatisfy(told -> assertThat(told)
+                        .containsSubsequence(
+                                "web-02: down",
+                                "Waiting for 2 minions",
+                                "1 minion came back",
+                                "web-02: succeeded",
+                                "(portal): Retired",
+                                "Rollout " + id + ": cancelled"));
         assertThat(lastLineOf(output(4, "watch -s --out json " + id))
                         .get("web-02")
                         .asString())

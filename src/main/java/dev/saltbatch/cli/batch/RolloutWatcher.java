@@ -120,7 +120,7 @@ final class RolloutWatcher {
         if (next.isPresent() || !rollout.equals(lastSeen)) {
             tellHistory(next.map(batch -> timeOf(batch, "created_at")).orElse(Instant.MAX));
         }
-        lastSeen = rollout;
+        lastSeen = next.isPresent() ? null : rollout; // the lines after that batch are still to be told
         boolean waits = rollout.path("state").asString().matches("waiting_for_down|paused");
         if (next.isPresent() || rollout.hasNonNull("finished_at") || (waits && until() == Until.BATCH_ENDS)) {
             return Optional.of(rollout);
