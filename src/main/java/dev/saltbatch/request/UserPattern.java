@@ -10,8 +10,9 @@ import java.util.ArrayDeque;
 public final class UserPattern {
     private static final int LONGEST = 500;
     private static final int LARGEST = 3000;
+    /** A class that is never closed is one part too: RE2/J works on its ranges before it finds the mistake. */
     private static final Pattern PART = Pattern.compile(
-            "(?s)\\\\Q.*?(?:\\\\E|$)|\\\\.|\\[\\^?]?(?:\\[:\\^?[a-z]+:]|\\\\.|[^]])*]|\\{(?:\\d+,)?(\\d{1,9}),?}|.");
+            "(?s)\\\\Q.*?(?:\\\\E|$)|\\\\.|\\[\\^?]?(?:\\[:\\^?[a-z]+:]|\\\\.|[^]])*(?:]|$)|\\{(?:\\d+,)?(\\d{1,9}),?}|.");
 
     private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[msU]*i[imsU-]*([:)])");
     private static final java.util.regex.Pattern CODE =

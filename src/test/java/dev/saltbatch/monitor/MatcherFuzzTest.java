@@ -71,6 +71,12 @@ class MatcherFuzzTest {
     }
 
     @Test
+    void aRangeOverThoseLettersIsRefusedInAClassThatIsNeverClosed() {
+        Caps.hold(() -> assertThat(List.of("(?i)[a-中", "(?i)中[^}-中$|-", "(?i)[]a-中", "(?i)[a-中\\"))
+                .noneMatch(this::compiles));
+    }
+
+    @Test
     void aMatcherIsReadBackAsItIsWrittenAndCheckedOrRefused() {
         Fuzzer.run(
                 10_000,
