@@ -12,7 +12,10 @@ public final class UserPattern {
     private static final int LARGEST = 3000;
     /** A class that is never closed is one part too: RE2/J works on its ranges before it finds the mistake. */
     private static final Pattern PART = Pattern.compile(
-            "(?s)\\\\Q.*?(?:\\\\E|$)|\\\\.|\\[\\^?]?(?:\\[:\\^?[a-z]+:]|\\\\.|[^]])*(?:]|$)|\\{(?:\\d+,)?(\\d{1,9}),?}|.");
+            "(?s)\\(\\?[imsU-]*\\)|\\\\Q.*?(?:\\\\E|$)|\\\\.|\\[\\^?]?(?:\\[:\\^?[a-z]+:]|\\\\.|[^]])*(?:]|$)|\\{(?:\\d+,)?(\\d{1,9}),?}|.");
+
+    /** A repeat after one of these applies to what came before it. */
+    private static final Pattern NO_OPERAND = Pattern.compile("[*+?]|\\(\\?[imsU-]*\\)|\\\\Q\\\\E");
 
     private static final Pattern IGNORES_CASE = Pattern.compile("\\(\\?[msU]*i[imsU-]*([:)])");
     private static final java.util.regex.Pattern CODE =
@@ -76,6 +79,8 @@ public final class UserPattern {
                 long more = last * Math.max(0, Long.parseLong(part.group(1)) - 1);
                 size += more;
                 last += more;
+            } else if (NO_OPERAND.matches(part.group())) {
+                size++;
             } else if (part.group().equals("(")) {
                 groupStarts.push(size);
             } else if (part.group().equals(")")) {

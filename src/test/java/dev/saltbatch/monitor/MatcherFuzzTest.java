@@ -77,6 +77,12 @@ class MatcherFuzzTest {
     }
 
     @Test
+    void aRepeatOfARepeatCountsAcrossWhatMatchesNothing() {
+        assertThat(List.of("${9,99}(?si){9,99}", "${9,99}?(?i){9,99}", "${9,99}\\Q\\E{9,99}"))
+                .noneMatch(this::compiles);
+    }
+
+    @Test
     void aMatcherIsReadBackAsItIsWrittenAndCheckedOrRefused() {
         Fuzzer.run(
                 10_000,
