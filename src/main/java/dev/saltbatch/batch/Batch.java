@@ -329,6 +329,7 @@ public final class Batch {
         Reason reason = lifecycle.reason(trouble);
         if (!isFinished()) {
             policy.pools.observe(reason);
+            policy.holdLimit.observe(reason);
             if (lifecycle.state() == BatchState.SCHEDULED) {
                 outages.observe(null);
             } else {

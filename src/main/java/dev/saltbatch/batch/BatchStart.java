@@ -31,6 +31,7 @@ record BatchStart(
     /** Returns whether the batch has started, now or earlier. One that is stopped starts too, so that it can end. */
     boolean advance(BatchState state, BooleanSupplier knowsTheRest) {
         policy.timeLimits.stopIfTimeRanOut();
+        policy.holdLimit.stopIfReached();
         Reason stop = steering.stop();
 
         if (minions.startedAt() != null || (stop == null && state != BatchState.PINGING)) {

@@ -51,7 +51,9 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
 
     static boolean isOne(Map<String, Object> lowstate) {
         Object client = lowstate.get("client");
-        return "local_batch".equals(client) || ("local_async".equals(client) && asksForBatch(lowstate.get("batch")));
+        return "local_batch".equals(client)
+                || ("local_async".equals(client)
+                        && (asksForBatch(lowstate.get("batch")) || NearMisses.anyOfBatch(lowstate)));
     }
 
     /** A size of 0 counts, so that it is refused and does not run everywhere at once. */
@@ -64,12 +66,14 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         return PLAIN.contains(key) || key.equals("subset") || key.equals("failhard");
     }
 
-    /** Keys that mean nothing here are ignored, as they are by salt-api. */
+    /** Throws {@link BadRequest}. */
     static BatchedCall of(Map<String, Object> lowstate, SaltMaster master) {
         new Fields(lowstate)
                 .refuse(
                         "the gateway runs one batch on one master. Send this request to /api/v1/rollouts.",
                         PhasedRequest.OWN_FIELDS.toArray(String[]::new));
+        NearMisses.refuse(lowstate);
+
         var request = new LinkedHashMap<>(lowstate);
         request.keySet().retainAll(BatchRequest.FIELDS);
         var ours = new LinkedHashMap<>(request);
@@ -99,9 +103,43 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
         return new BatchedCall(lowstate, waits, request);
     }
 
-    /** Throws {@link BadRequest}. */
-    BatchRequest request() {
-        return BatchRequest.read(fields);
+    /** Whether the caller has given that field itself. */
+    boolean gives(String field) {
+        return lowstate.get(field) != null;
+    }
+
+    boolean givesOnlyWindow() {
+        return gives("batch") && !(lowstate.get("batch") instanceof List);
+    }
+
+    /** Those of its job or its steps. */
+    List<String> functions() {
+        Stream<?> steps = new Fields(lowstate).get("steps").list().stream();
+        return Stream.concat(Stream.of(lowstate), steps)
+                .flatMap(job ->
+                        job instanceof Map<?, ?> call ? new Fields(call).get("fun").list().stream() : Stream.empty())
+                .map(function -> String.valueOf(function).strip())
+                .toList();
+    }
+
+    /** The caller's own fields win over the rule's. A rule's stages go before the caller's window. */
+    Map<String, Object> fieldsUnder(Map<String, Object> rule) {
+        var request = new LinkedHashMap<>(fields);
+        boolean givesBudget = gives("max_failures") || Boolean.TRUE.equals(fields.get("failhard"));
+        rule.forEach((field, value) -> {
+            if (!gives(field)
+                    && !(givesBudget && List.of("max_failures", "failhard").contains(field))) {
+                request.put(field, value);
+            }
+        });
+
+        if (givesOnlyWindow() && rule.get("batch") instanceof List<?> sizes) {
+            request.put(
+                    "batch",
+                    Stream.concat(sizes.stream().limit(sizes.size() - 1), Stream.of(fields.get("batch")))
+                            .toList());
+        }
+        return request;
     }
 
     /** Rewrites the forms that Salt takes and the API does not. */

@@ -1,8 +1,13 @@
 package dev.saltbatch.gateway;
 
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 
 /**
  * {@code saltbatch.gateway}.
@@ -15,4 +20,14 @@ record GatewaySettings(
         @Nullable String address,
         @Nullable String sslBundle,
         @DefaultValue("default") String master,
-        @DefaultValue("1") int threshold) {}
+        @DefaultValue("1") int threshold,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration holdLimit,
+        @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration actionLimit,
+        @DefaultValue List<Rule> rules) {
+
+    /** {@code fun} and {@code user} are globs. */
+    record Rule(
+            @DefaultValue("*") String fun,
+            @Nullable String user,
+            @Nullable Map<String, Object> request) {}
+}

@@ -43,10 +43,11 @@ final class GatewaySubmitter {
     private static final Duration PERMISSION_STANDS = Duration.ofMinutes(10);
 
     /** A stored batch, and its whole resolved target. */
-    record Submitted(Jid jid, List<?> minions) {}
+    record Submitted(Jid jid, BatchSpec spec, List<?> minions) {}
 
     private final BatchSubmissions submissions;
 
+    private final CallPolicy policy;
     private final JidSource jids;
 
     private final InstantSource clock;
@@ -60,7 +61,8 @@ final class GatewaySubmitter {
         volatile @Nullable String name;
     }
 
-    GatewaySubmitter(BatchSubmissions submissions, JidSource jids, InstantSource clock) {
+    GatewaySubmitter(BatchSubmissions submissions, CallPolicy policy, JidSource jids, InstantSource clock) {
+        this.policy = policy;
         this.submissions = submissions;
 
         this.jids = jids;
@@ -69,15 +71,14 @@ final class GatewaySubmitter {
     }
 
     /** Empty if the target matches nobody. */
-    Mono<Submitted> admit(BatchedCall call, BatchSpec spec, Caller caller) {
+    Mono<Submitted> admit(BatchedCall call, CallPolicy.Checked asked, Caller caller) {
+        BatchSpec spec = asked.spec();
         RequestRights.requireOfSaltUser(spec);
         Credentials credentials = caller.credentialsIn(call.lowstate());
         Known known = callers.get(digestOf(credentials));
         Jid ping = jids.get();
         Origin origin = call.waits() ? Origin.LOCAL_BATCH : Origin.LOCAL_ASYNC;
-        return Flux.fromIterable(spec.calls())
-                .concatMapIterable(Call::parts)
-                .concatMap(needed -> checkPermission(needed, caller, credentials, known))
+        return checkPermissions(spec, caller, credentials, known)
                 .thenMany(Flux.fromIterable(
                         spec.target().isList() ? Target.inPieces(spec.target().names()) : List.of(spec.target())))
                 .concatMap(piece ->
@@ -87,11 +88,34 @@ final class GatewaySubmitter {
                 .map(GatewaySubmitter::minionsIn)
                 .reduce((some, more) ->
                         Stream.concat(some.stream(), more.stream()).distinct().toList())
-                .flatMap(minions -> nameOf(caller, credentials, known, ping)
-                        .map(name -> new Submission(
-                                call.request(), name, null, origin, credentials, ping, null, null, null, null))
-                        .flatMap(submission -> submissions.store(submission, spec))
-                        .map(jid -> new Submitted(jid, minions)));
+                .flatMap(minions -> nameOf(caller, credentials, known, ping).flatMap(name -> {
+                    CallPolicy.Checked ruled = credentials.username() == null ? forUser(call, asked, name) : asked;
+                    var submission = new Submission(
+                            ruled.request(), name, null, origin, credentials, ping, null, null, null, null);
+                    return checkPermissions(ruled.spec(), caller, credentials, known)
+                            .then(submissions.store(submission, ruled.spec()))
+                            .map(jid -> new Submitted(jid, ruled.spec(), minions));
+                }));
+    }
+
+    /** The same call, now that the master has said whose the token is. */
+    private CallPolicy.Checked forUser(BatchedCall call, CallPolicy.Checked asked, String name) {
+        if (!policy.dependsOnUser(call)) {
+            return asked;
+        }
+        if (name.equals(SaltUser.UNKNOWN)) {
+            throw GatewayError.of(
+                    HttpStatus.BAD_REQUEST,
+                    "The gateway has rules for certain users, and the master's job cache does not say whose this token is. Call /run with a user name and a password.");
+        }
+        return policy.check(call, name);
+    }
+
+    private Mono<Void> checkPermissions(BatchSpec spec, Caller caller, Credentials credentials, Known known) {
+        return Flux.fromIterable(spec.calls())
+                .concatMapIterable(Call::parts)
+                .concatMap(needed -> checkPermission(needed, caller, credentials, known))
+                .then();
     }
 
     /**

@@ -2,7 +2,6 @@ package dev.saltbatch.gateway;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.saltbatch.batch.spec.BatchSpec;
 import dev.saltbatch.logging.Redacted;
 import dev.saltbatch.query.BatchQueries;
 import dev.saltbatch.query.BatchResults;
@@ -55,6 +54,7 @@ class Router implements DisposableBean {
     private final BatchSubmissions submissions;
     private final BatchReplies replies;
     private final GatewaySubmitter submitter;
+    private final CallPolicy policy;
     private final int threshold;
     private final RequestBodies bodies;
 
@@ -75,8 +75,9 @@ class Router implements DisposableBean {
                         + masters.names() + "."));
         this.peers = new GatewayPeers(master.name(), apis.of(master.name()), choices, clock);
         this.submissions = submissions;
-        this.replies = new BatchReplies(queries, results);
-        this.submitter = new GatewaySubmitter(submissions, jids, clock);
+        this.policy = new CallPolicy(settings, submissions::check, clock);
+        this.replies = new BatchReplies(queries, results, policy.holdLimit);
+        this.submitter = new GatewaySubmitter(submissions, policy, jids, clock);
         this.threshold = settings.threshold();
         this.bodies = bodies;
         this.watching = peers.watch();
@@ -177,20 +178,23 @@ class Router implements DisposableBean {
         if (call.listsNobody()) { // salt-api still judges the caller
             return caller.call(call.unbatched()).map(nobody -> items(call.waits() ? List.of() : nobody));
         }
-        BatchSpec spec = submissions.check(call.request());
-        Mono<Boolean> needsBatch =
-                call.isBelow(threshold, spec) ? submissions.concernsAPool(call.request(), spec) : Mono.just(true);
+        String user = caller.credentialsIn(lowstate).username();
+        CallPolicy.Checked checked = policy.check(call, user);
+        boolean mayBeRuled = checked.isRuled() || (user == null && policy.dependsOnUser(call));
+        Mono<Boolean> needsBatch = !mayBeRuled && call.isBelow(threshold, checked.spec())
+                ? submissions.concernsAPool(checked.request(), checked.spec())
+                : Mono.just(true);
         return needsBatch.flatMap(batched -> batched
-                ? asBatch(call, spec, caller)
+                ? asBatch(call, checked, caller)
                 : caller.call(call.unbatched()).map(Router::items));
     }
 
-    private Mono<Flux<Optional<?>>> asBatch(BatchedCall call, BatchSpec spec, Caller caller) {
+    private Mono<Flux<Optional<?>>> asBatch(BatchedCall call, CallPolicy.Checked checked, Caller caller) {
         call.refuseOwnJid();
-        Mono<GatewaySubmitter.Submitted> submitted = Mono.defer(() -> submitter.admit(call, spec, caller));
+        Mono<GatewaySubmitter.Submitted> submitted = Mono.defer(() -> submitter.admit(call, checked, caller));
         if (call.waits()) {
             return submitted
-                    .flatMap(batch -> replies.whenFinished(batch.jid(), spec, call.isRaw()))
+                    .flatMap(batch -> replies.whenFinished(batch.jid(), batch.spec(), call.isRaw()))
                     .defaultIfEmpty(Flux.empty());
         }
         return submitted

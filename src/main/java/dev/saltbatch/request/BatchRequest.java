@@ -265,6 +265,7 @@ public record BatchRequest(
                 rules,
                 rules != BatchSpec.FIRST_RULES && leansOnVerdicts(named.get(0), asked),
                 dry == null || dry.leftOut().isEmpty() ? null : dry.leftOut(),
+                null,
                 null);
     }
 

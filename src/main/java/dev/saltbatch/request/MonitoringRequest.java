@@ -23,7 +23,7 @@ import org.hibernate.validator.constraints.time.DurationMin;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that say how a batch uses monitors. */
-record MonitoringRequest(
+public record MonitoringRequest(
         @Size(max = 20, message = "give a list of at most 20 objects, each with monitor, and query or matchers.")
         @Field(keptBy = RERUN, param = NESTED, doc = "What must pass before a minion starts.")
         @Restricts

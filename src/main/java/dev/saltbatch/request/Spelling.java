@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Finds the known word that a mistyped one was most likely meant to be. */
@@ -28,13 +29,34 @@ public final class Spelling {
                                 : "Here there are: " + (known.isEmpty() ? "none" : String.join(", ", known)) + ".");
     }
 
+    /** The known word of which that one is most likely a slip. It is stricter than {@link #hint}, since it is a reason to refuse. */
+    public static Optional<String> slipFor(String typed, Collection<String> known) {
+        String word = bare(Text.clip(typed, 60));
+        return known.stream()
+                .filter(candidate -> isSlip(word, bare(candidate)))
+                .min(Comparator.<String>comparingInt(candidate -> edits(word, bare(candidate)))
+                        .thenComparing(Comparator.naturalOrder()));
+    }
+
+    private static String bare(String word) {
+        return word.toLowerCase(Locale.ROOT).replaceAll("[\\s_.-]", "");
+    }
+
+    private static boolean isSlip(String typed, String word) {
+        return edits(typed, word) <= (word.length() < 8 ? 1 : 2)
+                || hasSameLetters(typed, word)
+                || (typed.length() >= 6 && word.startsWith(typed));
+    }
+
+    private static boolean hasSameLetters(String a, String b) {
+        return Arrays.equals(a.chars().sorted().toArray(), b.chars().sorted().toArray());
+    }
+
     /** Edits per letter; a word that the other begins with, as {@code batch} for {@code batch_size}, or that has the same
      * letters, counts as nearer. */
     private static double unlikeness(String a, String b) {
         double edits = (double) edits(a, b) / Math.max(a.length(), b.length());
-        boolean sameLetters =
-                Arrays.equals(a.chars().sorted().toArray(), b.chars().sorted().toArray());
-        return sameLetters || a.startsWith(b) || b.startsWith(a) ? edits / 2 : edits;
+        return hasSameLetters(a, b) || a.startsWith(b) || b.startsWith(a) ? edits / 2 : edits;
     }
 
     private static int edits(String a, String b) {

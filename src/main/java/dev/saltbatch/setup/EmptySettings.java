@@ -16,7 +16,7 @@ final class EmptySettings implements ApplicationListener<ApplicationPreparedEven
                     "saltbatch\\.tokens\\..+\\.(masters|functions)",
                     "saltbatch\\.webhooks\\..+\\.(names|events)",
                     "saltbatch\\.masters\\..+\\.(max-running|max-ssh-calls|max-publishes-per-second)",
-                    "saltbatch\\.gateway\\.(address|ssl-bundle)",
+                    "saltbatch\\.gateway\\.(address|ssl-bundle|rules.+\\.(fun|user))",
                     "saltbatch\\.oidc\\.audience")
             .replace("-", "[-.]?"));
 

@@ -27,6 +27,7 @@ import dev.saltbatch.batch.model.MinionState;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.GatewayTerms;
 import dev.saltbatch.batch.start.SlotLedger;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.batch.state.GateReading;
@@ -86,6 +87,7 @@ final class Story {
             Duration.between(boot, this.now).toSeconds());
 
     int rules = BatchSpec.RULES;
+    GatewayTerms terms = GatewayTerms.NONE;
     final Set<String> inBlackout = new HashSet<>();
 
     /** The returns that minions have kept themselves. */
@@ -187,7 +189,8 @@ final class Story {
     }
 
     Story started() {
-        rows = new StoredRows(JID, BatchRequest.read(request).resolve(master, rules), now);
+        rows = new StoredRows(
+                JID, BatchRequest.read(request).resolve(master, rules).under(terms), now);
         serviceRestarts();
         return this;
     }

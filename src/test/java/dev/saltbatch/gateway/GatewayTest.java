@@ -15,6 +15,7 @@ import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.request.BadRequest;
+import dev.saltbatch.request.BatchRequest;
 import dev.saltbatch.salt.SaltMaster;
 import dev.saltbatch.salt.format.JsonValues;
 import dev.saltbatch.salt.format.ParseLimit;
@@ -42,7 +43,7 @@ class GatewayTest {
     }
 
     private static BatchSpec specOf(BatchedCall call) {
-        return call.request().resolve(MasterProfile.USUAL);
+        return BatchRequest.read(call.fields()).resolve(MasterProfile.USUAL);
     }
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import dev.saltbatch.batch.model.BatchState;
 import dev.saltbatch.batch.model.Call;
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.spec.BatchSpec;
+import dev.saltbatch.batch.spec.GatewayTerms;
 import dev.saltbatch.batch.spec.Tuning;
 import dev.saltbatch.batch.state.Command;
 import dev.saltbatch.fleet.SimulatedMaster;
@@ -201,10 +202,21 @@ final class BatchScenario implements Scenario {
         }
         request.values().removeIf(Objects::isNull); // the fields that were not drawn
         BatchSpec spec = BatchRequest.read(request).resolve(SimulatedLink.profileOf(site));
+        if (oneIn(6)) {
+            spec = spec.under(gatewayTerms());
+        }
         world.database.batches.put(
                 jid,
                 new SimulatedDatabase.Row(
                         site.name, new StoredRows(jid, spec, world.time.instant()), world.time.instant()));
+    }
+
+    private GatewayTerms gatewayTerms() {
+        return new GatewayTerms(
+                false,
+                oneIn(2) ? Duration.ofSeconds(1 + random.nextInt(8)) : null,
+                oneIn(2) ? world.time.instant().plusMillis(random.nextInt(15_000)) : null,
+                oneIn(2));
     }
 
     private void addPatchNight(Map<String, Object> request, Jid batch) {

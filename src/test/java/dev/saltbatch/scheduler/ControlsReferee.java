@@ -213,6 +213,8 @@ final class ControlsReferee {
                 controls.notBefore() == null || !start.isBefore(controls.notBefore()),
                 "a minion started too early");
         require(rows, controls.notAfter() == null || !start.isAfter(controls.notAfter()), "a minion started too late");
+        Instant givenUpAt = rows.spec.gatewayTerms().givenUpAt();
+        require(rows, givenUpAt == null || !start.isAfter(givenUpAt), "a minion started after its caller had given up");
     }
 
     private void checkRestrictions(StoredRows rows, List<MinionRecord> admitted) {

@@ -11,6 +11,12 @@ public final class Functions {
             "(test|status)\\..*|(grains|pillar|config)\\.(get|item|items)|network\\.(connect|ping)"
                     + "|service\\.(status|enabled|disabled|available|missing)|pkg\\.(version|latest_version|list_.*)"
                     + "|file\\.(file_exists|directory_exists|is_link|search|contains|grep|read|stats|check_hash|get_.*)");
+    /** What portals ask of a minion, beside those. */
+    private static final Pattern LOOKS_UP = Pattern.compile(
+            "(match|sys)\\.(?!reload).*|state\\.show_.*|disk\\.(usage|percent|inodeusage)|mine\\.get|grains\\.(ls|has_value)"
+                    + "|saltutil\\.(running|find_job|find_cached_job|is_running)|pkg\\.(info_installed|info_available|search)"
+                    + "|network\\.(interfaces|ip_addrs6?|get_hostname|get_fqdn|fqdns)|service\\.get_.*|virt\\.(list_.*|.*_info)");
+
     private static final Pattern READING_METHOD = Pattern.compile("(?i)null|get|head");
     private static final Pattern DEAF_TO_TEST =
             Pattern.compile("state\\.(low|template|template_str)|pkg\\.(install|upgrade|remove|purge)");
@@ -49,6 +55,11 @@ public final class Functions {
                     ? isProbe(commandAt(call, place))
                     : READS.matcher(function).matches();
         });
+    }
+
+    /** Whether the function only reads, whatever its arguments are. */
+    public static boolean alwaysReads(String function) {
+        return READS.matcher(function).matches() || LOOKS_UP.matcher(function).matches();
     }
 
     private static boolean isProbe(String command) {

@@ -64,6 +64,7 @@ public record Reason(Code code, String text) {
         KILLED,
         MAX_FAILURES,
         NOT_AFTER,
+        HOLD_LIMIT,
         RESTORED,
         SUBSET,
         PREVIEW,

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param falseFails whether the request leans on each verdict, so that a bare false is a failure
  * @param leftOut for people: what a dry run leaves out of its request
  * @param role what it does for other batches, if anything
+ * @param gateway read it with {@link #gatewayTerms}
  */
 public record BatchSpec(
         @Nullable String name,
@@ -53,7 +54,8 @@ public record BatchSpec(
         int rules,
         boolean falseFails,
         @Nullable List<String> leftOut,
-        @Nullable Role role) {
+        @Nullable Role role,
+        @Nullable GatewayTerms gateway) {
 
     /** No request can ask for one. */
     public enum Role {
@@ -153,16 +155,24 @@ public record BatchSpec(
     }
 
     public BatchSpec withSteps(List<Step> others) {
-        return with(limitTo, others, fromStep, role);
+        return with(limitTo, others, fromStep, role, gateway);
     }
 
     public BatchSpec as(Role part) {
-        return with(part == Role.ONLY_WATCHES ? Set.of() : limitTo, steps, fromStep, part);
+        return with(part == Role.ONLY_WATCHES ? Set.of() : limitTo, steps, fromStep, part, gateway);
+    }
+
+    public BatchSpec under(GatewayTerms terms) {
+        return with(limitTo, steps, fromStep, role, terms);
+    }
+
+    public GatewayTerms gatewayTerms() {
+        return gateway == null ? GatewayTerms.NONE : gateway;
     }
 
     /** The same batch, in which each of these minions goes from its checks straight to the clean-up that it is owed. */
     public BatchSpec cleaningUp(Map<String, OwedCleanup> owed) {
-        return with(limitTo, steps, new FromStep(lastWorkStep() + 1, Map.of(), owed), role);
+        return with(limitTo, steps, new FromStep(lastWorkStep() + 1, Map.of(), owed), role, gateway);
     }
 
     public int lastWorkStep() {
@@ -186,7 +196,11 @@ public record BatchSpec(
     }
 
     private BatchSpec with(
-            @Nullable Set<MinionId> limit, List<Step> others, @Nullable FromStep start, @Nullable Role part) {
+            @Nullable Set<MinionId> limit,
+            List<Step> others,
+            @Nullable FromStep start,
+            @Nullable Role part,
+            @Nullable GatewayTerms terms) {
         return new BatchSpec(
                 name,
                 target,
@@ -205,7 +219,8 @@ public record BatchSpec(
                 rules,
                 falseFails,
                 leftOut,
-                part);
+                part,
+                terms);
     }
 
     public boolean sharesLimit() {

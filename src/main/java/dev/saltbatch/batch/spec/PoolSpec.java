@@ -31,7 +31,9 @@ public record PoolSpec(
 
     /** Whether that batch's minions are unavailable while they have their slots. */
     public boolean counts(BatchSpec batch) {
-        return !batch.dryRun() && !batch.steps().stream().allMatch(this::excepts);
+        return !batch.dryRun()
+                && !batch.gatewayTerms().onlyReads()
+                && !batch.steps().stream().allMatch(this::excepts);
     }
 
     /** False only if it surely counts none of that batch's minions. */

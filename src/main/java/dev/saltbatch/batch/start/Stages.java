@@ -63,7 +63,19 @@ public final class Stages implements StartRule {
     }
 
     public int window() {
-        return (isLast() ? steering.pacing().window() : sizes.get(number - 1)).outOf(minions.answered());
+        return windowOf(number);
+    }
+
+    private int windowOf(int stage) {
+        int sliding = steering.pacing().window().outOf(minions.answered());
+        if (stage > sizes.size()) {
+            return sliding;
+        }
+        return spec.gatewayTerms().windowLimitsStages() ? Math.min(sliding, sizeOf(stage)) : sizeOf(stage);
+    }
+
+    private int sizeOf(int stage) {
+        return sizes.get(stage - 1).outOf(minions.answered());
     }
 
     @Override
@@ -72,13 +84,11 @@ public final class Stages implements StartRule {
             return Reason.Code.STAGE.because("Waiting for stage " + number + " to end.");
         }
         boolean staysSmall = !workWasTried && steering.tuning().window() == null;
-        return staysSmall && minions.count(MinionState.RUNNING) >= sizes.get(0).outOf(minions.answered())
-                ? UNTRIED
-                : null;
+        return staysSmall && minions.count(MinionState.RUNNING) >= sizeOf(1) ? UNTRIED : null;
     }
 
     private boolean isFull() {
-        return !isLast() && started >= window();
+        return !isLast() && started >= sizeOf(number);
     }
 
     private boolean hasTriedTheWork(Minion minion) {
@@ -132,10 +142,9 @@ public final class Stages implements StartRule {
     List<Rest> rest() {
         var rest = new ArrayList<Rest>();
         for (int stage = number; stage <= sizes.size(); stage++) {
-            int size = sizes.get(stage - 1).outOf(minions.answered());
-            rest.add(new Rest(stage == number ? size - started : size, size));
+            rest.add(new Rest(sizeOf(stage) - (stage == number ? started : 0), windowOf(stage)));
         }
-        rest.add(new Rest(Integer.MAX_VALUE, steering.pacing().window().outOf(minions.answered())));
+        rest.add(new Rest(Integer.MAX_VALUE, windowOf(sizes.size() + 1)));
         return rest;
     }
 

@@ -38,6 +38,7 @@ public final class StartPolicy {
 
     public final Approval approval;
     public final TimeLimits timeLimits;
+    public final HoldLimit holdLimit;
     public final MasterFreeze freeze;
     public final Openings openings;
     public final GateKeeper gates;
@@ -79,7 +80,8 @@ public final class StartPolicy {
 
         approval = new Approval(stored, steering, pending);
         timeLimits = new TimeLimits(stored, minions, steering, time);
-        freeze = new MasterFreeze();
+        freeze = new MasterFreeze(!spec.gatewayTerms().onlyReads());
+        holdLimit = new HoldLimit(spec.gatewayTerms().holdLimit(), minions, steering, time);
         openings = new Openings(stored, minions, pending, time);
         gates = new GateKeeper(stored, steering, pending, time);
         stages = new Stages(spec, checkpoint.stage(), minions, steering, gates, approval, pending);

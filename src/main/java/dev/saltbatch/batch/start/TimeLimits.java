@@ -7,13 +7,15 @@ import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.spec.Controls;
 import dev.saltbatch.batch.state.StoredBatch;
 import dev.saltbatch.batch.time.BatchTime;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code not_before}, {@code start_by} and {@code not_after}. A preview has none. */
+/** {@code not_before}, {@code start_by}, {@code not_after}, and the time at which a gateway caller gives up. A preview has none. */
 public final class TimeLimits {
     private final Controls controls;
+    private final @Nullable Instant givenUpAt;
     private final boolean apply;
     private final MinionTable minions;
     private final Steering steering;
@@ -27,8 +29,9 @@ public final class TimeLimits {
         this.steering = steering;
         this.time = time;
         this.controls = stored.spec().controls();
+        this.givenUpAt = stored.spec().gatewayTerms().givenUpAt();
         this.apply = stored.origin() != Origin.PREVIEW;
-        time.wakeAt(() -> Stream.of(controls.notBefore(), controls.startBy(), steering.notAfter())
+        time.wakeAt(() -> Stream.of(controls.notBefore(), controls.startBy(), steering.notAfter(), givenUpAt)
                 .filter(Objects::nonNull));
     }
 
@@ -46,6 +49,10 @@ public final class TimeLimits {
         if (apply && time.hasPassed(steering.notAfter()) && minions.anyUnstarted()) {
             steering.stopBecause(
                     Reason.Code.NOT_AFTER.because("Time ran out: no minion starts after " + steering.notAfter() + "."));
+        }
+        if (time.hasPassed(givenUpAt) && minions.anyUnstarted()) {
+            steering.stopBecause(Reason.Code.NOT_AFTER.because(
+                    "Time ran out: Uyuni fails the action on the minions that have not begun by " + givenUpAt + "."));
         }
     }
 
