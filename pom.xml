@@ -12,7 +12,7 @@
 
   <groupId>dev.saltbatch</groupId>
   <artifactId>saltbatch</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.3.0</version>
   <name>Saltbatch</name>
   <description>Runs a Salt job across a fleet through a durable sliding window.</description>
 
@@ -241,6 +241,23 @@
     <resources>
       <resource>
         <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>version.txt</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <includes>
+          <include>version.txt</include>
+        </includes>
+        <filtering>true</filtering>
+      </resource>
+      <resource>
+        <directory>src/main/python/saltext/saltbatch/engines</directory>
+        <includes>
+          <include>saltbatch.py</include>
+        </includes>
+        <targetPath>engine</targetPath>
       </resource>
       <resource>
         <directory>db</directory>

@@ -33,7 +33,7 @@ masters: {}
 #  default:
 #    url: https://salt.example.com:8000
 #    # Optional. With it, url is needed only for the gateway and for salt-ssh.
-#    engineUrl: https://salt.example.com:8001
+#    engineUrl: https://salt.example.com:8010
 #    # Further masters of the same minions, each with url and engineUrl.
 #    peers: [{url: "https://salt2.example.com:8000"}]
 #    username: saltbatch

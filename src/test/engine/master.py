@@ -1,12 +1,10 @@
 """The parts of a Salt master that the engine uses, in this process and in a temporary folder."""
 
-from __future__ import annotations
-
 import json
 import tempfile
 import unittest
 from pathlib import Path
-from typing import Any
+from typing import Any, Dict
 from unittest import mock
 
 import salt.auth
@@ -18,7 +16,7 @@ JID = "20260101000000000001"
 PASSWORD = "open-sesame"
 
 
-def credentials(user: str = "saltbatch", password: Any = PASSWORD) -> dict[str, Any]:
+def credentials(user: str = "saltbatch", password: Any = PASSWORD) -> Dict[str, Any]:
     return {"username": user, "password": password, "eauth": "sharedsecret"}
 
 
@@ -46,7 +44,7 @@ class MasterTestCase(unittest.TestCase):
         self.addCleanup(patch.stop)
         return patch.start()
 
-    def _answer(self, resolver: Any, load: dict[str, Any]) -> Any:
+    def _answer(self, resolver: Any, load: Dict[str, Any]) -> Any:
         return self.eauth.mk_token(load) if load["cmd"] == "mk_token" else self.eauth.get_tok(load["token"])
 
     def store(self, **returns: Any) -> None:

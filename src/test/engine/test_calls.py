@@ -1,9 +1,6 @@
 """Logins, publishes and the job cache."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from typing import Any
+from typing import Any, Callable, Dict, Optional, Set
 from unittest import mock
 
 import salt.exceptions
@@ -14,7 +11,7 @@ from master import JID, MasterTestCase, credentials
 JOB = {"id": "one", "jid": JID, "tgt": ["web1"], "tgt_type": "list", "fun": "cmd.run"}
 
 
-def refusal_of(call: Callable[..., Any], *arguments: Any) -> int | None:
+def refusal_of(call: Callable[..., Any], *arguments: Any) -> Optional[int]:
     try:
         call(*arguments)
     except saltbatch.Refused as refusal:
@@ -113,7 +110,7 @@ class JobCacheTest(MasterTestCase):
         super().setUp()
         self.cache = saltbatch.JobCache(self.opts)
 
-    def returns(self, wanted: set[str], room: int) -> dict[str, Any]:
+    def returns(self, wanted: Set[str], room: int) -> Dict[str, Any]:
         results = self.cache.record(JID, wanted, room)["Result"]
         return {minion: result.get("return") for minion, result in results.items()}
 

@@ -1,12 +1,10 @@
 """What the engine keeps of the bus, and how a reader gets it from a cursor."""
 
-from __future__ import annotations
-
 import json
 import os
 import threading
 import unittest
-from typing import Any
+from typing import Any, List, Optional, Tuple
 from unittest import mock
 
 import salt.exceptions
@@ -114,7 +112,7 @@ class JournalTest(unittest.TestCase):
 
 
 class FollowBusTest(unittest.TestCase):
-    def follow(self, *script: Any) -> tuple[list[bytes] | None, mock.Mock]:
+    def follow(self, *script: Any) -> Tuple[Optional[List[bytes]], mock.Mock]:
         """The journal after a bus has given those events and raised those errors, and the bus."""
         bus = mock.Mock(**{"get_event.side_effect": [*script, SystemExit]})
         journal = saltbatch.Journal(saltbatch.MIB)

@@ -1,13 +1,11 @@
 """The engine's HTTP, on a loopback port."""
 
-from __future__ import annotations
-
 import http.client
 import json
 import socket
 import threading
 import time
-from typing import Any
+from typing import Any, Dict, List, Optional, Tuple
 from unittest import mock
 
 import saltbatch
@@ -27,7 +25,7 @@ class ServerTest(MasterTestCase):
         self.addCleanup(self.server.shutdown)
         self.token = self.server.logins.log_in(credentials())
 
-    def send(self, path: str, body: bytes | None, headers: dict[str, str]) -> http.client.HTTPResponse:
+    def send(self, path: str, body: Optional[bytes], headers: Dict[str, str]) -> http.client.HTTPResponse:
         connection = http.client.HTTPConnection("127.0.0.1", self.server.server_port, timeout=60)
         self.addCleanup(connection.close)
         connection.request("GET" if body is None else "POST", path, body, {"X-Auth-Token": self.token, **headers})
@@ -35,7 +33,7 @@ class ServerTest(MasterTestCase):
         self.addCleanup(reply.close)
         return reply
 
-    def post(self, call: dict[str, Any], path: str = "/") -> http.client.HTTPResponse:
+    def post(self, call: Dict[str, Any], path: str = "/") -> http.client.HTTPResponse:
         return self.send(path, json.dumps([call]).encode(), {})
 
     def events(self, cursor: str = "", room: int = 0) -> http.client.HTTPResponse:
@@ -44,7 +42,7 @@ class ServerTest(MasterTestCase):
     def test_a_login_gives_the_token_that_later_calls_need(self) -> None:
         self.token = json.load(self.post({**credentials(), "protocol": 1}, "/login"))["return"][0]["token"]
         self.assertEqual(json.load(self.post(JOB)), {"return": [{"jid": JID, "minions": ["web1"]}]})
-        self.assertEqual(self.pub.call_args.kwargs["token"], self.token)
+        self.assertEqual(self.pub.call_args[1]["token"], self.token)
 
     def test_another_protocol_is_told_this_one(self) -> None:
         reply = self.post({**credentials(), "protocol": 2}, "/login")
@@ -126,7 +124,7 @@ class ServerTest(MasterTestCase):
                 self.assertRaises(saltbatch.Refused, logins.log_in, other)
 
     def test_a_name_alone_is_refused_if_two_backends_may_know_it(self) -> None:
-        acls: list[dict[str, Any]] = [{"file": {"ann": []}, "pam": {"ann": []}}, {"file": {"*": []}, "pam": {"a%": []}}]
+        acls: List[Dict[str, Any]] = [{"file": {"ann": []}, "pam": {"ann": []}}, {"file": {"*": []}, "pam": {"a%": []}}]
         for acl in acls:
             with self.subTest(acl), self.assertRaisesRegex(ValueError, r"Give users as \{BACKEND: \[ann]}"):
                 saltbatch.accounts_of(["ann"], acl)
@@ -161,11 +159,11 @@ class ServerTest(MasterTestCase):
         for room, expected in ((10_000, whole), (1000, "VALUE_TRIMMED")):
             with self.subTest(room):
                 line = self.events(f"{self.journal.run}-0", room).readline()
-                self.assertEqual(json.loads(line.removeprefix(b"data:"))["data"]["return"], expected)
+                self.assertEqual(json.loads(line[len(b"data:") :])["data"]["return"], expected)
 
     def test_it_does_not_start_without_users_or_without_a_word_on_tls(self) -> None:
         self.replace(saltbatch.Server, "server_bind", side_effect=AssertionError("It started."))
-        wrong: list[tuple[dict[str, Any], str]] = [
+        wrong: List[Tuple[Dict[str, Any], str]] = [
             ({"disable_ssl": True}, "Give users"),
             ({"disable_ssl": True, "users": "saltbatch"}, "Give users"),
             ({"users": ["saltbatch"]}, "Give ssl_crt"),

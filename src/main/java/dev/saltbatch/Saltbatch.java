@@ -1,6 +1,9 @@
 package dev.saltbatch;
 
 import dev.saltbatch.cli.Cli;
+import dev.saltbatch.cli.common.Exit;
+import dev.saltbatch.cli.common.Terminal;
+import dev.saltbatch.cli.setup.ServiceUser;
 import dev.saltbatch.logging.Redacted;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
@@ -15,6 +18,13 @@ public class Saltbatch {
         if (Cli.isCommand(args)) {
             System.exit(Cli.execute(args));
         }
+        if (ServiceUser.isSomebodyElse()) {
+            new Terminal()
+                    .remark(
+                            "Start the service with: sudo systemctl start saltbatch. For the commands, see: saltbatch --help");
+            System.exit(Exit.BAD_INPUT);
+        }
+
         Thread.setDefaultUncaughtExceptionHandler(Saltbatch::threadDied);
         SpringApplication.run(Saltbatch.class, args);
     }

@@ -23,11 +23,23 @@ import dev.saltbatch.cli.batch.WatchCommand;
 import dev.saltbatch.cli.common.CommonOptions;
 import dev.saltbatch.cli.common.Exit;
 import dev.saltbatch.cli.common.Terminal;
+import dev.saltbatch.cli.login.LoginCommand;
+import dev.saltbatch.cli.login.LogoutCommand;
+import dev.saltbatch.cli.setup.BackupCommand;
+import dev.saltbatch.cli.setup.DoctorCommand;
+import dev.saltbatch.cli.setup.EngineCommand;
+import dev.saltbatch.cli.setup.InitCommand;
+import dev.saltbatch.cli.setup.RestoreCommand;
+import dev.saltbatch.cli.setup.ServiceUser;
+import dev.saltbatch.cli.setup.SettingsCommand;
 import dev.saltbatch.salt.format.TooMuch;
+import dev.saltbatch.setup.Version;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import tools.jackson.databind.json.JsonMapper;
 
 /** {@code saltbatch COMMAND}. */
@@ -35,7 +47,7 @@ import tools.jackson.databind.json.JsonMapper;
         name = "saltbatch",
         description =
                 "Runs Salt jobs through a sliding window. With no command, it is the service; a command talks to the service"
-                        + " at SALTBATCH_URL, with SALTBATCH_TOKEN.",
+                        + " of your saved login, or to SALTBATCH_URL with SALTBATCH_TOKEN.",
         subcommands = {
             ApproveCommand.class,
             CancelCommand.class,
@@ -58,6 +70,9 @@ import tools.jackson.databind.json.JsonMapper;
             ShowCommand.class,
             SummaryCommand.class,
             WatchCommand.class,
+            InitCommand.class,
+            LoginCommand.class,
+            LogoutCommand.class,
             DoctorCommand.class,
             CalendarCommand.class,
             TemplateCommand.class,
@@ -73,7 +88,8 @@ import tools.jackson.databind.json.JsonMapper;
             UnfreezeCommand.class,
             FreezesCommand.class,
             BackupCommand.class,
-            RestoreCommand.class
+            RestoreCommand.class,
+            ManualCommand.class
         },
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
@@ -87,13 +103,19 @@ import tools.jackson.databind.json.JsonMapper;
             "130:Detached with Ctrl-C. The rollout goes on."
         })
 public final class Cli extends CommonOptions {
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
     Cli() {}
 
     /** Whether the arguments are a command, and not the service's {@code --setting=value}. */
     public static boolean isCommand(String... args) {
         return args.length > 0
                 && (!args[0].matches("(?s)--[^=]*[.=].*|--debug")
-                        || args[0].matches("(?s)--(out[\\w-]*|ca-file|state.(output|verbose))=.*"));
+                        || args[0].matches("(?s)--(out[\\w-]*|ca-file|service|state.(output|verbose))=.*"));
     }
 
     public static int execute(String... args) {
@@ -109,12 +131,15 @@ public final class Cli extends CommonOptions {
         warmUp.start();
 
         var commands = new CommandLine(cli);
+        commands.getCommandSpec().version("Saltbatch " + Version.NUMBER);
         var usual = commands.getParameterExceptionHandler();
         return commands.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionStrategy(parsed -> {
                     refuseEmptySwitches(parsed);
-                    return new CommandLine.RunLast().execute(parsed);
+                    return needsServiceUser(parsed)
+                            ? runAsServiceUser(commands, args)
+                            : new CommandLine.RunLast().execute(parsed);
                 })
                 .setParameterExceptionHandler((error, words) -> {
                     Optional<String> refusal = error instanceof CommandLine.UnmatchedArgumentException unknown
@@ -135,6 +160,22 @@ public final class Cli extends CommonOptions {
                     return exit.code;
                 })
                 .execute(args);
+    }
+
+    private static boolean needsServiceUser(CommandLine.ParseResult parsed) {
+        CommandLine.ParseResult command = parsed.subcommand();
+        return command != null
+                && command.commandSpec().userObject() instanceof SettingsCommand
+                && !command.isUsageHelpRequested()
+                && ServiceUser.isSomebodyElse();
+    }
+
+    private static int runAsServiceUser(CommandLine commands, String... args) {
+        try {
+            return ServiceUser.run(List.of(args));
+        } catch (Exit.Now refusal) {
+            throw new CommandLine.ExecutionException(commands, "", refusal);
+        }
     }
 
     /** picocli reads {@code --dry-run=$UNSET} as false. */

@@ -8,7 +8,7 @@ import java.util.Optional;
 final class SaltFlags {
     private static final Map<String, String> INSTEAD = Map.of(
             "--auth --external-auth -T --make-token --password",
-                    "Set SALTBATCH_TOKEN. The service has its own account on the master.",
+                    "Set SALTBATCH_TOKEN, or run saltbatch login. The service has its own account on the master.",
             "-c --config-dir --saltfile --config-dump",
                     "Set SALTBATCH_URL, choose a master with --master, and keep a request in a file for -f.",
             "-l --log-level --log-file --log-file-level --hard-crash",

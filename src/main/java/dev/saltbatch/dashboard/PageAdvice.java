@@ -5,6 +5,7 @@ import dev.saltbatch.calendar.Freezes;
 import dev.saltbatch.request.BadRequest;
 import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.security.Account;
+import dev.saltbatch.setup.Version;
 import java.time.InstantSource;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
@@ -26,6 +27,7 @@ record PageAdvice(Freezes freezes, InstantSource clock) {
     @ModelAttribute
     Mono<Void> common(Model model, ServerWebExchange exchange) {
         model.addAttribute("formats", new Formats(clock.instant(), ReaderZone.of(exchange)))
+                .addAttribute("release", Version.NUMBER)
                 .addAttribute("operator", false);
         NextPageNote.take(exchange).ifPresent(note -> model.addAttribute("note", note));
         Mono<CsrfToken> csrf = exchange.getRequiredAttribute(CsrfToken.class.getName());

@@ -23,6 +23,7 @@ record OidcSettings(
         @DefaultValue("saltbatch") String audience,
         @DefaultValue("") String clientId,
         @DefaultValue("") String clientSecret,
+        @DefaultValue("") String deviceClientId,
         @DefaultValue({"openid", "profile"}) List<String> scopes,
         @DefaultValue("preferred_username") String nameClaim,
         @DefaultValue("") String subjectClaim,
@@ -34,7 +35,9 @@ record OidcSettings(
         @Nullable String sslBundle) {
 
     OidcSettings {
-        if (issuer.isEmpty() ? !clientId.isEmpty() : !issuer.matches("https?://[^/@?#\\s]+(/[^?#\\s]*)?")) {
+        if (issuer.isEmpty()
+                ? !(clientId + deviceClientId).isEmpty()
+                : !issuer.matches("https?://[^/@?#\\s]+(/[^?#\\s]*)?")) {
             throw new SetupException("saltbatch.oidc.issuer is missing, or is not an address. Give the iss of your"
                     + " tokens, such as https://sso.example.com/realms/ops.");
         }

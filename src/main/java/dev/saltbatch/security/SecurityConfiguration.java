@@ -54,6 +54,8 @@ class SecurityConfiguration {
                 .authorizeExchange(exchanges -> exchanges
                         .pathMatchers("/actuator/health/**")
                         .permitAll()
+                        .pathMatchers(HttpMethod.GET, "/api/v1/login")
+                        .permitAll()
                         .pathMatchers(HttpMethod.GET)
                         .authenticated()
                         .pathMatchers(

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.saltbatch.setup.DataFolder;
 import dev.saltbatch.setup.SetupException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.HashSet;
@@ -17,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.security.authentication.BadCredentialsException;
@@ -79,15 +79,12 @@ public class Tokens {
         });
     }
 
-    /** Shown on standard output and not logged: logs are shipped and kept. */
-    @SuppressWarnings("SystemOut")
+    /** Only its file is named: the journal and a container's logs keep all output. */
     private static Token generated(DataFolder folder) {
         Path file = folder.resolve("token");
-        boolean first = !Files.exists(file);
+
         String secret = folder.secret("token", HexFormat.of()::formatHex);
-        if (first) {
-            System.out.println("Your operator token, shown this once and kept in " + file + ": " + secret);
-        }
+        LoggerFactory.getLogger(Tokens.class).info("The operator token is in {}.", file);
         return new Token(secret, Role.OPERATOR, List.of(), List.of(), List.of());
     }
 

@@ -12,8 +12,8 @@ import tools.jackson.databind.JsonNode;
 /** A real Salt master, salt-api and minions on loopback. */
 public final class Lab implements AutoCloseable {
     public static final String PASSWORD = "lab-secret";
-    public static final Path ENGINE =
-            Path.of("src/main/resources/engine/saltbatch.py").toAbsolutePath();
+    public static final Path EXTENSION = Path.of("src/main/python").toAbsolutePath();
+    public static final Path ENGINE = EXTENSION.resolve("saltext/saltbatch/engines/saltbatch.py");
     public static final Path ENGINE_TESTS = Path.of("src/test/engine").toAbsolutePath();
     public static final Path SOURCE = Path.of("src/test/saltlab").toAbsolutePath();
 

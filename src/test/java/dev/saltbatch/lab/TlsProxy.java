@@ -15,7 +15,7 @@ public final class TlsProxy {
                         Manual.block("docs/guides/prepare-a-master.md", "nginx", "proxy_pass"),
                         "listen 8000",
                         "listen 127.0.0.1:" + port,
-                        "127.0.0.1:8002",
+                        "127.0.0.1:8011",
                         "127.0.0.1:" + saltApiPort,
                         "/etc/pki/tls/certs/salt-api.crt",
                         Certificate.loopback().pem(),

@@ -75,7 +75,7 @@ class EngineIT {
                                 folder,
                                 "0.0.0.0",
                                 "127.0.0.1",
-                                "8001",
+                                "8010",
                                 port,
                                 "/etc/salt/saltbatch/api.crt",
                                 Certificate.loopback().pem(),

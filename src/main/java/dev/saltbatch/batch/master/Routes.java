@@ -64,11 +64,21 @@ public final class Routes {
     }
 
     public void answered(MinionId minion, int peer) {
+        note(minion, new Route(1 << peer, losses, round));
+    }
+
+    /** In a cluster the answer may still have come through the peer that has just gone away, whose master often outlives its salt-api by a moment. */
+    public void answeredSoonAfterLoss(MinionId minion, int peer) {
+        note(minion, new Route(1 << peer, losses - 1, round));
+    }
+
+    private void note(MinionId minion, Route route) {
         if (hasPeers()) {
             routes.merge(
                     minion,
-                    new Route(1 << peer, losses, round),
-                    (old, fresh) -> old.round == round ? new Route(old.peers | fresh.peers, losses, round) : fresh);
+                    route,
+                    (old, fresh) ->
+                            old.round == round ? new Route(old.peers | fresh.peers, fresh.losses, round) : fresh);
         }
     }
 

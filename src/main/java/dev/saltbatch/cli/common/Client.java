@@ -8,70 +8,27 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.CertificateException;
-import java.security.cert.CertificateFactory;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLHandshakeException;
-import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * The REST API, at {@code SALTBATCH_URL} with {@code SALTBATCH_TOKEN}. A token is never a flag: others can read those.
- * A path is what follows {@code /api/v1}.
- */
+/** The REST API. A token is never a flag: others can read those. A path is what follows {@code /api/v1}. */
 public final class Client {
-
-    private static final String USUAL_URL = "http://127.0.0.1:8080";
-
-    private final String url =
-            System.getenv().getOrDefault("SALTBATCH_URL", USUAL_URL).strip().replaceAll("/+$", "");
-    private final String token =
-            System.getenv().getOrDefault("SALTBATCH_TOKEN", "").strip();
+    private final String url;
+    private final Trust trust;
+    private Login login;
     private int lastStatus;
     private boolean connected;
 
-    private final @Nullable SSLSocketFactory trusting;
-
-    Client(String caFile) {
-        trusting = caFile.isBlank() ? null : trusting(caFile);
-        if (!token.matches("[!-~]+")) {
-            throw Exit.badInput("Set SALTBATCH_TOKEN to your token, and SALTBATCH_URL unless it is " + USUAL_URL + ".");
-        }
-        if (!url.matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
-            throw Exit.badInput("SALTBATCH_URL is not an address such as " + USUAL_URL + ".");
-        }
-    }
-
-    private static SSLSocketFactory trusting(String caFile) {
-        try (InputStream pem = Files.newInputStream(Path.of(caFile))) {
-            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-            store.load(null, null);
-            for (var certificate : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
-                store.setCertificateEntry("ca" + store.size(), certificate);
-            }
-            var managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            managers.init(store);
-            SSLContext tls = SSLContext.getInstance("TLS");
-            tls.init(null, managers.getTrustManagers(), null);
-            return tls.getSocketFactory();
-        } catch (IOException | GeneralSecurityException e) {
-            String cause = e.getClass().getSimpleName();
-            throw Exit.badInput(caFile + " cannot be read as a CA's certificate in PEM (" + cause + ").");
-        }
+    public Client(Login login) {
+        this.login = login;
+        this.url = login.url();
+        this.trust = new Trust(login.ca());
     }
 
     public static String encode(String text) {
@@ -141,19 +98,22 @@ public final class Client {
         eachLine(path, Map.of(), line -> consumer.accept(JsonMapper.shared().readTree(line)));
     }
 
-    /** Not the JDK's newer client: that one takes most of a second to start and stop. */
+    private synchronized String token() {
+        if (login.needsRenewal()) {
+            login = SavedLogins.renewed(login);
+        }
+        return login.token();
+    }
+
     private InputStream open(String method, String path, @Nullable Object body, Map<String, String> headers)
             throws IOException {
-        var connection =
-                (HttpURLConnection) URI.create(url + "/api/v1" + path).toURL().openConnection();
-        if (trusting != null && connection instanceof HttpsURLConnection secure) {
-            secure.setSSLSocketFactory(trusting);
-        }
+        HttpURLConnection connection = trust.connect(url + "/api/v1" + path);
         connection.setRequestMethod(method);
-        connection.setInstanceFollowRedirects(false);
-        connection.setConnectTimeout(10_000);
+
         connection.setReadTimeout(360_000); // a preview may take five minutes
-        connection.setRequestProperty("Authorization", "Bearer " + token);
+        if (!login.token().isEmpty()) {
+            connection.setRequestProperty("Authorization", "Bearer " + token());
+        }
         connection.setRequestProperty("Accept", "*/*");
         headers.forEach(connection::setRequestProperty);
         if (method.equals("POST") || method.equals("PUT")) {
@@ -180,18 +140,19 @@ public final class Client {
                         ? JsonMapper.shared().readTree(body)
                         : JsonMapper.shared().missingNode();
         String detail = status == 401
-                ? url + " does not accept SALTBATCH_TOKEN."
+                ? url + " does not accept "
+                        + (login.name() == null ? "SALTBATCH_TOKEN." : "the token. Run saltbatch login with another.")
                 : problem.path("detail").asString(url + " answered " + status + ".");
         int code = status >= 500 ? Exit.NO_SERVICE : Exit.BAD_INPUT;
         return new Exit.Now(code, detail, problem.path("field").asString(""));
     }
 
     private Exit.Now unreachable(Exception cause) {
-        String text = cause instanceof SSLHandshakeException && cause.getCause() instanceof CertificateException
+        String text = Trust.isDistrust(cause)
                 ? "The certificate of " + url
-                        + " is not trusted, or is for another name. For a private CA, set SALTBATCH_CA_FILE."
-                : "No answer from " + url + " (" + cause.getClass().getSimpleName()
-                        + "). Check SALTBATCH_URL, and that the service runs.";
+                        + " is not trusted, or is for another name. For a private CA, set SALTBATCH_CA_FILE or give --ca-file."
+                : "No answer from " + url + " (" + cause.getClass().getSimpleName() + "). Check "
+                        + (login.name() == null ? "SALTBATCH_URL" : "the address") + ", and that the service runs.";
         return new Exit.Now(Exit.NO_SERVICE, text);
     }
 }

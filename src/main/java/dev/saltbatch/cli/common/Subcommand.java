@@ -7,6 +7,10 @@ public abstract class Subcommand {
     @ParentCommand
     CommonOptions common = new CommonOptions();
 
+    protected CommonOptions options() {
+        return common;
+    }
+
     protected Output output() {
         return common.output;
     }

@@ -8,6 +8,7 @@ import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.json.JsonWriteFeature;
@@ -105,6 +106,15 @@ public final class Terminal {
         }
         String answer = console.readLine("%s [y/N] ", question);
         return answer == null || !answer.strip().matches("(?i)y|yes");
+    }
+
+    /** Empty unless there is a terminal, which does not show what is typed. */
+    @SuppressWarnings("SystemConsoleNull")
+    public Optional<String> askForSecret(String prompt) {
+        Console console = System.console();
+        return console == null || !isTerminal()
+                ? Optional.empty()
+                : Optional.ofNullable(console.readPassword("%s", prompt)).map(String::new);
     }
 
     /** A line that the next output replaces. A pipe does not get it. */

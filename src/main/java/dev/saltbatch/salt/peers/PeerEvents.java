@@ -26,10 +26,16 @@ final class PeerEvents {
     private final StreamMonitor.Listener listener;
     private final IntFunction<PeerLink> peers;
     private final Supplier<Instant> lastChange;
+    private final Duration lostAfter;
     private final Map<Return, Heard> recent = new LinkedHashMap<>();
 
     PeerEvents(
-            Routes routes, StreamMonitor.Listener listener, IntFunction<PeerLink> peers, Supplier<Instant> lastChange) {
+            Routes routes,
+            StreamMonitor.Listener listener,
+            IntFunction<PeerLink> peers,
+            Supplier<Instant> lastChange,
+            Duration lostAfter) {
+        this.lostAfter = lostAfter;
         this.lastChange = lastChange;
         this.routes = routes;
         this.listener = listener;
@@ -39,6 +45,14 @@ final class PeerEvents {
     /** A replayed answer, or one from before a peer went away, may have come through that peer: a cluster has it on every bus. */
     private boolean showsTheWay(StreamStatus stream) {
         return stream.isOpen() && !(routes.anyAway() && stream.heardUpTo().isBefore(lastChange.get()));
+    }
+
+    private void noteRoute(MinionId minion, int peer, Instant arrivedAt) {
+        if (routes.anyAway() && arrivedAt.isBefore(lastChange.get().plus(lostAfter))) {
+            routes.answeredSoonAfterLoss(minion, peer);
+        } else {
+            routes.answered(minion, peer);
+        }
     }
 
     private boolean isCopy(BusEvent.Returned returned, Heard heard) {
@@ -56,7 +70,7 @@ final class PeerEvents {
             @Override
             public void returned(BusEvent.Returned returned, Instant arrivedAt) {
                 if (routes.hasPeers() && showsTheWay(peers.apply(peer).stream.status(null))) {
-                    routes.answered(returned.minion(), peer);
+                    noteRoute(returned.minion(), peer, arrivedAt);
                 }
                 peers.apply(peer).heardEvent(arrivedAt);
                 if (routes.hasPeers() && isCopy(returned, new Heard(peer, arrivedAt))) {

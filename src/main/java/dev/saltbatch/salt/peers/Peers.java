@@ -70,7 +70,8 @@ public final class Peers implements Publisher, PublishLog, JobCache, HostCaller,
         this.inbox = inbox;
         this.clock = clock;
         this.listener = listener;
-        var events = new PeerEvents(routes, listener, peers::get, () -> lastChange);
+        var events = new PeerEvents(
+                routes, listener, peers::get, () -> lastChange, master.profile().lostAfter());
         for (SaltPeer peer : master.peers()) {
             int place = peers.size();
             var stream = new StreamMonitor(

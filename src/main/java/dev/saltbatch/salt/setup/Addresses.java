@@ -11,7 +11,7 @@ record Addresses(@Nullable String url, @Nullable String engineUrl) {
     Addresses checked(String prefix) {
         String engine = engineUrl == null || engineUrl.isBlank()
                 ? null
-                : checked(prefix + ".engine-url", engineUrl, "an engine's address", 8001);
+                : checked(prefix + ".engine-url", engineUrl, "an engine's address", 8010);
         if (url == null || url.isBlank()) {
             if (engine == null) {
                 throw new SetupException(prefix

@@ -24,6 +24,9 @@ class RoutesTest {
         routes.setAway(1, true);
         assertThat(routes.isCutOff(minion)).isEqualTo(isCluster);
 
+        routes.answeredSoonAfterLoss(minion, 0);
+        assertThat(routes.isCutOff(minion)).isEqualTo(isCluster);
+
         routes.answered(minion, 0);
         assertThat(routes.isCutOff(minion)).isFalse();
     }

@@ -1,4 +1,4 @@
-package dev.saltbatch.cli;
+package dev.saltbatch.cli.setup;
 
 import dev.saltbatch.cli.common.Exit;
 import dev.saltbatch.cli.common.Subcommand;
@@ -7,7 +7,7 @@ import java.util.List;
 import picocli.CommandLine.Unmatched;
 
 /** A command that takes the service's settings, and does not talk to the service. */
-abstract class SettingsCommand extends Subcommand {
+public abstract class SettingsCommand extends Subcommand {
     @Unmatched
     List<String> settings = new ArrayList<>();
 

@@ -1,4 +1,4 @@
-package dev.saltbatch.cli;
+package dev.saltbatch.cli.setup;
 
 import dev.saltbatch.backup.Backups;
 import dev.saltbatch.cli.common.Exit;
@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
         name = "restore",
         description =
                 "Load a backup into the database that the settings name. Stop the service first. Unfinished batches are stopped, so that no job runs twice.")
-final class RestoreCommand extends BackupCommand {
+public final class RestoreCommand extends BackupCommand {
     @Option(names = "--replace", description = "Delete the batches that the database holds now.")
     boolean replace;
 

@@ -1,15 +1,15 @@
 """Saltbatch's engine: a faster way for the service to reach this master than salt-api. It schedules nothing.
 
-Save it as saltbatch.py in a folder of the master's engines_dirs, and add:
+Install saltext-saltbatch, or save this as saltbatch.py in a folder of the master's engines_dirs. Then add:
 
     engines:
-      - saltbatch: {host: 0.0.0.0, port: 8001, ssl_crt: ..., ssl_key: ..., users: {file: [saltbatch]}}
+      - saltbatch: {host: 0.0.0.0, port: 8010, ssl_crt: ..., ssl_key: ..., users: {file: [saltbatch]}}
 
 It offers a login, a few of salt-api's calls in salt-api's own form, and the bus from a cursor. It runs with the
 master's rights. So only `users` get in, and every publish carries their eauth token, for the master's ACLs to judge.
-"""
 
-from __future__ import annotations
+It keeps to Python 3.6, on which SUSE's masters run.
+"""
 
 import base64
 import collections
@@ -22,12 +22,12 @@ import os
 import re
 import secrets
 import socket
+import socketserver
 import ssl
 import threading
 import time
-from collections.abc import Callable, Iterator
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import TYPE_CHECKING, Any
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from typing import TYPE_CHECKING, Any, Callable, Deque, Dict, Iterator, List, Optional, Set, Tuple, Union
 
 import psutil
 import salt.auth
@@ -40,7 +40,7 @@ import salt.utils.event
 import salt.utils.jid
 
 if TYPE_CHECKING:  # Salt's loader injects this
-    __opts__: dict[str, Any] = {}
+    __opts__: Dict[str, Any] = {}
 
 log = logging.getLogger(__name__)
 
@@ -75,7 +75,7 @@ class Refused(Exception):
         self.status = status
 
 
-def pick(fields: Any, *names: str) -> dict[str, Any]:
+def pick(fields: Any, *names: str) -> Dict[str, Any]:
     return {name: fields[name] for name in names if name in fields} if isinstance(fields, dict) else {}
 
 
@@ -94,7 +94,7 @@ def encode(value: Any) -> bytes:
     return json.dumps(carried(value), ensure_ascii=False, separators=(",", ":")).encode("utf-8", "backslashreplace")
 
 
-def reduced(tag: str, data: dict[str, Any]) -> dict[str, Any] | None:
+def reduced(tag: str, data: Dict[str, Any]) -> Optional[Dict[str, Any]]:
     """What the service needs of an event. That is no arguments, and no refusal, which holds credentials."""
     if SIGN_IN_TAG.fullmatch(tag):
         return pick(data, "id", "act")
@@ -133,7 +133,7 @@ class Journal:
         self.last = 0
         self._capacity = capacity
         self._size = 0
-        self._events: collections.deque[bytes] = collections.deque()
+        self._events: Deque[bytes] = collections.deque()
         self._grown = threading.Condition()
 
     def append(self, event: bytes) -> None:
@@ -145,13 +145,13 @@ class Journal:
                 self._size -= len(self._events.popleft()) + 64
             self._grown.notify_all()
 
-    def number_of(self, cursor: str) -> int | None:
+    def number_of(self, cursor: str) -> Optional[int]:
         """None unless every event after the cursor is still here."""
         found = re.fullmatch(self.run + r"-([0-9]{1,18})", cursor)
         with self._grown:
             return int(found[1]) if found and 0 <= self.last - int(found[1]) <= len(self._events) else None
 
-    def after(self, number: int, wait: float) -> list[bytes] | None:
+    def after(self, number: int, wait: float) -> Optional[List[bytes]]:
         """Up to a megabyte of the next events, or None if some have gone."""
         with self._grown:
             self._grown.wait_for(lambda: self.last > number, wait)
@@ -165,7 +165,7 @@ class Journal:
 class JobCache:
     """Reads the master's job cache past the bus, which would trim the answer. One read at a time bounds the memory."""
 
-    def __init__(self, opts: dict[str, Any]) -> None:
+    def __init__(self, opts: Dict[str, Any]) -> None:
         self._opts = opts
         self._name = opts.get("ext_job_cache") or opts["master_job_cache"]
         self._returners = salt.loader.returners(opts, {})
@@ -179,7 +179,7 @@ class JobCache:
         stores_returns = self._opts["job_cache"] and self._name == "local_cache"
         return bool(stores_returns) and os.path.exists(os.path.join(self._folder(jid), "nocache"))
 
-    def _results(self, jid: str) -> dict[str, Callable[[], Any]]:
+    def _results(self, jid: str) -> Dict[str, Callable[[], Any]]:
         """A loader for each return. A minion's id is only ever compared with these names."""
         if self._name != "local_cache":
             results = self._returners[f"{self._name}.get_jid"](jid) or {}
@@ -199,7 +199,7 @@ class JobCache:
         paths = {name: os.path.join(folder, name, "return.p") for name in os.listdir(folder)}
         return {name: loader(path) for name, path in paths.items() if os.path.isfile(path)}
 
-    def whole(self, jid: str, minion: str) -> dict[str, Any] | None:
+    def whole(self, jid: str, minion: str) -> Optional[Dict[str, Any]]:
         """The master fires a return before it stores it, so this waits a little. Other caches load whole jobs."""
         for _ in range(50 if self._opts["job_cache"] and self._name == "local_cache" else 0):
             with self._lock, contextlib.suppress(FileNotFoundError, KeyError):
@@ -209,11 +209,11 @@ class JobCache:
             time.sleep(0.1)
         return None
 
-    def record(self, jid: str, wanted: set[str], room: int) -> dict[str, Any]:
+    def record(self, jid: str, wanted: Set[str], room: int) -> Dict[str, Any]:
         """As the runner jobs.list_job answers, with only the wanted returns filled in, as far as there is room."""
         with self._lock:
             load = self._returners[f"{self._name}.get_load"](jid) or {}
-            results: dict[str, Any] = {}
+            results: Dict[str, Any] = {}
             with contextlib.suppress(FileNotFoundError):
                 for name, loader in self._results(jid).items():
                     results[name] = pick(loader(), *RESULT_FIELDS) if name in wanted else {}
@@ -231,9 +231,9 @@ class JobCache:
 class Publishes:
     """Publishes jobs, and remembers what came of each under the service's id, so that a lost reply can be looked up."""
 
-    def __init__(self, opts: dict[str, Any]) -> None:
+    def __init__(self, opts: Dict[str, Any]) -> None:
         self._client = salt.client.LocalClient(mopts=opts)
-        self._outcomes: collections.OrderedDict[str, tuple[float, str]] = collections.OrderedDict()
+        self._outcomes: "collections.OrderedDict[str, Tuple[float, str]]" = collections.OrderedDict()
         self._forgot_at = float("-inf")
         self._changed = threading.Condition()
 
@@ -244,7 +244,7 @@ class Publishes:
                 _, (self._forgot_at, _) = self._outcomes.popitem(last=False)
             self._changed.notify_all()
 
-    def publish(self, call: dict[str, Any], token: str) -> dict[str, Any]:
+    def publish(self, call: Dict[str, Any], token: str) -> Dict[str, Any]:
         name = str(call.get("id") or secrets.token_hex(8))[:64]
         if not JID.fullmatch(call.get("jid", "0" * 20)):
             raise Refused(400)
@@ -278,7 +278,7 @@ class Publishes:
             return self._outcomes.get(name, (0, "unknown"))[1]
 
 
-def accounts_of(users: Any, external_auth: dict[str, Any]) -> set[tuple[str, str]]:
+def accounts_of(users: Any, external_auth: Dict[str, Any]) -> Set[Tuple[str, str]]:
     """Each user with its eauth backend. Another backend may know somebody else by the same name."""
     if isinstance(users, dict) and users and all(isinstance(names, list) for names in users.values()):
         return {(backend, name) for backend, names in users.items() for name in names}
@@ -296,13 +296,13 @@ def accounts_of(users: Any, external_auth: dict[str, Any]) -> set[tuple[str, str
 class Logins:
     """The eauth tokens that `users` have got here. The master is asked about each again now and then."""
 
-    def __init__(self, opts: dict[str, Any], users: Any) -> None:
+    def __init__(self, opts: Dict[str, Any], users: Any) -> None:
         self._resolver = salt.auth.Resolver(opts)
         self._accounts = accounts_of(users, opts["external_auth"] or {})
         self._under_way = threading.BoundedSemaphore(MOST_LOGINS)
-        self._checked_at: dict[str, float] = {}
+        self._checked_at: Dict[str, float] = {}
 
-    def log_in(self, call: dict[str, Any]) -> str:
+    def log_in(self, call: Dict[str, Any]) -> str:
         credentials = pick(call, "username", "password", "eauth")
         if len(credentials) < 3 or not all(isinstance(part, str) and part for part in credentials.values()):
             raise Refused(401)
@@ -340,8 +340,8 @@ class Connections:
 
     def __init__(self) -> None:
         # Each has a second handle, by which another thread can cut it off, also in the middle of a TLS handshake.
-        self._strangers: dict[socket.socket, tuple[float, socket.socket]] = {}
-        self._known: set[socket.socket] = set()
+        self._strangers: Dict[socket.socket, Tuple[float, socket.socket]] = {}
+        self._known: Set[socket.socket] = set()
         self._changed = threading.Condition()
 
     def admit(self, request: socket.socket) -> None:
@@ -374,10 +374,11 @@ class Connections:
                 self._changed.notify()
 
 
-class Server(ThreadingHTTPServer):
+class Server(socketserver.ThreadingMixIn, HTTPServer):
+    daemon_threads = True
     request_queue_size = 4 * MOST_STRANGERS
 
-    def __init__(self, address: tuple[str, int], tls: ssl.SSLContext | None, users: Any, journal: Journal):
+    def __init__(self, address: Tuple[str, int], tls: Optional[ssl.SSLContext], users: Any, journal: Journal):
         self.address_family = socket.AF_INET6 if ":" in address[0] else socket.AF_INET
         self.opts = dict(__opts__)
         self.tls = tls
@@ -436,7 +437,7 @@ class Handler(BaseHTTPRequestHandler):
             work()
         except Refused as refusal:
             self._reply(refusal.status, b"")
-        except (ConnectionError, TimeoutError, ssl.SSLError):
+        except (ConnectionError, TimeoutError, socket.timeout, ssl.SSLError):
             self.close_connection = True
         except Exception as error:  # its message may quote the call
             log.error("A call to the saltbatch engine failed with %s.", type(error).__name__)
@@ -466,7 +467,7 @@ class Handler(BaseHTTPRequestHandler):
         self.server.connections.recognise(self._accepted)
         return token
 
-    def _read_call(self, largest: int) -> dict[str, Any]:
+    def _read_call(self, largest: int) -> Dict[str, Any]:
         length = self.headers.get("Content-Length", "")
         if not re.fullmatch(r"[0-9]{1,12}", length) or int(length) > largest:
             raise Refused(413)
@@ -488,7 +489,7 @@ class Handler(BaseHTTPRequestHandler):
             answer = self._answer(self._read_call(LARGEST_CALL), token)
         self._reply(200, encode({"return": [answer]}))
 
-    def _answer(self, call: dict[str, Any], token: str) -> Any:
+    def _answer(self, call: Dict[str, Any], token: str) -> Any:
         client, fun = call.get("client"), call.get("fun")
         if client == "local_async":
             return self.server.publishes.publish(call, token)
@@ -565,11 +566,11 @@ def follow_bus(bus: Any, journal: Journal) -> None:
 
 
 def start(
-    users: dict[str, list[str]] | list[str] | None = None,
+    users: Union[Dict[str, List[str]], List[str], None] = None,
     host: str = "127.0.0.1",
-    port: int = 8001,
-    ssl_crt: str | None = None,
-    ssl_key: str | None = None,
+    port: int = 8010,
+    ssl_crt: Optional[str] = None,
+    ssl_key: Optional[str] = None,
     disable_ssl: bool = False,
     journal_mib: int = 64,
 ) -> None:

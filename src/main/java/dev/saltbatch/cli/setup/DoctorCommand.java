@@ -1,4 +1,4 @@
-package dev.saltbatch.cli;
+package dev.saltbatch.cli.setup;
 
 import dev.saltbatch.cli.common.Exit;
 import dev.saltbatch.doctor.Doctor;
@@ -13,7 +13,7 @@ import tools.jackson.databind.json.JsonMapper;
         name = "doctor",
         description = "Check the database and each master, and say how to mend each fault. Run it where the service"
                 + " runs, with the same settings. Exits 1 if there is a fault.")
-final class DoctorCommand extends SettingsCommand implements Callable<Integer> {
+public final class DoctorCommand extends SettingsCommand implements Callable<Integer> {
     @Option(
             names = "--tgt",
             paramLabel = "GLOB",

@@ -1,4 +1,4 @@
-package dev.saltbatch.cli;
+package dev.saltbatch.cli.setup;
 
 import dev.saltbatch.backup.Backups;
 import dev.saltbatch.cli.common.Exit;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
         name = "backup",
         description =
                 "Write the whole database to a file, replacing any of that name, also while the service runs. Run it where the service runs, with the same settings.")
-class BackupCommand extends SettingsCommand implements Runnable {
+public class BackupCommand extends SettingsCommand implements Runnable {
     @Parameters(paramLabel = "FILE")
     String file = "";
 

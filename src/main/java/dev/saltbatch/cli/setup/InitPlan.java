@@ -1,0 +1,309 @@
+package dev.saltbatch.cli.setup;
+
+import static dev.saltbatch.cli.setup.MasterConfig.at;
+import static dev.saltbatch.cli.setup.MasterConfig.listOf;
+import static dev.saltbatch.cli.setup.UsersFile.ACCOUNT;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.saltbatch.cli.common.Client;
+import dev.saltbatch.cli.common.Exit;
+import dev.saltbatch.cli.common.TextFiles;
+import dev.saltbatch.salt.format.YamlWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The files that a master and the service lack. They are in an order in which a run that is cut short loses nothing. */
+final class InitPlan {
+    static final int USUAL_PORT = 8010;
+    static final String PASSWORD = "SALTBATCH_SALT_PASSWORD";
+
+    /** The keys that our files in master.d add to. */
+    private static final List<String> SHARED_KEYS = List.of("external_auth", "engines", "engines_dirs");
+
+    private static final String LOOPBACK = "127.0.0.1";
+
+    final Path main;
+    final Path serviceFile;
+    final List<Draft> drafts = new ArrayList<>();
+
+    private final Path ours;
+    private final Path includes;
+    private final MasterConfig config;
+    private final Map<Object, Object> before;
+    private final Draft.Access ofMaster;
+    private final UsersFile users;
+    private final @Nullable Object engine;
+
+    /** {@code host} and {@code port} are none unless they were given. Throws {@link Exit.Now} if something would be lost. */
+    InitPlan(Path saltFolder, Path serviceFolder, @Nullable String host, @Nullable Integer port) {
+        main = saltFolder.resolve("master");
+        ours = saltFolder.resolve("saltbatch");
+        includes = saltFolder.resolve("master.d");
+        serviceFile = serviceFolder.resolve("master.yaml");
+        if (!Files.isRegularFile(main)) {
+            throw Exit.badInput("There is no " + main + ". Run this on the Salt master, or give --config-dir.");
+        }
+
+        config = new MasterConfig(main, Map.of());
+        before = config.effective();
+        ofMaster = new Draft.Access(Objects.toString(before.get("user"), "root"), "root", "rw-------");
+        users = UsersFile.of(at(before, "external_auth", "file"), ours.resolve("users"));
+        engine = engineIn(before);
+
+        String certificate = certificate(requireNonNullElse(host, LOOPBACK));
+        int enginePort = at(engine, "port") instanceof Integer set
+                ? set
+                : engine == null ? requireNonNullElse(port, USUAL_PORT) : USUAL_PORT;
+        String password = serviceSettings(new Address(host, port, enginePort), certificate);
+        if (!users.hasAccount()) {
+            add(
+                    users.path(),
+                    users.withAccount(password),
+                    Files.exists(users.path()) ? Draft.Access.of(users.path()) : ofMaster,
+                    "a line for the account " + ACCOUNT);
+        }
+        engineFile();
+
+        var settings = new ArrayList<Draft>();
+        accountSettings().ifPresent(settings::add);
+        engineSettings(host == null ? LOOPBACK : "0.0.0.0", enginePort).ifPresent(settings::add);
+        moveKeysFor(settings);
+        drafts.addAll(settings);
+        requireNothingLost();
+    }
+
+    private record Address(@Nullable String host, @Nullable Integer askedPort, int port) {
+        String url() {
+            return "https://" + requireNonNullElse(host, LOOPBACK) + ":" + port;
+        }
+
+        boolean contradicts(String saved) {
+            return (host != null && !saved.contains("//" + host + ":"))
+                    || (askedPort != null && !saved.endsWith(":" + askedPort));
+        }
+    }
+
+    private static @Nullable Object engineIn(Map<Object, Object> settings) {
+        return listOf(settings.get("engines")).stream()
+                .flatMap(entry -> Stream.ofNullable(at(entry, "saltbatch")))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private void add(Path path, String text, Draft.Access access, String purpose) {
+        drafts.add(new Draft(path, text, access, purpose, false));
+    }
+
+    private String certificate(String host) {
+        Path file = ours.resolve("engine.crt");
+        if (engine != null) {
+            if (at(engine, "ssl_crt") == null) {
+                throw Exit.badInput(
+                        "This master already has the engine, without a certificate. Keep its settings by hand, or take it out.");
+            }
+            file = Path.of(String.valueOf(at(engine, "ssl_crt")));
+        }
+        if (engine != null || Files.exists(file)) {
+            return TextFiles.read(file.toString());
+        }
+
+        SelfSigned made = SelfSigned.forHost(host);
+        add(ours.resolve("engine.key"), made.key(), ofMaster, "the engine's key");
+        add(file, made.certificate(), Draft.Access.PUBLIC, "its certificate, for " + host);
+        return made.certificate();
+    }
+
+    /** Gives the account's password. */
+    private String serviceSettings(Address address, String certificate) {
+        boolean isSaved = Files.exists(serviceFile);
+        Object saved = isSaved ? at(config.read(serviceFile), "saltbatch.masters.default") : null;
+        if (address.contradicts(isSaved ? String.valueOf(at(saved, "engine-url")) : address.url())) {
+            throw Exit.badInput(
+                    "The engine is set up for another host or port, and init changes nothing that is there. To begin anew, delete "
+                            + serviceFile + ", " + ours.resolve("engine.crt") + ", "
+                            + includes.resolve("saltbatch-engine.conf") + " and the account's line in " + users.path()
+                            + ".");
+        }
+        if (isSaved) {
+            if (!users.hasAccount() && !(at(saved, "password") instanceof String text && !text.contains("${"))) {
+                throw Exit.badInput(serviceFile + " does not hold the account's password, and " + users.path()
+                        + " lacks the account. Delete the former to begin anew.");
+            }
+            return String.valueOf(at(saved, "password"));
+        }
+
+        requireNoOtherMaster();
+        String password = users.hasAccount() ? knownPassword() : newPassword();
+        var master = new LinkedHashMap<String, String>();
+        master.put("engine-url", address.url());
+        master.put("username", ACCOUNT);
+        master.put("password", password);
+        master.put("eauth", "file");
+        master.put("ssl-bundle", "salt-engine");
+        add(
+                serviceFile,
+                YamlWriter.write(new TreeMap<>(Map.of(
+                                "saltbatch.masters.default",
+                                master,
+                                "spring.ssl.bundle.pem.salt-engine.truststore.certificate",
+                                certificate)))
+                        + "\n",
+                new Draft.Access(
+                        "root",
+                        requireNonNullElse(ServiceUser.NAME, "root"),
+                        ServiceUser.NAME == null ? "rw-------" : "rw-r-----"),
+                "the service's settings: " + address.url() + ", the account and the certificate");
+        return password;
+    }
+
+    /** Its settings would mix with ours. */
+    private void requireNoOtherMaster() {
+        Path own = serviceFile.resolveSibling("application.yaml");
+        if (Files.exists(own) && namesDefaultMaster("", config.read(own))) {
+            throw Exit.badInput(own
+                    + " already has the master \"default\". Take it out or give it another name, and run init again.");
+        }
+    }
+
+    private static boolean namesDefaultMaster(String path, @Nullable Object settings) {
+        return path.startsWith(".saltbatch.masters.default.")
+                || (settings instanceof Map<?, ?> map
+                        && map.entrySet().stream()
+                                .anyMatch(entry -> namesDefaultMaster(path + "." + entry.getKey(), entry.getValue())));
+    }
+
+    private String knownPassword() {
+        String password = System.getenv(PASSWORD);
+        if (password == null || !users.accepts(password)) {
+            throw Exit.badInput(
+                    users.path() + " already has the account " + ACCOUNT + ", which another service may use. Set "
+                            + PASSWORD + " to its password, or delete its line to get a new one.");
+        }
+        return password;
+    }
+
+    private static String newPassword() {
+        byte[] random = new byte[24];
+        new SecureRandom().nextBytes(random);
+        return HexFormat.of().formatHex(random);
+    }
+
+    /** An engine that was installed in another way is left to that. */
+    private void engineFile() {
+        Path file = ours.resolve("engines/saltbatch.py");
+        boolean isOurs =
+                engine == null || listOf(before.get("engines_dirs")).contains(String.valueOf(file.getParent()));
+        String source = EngineCommand.source();
+        if (isOurs && !(Files.exists(file) && TextFiles.read(file.toString()).equals(source))) {
+            add(file, source, Draft.Access.PUBLIC, "the engine of this release");
+        }
+    }
+
+    private Optional<Draft> accountSettings() {
+        var backend = new LinkedHashMap<String, Object>();
+        if (at(before, "external_auth", "file", "^filename") == null) {
+            backend.put("^filename", users.path().toString());
+            backend.put("^hashtype", users.hashType());
+        }
+        if (at(before, "external_auth", "file", ACCOUNT) == null) {
+            backend.put(ACCOUNT, List.of(".*", Map.of("@runner", List.of("jobs.list_job", "event.send"))));
+        }
+        return backend.isEmpty()
+                ? Optional.empty()
+                : Optional.of(settings(
+                        "saltbatch-account.conf",
+                        Map.of("external_auth", Map.of("file", backend)),
+                        "the account's rights"));
+    }
+
+    private Optional<Draft> engineSettings(String listensOn, int port) {
+        Map<String, Object> entry = Client.body(
+                "host",
+                listensOn,
+                "port",
+                port,
+                "ssl_crt",
+                ours.resolve("engine.crt").toString(),
+                "ssl_key",
+                ours.resolve("engine.key").toString(),
+                "users",
+                Map.of("file", List.of(ACCOUNT)));
+        return engine != null
+                ? Optional.empty()
+                : Optional.of(settings(
+                        "saltbatch-engine.conf",
+                        Client.body(
+                                "engines_dirs",
+                                List.of(ours.resolve("engines").toString()),
+                                "engines",
+                                List.of(Map.of("saltbatch", entry))),
+                        "the engine's settings"));
+    }
+
+    private Draft settings(String name, Map<String, ?> settings, String purpose) {
+        return new Draft(unused(name), MasterConfig.yaml().dump(settings), Draft.Access.PUBLIC, purpose, true);
+    }
+
+    private Path unused(String name) {
+        Path file = includes.resolve(name);
+        if (Files.exists(file)) {
+            throw Exit.badInput(file
+                    + " is there, but its settings are not in effect. Mend it or move it away, and run init again.");
+        }
+        return file;
+    }
+
+    private void moveKeysFor(List<Draft> settings) {
+        List<String> keys = SHARED_KEYS.stream()
+                .filter(key ->
+                        settings.stream().anyMatch(draft -> draft.text().lines().anyMatch((key + ":")::equals))
+                                && config.countsInMain(key))
+                .toList();
+        if (keys.isEmpty()) {
+            return;
+        }
+
+        Path file = unused("moved-from-master.conf");
+        String names = String.join(" and ", keys);
+        MovedKeys move = MovedKeys.of(
+                TextFiles.read(main.toString()), keys, "Moved to " + file + ", which would replace it here.");
+        add(
+                file,
+                move.moved(),
+                Draft.Access.of(main),
+                "your " + names + " from " + main + ", which a file in master.d replaces. From now on, edit that here");
+        if (move.rest() != null) {
+            add(main, move.rest(), Draft.Access.of(main), "the lines of " + names + " become comments");
+        }
+    }
+
+    /** Reads the settings as the master will. */
+    private void requireNothingLost() {
+        Map<Object, Object> after =
+                new MasterConfig(main, drafts.stream().collect(Collectors.toMap(Draft::path, Draft::text))).effective();
+        before.forEach((key, value) -> {
+            if (value != null && !MasterConfig.merge(after.get(key), value).equals(after.get(key))) {
+                throw Exit.badInput(
+                        "The master's " + key
+                                + " would not stay as it is, so nothing is written. Follow the manual's guide \"Set up a master by hand\".");
+            }
+        });
+        if (engineIn(after) == null || at(after, "external_auth", "file", ACCOUNT) == null) {
+            throw Exit.badInput("The master would not read external_auth and engines from " + includes
+                    + ", because of include or default_include in " + main
+                    + ". Nothing is written. Move those keys into master.d, and run init again.");
+        }
+    }
+}

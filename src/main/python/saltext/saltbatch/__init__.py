@@ -1,0 +1,1 @@
+"""Saltbatch as a Salt extension."""

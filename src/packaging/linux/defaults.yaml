@@ -1,0 +1,1 @@
+saltbatch.data-dir: /var/lib/saltbatch
