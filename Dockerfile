@@ -2,15 +2,24 @@
 ARG BUILD_IMAGE=eclipse-temurin:21-jdk
 ARG BASE_IMAGE=eclipse-temurin:21-jre
 
-FROM $BUILD_IMAGE AS build
+# To pack a jar that is built already, give --build-context jar=target.
+FROM $BUILD_IMAGE AS source
 WORKDIR /source
 COPY . .
-RUN ./mvnw --batch-mode --no-transfer-progress package -Dmaven.test.skip=true \
- && chmod -R a+rX . \
- && install --directory --owner nobody /app
+RUN ./mvnw --batch-mode --no-transfer-progress package -Dmaven.test.skip=true
+
+FROM scratch AS jar
+COPY --from=source /source/target/saltbatch.jar /
+
+FROM $BUILD_IMAGE AS build
+WORKDIR /source
+COPY bin/saltbatch bin/
+COPY src/packaging/unpack src/packaging/
+COPY --from=jar /saltbatch.jar .
+RUN chmod -R a+rX . && install --directory --owner nobody /app
 # Unpacking starts the service once, and PostgreSQL does not run as root.
 USER nobody
-RUN src/packaging/unpack target/saltbatch.jar /app
+RUN src/packaging/unpack saltbatch.jar /app
 
 FROM $BASE_IMAGE
 # The libraries change least, so they are a layer of their own.

@@ -56,11 +56,12 @@ def restart(root: Path, service: str) -> None:
     """As the packages' units do, it starts the daemon as root, which then becomes the user in its settings."""
     saltlab.kill(root, service)
     Path(f"/run/{service}.pid").unlink(missing_ok=True)
-    command: list[Path | str] = [Path(sys.executable).parent / service, "--log-file", root / "home" / service]
+    command: list[Path | str] = [root / "salt" / service, "--log-file", root / "home" / service]
     saltlab.spawn(root, service, command, os.environ["PATH"])
 
 
-def boot(root: Path, port: int) -> None:
+def boot(root: Path, port: int, salt: Path) -> None:
+    (root / "salt").symlink_to(salt)
     root.chmod(0o755)
     install(root, port)
     systemctl = root / "bin/systemctl"
@@ -78,11 +79,13 @@ def main() -> None:
     if verb == "boot":
         os.execvp("unshare", ["unshare", "--mount", sys.executable, __file__, "inside", str(root), *rest])
     elif verb == "inside":
-        boot(root, int(rest[0]))
+        boot(root, int(rest[0]), Path(rest[1]))
     elif verb == "run":
-        os.environ["PATH"] = f"{root}/bin:{Path(sys.executable).parent}:{os.environ['PATH']}"
+        os.environ["PATH"] = f"{root}/bin:{root}/salt:{os.environ['PATH']}"
         machine = (root / "machine").read_text()
         os.execvp("nsenter", ["nsenter", "--mount", "--target", machine, "bash", "-ec", *rest])
+    elif verb == "--version":  # Salt 3006.0 does not start without these two lines
+        print("systemd 252\n+PAM")
     elif verb in ("restart", "stop") and set(rest[1:]) <= set(SERVICES):
         for service in rest[1:]:
             (restart if verb == "restart" else saltlab.kill)(root, service)

@@ -1,6 +1,5 @@
 package dev.saltbatch.security;
 
-import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -8,7 +7,7 @@ import org.springframework.stereotype.Component;
 /** What {@code saltbatch login} needs for the issuer's device flow. None of it is secret. */
 @Component
 public class DeviceLogin {
-    @Schema(name = "DeviceFlow")
+
     public record Offer(String issuer, String clientId, List<String> scopes) {}
 
     private final OidcSettings settings;

@@ -32,6 +32,17 @@ class SecurityConfiguration {
         return firewall;
     }
 
+    /** Whoever asks this has no token yet, or one that has ended. */
+    @Bean
+    @Order(0)
+    SecurityWebFilterChain loginOffer(ServerHttpSecurity http) {
+        return http.securityMatcher(ServerWebExchangeMatchers.pathMatchers(HttpMethod.GET, "/api/v1/login"))
+                .csrf(ServerHttpSecurity.CsrfSpec::disable)
+                .requestCache(ServerHttpSecurity.RequestCacheSpec::disable)
+                .securityContextRepository(NoOpServerSecurityContextRepository.getInstance())
+                .build();
+    }
+
     /** A browser cannot send a bearer token for a page, so the API's own pages also take the token as a password. */
     @Bean
     @Order(1)
@@ -53,8 +64,6 @@ class SecurityConfiguration {
                 .securityMatcher(ServerWebExchangeMatchers.pathMatchers("/api/**", "/actuator/**"))
                 .authorizeExchange(exchanges -> exchanges
                         .pathMatchers("/actuator/health/**")
-                        .permitAll()
-                        .pathMatchers(HttpMethod.GET, "/api/v1/login")
                         .permitAll()
                         .pathMatchers(HttpMethod.GET)
                         .authenticated()

@@ -233,7 +233,7 @@ class Publishes:
 
     def __init__(self, opts: Dict[str, Any]) -> None:
         self._client = salt.client.LocalClient(mopts=opts)
-        self._outcomes: "collections.OrderedDict[str, Tuple[float, str]]" = collections.OrderedDict()
+        self._outcomes: Dict[str, Tuple[float, str]] = {}
         self._forgot_at = float("-inf")
         self._changed = threading.Condition()
 
@@ -241,7 +241,7 @@ class Publishes:
         with self._changed:
             self._outcomes[name] = (time.monotonic(), outcome)
             if len(self._outcomes) > MOST_REMEMBERED:
-                _, (self._forgot_at, _) = self._outcomes.popitem(last=False)
+                self._forgot_at, _ = self._outcomes.pop(next(iter(self._outcomes)))
             self._changed.notify_all()
 
     def publish(self, call: Dict[str, Any], token: str) -> Dict[str, Any]:

@@ -6,23 +6,24 @@ import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Scratch;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 class BreakingChangesTest {
-    private static JsonNode released() {
-        return Json.strict(Scratch.read(Path.of("src/test/resources/releases/0.2-openapi.json")));
+    private static JsonNode released(String version) {
+        return Json.strict(Scratch.read(Path.of("src/test/resources/releases", version + "-openapi.json")));
     }
 
     /** {@code ApiTest} holds that file to the controllers and the records. */
-    @Test
-    void theApiBreaksNoClientOfTheLastRelease() {
+    @ParameterizedTest
+    @ValueSource(strings = {"0.2", "0.3"})
+    void theApiBreaksNoClientOfARelease(String version) {
         JsonNode today = Json.strict(Scratch.read(Path.of("src/main/resources/openapi.json")));
 
-        assertThat(BreakingChanges.between(released(), today)).isEmpty();
+        assertThat(BreakingChanges.between(released(version), today)).isEmpty();
     }
 
     @ParameterizedTest
@@ -70,7 +71,7 @@ class BreakingChangesTest {
 
     /** Without a value, the key is taken out. */
     private static List<String> changing(String place, String key, String value) {
-        JsonNode changed = released();
+        JsonNode changed = released("0.2");
         ObjectNode parent = changed.at(
                         place.replace("BATCHES", "/paths/~1api~1v1~1batches").replace("SCHEMAS", "/components/schemas"))
                 .require()
@@ -80,6 +81,6 @@ class BreakingChangesTest {
         } else {
             parent.set(key, Json.strict(value));
         }
-        return BreakingChanges.between(released(), changed);
+        return BreakingChanges.between(released("0.2"), changed);
     }
 }

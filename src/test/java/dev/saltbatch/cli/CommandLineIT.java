@@ -16,7 +16,6 @@ import dev.saltbatch.lab.ServiceProcess;
 import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TcpProxy;
 import dev.saltbatch.lab.TlsProxy;
-import dev.saltbatch.lab.Venv;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -411,30 +410,7 @@ class CommandLineIT {
 
     @ParameterizedTest
     @CsvSource({"working, true", "failing, false"})
-    void theManualsOrchestrationAndCiJobFailWhenTheBatchDoes(String states, boolean succeeds) {
-        Path token = Scratch.write(Scratch.folder().resolve("token"), Api.OPERATOR + "\n");
-        Scratch.write(
-                Lab.shared().root().resolve("states/release.sls"),
-                Manual.filledIn(
-                        Manual.block("docs/guides/start-from-a-pipeline.md", "sls", "http.query"),
-                        "https://saltbatch.example.com",
-                        api.url(),
-                        "/etc/salt/saltbatch.token",
-                        token,
-                        "webapp",
-                        states,
-                        "web*",
-                        "web-00"));
-        Shell.Result orchestration = Shell.run(
-                Map.of(),
-                Venv.salt().resolve("salt-run"),
-                "-c",
-                Lab.shared().root().resolve("master/etc"),
-                "state.orchestrate",
-                "release");
-        assertThat(orchestration.exitCode() == 0).as(orchestration.output()).isEqualTo(succeeds);
-        assertThat(orchestration.output()).contains("Failed:    " + (succeeds ? 0 : 1));
-
+    void theManualsCiJobFailsWhenTheBatchDoes(String states, boolean succeeds) {
         String job = Manual.filledIn(
                 Manual.block("docs/guides/start-from-a-pipeline.md", "sh", "CI_PIPELINE_ID"),
                 "webapp",

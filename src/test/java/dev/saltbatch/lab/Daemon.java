@@ -35,6 +35,10 @@ public final class Daemon implements AutoCloseable {
         return this;
     }
 
+    public Stream<ProcessHandle> children() {
+        return process.children();
+    }
+
     public String log() {
         return Scratch.read(log);
     }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.yaml.snakeyaml.Yaml;
 
-/** How a {@link Lab} is set up. Unless told otherwise, salt-api speaks TLS itself, as the README has it; {@code -Dengine=true} adds the engine. */
+/** How a {@link Lab} is set up. Unless told otherwise, salt-api speaks TLS itself; {@code -Dengine=true} adds the engine. */
 public final class LabOptions {
     /** What the service connects to. */
     public enum Front {

@@ -54,6 +54,12 @@ public final class Manual {
                 .orElseThrow(() -> new AssertionError(page + " has no " + language + " block with " + part));
     }
 
+    /** The command that saves a block under the name in its first line. */
+    static String saving(String block) {
+        return "cat > " + block.lines().findFirst().orElseThrow().substring("# ".length()) + " <<'END'\n" + block
+                + "END";
+    }
+
     /** Puts the test's own values where the manual has examples: each of {@code pairs} is followed by its replacement. */
     public static String filledIn(String block, Object... pairs) {
         String text = block;

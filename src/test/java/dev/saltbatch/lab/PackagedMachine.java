@@ -12,8 +12,13 @@ public final class PackagedMachine implements AutoCloseable {
     private final Daemon machine;
 
     public PackagedMachine() {
+        this(Tools.orSkip(Venv::salt));
+    }
+
+    /** With the Salt in that {@code bin} folder. */
+    public PackagedMachine(Path salt) {
         Tools.orSkip(() -> Shell.check("unshare", "--mount", "true"));
-        machine = new Daemon(python, "-B", SCRIPT, "boot", root, port)
+        machine = new Daemon(python, "-B", SCRIPT, "boot", root, port, salt)
                 .await(() -> !Scratch.read(root.resolve("machine")).isEmpty());
         Scratch.closeAtExit(this);
     }
@@ -30,7 +35,7 @@ public final class PackagedMachine implements AutoCloseable {
 
     /** Saves a block of the manual under the name in its first line. */
     public void save(String block) {
-        run("cat > " + block.lines().findFirst().orElseThrow().substring("# ".length()) + " <<'END'\n" + block + "END");
+        run(Manual.saving(block));
     }
 
     @Override

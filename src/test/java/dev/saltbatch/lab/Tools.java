@@ -89,7 +89,7 @@ public final class Tools {
         return once(Path.of(cache, "saltbatch", name), wanted, install);
     }
 
-    static synchronized Path once(Path folder, String wanted, Consumer<Path> install) {
+    public static synchronized Path once(Path folder, String wanted, Consumer<Path> install) {
         Path complete = folder.resolve("installed");
         try (FileChannel lock = FileChannel.open(
                 Files.createDirectories(folder.getParent()).resolve(folder.getFileName() + ".lock"),
@@ -116,6 +116,39 @@ public final class Tools {
             Assumptions.assumeTrue("true".equals(System.getenv("CI")), e.getMessage());
             throw e;
         }
+    }
+
+    /** The {@code bin} folder with the versions of SUSE's masters: Salt 3006.0 on Python 3.6. */
+    public static Path suseSalt() {
+        return once("suse-salt", "python=3.6 salt==3006.0 cherrypy", folder -> {
+                    Shell.check(
+                            "micromamba",
+                            "create",
+                            "--yes",
+                            "--quiet",
+                            "--channel",
+                            "conda-forge",
+                            "--prefix",
+                            folder,
+                            "python=3.6",
+                            "pip");
+                    Shell.check(folder.resolve("bin/pip"), "install", "--quiet", "salt==3006.0", "cherrypy");
+                })
+                .resolve("bin");
+    }
+
+    /** The root of a minimal Debian without Java. Its cache has the packages that the tests install there. It needs root. */
+    public static Path debian() {
+        String commands = """
+    debootstrap --variant=minbase --include=systemd,dbus,python3,sudo bookworm "$0"
+    chroot "$0" apt-get install -qq --download-only default-jre-headless
+    chroot "$0" apt-get install -qq --download-only --no-install-recommends rpm
+    """;
+        return once(
+                        "debian",
+                        commands,
+                        folder -> Shell.check("unshare", "--mount", "sh", "-ec", commands, folder.resolve("root")))
+                .resolve("root");
     }
 
     /** The {@code bin} folder of a whole PostgreSQL, with its clients. */

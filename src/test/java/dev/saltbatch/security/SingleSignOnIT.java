@@ -10,8 +10,10 @@ import dev.saltbatch.lab.Daemon;
 import dev.saltbatch.lab.Http;
 import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Patience;
+import dev.saltbatch.lab.QuickStart;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
+import dev.saltbatch.lab.Shell;
 import dev.saltbatch.lab.TestDatabase;
 import dev.saltbatch.lab.Tools;
 import java.io.IOException;
@@ -54,11 +56,18 @@ class SingleSignOnIT {
                 Json.merged(
                         salt.settings("default"),
                         Map.of(
-                                "saltbatch.oidc.issuer", issuer,
-                                "saltbatch.oidc.client-id", "saltbatch",
-                                "saltbatch.oidc.client-secret", SECRET,
-                                "saltbatch.oidc.roles-claim", "realm_access.roles",
-                                "saltbatch.oidc.clock-skew", "0.001")));
+                                "saltbatch.oidc.issuer",
+                                issuer,
+                                "saltbatch.oidc.client-id",
+                                "saltbatch",
+                                "saltbatch.oidc.client-secret",
+                                SECRET,
+                                "saltbatch.oidc.device-client-id",
+                                "command-line",
+                                "saltbatch.oidc.roles-claim",
+                                "realm_access.roles",
+                                "saltbatch.oidc.clock-skew",
+                                "0.001")));
         beforeTheIssuerRan = as(WELL_FORMED).get(Api.BATCHES);
         pageBeforeTheIssuerRan =
                 new Http(service.url()).with("Accept", "text/html").get("/oauth2/authorization/oidc");
@@ -123,6 +132,43 @@ class SingleSignOnIT {
         assertThat(auditor.minion(jid, "m1").has("return")).isTrue();
         auditor.post(Api.BATCHES, Json.fields(JOB)).expect(403);
         service.api().batch(jid);
+    }
+
+    @Test
+    void theCommandLineLogsInByTheDeviceFlowAndRenewsItsToken() {
+        Path config = Scratch.folder();
+        Path file = config.resolve("saltbatch/logins.json");
+        var environment = Json.merged(QuickStart.environment(), Map.of("XDG_CONFIG_HOME", config.toString()));
+        var command = new ProcessBuilder("bin/saltbatch", "login", service.url());
+        command.environment().putAll(environment);
+
+        try (var browser = Tools.orSkip(() -> new Browser(issuer));
+                var login = new Daemon(command)) {
+            login.await(() -> login.log().contains("confirm the code"));
+            browser.open(login.log().replaceFirst("(?s).*Open " + issuer + "(\\S+).*", "$1"));
+            browser.type("username", "operator");
+            browser.type("password", "secret");
+            browser.follow("#kc-login");
+            browser.follow("#kc-login");
+            Patience.until(() -> login.log().contains("Commands now go to"));
+        }
+        String first = Json.strict(Scratch.read(file)).findValue("token").asString();
+        Patience.until(() -> as(first).get(Api.BATCHES).status() == 401);
+
+        Shell.Result run = Shell.run(environment, "bin/saltbatch", "run", "--async", "-b", "1", "*", "a.b");
+        assertThat(run.exitCode()).as(run.output()).isZero();
+        assertThat(service.api()
+                        .finished(run.output().strip())
+                        .get("created_by")
+                        .asString())
+                .isEqualTo("operator");
+
+        Scratch.write(
+                file,
+                Scratch.read(file)
+                        .replaceAll("(\"refresh_token\" : \")", "$1ended")
+                        .replaceAll("(\"renew_at\" : \")\\d{4}", "$12020"));
+        assertThat(Shell.run(environment, "bin/saltbatch", "list").output()).contains("Run saltbatch login again");
     }
 
     @Test

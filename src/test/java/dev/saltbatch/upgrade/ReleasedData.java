@@ -3,6 +3,7 @@ package dev.saltbatch.upgrade;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.backup.Backups;
 import dev.saltbatch.batch.model.Credentials;
 import dev.saltbatch.batch.model.Origin;
 import dev.saltbatch.fleet.SimulatedMaster;
@@ -24,8 +25,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /**
- * A database with batches in every kind of state, and the fleet that they ran on. Run as a test, it writes the dump for
- * a release: {@code ./mvnw test -Dtest=ReleasedData -Drelease=0.2}, with a {@code pg_dump} of version 17 on the PATH.
+ * A database with batches in every kind of state, and the fleet that they ran on. Run as a test, it writes the dump and
+ * the backup for a release: {@code ./mvnw test -Dtest=ReleasedData -Drelease=0.3}, with a {@code pg_dump} of version 17 on the PATH.
  */
 class ReleasedData {
     static final Path DUMPS = Path.of("src/test/resources/releases");
@@ -89,8 +90,16 @@ class ReleasedData {
                             batches.check(BatchRequest.read(scheduled)))
                     .block();
             storeDelegatedWork(api);
+            storeRollouts(api);
             Patience.until(() -> database.count("outbox WHERE data IS NOT NULL") == 0);
         }
+        String release = requireNonNull(System.getProperty("release"), "Give -Drelease=VERSION.");
+        Backups.run(
+                Backups.Action.BACK_UP,
+                DUMPS.resolve(release + ".zip").toAbsolutePath(),
+                List.of(),
+                argumentsFor(database));
+
         Shell.Result dump = Shell.run(
                 Map.of("PGPASSWORD", database.password()),
                 "pg_dump",
@@ -101,8 +110,38 @@ class ReleasedData {
                 database.url().substring("jdbc:".length()));
         assertThat(dump.exitCode()).as(dump.output()).isZero();
         Scratch.write(
-                DUMPS.resolve(requireNonNull(System.getProperty("release"), "Give -Drelease=VERSION.") + ".sql"),
-                dump.output().replaceAll("(?m)^(--.*|\\\\(un)?restrict .*)?\n", ""));
+                DUMPS.resolve(release + ".sql"), dump.output().replaceAll("(?m)^(--.*|\\\\(un)?restrict .*)?\n", ""));
+    }
+
+    static List<String> argumentsFor(TestDatabase database) {
+        return database.settings().entrySet().stream()
+                .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
+                .toList();
+    }
+
+    /** A pool, a freeze that has ended, a rollout that was rolled back, and one that waits between two phases. */
+    private static void storeRollouts(Api api) {
+        api.send("PUT", "/api/v1/pools/cluster", Json.fields("tgt: ['m3', 'm4'], max_unavailable: 2"))
+                .expect(200);
+        api.send("PUT", "/api/v1/masters/default/freeze", Map.of("comment", "Audit"))
+                .expect(200);
+        api.send("DELETE", "/api/v1/masters/default/freeze", null).expect(200);
+
+        String undone =
+                api.submit("name: 'undone', tgt: 'm1', batch: 1, fun: 'pkg.patch', rollback: [{fun: 'pkg.undo'}]");
+        api.ended(undone);
+        api.post(Api.ROLLOUTS + "/" + undone + "/rollback", Map.of()).expect(202);
+        api.awaitRollout(undone, "/state", "rolled_back");
+
+        String phased = api.post(
+                        Api.ROLLOUTS,
+                        Json.fields(
+                                "name: 'phased', batch: 1, phases: [{name: 'schema', tgt: 'm1', fun: 'schema.migrate'},"
+                                        + " {name: 'app', tgt: 'm1', fun: 'app.deploy', approval: true}]"))
+                .expect(202)
+                .get("id")
+                .asString();
+        api.awaitRollout(phased, "/reason_code", "awaiting_approval");
     }
 
     /** A calendar, a template and a schedule, and a batch that waits for each of a second person and its first night. */

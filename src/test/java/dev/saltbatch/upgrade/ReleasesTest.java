@@ -2,10 +2,12 @@ package dev.saltbatch.upgrade;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.saltbatch.backup.Backups;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
 import dev.saltbatch.lab.Json;
+import dev.saltbatch.lab.Manual;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
 import java.io.File;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** What each release stored, every later one opens and finishes; unless it is a backup, and then it runs nothing. */
 class ReleasesTest {
@@ -39,6 +42,15 @@ class ReleasesTest {
 
     static Stream<Path> dumpsWithTemplates() {
         return dumps().filter(dump -> !dump.endsWith("0.1.sql"));
+    }
+
+    static Stream<Path> dumpsWithRollouts() {
+        return dumpsWithTemplates().filter(dump -> !dump.endsWith("0.2.sql"));
+    }
+
+    static Stream<Path> backups() {
+        return Manual.filesUnder(ReleasedData.DUMPS.toString()).stream()
+                .filter(file -> file.toString().endsWith(".zip"));
     }
 
     @AfterEach
@@ -167,6 +179,59 @@ class ReleasesTest {
             api.send("DELETE", "/api/v1/calendars/nights", null).expect(409);
             api.steer(jids.get("nightly"), "cancel");
             assertThat(Api.outcome(api.finished(jids.get("nightly")))).isEqualTo("cancelled/cancelled");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("dumpsWithRollouts")
+    void aReleasesPoolsAndRolloutsOpenAndItsNextPhaseRuns(Path dump) throws SQLException {
+        load(dump, "m1", "m2");
+        declareNothingLost();
+
+        try (var service = start("")) {
+            Api api = service.api();
+            String phased = rolloutNamed(api, "phased").get("id").asString();
+            new Api(api.url(), SECOND_OPERATOR)
+                    .post(Api.ROLLOUTS + "/" + phased + "/approve", Map.of())
+                    .expect(200);
+
+            assertThat(api.ended(phased).get("state").asString()).isEqualTo("succeeded");
+            assertThat(starts).containsOnlyOnce("app.deploy m1[]").doesNotContain("schema.migrate m1[]");
+            assertThat(rolloutNamed(api, "undone").at("/counts/rolled_back").asInt())
+                    .isOne();
+            assertThat(api.get("/api/v1/pools/cluster")
+                            .expect(200)
+                            .get("members")
+                            .findValuesAsString("id"))
+                    .containsExactly("m3", "m4");
+            assertThat(api.get("/api/v1/masters/default/freezes").body()).contains("Audit");
+        }
+    }
+
+    private static JsonNode rolloutNamed(Api api, String name) {
+        return api.get(Api.ROLLOUTS + "?name=" + name).expect(200).at("/items/0");
+    }
+
+    @ParameterizedTest
+    @MethodSource("backups")
+    void aReleasesBackupIsRestoredWholeAndRunsNothing(Path backup) {
+        Backups.run(Backups.Action.RESTORE, backup.toAbsolutePath(), List.of(), ReleasedData.argumentsFor(database));
+
+        try (var service = start("")) {
+            Api api = service.api();
+            String finished = rolloutNamed(api, "finished").get("id").asString();
+
+            assertThat(api.minion(finished, "m4").get("attempts").findValuesAsString("return"))
+                    .containsExactly("by m4", "by m4");
+            assertThat(Stream.of("paused", "scheduled", "delegated", "phased")
+                            .map(name -> rolloutNamed(api, name).get("id").asString()))
+                    .allMatch(id -> api.ended(id).get("state").asString().equals("failed"));
+            assertThat(rolloutNamed(api, "undone").get("state").asString()).isEqualTo("rolled_back");
+            assertThat(api.get("/api/v1/export").expect(200).findValuesAsString("kind"))
+                    .containsExactlyInAnyOrder("calendar", "template", "schedule", "pool");
+            assertThat(Stream.of("first.step", "late.job", "pkg.patch", "app.deploy")
+                            .flatMap(fun -> salt.callsOf(fun).stream()))
+                    .isEmpty();
         }
     }
 

@@ -71,7 +71,7 @@ record LoginCheckup(MasterSettings settings, Findings report) {
         return switch (settings.eauth()) {
             case "pam" ->
                 "If the master runs as the user salt, as its packages install it, PAM refuses every login, also with the right"
-                        + " password, because that user cannot read /etc/shadow. Use eauth file, as the README shows.";
+                        + " password, because that user cannot read /etc/shadow. Use eauth file, as saltbatch init does.";
             case "file" ->
                 "The password is wrong, or the master's user cannot read the file that ^filename names, or external_auth has no entry for file.";
             default -> "The password is wrong, or external_auth has no entry for " + settings.eauth() + ".";

@@ -26,9 +26,11 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
-/** The README's own text, on a master that is not root. Only what belongs to a machine is filled in: names, ports, paths and the password. */
+/** The guide's own text, on a master that is not root. Only what belongs to a machine is filled in: names, ports, paths and the password. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class ReadmeIT {
+class SetUpByHandIT {
+    private static final String GUIDE = "docs/guides/set-up-a-master-by-hand.md";
+
     private final Path folder = Scratch.folder();
     private final Path certificate = folder.resolve("api.crt");
     private final int port = Scratch.port();
@@ -43,12 +45,12 @@ class ReadmeIT {
         machine = new PackagedMachine();
         machine.run(
                 "useradd ada; echo ada:her-password | chpasswd; echo \"external_auth: {pam: {ada: ['.*']}, sharedsecret: {portal: ['.*']}}\nsharedsecret: its-secret\" >> /etc/salt/master");
-        password = machine.run(Manual.filledIn(
-                        Manual.block("README.md", "sh", "openssl req"), "salt.example.com", "localhost"))
+        password = machine.run(
+                        Manual.filledIn(Manual.block(GUIDE, "sh", "openssl req"), "salt.example.com", "localhost"))
                 .replaceFirst("(?s).*The password is (\\w+).*", "$1");
-        machine.save(Manual.block("README.md", "yaml", "rest_cherrypy"));
-        machine.save(Manual.block("README.md", "yaml", "cache_jobs"));
-        machine.run(Manual.block("README.md", "sh", "systemctl restart"));
+        machine.save(Manual.block(GUIDE, "yaml", "rest_cherrypy"));
+        machine.save(Manual.block("docs/guides/prepare-a-master.md", "yaml", "cache_jobs"));
+        machine.run(Manual.block(GUIDE, "sh", "systemctl restart"));
         machine.run("cp /etc/salt/saltbatch/api.crt " + certificate);
         awaitSalt();
     }
@@ -107,9 +109,7 @@ class ReadmeIT {
                 .containsExactly("salt", "salt");
 
         String start = Manual.filledIn(
-                Manual.block("README.md", "sh", "saltbatch.jar doctor"),
-                "./mvnw package -DskipTests",
-                "",
+                Manual.block(GUIDE, "sh", "saltbatch doctor"),
                 "salt.example.com:8000",
                 "localhost:" + machine.port(),
                 "PASSWORD=...",
@@ -126,7 +126,7 @@ class ReadmeIT {
                     .doesNotContain("install ws4py");
 
             String run = Manual.filledIn(
-                    Manual.block("README.md", "sh", "bin/saltbatch run"), "localhost:8080", "localhost:" + port);
+                    Manual.block(GUIDE, "sh", "bin/saltbatch run"), "localhost:8080", "localhost:" + port);
             Path made = folder.resolve("made-by-the-minion");
             assertThat(Shell.check(
                             "timeout",
