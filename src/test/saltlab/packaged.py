@@ -55,7 +55,8 @@ def install(root: Path, port: int) -> None:
 def restart(root: Path, service: str) -> None:
     """As the packages' units do, it starts the daemon as root, which then becomes the user in its settings."""
     saltlab.kill(root, service)
-    Path(f"/run/{service}.pid").unlink(missing_ok=True)
+    for stale in Path("/run").glob(f"*{service}.pid"):
+        stale.unlink()
     command: list[Path | str] = [root / "salt" / service, "--log-file", root / "home" / service]
     saltlab.spawn(root, service, command, os.environ["PATH"])
 

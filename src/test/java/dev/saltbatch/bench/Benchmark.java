@@ -72,7 +72,9 @@ public class Benchmark {
         parts.put(
                 "refusals", new Part("Inputs past a bound, once each in a new process", new Refusals(report)::measure));
         parts.put("switchover", new Part("A primary and its standby change places during a batch", load::switchover));
-        parts.put("idle", new Part("A start on an existing database", load::startAndIdle));
+        parts.put(
+                "start", new Part("A start on an existing database, and a command", new Starts(report, runs)::measure));
+        parts.put("idle", new Part("A service with nothing to do", load::idle));
         List<String> wanted = List.of(
                 System.getProperty("parts", String.join(",", parts.keySet())).split(",", -1));
         assertThat(parts.keySet()).containsAll(wanted);

@@ -66,7 +66,6 @@ record DefinitionFiles(Report report, int runs) {
                                 .lines())
                         .hasSize(3004)
                         .allMatch(line -> line.endsWith(": unchanged"));
-                timed(site, seconds, "A command that does next to nothing", "masters");
             }
         }
         seconds.forEach(

@@ -226,19 +226,12 @@ final class Load {
         }
     }
 
-    void startAndIdle() throws InterruptedException {
+    void idle() throws InterruptedException {
         try (var site = new Site(1000)) {
             site.run("'*'", 1000, 100);
-            var starts = new ArrayList<Double>();
-            while (starts.size() < runs) {
-                site.service.stop();
-                double start = Report.now();
-                site.service.start();
-                starts.add(Report.now() - start);
-            }
-            report.line(
-                    "- Ready after %.1f s %s, PostgreSQL's own start included.",
-                    Report.quantile(starts, 0.5), Report.each(starts));
+            site.service.stop();
+            site.service.start();
+
             TimeUnit.SECONDS.sleep(30);
             ProcessHandle process = ProcessHandle.of(site.service.pid()).orElseThrow();
             Duration before = process.info().totalCpuDuration().orElseThrow();

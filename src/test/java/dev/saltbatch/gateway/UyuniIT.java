@@ -113,7 +113,7 @@ class UyuniIT {
     void doctorFindsNoFault() {
         Checkup.assertFound(
                 Checkup.run(0, "*", Map.of("spring.config.import", "file:" + folder.resolve("application.yaml"))),
-                "ok login",
+                "master default ok login",
                 "admin");
     }
 

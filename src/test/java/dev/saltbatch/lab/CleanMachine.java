@@ -27,6 +27,7 @@ public final class CleanMachine implements AutoCloseable {
                 "--link-journal=no",
                 "--private-network",
                 "--machine=saltbatch-test",
+                "--hostname=localhost",
                 "--directory",
                 root,
                 "--bind-ro=" + files + ":/files",

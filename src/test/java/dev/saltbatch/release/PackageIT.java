@@ -153,7 +153,7 @@ class PackageIT {
                 .forEach(machine::save);
         machine.run("""
                 saltbatch apply -f - <<'END'
-                {kind: template, name: release, parameters: {version: {type: string}},
+                {kind: template, name: release, parameters: {version: {type: string, pattern: '[0-9.]+'}},
                  request: {tgt: 'web*', batch: 1, fun: file.append, arg: [/srv/versions], kwarg: {args: 'v${params.version}'}}}
                 END
                 saltbatch engine | cmp - /opt/saltstack/salt/extras-3.11/saltext/saltbatch/engines/saltbatch.py

@@ -48,6 +48,10 @@ class ReleasesTest {
         return dumpsWithTemplates().filter(dump -> !dump.endsWith("0.2.sql"));
     }
 
+    static Stream<Path> dumpsWithTheFirstRules() {
+        return dumps().limit(2);
+    }
+
     static Stream<Path> backups() {
         return Manual.filesUnder(ReleasedData.DUMPS.toString()).stream()
                 .filter(file -> file.toString().endsWith(".zip"));
@@ -134,7 +138,7 @@ class ReleasesTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dumps")
+    @MethodSource("dumpsWithTheFirstRules")
     void anUnfinishedBatchEndsByItsOwnRulesAndItsRetryByTodays(Path dump) throws SQLException {
         load(dump, "m1", "m2");
         declareNothingLost();
