@@ -48,7 +48,20 @@ import tools.jackson.databind.json.JsonMapper;
         description =
                 "Runs Salt jobs through a sliding window. With no command, it is the service; a command talks to the service"
                         + " of your saved login, or to SALTBATCH_URL with SALTBATCH_TOKEN.",
-        subcommands = {
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:The rollout succeeded; for a command that does not wait, it was accepted.",
+            "1:The rollout failed, or was rolled back.",
+            "2:The command, the request or the token was refused.",
+            "3:All minions that ran succeeded, but some were down.",
+            "4:The rollout was cancelled.",
+            "5:The service, or for a preview the master, did not answer.",
+            "6:The rollout failed, and so did its rollback.",
+            "130:Detached with Ctrl-C. The rollout goes on."
+        })
+public final class Cli extends CommonOptions {
+    /** In the order of --help. */
+    private static final List<Class<?>> COMMANDS = List.of(
             ApproveCommand.class,
             CancelCommand.class,
             ChangeCommand.class,
@@ -89,27 +102,29 @@ import tools.jackson.databind.json.JsonMapper;
             FreezesCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
-            ManualCommand.class
-        },
-        exitCodeListHeading = "%nExit codes:%n",
-        exitCodeList = {
-            "0:The rollout succeeded; for a command that does not wait, it was accepted.",
-            "1:The rollout failed, or was rolled back.",
-            "2:The command, the request or the token was refused.",
-            "3:All minions that ran succeeded, but some were down.",
-            "4:The rollout was cancelled.",
-            "5:The service, or for a preview the master, did not answer.",
-            "6:The rollout failed, and so did its rollback.",
-            "130:Detached with Ctrl-C. The rollout goes on."
-        })
-public final class Cli extends CommonOptions {
+            ManualCommand.class);
+
     @Option(
             names = {"-V", "--version"},
             versionHelp = true,
             description = "Show the version.")
     boolean version;
 
-    Cli() {}
+    private Cli() {}
+
+    static CommandLine withAllCommands() {
+        return new Cli().parser("");
+    }
+
+    /** If the word names a command, the parser gets only that: reading them all takes a quarter of a start. */
+    private CommandLine parser(String word) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> command.getAnnotation(Command.class).name().equals(word))
+                .toList();
+        var parser = new CommandLine(this);
+        (named.isEmpty() ? COMMANDS : named).forEach(parser::addSubcommand);
+        return parser;
+    }
 
     /** Whether the arguments are a command, and not the service's {@code --setting=value}. */
     public static boolean isCommand(String... args) {
@@ -130,7 +145,7 @@ public final class Cli extends CommonOptions {
         warmUp.setDaemon(true);
         warmUp.start();
 
-        var commands = new CommandLine(cli);
+        CommandLine commands = cli.parser(args.length == 0 ? "" : args[0]);
         commands.getCommandSpec().version("Saltbatch " + Version.NUMBER);
         var usual = commands.getParameterExceptionHandler();
         return commands.setCaseInsensitiveEnumValuesAllowed(true)

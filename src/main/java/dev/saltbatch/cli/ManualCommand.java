@@ -13,7 +13,7 @@ import picocli.CommandLine.Model.OptionSpec;
 final class ManualCommand extends Subcommand implements Runnable {
     @Override
     public void run() {
-        CommandSpec saltbatch = new CommandLine(new Cli()).getCommandSpec();
+        CommandSpec saltbatch = Cli.withAllCommands().getCommandSpec();
         macro(".TH SALTBATCH 1 \"\" \"Saltbatch " + Version.NUMBER + "\"\n.nh\n.ad l");
         macro(".SH NAME\nsaltbatch \\- roll Salt jobs across a fleet through a sliding window");
         macro(".SH SYNOPSIS\n.B saltbatch\n[OPTIONS] COMMAND [ARGUMENTS]");

@@ -8,7 +8,6 @@ import dev.saltbatch.lab.Venv;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
-import picocli.CommandLine;
 
 /** Each flag in the installed Salt's {@code salt --help} either works, or is refused with what to use. */
 class SaltFlagsIT {
@@ -20,7 +19,7 @@ class SaltFlagsIT {
                 .results()
                 .map(flag -> flag.group(1))
                 .toList();
-        var taken = new CommandLine(new Cli())
+        var taken = Cli.withAllCommands()
                 .getSubcommands()
                 .get("run")
                 .getCommandSpec()
