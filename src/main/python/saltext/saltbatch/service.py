@@ -9,6 +9,7 @@ import time
 import urllib.parse
 from typing import Any, Dict, Optional
 
+OUTAGE_AT_START = 30
 LONGEST_OUTAGE = 600
 BETWEEN_TRIES = 2
 LONGEST_POLL = 50
@@ -24,8 +25,10 @@ class Away(Failure):
 
 def checked_key(key: Any) -> str:
     """A missing pillar value renders as nothing or as None, and all such calls would share one rollout."""
-    if key is None or not str(key).strip():
+    if str(key).strip() in ("", "None"):
         raise Failure("Give a key that names this rollout, such as release-1.4.")
+    if isinstance(key, float):
+        raise Failure("Salt has read the key as a number, so 1.10 would be 1.1. Give one such as release-1.10.")
     return hashlib.sha256(str(key).encode()).hexdigest()
 
 
@@ -65,21 +68,26 @@ class Service:
 
     def _start(self, path: str, key: Any, body: Dict[str, Any]) -> Dict[str, Any]:
         """The rollout that this key has started, now or earlier. A launch may answer with its first batch."""
-        answer = self._patiently("POST", path, body, {"Idempotency-Key": checked_key(key)})
-        return answer if "id" in answer else self._patiently("GET", f"/rollouts/{answer['rollout']}", None, {})
+        answer = self._patiently(OUTAGE_AT_START, "POST", path, body, {"Idempotency-Key": checked_key(key)})
+        return answer if "id" in answer else self._read(OUTAGE_AT_START, answer["rollout"])
+
+    def _read(self, outage: float, rollout: str, query: str = "") -> Dict[str, Any]:
+        return self._patiently(outage, "GET", f"/rollouts/{rollout}{query}", None, {})
 
     def wait(self, rollout: Dict[str, Any]) -> Dict[str, Any]:
-        """The rollout at its end, or as it stands after max_wait."""
+        """The rollout at its end, or as it last stood when max_wait or a long outage has passed."""
         end = time.monotonic() + self._max_wait
         while not rollout["finished_at"] and time.monotonic() < end:
-            poll = max(0.1, min(LONGEST_POLL, end - time.monotonic()))
-            path = f"/rollouts/{rollout['id']}?wait=finished&wait_timeout={poll:.1f}"
-            rollout = self._patiently("GET", path, None, {})
+            left = end - time.monotonic()
+            query = f"?wait=finished&wait_timeout={max(0.1, min(LONGEST_POLL, left)):.1f}"
+            try:
+                rollout = self._read(min(LONGEST_OUTAGE, left), rollout["id"], query)
+            except Away as away:
+                return {**rollout, "reason": str(away)}
         return rollout
 
-    def _patiently(self, method: str, path: str, body: Any, headers: Dict[str, str]) -> Dict[str, Any]:
-        """A start waits half a minute for a service that is away, and a wait outlasts its restart or upgrade."""
-        end = time.monotonic() + (30 if method == "POST" else LONGEST_OUTAGE)
+    def _patiently(self, outage: float, method: str, path: str, body: Any, headers: Dict[str, str]) -> Dict[str, Any]:
+        end = time.monotonic() + outage
         while True:
             try:
                 return self._call(method, path, body, headers)

@@ -27,18 +27,18 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.util.retry.Retry;
 
 /** The answer to {@code local_batch}: one item for each minion that ran, in the order in which they ended. */
 record BatchReplies(BatchQueries queries, BatchResults results, Duration holdLimit) {
-    private static final Duration BETWEEN_TRIES = Duration.ofSeconds(2);
+    /** With no minion at work, the batch's owner stops it at the limit, which is the better answer. */
+    private static final Duration OWNER_FIRST = Duration.ofSeconds(5);
+
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("yyyy-MM-dd'T'HH:mm:ss.SSSSSSxxx").withZone(ZoneOffset.UTC);
 
     /** The items are read only as they are asked for. Once a minion has run there is no error, or the caller would run it again. */
     Mono<Flux<Optional<?>>> whenFinished(Jid jid, BatchSpec spec, boolean raw) {
-        return queries.await(jid, status -> status.finishedAt() != null, Mono.never())
-                .retryWhen(throughShortOutages(jid))
+        return finished(jid)
                 .doOnNext(BatchReplies::refuseIfNothingRan)
                 .map(batch -> results.inOrderOfEnd(jid)
                         .mapNotNull(MinionResult::attempt)
@@ -49,13 +49,30 @@ record BatchReplies(BatchQueries queries, BatchResults results, Duration holdLim
                                                 attempt.minion().value(), returnOf(attempt)))));
     }
 
-    private Retry throughShortOutages(Jid jid) {
-        return Retry.fixedDelay(holdLimit.dividedBy(BETWEEN_TRIES), BETWEEN_TRIES)
-                .filter(StoreUnavailable.class::isInstance)
-                .onRetryExhaustedThrow((retry, signal) -> GatewayError.of(
-                        HttpStatus.GATEWAY_TIMEOUT,
-                        "The database does not answer. Batch " + jid
-                                + " may have run, and goes on when the database is back, so do not repeat the call."));
+    /** An outage of the master or the database stops no job, so the caller is let go and the batch goes on. */
+    private Mono<BatchView> finished(Jid jid) {
+        Mono<BatchView> unlessInOutage =
+                queries.get(jid).filterWhen(this::isFinishedOrHeard).onErrorComplete(StoreUnavailable.class);
+        return queries.whenever(jid, unlessInOutage)
+                .timeout(
+                        holdLimit.plus(OWNER_FIRST),
+                        Mono.error(GatewayError.of(
+                                HttpStatus.GATEWAY_TIMEOUT,
+                                "The master or the database does not answer. Batch " + jid
+                                        + " may have run, and goes on when they are back, so do not repeat the call.")))
+                .filter(batch -> batch.status().finishedAt() != null)
+                .next();
+    }
+
+    private Mono<Boolean> isFinishedOrHeard(BatchView batch) {
+        Reason reason = batch.status().reason();
+        return batch.status().finishedAt() != null || reason == null
+                ? Mono.just(true)
+                : queries.masters()
+                        .map(all -> reason.code() != Reason.Code.PEER_AWAY
+                                && all.stream()
+                                        .anyMatch(master ->
+                                                master.master().equals(batch.master()) && master.problem() == null));
     }
 
     private static void refuseIfNothingRan(BatchView batch) {

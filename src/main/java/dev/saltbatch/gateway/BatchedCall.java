@@ -122,13 +122,15 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
                 .toList();
     }
 
-    /** The caller's own fields win over the rule's. A rule's stages go before the caller's window. */
+    /** The caller's own fields win over the rule's. A rule's stages go before the caller's window, and no rule slows a caller that waits. */
     Map<String, Object> fieldsUnder(Map<String, Object> rule) {
         var request = new LinkedHashMap<>(fields);
         boolean givesBudget = gives("max_failures") || Boolean.TRUE.equals(fields.get("failhard"));
         rule.forEach((field, value) -> {
-            if (!gives(field)
-                    && !(givesBudget && List.of("max_failures", "failhard").contains(field))) {
+            boolean isOverruled =
+                    (givesBudget && List.of("max_failures", "failhard").contains(field))
+                            || (waits && List.of("batch_delay", "batch_wait").contains(field));
+            if (!gives(field) && !isOverruled) {
                 request.put(field, value);
             }
         });

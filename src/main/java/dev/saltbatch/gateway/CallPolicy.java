@@ -10,8 +10,8 @@ import dev.saltbatch.submission.RequestRights;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +19,19 @@ import org.jspecify.annotations.Nullable;
 final class CallPolicy {
     /** Uyuni's own hour begins a little before its call arrives. */
     private static final Duration USUAL_ACTION_LIMIT = Duration.ofMinutes(59);
+
+    /** The fields by which a rule could hold a call, beside a calendar. */
+    private static final Set<String> WAITS = Set.of(
+            "approval",
+            "approve_stages",
+            "on_failure",
+            "gates",
+            "gate_interval",
+            "gate_timeout",
+            "stage_wait",
+            "wait_after",
+            "silence",
+            "batch_wait");
 
     private static final String UYUNI_ACTION = "suma-action-id";
 
@@ -55,11 +68,9 @@ final class CallPolicy {
         BatchSpec spec = check.apply(request);
 
         boolean onlyReads = onlyReads(spec);
-        if (onlyReads && fields.containsKey("calendar") && (call.waits() || !call.gives("calendar"))) {
-            var always = new LinkedHashMap<>(fields);
-            always.keySet().removeAll(List.of("calendar", "reserve"));
-            request = BatchRequest.read(always);
-            spec = check.apply(request);
+        var inEffect = new LinkedHashMap<>(fields);
+        if (onlyReads && inEffect.keySet().removeIf(field -> isLiftedForRead(call, field))) {
+            spec = check.apply(BatchRequest.read(inEffect));
         }
 
         var terms = new GatewayTerms(
@@ -70,6 +81,12 @@ final class CallPolicy {
                         : clock.instant().plus(actionLimit),
                 !spec.controls().stages().isEmpty() && call.givesOnlyWindow());
         return new Checked(request, spec.under(terms), !rule.isEmpty());
+    }
+
+    /** The stored request keeps these fields, for a dry run that is repeated for real. */
+    private static boolean isLiftedForRead(BatchedCall call, String field) {
+        boolean isOfCalendar = field.equals("calendar") || field.equals("reserve");
+        return isOfCalendar ? call.waits() || !call.gives("calendar") : WAITS.contains(field) && !call.gives(field);
     }
 
     private static boolean onlyReads(BatchSpec spec) {

@@ -29,7 +29,7 @@ import reactor.util.retry.Retry;
 public class BatchResults {
     private static final int PAGE = 100;
     private static final long BYTES_AT_ONCE = 4 << 20;
-    public static final Retry THROUGH_OUTAGES =
+    private static final Retry THROUGH_OUTAGES =
             Retry.fixedDelay(Long.MAX_VALUE, Duration.ofSeconds(2)).filter(StoreUnavailable.class::isInstance);
 
     private final DatabaseThreads database;

@@ -57,6 +57,7 @@ public class RealRuns {
     private final BatchSubmissions submissions;
     private final RolloutSubmissions phased;
     private final PhasesLoader phases;
+    private final GatewayFollowUps gateway;
     private final InstantSource clock;
 
     RealRuns(
@@ -66,7 +67,9 @@ public class RealRuns {
             BatchSubmissions submissions,
             RolloutSubmissions phased,
             PhasesLoader phases,
+            GatewayFollowUps gateway,
             InstantSource clock) {
+        this.gateway = gateway;
         this.phased = phased;
         this.phases = phases;
         this.rollouts = rollouts;
@@ -179,7 +182,10 @@ public class RealRuns {
                 earlier -> stored.wasSentAs(earlier, request),
                 List.of(spec),
                 () -> submissions.insert(
-                        submission, spec, SUBMITTER, by.identity().text()));
+                        submission,
+                        gateway.underTermsOf(dry, spec),
+                        SUBMITTER,
+                        by.identity().text()));
     }
 
     /** A phase that the dry run has left out runs on its target, without the minions that were down in the others. */

@@ -7,12 +7,8 @@ import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.model.MinionId;
 import dev.saltbatch.batch.model.Reason;
 import dev.saltbatch.batch.model.Text;
-import dev.saltbatch.batch.spec.BatchSpec;
-import dev.saltbatch.batch.spec.GatewayTerms;
 import dev.saltbatch.query.BatchView;
-import dev.saltbatch.query.StoredBatches;
 import dev.saltbatch.request.Launch;
-import dev.saltbatch.request.RequestRefused;
 import dev.saltbatch.request.Submission;
 import dev.saltbatch.rollout.rules.Drained;
 import dev.saltbatch.rollout.rules.RolloutDecision;
@@ -23,7 +19,6 @@ import dev.saltbatch.store.sql.Signals;
 import dev.saltbatch.store.sql.Sql;
 import dev.saltbatch.submission.BatchSubmissions;
 import dev.saltbatch.submission.RequestRights;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -38,18 +33,15 @@ class RolloutWriter {
     private final BatchSteering steering;
     private final LaterLaunches laterLaunches;
     private final RolloutAnnouncer announcer;
-    private final StoredBatches stored;
-    private final InstantSource clock;
+    private final GatewayFollowUps gateway;
 
     RolloutWriter(
             BatchSubmissions submissions,
             BatchSteering steering,
             RolloutAnnouncer announcer,
             LaterLaunches laterLaunches,
-            StoredBatches stored,
-            InstantSource clock) {
-        this.stored = stored;
-        this.clock = clock;
+            GatewayFollowUps gateway) {
+        this.gateway = gateway;
         this.laterLaunches = laterLaunches;
         this.submissions = submissions;
         this.steering = steering;
@@ -165,24 +157,10 @@ class RolloutWriter {
                     jdbc,
                     next.jid(),
                     submission,
-                    first.origin().isGateway() ? underTermsOf(first, next) : next.spec(),
+                    next.place().kind() == BatchKind.ROLLBACK ? next.spec() : gateway.underTermsOf(first, next.spec()),
                     asker.account().id(),
                     asker.account().identity().text());
         }
-    }
-
-    /** A gateway caller that has given up expects no further minion to start, in a retry either. Throws {@link RequestRefused}. */
-    private BatchSpec underTermsOf(BatchView first, RolloutDecision.NextBatch next) {
-        if (next.place().kind() == BatchKind.ROLLBACK || next.spec().onlyCleansUp()) {
-            return next.spec();
-        }
-
-        GatewayTerms terms = stored.spec(first.jid()).gatewayTerms().ofRetry();
-        if (terms.givenUpAt() != null && !terms.givenUpAt().isAfter(clock.instant())) {
-            throw RequestRefused.wrongState("Uyuni has given up the action of rollout " + first.jid()
-                    + ", and expects no further minion to run it. Schedule the action again in Uyuni.");
-        }
-        return next.spec().under(terms);
     }
 
     /** Whoever last asked for the change cannot be the second person for what follows from it by itself. */

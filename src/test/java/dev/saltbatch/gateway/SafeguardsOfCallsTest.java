@@ -1,8 +1,9 @@
 package dev.saltbatch.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.saltbatch.batch.model.Jid;
+import dev.saltbatch.batch.spec.GatewayTerms;
 import dev.saltbatch.fleet.SimulatedMaster;
 import dev.saltbatch.fleet.SimulatedSaltApi;
 import dev.saltbatch.lab.Api;
@@ -11,6 +12,7 @@ import dev.saltbatch.lab.Json;
 import dev.saltbatch.lab.Scratch;
 import dev.saltbatch.lab.ServiceInJvm;
 import dev.saltbatch.lab.TestDatabase;
+import dev.saltbatch.query.StoredBatches;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -52,11 +54,13 @@ class SafeguardsOfCallsTest {
                   max-failures: 0
               - {fun: 'grains.*', request: {calendar: later, reserve: 5m}}
               - {fun: 'nightly.*', request: {calendar: later}}
+              - {fun: 'state.*', request: {calendar: later, batch: [3, 9], stage_wait: 1h}}
+              - {fun: 'watched.*', request: {batch: [1, 9], stage_wait: 1h, batch_wait: 1h}}
             """.formatted(port))));
 
     private final Api api = service.api();
 
-    private static Map<String, String> settings(String gateway) {
+    static Map<String, String> settings(String gateway) {
         Path file = Scratch.write(Scratch.folder().resolve("gateway.yaml"), "saltbatch.gateway:\n" + gateway.indent(2));
         return Map.of("spring.config.import", "file:" + file);
     }
@@ -88,7 +92,7 @@ class SafeguardsOfCallsTest {
                         Json.fields(fields))));
     }
 
-    private static String refusal(int status, Http.Answer answer) {
+    static String refusal(int status, Http.Answer answer) {
         assertThat(answer.status()).as(answer.body()).isEqualTo(status);
         return answer.body();
     }
@@ -141,6 +145,31 @@ class SafeguardsOfCallsTest {
                 .hasSize(2)
                 .allMatch(batch -> Api.outcome(batch).equals("failed/hold_limit")
                         && batch.at("/counts/succeeded").asInt() == 0);
+    }
+
+    @Test
+    void aRulesWaitsKeepACallerThatWaitsOnlyUpToTheLimit() {
+        assertThat(call("fun: 'watched.change'").expect(200).get("return")).hasSize(1);
+    }
+
+    @Test
+    void aDryRunIsNotHeldAndItsRealRunHasAllOfTheRule() {
+        String dry = finished("fun: 'state.apply', kwarg: {test: true}, batch: 1")
+                .get("jid")
+                .asString();
+        api.ended(dry);
+
+        String real = api.post(
+                        Api.ROLLOUTS + "/" + dry + "/for-real",
+                        Json.fields("credentials: {username: 'admin', eauth: 'file', password: 'any'}"))
+                .expect(202)
+                .get("id")
+                .asString();
+
+        api.awaitValue(real, "/reason_code", "outside_window");
+        assertThat(service.bean(StoredBatches.class).spec(new Jid(real)).gatewayTerms())
+                .isEqualTo(new GatewayTerms(false, null, null, true));
+        api.steer(real, "cancel");
     }
 
     @Test
@@ -214,23 +243,5 @@ class SafeguardsOfCallsTest {
 
         NearMisses.refuse(call);
         assertThat(BatchedCall.isOne(call)).isFalse();
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            {request: {max_failure: 1}}            | Did you mean "max_failures"
-            {request: {tgt: '*'}}                  | rules[0].request.tgt
-            {request: {calendar: }}                | calendar: is empty
-            {request: {batch: [0, 1]}}             | would never start a minion
-            {request: {ignore_pools: true}}        | needs an operator
-            {fun: 'pkg.*'}                         | request is missing
-            {function: 'a', request: {waves: true}} | is no setting
-            {user: '', request: {waves: true}}     | is empty
-            """)
-    void aRuleThatCannotWorkStopsTheStart(String rule, String message) {
-        var settings = Json.merged(salt.settings("default"), settings("port: 0\nrules: [" + rule + "]"));
-
-        assertThatThrownBy(() -> new ServiceInJvm(TestDatabase.create(), settings).close())
-                .hasStackTraceContaining(message);
     }
 }

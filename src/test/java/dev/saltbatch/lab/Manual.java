@@ -56,6 +56,7 @@ public final class Manual {
 
     /** The command that saves a block under the name in its first line. */
     static String saving(String block) {
+        assertThat(block).startsWith("# /");
         return "cat > " + block.lines().findFirst().orElseThrow().substring("# ".length()) + " <<'END'\n" + block
                 + "END";
     }

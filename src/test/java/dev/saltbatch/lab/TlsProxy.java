@@ -17,9 +17,9 @@ public final class TlsProxy {
                         "listen 127.0.0.1:" + port,
                         "127.0.0.1:8011",
                         "127.0.0.1:" + saltApiPort,
-                        "/etc/pki/tls/certs/salt-api.crt",
+                        "/etc/salt/saltbatch/api.crt",
                         Certificate.loopback().pem(),
-                        "/etc/pki/tls/private/salt-api.key",
+                        "/etc/salt/saltbatch/api.key",
                         Certificate.loopback().keyFile()));
     }
 

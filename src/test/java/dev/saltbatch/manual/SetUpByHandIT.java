@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.saltbatch.batch.model.Text;
 import dev.saltbatch.doctor.Doctor;
+import dev.saltbatch.lab.Checkup;
 import dev.saltbatch.lab.Daemon;
 import dev.saltbatch.lab.Http;
 import dev.saltbatch.lab.Manual;
@@ -49,7 +50,7 @@ class SetUpByHandIT {
                         Manual.filledIn(Manual.block(GUIDE, "sh", "openssl req"), "salt.example.com", "localhost"))
                 .replaceFirst("(?s).*The password is (\\w+).*", "$1");
         machine.save(Manual.block(GUIDE, "yaml", "rest_cherrypy"));
-        machine.save(Manual.block("docs/guides/prepare-a-master.md", "yaml", "cache_jobs"));
+        machine.save(Manual.block("docs/guides/prepare-a-master.md", "yaml", "cache_jobs: True"));
         machine.run(Manual.block(GUIDE, "sh", "systemctl restart"));
         machine.run("cp /etc/salt/saltbatch/api.crt " + certificate);
         awaitSalt();
@@ -145,6 +146,25 @@ class SetUpByHandIT {
     private String inFolder(String commands) {
         return "cd %s; export SERVER_PORT=%d SALTBATCH_URL=http://127.0.0.1:%2$d no_proxy=localhost\n%s"
                 .formatted(folder, port, commands);
+    }
+
+    @Test
+    void itsSettingsForAPackageReachTheMaster() {
+        Path settings = Scratch.write(
+                Scratch.folder().resolve("application.yaml"),
+                Manual.filledIn(
+                        Manual.block(GUIDE, "yaml", "THE-PASSWORD"),
+                        "salt.example.com:8000",
+                        "localhost:" + machine.port(),
+                        "THE-PASSWORD",
+                        password,
+                        "/etc/saltbatch/api.crt",
+                        certificate));
+
+        Checkup.assertFound(
+                Checkup.run(0, "*", Map.of("spring.config.import", "file:" + settings)),
+                "master default ok login",
+                "saltbatch");
     }
 
     @Test

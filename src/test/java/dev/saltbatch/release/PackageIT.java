@@ -78,7 +78,7 @@ class PackageIT {
         }
         assertThat(machine.attempt("sudo -u nobody saltbatch doctor").output()).contains("Run it with sudo");
         assertThat(machine.attempt("saltbatch").output()).contains("systemctl start saltbatch");
-        assertThat(machine.attempt("saltbatch backup /root/backup.zip").output())
+        assertThat(machine.attempt("cd /root; saltbatch backup backup.zip").output())
                 .contains("such as in /var/tmp");
         machine.run("saltbatch backup /var/tmp/backup.zip; test -z \"$(find /var/lib/saltbatch ! -user saltbatch)\"");
     }
@@ -127,6 +127,8 @@ class PackageIT {
 
         String runner = Manual.block(FROM_SALT, "sh", "saltbatch.run").strip();
         assertThat(machine.run(runner)).contains("ended succeeded");
+        assertThat(failureOf(runner.replace("check-1", "None"))).contains("Give a key");
+        assertThat(failureOf(runner.replace("check-1", "1.10"))).contains("as a number");
         assertThat(failureOf(runner.replace("test.version", "test.ping"))).contains("Give a new key");
         assertThat(failureOf(runner.replace("check-1", "check-2").replace("batch:", "bacth:")))
                 .contains("Did you mean");
@@ -149,7 +151,7 @@ class PackageIT {
                         Manual.block(FROM_SALT, "yaml", "reactor:"),
                         Manual.block(FROM_SALT, "sls", "runner.saltbatch"),
                         Manual.block(byHand, "yaml", "saltbatch-api.conf"),
-                        Manual.block(byHand, "yaml", "default.url"))
+                        Manual.block(byHand, "yaml", "default.url:"))
                 .forEach(machine::save);
         machine.run("""
                 saltbatch apply -f - <<'END'

@@ -19,8 +19,8 @@ public record GatewayTerms(
         boolean windowLimitsStages) {
     public static final GatewayTerms NONE = new GatewayTerms(false, null, null, false);
 
-    /** Nobody waits for the answer to a retry. */
-    public GatewayTerms ofRetry() {
+    /** Nobody waits for the answer to a retry, or to the real run of a dry one. */
+    public GatewayTerms ofFollowUp() {
         return new GatewayTerms(false, null, givenUpAt, windowLimitsStages);
     }
 }

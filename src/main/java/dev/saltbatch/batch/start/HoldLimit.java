@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Stops a batch whose caller waits for it, once it has been held for too long. A new owner counts from the beginning. */
 public final class HoldLimit {
-    /** The request itself has asked for these, and they end by themselves. */
+    /** The caller itself has asked for these, and they end by themselves. */
     private static final Set<Reason.Code> OWN_WAITS =
-            EnumSet.of(Reason.Code.PINGING, Reason.Code.BATCH_DELAY, Reason.Code.BATCH_WAIT, Reason.Code.STAGE_WAIT);
+            EnumSet.of(Reason.Code.PINGING, Reason.Code.BATCH_DELAY, Reason.Code.BATCH_WAIT);
 
     private final @Nullable Duration limit;
     private final MinionTable minions;

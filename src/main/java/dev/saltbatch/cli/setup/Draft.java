@@ -81,7 +81,7 @@ record Draft(Path path, String text, Access access, String purpose, boolean isSh
                         Map.of("mode", access.octal()),
                         Map.of("makedirs", true),
                         Map.of("dir_mode", "0755"),
-                        Map.of("show_changes", isShown),
+                        Map.of("show_changes", false),
                         Map.of("contents", text)));
     }
 

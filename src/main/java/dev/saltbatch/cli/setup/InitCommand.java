@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -92,16 +93,14 @@ public final class InitCommand extends Subcommand implements Callable<Integer> {
     /** Whoever manages the main file with Salt has a state for it already. */
     private void printStates(InitPlan plan) {
         var states = new LinkedHashMap<String, Object>();
-        plan.drafts.stream()
+        Stream.concat(plan.kept().stream(), plan.drafts.stream())
                 .filter(draft -> !draft.path().equals(plan.main))
                 .forEach(draft -> states.put(draft.path().toString(), draft.asState()));
         output().open();
         terminal().line("#!yaml\n" + YamlWriter.write(states));
         terminal()
                 .remark(
-                        states.isEmpty()
-                                ? "Everything is in place, so there is no file to print."
-                                : "Nothing is written. The state holds the account's password and the engine's key, so keep it private.");
+                        "Nothing is written. The state holds the account's password and the engine's key, so keep it private.");
     }
 
     private void show(InitPlan plan) {
@@ -137,7 +136,7 @@ public final class InitCommand extends Subcommand implements Callable<Integer> {
         String settings = "--spring.config.import=" + plan.serviceFile;
         terminal().line("\nThis is what doctor finds now:\n");
         int verdict = ServiceUser.run(isPackaged ? List.of("doctor") : List.of("doctor", settings));
-        if (plan.drafts.isEmpty()) {
+        if (plan.drafts.stream().allMatch(draft -> draft.path().equals(plan.serviceFile))) {
             return verdict;
         }
 
@@ -151,6 +150,7 @@ public final class InitCommand extends Subcommand implements Callable<Integer> {
                                 ? "    systemctl enable saltbatch\n    systemctl restart saltbatch\n    saltbatch doctor"
                                 : host == null
                                         ? "    saltbatch doctor " + settings + "\n    saltbatch " + settings
+                                                + "\n\nLet the user who runs those two own " + plan.serviceFile + "."
                                         : "\nThen copy " + plan.serviceFile
                                                 + " into /etc/saltbatch on the service's machine, for the group saltbatch to read, and restart the service.");
         return Exit.SUCCEEDED;

@@ -32,7 +32,11 @@ final class InitPlan {
     /** The keys that our files in master.d add to. */
     private static final List<String> SHARED_KEYS = List.of("external_auth", "engines", "engines_dirs");
 
-    private static final String LOOPBACK = "127.0.0.1";
+    private static final String ENGINE_FILE = "engines/saltbatch.py";
+    private static final String ACCOUNT_SETTINGS = "saltbatch-account.conf";
+    private static final String ENGINE_SETTINGS = "saltbatch-engine.conf";
+    private static final String MOVED = "moved-from-master.conf";
+    static final String LOOPBACK = "127.0.0.1";
 
     final Path main;
     final Path serviceFile;
@@ -133,7 +137,7 @@ final class InitPlan {
             throw Exit.badInput(
                     "The engine is set up for another host or port, and init changes nothing that is there. To begin anew, delete "
                             + serviceFile + ", " + ours.resolve("engine.crt") + ", "
-                            + includes.resolve("saltbatch-engine.conf") + " and the account's line in " + users.path()
+                            + includes.resolve(ENGINE_SETTINGS) + " and the account's line in " + users.path()
                             + ".");
         }
         if (isSaved) {
@@ -145,6 +149,9 @@ final class InitPlan {
         }
 
         requireNoOtherMaster();
+        if (engine != null) {
+            EarlierEngine.requireUsable(engine, address.host, certificate);
+        }
         String password = users.hasAccount() ? knownPassword() : newPassword();
         var master = new LinkedHashMap<String, String>();
         master.put("engine-url", address.url());
@@ -168,12 +175,29 @@ final class InitPlan {
         return password;
     }
 
+    /** Those of our files that are there already, and stay as they are. */
+    List<Draft> kept() {
+        return Stream.of(
+                        ours.resolve("engine.key"),
+                        ours.resolve("engine.crt"),
+                        serviceFile,
+                        users.path(),
+                        ours.resolve(ENGINE_FILE),
+                        includes.resolve(MOVED),
+                        includes.resolve(ACCOUNT_SETTINGS),
+                        includes.resolve(ENGINE_SETTINGS))
+                .filter(file -> Files.exists(file)
+                        && drafts.stream().noneMatch(draft -> draft.path().equals(file)))
+                .map(file -> new Draft(file, TextFiles.read(file.toString()), Draft.Access.of(file), "as it is", false))
+                .toList();
+    }
+
     /** Its settings would mix with ours. */
     private void requireNoOtherMaster() {
         Path own = serviceFile.resolveSibling("application.yaml");
         if (Files.exists(own) && namesDefaultMaster("", config.read(own))) {
-            throw Exit.badInput(own
-                    + " already has the master \"default\". Take it out or give it another name, and run init again.");
+            throw Exit.badInput(
+                    own + " already has the master \"default\". A service that is set up in that way needs no init.");
         }
     }
 
@@ -202,7 +226,7 @@ final class InitPlan {
 
     /** An engine that was installed in another way is left to that. */
     private void engineFile() {
-        Path file = ours.resolve("engines/saltbatch.py");
+        Path file = ours.resolve(ENGINE_FILE);
         boolean isOurs =
                 engine == null || listOf(before.get("engines_dirs")).contains(String.valueOf(file.getParent()));
         String source = EngineCommand.source();
@@ -223,9 +247,7 @@ final class InitPlan {
         return backend.isEmpty()
                 ? Optional.empty()
                 : Optional.of(settings(
-                        "saltbatch-account.conf",
-                        Map.of("external_auth", Map.of("file", backend)),
-                        "the account's rights"));
+                        ACCOUNT_SETTINGS, Map.of("external_auth", Map.of("file", backend)), "the account's rights"));
     }
 
     private Optional<Draft> engineSettings(String listensOn, int port) {
@@ -243,7 +265,7 @@ final class InitPlan {
         return engine != null
                 ? Optional.empty()
                 : Optional.of(settings(
-                        "saltbatch-engine.conf",
+                        ENGINE_SETTINGS,
                         Client.body(
                                 "engines_dirs",
                                 List.of(ours.resolve("engines").toString()),
@@ -275,7 +297,7 @@ final class InitPlan {
             return;
         }
 
-        Path file = unused("moved-from-master.conf");
+        Path file = unused(MOVED);
         String names = String.join(" and ", keys);
         MovedKeys move = MovedKeys.of(
                 TextFiles.read(main.toString()), keys, "Moved to " + file + ", which would replace it here.");

@@ -35,7 +35,8 @@ public final class ServiceUser {
 
         command.add(Path.of(System.getProperty("java.home"), "bin/java").toString());
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-jar", System.getProperty("java.class.path")));
+        // For its statistics Java leaves the working folder, and would not return to one that this user cannot read.
+        command.addAll(List.of("-XX:-UsePerfData", "-jar", System.getProperty("java.class.path")));
         command.addAll(arguments);
         try {
             return new ProcessBuilder(command)

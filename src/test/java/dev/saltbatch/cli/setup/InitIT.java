@@ -67,6 +67,7 @@ class InitIT {
                 salt-call --local state.apply saltbatch
                 """);
         bothAccountsAndBothEnginesWork();
+        machine.run(saltbatch + " init --print | diff - /srv/salt/saltbatch.sls");
     }
 
     private void bothAccountsAndBothEnginesWork() {

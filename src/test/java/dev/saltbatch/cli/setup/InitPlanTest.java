@@ -3,6 +3,7 @@ package dev.saltbatch.cli.setup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.saltbatch.lab.Certificate;
 import dev.saltbatch.lab.Scratch;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,6 +61,31 @@ class InitPlanTest {
         given("master.d/auth.conf", "external_auth: {pam: {ada: [.*]}}");
 
         assertThat(MasterConfig.at(after(plan(null)), "external_auth", "pam")).isEqualTo(Map.of("ada", List.of(".*")));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        users: {pam: [saltbatch]}         |                  | does not admit the account
+        users: [saltbatch]                | salt.example.com | listens on 127.0.0.1
+        users: [saltbatch], host: 0.0.0.0 | salt.example.com | certificate is for 127.0.0.1
+        """)
+    void anEngineThatTheServiceCouldNotUseIsNamed(String settings, String host, String message) {
+        given(
+                "master",
+                "engines: [{saltbatch: {ssl_crt: " + Certificate.loopback().pem() + ", " + settings + "}}]");
+
+        assertThatThrownBy(() -> plan(host)).hasMessageContaining(message);
+    }
+
+    @Test
+    void anEngineThatItCanUseIsKept() {
+        given(
+                "master",
+                "engines: [{saltbatch: {port: 8001, users: {file: [saltbatch]}, ssl_crt: "
+                        + Certificate.loopback().pem() + "}}]");
+
+        assertThat(MasterConfig.listOf(after(plan(null)).get("engines"))).hasSize(1);
+        assertThat(salt.resolve("service/master.yaml")).content().contains("https://127.0.0.1:8001");
     }
 
     @ParameterizedTest
