@@ -61,9 +61,7 @@ class GatewayOutageTest {
             link.unblock();
 
             String jid = refusal.replaceFirst("(?s).*Batch (\\d+).*", "$1");
-            Patience.until(
-                    () -> Api.outcome(own.api().get(Api.BATCHES + "/" + jid).expect(200))
-                            .equals("succeeded"));
+            Patience.until(() -> own.api().get(Api.BATCHES + "/" + jid).body().contains("\"state\":\"succeeded\""));
         }
     }
 }
