@@ -110,7 +110,7 @@ public final class Batch {
         var steps = new StepProgress(stored, minions, steering, allocator, monitor::release, pending, time);
         slices = new OpenSlices(stored, steering, link, monitor, steps, pending, time);
         probes = new Probes(minions, monitor, slices, steps, link, pending, time);
-        restoreGuard = new RestoreGuard(jid, minions, steering, presence, allocator, steps, time);
+        restoreGuard = new RestoreGuard(jid, minions, steering, presence, allocator, steps, policy::isOutOfTime);
         cacheReader = new JobCacheReader(minions, link, monitor, slices, restoreGuard, pending, time);
         var sender = new JobSender(spec, link, probes, slices, pending);
         runners = new JobRunners(stored, minions, steering, sender, hostLine, steps, time);
@@ -284,6 +284,7 @@ public final class Batch {
                 && start.advance(lifecycle.state(), () -> policy.pools.isReady() && forecast.isReady())) {
             round.forEach(Runnable::run);
         } else {
+            start.endFirstPingIfAllHaveAnswered();
             slotLedger.stopWaking(jid);
         }
     }

@@ -74,6 +74,13 @@ record BatchStart(
         policy.pools.noteIfIgnored();
     }
 
+    /** For a batch that stands still while it is checked for a restore. */
+    void endFirstPingIfAllHaveAnswered() {
+        if (steering.stop() == null && minions.count(MinionState.PINGING) == 0) {
+            endFirstPingIfDue();
+        }
+    }
+
     /** After early failures it is still found out who is down, unless a rollback waits. Any other stop ends the ping, as it does before the start. */
     void endFirstPingIfDue() {
         if (!minions.hasBegunEarly()) {

@@ -15,10 +15,10 @@ import dev.saltbatch.batch.presence.PresencePing;
 import dev.saltbatch.batch.start.SlotAllocator;
 import dev.saltbatch.batch.start.Steering;
 import dev.saltbatch.batch.step.StepProgress;
-import dev.saltbatch.batch.time.BatchTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +40,7 @@ public final class RestoreGuard {
     private final PresencePing presence;
     private final SlotAllocator allocator;
     private final StepProgress stepProgress;
-    private final BatchTime time;
+    private final BooleanSupplier isOutOfTime;
     private boolean pending;
 
     /** Counts the times that what is wanted from the cache has changed, so that an older read settles nothing. */
@@ -55,14 +55,14 @@ public final class RestoreGuard {
             PresencePing presence,
             SlotAllocator allocator,
             StepProgress stepProgress,
-            BatchTime time) {
+            BooleanSupplier isOutOfTime) {
         this.batch = batch;
         this.minions = minions;
         this.steering = steering;
         this.presence = presence;
         this.allocator = allocator;
         this.stepProgress = stepProgress;
-        this.time = time;
+        this.isOutOfTime = isOutOfTime;
         this.pending = isRestored();
     }
 
@@ -97,7 +97,7 @@ public final class RestoreGuard {
 
     /** Whether the batch must stay as it is: stopping it would skip minions whose results are being looked for. */
     public boolean freezes() {
-        return pending && (isRestored() || (steering.stop() == null && time.hasPassed(steering.notAfter())));
+        return pending && (isRestored() || (steering.stop() == null && isOutOfTime.getAsBoolean()));
     }
 
     /** The JID under which a minion would have been sent its first job. */

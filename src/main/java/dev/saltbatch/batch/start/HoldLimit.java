@@ -56,8 +56,12 @@ public final class HoldLimit {
         return limit == null || hold == null ? null : hold.since.plus(limit).minus(earlierHolds);
     }
 
+    boolean isReached() {
+        return time.hasPassed(reachedAt());
+    }
+
     public void stopIfReached() {
-        if (limit != null && hold != null && time.hasPassed(reachedAt())) {
+        if (limit != null && hold != null && isReached()) {
             steering.stopBecause(Reason.Code.HOLD_LIMIT.because("Its caller waits for the answer, and it was held for "
                     + Text.seconds(limit) + ". " + hold.reason.text()));
         }

@@ -138,6 +138,11 @@ public final class StartPolicy {
         return first(Reach.SLOT, rule -> rule.objectionTo(minion));
     }
 
+    /** Whether a time has passed that stops the batch. */
+    public boolean isOutOfTime() {
+        return timeLimits.hasEndPassed() || holdLimit.isReached();
+    }
+
     /** Why the minions that have not begun wait, whether any is queued or not. */
     public @Nullable Reason whyWaiting() {
         Reason objection = first(Reach.SHOWN, StartRule::objection);

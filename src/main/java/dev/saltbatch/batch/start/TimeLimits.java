@@ -41,6 +41,10 @@ public final class TimeLimits {
                 : Reason.Code.NOT_BEFORE.because("It starts at " + controls.notBefore() + ".");
     }
 
+    boolean hasEndPassed() {
+        return time.hasPassed(steering.notAfter()) || time.hasPassed(givenUpAt);
+    }
+
     public void stopIfTimeRanOut() {
         if (apply && time.hasPassed(controls.startBy()) && !anyWasSentAJob() && minions.anyUnstarted()) {
             steering.stopBecause(

@@ -8,18 +8,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.saltbatch.cli.common.Client;
 import dev.saltbatch.cli.common.Exit;
 import dev.saltbatch.cli.common.TextFiles;
-import dev.saltbatch.salt.format.YamlWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** The files that a master and the service lack. They are in an order in which a run that is cut short loses nothing. */
 final class InitPlan {
     static final int USUAL_PORT = 8010;
-    static final String PASSWORD = "SALTBATCH_SALT_PASSWORD";
 
     /** The keys that our files in master.d add to. */
     private static final List<String> SHARED_KEYS = List.of("external_auth", "engines", "engines_dirs");
@@ -70,11 +65,19 @@ final class InitPlan {
         int enginePort = at(engine, "port") instanceof Integer set
                 ? set
                 : engine == null ? requireNonNullElse(port, USUAL_PORT) : USUAL_PORT;
-        String password = serviceSettings(new Address(host, port, enginePort), certificate);
+        var service = new ServiceFile(serviceFile, config, users);
+        String url = "https://" + requireNonNullElse(host, LOOPBACK) + ":" + enginePort;
+        requireAsAsked(service.exists() ? service.engineUrl() : url, host, port);
+        if (!service.exists()) {
+            if (engine != null) {
+                EarlierEngine.requireUsable(engine, host, certificate);
+            }
+            drafts.add(service.draft(url, certificate));
+        }
         if (!users.hasAccount()) {
             add(
                     users.path(),
-                    users.withAccount(password),
+                    users.withAccount(service.password()),
                     Files.exists(users.path()) ? Draft.Access.of(users.path()) : ofMaster,
                     "a line for the account " + ACCOUNT);
         }
@@ -88,14 +91,12 @@ final class InitPlan {
         requireNothingLost();
     }
 
-    private record Address(@Nullable String host, @Nullable Integer askedPort, int port) {
-        String url() {
-            return "https://" + requireNonNullElse(host, LOOPBACK) + ":" + port;
-        }
-
-        boolean contradicts(String saved) {
-            return (host != null && !saved.contains("//" + host + ":"))
-                    || (askedPort != null && !saved.endsWith(":" + askedPort));
+    private void requireAsAsked(String url, @Nullable String host, @Nullable Integer port) {
+        if ((host != null && !url.contains("//" + host + ":")) || (port != null && !url.endsWith(":" + port))) {
+            throw Exit.badInput(
+                    "The engine is set up for another host or port, and init changes nothing that is there. To begin anew, delete "
+                            + serviceFile + ", " + ours.resolve("engine.crt") + ", " + includes.resolve(ENGINE_SETTINGS)
+                            + " and the account's line in " + users.path() + ".");
         }
     }
 
@@ -129,52 +130,6 @@ final class InitPlan {
         return made.certificate();
     }
 
-    /** Gives the account's password. */
-    private String serviceSettings(Address address, String certificate) {
-        boolean isSaved = Files.exists(serviceFile);
-        Object saved = isSaved ? at(config.read(serviceFile), "saltbatch.masters.default") : null;
-        if (address.contradicts(isSaved ? String.valueOf(at(saved, "engine-url")) : address.url())) {
-            throw Exit.badInput(
-                    "The engine is set up for another host or port, and init changes nothing that is there. To begin anew, delete "
-                            + serviceFile + ", " + ours.resolve("engine.crt") + ", "
-                            + includes.resolve(ENGINE_SETTINGS) + " and the account's line in " + users.path()
-                            + ".");
-        }
-        if (isSaved) {
-            if (!users.hasAccount() && !(at(saved, "password") instanceof String text && !text.contains("${"))) {
-                throw Exit.badInput(serviceFile + " does not hold the account's password, and " + users.path()
-                        + " lacks the account. Delete the former to begin anew.");
-            }
-            return String.valueOf(at(saved, "password"));
-        }
-
-        requireNoOtherMaster();
-        if (engine != null) {
-            EarlierEngine.requireUsable(engine, address.host, certificate);
-        }
-        String password = users.hasAccount() ? knownPassword() : newPassword();
-        var master = new LinkedHashMap<String, String>();
-        master.put("engine-url", address.url());
-        master.put("username", ACCOUNT);
-        master.put("password", password);
-        master.put("eauth", "file");
-        master.put("ssl-bundle", "salt-engine");
-        add(
-                serviceFile,
-                YamlWriter.write(new TreeMap<>(Map.of(
-                                "saltbatch.masters.default",
-                                master,
-                                "spring.ssl.bundle.pem.salt-engine.truststore.certificate",
-                                certificate)))
-                        + "\n",
-                new Draft.Access(
-                        "root",
-                        requireNonNullElse(ServiceUser.NAME, "root"),
-                        ServiceUser.NAME == null ? "rw-------" : "rw-r-----"),
-                "the service's settings: " + address.url() + ", the account and the certificate");
-        return password;
-    }
-
     /** Those of our files that are there already, and stay as they are. */
     List<Draft> kept() {
         return Stream.of(
@@ -190,38 +145,6 @@ final class InitPlan {
                         && drafts.stream().noneMatch(draft -> draft.path().equals(file)))
                 .map(file -> new Draft(file, TextFiles.read(file.toString()), Draft.Access.of(file), "as it is", false))
                 .toList();
-    }
-
-    /** Its settings would mix with ours. */
-    private void requireNoOtherMaster() {
-        Path own = serviceFile.resolveSibling("application.yaml");
-        if (Files.exists(own) && namesDefaultMaster("", config.read(own))) {
-            throw Exit.badInput(
-                    own + " already has the master \"default\". A service that is set up in that way needs no init.");
-        }
-    }
-
-    private static boolean namesDefaultMaster(String path, @Nullable Object settings) {
-        return path.startsWith(".saltbatch.masters.default.")
-                || (settings instanceof Map<?, ?> map
-                        && map.entrySet().stream()
-                                .anyMatch(entry -> namesDefaultMaster(path + "." + entry.getKey(), entry.getValue())));
-    }
-
-    private String knownPassword() {
-        String password = System.getenv(PASSWORD);
-        if (password == null || !users.accepts(password)) {
-            throw Exit.badInput(
-                    users.path() + " already has the account " + ACCOUNT + ", which another service may use. Set "
-                            + PASSWORD + " to its password, or delete its line to get a new one.");
-        }
-        return password;
-    }
-
-    private static String newPassword() {
-        byte[] random = new byte[24];
-        new SecureRandom().nextBytes(random);
-        return HexFormat.of().formatHex(random);
     }
 
     /** An engine that was installed in another way is left to that. */
