@@ -1,5 +1,6 @@
 """Starts rollouts through Saltbatch's API and waits for them, with the settings under ``saltbatch`` in the master's."""
 
+import contextlib
 import hashlib
 import http.client
 import json
@@ -7,7 +8,7 @@ import re
 import ssl
 import time
 import urllib.parse
-from typing import Any, Dict, Optional
+from typing import Any, Dict, Iterable, Iterator, Optional
 
 OUTAGE_AT_START = 30
 LONGEST_OUTAGE = 600
@@ -32,6 +33,21 @@ def checked_key(key: Any) -> str:
     return hashlib.sha256(str(key).encode()).hexdigest()
 
 
+def refuse_unknown(options: Iterable[str]) -> None:
+    """Salt would only print the usage, and exit with 0. Its own keys begin with two underscores."""
+    for option in options:
+        if not option.startswith("__"):
+            raise Failure(f"{option} is no option here, so nothing has started. A request's fields go inside request.")
+
+
+@contextlib.contextmanager
+def reading(path: Optional[str]) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, UnicodeError) as error:
+        raise Failure(f"The master's user cannot read {path} ({type(error).__name__}).") from None
+
+
 class Service:
     def __init__(self, opts: Dict[str, Any], max_wait: Optional[float]) -> None:
         if max_wait is not None and (type(max_wait) not in (int, float) or max_wait <= 0):
@@ -48,12 +64,10 @@ class Service:
         self._url = str(settings.get("url", "http://127.0.0.1:8080")).rstrip("/")
         if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./-]*)?", self._url):
             raise Failure("saltbatch: url is not an address such as https://saltbatch.example.com.")
-        try:
-            with open(settings["token_file"], encoding="utf-8-sig") as file:
-                self._token = file.read().strip()
+        with reading(settings["token_file"]), open(settings["token_file"], encoding="utf-8-sig") as file:
+            self._token = file.read().strip()
+        with reading(settings.get("ca_file")):
             self._tls = ssl.create_default_context(cafile=settings.get("ca_file"))
-        except (OSError, UnicodeError) as error:
-            raise Failure(f"saltbatch: token_file or ca_file cannot be read ({type(error).__name__}).") from None
         if not re.fullmatch(r"[!-~]+", self._token):
             raise Failure("saltbatch: token_file must hold one token and nothing else.")
 
@@ -68,8 +82,9 @@ class Service:
 
     def _start(self, path: str, key: Any, body: Dict[str, Any]) -> Dict[str, Any]:
         """The rollout that this key has started, now or earlier. A launch may answer with its first batch."""
-        answer = self._patiently(OUTAGE_AT_START, "POST", path, body, {"Idempotency-Key": checked_key(key)})
-        return answer if "id" in answer else self._read(OUTAGE_AT_START, answer["rollout"])
+        outage = min(OUTAGE_AT_START, self._max_wait)
+        answer = self._patiently(outage, "POST", path, body, {"Idempotency-Key": checked_key(key)})
+        return answer if "id" in answer else self._read(outage, answer["rollout"])
 
     def _read(self, outage: float, rollout: str, query: str = "") -> Dict[str, Any]:
         return self._patiently(outage, "GET", f"/rollouts/{rollout}{query}", None, {})
@@ -124,7 +139,9 @@ class Service:
         if response.status < 300 and answer:
             return dict(answer)
         detail = answer.get("detail", f"{self._url} answered {response.status}, and not as Saltbatch does.")
-        if response.status == 422:
+        if response.status == 401:
+            detail = f"{self._url} does not accept the token in token_file."
+        elif response.status == 422:
             detail = "This key has started a rollout with another request or other parameters. Give a new key."
         raise (Away if response.status >= 500 else Failure)(detail)
 

@@ -63,7 +63,7 @@ class ArchitectureTest {
             api         BASICS security FEATURES
             dashboard   BASICS security FEATURES
             gateway     BASICS query steering submission
-            doctor      setup salt.. store.. monitor upgrade
+            doctor      setup salt.. store.. monitor upgrade gateway
             backup      batch.state setup store.. upgrade
             cli         batch.model setup salt.format doctor backup
             """.replace(

@@ -1,5 +1,6 @@
 package dev.saltbatch.doctor;
 
+import dev.saltbatch.gateway.GatewayCheckup;
 import dev.saltbatch.monitor.HttpMonitors;
 import dev.saltbatch.salt.setup.SaltCheckup;
 import dev.saltbatch.setup.DataFolder;
@@ -30,6 +31,7 @@ public final class Doctor {
             SslBundles bundles = context.getBean(SslBundles.class);
             boolean anyMaster = SaltCheckup.examine(environment, bundles, InstantSource.system(), target, about);
             HttpMonitors.examine(environment, bundles, InstantSource.system(), about);
+            GatewayCheckup.examine(environment, bundles, InstantSource.system(), about.apply("gateway"));
             if (!anyMaster) {
                 String text = "None is set up. Set saltbatch.masters.default.url, .username, .password and .eauth.";
                 about.apply("masters").fault("settings", text);

@@ -51,9 +51,7 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
 
     static boolean isOne(Map<String, Object> lowstate) {
         Object client = lowstate.get("client");
-        return "local_batch".equals(client)
-                || ("local_async".equals(client)
-                        && (asksForBatch(lowstate.get("batch")) || NearMisses.anyOfBatch(lowstate)));
+        return "local_batch".equals(client) || ("local_async".equals(client) && asksForBatch(lowstate.get("batch")));
     }
 
     /** A size of 0 counts, so that it is refused and does not run everywhere at once. */
@@ -62,7 +60,7 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
     }
 
     /** Salt's clients send null for those of its own keys that they do not use. */
-    private static boolean isSalts(String key) {
+    static boolean isSalts(String key) {
         return PLAIN.contains(key) || key.equals("subset") || key.equals("failhard");
     }
 
@@ -72,7 +70,7 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
                 .refuse(
                         "the gateway runs one batch on one master. Send this request to /api/v1/rollouts.",
                         PhasedRequest.OWN_FIELDS.toArray(String[]::new));
-        NearMisses.refuse(lowstate);
+        IgnoredKeys.refuseSlips(lowstate);
 
         var request = new LinkedHashMap<>(lowstate);
         request.keySet().retainAll(BatchRequest.FIELDS);
@@ -163,7 +161,7 @@ record BatchedCall(Map<String, Object> lowstate, boolean waits, Map<String, Obje
     }
 
     /** As in Python, except that a form's {@code false} is false. */
-    private static boolean isTrue(@Nullable Object value) {
+    static boolean isTrue(@Nullable Object value) {
         return value instanceof Number number
                 ? number.doubleValue() != 0
                 : value != null

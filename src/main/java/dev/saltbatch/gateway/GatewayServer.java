@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.saltbatch.request.RequestBodies;
+import dev.saltbatch.setup.SetupException;
 import dev.saltbatch.setup.Tls;
 import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.handler.ssl.SslContext;
 import io.netty.util.concurrent.GlobalEventExecutor;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -15,6 +18,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 import reactor.netty.DisposableServer;
@@ -38,8 +42,20 @@ class GatewayServer implements SmartLifecycle {
                 .channelGroup(
                         new DefaultChannelGroup(GlobalEventExecutor.INSTANCE)) // so that stopping waits for open calls
                 .handle(router::route);
+        SslContext context = tlsOf(settings, bundles);
+        this.http = context == null ? plain : plain.secure(tls -> tls.sslContext(context));
+    }
+
+    /** None for plain HTTP. Throws {@link SetupException}. */
+    static @Nullable SslContext tlsOf(GatewaySettings settings, SslBundles bundles) {
         SslBundle bundle = Tls.bundle(bundles, "saltbatch.gateway.ssl-bundle", settings.sslBundle());
-        this.http = bundle == null ? plain : plain.secure(tls -> tls.sslContext(Tls.serving(bundle)));
+        try {
+            return bundle == null ? null : Tls.serving(bundle);
+        } catch (IllegalStateException | UncheckedIOException e) {
+            throw new SetupException(
+                    "saltbatch.gateway.ssl-bundle: the service's user cannot use its certificate or its key. "
+                            + NestedExceptionUtils.getMostSpecificCause(e).getMessage());
+        }
     }
 
     @Override

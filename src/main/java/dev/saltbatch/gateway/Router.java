@@ -118,6 +118,9 @@ class Router implements DisposableBean {
             if (path.equals("minions")) {
                 calls.ifPresent(all -> all.forEach(call -> call.put("client", "local_async")));
             }
+            calls.orElse(List.of()).stream()
+                    .filter(call -> !BatchedCall.isOne(call))
+                    .forEach(IgnoredKeys::refuseSafeguards);
             if (calls.isPresent() && calls.get().stream().anyMatch(BatchedCall::isOne)) {
                 return answer(api, calls.get(), path, request, response);
             }

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, Callable, Dict, Optional
 
-from saltext.saltbatch.service import Failure, Service, outcome
+from saltext.saltbatch.service import Failure, Service, outcome, refuse_unknown
 
 if TYPE_CHECKING:  # Salt's loader injects these
     __opts__: Dict[str, Any] = {}
@@ -10,7 +10,12 @@ if TYPE_CHECKING:  # Salt's loader injects these
 
 
 def run(
-    key: str, request: Dict[str, Any], wait: bool = True, max_wait: Optional[float] = None, allow_down: bool = False
+    key: Optional[str] = None,
+    request: Optional[Dict[str, Any]] = None,
+    wait: bool = True,
+    max_wait: Optional[float] = None,
+    allow_down: bool = False,
+    **others: Any,
 ) -> Dict[str, Any]:
     """
     Start a rollout from a request.
@@ -21,16 +26,17 @@ def run(
 
         salt-run saltbatch.run release-1.4 "{tgt: 'web*', batch: [1, 25%], fun: state.apply, arg: [webapp]}"
     """
-    return _follow(lambda service: service.run(key, request), wait, max_wait, allow_down)
+    return _follow(lambda service: service.run(key, request), wait, max_wait, allow_down, others)
 
 
 def launch(
-    key: str,
-    template: str,
+    key: Optional[str] = None,
+    template: Optional[str] = None,
     parameters: Optional[Dict[str, Any]] = None,
     wait: bool = True,
     max_wait: Optional[float] = None,
     allow_down: bool = False,
+    **others: Any,
 ) -> Dict[str, Any]:
     """
     Start a rollout from a template.
@@ -41,13 +47,18 @@ def launch(
 
         salt-run saltbatch.launch release-1.4 release "{version: '1.4'}"
     """
-    return _follow(lambda service: service.launch(key, template, parameters), wait, max_wait, allow_down)
+    return _follow(lambda service: service.launch(key, template, parameters), wait, max_wait, allow_down, others)
 
 
 def _follow(
-    start: Callable[[Service], Dict[str, Any]], wait: bool, max_wait: Optional[float], allow_down: bool
+    start: Callable[[Service], Dict[str, Any]],
+    wait: bool,
+    max_wait: Optional[float],
+    allow_down: bool,
+    others: Dict[str, Any],
 ) -> Dict[str, Any]:
     try:
+        refuse_unknown(others)
         service = Service(__opts__, max_wait)
         rollout = start(service)
         report = outcome(service.wait(rollout) if wait else rollout, allow_down)

@@ -1,6 +1,7 @@
 package dev.saltbatch.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.saltbatch.batch.model.Jid;
 import dev.saltbatch.batch.spec.GatewayTerms;
@@ -172,6 +173,24 @@ class SafeguardsOfCallsTest {
         api.steer(real, "cancel");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "dry_run: true",
+                "approval: true",
+                "max_failures: 0",
+                "max_failure: 0",
+                "calendar: 'later'",
+                "limit_to: ['a']"
+            })
+    void aSafeguardInACallWithoutBatchIsRefused(String safeguard) {
+        for (String client : List.of("local", "local_async")) {
+            assertThat(refusal(400, call("client: '" + client + "', batch: null, fun: 'unguarded.call', " + safeguard)))
+                    .contains(safeguard.replaceFirst(":.*", ":"));
+        }
+        assertThat(salt.callsOf("unguarded.call")).isEmpty();
+    }
+
     @Test
     void anActionThatUyuniHasGivenUpStartsNoMinionNotEvenInARetry() {
         JsonNode batch = finished("fun: 'nightly.action', metadata: {'suma-action-id': 4711}");
@@ -241,7 +260,9 @@ class SafeguardsOfCallsTest {
     void saltsOwnKeysAndStrangeOnesAreNone(String key) {
         Map<String, Object> call = Json.fields("client: 'local_async', tgt: '*', fun: 'a.b', " + key + ": 1");
 
-        NearMisses.refuse(call);
-        assertThat(BatchedCall.isOne(call)).isFalse();
+        assertThatNoException().isThrownBy(() -> {
+            IgnoredKeys.refuseSlips(call);
+            IgnoredKeys.refuseSafeguards(call);
+        });
     }
 }

@@ -127,6 +127,9 @@ class PackageIT {
 
         String runner = Manual.block(FROM_SALT, "sh", "saltbatch.run").strip();
         assertThat(machine.run(runner)).contains("ended succeeded");
+        assertThat(failureOf(runner + " alow_down=True")).contains("alow_down is no option");
+        machine.run("sed 's/- request:/- max_failures: 0\\n    &/' /srv/salt/release.sls > /srv/salt/slip.sls");
+        assertThat(failureOf(orchestrate.replace("release", "slip"))).contains("max_failures is no option");
         assertThat(failureOf(runner.replace("check-1", "None"))).contains("Give a key");
         assertThat(failureOf(runner.replace("check-1", "1.10"))).contains("as a number");
         assertThat(failureOf(runner.replace("test.version", "test.ping"))).contains("Give a new key");
@@ -165,7 +168,7 @@ class PackageIT {
         awaitTheMinion();
 
         for (String version : List.of("2.10", "2.10", "2.11")) {
-            machine.run("salt-run event.send ci/built '{\"version\": \"" + version + "\"}'");
+            machine.run(Manual.filledIn(Manual.block(FROM_SALT, "sh", "event.send"), "1.4", version));
         }
         await("grep v2.10 /srv/versions && grep v2.11 /srv/versions");
 
@@ -196,5 +199,11 @@ class PackageIT {
         machine.run(
                 "rpm --erase saltbatch; test -s /var/lib/saltbatch/encryption-key -a -s /etc/saltbatch/master.yaml -a ! -e /usr/bin/saltbatch");
         assertThat(machine.attempt("systemctl is-active saltbatch").output()).contains("inactive");
+
+        machine.run(Manual.block(BuiltRelease.GUIDE, "sh", "rm -r"));
+        Patience.until(() ->
+                machine.attempt("salt --out txt -t 2 web-00 test.ping").output().contains("web-00: True"));
+        assertThat(machine.run("salt-run config.get external_auth; salt-run config.get engines"))
+                .doesNotContain("saltbatch");
     }
 }

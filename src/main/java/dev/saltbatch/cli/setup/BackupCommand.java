@@ -28,12 +28,7 @@ public class BackupCommand extends SettingsCommand implements Runnable {
                     .lines()
                     .forEach(terminal()::line);
         } catch (SetupException e) {
-            String hint =
-                    ServiceUser.NAME != null && String.valueOf(e.getMessage()).contains("AccessDenied")
-                            ? " This runs as the user " + ServiceUser.NAME
-                                    + ", so give a file that it can reach, such as in /var/tmp."
-                            : "";
-            throw new Exit.Now(Exit.FAILED, e.getMessage() + hint);
+            throw new Exit.Now(Exit.FAILED, e.getMessage() + ServiceUser.hintOn(e.toString()));
         }
     }
 }

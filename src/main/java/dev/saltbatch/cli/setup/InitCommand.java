@@ -6,10 +6,8 @@ import dev.saltbatch.salt.format.YamlWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -79,6 +77,10 @@ public final class InitCommand extends Subcommand implements Callable<Integer> {
             return Exit.SUCCEEDED;
         }
 
+        plan.replacedKeys()
+                .forEach(key -> terminal()
+                        .remark("The " + key + " in " + plan.main
+                                + " is not in effect, because another file replaces it. Keep it in master.d."));
         show(plan);
         if (dryRun) {
             return Exit.SUCCEEDED;
@@ -90,14 +92,9 @@ public final class InitCommand extends Subcommand implements Callable<Integer> {
         return endWithDoctor(plan);
     }
 
-    /** Whoever manages the main file with Salt has a state for it already. */
     private void printStates(InitPlan plan) {
-        var states = new LinkedHashMap<String, Object>();
-        Stream.concat(plan.kept().stream(), plan.drafts.stream())
-                .filter(draft -> !draft.path().equals(plan.main))
-                .forEach(draft -> states.put(draft.path().toString(), draft.asState()));
         output().open();
-        terminal().line("#!yaml\n" + YamlWriter.write(states));
+        terminal().line("#!yaml\n" + YamlWriter.write(plan.states()));
         terminal()
                 .remark(
                         "Nothing is written. The state holds the account's password and the engine's key, so keep it private.");

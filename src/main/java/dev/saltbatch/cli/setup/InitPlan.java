@@ -130,8 +130,28 @@ final class InitPlan {
         return made.certificate();
     }
 
+    /** Every file as a state, also those that are in place. Whoever manages the main file with Salt has a state for it already. */
+    Map<String, Object> states() {
+        var states = new LinkedHashMap<String, Object>();
+        Stream.concat(kept().stream(), drafts.stream())
+                .filter(draft -> !draft.path().equals(main))
+                .forEach(draft -> {
+                    boolean isShared =
+                            draft.path().equals(users.path()) && !draft.path().startsWith(ours);
+                    states.put(draft.path().toString(), isShared ? UsersFile.asState(draft.text()) : draft.asState());
+                });
+        return states;
+    }
+
+    /** The keys that the main file has in vain. */
+    List<String> replacedKeys() {
+        return SHARED_KEYS.stream()
+                .filter(key -> config.read(main).get(key) != null && !config.countsInMain(key))
+                .toList();
+    }
+
     /** Those of our files that are there already, and stay as they are. */
-    List<Draft> kept() {
+    private List<Draft> kept() {
         return Stream.of(
                         ours.resolve("engine.key"),
                         ours.resolve("engine.crt"),

@@ -39,7 +39,7 @@ public final class RestoreCommand extends BackupCommand {
             }
         } catch (IOException e) {
             throw Exit.badInput("--key-file: " + file + " cannot be read as a text in UTF-8 ("
-                    + e.getClass().getSimpleName() + ").");
+                    + e.getClass().getSimpleName() + ")." + ServiceUser.hintOn(e.toString()));
         }
         throw Exit.badInput("--key-file: " + file + " does not hold just a key, which is one line of 44 characters.");
     }

@@ -19,6 +19,13 @@ public final class ServiceUser {
         return NAME != null && !NAME.equals(System.getProperty("user.name"));
     }
 
+    /** A further sentence for that error, if it comes of running as the service's user. */
+    static String hintOn(String error) {
+        return NAME != null && error.contains("AccessDenied")
+                ? " This runs as the user " + NAME + ", so give a file that it may use, such as in /var/tmp."
+                : "";
+    }
+
     static boolean isRoot() {
         return System.getProperty("user.name").equals("root");
     }

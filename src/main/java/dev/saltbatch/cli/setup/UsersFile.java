@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,23 @@ record UsersFile(Path path, String hashType) {
     /** The account goes first, since Salt gives up at a blank line. */
     String withAccount(String password) {
         return lineFor(password) + "\n" + text();
+    }
+
+    /** A state for the account's line in that text. Others keep their lines in this file too, so it manages no more. */
+    static Map<String, ?> asState(String text) {
+        String line = text.lines()
+                .map(String::strip)
+                .filter(one -> one.startsWith(ACCOUNT + ":"))
+                .findFirst()
+                .orElseThrow();
+        return Map.of(
+                "file.replace",
+                List.of(
+                        Map.of("pattern", "^" + ACCOUNT + ":.*"),
+                        Map.of("repl", line.replace("\\", "\\\\")),
+                        Map.of("prepend_if_not_found", true),
+                        Map.of("backup", false),
+                        Map.of("show_changes", false)));
     }
 
     private String lineFor(String password) {

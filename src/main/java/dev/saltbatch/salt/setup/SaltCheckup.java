@@ -2,7 +2,7 @@ package dev.saltbatch.salt.setup;
 
 import dev.saltbatch.salt.JidSource;
 import dev.saltbatch.setup.Findings;
-import dev.saltbatch.setup.FractionalSeconds;
+import dev.saltbatch.setup.ServiceSettings;
 import dev.saltbatch.setup.SetupException;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
@@ -10,10 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.core.env.Environment;
 
@@ -56,11 +52,7 @@ public final class SaltCheckup {
     }
 
     private static Map<String, MasterSettings> mastersIn(Environment environment) {
-        var conversions = new ApplicationConversionService();
-        conversions.addConverter(new FractionalSeconds());
-        var placeholders = new PropertySourcesPlaceholdersResolver(environment);
-        var binder = new Binder(ConfigurationPropertySources.get(environment), placeholders, conversions);
-        return new TreeMap<>(binder.bindOrCreate("saltbatch", SaltConfiguration.Settings.class)
+        return new TreeMap<>(ServiceSettings.bind(environment, "saltbatch", SaltConfiguration.Settings.class)
                 .masters());
     }
 }

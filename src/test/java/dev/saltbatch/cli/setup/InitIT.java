@@ -64,7 +64,9 @@ class InitIT {
         machine.run("""
                 systemctl stop salt-master
                 cd /etc/salt; rm -r saltbatch /etc/saltbatch master.d/saltbatch-* master.d/moved-from-master.conf /run/salt/theirs-runs
+                echo carol:later >> /srv/users
                 salt-call --local state.apply saltbatch
+                grep carol /srv/users; if grep ada: /srv/salt/saltbatch.sls | grep -v test.ping; then exit 1; fi
                 """);
         bothAccountsAndBothEnginesWork();
         machine.run(saltbatch + " init --print | diff - /srv/salt/saltbatch.sls");
