@@ -107,7 +107,7 @@ class FenceTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.saltbatch.upgrade.ReleasesTest#dumps")
+    @MethodSource("dev.saltbatch.upgrade.ReleasesTest#dumpsUpToSchema8")
     void doctorChecksTheKeysOfAnOlderSchemaAndRaisesNoFence(Path dump) throws SQLException {
         ReleasedData.load(dump, database);
 

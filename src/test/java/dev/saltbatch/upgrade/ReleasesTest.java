@@ -48,7 +48,8 @@ class ReleasesTest {
         return dumpsWithTemplates().filter(dump -> !dump.endsWith("0.2.sql"));
     }
 
-    static Stream<Path> dumpsWithTheFirstRules() {
+    /** They have the first rules, and no fence. */
+    static Stream<Path> dumpsUpToSchema8() {
         return dumps().limit(2);
     }
 
@@ -138,7 +139,7 @@ class ReleasesTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dumpsWithTheFirstRules")
+    @MethodSource("dumpsUpToSchema8")
     void anUnfinishedBatchEndsByItsOwnRulesAndItsRetryByTodays(Path dump) throws SQLException {
         load(dump, "m1", "m2");
         declareNothingLost();
