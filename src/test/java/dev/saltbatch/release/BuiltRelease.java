@@ -42,9 +42,16 @@ final class BuiltRelease {
     static Path cloned() {
         return Tools.orSkip(() -> Tools.once(
                         Path.of("target/cloned").toAbsolutePath(),
-                        "the jar of " + ServiceProcess.JAR.toFile().lastModified(),
+                        "the release of " + lastChange(),
                         BuiltRelease::build))
                 .resolve("saltbatch");
+    }
+
+    private static long lastChange() {
+        return Manual.filesUnder(ServiceProcess.JAR.toString(), "bin", "src/packaging", "src/main/python").stream()
+                .mapToLong(file -> file.toFile().lastModified())
+                .max()
+                .orElseThrow();
     }
 
     private static void build(Path folder) {
@@ -55,6 +62,7 @@ final class BuiltRelease {
                 "${git[@]}" commit --quiet --message 'The working tree'
                 git clone --quiet "file://$0/origin.git" "$0/saltbatch"
                 cd "$0/saltbatch"
+                echo -Dspotless.check.skip >> .mvn/maven.config # the build that runs this test has checked that
                 """ + Manual.block(GUIDE, "sh", "bin/release"), folder);
     }
 
