@@ -80,5 +80,6 @@ public final class CleanMachine implements AutoCloseable {
     @Override
     public void close() {
         container.close();
+        Shell.check("rm", "-rf", root);
     }
 }

@@ -12,6 +12,7 @@ import dev.saltbatch.setup.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -21,6 +22,12 @@ class ImageIT {
 
     private final Path store = Scratch.folder();
     private final String buildah = "buildah --storage-driver vfs --root %1$s/root --runroot %1$s/run ".formatted(store);
+
+    /** It takes gigabytes. At the JVM's exit there is no time to delete those and to stop the labs too. */
+    @AfterEach
+    void deleteTheStore() {
+        Shell.check("rm", "-rf", store);
+    }
 
     private String sh(String commands) {
         return Shell.check("env", "BUILDAH_ISOLATION=chroot", "bash", "-ec", commands.replace("buildah ", buildah))
