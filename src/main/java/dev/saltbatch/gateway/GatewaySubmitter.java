@@ -89,20 +89,30 @@ final class GatewaySubmitter {
                 .reduce((some, more) ->
                         Stream.concat(some.stream(), more.stream()).distinct().toList())
                 .flatMap(minions -> nameOf(caller, credentials, known, ping).flatMap(name -> {
-                    CallPolicy.Checked ruled = credentials.username() == null ? forUser(call, asked, name) : asked;
-                    var submission = new Submission(
-                            ruled.request(), name, null, origin, credentials, ping, null, null, null, null);
-                    return checkPermissions(ruled.spec(), caller, credentials, known)
-                            .then(submissions.store(submission, ruled.spec()))
-                            .map(jid -> new Submitted(jid, ruled.spec(), minions));
+                    Mono<CallPolicy.Checked> ruled = credentials.username() == null && policy.dependsOnUser(call)
+                            ? Mono.just(forUser(call, name))
+                                    .delayUntil(again -> checkPermissions(again.spec(), caller, credentials, known))
+                            : Mono.just(asked);
+                    return ruled.flatMap(checked -> submissions
+                            .store(
+                                    new Submission(
+                                            checked.request(),
+                                            name,
+                                            null,
+                                            origin,
+                                            credentials,
+                                            ping,
+                                            null,
+                                            null,
+                                            null,
+                                            null),
+                                    checked.spec())
+                            .map(jid -> new Submitted(jid, checked.spec(), minions)));
                 }));
     }
 
     /** The same call, now that the master has said whose the token is. */
-    private CallPolicy.Checked forUser(BatchedCall call, CallPolicy.Checked asked, String name) {
-        if (!policy.dependsOnUser(call)) {
-            return asked;
-        }
+    private CallPolicy.Checked forUser(BatchedCall call, String name) {
         if (name.equals(SaltUser.UNKNOWN)) {
             throw GatewayError.of(
                     HttpStatus.BAD_REQUEST,

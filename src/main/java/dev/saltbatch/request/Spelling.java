@@ -6,12 +6,14 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Finds the known word that a mistyped one was most likely meant to be. */
 public final class Spelling {
     private static final double NEAR = 0.4;
     private static final int FEW = 16;
+    private static final Pattern SEPARATOR = Pattern.compile("[\\s_.-]");
 
     private Spelling() {}
 
@@ -39,7 +41,7 @@ public final class Spelling {
     }
 
     private static String bare(String word) {
-        return word.toLowerCase(Locale.ROOT).replaceAll("[\\s_.-]", "");
+        return SEPARATOR.matcher(word.toLowerCase(Locale.ROOT)).replaceAll("");
     }
 
     private static boolean isSlip(String typed, String word) {

@@ -36,9 +36,7 @@ class OlderBackupTest {
                 zip.putNextEntry(new ZipEntry(table));
             }
         }
-        List<String> settings = TestDatabase.create().settings().entrySet().stream()
-                .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
-                .toList();
+        List<String> settings = TestDatabase.create().arguments();
 
         assertThat(Backups.run(Backups.Action.RESTORE, file, List.of(), settings))
                 .startsWith("Restored 0 batches");

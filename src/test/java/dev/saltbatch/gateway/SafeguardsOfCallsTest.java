@@ -20,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -55,6 +56,7 @@ class SafeguardsOfCallsTest {
                   max-failures: 0
               - {fun: 'grains.*', request: {calendar: later, reserve: 5m}}
               - {fun: 'nightly.*', request: {calendar: later}}
+              - {fun: 'guarded.*', request: {approval: true}}
               - {fun: 'state.*', request: {calendar: later, batch: [3, 9], stage_wait: 1h}}
               - {fun: 'watched.*', request: {batch: [1, 9], stage_wait: 1h, batch_wait: 1h}}
             """.formatted(port))));
@@ -189,6 +191,40 @@ class SafeguardsOfCallsTest {
                     .contains(safeguard.replaceFirst(":.*", ":"));
         }
         assertThat(salt.callsOf("unguarded.call")).isEmpty();
+    }
+
+    @Test
+    void aRulesApprovalWaitsForASecondPersonInTheRetryToo() {
+        var ran = new CopyOnWriteArrayList<String>();
+        salt.with(master -> {
+            var usual = master.work;
+            master.work = (job, minion) -> {
+                if (job.fun().equals("guarded.job")) {
+                    ran.add(minion);
+                }
+                return usual.apply(job, minion);
+            };
+        });
+        String first = call("client: 'local_async', fun: 'guarded.job', tgt: ['a']")
+                .expect(200)
+                .at("/return/0/jid")
+                .asString();
+        api.awaitValue(first, "/reason_code", "awaiting_approval");
+        assertThat(ran).isEmpty();
+
+        api.steer(first, "approve").expect(200);
+        api.ended(first);
+        String retry = api.post(
+                        Api.BATCHES + "/" + first + "/retry",
+                        Json.fields(
+                                "states: ['succeeded'], credentials: {username: 'admin', eauth: 'file', password: 'any'}"))
+                .expect(202)
+                .get("jid")
+                .asString();
+
+        api.awaitValue(retry, "/reason_code", "awaiting_approval");
+        assertThat(ran).containsExactly("a");
+        api.steer(retry, "cancel");
     }
 
     @Test

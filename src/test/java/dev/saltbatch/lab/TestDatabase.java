@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import javax.sql.DataSource;
@@ -71,6 +72,13 @@ public record TestDatabase(String url, String username, String password) {
     /** The same database, reached through another port. */
     public TestDatabase via(int port) {
         return new TestDatabase(url.replaceFirst("//[^/]+", "//127.0.0.1:" + port), username, password);
+    }
+
+    /** The settings, as a command takes them. */
+    public List<String> arguments() {
+        return settings().entrySet().stream()
+                .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
+                .toList();
     }
 
     public Map<String, String> settings() {

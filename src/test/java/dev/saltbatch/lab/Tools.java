@@ -28,21 +28,22 @@ public final class Tools {
     }
 
     private static Path fromCondaForge(String name, String packages) {
-        return once(
-                name,
-                packages,
-                folder -> Shell.check(Stream.concat(
-                                Stream.of(
-                                        "micromamba",
-                                        "create",
-                                        "--yes",
-                                        "--quiet",
-                                        "--channel",
-                                        "conda-forge",
-                                        "--prefix",
-                                        folder),
-                                Stream.of(packages.split(" ", -1)))
-                        .toArray()));
+        return once(name, packages, folder -> createEnvironment(folder, packages));
+    }
+
+    private static void createEnvironment(Path folder, String packages) {
+        Shell.check(Stream.concat(
+                        Stream.of(
+                                "micromamba",
+                                "create",
+                                "--yes",
+                                "--quiet",
+                                "--channel",
+                                "conda-forge",
+                                "--prefix",
+                                folder),
+                        Stream.of(packages.split(" ", -1)))
+                .toArray());
     }
 
     public static Path keycloak() {
@@ -121,17 +122,7 @@ public final class Tools {
     /** The {@code bin} folder with the versions of SUSE's masters: Salt 3006.0 on Python 3.6. */
     public static Path suseSalt() {
         return once("suse-salt", "python=3.6 salt==3006.0 cherrypy", folder -> {
-                    Shell.check(
-                            "micromamba",
-                            "create",
-                            "--yes",
-                            "--quiet",
-                            "--channel",
-                            "conda-forge",
-                            "--prefix",
-                            folder,
-                            "python=3.6",
-                            "pip");
+                    createEnvironment(folder, "python=3.6 pip");
                     Shell.check(folder.resolve("bin/pip"), "install", "--quiet", "salt==3006.0", "cherrypy");
                 })
                 .resolve("bin");

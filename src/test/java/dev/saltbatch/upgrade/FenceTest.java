@@ -93,16 +93,11 @@ class FenceTest {
 
     private List<Finding> doctor() {
         var findings = new ArrayList<Finding>();
-        Doctor.examine(
-                database.settings().entrySet().stream()
-                        .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
-                        .toList(),
-                "*",
-                (subject, finding) -> {
-                    if (subject.equals("database")) {
-                        findings.add(finding);
-                    }
-                });
+        Doctor.examine(database.arguments(), "*", (subject, finding) -> {
+            if (subject.equals("database")) {
+                findings.add(finding);
+            }
+        });
         return findings;
     }
 

@@ -98,7 +98,7 @@ class ReleasedData {
                 Backups.Action.BACK_UP,
                 DUMPS.resolve(release + ".zip").toAbsolutePath(),
                 List.of(),
-                argumentsFor(database));
+                database.arguments());
 
         Shell.Result dump = Shell.run(
                 Map.of("PGPASSWORD", database.password()),
@@ -111,12 +111,6 @@ class ReleasedData {
         assertThat(dump.exitCode()).as(dump.output()).isZero();
         Scratch.write(
                 DUMPS.resolve(release + ".sql"), dump.output().replaceAll("(?m)^(--.*|\\\\(un)?restrict .*)?\n", ""));
-    }
-
-    static List<String> argumentsFor(TestDatabase database) {
-        return database.settings().entrySet().stream()
-                .map(setting -> "--" + setting.getKey() + "=" + setting.getValue())
-                .toList();
     }
 
     /** A pool, a freeze that has ended, a rollout that was rolled back, and one that waits between two phases. */

@@ -220,7 +220,7 @@ class ReleasesTest {
     @ParameterizedTest
     @MethodSource("backups")
     void aReleasesBackupIsRestoredWholeAndRunsNothing(Path backup) {
-        Backups.run(Backups.Action.RESTORE, backup.toAbsolutePath(), List.of(), ReleasedData.argumentsFor(database));
+        Backups.run(Backups.Action.RESTORE, backup.toAbsolutePath(), List.of(), database.arguments());
 
         try (var service = start("")) {
             Api api = service.api();

@@ -141,15 +141,18 @@ public final class InitCommand extends Subcommand implements Callable<Integer> {
                 .line(
                         "\nThe files are written. The master reads them when it starts, and until then doctor cannot reach the engine. Next:\n");
         terminal().line("    systemctl restart salt-master");
-        terminal()
-                .line(
-                        isPackaged && host == null
-                                ? "    systemctl enable saltbatch\n    systemctl restart saltbatch\n    saltbatch doctor"
-                                : host == null
-                                        ? "    saltbatch doctor " + settings + "\n    saltbatch " + settings
-                                                + "\n\nLet the user who runs those two own " + plan.serviceFile + "."
-                                        : "\nThen copy " + plan.serviceFile
-                                                + " into /etc/saltbatch on the service's machine, for the group saltbatch to read, and restart the service.");
+        if (host != null) {
+            terminal()
+                    .line(
+                            "\nThen copy " + plan.serviceFile
+                                    + " into /etc/saltbatch on the service's machine, for the group saltbatch to read, and restart the service.");
+        } else if (isPackaged) {
+            terminal().line("    systemctl enable saltbatch\n    systemctl restart saltbatch\n    saltbatch doctor");
+        } else {
+            terminal()
+                    .line("    saltbatch doctor " + settings + "\n    saltbatch " + settings
+                            + "\n\nLet the user who runs those two own " + plan.serviceFile + ".");
+        }
         return Exit.SUCCEEDED;
     }
 }
