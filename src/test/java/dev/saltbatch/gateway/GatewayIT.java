@@ -68,6 +68,13 @@ class GatewayIT {
         var settings = Json.merged(lab.settings(), database.settings());
         settings.put("saltbatch.gateway.port", Integer.toString(port));
         settings.put("saltbatch.masters.default.delivery-grace", "20");
+        settings.putAll(Map.of(
+                "saltbatch.gateway.rules[0].fun",
+                "file.touch",
+                "saltbatch.gateway.rules[0].user",
+                "adm*",
+                "saltbatch.gateway.rules[0].request.approval",
+                "true"));
         service = new ServiceProcess(settings).start();
         api = service.api();
         gateway = new Http("http://127.0.0.1:" + port + "/salt");
@@ -374,6 +381,26 @@ class GatewayIT {
         assertThat(reply.at("/_links/jobs/0/href").asString()).isEqualTo("/jobs/" + jid);
         assertThat(Api.outcome(api.finished(jid))).isEqualTo("succeeded");
         assertThat(ledger.peak()).isOne();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"admin, true", "saltbatch, false"})
+    void aRuleForCertainUsersCountsWithTheirTokenToo(String user, boolean isRuled) {
+        Path made = Scratch.folder().resolve("made");
+        String jid = jidOf(gateway.with("X-Auth-Token", login(user))
+                .post(
+                        "/",
+                        List.of(Json.fields("client: 'local_async', tgt: 'web-00', batch: 1, fun: 'file.touch', arg: ['"
+                                + made + "']"))));
+
+        if (isRuled) {
+            api.awaitValue(jid, "/reason_code", "awaiting_approval");
+            assertThat(made).doesNotExist();
+            api.steer(jid, "approve");
+        }
+
+        assertThat(Api.outcome(api.finished(jid))).isEqualTo("succeeded");
+        assertThat(made).exists();
     }
 
     @Test
